@@ -1,0 +1,31 @@
+//! The shortest known answers for the contest's seeds 1-100. Reports and replays compare with
+//! them; the solver never looks here.
+
+use super::{Board, Direction, Shift, generate};
+
+/// Lines of a seed, its count of shifts, and the shifts, each a letter of `RLDU` and a line.
+const TABLE: &str = include_str!("best_known.txt");
+
+pub(super) fn answers() -> impl Iterator<Item = (Board, Vec<Shift>)> {
+    TABLE.lines().filter_map(parse_entry).map(|(seed, shifts)| (generate(seed), shifts))
+}
+
+fn parse_entry(line: &str) -> Option<(u64, Vec<Shift>)> {
+    let mut fields = line.split(' ');
+    let (seed, count): (u64, usize) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+    let shifts = fields.map(|field| {
+        let (letter, line) = field.split_at_checked(1)?;
+        Some(Shift { direction: Direction::ALL["RLDU".find(letter)?], line: line.parse().ok()? })
+    });
+    Some((seed, shifts.collect::<Option<Vec<Shift>>>().filter(|shifts| shifts.len() == count)?))
+}
+
+#[test]
+fn every_entry_wins_its_board() {
+    let entries: Vec<_> = answers().collect();
+    assert_eq!(entries.len(), 100);
+    for ((board, shifts), seed) in entries.iter().zip(1..) {
+        assert_eq!(*board, generate(seed));
+        assert!(super::judge(board, shifts).is_ok(), "seed {seed}");
+    }
+}

@@ -1,0 +1,69 @@
+//! The judge: a plain replay that shares nothing with the search.
+
+use std::fmt;
+
+use super::{Board, Group, Shift};
+use crate::text::counted;
+
+/// Why a list of shifts does not win.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Loss {
+    /// The shift at this index names a line that the board does not have.
+    NoSuchLine(usize),
+    /// The held tile is white at the end. These groups are on the board.
+    WhiteInHand(Vec<Group>),
+    /// These groups remain, the largest first.
+    Scattered(Vec<Group>),
+}
+
+/// Replays `shifts`, and gives the contest's score: `100 * max(0, 1 - shifts / side^2)`.
+///
+/// # Errors
+/// The shifts do not win.
+pub fn judge(board: &Board, shifts: &[Shift]) -> Result<f64, Loss> {
+    if let Some(index) = shifts.iter().position(|shift| shift.line >= board.side) {
+        return Err(Loss::NoSuchLine(index));
+    }
+    let (last, holds_white) = board.after(shifts);
+    match last.groups() {
+        groups if holds_white => Err(Loss::WhiteInHand(groups)),
+        groups if groups.len() > 1 => Err(Loss::Scattered(groups)),
+        _ => Ok(score(board.side, shifts.len())),
+    }
+}
+
+pub(super) fn score(side: usize, shifts: usize) -> f64 {
+    let cells = side * side;
+    (100 * cells.saturating_sub(shifts)) as f64 / cells as f64
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const LISTED: usize = 6;
+        let groups = match self {
+            Self::NoSuchLine(index) => {
+                return write!(f, "shift {} names a line off the board", index + 1);
+            }
+            Self::WhiteInHand(groups) if groups.len() < 2 => {
+                return write!(f, "the held tile is white at the end");
+            }
+            Self::WhiteInHand(groups) => {
+                write!(f, "the held tile is white at the end, and ")?;
+                groups
+            }
+            Self::Scattered(groups) => groups,
+        };
+        write!(f, "{} groups remain", groups.len())?;
+        for (index, Group { row, column, tiles }) in groups.iter().take(LISTED).enumerate() {
+            let lead = if index == 0 { ':' } else { ';' };
+            write!(f, "{lead} {} at row {row}, column {column}", counted(tiles, "tile"))?;
+        }
+        if groups.len() > LISTED {
+            write!(f, "; and {} more", groups.len() - LISTED)?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Loss {}

@@ -1,0 +1,126 @@
+//! The tiles of one line as a mask of `W` words, white as 1, cell 0 in the lowest bit.
+
+use std::array::from_fn;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Bits<const W: usize>([u64; W]);
+
+macro_rules! word_by_word {
+    ($($operator:ident $method:ident),*) => {$(
+        impl<const W: usize> $operator for Bits<W> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(from_fn(|word| self.0[word].$method(other.0[word])))
+            }
+        }
+    )*};
+}
+word_by_word!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl<const W: usize> Not for Bits<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(self.0.map(|word| !word))
+    }
+}
+
+impl<const W: usize> Bits<W> {
+    pub const NONE: Self = Self([0; W]);
+
+    #[inline(always)]
+    pub fn single(index: usize) -> Self {
+        Self(from_fn(|word| u64::from(word == index / 64 % W) << (index % 64)))
+    }
+
+    #[inline(always)]
+    pub fn get(self, index: usize) -> bool {
+        self.0[index / 64 % W] >> (index % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn toggle(&mut self, index: usize) {
+        self.0[index / 64 % W] ^= 1 << (index % 64);
+    }
+
+    /// The mask if `keep`, or else nothing, without a branch.
+    #[inline(always)]
+    pub fn only_if(self, keep: bool) -> Self {
+        Self(self.0.map(|word| word & u64::from(keep).wrapping_neg()))
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.0.into_iter().fold(0, BitOr::bitor) != 0
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        self.0.into_iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// Every bit one place higher.
+    #[inline(always)]
+    pub fn up(self) -> Self {
+        Self(from_fn(|word| self.0[word] << 1 | if word > 0 { self.0[word - 1] >> 63 } else { 0 }))
+    }
+
+    /// Every bit one place lower.
+    #[inline(always)]
+    pub fn down(self) -> Self {
+        Self(from_fn(|word| {
+            self.0[word] >> 1 | if word + 1 < W { self.0[word + 1] << 63 } else { 0 }
+        }))
+    }
+
+    /// The places on either side of each bit.
+    #[inline(always)]
+    pub fn beside(self) -> Self {
+        self.up() | self.down()
+    }
+
+    /// The whole runs of `within` that hold a bit of this mask.
+    #[inline(always)]
+    pub fn spread(self, within: Self) -> Self {
+        let mut runs = self & within;
+        // Upward, an addition carries each seed to the end of its run.
+        let mut carry = 0;
+        for (word, mask) in runs.0.iter_mut().zip(within.0) {
+            *word |= carry & mask;
+            *word |= (mask.wrapping_add(*word) ^ mask) & mask;
+            carry = *word >> 63;
+        }
+        // Downward there is no carry, so the reach is doubled six times.
+        let mut carry = 0;
+        for (word, mut mask) in runs.0.iter_mut().zip(within.0).rev() {
+            *word |= carry & mask;
+            for reach in [1, 2, 4, 8, 16, 32] {
+                *word |= mask & *word >> reach;
+                mask &= mask >> reach;
+            }
+            carry = *word << 63;
+        }
+        runs
+    }
+
+    #[inline(always)]
+    pub fn lowest(self) -> Option<usize> {
+        let word = self.0.iter().position(|&word| word != 0)?;
+        Some(64 * word + self.0[word].trailing_zeros() as usize)
+    }
+
+    /// Calls `visit` with the place of each bit, lowest first.
+    #[inline(always)]
+    pub fn each(self, mut visit: impl FnMut(usize)) {
+        for (word, mut rest) in self.0.into_iter().enumerate() {
+            while rest != 0 {
+                visit(64 * word + rest.trailing_zeros() as usize);
+                rest &= rest - 1;
+            }
+        }
+    }
+}

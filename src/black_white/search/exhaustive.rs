@@ -1,0 +1,113 @@
+//! Iterative deepening over every list of shifts. Each depth that fails raises the lower bound.
+
+use super::layout::{CellId, Move};
+use super::outcome::Outcome;
+use super::timeline::{Change, Timeline};
+use super::{Budget, Progress};
+use crate::black_white::Shift;
+use crate::black_white::bound::Bound;
+
+/// The flips allowed per annealing step of the budget: to finish a proof, and just to raise the bound.
+const FLIPS_FOR_PROOF: f64 = 8.0;
+const FLIPS_FOR_BOUND: f64 = 0.1;
+
+pub(super) fn exhaust<const W: usize, I: CellId>(
+    progress: &mut Progress,
+    bound: &Bound,
+    budget: Budget,
+) {
+    let mut search = Search::<W, I> {
+        timeline: Timeline::new(progress.board),
+        outcome: Outcome::new(progress.board),
+        bound,
+        touches: vec![0; bound.picked],
+        untouched: bound.picked,
+        budget,
+        work: 0,
+        most_work: 0,
+    };
+    let steps = budget.expected_steps() as f64;
+    // The cost of the last depth and its growth foretell the cost of the next.
+    let (mut cost, mut growth) = (1.0, 1.0_f64);
+    while !progress.is_optimal() {
+        let depths_to_proof = (progress.best_length() - progress.lower_bound).min(64) as i32;
+        let is_within_reach =
+            growth > 1.0 && cost * growth.powi(depths_to_proof) < FLIPS_FOR_PROOF * steps;
+        let allowance = steps * if is_within_reach { FLIPS_FOR_PROOF } else { FLIPS_FOR_BOUND };
+        if cost * growth > allowance {
+            return;
+        }
+        (search.work, search.most_work) = (0, allowance as u64);
+        match search.wins_within(progress.lower_bound) {
+            None => return,
+            Some(true) => {
+                return progress.offer(search.timeline.moves().map(Shift::from).collect());
+            }
+            Some(false) => progress.lower_bound += 1,
+        }
+        growth = (search.work as f64 / cost).min(4.0 * progress.board.side as f64);
+        cost = search.work.max(1) as f64;
+    }
+}
+
+struct Search<'a, const W: usize, I> {
+    timeline: Timeline<W, I>,
+    outcome: Outcome<W>,
+    bound: &'a Bound,
+    /// For each of the bound's picked groups, how many of the shifts so far are on its lines.
+    touches: Vec<usize>,
+    untouched: usize,
+    budget: Budget<'a>,
+    work: u64,
+    most_work: u64,
+}
+
+impl<const W: usize, I: CellId> Search<'_, W, I> {
+    /// Whether so many more shifts can win, which are then in the timeline; `None` on giving up.
+    fn wins_within(&mut self, depth: usize) -> Option<bool> {
+        if self.outcome.is_won() || depth == 0 {
+            return Some(self.outcome.is_won());
+        }
+        if self.work > self.most_work || (depth > 1 && self.budget.is_spent()) {
+            return None;
+        }
+        for shift in (0..4 * self.timeline.side).map(Move::numbered) {
+            let owner = self.bound.owners[shift.axis()][shift.line()];
+            let is_first_touch = owner.is_some_and(|owner| self.touches[owner] == 0);
+            if self.untouched - usize::from(is_first_touch) >= depth
+                || self.timeline.past.last() == Some(&shift.inverse())
+            {
+                continue;
+            }
+            let change = self.timeline.change(shift);
+            self.work += 1;
+            if !(change.cells.any() || change.of_hand) || (depth == 1 && !self.could_win(change)) {
+                continue;
+            }
+            let groups = self.outcome.groups;
+            self.work += change.cells.count() as u64;
+            self.timeline.each_flip(shift, change, |cell| self.outcome.flip_and_count(cell));
+            self.timeline.apply(shift, change);
+            self.timeline.past.push(shift);
+            owner.inspect(|&owner| self.touches[owner] += 1);
+            self.untouched -= usize::from(is_first_touch);
+            if self.wins_within(depth - 1)? {
+                return Some(true);
+            }
+            self.untouched += usize::from(is_first_touch);
+            owner.inspect(|&owner| self.touches[owner] -= 1);
+            self.timeline.past.pop();
+            self.timeline.apply(shift, change);
+            self.timeline.each_flip(shift, change, |cell| self.outcome.flip(cell));
+            self.outcome.groups = groups;
+        }
+        Some(false)
+    }
+
+    /// The last shift must empty the hand. And it moves some tiles, each of which ends at most one
+    /// group where it leaves and three where it lands.
+    fn could_win(&self, change: Change<W>) -> bool {
+        let flips = change.cells.count() + usize::from(change.of_hand);
+        change.of_hand == self.timeline.holds_white && 2 * flips as i32 >= self.outcome.groups - 1
+    }
+}

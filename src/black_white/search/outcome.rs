@@ -1,0 +1,232 @@
+//! The final board, and how flipping a cell changes its number of groups.
+//!
+//! Each cell stores which of its eight neighbours are white. That ring shows how many separate
+//! *sides* the cell touches. With one side or none, a flip's effect is known at once. With more,
+//! a walker sets out from each side with its hand on the wall: one that comes back through the side
+//! that it left by has gone around a group of its own. The walkers go in step and the last need not
+//! finish, so the cost is that of the smallest piece or the tightest loop.
+
+use super::bits::Bits;
+use super::layout::Layout;
+use crate::black_white::Board;
+
+/// In a cell's state, bits 0-3 are its north, east, south and west neighbours, bits 4-7 the corners
+/// clockwise after each of those, and this bit its own colour.
+pub(super) const WHITE: u16 = 256;
+
+/// By ring: a bit for the first neighbour, clockwise, of each side.
+const FIRST_OF_SIDES: [u8; 256] = {
+    let (mut table, mut index) = ([0; 256], 0);
+    while index < 4 * 256 {
+        let (ring, heading) = (index / 4, index % 4);
+        let before = (heading + 3) % 4;
+        let continues_a_side = ring >> before & 1 == 1 && ring >> (4 + before) & 1 == 1;
+        table[ring] |= ((ring >> heading & 1 == 1 && !continues_a_side) as u8) << heading;
+        index += 1;
+    }
+    table
+};
+
+/// By ring: the number of sides.
+const SIDES: [u8; 256] = {
+    let (mut table, mut ring) = ([0; 256], 0);
+    while ring < 256 {
+        table[ring] = if ring == 255 { 1 } else { FIRST_OF_SIDES[ring].count_ones() as u8 };
+        ring += 1;
+    }
+    table
+};
+
+#[inline(always)]
+pub(super) fn sides(state: u16) -> i32 {
+    i32::from(SIDES[usize::from(state as u8)])
+}
+
+/// A walker that keeps the wall on its left. Its heading is stored times 16, ready to index by.
+#[derive(Clone, Copy)]
+struct Walker {
+    cell: usize,
+    heading: u8,
+}
+
+/// What the walkers found around a cell.
+pub(super) struct Surroundings {
+    /// The groups that its neighbours form without it.
+    pub groups: i32,
+    /// The length of the walks around all of those but the largest.
+    pub girth: i32,
+}
+
+pub(super) struct Outcome<const W: usize> {
+    states: Vec<u16>,
+    /// A white tile in the hand counts as a group.
+    pub groups: i32,
+    /// The board by rows, as of the last `commit` of each cell.
+    pub rows: Vec<Bits<W>>,
+}
+
+impl<const W: usize> Outcome<W> {
+    /// By heading and white neighbours: the next step and heading. Left is tried first.
+    const TURNS: [(i16, u8); 64] = {
+        let (mut table, mut index) = ([(0, 0); 64], 0);
+        while index < 64 {
+            let mut heading = (index / 16 + 3) % 4;
+            while index % 16 != 0 && (index % 16) >> heading & 1 == 0 {
+                heading = (heading + 1) % 4;
+            }
+            table[index] = (Layout::<W>::AROUND[heading] as i16, 16 * heading as u8);
+            index += 1;
+        }
+        table
+    };
+
+    pub fn new(board: &Board) -> Self {
+        let side = board.side;
+        let groups = board.groups().len() as i32;
+        let mut outcome = Self {
+            states: vec![0; Layout::<W>::cells(side)],
+            groups,
+            rows: vec![Bits::NONE; side],
+        };
+        for index in (0..side * side).filter(|&index| board.white[index]) {
+            let cell = Layout::<W>::cell(index / side, index % side);
+            outcome.flip(cell);
+            outcome.commit(cell);
+        }
+        outcome
+    }
+
+    #[inline(always)]
+    pub fn state(&self, cell: usize) -> u16 {
+        self.states[cell]
+    }
+
+    pub fn holds_white(&self) -> bool {
+        self.state(Layout::<W>::HAND) & WHITE != 0
+    }
+
+    #[inline(always)]
+    pub fn is_won(&self) -> bool {
+        self.groups <= 1 && !self.holds_white()
+    }
+
+    /// Changes a cell's colour. The count of groups is the caller's to keep.
+    #[inline(always)]
+    pub fn flip(&mut self, cell: usize) {
+        let stride = Layout::<W>::STRIDE;
+        let block = &mut self.states[cell - stride - 1..][..2 * stride + 3];
+        for (row, bits) in [[32, 4, 64], [2, WHITE, 8], [16, 1, 128]].into_iter().enumerate() {
+            for (column, bit) in bits.into_iter().enumerate() {
+                block[row * stride + column] ^= bit;
+            }
+        }
+    }
+
+    /// Changes a cell's colour, and keeps the count of groups.
+    #[inline(always)]
+    pub fn flip_and_count(&mut self, cell: usize) {
+        let was_white = self.state(cell) & WHITE != 0;
+        if !was_white {
+            self.flip(cell);
+        }
+        let around = self.surroundings(cell).groups;
+        self.groups += if was_white { around - 1 } else { 1 - around };
+        if was_white {
+            self.flip(cell);
+        }
+    }
+
+    /// Records in `rows` a flip that is to stay.
+    #[inline(always)]
+    pub fn commit(&mut self, cell: usize) {
+        if cell != Layout::<W>::HAND {
+            let (row, column) = Layout::<W>::place(cell);
+            self.rows[row].toggle(column);
+        }
+    }
+
+    /// Looks around a white cell.
+    #[inline(always)]
+    pub fn surroundings(&self, cell: usize) -> Surroundings {
+        let state = self.state(cell);
+        let starts = u32::from(FIRST_OF_SIDES[usize::from(state as u8)]);
+        match sides(state) {
+            groups @ ..2 => Surroundings { groups, girth: 0 },
+            2 => self.walk_two_sides(cell, starts),
+            _ => self.walk_many_sides(cell, starts),
+        }
+    }
+
+    #[inline(always)]
+    fn set_out(cell: usize, heading: u32) -> Walker {
+        Walker {
+            cell: cell.wrapping_add_signed(Layout::<W>::AROUND[heading as usize % 4]),
+            heading: 16 * heading as u8,
+        }
+    }
+
+    #[inline(always)]
+    fn advance(&self, walker: &mut Walker) {
+        let (step, heading) =
+            Self::TURNS[usize::from(walker.heading | self.states[walker.cell] as u8 & 15) % 64];
+        *walker = Walker { cell: walker.cell.wrapping_add_signed(step.into()), heading };
+    }
+
+    /// The side by which a walker that has come home would go on along the wall.
+    #[inline(always)]
+    fn next_side(walker: Walker, starts: u32) -> u32 {
+        let left = (u32::from(walker.heading / 16) + 3) % 4;
+        (left + ((starts | starts << 4) >> left).trailing_zeros()) % 4
+    }
+
+    #[inline(always)]
+    fn walk_two_sides(&self, home: usize, starts: u32) -> Surroundings {
+        let headings = [starts.trailing_zeros(), starts.ilog2()];
+        let [mut one, mut two] = headings.map(|heading| Self::set_out(home, heading));
+        let mut girth = 0;
+        while (one.cell != home) & (two.cell != home) {
+            self.advance(&mut one);
+            self.advance(&mut two);
+            girth += 1;
+        }
+        let (walker, heading) =
+            if one.cell == home { (one, headings[0]) } else { (two, headings[1]) };
+        // Going on by the side that it began with, it has come back through the other: a loop.
+        let is_cut = i32::from(Self::next_side(walker, starts) != heading);
+        Surroundings { groups: 1 + is_cut, girth: girth * is_cut }
+    }
+
+    /// The walls through the cell are the cycles of "which side comes next". Each one beyond the
+    /// first is a loop, which joins two sides.
+    fn walk_many_sides(&self, home: usize, starts: u32) -> Surroundings {
+        let mut walkers = [0, 1, 2, 3].map(|heading| Self::set_out(home, heading));
+        let (mut walking, mut unreached, mut next) = (starts, starts, [0; 4]);
+        let (mut steps, mut girth) = (0, 0);
+        while !walking.is_power_of_two() {
+            steps += 1;
+            let mut this_round = walking;
+            while this_round != 0 && !walking.is_power_of_two() {
+                let side = this_round.trailing_zeros() as usize % 4;
+                this_round &= this_round - 1;
+                self.advance(&mut walkers[side]);
+                if walkers[side].cell == home {
+                    next[side] = Self::next_side(walkers[side], starts);
+                    walking &= !(1 << side);
+                    unreached &= !(1 << next[side]);
+                    girth += if next[side] == side as u32 { 0 } else { steps };
+                }
+            }
+        }
+        next[walking.trailing_zeros() as usize % 4] = unreached.trailing_zeros();
+        let (mut groups, mut unvisited) = (starts.count_ones() as i32 + 1, starts);
+        while unvisited != 0 {
+            groups -= 1;
+            let mut side = unvisited.trailing_zeros();
+            while unvisited >> side & 1 == 1 {
+                unvisited &= !(1 << side);
+                side = next[side as usize % 4];
+            }
+        }
+        Surroundings { groups, girth }
+    }
+}

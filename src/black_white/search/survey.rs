@@ -1,0 +1,195 @@
+//! A look at the whole final board: its body, its strays, and how far every cell is from the body.
+//!
+//! The *body* is the largest group, with every group of several tiles that a gap of one cell links
+//! to it. Cutting off an arm then costs one group's price before and after the next survey alike;
+//! if its tiles were suddenly pulled, the search would wreck good lists to drag them in.
+
+use super::bits::Bits;
+use super::layout::{Layout, Move};
+use super::outcome::Outcome;
+
+/// Empty rows above and below the board's, so that looking two rows away needs no check.
+const MARGIN: usize = 2;
+
+pub(super) struct Survey<const W: usize> {
+    side: usize,
+    /// By cell, the steps to the body, up to 255.
+    pub distances: Vec<u8>,
+    /// The least distance of an edge cell.
+    pub edge_distance: u8,
+    /// The tiles to aim at: those off the body, and where its linked groups come near.
+    pub strays: Vec<u32>,
+    /// The shifts that put the held tile down closest to the body.
+    pub doors: Vec<Move>,
+    body: Vec<Bits<W>>,
+    /// The tiles that no flood has reached yet.
+    rest: Vec<Bits<W>>,
+    /// The runs that the last flood reached, with their rows.
+    reached: Vec<(usize, Bits<W>)>,
+    largest: Vec<(usize, Bits<W>)>,
+}
+
+impl<const W: usize> Survey<W> {
+    pub fn new(side: usize) -> Self {
+        Self {
+            side,
+            distances: vec![u8::MAX; Layout::<W>::cells(side)],
+            edge_distance: 0,
+            strays: Vec::new(),
+            doors: Vec::new(),
+            body: vec![Bits::NONE; side + 2 * MARGIN],
+            rest: vec![Bits::NONE; side + 2 * MARGIN],
+            reached: Vec::new(),
+            largest: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn renew(&mut self, outcome: &Outcome<W>, links_groups: bool) {
+        self.strays.clear();
+        self.find_largest_group(&outcome.rows);
+        while links_groups && self.link_groups() {}
+        for row in 0..self.side {
+            self.rest[MARGIN + row]
+                .each(|column| self.strays.push(Layout::<W>::cell(row, column) as u32));
+        }
+        if outcome.holds_white() {
+            self.strays.push(Layout::<W>::HAND as u32);
+        }
+        self.measure_distances();
+        self.find_doors();
+    }
+
+    /// Moves the groups that hold `seeds` from `rest` to `reached`, and counts their tiles.
+    #[inline(always)]
+    fn flood(&mut self, row: usize, seeds: Bits<W>) -> usize {
+        self.reached.clear();
+        self.take_runs(row, seeds);
+        let (mut done, mut tiles) = (0, 0);
+        while let Some(&(row, runs)) = self.reached.get(done) {
+            (done, tiles) = (done + 1, tiles + runs.count());
+            self.take_runs(row - 1, runs);
+            self.take_runs(row + 1, runs);
+        }
+        tiles
+    }
+
+    #[inline(always)]
+    fn take_runs(&mut self, row: usize, seeds: Bits<W>) {
+        if (seeds & self.rest[row]).any() {
+            let runs = seeds.spread(self.rest[row]);
+            self.rest[row] = self.rest[row] ^ runs;
+            self.reached.push((row, runs));
+        }
+    }
+
+    #[inline(always)]
+    fn find_largest_group(&mut self, rows: &[Bits<W>]) {
+        self.rest[MARGIN..][..self.side].copy_from_slice(rows);
+        let mut unreached: usize = rows.iter().map(|row| row.count()).sum();
+        let fullest = (0..self.side).max_by_key(|&row| rows[row].count()).unwrap_or(0);
+        let mut most = 0;
+        self.largest.clear();
+        for row in (fullest..self.side).chain(0..fullest) {
+            while let Some(column) = self.rest[MARGIN + row].lowest().filter(|_| unreached > most) {
+                let tiles = self.flood(MARGIN + row, Bits::single(column));
+                unreached -= tiles;
+                if tiles > most {
+                    most = tiles;
+                    std::mem::swap(&mut self.largest, &mut self.reached);
+                }
+            }
+        }
+        self.body.fill(Bits::NONE);
+        self.largest.iter().for_each(|&(row, runs)| self.body[row] = self.body[row] | runs);
+        for (row, &tiles) in rows.iter().enumerate() {
+            self.rest[MARGIN + row] = tiles ^ self.body[MARGIN + row];
+        }
+    }
+
+    /// Adds to the body the groups of several tiles that are two steps from it; false if none is.
+    #[inline(always)]
+    fn link_groups(&mut self) -> bool {
+        let mut has_linked = false;
+        for row in MARGIN..MARGIN + self.side {
+            let (body, rest) = (&self.body[row - 2..=row + 2], &self.rest[row - 1..=row + 1]);
+            let near_body = body[0] | body[4] | (body[1] | body[3] | body[2].beside()).beside();
+            let contacts = rest[1] & near_body & (rest[0] | rest[2] | rest[1].beside());
+            if contacts.any() {
+                has_linked = true;
+                contacts.each(|column| {
+                    self.strays.push(Layout::<W>::cell(row - MARGIN, column) as u32)
+                });
+                self.flood(row, contacts);
+                self.reached.iter().for_each(|&(row, runs)| self.body[row] = self.body[row] | runs);
+            }
+        }
+        has_linked
+    }
+
+    /// Along each row from its bits, and then down and up the columns, whole rows at a time.
+    #[inline(always)]
+    fn measure_distances(&mut self) {
+        let (side, stride) = (self.side, Layout::<W>::STRIDE);
+        for row in 0..side {
+            let distances = &mut self.distances[Layout::<W>::cell(row, 0)..][..64 * W];
+            let body = self.body[MARGIN + row];
+            let Some(first) = body.lowest() else {
+                distances.fill(u8::MAX);
+                continue;
+            };
+            let mut last = first;
+            (body & !body.down()).each(|run_end| last = run_end);
+            for (column, distance) in distances.iter_mut().enumerate() {
+                let column = column as i16;
+                *distance = (first as i16 - column).max(column - last as i16).clamp(0, 255) as u8;
+            }
+            let mut gap_start = None;
+            (body ^ body.up()).each(|column| match gap_start {
+                Some(start) if body.get(column) => {
+                    for (index, distance) in distances[start..column].iter_mut().enumerate() {
+                        *distance = (index + 1).min(column - start - index).min(255) as u8;
+                    }
+                }
+                _ => gap_start = Some(column),
+            });
+        }
+        let relax = |row: &mut [u8], from: &[u8]| {
+            row[..64 * W]
+                .iter_mut()
+                .zip(&from[..64 * W])
+                .for_each(|(own, other)| *own = (*own).min(other.saturating_add(1)));
+        };
+        let board = &mut self.distances[Layout::<W>::cell(0, 0)..];
+        for row in 1..side {
+            let (above, below) = board[(row - 1) * stride..].split_at_mut(stride);
+            relax(below, above);
+        }
+        for row in (1..side).rev() {
+            let (above, below) = board[(row - 1) * stride..].split_at_mut(stride);
+            relax(above, below);
+        }
+    }
+
+    #[inline(always)]
+    fn find_doors(&mut self) {
+        let last = self.side - 1;
+        self.doors.clear();
+        self.edge_distance = u8::MAX;
+        for line in 0..self.side {
+            for (direction, (row, column)) in
+                [(line, 0), (line, last), (0, line), (last, line)].into_iter().enumerate()
+            {
+                let distance = self.distances[Layout::<W>::cell(row, column)];
+                // A cell of the body and a cell beside it are equally good.
+                if distance.max(1) < self.edge_distance {
+                    self.doors.clear();
+                }
+                self.edge_distance = self.edge_distance.min(distance);
+                if distance <= self.edge_distance.max(1) {
+                    self.doors.push(Move::numbered(4 * line + direction));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Every constant of the search. Energies are in shifts; rates are tries per cursor step.
+//!
+//! A run *opens* with cheap groups, moves steadily to its *turn*, and then *closes*: groups become
+//! dear, so that the last strays are brought in. The values come from a stochastic search over
+//! seeds above 100. With the `tuning` feature, `GRIDWRIGHT_TUNING="name=value ..."` overrides them.
+
+macro_rules! constants {
+    ($($(#[$doc:meta])* $name:ident: $value:expr,)*) => {
+        #[derive(Clone)]
+        pub(super) struct Tuning {
+            $($(#[$doc])* pub $name: f64,)*
+        }
+
+        const TUNED: Tuning = Tuning { $($name: $value,)* };
+
+        impl Tuning {
+            #[cfg(feature = "tuning")]
+            fn set(&mut self, name: &str, value: f64) -> Option<()> {
+                match name {
+                    $(stringify!($name) => self.$name = value,)*
+                    _ => return None,
+                }
+                Some(())
+            }
+        }
+    };
+}
+
+constants! {
+    /// The share of the run at which it turns to closing.
+    turn: 0.84,
+    open_temperature: 0.342,
+    turn_temperature: 0.25,
+    close_temperature: 0.27,
+    /// The price of a group, before heat.
+    open_price: 0.482,
+    turn_price: 1.29,
+    close_price: 3.0,
+    /// The pull per cell of gap, for the first `near_gap` cells beyond the one that the price covers.
+    open_pull: 0.708,
+    turn_pull: 0.735,
+    near_gap: 4.0,
+    /// How many times stronger the pull is further out.
+    far_pull: 2.16,
+    /// What a white tile in the hand costs beyond one at the best edge cell.
+    hand_pull: -0.79,
+    /// The steps added to the way through the hand, whose two shifts must come together.
+    open_toll: 3.3,
+    turn_toll: 6.5,
+    /// What a stray adds, at each survey, to the pull on its cell and to the price around it.
+    open_pull_heating: 0.018,
+    turn_pull_heating: 0.04,
+    open_price_heating: 0.008,
+    turn_price_heating: 0.011,
+    most_price_heat: 3.2,
+    /// The share of heat that is lost at each survey.
+    pull_cooling: 0.0053,
+    price_cooling: 0.0028,
+    /// How far pull and heating are driven up while closing, if no answer is near.
+    urgency: 5.0,
+    /// The price of each step around a piece that is cut off, and the most steps that count.
+    girth_price: 0.035,
+    girth_cap: 8.0,
+    /// Whether groups one cell from the body count as part of it.
+    links_groups: 1.0,
+    /// The groups that a guess expects for each extra side of a cell that turns white, or black.
+    hoped_join: 1.53,
+    feared_cut: 0.815,
+    /// Cursor steps between surveys, per cell of the side.
+    survey_interval: 3.1,
+    aimed_insertions: 3.3,
+    blind_insertions: 0.16,
+    /// The share of aims that go to the stray itself rather than to a cell beside it.
+    direct_aim: 0.33,
+    /// After a deletion, the tries at a substitute.
+    aimed_repairs: 17.4,
+    blind_repairs: 2.0,
+    /// The most damage, in groups, for which a substitute is sought.
+    repairable: 1.14,
+    /// The chance that a shift which fills the hand is given a partner that empties it.
+    insertion_pairing: 0.12,
+    deletion_pairing: 0.74,
+    partners: 6.0,
+    /// The share of partners that are doors.
+    door_partners: 0.7,
+    /// The most damage that a partner is expected to make good.
+    partner_slack: 0.8,
+    swaps: 0.85,
+    pair_jumps: 0.19,
+    /// From this share of the run on, and at these intervals, chains return to the best list so far.
+    first_rally: 0.42,
+    rally_interval: 0.05,
+    /// With several threads, rallies are this many times as frequent.
+    team_haste: 2.0,
+    /// The shifts that a group, and a cell of gap, are taken to need when lists are compared.
+    group_work: 1.3,
+    gap_work: 1.0,
+    /// How many times those figures have grown by the end of the run, when only the finisher is left.
+    final_caution: 4.0,
+}
+
+/// The values in force at one moment of a run.
+pub(super) struct Phase {
+    pub temperature: f64,
+    pub price: f64,
+    pub pull: f64,
+    pub toll: f64,
+    pub pull_heating: f64,
+    pub price_heating: f64,
+}
+
+impl Tuning {
+    #[cfg(not(feature = "tuning"))]
+    pub fn get() -> Self {
+        TUNED
+    }
+
+    /// Panics on a misspelt setting, which would otherwise spoil an experiment in silence.
+    #[cfg(feature = "tuning")]
+    pub fn get() -> Self {
+        let mut tuning = TUNED;
+        for setting in std::env::var("GRIDWRIGHT_TUNING").unwrap_or_default().split_whitespace() {
+            let applied = setting
+                .split_once('=')
+                .and_then(|(name, value)| tuning.set(name, value.parse().ok()?));
+            assert!(applied.is_some(), "GRIDWRIGHT_TUNING has no setting {setting:?}");
+        }
+        tuning
+    }
+
+    fn closed(&self, used: f64) -> f64 {
+        ((used - self.turn) / (1.0 - self.turn)).max(0.0)
+    }
+
+    pub fn caution(&self, used: f64) -> f64 {
+        1.0 + (self.final_caution - 1.0) * self.closed(used)
+    }
+
+    /// The phase when `used` of the run has passed.
+    pub fn phase(&self, used: f64, is_urgent: bool) -> Phase {
+        let opened = (used / self.turn).min(1.0);
+        let closed = self.closed(used);
+        let linear = |open: f64, turn: f64| open + (turn - open) * opened;
+        let geometric = |open: f64, turn: f64, close: f64| {
+            open * (turn / open).powf(opened) * (close / turn).powf(closed)
+        };
+        let urgency = if is_urgent { 1.0 + closed * self.urgency } else { 1.0 };
+        Phase {
+            temperature: geometric(
+                self.open_temperature,
+                self.turn_temperature,
+                self.close_temperature,
+            ),
+            price: geometric(self.open_price, self.turn_price, self.close_price),
+            pull: linear(self.open_pull, self.turn_pull) * urgency.sqrt(),
+            toll: linear(self.open_toll, self.turn_toll),
+            pull_heating: linear(self.open_pull_heating, self.turn_pull_heating)
+                * urgency
+                * urgency,
+            price_heating: linear(self.open_price_heating, self.turn_price_heating)
+                * urgency
+                * urgency,
+        }
+    }
+}

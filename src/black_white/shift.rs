@@ -1,0 +1,79 @@
+//! A shift, and its spelling as the cell where the held tile enters.
+
+/// Which way a line moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// A row, written `r -1`.
+    Right,
+    /// A row, written `r N`.
+    Left,
+    /// A column, written `-1 c`.
+    Down,
+    /// A column, written `N c`.
+    Up,
+}
+
+impl Direction {
+    /// Opposites differ in the lowest bit of their index, and axes in the next.
+    pub(super) const ALL: [Self; 4] = [Self::Right, Self::Left, Self::Down, Self::Up];
+}
+
+/// The move of one row or column by one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shift {
+    /// Which way it moves, and so whether it is a row or a column.
+    pub direction: Direction,
+    /// The row from the top or the column from the left, from 0.
+    pub line: usize,
+}
+
+impl Shift {
+    /// The shift whose tile enters from this cell, if the cell lies just outside the board.
+    ///
+    /// ```
+    /// use gridwright::black_white::{Direction, Shift};
+    ///
+    /// assert_eq!(Shift::from_entry(3, -1, 20), Some(Shift { direction: Direction::Right, line: 3 }));
+    /// assert_eq!(Shift::from_entry(-1, -1, 20), None);
+    /// ```
+    pub fn from_entry(row: i64, column: i64, side: usize) -> Option<Self> {
+        let beyond = side as i64;
+        let (direction, line) = match (row, column) {
+            (_, -1) => (Direction::Right, row),
+            (-1, _) => (Direction::Down, column),
+            _ if column == beyond => (Direction::Left, row),
+            _ if row == beyond => (Direction::Up, column),
+            _ => return None,
+        };
+        (0..beyond).contains(&line).then_some(Self { direction, line: line as usize })
+    }
+
+    /// The row and column from which the held tile enters, as the contest writes a shift.
+    pub fn entry(self, side: usize) -> (i64, i64) {
+        let (line, beyond) = (self.line as i64, side as i64);
+        match self.direction {
+            Direction::Right => (line, -1),
+            Direction::Left => (line, beyond),
+            Direction::Down => (-1, line),
+            Direction::Up => (beyond, line),
+        }
+    }
+
+    /// The shift that undoes this one.
+    #[must_use]
+    pub fn inverse(self) -> Self {
+        Self { direction: Direction::ALL[self.direction as usize ^ 1], ..self }
+    }
+
+    /// The line's cells, as indices into a board, from the end where the held tile enters.
+    pub(super) fn cells(self, side: usize) -> impl Iterator<Item = usize> {
+        let (line, last, stride) = (self.line, side - 1, side as isize);
+        let (first, stride) = match self.direction {
+            Direction::Right => (line * side, 1),
+            Direction::Left => (line * side + last, -1),
+            Direction::Down => (line, stride),
+            Direction::Up => (last * side + line, -stride),
+        };
+        (0..side as isize).map(move |step| first.wrapping_add_signed(step * stride))
+    }
+}

@@ -1,0 +1,121 @@
+//! Sets worth testing with. Centipedes dropped at random seldom meet, so most are aimed.
+
+use super::set::Floor;
+use super::{Centipede, Direction, Set};
+use crate::InputError;
+use crate::random::Rng;
+
+/// The judge's most centipedes in a set.
+pub(super) const JUDGE_CENTIPEDES: usize = 10;
+/// The judge's most segments in a set.
+pub(super) const JUDGE_SEGMENTS: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Style {
+    /// Anywhere on the board.
+    Random,
+    /// All heads within a small patch.
+    Crowded,
+    /// Each placed to meet an earlier one head-on, nose to tail or from the side.
+    Meetings,
+}
+
+/// What is fixed about the sets; the rest is drawn anew for each.
+#[derive(Clone, Copy)]
+pub(super) struct Recipe {
+    pub size: usize,
+    pub count: Option<usize>,
+    /// The share of the board that segments may cover.
+    pub density: Option<f64>,
+    pub style: Option<Style>,
+}
+
+/// An endless, repeatable stream of sets within the judge's limits, rich in collisions.
+///
+/// ```
+/// let sets: Vec<_> = gridwright::centipedes::generate(7).take(3).collect();
+/// assert!(sets.iter().all(|set| set.centipedes().len() <= 10));
+/// ```
+pub fn generate(seed: u64) -> impl Iterator<Item = Set> {
+    let recipe = Recipe { size: Set::CONTEST_SIZE, count: None, density: None, style: None };
+    recipe.sets(Rng::new(seed)).into_iter().flatten()
+}
+
+impl Recipe {
+    pub fn sets(self, mut rng: Rng) -> Result<impl Iterator<Item = Set>, InputError> {
+        let mut floor = Floor::new(self.size)?;
+        let cells = self.size * self.size;
+        if let Some(count) = self.count {
+            super::set::check_count(count as i64).map_err(InputError::new)?;
+            if count > cells {
+                return Err(InputError::new(format!(
+                    "{count} centipedes do not fit on {cells} cells"
+                )));
+            }
+        }
+        Ok(std::iter::repeat_with(move || self.draw(&mut floor, &mut rng)))
+    }
+
+    fn draw(&self, floor: &mut Floor, rng: &mut Rng) -> Set {
+        let (size, cells) = (self.size, self.size * self.size);
+        // Larger boards are filled as thickly as the judge's.
+        let scale =
+            |judged: usize| judged.max(judged * cells / Set::CONTEST_SIZE.pow(2)).min(cells);
+        let count = self
+            .count
+            .unwrap_or_else(|| rng.between(1, scale(JUDGE_CENTIPEDES).min(Set::MAX_CENTIPEDES)));
+        let segments =
+            self.density.map_or(scale(JUDGE_SEGMENTS), |density| (density * cells as f64) as usize);
+        let mut spare = segments.saturating_sub(count);
+        let style = self
+            .style
+            .unwrap_or_else(|| rng.pick(&[Style::Random, Style::Crowded, Style::Meetings]));
+        let patch = if style == Style::Crowded {
+            (count.isqrt() * rng.between(2, 4)).min(size)
+        } else {
+            size
+        };
+        let corner = (rng.between(0, size - patch), rng.between(0, size - patch));
+
+        floor.start_set();
+        let mut centipedes: Vec<Centipede> = Vec::with_capacity(count);
+        let mut misses = 0;
+        while centipedes.len() < count {
+            let mut centipede =
+                Centipede { direction: rng.pick(&Direction::ALL), length: 1, x: 0, y: 0 };
+            (centipede.x, centipede.y) = match style {
+                _ if misses > 20 => (rng.below(size), rng.below(size)),
+                Style::Meetings if !centipedes.is_empty() => {
+                    aim(centipede.direction, rng.pick(&centipedes), rng)
+                }
+                _ => (corner.0 + rng.below(patch), corner.1 + rng.below(patch)),
+            };
+            let longest = 1 + spare.min(2 * spare / (count - centipedes.len()) + 1).min(size - 1);
+            centipede.length = rng.between(1, longest);
+            centipede.length = centipede.cells().take_while(|&cell| floor.is_free(cell)).count();
+            if floor.lay(&centipede).is_ok() {
+                (spare, misses) = (spare - (centipede.length - 1), 0);
+                centipedes.push(centipede);
+            } else {
+                misses += 1;
+            }
+        }
+        // Who moves first decides a meeting, so the order must not follow the aiming.
+        for last in (1..count).rev() {
+            centipedes.swap(last, rng.below(last + 1));
+        }
+        Set { size, centipedes }
+    }
+}
+
+/// A cell from which a head marching in `direction` meets `other`.
+fn aim(direction: Direction, other: Centipede, rng: &mut Rng) -> (usize, usize) {
+    let length = other.length as isize;
+    if direction == other.direction {
+        return other.cell_ahead(-length - rng.below(2) as isize);
+    }
+    // It arrives on the other's line just as some segment passes, give or take a turn.
+    let moves = rng.between(1, 6) as isize;
+    let (x, y) = other.cell_ahead(moves + 1 - rng.below(other.length + 2) as isize);
+    Centipede { direction, length: 1, x, y }.cell_ahead(-moves)
+}

@@ -1,0 +1,90 @@
+//! Centipede Collisions (UVa 411): simulate the board to its end.
+//!
+//! Straight centipedes march across a square board, one turn each per round. A cell that comes to
+//! hold two segments is a collision site, which keeps them and every segment that enters it later.
+//!
+//! ```
+//! use gridwright::centipedes::{self, Set};
+//!
+//! let set: Set = "2\nR 3 5 5\nL 2 9 5".parse()?;
+//! let outcome = centipedes::solve(&set);
+//! let site = &outcome.sites()[0];
+//! assert_eq!((site.x, site.y, site.segments, site.round), (7, 5, 5, 2));
+//! assert_eq!(outcome.fell_off(), 0);
+//! # Ok::<(), gridwright::InputError>(())
+//! ```
+
+mod generator;
+mod outcome;
+mod printout;
+mod read;
+#[cfg(feature = "cli")]
+mod replay;
+mod set;
+#[cfg(feature = "cli")]
+mod shrink;
+mod simulation;
+#[cfg(feature = "cli")]
+pub(crate) mod tool;
+#[cfg(feature = "cli")]
+mod validate;
+
+use std::error::Error;
+use std::io::{Read, Write};
+
+pub use generator::generate;
+pub use outcome::{Outcome, Site};
+pub use read::read;
+pub use set::{Centipede, Direction, Set};
+pub use simulation::{Segment, Simulation, Turn};
+
+/// Simulates a set to its end. The time follows the moves made, not the size of the board.
+pub fn solve(set: &Set) -> Outcome {
+    let mut simulation = Simulation::new(set);
+    simulation.run();
+    simulation.outcome()
+}
+
+/// The contest program: reads sets on the 30 x 30 board and writes the judge's printout of each.
+///
+/// ```
+/// let mut output = Vec::new();
+/// gridwright::centipedes::run_contest(&b"1\nR 3 5 5\n"[..], &mut output)?;
+/// assert_eq!(output.len(), 2017);
+/// # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
+/// ```
+///
+/// # Errors
+/// Bad input, or a failed write. Earlier sets are answered.
+pub fn run_contest(
+    input: impl Read,
+    mut output: impl Write,
+) -> Result<(), Box<dyn Error + Send + Sync>> {
+    let (mut solver, mut page) = (Solver::default(), Vec::new());
+    for set in read(input, Set::CONTEST_SIZE) {
+        page.clear();
+        solver.print(&set?, &mut page);
+        output.write_all(&page)?;
+    }
+    Ok(output.flush()?)
+}
+
+/// Keeps its board and its blank page from one set to the next.
+#[derive(Default)]
+pub(crate) struct Solver {
+    simulation: Simulation,
+    printer: printout::Printer,
+}
+
+impl Solver {
+    fn run(&mut self, set: &Set) -> &Simulation {
+        self.simulation.restart(set);
+        self.simulation.run();
+        &self.simulation
+    }
+
+    fn print(&mut self, set: &Set, page: &mut Vec<u8>) {
+        self.run(set);
+        self.printer.print(set.size, self.simulation.site_cells(), page);
+    }
+}

@@ -1,0 +1,105 @@
+//! Reading sets.
+
+use std::io::Read;
+use std::str::FromStr;
+
+use super::set::{Floor, check_count};
+use super::{Centipede, Direction, Set};
+use crate::text::{Cases, InputError, Scanner, Token};
+
+/// The sets of an input for a board of side `size`, in any form that the tool reads.
+pub fn read<'a>(input: impl Read + 'a, size: usize) -> Cases<'a, Set> {
+    scan(Scanner::live(input, || false), size)
+}
+
+pub(super) fn scan(scanner: Scanner<'_>, size: usize) -> Cases<'_, Set> {
+    let mut floor = Floor::new(size);
+    Cases::new(scanner, move |scanner, earlier| {
+        let floor = floor.as_mut().map_err(|error| error.clone())?;
+        if earlier == 0 {
+            scanner.skip_title(|token| direction(token).is_some())?;
+        }
+        let Some(first) = scanner.next()? else {
+            return if earlier == 0 {
+                Err(scanner.error(scanner.last(), "no set of centipedes"))
+            } else {
+                Ok(None)
+            };
+        };
+        if direction(scanner.bytes(first)).is_some() {
+            let cause = if earlier == 0 {
+                "the count of centipedes is missing"
+            } else {
+                "more centipedes than the count of this set"
+            };
+            return Err(scanner.error(first, cause));
+        }
+        let count = match scanner.require_number(first, "the count of centipedes")? {
+            0 => return Ok(None),
+            count => check_count(count).map_err(|cause| scanner.error(first, cause))?,
+        };
+        floor.start_set();
+        let mut centipedes = Vec::with_capacity(count.min(16));
+        while centipedes.len() < count {
+            let previous = scanner.last();
+            let Some(start) = scanner
+                .next()?
+                .filter(|&token| scanner.number(token).is_none() || !token.starts_line)
+            else {
+                let cause =
+                    format!("the set ends after {} of its {count} centipedes", centipedes.len());
+                return Err(scanner.error(previous.end(), cause));
+            };
+            let centipede = read_centipede(scanner, start)?;
+            floor.lay(&centipede).map_err(|cause| scanner.error(start, cause))?;
+            centipedes.push(centipede);
+        }
+        Ok(Some(Set { size, centipedes }))
+    })
+}
+
+fn read_centipede(scanner: &mut Scanner, start: Token) -> Result<Centipede, InputError> {
+    let Some(direction) = direction(scanner.bytes(start)) else {
+        return Err(
+            scanner.error(start, format!("{} is not one of U, D, L, R", scanner.quote(start)))
+        );
+    };
+    let mut values = [0; 3];
+    // A centipede that has a line to itself must not borrow the next line's count.
+    let mut has_own_line = false;
+    for (index, what) in
+        ["the length", "the x coordinate", "the y coordinate"].into_iter().enumerate()
+    {
+        let previous = scanner.last();
+        let Some(token) = scanner.next()?.filter(|token| !(has_own_line && token.starts_line))
+        else {
+            return Err(scanner.error(previous.end(), format!("{what} is missing")));
+        };
+        has_own_line |= index == 0 && start.starts_line && !token.starts_line;
+        let value = scanner.require_number(token, what)?;
+        if index == 0 && value < 1 {
+            return Err(scanner.error(token, "the length must be at least 1"));
+        }
+        values[index] = usize::try_from(value).unwrap_or(usize::MAX);
+    }
+    let [length, x, y] = values;
+    Ok(Centipede { direction, length, x, y })
+}
+
+fn direction(token: &[u8]) -> Option<Direction> {
+    let found = match token {
+        [letter] => b"URDL".iter().position(|known| *known == letter.to_ascii_uppercase()),
+        word => ["up", "right", "down", "left"]
+            .iter()
+            .position(|known| word.eq_ignore_ascii_case(known.as_bytes())),
+    };
+    found.map(|index| Direction::ALL[index])
+}
+
+impl FromStr for Set {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        scan(Scanner::new(text.as_bytes()), Self::CONTEST_SIZE).only("set of centipedes")
+    }
+}

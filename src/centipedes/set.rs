@@ -1,0 +1,179 @@
+//! Centipedes, and the rules of laying them on a board.
+
+use std::fmt;
+
+use crate::InputError;
+
+/// Where a centipede marches. (0, 0) is the bottom left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// Raises y.
+    Up,
+    /// Raises x.
+    Right,
+    /// Lowers y.
+    Down,
+    /// Lowers x.
+    Left,
+}
+
+impl Direction {
+    pub(super) const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
+
+    /// `U`, `R`, `D` or `L`.
+    pub fn letter(self) -> char {
+        ['U', 'R', 'D', 'L'][self as usize]
+    }
+
+    /// What one move adds to x and y.
+    pub(super) fn delta(self) -> (isize, isize) {
+        [(0, 1), (1, 0), (0, -1), (-1, 0)][self as usize]
+    }
+}
+
+/// A straight centipede as it starts. Its body trails behind its head.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Centipede {
+    /// Where it marches.
+    pub direction: Direction,
+    /// Its number of segments.
+    pub length: usize,
+    /// The column of its head.
+    pub x: usize,
+    /// The row of its head, from the bottom.
+    pub y: usize,
+}
+
+impl Centipede {
+    /// The cell `moves` ahead of the head, or behind it. One left of or below the board wraps
+    /// around to a huge coordinate, and so is off the board too.
+    pub(super) fn cell_ahead(&self, moves: isize) -> (usize, usize) {
+        let (dx, dy) = self.direction.delta();
+        (self.x.wrapping_add_signed(dx * moves), self.y.wrapping_add_signed(dy * moves))
+    }
+
+    /// Its cells, head first.
+    pub(super) fn cells(self) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.length as isize).map(move |behind| self.cell_ahead(-behind))
+    }
+}
+
+/// The centipedes of one case, all on their board and none overlapping.
+///
+/// It parses from, and displays as, the judge's format. Parsing takes the contest's board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Set {
+    pub(super) size: usize,
+    pub(super) centipedes: Vec<Centipede>,
+}
+
+impl Set {
+    /// The side of the judge's board.
+    pub const CONTEST_SIZE: usize = 30;
+    /// The longest side that is accepted.
+    pub const MAX_SIZE: usize = 1000;
+    /// The most centipedes that are accepted in a set.
+    pub const MAX_CENTIPEDES: usize = 10_000;
+
+    /// Lays `centipedes` on a board of side `size`. They take their turns in this order.
+    ///
+    /// # Errors
+    /// A limit is passed, there is no centipede, or one is empty, off the board or on another.
+    pub fn new(size: usize, centipedes: Vec<Centipede>) -> Result<Self, InputError> {
+        let mut floor = Floor::new(size)?;
+        check_count(centipedes.len() as i64).map_err(InputError::new)?;
+        for (number, centipede) in centipedes.iter().enumerate() {
+            floor
+                .lay(centipede)
+                .map_err(|cause| InputError::new(format!("centipede {number}: {cause}")))?;
+        }
+        Ok(Self { size, centipedes })
+    }
+
+    /// The side of the board.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The centipedes, in the order of their turns.
+    pub fn centipedes(&self) -> &[Centipede] {
+        &self.centipedes
+    }
+}
+
+impl fmt::Display for Set {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.centipedes.len())?;
+        for Centipede { direction, length, x, y } in &self.centipedes {
+            writeln!(f, "{} {length} {x} {y}", direction.letter())?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn check_count(count: i64) -> Result<usize, &'static str> {
+    match count {
+        ..=0 => Err("the number of centipedes must be positive"),
+        _ if count > Set::MAX_CENTIPEDES as i64 => {
+            Err("the number of centipedes is past the limit of 10,000")
+        }
+        _ => Ok(count as usize),
+    }
+}
+
+/// Checks centipedes as they are laid, one set after another, without being wiped in between.
+pub(super) struct Floor {
+    size: usize,
+    /// The serial number of the last centipede laid on each cell.
+    owners: Vec<u64>,
+    first_of_set: u64,
+    next_serial: u64,
+}
+
+impl Floor {
+    pub fn new(size: usize) -> Result<Self, InputError> {
+        match size {
+            0 => Err(InputError::new("the size must be positive")),
+            1..=Set::MAX_SIZE => {
+                Ok(Self { size, owners: vec![0; size * size], first_of_set: 1, next_serial: 1 })
+            }
+            _ => Err(InputError::new("the size is past the limit of 1,000")),
+        }
+    }
+
+    pub fn start_set(&mut self) {
+        self.first_of_set = self.next_serial;
+    }
+
+    /// Lays the next centipede of the set, or says why it cannot lie there.
+    pub fn lay(&mut self, centipede: &Centipede) -> Result<(), String> {
+        let size = self.size;
+        let is_off = |(x, y): (usize, usize)| x >= size || y >= size;
+        if centipede.length == 0 {
+            return Err("the length must be at least 1".into());
+        }
+        if is_off((centipede.x, centipede.y)) {
+            return Err(format!("the head lies off the board, which is {size} x {size}"));
+        }
+        if centipede.length > size || is_off(centipede.cell_ahead(1 - centipede.length as isize)) {
+            return Err(format!("the tail lies off the board, which is {size} x {size}"));
+        }
+        if let Some((x, y)) = centipede.cells().find(|&cell| !self.is_free(cell)) {
+            let other = self.owners[y * size + x] - self.first_of_set;
+            return Err(format!("overlaps centipede {other} at ({x}, {y})"));
+        }
+        centipede.cells().for_each(|(x, y)| self.owners[y * size + x] = self.next_serial);
+        self.next_serial += 1;
+        Ok(())
+    }
+
+    /// Uses up the number of a centipede that could not be laid.
+    #[cfg(feature = "cli")]
+    pub fn skip(&mut self) {
+        self.next_serial += 1;
+    }
+
+    pub fn is_free(&self, (x, y): (usize, usize)) -> bool {
+        x < self.size && y < self.size && self.owners[y * self.size + x] < self.first_of_set
+    }
+}

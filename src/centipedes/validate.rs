@@ -1,0 +1,68 @@
+//! The judge's format and promises, to the letter.
+
+use super::generator::{JUDGE_CENTIPEDES, JUDGE_SEGMENTS};
+use super::set::Floor;
+use super::{Centipede, Direction, Set};
+use crate::text::exact::ExactLines;
+
+pub(super) fn validate(lines: &mut ExactLines) {
+    let mut floor = Floor::new(Set::CONTEST_SIZE).expect("the contest's size is within the limits");
+    let mut is_empty = true;
+    while let Some(fields) = lines.next() {
+        is_empty = false;
+        let Some(count) = lines.header(&fields, "the count", 1..=JUDGE_CENTIPEDES as i64) else {
+            return;
+        };
+        floor.start_set();
+        let mut segments = 0;
+        for read in 0..count {
+            let Some(fields) = lines.next() else {
+                return lines
+                    .breach(format!("the set ends after {read} of its {count} centipedes"));
+            };
+            let Some(centipede) = centipede(lines, &fields) else {
+                floor.skip();
+                continue;
+            };
+            segments += centipede.length;
+            if let Err(cause) = floor.lay(&centipede) {
+                lines.breach(cause);
+                floor.skip();
+            }
+        }
+        if segments > JUDGE_SEGMENTS {
+            lines.breach(format!(
+                "{segments} segments in the set, where {JUDGE_SEGMENTS} is the most"
+            ));
+        }
+    }
+    if is_empty {
+        lines.breach("no set of centipedes");
+    }
+}
+
+/// The centipede on a line, if each of its fields is within its own limits.
+fn centipede(lines: &mut ExactLines, fields: &[Vec<u8>]) -> Option<Centipede> {
+    let [letter, length, x, y] = fields else {
+        lines.breach("expected the four fields DIRECTION LENGTH X Y");
+        return None;
+    };
+    let direction =
+        Direction::ALL.into_iter().find(|direction| **letter == [direction.letter() as u8]);
+    if direction.is_none() {
+        lines.breach("the direction must be one of U, D, L, R");
+    }
+    let size = Set::CONTEST_SIZE as i64;
+    let [length, x, y] =
+        [(length, "the length", 1..=size), (x, "x", 0..=size - 1), (y, "y", 0..=size - 1)].map(
+            |(field, what, range)| {
+                lines.number(field, what, range.clone()).filter(|value| range.contains(value))
+            },
+        );
+    Some(Centipede {
+        direction: direction?,
+        length: length? as usize,
+        x: x? as usize,
+        y: y? as usize,
+    })
+}

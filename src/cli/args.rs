@@ -1,0 +1,150 @@
+//! Arguments that several commands share.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use clap::builder::{PossibleValue, PossibleValuesParser};
+
+use super::PROFILES;
+use super::failure::Failure;
+use crate::arena::Limits;
+use crate::puzzle::{Profile, Recipe};
+use crate::text::printable;
+
+#[derive(clap::Args)]
+pub(super) struct PuzzleName {
+    /// The puzzle
+    #[arg(id = "PUZZLE", value_parser = PossibleValuesParser::new(PROFILES.iter().map(|profile| PossibleValue::new(profile.name))))]
+    pub name: String,
+}
+
+#[derive(clap::Args)]
+pub(super) struct BoardSize {
+    /// The side of a centipede board, 1 to 1000 [default: 30]
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
+}
+
+impl BoardSize {
+    pub fn checked(&self, profile: &Profile) -> Result<Option<usize>, Failure> {
+        refuse_if(self.size.is_some() && !profile.takes_size, "--size", profile)?;
+        Ok(self.size)
+    }
+}
+
+/// A flag that would have no effect is refused, so that nobody relies on it.
+pub(super) fn refuse_if(is_misplaced: bool, flag: &str, profile: &Profile) -> Result<(), Failure> {
+    if is_misplaced {
+        return Err(Failure::new(format!("{flag} does not apply to {}", profile.name)));
+    }
+    Ok(())
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Generated inputs")]
+pub(super) struct RecipeArgs {
+    /// The side of the board or garden [default: within the contest's limits]
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
+    /// Gardens or sets in each input [default: 10]
+    #[arg(long, value_name = "N", value_parser = positive)]
+    cases: Option<usize>,
+    /// From 0 to 1: the chance of a rose, or the most of the board that centipedes cover
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    density: Option<f64>,
+    /// Centipedes in each set
+    #[arg(long, value_name = "N", value_parser = positive)]
+    count: Option<usize>,
+    /// Roses: random, maze or winding. Centipedes: random, crowded or meetings [default: a mix]
+    #[arg(long, value_name = "NAME")]
+    style: Option<String>,
+}
+
+impl RecipeArgs {
+    pub fn checked(&self, profile: &Profile) -> Result<Recipe, Failure> {
+        for (flag, is_given) in [
+            ("cases", self.cases.is_some()),
+            ("density", self.density.is_some()),
+            ("count", self.count.is_some()),
+        ] {
+            refuse_if(
+                is_given && !profile.recipe_flags.contains(&flag),
+                &format!("--{flag}"),
+                profile,
+            )?;
+        }
+        if let Some(style) = self.style.as_deref().filter(|style| !profile.styles.contains(style)) {
+            refuse_if(profile.styles.is_empty(), "--style", profile)?;
+            return Err(Failure::new(format!(
+                "--style {} is not one of {}",
+                printable(style),
+                profile.styles.join(", ")
+            )));
+        }
+        let &Self { size, cases, density, count, ref style } = self;
+        Ok(Recipe { size, cases, density, count, style: style.clone() })
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The solver")]
+pub(super) struct SolverArgs {
+    /// The wall time allowed on each input [default: 10s for black-white, else 3s]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    time: Option<Duration>,
+    /// The resident memory allowed [default: 1024MB]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    memory: Option<u64>,
+    /// The output allowed on each input
+    #[arg(long, value_name = "SIZE", value_parser = bytes, default_value = "64MB")]
+    output_limit: u64,
+    /// The program and its arguments, after `--`. It is run as given, with no shell and no sandbox
+    #[arg(last = true, value_name = "COMMAND")]
+    pub command: Vec<OsString>,
+}
+
+impl SolverArgs {
+    pub fn limits(&self, profile: &Profile) -> Limits {
+        Limits {
+            time_ms: self.time.unwrap_or(profile.contest_time).as_millis().max(1) as u64,
+            memory_bytes: self.memory.unwrap_or(profile.contest_memory),
+            output_bytes: self.output_limit,
+        }
+    }
+}
+
+pub(super) fn positive(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&number| number > 0).ok_or("expected a whole number from 1")
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected a number from 0 to 1")
+}
+
+/// `10s`, `500ms`, `1m 30s`; a bare number is seconds.
+pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
+    const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+    let parsed = match text.parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    parsed.map(|time| time.min(YEAR)).ok_or("expected a time such as 10s or 500ms")
+}
+
+/// `256MB`, `1G`; units are powers of 1024, as judges count them, and a bare number is megabytes.
+pub(super) fn bytes(text: &str) -> Result<u64, &'static str> {
+    const EXPECTED: &str = "expected a size such as 256MB or 1GB";
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let shift = match unit.to_ascii_lowercase().as_str() {
+        "b" => 0,
+        "k" | "kb" | "kib" => 10,
+        "" | "m" | "mb" | "mib" => 20,
+        "g" | "gb" | "gib" => 30,
+        _ => return Err(EXPECTED),
+    };
+    let number: f64 = number.trim().parse().map_err(|_| EXPECTED)?;
+    Some((number * f64::from(1 << shift)) as u64).filter(|&bytes| bytes > 0).ok_or(EXPECTED)
+}

@@ -1,0 +1,78 @@
+//! Exit codes, and the one place that prints errors.
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+use super::console;
+use crate::InputError;
+use crate::text::printable;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Exit(pub u8);
+
+impl Exit {
+    pub const DONE: Self = Self(0);
+    pub const REJECTED: Self = Self(1);
+    pub const BAD_INPUT: Self = Self(2);
+    pub const OUT_OF_BUDGET: Self = Self(3);
+    pub const INTERRUPTED: Self = Self(130);
+}
+
+/// Why a command ends early. Its message is safe to print.
+pub(super) struct Failure {
+    pub message: Option<String>,
+    pub exit: Exit,
+}
+
+impl Failure {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: Some(message.into()), exit: Exit::BAD_INPUT }
+    }
+
+    pub fn with_exit(self, exit: Exit) -> Self {
+        Self { exit, ..self }
+    }
+
+    pub fn in_text(name: &str, error: &InputError) -> Self {
+        Self::new(error.annotated(name))
+    }
+
+    pub fn at_path(path: &Path, error: impl Display) -> Self {
+        Self::new(printable(&format!("{}: {error}", path.display())))
+    }
+
+    pub fn announce(self) -> Exit {
+        if let Some(message) = self.message {
+            console::say(format!("error: {message}"));
+        }
+        self.exit
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            // Whoever read the output has all that they wanted.
+            io::ErrorKind::BrokenPipe => Self { message: None, exit: Exit::DONE },
+            _ => Self::new(printable(&error.to_string())),
+        }
+    }
+}
+
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Self::new(error.to_string())
+    }
+}
+
+impl From<crate::arena::Error> for Failure {
+    fn from(error: crate::arena::Error) -> Self {
+        use crate::arena::Error;
+        match error {
+            Error::Interrupted => Self::new("interrupted").with_exit(Exit::INTERRUPTED),
+            Error::BadInput(name, error) => Self::in_text(&name, &error),
+            Error::Other(message) => Self::new(printable(&message)),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The command line: one file a command. Arguments in, library calls, output out.
+
+mod args;
+mod check;
+mod console;
+mod failure;
+mod generate;
+mod report;
+mod run;
+mod solve;
+mod source;
+mod stream;
+mod stress;
+mod validate;
+mod view;
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::puzzle::{Profile, Puzzle};
+use crate::text::printable;
+use failure::{Exit, Failure};
+
+/// Something to do with whichever puzzle the user named.
+trait Job {
+    fn run<P: Puzzle>(&self) -> Result<Exit, Failure>;
+}
+
+macro_rules! puzzles {
+    ($($puzzle:ty,)*) => {
+        const PROFILES: &[Profile] = &[$(<$puzzle>::PROFILE),*];
+
+        fn dispatch(name: &str, job: &impl Job) -> Result<Exit, Failure> {
+            $(if name == <$puzzle>::PROFILE.name {
+                return job.run::<$puzzle>();
+            })*
+            Err(Failure::new(format!("there is no puzzle called {}", printable(name))))
+        }
+    };
+}
+
+puzzles! {
+    crate::black_white::tool::BlackWhite,
+    crate::roses::tool::Roses,
+    crate::centipedes::tool::Centipedes,
+}
+
+/// Solve, generate, judge, compare and replay three grid puzzles from programming contests.
+#[derive(Parser)]
+#[command(
+    name = "gridwright",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  gridwright gen black-white --seed 1 > board.txt
+  gridwright solve black-white board.txt --time 2s > answer.txt
+  gridwright check black-white board.txt answer.txt
+  gridwright view black-white board.txt answer.txt -o replay.html
+
+Exit codes: 0 done or accepted; 1 rejected, invalid, or a failure found; 2 bad input or usage;
+3 an exact search ran out of time or memory."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Solve),
+    Gen(generate::Generate),
+    Check(check::Check),
+    Validate(validate::Validate),
+    View(view::View),
+    Run(run::Run),
+    Report(report::Report),
+    Stress(stress::Stress),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  gridwright completions bash > ~/.local/share/bash-completion/completions/gridwright"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  gridwright man | man -l -")]
+    Man,
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let started = Instant::now();
+    if std::env::args_os().nth(1).is_some_and(|first| first == crate::arena::SUPERVISOR_ARGUMENT) {
+        return crate::arena::supervise();
+    }
+    let result = match Cli::try_parse() {
+        Ok(cli) => execute(cli.command, started),
+        Err(error) => return usage(&error),
+    };
+    ExitCode::from(result.unwrap_or_else(Failure::announce).0)
+}
+
+fn execute(command: Command, started: Instant) -> Result<Exit, Failure> {
+    match command {
+        Command::Solve(job) => dispatch(&job.puzzle.name, &solve::Timed { job: &job, started }),
+        Command::Gen(job) => dispatch(&job.puzzle.name, &job),
+        Command::Check(job) => dispatch(&job.puzzle.name, &job),
+        Command::Validate(job) => dispatch(&job.puzzle.name, &job),
+        Command::View(job) => dispatch(&job.puzzle.name, &job),
+        Command::Run(job) => dispatch(&job.puzzle.name, &job),
+        Command::Stress(job) => dispatch(&job.puzzle.name, &job),
+        Command::Report(job) => job.execute(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "gridwright", &mut script);
+            console::print(script)
+        }
+        Command::Man => console::print(manual()?),
+    }
+}
+
+/// One page, with a section for each command.
+fn manual() -> std::io::Result<Vec<u8>> {
+    let mut command = Cli::command().disable_help_subcommand(true);
+    command.build();
+    let mut page = Vec::new();
+    let top = clap_mangen::Man::new(command.clone());
+    top.render_title(&mut page)?;
+    top.render_name_section(&mut page)?;
+    top.render_synopsis_section(&mut page)?;
+    for section in std::iter::once(&mut command.clone()).chain(command.get_subcommands_mut()) {
+        let is_top = section.has_subcommands();
+        writeln!(
+            page,
+            ".SH {}\n.nf",
+            if is_top { "DESCRIPTION".into() } else { section.get_name().to_uppercase() }
+        )?;
+        for line in section.clone().term_width(72).render_help().to_string().lines() {
+            writeln!(page, "\\&{}", line.replace('\\', "\\e").replace('-', "\\-"))?;
+        }
+        writeln!(page, ".fi")?;
+    }
+    Ok(page)
+}
+
+/// Prints help, or a usage error, which may quote an argument that must not reach a terminal raw.
+fn usage(error: &clap::Error) -> ExitCode {
+    let is_tame = |argument: std::ffi::OsString| {
+        printable(&argument.to_string_lossy()) == argument.to_string_lossy()
+    };
+    if !error.use_stderr() || std::env::args_os().all(is_tame) {
+        _ = error.print();
+    } else {
+        console::say(
+            error.render().to_string().split('\n').map(printable).collect::<Vec<_>>().join("\n"),
+        );
+    }
+    ExitCode::from(if error.use_stderr() { Exit::BAD_INPUT.0 } else { 0 })
+}

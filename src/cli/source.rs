@@ -1,0 +1,115 @@
+//! A file or standard input, to read cases or answers from.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::console;
+use super::failure::Failure;
+use crate::text::{Cases, InputError, Scanner};
+
+/// The most bytes of an answer that must be kept because it cannot be read twice.
+const MOST_SPOOLED: u64 = 1 << 30;
+
+pub(super) struct Source {
+    /// `None` for standard input.
+    path: Option<PathBuf>,
+}
+
+impl Source {
+    pub fn new(path: Option<&Path>) -> Self {
+        Self { path: path.filter(|path| path.as_os_str() != "-").map(Path::to_owned) }
+    }
+
+    /// Two sources that are read in one command.
+    pub fn pair(first: Option<&Path>, second: &Path) -> Result<(Self, Self), Failure> {
+        let pair = (Self::new(first), Self::new(Some(second)));
+        if pair.0.is_stdin() && pair.1.is_stdin() {
+            return Err(Failure::new(
+                "the input and the answer cannot both come from standard input",
+            ));
+        }
+        Ok(pair)
+    }
+
+    pub fn is_stdin(&self) -> bool {
+        self.path.is_none()
+    }
+
+    pub fn name(&self) -> String {
+        self.path
+            .as_ref()
+            .map_or("standard input".into(), |path| path.to_string_lossy().into_owned())
+    }
+
+    pub fn failure(&self, error: &InputError) -> Failure {
+        Failure::in_text(&self.name(), error)
+    }
+
+    /// Passes on what a finished input had to warn about.
+    pub fn warn<T>(&self, cases: &Cases<T>) {
+        if let Some(warning) = cases.warning() {
+            console::say(format!("warning: {}", warning.annotated(&self.name())));
+        }
+    }
+
+    fn file(&self) -> Result<Option<File>, Failure> {
+        let open = |path: &PathBuf| match File::open(path) {
+            Ok(_) if path.is_dir() => Err(Failure::at_path(path, "this is a folder, not a file")),
+            other => other.map_err(|error| Failure::at_path(path, error)),
+        };
+        self.path.as_ref().map(open).transpose()
+    }
+
+    pub fn reader(&self) -> Result<Box<dyn Read>, Failure> {
+        Ok(self
+            .file()?
+            .map_or_else(|| Box::new(io::stdin()) as Box<dyn Read>, |file| Box::new(file)))
+    }
+
+    /// A scanner that does not wait on a pipe for text that it can do without.
+    pub fn scanner(&self) -> Result<Scanner<'static>, Failure> {
+        Ok(match self.file()? {
+            None => Scanner::live(io::stdin(), || is_ready(&io::stdin())),
+            Some(file) if file.metadata()?.is_file() => Scanner::new(file),
+            Some(pipe) => {
+                let twin = pipe.try_clone()?;
+                Scanner::live(pipe, move || is_ready(&twin))
+            }
+        })
+    }
+
+    /// Calls `read` with a path that can be opened more than once, which a pipe's cannot.
+    pub fn with_file<T>(&self, read: impl FnOnce(&Path) -> T) -> Result<T, Failure> {
+        if let Some(path) = self.path.as_ref().filter(|path| path.is_file()) {
+            return Ok(read(path));
+        }
+        let mut copy = tempfile::NamedTempFile::new()?;
+        let mut reader = self.reader()?;
+        // No answer opens with this much text without a digit, so junk is not copied for long.
+        let mut opening = Vec::new();
+        reader.by_ref().take(64 * 1024).read_to_end(&mut opening)?;
+        io::copy(&mut &opening[..], &mut copy)?;
+        let blanks = opening.iter().filter(|byte| byte.is_ascii_whitespace()).count();
+        let is_plausible = opening.iter().any(u8::is_ascii_digit) && blanks > opening.len() / 32;
+        if is_plausible && io::copy(&mut reader.take(MOST_SPOOLED), &mut copy)? == MOST_SPOOLED {
+            return Err(Failure::new(
+                "an answer from a pipe is past the limit of 1 GiB; save it to a file",
+            ));
+        }
+        Ok(read(copy.path()))
+    }
+}
+
+/// Whether a read would return at once, after a moment's grace for the writer.
+#[cfg(unix)]
+fn is_ready(source: &impl std::os::fd::AsFd) -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let grace = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
+    poll(&mut [PollFd::new(source, PollFlags::IN)], Some(&grace)).is_ok_and(|ready| ready > 0)
+}
+
+#[cfg(not(unix))]
+fn is_ready<T>(_source: &T) -> bool {
+    false
+}

@@ -1,0 +1,148 @@
+//! Answers any number of cases in constant memory, in their order, on several threads.
+//!
+//! Cases are dealt out in batches, in turn, and their answers are collected in the same turn.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread;
+
+use super::failure::{Exit, Failure};
+use super::source::Source;
+use crate::puzzle::{Puzzle, Request, Unsolved};
+use crate::text::Cases;
+
+/// The board cells in a batch: enough to repay a hand-over, few enough to stay in cache.
+const BATCH_CELLS: usize = 60_000;
+/// More workers than this would only wait for the one reader.
+const MOST_WORKERS: usize = 16;
+
+struct Batch<Case> {
+    /// The number of the first case, from 1.
+    first: u64,
+    cases: Vec<Case>,
+    /// What stopped the reading after these cases.
+    failure: Option<Failure>,
+    /// Whether more cases may be at hand.
+    is_full: bool,
+}
+
+struct Answers {
+    text: Vec<u8>,
+    failure: Option<Failure>,
+}
+
+pub(super) fn answer_all<P: Puzzle>(
+    source: &Source,
+    cases: &mut Cases<P::Case>,
+    request: &Request,
+    threads: usize,
+) -> Result<(), Failure> {
+    let mut next_number = 1;
+    let mut batches = std::iter::from_fn(|| read_batch::<P>(source, cases, &mut next_number));
+    let (mut solver, mut text) = (P::Solver::default(), Vec::new());
+    // A short input, or one that is typed case by case, is answered without starting threads.
+    while let Some(batch) = batches.next() {
+        if threads > 1 && batch.is_full {
+            return in_parallel::<P>(
+                std::iter::once(batch).chain(batches),
+                request,
+                threads.min(MOST_WORKERS),
+            );
+        }
+        text = write(answer::<P>(&mut solver, batch, request, text))?;
+    }
+    Ok(())
+}
+
+fn read_batch<P: Puzzle>(
+    source: &Source,
+    cases: &mut Cases<P::Case>,
+    next_number: &mut u64,
+) -> Option<Batch<P::Case>> {
+    let mut batch = Batch { first: *next_number, cases: Vec::new(), failure: None, is_full: false };
+    let mut cells = 0;
+    while !batch.is_full && (batch.cases.is_empty() || !cases.would_wait()) {
+        match cases.next() {
+            None => break,
+            Some(Err(error)) => batch.failure = Some(source.failure(&error)),
+            Some(Ok(case)) => {
+                cells += P::side(&case).pow(2) + 64;
+                batch.is_full = cells >= BATCH_CELLS;
+                batch.cases.push(case);
+            }
+        }
+    }
+    *next_number += batch.cases.len() as u64;
+    (!batch.cases.is_empty() || batch.failure.is_some()).then_some(batch)
+}
+
+fn answer<P: Puzzle>(
+    solver: &mut P::Solver,
+    batch: Batch<P::Case>,
+    request: &Request,
+    mut text: Vec<u8>,
+) -> Answers {
+    text.clear();
+    for (case, number) in batch.cases.iter().zip(batch.first..) {
+        let failure = match P::solve(solver, case, request, &mut text) {
+            Ok(_) => continue,
+            Err(Unsolved::BadStart(error)) => error.into(),
+            Err(Unsolved::OutOfBudget(message)) => {
+                Failure::new(format!("case {number}: {message}")).with_exit(Exit::OUT_OF_BUDGET)
+            }
+        };
+        return Answers { text, failure: Some(failure) };
+    }
+    Answers { text, failure: batch.failure }
+}
+
+/// Prints answers, and hands their buffer back.
+fn write(Answers { text, failure }: Answers) -> Result<Vec<u8>, Failure> {
+    let mut out = io::stdout().lock();
+    out.write_all(&text)?;
+    out.flush()?;
+    failure.map_or(Ok(text), Err)
+}
+
+fn in_parallel<P: Puzzle>(
+    batches: impl Iterator<Item = Batch<P::Case>>,
+    request: &Request,
+    workers: usize,
+) -> Result<(), Failure> {
+    let has_ended = Arc::new(AtomicBool::new(false));
+    let request = &Request {
+        options: request.options.clone().stop_when(Arc::clone(&has_ended)),
+        ..request.clone()
+    };
+    thread::scope(|scope| {
+        let mut inboxes: Vec<SyncSender<Batch<P::Case>>> = Vec::new();
+        let mut outboxes: Vec<Receiver<Answers>> = Vec::new();
+        for _ in 0..workers {
+            let ((inbox, work), (done, outbox)) = (sync_channel(2), sync_channel(2));
+            thread::Builder::new().spawn_scoped(scope, move || {
+                let (mut solver, mut room) = (P::Solver::default(), 0);
+                work.into_iter().try_for_each(|batch| {
+                    let answers =
+                        answer::<P>(&mut solver, batch, request, Vec::with_capacity(room));
+                    room = answers.text.len();
+                    done.send(answers).ok()
+                })
+            })?;
+            inboxes.push(inbox);
+            outboxes.push(outbox);
+        }
+        let writer = thread::Builder::new().spawn_scoped(scope, move || {
+            let mut in_order = outboxes.iter().cycle().map_while(|outbox| outbox.recv().ok());
+            let result = in_order.try_for_each(|answers| write(answers).map(drop));
+            has_ended.store(true, Ordering::Relaxed);
+            result
+        })?;
+        _ = batches
+            .zip(inboxes.iter().cycle())
+            .try_for_each(|(batch, inbox)| inbox.send(batch).ok());
+        drop(inboxes);
+        writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

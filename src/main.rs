@@ -1,0 +1,5 @@
+//! The `gridwright` command.
+
+fn main() -> std::process::ExitCode {
+    gridwright::__main()
+}

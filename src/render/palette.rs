@@ -1,0 +1,46 @@
+//! The colours of pictures. The hues follow Okabe and Ito's set, which the colour-blind can tell apart.
+
+use crate::scene::Paint;
+
+/// An index into `COLOURS`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Ink(pub u8);
+
+pub(super) const COLOURS: [[u8; 3]; 13] = [
+    [0x10, 0x14, 0x1c],
+    [0x1d, 0x25, 0x35],
+    [0x3b, 0x4d, 0x73],
+    [0x8d, 0x99, 0xb0],
+    [0xf2, 0xf4, 0xf8],
+    [0xff, 0x6a, 0x3d],
+    [0xe6, 0x9f, 0x00],
+    [0x56, 0xb4, 0xe9],
+    [0x1f, 0xbf, 0x92],
+    [0xd9, 0x82, 0xb3],
+    [0xf0, 0xe4, 0x42],
+    [0x7d, 0x8c, 0xf5],
+    [0x00, 0x00, 0x00],
+];
+
+impl Ink {
+    pub const BACKDROP: Self = Self(0);
+    pub const GROUND: Self = Self(1);
+    pub const LIT: Self = Self(2);
+    pub const DIM: Self = Self(3);
+    pub const PLAIN: Self = Self(4);
+    pub const ALERT: Self = Self(5);
+    /// In a GIF, a pixel that stays as it was.
+    pub const UNCHANGED: Self = Self(12);
+
+    pub fn of(paint: Paint) -> Self {
+        match paint {
+            Paint::Plain => Self::PLAIN,
+            Paint::Alert => Self::ALERT,
+            Paint::Hue(number) => Self(6 + (number % 6) as u8),
+        }
+    }
+
+    pub fn rgb(self) -> [u8; 3] {
+        COLOURS[usize::from(self.0)]
+    }
+}

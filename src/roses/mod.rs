@@ -1,0 +1,59 @@
+//! Be Wary of Roses (UVa 10798): the one blindfolded route that tramples the fewest roses.
+//!
+//! A route starts on the plinth in the centre of a square garden and ends off the map. It is
+//! walked without knowing which way one faces, so it costs the most roses that it steps on in any
+//! of the four rotations.
+//!
+//! ```
+//! use gridwright::{Options, roses};
+//!
+//! let garden: roses::Garden = "3\nR.R\nRPR\nRRR".parse()?;
+//! let best = roses::solve(&garden, &Options::new())?;
+//! assert_eq!(best.trampled(), 1);
+//! assert_eq!(garden.walk(best.steps()), Some(best.by_facing()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bounds;
+mod garden;
+mod generator;
+mod read;
+#[cfg(feature = "cli")]
+mod replay;
+mod route;
+mod search;
+mod solver;
+mod terrain;
+#[cfg(feature = "cli")]
+pub(crate) mod tool;
+
+use std::error::Error;
+use std::io::{Read, Write};
+
+pub use garden::Garden;
+pub use generator::generate;
+pub use read::read;
+pub use route::{Route, Step};
+pub use solver::{Unproven, solve};
+
+/// The contest program: reads gardens and writes the judge's line for each.
+///
+/// ```
+/// let mut output = Vec::new();
+/// gridwright::roses::run_contest(&b"1\nP\n0\n"[..], &mut output)?;
+/// assert_eq!(output, b"At most 0 rose(s) trampled.\n");
+/// # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
+/// ```
+///
+/// # Errors
+/// Bad input, a failed write, or a search that outgrows its memory. Earlier gardens are answered.
+pub fn run_contest(
+    input: impl Read,
+    mut output: impl Write,
+) -> Result<(), Box<dyn Error + Send + Sync>> {
+    let (mut solver, options) = (solver::Solver::default(), crate::Options::new());
+    for garden in read(input) {
+        writeln!(output, "{}", solver.solve(&garden?, &options)?)?;
+    }
+    Ok(output.flush()?)
+}

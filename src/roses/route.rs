@@ -1,0 +1,72 @@
+//! A route out of the garden, and what it costs.
+
+use std::fmt;
+
+use super::garden::Offset;
+
+/// One step, on the map as printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// Towards the first row.
+    Up,
+    /// Towards the last column.
+    Right,
+    /// Towards the last row.
+    Down,
+    /// Towards the first column.
+    Left,
+}
+
+impl Step {
+    pub(super) const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
+
+    /// `U`, `R`, `D` or `L`.
+    pub fn letter(self) -> char {
+        ['U', 'R', 'D', 'L'][self as usize]
+    }
+
+    pub(super) fn from(self, (down, right): Offset) -> Offset {
+        match self {
+            Self::Up => (down - 1, right),
+            Self::Right => (down, right + 1),
+            Self::Down => (down + 1, right),
+            Self::Left => (down, right - 1),
+        }
+    }
+}
+
+/// A route from the plinth until off the map. It displays as the judge's line for its cost.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Route {
+    pub(super) steps: Vec<Step>,
+    pub(super) by_facing: [usize; 4],
+}
+
+impl Route {
+    /// The steps, the last of which leaves the map.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// The steps as the letters `UDLR`.
+    pub fn letters(&self) -> String {
+        self.steps.iter().map(|step| step.letter()).collect()
+    }
+
+    /// The roses trampled when facing up, right, down and left: that is, by the route as
+    /// written, and turned one, two and three quarters clockwise about the plinth.
+    pub fn by_facing(&self) -> [usize; 4] {
+        self.by_facing
+    }
+
+    /// The roses trampled in the worst facing.
+    pub fn trampled(&self) -> usize {
+        self.by_facing.into_iter().fold(0, usize::max)
+    }
+}
+
+impl fmt::Display for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "At most {} rose(s) trampled.", self.trampled())
+    }
+}

@@ -1,0 +1,176 @@
+//! Decides whether some route tramples at most a given number of roses in every facing.
+//!
+//! A label is a partial route: a cell and four counts. One is dropped when a bound shows that it
+//! must exceed the limit, or when another label on the same cell, in any rotation, is nowhere worse.
+//! The order dives for the rim and spends the slack between bound and limit evenly on the way, so
+//! a route is found after few labels, while a failing search has little slack to explore.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::bounds::{Bounds, UNIT};
+use super::terrain::{Counts, OUTSIDE, Terrain};
+use super::{Route, Step};
+use crate::options::Clock;
+
+struct Label {
+    counts: Counts,
+    cell: u32,
+    parent: u32,
+    /// The next undominated label on this cell's twins.
+    rival: u32,
+    step: Step,
+    is_dominated: bool,
+}
+
+const NO_LABEL: u32 = u32::MAX;
+/// The memory that a label takes, with its place in the queue.
+pub(super) const BYTES_PER_LABEL: usize = size_of::<Label>() + size_of::<u64>();
+
+pub(super) enum Decision {
+    Found(Route),
+    Impossible,
+    /// The labels or the time ran out.
+    Open,
+}
+
+pub(super) struct Question<'a> {
+    pub terrain: &'a Terrain,
+    pub bounds: &'a Bounds,
+    pub limit: usize,
+    pub most_labels: usize,
+    pub clock: &'a Clock<'a>,
+}
+
+#[derive(Default)]
+pub(super) struct Search {
+    labels: Vec<Label>,
+    /// By twin cell, the first of its undominated labels.
+    fronts: Vec<u32>,
+    /// The rank in the high half; in the low half the inverted index, so that the newest wins ties.
+    queue: BinaryHeap<Reverse<u64>>,
+}
+
+impl Search {
+    pub fn decide(&mut self, question: &Question) -> Decision {
+        let &Question { terrain, bounds, limit, .. } = question;
+        let plinth = terrain.plinth();
+        self.labels.clear();
+        self.queue.clear();
+        self.fronts.clear();
+        self.fronts.resize(terrain.masks.len(), NO_LABEL);
+        self.add(terrain, plinth, Counts::default(), NO_LABEL, Step::Up, 0);
+
+        let whole_way = bounds.summed_way_out(plinth);
+        let slack = (4 * limit).saturating_sub(whole_way);
+        let haste = 1 + knob(0) * UNIT / 4 * slack / whole_way.max(1);
+        let (lean_weight, pow) = (knob(1), knob(2));
+        let mut popped = 0usize;
+        while let Some(Reverse(key)) = self.queue.pop() {
+            let index = !(key as u32);
+            let Label { counts, cell, is_dominated, .. } = self.labels[index as usize];
+            if is_dominated {
+                continue;
+            }
+            popped += 1;
+            if self.labels.len() > question.most_labels
+                || (popped.is_multiple_of(1024) && question.clock.is_over())
+            {
+                return Decision::Open;
+            }
+            for (step, next) in Step::ALL.into_iter().zip(terrain.neighbours(cell as usize)) {
+                let mask = terrain.masks[next];
+                if mask == OUTSIDE {
+                    return Decision::Found(self.route(index, step));
+                }
+                let counts = counts.plus(mask);
+                let way_out = bounds.summed_way_out(terrain.twin(next).0);
+                let summed = counts.sum() + way_out;
+                if summed > 4 * limit || !counts.is_nowhere_above(Counts::all(limit)) {
+                    continue;
+                }
+                let bound = bounds.uneven(next, counts).max(summed * UNIT / 4);
+                if bound <= limit * UNIT {
+                    let lean =
+                        4 * usize::from(counts.each().into_iter().fold(0, u16::max)) - counts.sum();
+                    let lean = if pow == 1 { lean * lean * 4 / (way_out + 8) } else { lean };
+                    self.add(
+                        terrain,
+                        next,
+                        counts,
+                        index,
+                        step,
+                        256 * bound + haste * way_out + lean_weight * lean,
+                    );
+                }
+            }
+        }
+        Decision::Impossible
+    }
+
+    /// Queues a label unless a rival dominates it, and retires the rivals that it dominates.
+    fn add(
+        &mut self,
+        terrain: &Terrain,
+        cell: usize,
+        counts: Counts,
+        parent: u32,
+        step: Step,
+        rank: usize,
+    ) {
+        let (twin, turns) = terrain.twin(cell);
+        let own = counts.turned_back(turns);
+        let (mut previous, mut current) = (NO_LABEL, self.fronts[twin]);
+        while let Some(rival) = self.labels.get_mut(current as usize) {
+            let theirs = rival.counts.turned_back(terrain.twin(rival.cell as usize).1);
+            if theirs.is_nowhere_above(own) {
+                return;
+            }
+            let next = rival.rival;
+            if own.is_nowhere_above(theirs) {
+                rival.is_dominated = true;
+                match self.labels.get_mut(previous as usize) {
+                    Some(label) => label.rival = next,
+                    None => self.fronts[twin] = next,
+                }
+            } else {
+                previous = current;
+            }
+            current = next;
+        }
+        let index = self.labels.len() as u32;
+        let rival = std::mem::replace(&mut self.fronts[twin], index);
+        self.labels.push(Label {
+            counts,
+            cell: cell as u32,
+            parent,
+            rival,
+            step,
+            is_dominated: false,
+        });
+        self.queue.push(Reverse((rank as u64) << 32 | u64::from(!index)));
+    }
+
+    fn route(&self, last: u32, step_off: Step) -> Route {
+        let mut label = &self.labels[last as usize];
+        let by_facing = label.counts.each().map(usize::from);
+        let mut steps = vec![step_off];
+        while let Some(parent) = self.labels.get(label.parent as usize) {
+            steps.push(label.step);
+            label = parent;
+        }
+        steps.reverse();
+        Route { steps, by_facing }
+    }
+}
+
+fn knob(i: usize) -> usize {
+    static K: std::sync::LazyLock<Vec<usize>> = std::sync::LazyLock::new(|| {
+        std::env::var("K")
+            .unwrap_or("256 50 0".into())
+            .split(' ')
+            .map(|x| x.parse().unwrap())
+            .collect()
+    });
+    K[i]
+}

@@ -1,0 +1,74 @@
+//! The stream of cases in one input.
+
+use std::fmt;
+
+use super::{InputError, Scanner};
+
+/// Reads the next case, given how many came before; `None` when there are no more.
+type ReadCase<'a, T> = Box<dyn FnMut(&mut Scanner, u64) -> Result<Option<T>, InputError> + 'a>;
+
+/// The cases of an input, read one at a time in constant memory. It ends after the first error.
+pub struct Cases<'a, T> {
+    scanner: Scanner<'a>,
+    read_case: ReadCase<'a, T>,
+    count: u64,
+    finished: bool,
+    warning: Option<InputError>,
+}
+
+impl<'a, T> Cases<'a, T> {
+    pub(crate) fn new(
+        scanner: Scanner<'a>,
+        read_case: impl FnMut(&mut Scanner, u64) -> Result<Option<T>, InputError> + 'a,
+    ) -> Self {
+        Self { scanner, read_case: Box::new(read_case), count: 0, finished: false, warning: None }
+    }
+
+    /// Once the cases have ended: the text after the closing `0`, if there was any.
+    pub fn warning(&self) -> Option<&InputError> {
+        self.warning.as_ref()
+    }
+
+    /// Whether the next case has yet to be written to the input.
+    #[cfg(feature = "cli")]
+    pub(crate) fn would_wait(&mut self) -> bool {
+        self.scanner.would_wait()
+    }
+
+    /// The one case that the input must hold.
+    pub(crate) fn only(mut self, noun: &str) -> Result<T, InputError> {
+        let case = self.next().unwrap_or_else(|| Err(InputError::new(format!("no {noun}"))))?;
+        match (self.next(), self.warning) {
+            (Some(Ok(_)), _) => Err(InputError::new(format!("more than one {noun}"))),
+            (Some(Err(error)), _) | (None, Some(error)) => Err(error),
+            (None, None) => Ok(case),
+        }
+    }
+}
+
+impl<T> Iterator for Cases<'_, T> {
+    type Item = Result<T, InputError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.finished {
+            return None;
+        }
+        let case = (self.read_case)(&mut self.scanner, self.count).transpose();
+        self.count += 1;
+        self.finished = !matches!(case, Some(Ok(_)));
+        if case.is_none() {
+            let cause = "text after the closing 0 is ignored";
+            self.warning = match self.scanner.next_if_ready() {
+                Ok(extra) => extra.map(|token| self.scanner.error(token, cause)),
+                Err(_) => Some(self.scanner.error(self.scanner.last().end(), cause)),
+            };
+        }
+        case
+    }
+}
+
+impl<T> fmt::Debug for Cases<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cases").field("finished", &self.finished).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,176 @@
+//! The unforgiving reader: it reports each departure from a contest's format and reads on.
+
+use std::io::{self, BufRead, Read};
+use std::ops::RangeInclusive;
+
+use super::counted;
+use super::error::quote;
+use super::scanner::parse_number;
+
+const LONGEST_LINE: u64 = 64 * 1024;
+const MOST_EMPTY_LINES: usize = 1000;
+
+/// Takes the line and the cause of each breach.
+pub(crate) type Report<'a> = &'a mut dyn FnMut(u64, String);
+
+pub(crate) struct ExactLines<'a> {
+    input: &'a mut dyn BufRead,
+    report: Report<'a>,
+    line: u64,
+    /// Set when the rest cannot be read in any useful way.
+    gave_up: bool,
+    failure: Option<io::Error>,
+}
+
+impl<'a> ExactLines<'a> {
+    pub fn new(input: &'a mut dyn BufRead, report: Report<'a>) -> Self {
+        Self { input, report, line: 0, gave_up: false, failure: None }
+    }
+
+    /// Fails if the input could not be read, which is no verdict on it.
+    pub fn finish(self) -> io::Result<()> {
+        self.failure.map_or(Ok(()), Err)
+    }
+
+    /// Reports a breach on the line read last.
+    pub fn breach(&mut self, cause: impl Into<String>) {
+        if !self.gave_up {
+            (self.report)(self.line.max(1), cause.into());
+        }
+    }
+
+    /// The fields of the next line that has any, after reporting its slips of layout.
+    pub fn next(&mut self) -> Option<Vec<Vec<u8>>> {
+        for _ in 0..MOST_EMPTY_LINES {
+            let line = self.next_line()?;
+            let fields = line.split(u8::is_ascii_whitespace).filter(|field| !field.is_empty());
+            let fields: Vec<Vec<u8>> = fields.map(<[u8]>::to_vec).collect();
+            if fields.is_empty() {
+                self.breach("an empty line");
+                continue;
+            }
+            if line.trim_ascii_start().len() < line.len() {
+                self.breach("blanks at the start of the line");
+            }
+            if line.trim_ascii_end().len() < line.len() {
+                self.breach("blanks at the end of the line");
+            }
+            if fields.join(&b' ') != line.trim_ascii() {
+                self.breach("fields must be separated by one space");
+            }
+            return Some(fields);
+        }
+        self.give_up("too many empty lines")
+    }
+
+    fn next_line(&mut self) -> Option<Vec<u8>> {
+        if self.gave_up {
+            return None;
+        }
+        let mut line = Vec::new();
+        if let Err(error) = self.input.take(LONGEST_LINE).read_until(b'\n', &mut line) {
+            (self.failure, self.gave_up) = (Some(error), true);
+        }
+        if line.is_empty() {
+            return None;
+        }
+        self.line += 1;
+        if line.contains(&0) {
+            return self.give_up("not ASCII text: UTF-16, or a binary file");
+        }
+        if line.len() as u64 == LONGEST_LINE {
+            return self.give_up("a line past the limit of 64 KiB");
+        }
+        if line.starts_with("\u{feff}".as_bytes()) {
+            self.breach("a byte-order mark");
+            line.drain(..3);
+        }
+        if line.pop_if(|last| *last == b'\n').is_none() {
+            self.breach("no line break at the end of the file");
+        }
+        if line.contains(&b'\r') {
+            self.breach("a carriage return: lines must end in a line feed alone");
+            line.pop_if(|last| *last == b'\r');
+        }
+        Some(line)
+    }
+
+    fn give_up<T>(&mut self, cause: &str) -> Option<T> {
+        self.breach(format!("{cause}; the rest is not checked"));
+        self.gave_up = true;
+        None
+    }
+
+    /// A number in plain decimal within `range`. One outside it is reported and still returned.
+    pub fn number(&mut self, field: &[u8], what: &str, range: RangeInclusive<i64>) -> Option<i64> {
+        let shown = quote(field);
+        let Some(value) = parse_number(field) else {
+            self.breach(format!("{what} must be a whole number, not {shown}"));
+            return None;
+        };
+        if !range.contains(&value) {
+            self.breach(format!(
+                "{what} must be from {} to {}, not {shown}",
+                range.start(),
+                range.end()
+            ));
+        } else if value.to_string().as_bytes() != field {
+            self.breach(format!("{what} must be written {value}, not {shown}"));
+        }
+        Some(value)
+    }
+
+    /// A line of one number that says how many lines follow. Without it, nothing after makes sense.
+    pub fn header(
+        &mut self,
+        fields: &[Vec<u8>],
+        what: &str,
+        range: RangeInclusive<i64>,
+    ) -> Option<usize> {
+        let value =
+            self.number(&fields[0], what, range).and_then(|value| usize::try_from(value).ok());
+        if fields.len() > 1 && value.is_some() {
+            self.breach(format!("{what} must stand alone on its line"));
+        }
+        value.filter(|&value| value <= 100_000).or_else(|| self.give_up("no usable header"))
+    }
+
+    /// Checks `side` rows, in which `allowed(row, column)` lists the letters of each cell.
+    pub fn grid(&mut self, side: usize, allowed: impl Fn(usize, usize) -> &'static str) {
+        for row in 0..side {
+            let Some(fields) = self.next() else {
+                return self.breach(format!("{} where {side} are needed", counted(row, "row")));
+            };
+            if fields.len() > 1 {
+                self.breach("blanks between the cells");
+            }
+            let cells = fields.concat();
+            let cells = String::from_utf8_lossy(&cells);
+            let length = cells.chars().count();
+            if length != side {
+                self.breach(format!(
+                    "a row of {} where {side} are needed",
+                    counted(length, "cell")
+                ));
+            }
+            for (column, cell) in cells.chars().enumerate().take(side) {
+                let letters = allowed(row, column);
+                if !letters.contains(cell) {
+                    let shown = quote(cell.to_string().as_bytes());
+                    let wanted = letters.chars().map(String::from).collect::<Vec<_>>().join(" or ");
+                    self.breach(format!(
+                        "cell {} is {shown} where only {wanted} may stand",
+                        column + 1
+                    ));
+                }
+            }
+        }
+    }
+
+    /// Reports any text after `last_thing`.
+    pub fn expect_end(&mut self, last_thing: &str) {
+        if self.next().is_some() {
+            self.breach(format!("text after {last_thing}"));
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Square grids of two kinds of cell, with or without a size line, spaced or flattened.
+
+use std::fmt;
+
+use super::{InputError, Scanner, Token, counted};
+
+/// How a puzzle spells its grid. `.` is always the unmarked cell.
+pub(crate) struct Legend {
+    /// The upper-case letter of a marked cell.
+    pub marked: u8,
+    /// The letter and the name of a cell that must stand in the very centre.
+    pub centre: Option<(u8, &'static str)>,
+    /// What is said of any other character.
+    pub unknown: &'static str,
+    /// Says what is wrong with a side.
+    pub check_side: fn(i64) -> Result<usize, String>,
+}
+
+impl Legend {
+    /// Whether a token is meant as cells, even if with a slip or two.
+    pub fn resembles_cells(&self, token: &[u8]) -> bool {
+        let is_cell = |byte: u8| {
+            byte == b'.' || byte == self.marked || self.centre.is_some_and(|(c, _)| c == byte)
+        };
+        2 * token.iter().filter(|byte| is_cell(byte.to_ascii_uppercase())).count() >= token.len()
+    }
+
+    /// Reads the grid whose size, or else whose first cells, are the token `first`.
+    /// Returns the side, and row by row whether each cell is marked.
+    pub fn read(
+        &self,
+        scanner: &mut Scanner,
+        first: Token,
+    ) -> Result<(usize, Vec<bool>), InputError> {
+        if let Some(side) = scanner.number(first) {
+            let side = (self.check_side)(side).map_err(|cause| scanner.error(first, cause))?;
+            return self.read_rows(scanner, Rows::new(side));
+        }
+        if !self.resembles_cells(scanner.bytes(first)) {
+            let cause = format!("expected a size or a row, not {}", scanner.quote(first));
+            return Err(scanner.error(first, cause));
+        }
+        self.read_unsized(scanner, first)
+    }
+
+    /// Without a size line, the first row gives the side.
+    fn read_unsized(
+        &self,
+        scanner: &mut Scanner,
+        first: Token,
+    ) -> Result<(usize, Vec<bool>), InputError> {
+        const MOST_CELLS: usize = 1 << 20;
+        let mut letters = scanner.bytes(first).to_vec();
+        let (mut side, is_spaced) = (first.len, first.len == 1);
+        if is_spaced {
+            while letters.len() <= MOST_CELLS && scanner.line_continues()? {
+                letters.extend(scanner.next()?.map_or(&[][..], |token| scanner.bytes(token)));
+            }
+            side = letters.len();
+            let root = side.isqrt();
+            // Spaced cells with nothing below them are a whole grid on one line.
+            if root > 1 && root * root == side && !scanner.skip_separators(true)? {
+                side = root;
+            }
+        }
+        let side = (self.check_side)(side as i64).map_err(|cause| scanner.error(first, cause))?;
+        let mut rows = Rows::new(side);
+        self.append(&letters, &mut rows).map_err(|(offset, cause)| {
+            scanner.error(if is_spaced { first } else { first.part(offset, 1) }, cause)
+        })?;
+        self.read_rows(scanner, rows)
+    }
+
+    fn read_rows(
+        &self,
+        scanner: &mut Scanner,
+        mut rows: Rows,
+    ) -> Result<(usize, Vec<bool>), InputError> {
+        let side = rows.side;
+        let wrong_length = |cells: usize| {
+            format!("a row of {} where {} needed", counted(cells, "cell"), so_many_are(side))
+        };
+        let mut cells_on_line = 0;
+        for row in rows.cells.len() / side..side {
+            let mut filled = 0;
+            while filled < side {
+                let previous = scanner.last();
+                let token = scanner.next_expecting(side * side - rows.cells.len())?;
+                let token = match token {
+                    Some(token) if filled > 0 && !token.starts_line => token,
+                    Some(token) if filled == 0 && scanner.number(token).is_none() => token,
+                    // A line of one row and a bit is a long row, not a row and a short one.
+                    _ if filled > 0 && cells_on_line < 2 * side => {
+                        return Err(scanner.error(previous.end(), wrong_length(cells_on_line)));
+                    }
+                    _ if filled > 0 => {
+                        return Err(scanner.error(previous.end(), wrong_length(filled)));
+                    }
+                    Some(token) if token.len == side && side > 1 => token,
+                    _ => {
+                        let cause =
+                            format!("{} where {} needed", counted(row, "row"), so_many_are(side));
+                        return Err(scanner.error(previous.end(), cause));
+                    }
+                };
+                let letters = scanner.bytes(token);
+                let room = side - filled;
+                if token.len > room && letters.is_ascii() {
+                    let cause = wrong_length(filled + token.len);
+                    return Err(scanner.error(token.part(room, token.len - room), cause));
+                }
+                self.append(letters, &mut rows).map_err(|(offset, cause)| {
+                    let width = first_character(&letters[offset..]).len_utf8();
+                    scanner.error(token.part(offset, width.min(token.len - offset)), cause)
+                })?;
+                filled += token.len;
+                cells_on_line = token.len + if token.starts_line { 0 } else { cells_on_line };
+            }
+        }
+        Ok((side, rows.cells))
+    }
+
+    /// Adds cells, or gives the offset of the first wrong letter and the cause.
+    fn append(&self, letters: &[u8], rows: &mut Rows) -> Result<(), (usize, String)> {
+        let centre = (rows.side * rows.side / 2).wrapping_sub(rows.cells.len());
+        let is_plain =
+            letters.iter().fold(true, |all, &b| all & ((b == self.marked) | (b == b'.')));
+        if !is_plain || (self.centre.is_some() && centre < letters.len()) {
+            for (offset, letter) in letters.iter().map(u8::to_ascii_uppercase).enumerate() {
+                let is_cell = (letter == self.marked) | (letter == b'.');
+                let cause = match self.centre {
+                    Some((_, name)) if offset == centre && is_cell => {
+                        format!("no {name} in the centre")
+                    }
+                    _ if is_cell => continue,
+                    Some((special, _)) if letter == special && offset == centre => continue,
+                    Some((special, name)) if letter == special => {
+                        format!("the {name} must be in the centre")
+                    }
+                    _ => {
+                        let shown =
+                            super::printable(&first_character(&letters[offset..]).to_string());
+                        format!("{shown} is {}", self.unknown)
+                    }
+                };
+                return Err((offset, cause));
+            }
+        }
+        rows.cells.extend(letters.iter().map(|letter| letter.to_ascii_uppercase() == self.marked));
+        Ok(())
+    }
+
+    /// Writes a grid as the contests do: the side, then the rows.
+    pub fn write(&self, f: &mut fmt::Formatter<'_>, side: usize, cells: &[bool]) -> fmt::Result {
+        writeln!(f, "{side}")?;
+        for (row, cells) in cells.chunks(side).enumerate() {
+            let letter = |(column, &is_marked): (usize, &bool)| match self.centre {
+                Some((letter, _)) if row == side / 2 && column == side / 2 => letter,
+                _ if is_marked => self.marked,
+                _ => b'.',
+            };
+            let line: String = cells.iter().enumerate().map(letter).map(char::from).collect();
+            writeln!(f, "{line}")?;
+        }
+        Ok(())
+    }
+}
+
+/// A grid being read. It grows with the text, not on the word of the size line.
+struct Rows {
+    side: usize,
+    cells: Vec<bool>,
+}
+
+impl Rows {
+    fn new(side: usize) -> Self {
+        Self { side, cells: Vec::with_capacity((side * side).min(1024)) }
+    }
+}
+
+fn so_many_are(count: usize) -> String {
+    format!("{count} {}", if count == 1 { "is" } else { "are" })
+}
+
+fn first_character(bytes: &[u8]) -> char {
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(4)]);
+    text.chars().next().unwrap_or(char::REPLACEMENT_CHARACTER)
+}

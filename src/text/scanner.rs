@@ -1,0 +1,286 @@
+//! Splits decoded text into tokens that know their place, in constant memory.
+
+use std::io::Read;
+
+use super::decode::Decoder;
+use super::error::{InputError, Place, printable, quote};
+
+/// Longer than any row of any puzzle, so that an endless line is refused at once.
+const LONGEST_TOKEN: usize = 4096;
+/// The most bytes of input that may pass without a token.
+const LONGEST_GAP: usize = 1 << 20;
+/// Text kept behind the cursor, for messages to quote.
+const HISTORY: usize = 16 * 1024;
+/// The context that a message shows on either side of its place.
+const CONTEXT: usize = 48;
+
+static SEPARATORS: [bool; 256] = {
+    let (list, mut table, mut index) = (b" \n,;\"'`|{}[]()", [false; 256], 0);
+    while index < list.len() {
+        table[list[index] as usize] = true;
+        index += 1;
+    }
+    table
+};
+
+#[inline]
+pub(super) fn is_separator(byte: u8) -> bool {
+    SEPARATORS[usize::from(byte)]
+}
+
+/// A run of characters between separators.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token {
+    /// Offsets count from the start of the decoded text.
+    start: u64,
+    line_start: u64,
+    pub len: usize,
+    pub line: u64,
+    pub starts_line: bool,
+}
+
+impl Token {
+    /// The `len` bytes from `offset` on, to point at a part.
+    pub fn part(self, offset: usize, len: usize) -> Self {
+        Self { start: self.start + offset as u64, len, ..self }
+    }
+
+    /// The spot just after the token, to point at what is missing.
+    pub fn end(self) -> Self {
+        self.part(self.len, 0)
+    }
+}
+
+pub(crate) struct Scanner<'a> {
+    decoder: Decoder<'a>,
+    /// Whether a read would return without waiting for the writer.
+    is_ready: Box<dyn FnMut() -> bool + 'a>,
+    text: Vec<u8>,
+    cursor: usize,
+    /// The offset of `text[0]`.
+    dropped: u64,
+    line: u64,
+    line_start: u64,
+    last: Token,
+    at_line_start: bool,
+    ended: bool,
+}
+
+impl<'a> Scanner<'a> {
+    /// Scans an input that is known to end.
+    pub fn new(reader: impl Read + 'a) -> Self {
+        Self::live(reader, || true)
+    }
+
+    /// Scans an input whose writer may keep it open after the data.
+    pub fn live(reader: impl Read + 'a, is_ready: impl FnMut() -> bool + 'a) -> Self {
+        Self {
+            decoder: Decoder::new(reader),
+            is_ready: Box::new(is_ready),
+            text: Vec::new(),
+            cursor: 0,
+            dropped: 0,
+            line: 1,
+            line_start: 0,
+            last: Token { start: 0, line_start: 0, len: 0, line: 1, starts_line: true },
+            at_line_start: true,
+            ended: false,
+        }
+    }
+
+    /// The next token, or `None` at the end of the input.
+    #[inline]
+    pub fn next(&mut self) -> Result<Option<Token>, InputError> {
+        self.next_expecting(usize::MAX)
+    }
+
+    /// Like `next`, but once the token has `enough` bytes it does not wait to see it end.
+    #[inline]
+    pub fn next_expecting(&mut self, enough: usize) -> Result<Option<Token>, InputError> {
+        if !self.skip_separators(true)? {
+            return Ok(None);
+        }
+        let mut len = 0;
+        loop {
+            let rest = &self.text[self.cursor + len..];
+            let end = rest.iter().position(|&byte| is_separator(byte));
+            len += end.unwrap_or(rest.len());
+            if len > LONGEST_TOKEN {
+                let cause = format!("unbroken text past the limit of {LONGEST_TOKEN} characters");
+                return Err(self.error(self.here(len), cause));
+            }
+            if end.is_some() || (len >= enough && !(self.is_ready)()) || !self.refill()? {
+                break;
+            }
+        }
+        self.last = self.here(len);
+        self.cursor += len;
+        self.at_line_start = false;
+        Ok(Some(self.last))
+    }
+
+    /// The next token if its text has arrived; never waits for an open pipe.
+    pub fn next_if_ready(&mut self) -> Result<Option<Token>, InputError> {
+        if self.skip_separators(false)? { self.next_expecting(1) } else { Ok(None) }
+    }
+
+    /// Whether asking for a token now would wait for the writer.
+    #[cfg(feature = "cli")]
+    pub fn would_wait(&mut self) -> bool {
+        let is_drained = self.text[self.cursor..].iter().all(|&byte| is_separator(byte));
+        is_drained && !self.ended && !(self.is_ready)()
+    }
+
+    /// Whether another token follows on the current line.
+    pub fn line_continues(&mut self) -> Result<bool, InputError> {
+        for ahead in 0..LONGEST_TOKEN {
+            match self.peek_byte(ahead)? {
+                None | Some(b'\n') => break,
+                Some(byte) if !is_separator(byte) => return Ok(true),
+                Some(_) => {}
+            }
+        }
+        Ok(false)
+    }
+
+    /// The token returned last, or the start of the input before the first.
+    pub fn last(&self) -> Token {
+        self.last
+    }
+
+    /// The text of a token, which is kept at least until the next one is asked for.
+    #[inline]
+    pub fn bytes(&self, token: Token) -> &[u8] {
+        let start = token.start.wrapping_sub(self.dropped) as usize;
+        self.text.get(start..start.saturating_add(token.len)).unwrap_or_default()
+    }
+
+    /// The token as a message may quote it.
+    pub fn quote(&self, token: Token) -> String {
+        quote(self.bytes(token))
+    }
+
+    /// The token as a whole number; a huge one saturates, and so fails any limit.
+    #[inline]
+    pub fn number(&self, token: Token) -> Option<i64> {
+        parse_number(self.bytes(token))
+    }
+
+    /// The token as a whole number, or an error that says `what` was wanted.
+    #[inline]
+    pub fn require_number(&self, token: Token, what: &str) -> Result<i64, InputError> {
+        self.number(token).ok_or_else(|| {
+            self.error(token, format!("{what} must be a whole number, not {}", self.quote(token)))
+        })
+    }
+
+    /// An error that points at `token`.
+    #[cold]
+    pub fn error(&self, token: Token, cause: impl Into<String>) -> InputError {
+        let mut place = Place {
+            line: token.line,
+            column: token.start - token.line_start + 1,
+            excerpt: Default::default(),
+        };
+        if let Some(start) = token.start.checked_sub(self.dropped) {
+            let line_start = token.line_start.saturating_sub(self.dropped) as usize;
+            let before = &self.text[line_start..start as usize];
+            place.column -= before.iter().filter(|&&byte| byte & 0xc0 == 0x80).count() as u64;
+            let after = self.text[start as usize + token.len..].split(|&byte| byte == b'\n').next();
+            let after = after.unwrap_or_default();
+            let show = |bytes: &[u8]| printable(&String::from_utf8_lossy(bytes));
+            let cut = |bytes: &[u8]| if bytes.len() > CONTEXT { "…" } else { "" };
+            place.excerpt = [
+                cut(before).to_owned() + &show(&before[before.len().saturating_sub(CONTEXT)..]),
+                self.quote(token),
+                show(&after[..after.len().min(CONTEXT)]) + cut(after),
+            ];
+        }
+        InputError::new(cause).at(place)
+    }
+
+    /// The byte `ahead` of the cursor, reading as far as that takes.
+    pub(super) fn peek_byte(&mut self, ahead: usize) -> Result<Option<u8>, InputError> {
+        while self.cursor + ahead >= self.text.len() && self.refill()? {}
+        Ok(self.text.get(self.cursor + ahead).copied())
+    }
+
+    /// Passes over bytes of the current line that `peek_byte` has shown.
+    pub(super) fn skip_bytes(&mut self, count: usize) {
+        self.cursor += count;
+    }
+
+    pub(super) fn here(&self, len: usize) -> Token {
+        Token {
+            start: self.dropped + self.cursor as u64,
+            line_start: self.line_start,
+            len,
+            line: self.line,
+            starts_line: self.at_line_start,
+        }
+    }
+
+    /// Moves to the start of the next token; false if there is none.
+    #[inline]
+    pub(super) fn skip_separators(&mut self, wait: bool) -> Result<bool, InputError> {
+        let mut gap = 0;
+        loop {
+            while let Some(&byte) = self.text.get(self.cursor) {
+                if !is_separator(byte) {
+                    return Ok(true);
+                }
+                self.cursor += 1;
+                gap += 1;
+                if byte == b'\n' {
+                    self.line += 1;
+                    self.line_start = self.dropped + self.cursor as u64;
+                    self.at_line_start = true;
+                }
+            }
+            if gap > LONGEST_GAP {
+                return Err(self.error(self.here(0), "blank space past the limit of 1 MiB"));
+            }
+            if !(wait || (self.is_ready)()) || !self.refill()? {
+                return Ok(false);
+            }
+        }
+    }
+
+    /// Reads until there is more text; false at the end of the input.
+    #[cold]
+    fn refill(&mut self) -> Result<bool, InputError> {
+        if self.cursor > 2 * HISTORY {
+            let stale = self.cursor - HISTORY;
+            self.text.drain(..stale);
+            self.cursor -= stale;
+            self.dropped += stale as u64;
+        }
+        let known = self.text.len();
+        // Invisible characters decode to nothing, and there may be no end of them.
+        for _ in 0..256 {
+            if self.ended || self.text.len() > known {
+                return Ok(self.text.len() > known);
+            }
+            let more = self.decoder.read_into(&mut self.text);
+            self.ended = !more.map_err(|error| InputError::new(format!("cannot read: {error}")))?;
+        }
+        Err(self.error(self.here(0), "nothing but invisible characters"))
+    }
+}
+
+#[inline]
+pub(super) fn parse_number(bytes: &[u8]) -> Option<i64> {
+    let (sign, digits) = match bytes {
+        [b'-', digits @ ..] => (-1, digits),
+        [b'+', digits @ ..] => (1, digits),
+        digits => (1, digits),
+    };
+    let mut value: i64 = 0;
+    for &digit in digits {
+        if !digit.is_ascii_digit() {
+            return None;
+        }
+        value = (value * 10 + i64::from(digit - b'0')).min(1 << 58);
+    }
+    (!digits.is_empty()).then_some(sign * value)
+}
