@@ -31,6 +31,9 @@ mod text;
 mod arena;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(all(fuzzing, feature = "cli"))]
+#[doc(hidden)]
+pub mod fuzzing;
 #[cfg(feature = "cli")]
 mod puzzle;
 #[cfg(feature = "cli")]

@@ -75,7 +75,7 @@ pub(crate) struct Profile {
     pub noun: &'static str,
     /// For an optimisation puzzle, what its answers count. Its input is then a single case, and
     /// its solver uses all the time and threads that it is given. An exact puzzle has `None`.
-    pub cost_name: Option<&'static str>,
+    pub cost_noun: Option<&'static str>,
     /// What follows the last case of an input.
     pub input_end: &'static str,
     /// Whether `--size` must accompany an input.
@@ -92,7 +92,7 @@ pub(crate) struct Profile {
 
 impl Profile {
     pub fn is_exact(&self) -> bool {
-        self.cost_name.is_none()
+        self.cost_noun.is_none()
     }
 }
 

@@ -43,7 +43,10 @@ impl Verdict {
     pub fn describe<P: Puzzle>(&self) -> String {
         match self {
             Self::Accepted { marks: Some(marks), .. } => {
-                format!("Accepted: {} {}", marks.cost, P::PROFILE.cost_name.unwrap_or_default())
+                format!(
+                    "Accepted: {}",
+                    counted(marks.cost, P::PROFILE.cost_noun.unwrap_or_default())
+                )
             }
             Self::Accepted { cases, .. } => {
                 format!("Accepted: {}", counted(cases, P::PROFILE.noun))

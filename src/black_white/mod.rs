@@ -39,6 +39,9 @@ pub use board::{Board, Group};
 pub use generator::generate;
 pub use judge::{Loss, judge};
 pub use read::{read, read_answer};
+#[cfg(feature = "tuning")]
+#[doc(hidden)]
+pub use search::count_proposals;
 pub use shift::{Direction, Shift};
 pub use solver::{Solution, improve, solve};
 

@@ -23,7 +23,7 @@ impl Puzzle for BlackWhite {
         name: "black-white",
         title: "Black and White",
         noun: "board",
-        cost_name: Some("shifts"),
+        cost_noun: Some("shift"),
         input_end: "",
         takes_size: false,
         contest_time: Duration::from_secs(10),

@@ -26,7 +26,7 @@ impl Puzzle for Centipedes {
         name: "centipedes",
         title: "Centipede Collisions",
         noun: "set",
-        cost_name: None,
+        cost_noun: None,
         input_end: "",
         takes_size: true,
         contest_time: Duration::from_secs(3),

@@ -11,7 +11,7 @@ use super::source::Source;
 use super::{Job, console, stream};
 use crate::Options;
 use crate::puzzle::{Format, Puzzle, Request, Unsolved};
-use crate::text::Cases;
+use crate::text::{Cases, counted};
 
 /// Longer than any answer worth starting from.
 const MOST_START_BYTES: u64 = 32 << 20;
@@ -127,10 +127,10 @@ impl Timed<'_> {
             "{spinner} {elapsed:>3}  {msg}"
         };
         let bar = console::progress_bar(time.unwrap_or_default().as_millis() as u64, template);
-        let (shown, unit) = (bar.clone(), P::PROFILE.cost_name.unwrap_or_default());
+        let (shown, unit) = (bar.clone(), P::PROFILE.cost_noun.unwrap_or_default());
         let mut options = request.options.threads(threads).stop_when(console::catch_interrupts()?);
-        options =
-            options.on_progress(move |cost| shown.set_message(format!("best: {cost} {unit}")));
+        options = options
+            .on_progress(move |cost| shown.set_message(format!("best: {}", counted(cost, unit))));
         if let Some(time) = time {
             options = options.deadline(deadline(started, time));
         }

@@ -23,7 +23,7 @@ impl Puzzle for Roses {
         name: "roses",
         title: "Be Wary of Roses",
         noun: "garden",
-        cost_name: None,
+        cost_noun: None,
         input_end: "0\n",
         takes_size: false,
         contest_time: Duration::from_secs(3),

@@ -17,7 +17,7 @@ pub(crate) fn html(comparison: &Comparison) -> String {
         let table = case_table(
             format!("{} of {} cases of {}", shown.len(), run.recorded, run.name),
             shown,
-            comparison.cost_name,
+            comparison.cost_name.as_deref(),
         );
         parts.push(format!(
             "<details class=\"card\"><summary>{}</summary>{}</details>",

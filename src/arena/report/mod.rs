@@ -27,7 +27,7 @@ pub(crate) struct Comparison<'a> {
     #[serde(skip)]
     title: &'static str,
     /// What `cost` counts; null for an exact puzzle.
-    cost_name: Option<&'static str>,
+    cost_name: Option<String>,
     runs: Vec<Summary<'a>>,
     /// Each later run against the first.
     pairs: Vec<Pair<'a>>,
@@ -121,13 +121,13 @@ impl<'a> Comparison<'a> {
                 Some(cost) => 100.0 * best[&record.input_sha1] as f64 / cost as f64,
             };
             let best_known = known.get(&record.input_sha1).copied();
-            Case { record, best_known, relative_score: P::PROFILE.cost_name.map(|_| relative) }
+            Case { record, best_known, relative_score: P::PROFILE.cost_noun.map(|_| relative) }
         };
         let bands = size_bands(records().map(|record| record.size).collect());
         Self {
             puzzle: P::PROFILE.name,
             title: P::PROFILE.title,
-            cost_name: P::PROFILE.cost_name,
+            cost_name: P::PROFILE.cost_noun.map(|noun| format!("{noun}s")),
             runs: runs
                 .iter()
                 .map(|run| Summary::of(run, run.records.values().map(case).collect(), &bands))

@@ -60,13 +60,18 @@ pub(crate) fn text(comparison: &Comparison) -> String {
 
 pub(super) fn sections(comparison: &Comparison) -> Vec<Section> {
     let mut sections = vec![overview(comparison)];
-    sections.extend(comparison.pairs.iter().map(|pair| duel(pair, comparison.cost_name)));
+    sections
+        .extend(comparison.pairs.iter().map(|pair| duel(pair, comparison.cost_name.as_deref())));
     if comparison.runs[0].by_size.len() > 1 {
         sections.push(by_size(comparison));
     }
     let started = comparison.runs.iter().filter(|run| run.recorded > 0);
     sections.extend(started.map(|run| {
-        case_table(format!("Worst cases of {}", run.name), &run.worst, comparison.cost_name)
+        case_table(
+            format!("Worst cases of {}", run.name),
+            &run.worst,
+            comparison.cost_name.as_deref(),
+        )
     }));
     sections
 }
@@ -136,7 +141,11 @@ fn overview(comparison: &Comparison) -> Section {
     {
         notes.push("The runs differ in their inputs: compare them by the paired figures, not by these means.".into());
     }
-    Section::new(comparison.title, rows.map(|row| columns(row, 3..4, comparison.cost_name)), notes)
+    Section::new(
+        comparison.title,
+        rows.map(|row| columns(row, 3..4, comparison.cost_name.as_deref())),
+        notes,
+    )
 }
 
 fn duel(pair: &Pair, cost_name: Option<&str>) -> Section {

@@ -62,6 +62,7 @@ impl<const W: usize, I: CellId> Chain<W, I> {
             shortest: progress.best_length(),
             win: None,
             damage: Flips::new(),
+            proposals: 0,
         };
         let best_draft = Draft { moves: Vec::new(), standing: Standing::UNKNOWN };
         Self { editor, best_draft, standing: Standing::UNKNOWN, steps: 0, is_onward: true }

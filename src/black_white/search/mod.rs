@@ -25,6 +25,8 @@ mod tuning;
 
 pub(super) use budget::Budget;
 pub(super) use progress::Progress;
+#[cfg(feature = "tuning")]
+pub use tuning::count_proposals;
 
 use super::Shift;
 use super::bound::Bound;

@@ -45,6 +45,8 @@ pub(super) fn anneal<const W: usize, I: CellId>(
         let best =
             drafts.min_by(|a, b| promise(a.standing).total_cmp(&promise(b.standing)))?.clone();
         if until >= 1.0 || progress.is_optimal() || budget.is_spent() {
+            #[cfg(feature = "tuning")]
+            super::tuning::count_proposals(chains.iter().map(|chain| chain.editor.proposals).sum());
             let might_pay = !progress.is_optimal()
                 && best.standing.promise(1.0) < progress.best_length() as f64;
             return might_pay.then(|| best.moves.into_iter().map(Shift::from).collect());

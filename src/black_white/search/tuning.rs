@@ -28,17 +28,17 @@ macro_rules! constants {
 
 constants! {
     /// The share of the run at which it turns to closing.
-    turn: 0.84,
-    open_temperature: 0.342,
-    turn_temperature: 0.25,
-    close_temperature: 0.27,
+    turn: 0.8,
+    open_temperature: 0.31,
+    turn_temperature: 0.23,
+    close_temperature: 0.25,
     /// The price of a group, before heat.
-    open_price: 0.482,
-    turn_price: 1.29,
+    open_price: 0.7,
+    turn_price: 1.2,
     close_price: 3.0,
     /// The pull per cell of gap, for the first `near_gap` cells beyond the one that the price covers.
-    open_pull: 0.708,
-    turn_pull: 0.735,
+    open_pull: 0.6,
+    turn_pull: 0.95,
     near_gap: 4.0,
     /// How many times stronger the pull is further out.
     far_pull: 2.16,
@@ -67,13 +67,13 @@ constants! {
     hoped_join: 1.53,
     feared_cut: 0.815,
     /// Cursor steps between surveys, per cell of the side.
-    survey_interval: 3.1,
+    survey_interval: 5.5,
     aimed_insertions: 3.3,
     blind_insertions: 0.16,
     /// The share of aims that go to the stray itself rather than to a cell beside it.
     direct_aim: 0.33,
     /// After a deletion, the tries at a substitute.
-    aimed_repairs: 17.4,
+    aimed_repairs: 12.0,
     blind_repairs: 2.0,
     /// The most damage, in groups, for which a substitute is sought.
     repairable: 1.14,
@@ -162,4 +162,11 @@ impl Tuning {
                 * urgency,
         }
     }
+}
+
+/// Adds to the number of edits that this process has priced, and returns the total. For benchmarks.
+#[cfg(feature = "tuning")]
+pub fn count_proposals(more: u64) -> u64 {
+    static TOTAL: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+    TOTAL.fetch_add(more, std::sync::atomic::Ordering::Relaxed) + more
 }

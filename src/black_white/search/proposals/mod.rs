@@ -31,6 +31,8 @@ pub(super) struct Editor<const W: usize, I> {
     pub win: Option<Vec<Move>>,
     /// The cells at which the deletion being tried has broken something.
     pub damage: Flips,
+    /// How many edits have been priced.
+    pub proposals: u64,
 }
 
 impl<const W: usize, I: CellId> Editor<W, I> {
@@ -106,6 +108,7 @@ impl<const W: usize, I: CellId> Editor<W, I> {
         limit: i32,
         flips: &mut Flips,
     ) -> Option<Trial> {
+        self.proposals += 1;
         flips.clear();
         if self.gather(shift, change, flips) > limit {
             return None;

@@ -12,6 +12,7 @@ impl<const W: usize, I: CellId> Editor<W, I> {
         if first.track() == second.track() {
             return;
         }
+        self.proposals += 1;
         let [one, two] = self.timeline.change_of_swap(first, second);
         let has_effect = (one.cells | two.cells).any() || two.of_hand;
         if has_effect {

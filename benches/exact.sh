@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# The speed and reach of the Roses and Centipedes solvers, and the runner's overhead. It needs
+# hyperfine and GNU time. ROSES_RIVAL and CENTIPEDES_RIVAL name programs to time beside ours.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+cargo build --release --locked --quiet
+PATH=$PWD/target/release:$PATH
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+# Prints the mean CPU and wall time of each command, with its output discarded.
+compare() {
+  echo "$1"
+  hyperfine --warmup 1 --runs 10 --style none --export-csv times.csv "${@:2}" 2>/dev/null
+  awk -F, 'NR > 1 { printf "  %8.1f ms CPU %8.1f ms wall  %s\n", 1000 * ($5 + $6), 1000 * $2, $1 }' times.csv
+}
+
+gridwright gen roses --seed 1 --size 21 --style random --cases 2000 >gardens
+gridwright gen roses --seed 1 --size 21 --style random --cases 20000 >gardens-x10
+compare "2,000 gardens" "gridwright solve roses --threads 1 <gardens" ${ROSES_RIVAL:+"$ROSES_RIVAL <gardens"} \
+  "gridwright solve roses --threads "{1,2}" <gardens-x10"
+
+gridwright gen centipedes --seed 1 --style random --cases 20000 >sets
+gridwright gen centipedes --seed 1 --style random --cases 200000 >sets-x10
+gridwright solve centipedes sets >printouts
+compare "20,000 sets" "gridwright solve centipedes --threads 1 <sets" ${CENTIPEDES_RIVAL:+"$CENTIPEDES_RIVAL <sets"} \
+  "cat printouts" "gridwright solve centipedes --threads "{1,2}" <sets-x10" \
+  "gridwright solve centipedes --threads 1 <sets >written" "cat printouts | cat >written"
+
+for density in 0.01 0.11 1; do
+  gridwright gen centipedes --seed 1 --size 1000 --count 10000 --cases 1 --style random --density $density >wide-$density
+done
+compare "10,000 centipedes on a board of 1,000" "gridwright solve centipedes --size 1000 wide-"{0.01,0.11,1}
+
+echo "Large gardens: densities 0.1 to 0.95 in each style, 5 s allowed"
+for plan in 201:5 501:1 1001:1; do
+  for style in random maze winding; do
+    for density in 0.1 0.15 0.2 0.25 0.3 0.4 0.5 0.7 0.95; do
+      for seed in $(seq "${plan#*:}"); do
+        gridwright gen roses --seed "$seed" --size "${plan%:*}" --style $style --density $density --cases 1 >garden
+        command time --quiet -f '%e %M %x' -o usage gridwright solve roses garden --time 5s >/dev/null 2>&1 || true
+        cat usage
+      done
+    done
+  done | sort -n | awk -v side="${plan%:*}" '
+    { seconds[NR] = $1; solved += $3 == 0; if ($2 > peak) peak = $2 }
+    END { printf "  N = %d: %d of %d proven, median %.2f s, slowest %.2f s, %d MB\n", side, solved, NR, seconds[int(NR / 2) + 1], seconds[NR], peak / 1024 }'
+done
+
+echo "The runner on a solver that does nothing"
+for count in 1000 10000; do
+  command time -f "  $count cases: %e s, %M KB" gridwright run roses --seeds 1-$count --size 1 --cases 1 --jobs 1 --out run-$count -- true >/dev/null
+done

@@ -1,0 +1,74 @@
+//! What the fuzz targets call: every reader and judge of a puzzle, on arbitrary bytes.
+
+use crate::Options;
+use crate::puzzle::{Fault, Puzzle, Request, write_input};
+use crate::text::exact::ExactLines;
+use crate::text::{InputError, Scanner};
+
+/// Exercises Black and White.
+pub fn black_white(data: &[u8]) {
+    exercise::<crate::black_white::tool::BlackWhite>(data);
+}
+
+/// Exercises Roses.
+pub fn roses(data: &[u8]) {
+    exercise::<crate::roses::tool::Roses>(data);
+}
+
+/// Exercises Centipedes.
+pub fn centipedes(data: &[u8]) {
+    exercise::<crate::centipedes::tool::Centipedes>(data);
+}
+
+/// The bytes are an input, and after a `~` an answer.
+fn exercise<P: Puzzle>(data: &[u8]) {
+    let mut parts = data.splitn(2, |&byte| byte == b'~');
+    let (input, answer) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let read = |text: &[u8], size| P::read(Scanner::new(text), size).collect::<Result<Vec<_>, _>>();
+
+    let mut breaches = 0;
+    P::validate(&mut ExactLines::new(&mut &input[..], &mut |_, cause| {
+        assert!(!cause.contains(char::is_control));
+        breaches += 1;
+    }));
+    assert!(breaches > 0 || read(input, None).is_ok(), "what is valid must be readable");
+
+    // A small board has answers short enough for the fuzzer to find.
+    let size = Some(3);
+    let cases = match read(input, size) {
+        Ok(cases) => cases,
+        Err(error) => return assert_printable(&error),
+    };
+    let spell = |cases: &[P::Case]| {
+        let mut text = Vec::new();
+        write_input::<P>(cases, &mut text).map(|()| text).ok()
+    };
+    let clean = spell(&cases).filter(|text| !text.is_empty());
+    assert!(clean.as_ref().is_none_or(|clean| {
+        spell(&read(clean, size).expect("it reads back")).as_ref() == Some(clean)
+    }));
+
+    let (mut solver, mut given) = (P::Solver::default(), Scanner::new(answer));
+    let request = Request { options: Options::new().iterations(40), ..Request::default() };
+    for case in &cases {
+        if let Err(Fault::Malformed(error)) =
+            P::judge(&mut solver, case, &mut given, &mut Vec::new())
+        {
+            assert_printable(&error);
+        }
+        let (mut ours, mut layout) = (Vec::new(), Vec::new());
+        assert!(P::solve(&mut solver, case, &request, &mut ours).is_ok());
+        assert!(
+            P::judge(&mut solver, case, &mut Scanner::new(&ours[..]), &mut layout).is_ok()
+                && layout == ours
+        );
+    }
+}
+
+fn assert_printable(error: &InputError) {
+    assert!(
+        !error
+            .annotated("input")
+            .contains(|character: char| character.is_control() && character != '\n')
+    );
+}

@@ -1,0 +1,13 @@
+//! The command line, run as users run it.
+
+mod judging;
+#[cfg(target_os = "linux")]
+mod processes;
+#[cfg(unix)]
+mod records;
+mod reports;
+mod sandbox;
+mod solving;
+#[cfg(unix)]
+mod stress;
+mod viewing;

@@ -1,0 +1,128 @@
+//! The faults that users of other runners have met, each with real child processes.
+
+use serde_json::Value;
+
+use crate::sandbox::{Ran, Sandbox, signal, wait_until};
+
+const SOLVE: &str = "\"$GRIDWRIGHT\" solve roses";
+
+/// Runs a shell script as the solver of one input, and returns its record.
+fn record_of(sandbox: &Sandbox, flags: &str, script: &str) -> Value {
+    sandbox
+        .write("solver.sh", script)
+        .output(&format!("run roses --seeds 1 --out run {flags} -- sh solver.sh"));
+    serde_json::from_str(&sandbox.read("run/results.jsonl")).unwrap()
+}
+
+fn verdict_of(flags: &str, script: &str) -> Value {
+    record_of(&Sandbox::new(), flags, script)["verdict"].take()
+}
+
+/// One child in the solver's process group, and an orphan in a session of its own.
+const BREED: &str = "sleep 600 & echo $! >> pids; (setsid sleep 600 & echo $! >> pids)";
+
+fn survivors(sandbox: &Sandbox) -> usize {
+    let pids = sandbox.read("pids");
+    assert_eq!(pids.lines().count(), 2);
+    pids.lines().filter(|pid| std::fs::exists(format!("/proc/{pid}")).unwrap()).count()
+}
+
+#[test]
+fn each_verdict_is_given_for_its_fault() {
+    for (script, verdict) in [
+        (SOLVE.to_owned(), "accepted"),
+        (format!("{SOLVE} | sed 's/$/ \\r/'"), "accepted"),
+        (format!("{SOLVE} | sed 's/most /most 1/'"), "wrong"),
+        (format!("{SOLVE} | tr '\\n' ' '"), "malformed"),
+        ("true".into(), "malformed"),
+        (format!("{SOLVE}; exit 1"), "crashed"),
+        ("echo wrong; kill -SEGV $$".into(), "crashed"),
+    ] {
+        assert_eq!(verdict_of("--time 60s", &script), verdict, "{script}");
+    }
+    assert_eq!(verdict_of("--time 200ms", &format!("{SOLVE}; sleep 600")), "too_slow");
+}
+
+#[test]
+fn no_descendant_outlives_its_case() {
+    for (flags, ending, verdict) in
+        [("--time 1s", "wait", "too_slow"), ("--time 60s", SOLVE, "accepted")]
+    {
+        let sandbox = Sandbox::new();
+        assert_eq!(record_of(&sandbox, flags, &format!("{BREED}; {ending}"))["verdict"], verdict);
+        assert_eq!(survivors(&sandbox), 0);
+    }
+}
+
+#[test]
+fn no_descendant_outlives_an_interrupted_or_killed_runner() {
+    for name in ["INT", "KILL"] {
+        let sandbox = Sandbox::new();
+        let runner = sandbox
+            .write("solver.sh", format!("{BREED}; wait"))
+            .start("run roses --seeds 1 --out run --time 1h -- sh solver.sh");
+        wait_until(|| sandbox.read("pids").lines().count() == 2);
+        signal(&runner, name);
+        let ran = Ran::of(runner);
+        assert_eq!((ran.code, survivors(&sandbox)), ((name == "INT").then_some(130), 0));
+        assert_eq!(sandbox.read("run/results.jsonl"), "", "an interrupted case has no verdict");
+    }
+}
+
+#[test]
+fn floods_are_cut_off_and_do_not_fill_the_disk() {
+    let sandbox = Sandbox::new();
+    assert_eq!(
+        record_of(&sandbox, "--time 60s --output-limit 1MB", "yes")["verdict"],
+        "too_much_output"
+    );
+    assert!(sandbox.read("run/cases/0001.out").len() <= 65_536);
+
+    let sandbox = Sandbox::new();
+    let chatty = format!("echo first >&2; yes | head -c 5000000 >&2; echo last >&2; {SOLVE}");
+    assert_eq!(record_of(&sandbox, "--time 60s", &chatty)["verdict"], "accepted");
+    let kept = sandbox.read("run/cases/0001.err");
+    assert!(kept.len() <= 65_536 && kept.starts_with("first\n") && kept.ends_with("last\n"));
+}
+
+#[test]
+fn a_solver_that_never_reads_a_large_input_stalls_nothing() {
+    assert_eq!(verdict_of("--time 60s --cases 3000", "yes | head -c 300000"), "malformed");
+}
+
+#[test]
+fn memory_is_resident_and_summed_over_children() {
+    let hog = "dd if=/dev/zero bs=40M count=1 2>/dev/null | sleep 600";
+    assert_eq!(
+        verdict_of("--time 60s --memory 100MB", &format!("{hog} & {hog} & {hog}")),
+        "too_much_memory"
+    );
+    // A JVM reserves far more address space than it touches, and so does this.
+    let reserves = format!("dd if=/dev/null bs=500M; {SOLVE}");
+    assert_eq!(verdict_of("--time 60s --memory 100MB", &reserves), "accepted");
+}
+
+#[test]
+fn parallel_cases_are_each_charged_their_own_usage() {
+    let sandbox = Sandbox::new();
+    sandbox.write("inputs/heavy.txt", "1\nP\n").write("inputs/light.txt", "3\n...\n.P.\n...\n");
+    let script = "read side; if [ $side = 1 ]; then dd if=/dev/zero of=/dev/null bs=80M count=9; touch done; else until [ -e done ]; do sleep 0.1; done; fi";
+    sandbox
+        .write("solver.sh", script)
+        .output("run roses --inputs inputs --out run --jobs 2 --time 60s -- sh solver.sh");
+    let cases = sandbox.json("report run --json")["runs"][0]["cases"].take();
+    let peak = |index: usize| cases[index]["peak_bytes"].as_u64().unwrap() >> 20;
+    assert!(peak(0) >= 80 && peak(1) < 40, "{cases}");
+}
+
+#[test]
+fn the_command_is_run_as_given_without_a_shell() {
+    let sandbox = Sandbox::new();
+    sandbox.output("run roses --seeds 1 --out run -- echo $HOME;touch *");
+    assert_eq!(sandbox.read("run/cases/0001.out"), "$HOME;touch *\n");
+    sandbox
+        .run("run roses --seeds 1 --out typo -- ./no-such-solver")
+        .exits(2)
+        .says("no such program");
+    assert!(!sandbox.path("typo").exists());
+}

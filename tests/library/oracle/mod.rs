@@ -1,0 +1,3 @@
+pub mod black_white;
+pub mod centipedes;
+pub mod roses;
