@@ -8,9 +8,8 @@ cd "$(dirname "$0")/.."
 settings=("$@")
 if ((${#settings[@]} == 0)); then
   settings=(
-    "aimed_insertions=0 blind_insertions=3"
-    "aimed_repairs=0 blind_repairs=0"
-    "swaps=0 pair_jumps=0"
+    "repairs=0"
+    "swaps=0"
     "insertion_pairing=0 deletion_pairing=0"
     "open_price=1.5 turn_price=2"
     "open_pull=0 turn_pull=0"

@@ -185,7 +185,8 @@ class BlackWhiteView {
     });
     if (shift !== null && game.held) {
       const [row, column] = game.entry(shift ^ 1);
-      grid.fill(row + down, column + right, palette.accent);
+      grid.fill(row + down, column + right, palette.dim);
+      grid.fill(row + down + 0.08, column + right + 0.08, WHITE_TILE, 0.84, 0.84);
     }
     if (this.isOver && lag === 0 && groups.count <= 200) {
       groups.firstCells.forEach((first, cell) => {

@@ -86,7 +86,8 @@ impl<'a> Referee<'a> {
     fn judge<P: Puzzle>(&self, files: &Files) -> Result<(Verdict, String, Option<Marks>), Error> {
         let mut cases =
             P::read(Scanner::new(File::open(&files.input).at(&files.input)?), self.size);
-        match verdict::judge::<P>(&mut cases, &files.output, Strictness::Lines) {
+        let answer = File::open(&files.output).at(&files.output)?;
+        match verdict::judge::<P>(&mut cases, answer, Strictness::Lines) {
             Ok(verdict::Verdict::Accepted { marks, .. }) => {
                 Ok((Verdict::Accepted, String::new(), marks))
             }
@@ -99,7 +100,6 @@ impl<'a> Referee<'a> {
                 Err(Error::BadInput(files.input.display().to_string(), error))
             }
             Err(Unjudged::Undecided(reason)) => Err(Error::at(&files.input, reason)),
-            Err(Unjudged::UnreadableAnswer(error)) => Err(Error::at(&files.output, error)),
         }
     }
 }

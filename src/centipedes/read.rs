@@ -86,9 +86,20 @@ fn read_centipede(scanner: &mut Scanner, start: Token) -> Result<Centipede, Inpu
     Ok(Centipede { direction, length, x, y })
 }
 
+/// A table, because which letter comes next cannot be predicted.
+static BY_LETTER: [Option<Direction>; 256] = {
+    let (mut table, mut index) = ([None; 256], 0);
+    while index < 8 {
+        table[b"URDLurdl"[index] as usize] = Some(Direction::ALL[index % 4]);
+        index += 1;
+    }
+    table
+};
+
+#[inline]
 fn direction(token: &[u8]) -> Option<Direction> {
     let found = match token {
-        [letter] => b"URDL".iter().position(|known| *known == letter.to_ascii_uppercase()),
+        [letter] => return BY_LETTER[usize::from(*letter)],
         word => ["up", "right", "down", "left"]
             .iter()
             .position(|known| word.eq_ignore_ascii_case(known.as_bytes())),

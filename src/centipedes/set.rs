@@ -145,7 +145,8 @@ impl Floor {
         self.first_of_set = self.next_serial;
     }
 
-    /// Lays the next centipede of the set, or says why it cannot lie there.
+    /// Lays the next centipede of the set, or says why it cannot lie there. One that overlaps
+    /// stays on the cells before that.
     pub fn lay(&mut self, centipede: &Centipede) -> Result<(), String> {
         let size = self.size;
         let is_off = |(x, y): (usize, usize)| x >= size || y >= size;
@@ -158,11 +159,19 @@ impl Floor {
         if centipede.length > size || is_off(centipede.cell_ahead(1 - centipede.length as isize)) {
             return Err(format!("the tail lies off the board, which is {size} x {size}"));
         }
-        if let Some((x, y)) = centipede.cells().find(|&cell| !self.is_free(cell)) {
-            let other = self.owners[y * size + x] - self.first_of_set;
-            return Err(format!("overlaps centipede {other} at ({x}, {y})"));
+        let (dx, dy) = centipede.direction.delta();
+        let (mut cell, stride) = (centipede.y * size + centipede.x, dy * size as isize + dx);
+        for _ in 0..centipede.length {
+            if let Some(other) = self.owners[cell].checked_sub(self.first_of_set) {
+                return Err(format!(
+                    "overlaps centipede {other} at ({}, {})",
+                    cell % size,
+                    cell / size
+                ));
+            }
+            self.owners[cell] = self.next_serial;
+            cell = cell.wrapping_add_signed(-stride);
         }
-        centipede.cells().for_each(|(x, y)| self.owners[y * size + x] = self.next_serial);
         self.next_serial += 1;
         Ok(())
     }

@@ -153,9 +153,29 @@ impl Simulation {
     /// Plays all the turns that are left.
     pub fn run(&mut self) {
         while self.free_segments > 0 {
+            self.march_until_blocked();
             let piece = self.next_piece_of_any_round();
             self.advance(piece, &mut |_, _| {});
         }
+    }
+
+    /// Makes the moves onto empty cells that come next, which are most, in a loop with nothing else.
+    fn march_until_blocked(&mut self) {
+        let (cells, pieces) = (&mut self.cells[..], &mut self.pieces[..]);
+        let (mut last_moved, mut round) = (self.last_moved, self.round);
+        loop {
+            let next = pieces[last_moved as usize].next;
+            let index = if next == 0 { pieces[0].next } else { next };
+            let piece = &mut pieces[index as usize];
+            let ahead = piece.head.wrapping_add_signed(piece.stride);
+            if piece.length == 0 || cells[ahead as usize] != EMPTY {
+                break;
+            }
+            cells[piece.cell(piece.length - 1)] = EMPTY;
+            (cells[ahead as usize], piece.head) = (index, ahead);
+            (last_moved, round) = (index, round + u32::from(next == 0));
+        }
+        (self.last_moved, self.round) = (last_moved, round);
     }
 
     /// The segments that are still marching.

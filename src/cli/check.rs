@@ -69,12 +69,11 @@ impl Check {
     fn judge<P: Puzzle>(&self, answer: &Path, strictness: Strictness) -> Result<Verdict, Failure> {
         let (input, answer) = Source::pair(Some(&self.input), answer)?;
         let mut cases = P::read(input.scanner()?, self.size.checked(&P::PROFILE)?);
-        let verdict = answer.with_file(|path| verdict::judge::<P>(&mut cases, path, strictness))?;
+        let verdict = verdict::judge::<P>(&mut cases, answer.reader()?, strictness);
         input.warn(&cases);
         verdict.map_err(|unjudged| match unjudged {
             Unjudged::BadInput(error) => input.failure(&error),
             Unjudged::Undecided(reason) => Failure::new(reason).with_exit(Exit::OUT_OF_BUDGET),
-            Unjudged::UnreadableAnswer(error) => Failure::at_path(answer.name().as_ref(), error),
         })
     }
 

@@ -8,9 +8,6 @@ use super::console;
 use super::failure::Failure;
 use crate::text::{Cases, InputError, Scanner};
 
-/// The most bytes of an answer that must be kept because it cannot be read twice.
-const MOST_SPOOLED: u64 = 1 << 30;
-
 pub(super) struct Source {
     /// `None` for standard input.
     path: Option<PathBuf>,
@@ -77,27 +74,6 @@ impl Source {
                 Scanner::live(pipe, move || is_ready(&twin))
             }
         })
-    }
-
-    /// Calls `read` with a path that can be opened more than once, which a pipe's cannot.
-    pub fn with_file<T>(&self, read: impl FnOnce(&Path) -> T) -> Result<T, Failure> {
-        if let Some(path) = self.path.as_ref().filter(|path| path.is_file()) {
-            return Ok(read(path));
-        }
-        let mut copy = tempfile::NamedTempFile::new()?;
-        let mut reader = self.reader()?;
-        // No answer opens with this much text without a digit, so junk is not copied for long.
-        let mut opening = Vec::new();
-        reader.by_ref().take(64 * 1024).read_to_end(&mut opening)?;
-        io::copy(&mut &opening[..], &mut copy)?;
-        let blanks = opening.iter().filter(|byte| byte.is_ascii_whitespace()).count();
-        let is_plausible = opening.iter().any(u8::is_ascii_digit) && blanks > opening.len() / 32;
-        if is_plausible && io::copy(&mut reader.take(MOST_SPOOLED), &mut copy)? == MOST_SPOOLED {
-            return Err(Failure::new(
-                "an answer from a pipe is past the limit of 1 GiB; save it to a file",
-            ));
-        }
-        Ok(read(copy.path()))
     }
 }
 

@@ -2,8 +2,8 @@
 //!
 //! A label is a partial route: a cell and four counts. One is dropped when a bound shows that it
 //! must exceed the limit, or when another label on the same cell, in any rotation, is nowhere worse.
-//! The order dives for the rim and spends the slack between bound and limit evenly on the way, so
-//! a route is found after few labels, while a failing search has little slack to explore.
+//! The order favours labels whose counts are level and that are near the rim, so a route is found
+//! after few labels, while a search that must fail has little slack to explore.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -22,6 +22,12 @@ struct Label {
     step: Step,
     is_dominated: bool,
 }
+
+/// The weights in a label's rank: of its bound, of the way left as a share of the slack, and of
+/// how far its worst facing is above the mean. Chosen on gardens of side 201.
+const BOUND: usize = 256;
+const HASTE: usize = 300;
+const LEAN: usize = 700;
 
 const NO_LABEL: u32 = u32::MAX;
 /// The memory that a label takes, with its place in the queue.
@@ -63,8 +69,7 @@ impl Search {
 
         let whole_way = bounds.summed_way_out(plinth);
         let slack = (4 * limit).saturating_sub(whole_way);
-        let haste = 1 + knob(0) * UNIT / 4 * slack / whole_way.max(1);
-        let (lean_weight, pow) = (knob(1), knob(2));
+        let haste = 1 + HASTE * slack / whole_way.max(1);
         let mut popped = 0usize;
         while let Some(Reverse(key)) = self.queue.pop() {
             let index = !(key as u32);
@@ -93,14 +98,13 @@ impl Search {
                 if bound <= limit * UNIT {
                     let lean =
                         4 * usize::from(counts.each().into_iter().fold(0, u16::max)) - counts.sum();
-                    let lean = if pow == 1 { lean * lean * 4 / (way_out + 8) } else { lean };
                     self.add(
                         terrain,
                         next,
                         counts,
                         index,
                         step,
-                        256 * bound + haste * way_out + lean_weight * lean,
+                        BOUND * bound + haste * way_out + LEAN * lean,
                     );
                 }
             }
@@ -162,15 +166,4 @@ impl Search {
         steps.reverse();
         Route { steps, by_facing }
     }
-}
-
-fn knob(i: usize) -> usize {
-    static K: std::sync::LazyLock<Vec<usize>> = std::sync::LazyLock::new(|| {
-        std::env::var("K")
-            .unwrap_or("256 50 0".into())
-            .split(' ')
-            .map(|x| x.parse().unwrap())
-            .collect()
-    });
-    K[i]
 }

@@ -76,6 +76,9 @@ impl Solver {
         // Most gardens are settled with fewer labels than sharper bounds would cost.
         let mut allowance = cells.max(512);
         while at_least < best.trampled() {
+            if clock.is_over() {
+                return Err(Unproven { at_least, best, ran_out_of: "time" });
+            }
             let room = (spare / BYTES_PER_LABEL).min(u32::MAX as usize / 2);
             let most_labels = allowance.min(room);
             let mut decide = |limit: usize| {
@@ -95,10 +98,8 @@ impl Solver {
                             Decision::Open => open = limit,
                         }
                     }
-                    if at_least == best.trampled() {
-                        break;
-                    } else if clock.is_over() {
-                        return Err(Unproven { at_least, best, ran_out_of: "time" });
+                    if at_least == best.trampled() || clock.is_over() {
+                        continue;
                     } else if !bounds.is_sharp() && spare > 2 * cells * UNEVEN_BYTES_PER_CELL {
                         spare -= cells * UNEVEN_BYTES_PER_CELL;
                         bounds.sharpen(terrain, clock);

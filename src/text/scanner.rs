@@ -89,9 +89,35 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next token, or `None` at the end of the input.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self) -> Result<Option<Token>, InputError> {
+        // Most tokens of clean input have one or two characters, and one blank before them.
+        if let Some(&[blank @ (b' ' | b'\n'), first, second, third]) =
+            self.text.get(self.cursor..self.cursor + 4)
+            && !is_separator(first) & (is_separator(second) | is_separator(third))
+        {
+            self.cursor += 1;
+            if blank == b'\n' {
+                self.start_line();
+            }
+            return Ok(Some(self.take(2 - usize::from(is_separator(second)))));
+        }
         self.next_expecting(usize::MAX)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, len: usize) -> Token {
+        let token = self.here(len);
+        (self.last, self.at_line_start) = (token, false);
+        self.cursor += len;
+        token
+    }
+
+    #[inline(always)]
+    fn start_line(&mut self) {
+        self.line += 1;
+        self.line_start = self.dropped + self.cursor as u64;
+        self.at_line_start = true;
     }
 
     /// Like `next`, but once the token has `enough` bytes it does not wait to see it end.
@@ -113,10 +139,7 @@ impl<'a> Scanner<'a> {
                 break;
             }
         }
-        self.last = self.here(len);
-        self.cursor += len;
-        self.at_line_start = false;
-        Ok(Some(self.last))
+        Ok(Some(self.take(len)))
     }
 
     /// The next token if its text has arrived; never waits for an open pipe.
@@ -232,9 +255,7 @@ impl<'a> Scanner<'a> {
                 self.cursor += 1;
                 gap += 1;
                 if byte == b'\n' {
-                    self.line += 1;
-                    self.line_start = self.dropped + self.cursor as u64;
-                    self.at_line_start = true;
+                    self.start_line();
                 }
             }
             if gap > LONGEST_GAP {
@@ -270,6 +291,12 @@ impl<'a> Scanner<'a> {
 
 #[inline]
 pub(super) fn parse_number(bytes: &[u8]) -> Option<i64> {
+    // One digit or two, which cannot be predicted, are read without a branch between them.
+    if let (1..=2, Some(first), Some(last)) = (bytes.len(), bytes.first(), bytes.last())
+        && first.is_ascii_digit() & last.is_ascii_digit()
+    {
+        return Some(i64::from((first - b'0') * 10 * (bytes.len() as u8 - 1) + (last - b'0')));
+    }
     let (sign, digits) = match bytes {
         [b'-', digits @ ..] => (-1, digits),
         [b'+', digits @ ..] => (1, digits),

@@ -81,7 +81,10 @@ fn the_search_is_far_shorter_than_the_construction_at_every_mask_width() {
             Board::from_fn(side, |r, c| r.min(c) + 9 >= side && (r * 7 + c * c) % 5 < 2).unwrap();
         let (searched, constructed) = (after_steps(&board, 15_000), after_steps(&board, 0));
         assert!(wins(&board, searched.shifts()));
-        assert!(2 * searched.shifts().len() < constructed.shifts().len(), "side {side}");
+        assert!(
+            2 * searched.shifts().len() < constructed.shifts().len(),
+            "side {side}: {searched}{constructed}"
+        );
     }
 }
 

@@ -14,14 +14,14 @@ pub(super) const SHIFT: i32 = 128;
 const HEAT_BITS: u32 = 3;
 const MOST_HEAT: f64 = 24_000.0;
 
-/// Final cells to flip. There is room for six whole lines of the largest board.
+/// Final cells to flip. There is room for two whole lines of the largest board.
 pub(super) struct Flips {
     cells: Box<[u32; Self::ROOM]>,
     count: usize,
 }
 
 impl Flips {
-    const ROOM: usize = 4096;
+    const ROOM: usize = 2048;
 
     pub fn new() -> Self {
         Self { cells: Box::new([0; Self::ROOM]), count: 0 }
@@ -42,15 +42,6 @@ impl Flips {
     #[inline(always)]
     pub fn cells(&self) -> &[u32] {
         &self.cells[..self.count]
-    }
-
-    /// Leaves in `net` the cells that are listed an odd number of times.
-    pub fn cancel_pairs_into(&mut self, net: &mut Self) {
-        self.cells[..self.count].sort_unstable();
-        net.clear();
-        self.cells()
-            .chunk_by(|a, b| a == b)
-            .for_each(|same| net.push_if(same.len() % 2 == 1, same[0] as usize));
     }
 }
 

@@ -7,7 +7,7 @@
 //! The final board (`outcome`) counts its groups exactly, by walking along walls. The `energy` is
 //! the shifts, plus a price for each group, plus a pull on far tiles that a `survey` renews now and
 //! then. Prices start below the cost of a shift, so only shifts that do several jobs survive, and
-//! they rise where strays linger. Nearly all `proposals` aim at a stray or at fresh damage.
+//! they rise where strays linger. The `proposals` aim at a stray or at fresh damage.
 
 mod bits;
 mod budget;

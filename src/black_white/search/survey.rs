@@ -5,7 +5,7 @@
 //! if its tiles were suddenly pulled, the search would wreck good lists to drag them in.
 
 use super::bits::Bits;
-use super::layout::{Layout, Move};
+use super::layout::Layout;
 use super::outcome::Outcome;
 
 /// Empty rows above and below the board's, so that looking two rows away needs no check.
@@ -19,8 +19,6 @@ pub(super) struct Survey<const W: usize> {
     pub edge_distance: u8,
     /// The tiles to aim at: those off the body, and where its linked groups come near.
     pub strays: Vec<u32>,
-    /// The shifts that put the held tile down closest to the body.
-    pub doors: Vec<Move>,
     body: Vec<Bits<W>>,
     /// The tiles that no flood has reached yet.
     rest: Vec<Bits<W>>,
@@ -36,7 +34,6 @@ impl<const W: usize> Survey<W> {
             distances: vec![u8::MAX; Layout::<W>::cells(side)],
             edge_distance: 0,
             strays: Vec::new(),
-            doors: Vec::new(),
             body: vec![Bits::NONE; side + 2 * MARGIN],
             rest: vec![Bits::NONE; side + 2 * MARGIN],
             reached: Vec::new(),
@@ -57,7 +54,7 @@ impl<const W: usize> Survey<W> {
             self.strays.push(Layout::<W>::HAND as u32);
         }
         self.measure_distances();
-        self.find_doors();
+        self.edge_distance = self.least_edge_distance();
     }
 
     /// Moves the groups that hold `seeds` from `rest` to `reached`, and counts their tiles.
@@ -172,24 +169,12 @@ impl<const W: usize> Survey<W> {
     }
 
     #[inline(always)]
-    fn find_doors(&mut self) {
+    fn least_edge_distance(&self) -> u8 {
         let last = self.side - 1;
-        self.doors.clear();
-        self.edge_distance = u8::MAX;
-        for line in 0..self.side {
-            for (direction, (row, column)) in
-                [(line, 0), (line, last), (0, line), (last, line)].into_iter().enumerate()
-            {
-                let distance = self.distances[Layout::<W>::cell(row, column)];
-                // A cell of the body and a cell beside it are equally good.
-                if distance.max(1) < self.edge_distance {
-                    self.doors.clear();
-                }
-                self.edge_distance = self.edge_distance.min(distance);
-                if distance <= self.edge_distance.max(1) {
-                    self.doors.push(Move::numbered(4 * line + direction));
-                }
-            }
-        }
+        let edge =
+            (0..self.side).flat_map(|line| [(line, 0), (line, last), (0, line), (last, line)]);
+        edge.fold(u8::MAX, |least, (row, column)| {
+            least.min(self.distances[Layout::<W>::cell(row, column)])
+        })
     }
 }

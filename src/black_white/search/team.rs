@@ -20,7 +20,11 @@ pub(super) fn anneal<const W: usize, I: CellId>(
     budget: Budget,
     threads: usize,
 ) -> Option<Vec<Shift>> {
-    let tuning = Tuning::get();
+    let tuning = Tuning::get().fitted(
+        budget.expected_steps(),
+        progress.board.side,
+        progress.board.groups().len(),
+    );
     let mut seeds = Rng::new(progress.options.seed);
     let start: Vec<Move> = start.iter().copied().map(Move::from).collect();
     let mut chains: Vec<Chain<W, I>> = Vec::new();

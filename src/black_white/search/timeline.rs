@@ -123,6 +123,11 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
         Change { cells: line ^ shifted, of_hand: holds_white != self.holds_white }
     }
 
+    #[inline(always)]
+    pub fn picks_up_white(&self, change: Change<W>) -> bool {
+        change.of_hand && !self.holds_white
+    }
+
     /// What exchanging the last two shifts, on different lines, would change on each one's line.
     /// The second change has no cell in common with the first, and alone speaks of the hand.
     #[inline(always)]

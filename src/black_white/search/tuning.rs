@@ -28,39 +28,42 @@ macro_rules! constants {
 
 constants! {
     /// The share of the run at which it turns to closing.
-    turn: 0.8,
-    open_temperature: 0.31,
-    turn_temperature: 0.23,
-    close_temperature: 0.25,
+    turn: 0.86,
+    /// It turns sooner if closing would otherwise have fewer steps than this for each group.
+    closing_steps: 1000.0,
+    earliest_turn: 0.4,
+    open_temperature: 0.33,
+    turn_temperature: 0.255,
+    close_temperature: 0.32,
     /// The price of a group, before heat.
     open_price: 0.7,
-    turn_price: 1.2,
-    close_price: 3.0,
+    turn_price: 1.35,
+    close_price: 2.6,
     /// The pull per cell of gap, for the first `near_gap` cells beyond the one that the price covers.
-    open_pull: 0.6,
-    turn_pull: 0.95,
+    open_pull: 0.48,
+    turn_pull: 1.05,
     near_gap: 4.0,
     /// How many times stronger the pull is further out.
-    far_pull: 2.16,
+    far_pull: 1.3,
     /// What a white tile in the hand costs beyond one at the best edge cell.
-    hand_pull: -0.79,
+    hand_pull: -0.6,
     /// The steps added to the way through the hand, whose two shifts must come together.
-    open_toll: 3.3,
-    turn_toll: 6.5,
+    open_toll: 4.5,
+    turn_toll: 7.0,
     /// What a stray adds, at each survey, to the pull on its cell and to the price around it.
     open_pull_heating: 0.018,
-    turn_pull_heating: 0.04,
-    open_price_heating: 0.008,
-    turn_price_heating: 0.011,
+    turn_pull_heating: 0.036,
+    open_price_heating: 0.013,
+    turn_price_heating: 0.02,
     most_price_heat: 3.2,
     /// The share of heat that is lost at each survey.
-    pull_cooling: 0.0053,
-    price_cooling: 0.0028,
+    pull_cooling: 0.004,
+    price_cooling: 0.006,
     /// How far pull and heating are driven up while closing, if no answer is near.
-    urgency: 5.0,
+    urgency: 8.0,
     /// The price of each step around a piece that is cut off, and the most steps that count.
-    girth_price: 0.035,
-    girth_cap: 8.0,
+    girth_price: 0.03,
+    girth_cap: 100.0,
     /// Whether groups one cell from the body count as part of it.
     links_groups: 1.0,
     /// The groups that a guess expects for each extra side of a cell that turns white, or black.
@@ -68,35 +71,32 @@ constants! {
     feared_cut: 0.815,
     /// Cursor steps between surveys, per cell of the side.
     survey_interval: 5.5,
-    aimed_insertions: 3.3,
-    blind_insertions: 0.16,
+    /// Heat grows by the survey, so a short run has them more often, to have about this many.
+    least_surveys: 800.0,
+    insertions: 2.5,
     /// The share of aims that go to the stray itself rather than to a cell beside it.
     direct_aim: 0.33,
     /// After a deletion, the tries at a substitute.
-    aimed_repairs: 12.0,
-    blind_repairs: 2.0,
+    repairs: 9.0,
     /// The most damage, in groups, for which a substitute is sought.
-    repairable: 1.14,
+    repairable: 1.6,
     /// The chance that a shift which fills the hand is given a partner that empties it.
-    insertion_pairing: 0.12,
+    insertion_pairing: 0.3,
     deletion_pairing: 0.74,
-    partners: 6.0,
-    /// The share of partners that are doors.
-    door_partners: 0.7,
+    partners: 8.0,
     /// The most damage that a partner is expected to make good.
     partner_slack: 0.8,
-    swaps: 0.85,
-    pair_jumps: 0.19,
+    swaps: 0.7,
     /// From this share of the run on, and at these intervals, chains return to the best list so far.
-    first_rally: 0.42,
-    rally_interval: 0.05,
+    first_rally: 0.5,
+    rally_interval: 0.025,
     /// With several threads, rallies are this many times as frequent.
     team_haste: 2.0,
     /// The shifts that a group, and a cell of gap, are taken to need when lists are compared.
     group_work: 1.3,
     gap_work: 1.0,
     /// How many times those figures have grown by the end of the run, when only the finisher is left.
-    final_caution: 4.0,
+    final_caution: 5.0,
 }
 
 /// The values in force at one moment of a run.
@@ -126,6 +126,16 @@ impl Tuning {
             assert!(applied.is_some(), "GRIDWRIGHT_TUNING has no setting {setting:?}");
         }
         tuning
+    }
+
+    /// The constants as they suit a run of about so many steps on a board.
+    pub fn fitted(mut self, steps: u64, side: usize, groups: usize) -> Self {
+        let steps = steps.max(1) as f64;
+        let needed_turn = 1.0 - self.closing_steps * groups as f64 / steps;
+        self.turn = self.turn.min(needed_turn.max(self.earliest_turn));
+        self.survey_interval =
+            self.survey_interval.min((steps / self.least_surveys / side as f64).max(1.0));
+        self
     }
 
     fn closed(&self, used: f64) -> f64 {

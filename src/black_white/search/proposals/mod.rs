@@ -2,8 +2,8 @@
 
 mod insert;
 mod pair;
-mod reorder;
 mod replace;
+mod swap;
 
 use super::energy::{Energy, Flips, Trial};
 use super::layout::{CellId, Layout, Move};
@@ -45,9 +45,6 @@ impl<const W: usize, I: CellId> Editor<W, I> {
     pub fn propose(&mut self, flips: &mut [Flips; 2]) {
         if self.rng.chance(self.tuning.swaps) {
             self.try_swap(&mut flips[0]);
-        }
-        if self.rng.chance(self.tuning.pair_jumps) {
-            self.try_pair_jump(flips);
         }
         self.try_replacement(flips);
         self.try_insertions(flips);

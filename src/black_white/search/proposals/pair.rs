@@ -23,11 +23,7 @@ impl<const W: usize, I: CellId> Editor<W, I> {
         let trial = self.attempt(first, on_board(change), limit + slack, pick_up)?;
         self.timeline.apply(first, change);
         for _ in 0..self.tries(self.tuning.partners) {
-            let partner = if self.rng.chance(self.tuning.door_partners) {
-                self.rng.pick(&self.survey.doors)
-            } else {
-                self.any_move()
-            };
+            let partner = self.any_move();
             let theirs = self.timeline.change(partner);
             if theirs.of_hand
                 && partner != first.inverse()

@@ -11,8 +11,7 @@ impl<const W: usize, I: CellId> Editor<W, I> {
         let Some(&old) = self.timeline.past.last() else { return };
         let (undo, threshold) = (old.inverse(), self.threshold());
         let change = self.timeline.change(undo);
-        let substitute = if change.of_hand
-            && !self.timeline.holds_white
+        let substitute = if self.timeline.picks_up_white(change)
             && self.rng.chance(self.tuning.deletion_pairing)
         {
             self.try_with_partner(undo, threshold, flips)
@@ -61,16 +60,9 @@ impl<const W: usize, I: CellId> Editor<W, I> {
         if self.damage.cells().is_empty() {
             self.damage.push_if(true, self.rng.pick(deletion.cells()) as usize);
         }
-        let (aimed, blind) =
-            (self.tries(self.tuning.aimed_repairs), self.tries(self.tuning.blind_repairs));
-        for index in 0..aimed + blind {
-            let candidate = if index < aimed {
-                let target = self.rng.pick(self.damage.cells());
-                self.aim_at(target as usize)
-            } else {
-                let shift = self.any_move();
-                Some((shift, self.timeline.change(shift)))
-            };
+        for _ in 0..self.tries(self.tuning.repairs) {
+            let target = self.rng.pick(self.damage.cells());
+            let candidate = self.aim_at(target as usize);
             if let Some((shift, change)) = candidate.filter(|&(shift, _)| shift != old) {
                 let limit = self.threshold() - cost;
                 if self.attempt(shift, change, limit, repair).is_some() {

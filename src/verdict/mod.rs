@@ -1,9 +1,11 @@
 //! Judges a whole answer file against a whole input, for any puzzle, in constant memory.
 
-use std::fs::File;
-use std::io::{self, BufReader, Bytes, Read};
-use std::iter::Peekable;
-use std::path::Path;
+mod layout;
+
+use std::cell::RefCell;
+use std::io::Read;
+
+use layout::{Layout, Tap};
 
 use crate::puzzle::{Fault, Marks, Puzzle};
 use crate::text::{Cases, InputError, Scanner, counted};
@@ -35,7 +37,6 @@ pub(crate) enum Verdict {
 pub(crate) enum Unjudged {
     BadInput(InputError),
     Undecided(String),
-    UnreadableAnswer(io::Error),
 }
 
 impl Verdict {
@@ -60,14 +61,13 @@ impl Verdict {
 
 pub(crate) fn judge<P: Puzzle>(
     cases: &mut Cases<P::Case>,
-    answer: &Path,
+    answer: impl Read,
     strictness: Strictness,
 ) -> Result<Verdict, Unjudged> {
-    let open = || File::open(answer).map_err(Unjudged::UnreadableAnswer);
-    let mut scanner = Scanner::new(open()?);
-    let mut layout = Layout::new(open()?, strictness == Strictness::Bytes);
+    let layout = RefCell::new(Layout::new(strictness == Strictness::Bytes));
+    let mut scanner = Scanner::new(Tap(answer, &layout));
     let (mut solver, mut text) = (P::Solver::default(), Vec::new());
-    let (mut count, mut marks, mut slip) = (0, None, None);
+    let (mut count, mut marks) = (0, None);
     for case in cases {
         let case = case.map_err(Unjudged::BadInput)?;
         count += 1;
@@ -87,7 +87,7 @@ pub(crate) fn judge<P: Puzzle>(
             Err(Fault::Wrong(reason)) => return Ok(Verdict::Wrong(reason)),
             Err(Fault::Malformed(error)) => return Ok(Verdict::Malformed(error)),
         };
-        slip = slip.or_else(|| layout.expect(&text).err());
+        layout.borrow_mut().expect(&text);
     }
     match scanner.next() {
         Ok(None) => {}
@@ -98,66 +98,9 @@ pub(crate) fn judge<P: Puzzle>(
         }
         Err(error) => return Ok(Verdict::Malformed(error)),
     }
-    Ok(match slip.or_else(|| layout.expect_end().err()) {
+    let slip = layout.borrow_mut().finish();
+    Ok(match slip {
         Some(slip) if strictness != Strictness::Content => Verdict::Slip(slip),
         slip => Verdict::Accepted { cases: count, marks, slip },
     })
-}
-
-/// Compares an answer's bytes with the contest's spelling of the same content.
-struct Layout {
-    bytes: Peekable<Bytes<BufReader<File>>>,
-    is_strict: bool,
-    line: u64,
-    column: u64,
-}
-
-impl Layout {
-    fn new(answer: File, is_strict: bool) -> Self {
-        Self { bytes: BufReader::new(answer).bytes().peekable(), is_strict, line: 1, column: 1 }
-    }
-
-    fn take_if(&mut self, wanted: impl Fn(u8) -> bool) -> bool {
-        self.bytes.next_if(|byte| byte.as_ref().is_ok_and(|&byte| wanted(byte))).is_some()
-    }
-
-    fn expect(&mut self, text: &[u8]) -> Result<(), String> {
-        for &wanted in text {
-            let is_there = if wanted == b'\n' && !self.is_strict {
-                while self.take_if(|byte| byte == b' ' || byte == b'\t') {}
-                self.take_if(|byte| byte == b'\r') | self.take_if(|byte| byte == b'\n')
-                    || self.bytes.peek().is_none()
-            } else {
-                self.take_if(|byte| byte == wanted)
-            };
-            if !is_there {
-                return Err(self.slip(Some(wanted)));
-            }
-            (self.line, self.column) =
-                if wanted == b'\n' { (self.line + 1, 1) } else { (self.line, self.column + 1) };
-        }
-        Ok(())
-    }
-
-    fn expect_end(&mut self) -> Result<(), String> {
-        while !self.is_strict && self.take_if(|byte| byte.is_ascii_whitespace()) {}
-        if self.bytes.peek().is_none() { Ok(()) } else { Err(self.slip(None)) }
-    }
-
-    fn slip(&mut self, wanted: Option<u8>) -> String {
-        let name = |byte: Option<u8>| match byte {
-            None => "the end of the file".into(),
-            Some(b'\n') => "a line break".into(),
-            Some(b'\r') => "a carriage return".into(),
-            Some(b' ') => "a space".into(),
-            Some(byte) => format!("'{}'", byte.escape_ascii()),
-        };
-        let found = name(self.bytes.next().and_then(Result::ok));
-        format!(
-            "line {}, column {} has {found} where the judge wants {}",
-            self.line,
-            self.column,
-            name(wanted)
-        )
-    }
 }
