@@ -9,8 +9,6 @@ use std::time::Instant;
 
 use crate::black_white::{Board, Direction, Shift};
 
-/// How many cells beside the main group are tried for a stray before it is put off.
-const TARGETS: usize = 48;
 /// The cells looked at before giving up.
 const EFFORT: usize = 100_000_000;
 
@@ -30,7 +28,7 @@ pub(super) fn relocate(board: Board, most: usize, deadline: Option<Instant>) -> 
         let mut put_off = Vec::new();
         for (index, &stray) in strays.iter().enumerate() {
             if mover.shifts.len() > most
-                || (index % 64 == 63 && deadline.is_some_and(|end| Instant::now() > end))
+                || (index % 16 == 15 && deadline.is_some_and(|end| Instant::now() > end))
             {
                 return None;
             }
@@ -80,15 +78,12 @@ impl Mover {
         strays
     }
 
-    /// Moves a stray to one of the nearest free cells beside the main group, if any can be reached.
+    /// Moves a stray to the nearest free cell beside the main group that can be reached.
     fn carry_in(&mut self, stray: usize) -> bool {
         let side = self.board.side;
         let from = (stray / side, stray % side);
-        let mut tried = 0;
         for distance in 2..2 * side as isize {
-            let Some(effort) =
-                self.effort.checked_sub(4 * distance as usize).filter(|_| tried < TARGETS)
-            else {
+            let Some(effort) = self.effort.checked_sub(4 * distance as usize) else {
                 break;
             };
             self.effort = effort;
@@ -106,7 +101,6 @@ impl Mover {
                 {
                     continue;
                 }
-                tried += 1;
                 if self.exchange(from, to) || self.exchange(to, from) {
                     self.board.white.swap(stray, target);
                     self.join(target);

@@ -135,6 +135,8 @@ impl Tuning {
         self.turn = self.turn.min(needed_turn.max(self.earliest_turn));
         self.survey_interval =
             self.survey_interval.min((steps / self.least_surveys / side as f64).max(1.0));
+        // A rally rebuilds the whole board, which must not take a noticeable share.
+        self.rally_interval = self.rally_interval.max((2 * side * side) as f64 / steps).min(0.2);
         self
     }
 
