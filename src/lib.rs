@@ -49,3 +49,7 @@ mod verdict;
 pub use cli::main as __main;
 pub use options::Options;
 pub use text::{Cases, InputError};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;
