@@ -19,6 +19,7 @@ if ((${#settings[@]} == 0)); then
     "girth_price=0"
     "hoped_join=2 feared_cut=0"
     "first_rally=2"
+    "undone_share=0"
   )
 fi
 cargo build --release --locked --quiet --features tuning --target-dir target/tuning

@@ -40,6 +40,14 @@ proptest! {
         prop_assert!(wins(&board, after_steps(&board, 0).shifts()));
     }
 
+    /// Room around the tiles lets the construction move single ones, and take some for bridges.
+    #[test]
+    fn every_patch_is_won_without_any_search(patch in boards(4..14)) {
+        let inside = |index: usize| (8..8 + patch.side()).contains(&index);
+        let board = Board::from_fn(30, |r, c| inside(r) && inside(c) && patch.is_white(r - 8, c - 8)).unwrap();
+        prop_assert!(wins(&board, after_steps(&board, 0).shifts()));
+    }
+
     /// Debug builds also compare the incremental state with a recount at every survey.
     #[test]
     fn every_board_is_won_by_a_short_search(board in boards(2..16), seed: u64) {
@@ -89,6 +97,15 @@ fn the_search_is_far_shorter_than_the_construction_at_every_mask_width() {
         });
         assert!(is_far_shorter, "side {side}");
     }
+}
+
+#[test]
+fn the_construction_bridges_a_gap_with_one_tile() {
+    let rows = |r: usize| (3..9).contains(&r);
+    let board = Board::from_fn(15, |r, c| rows(r) && (3..12).contains(&c) && c != 7).unwrap();
+    let constructed = after_steps(&board, 0);
+    assert!(wins(&board, constructed.shifts()));
+    assert_eq!(constructed.shifts().len(), 4);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Constructions that connect a board without any search.
 
+mod exchange;
 mod pack;
 mod relocate;
 

@@ -1,18 +1,18 @@
-//! The construction for nearly connected boards: carry each stray to the main group, one by one.
-//!
-//! Slide a row, slide a column, slide the row back, slide the column back: all that changes is a
-//! cycle of three cells where the lines cross, and another of the hand and one cell near an end of
-//! each line. If those two cells are black, the net effect is to move one tile.
+//! The construction for nearly connected boards: move single tiles, to carry each stray to the main
+//! group, or to bridge the gap to a larger piece.
 
 use std::collections::VecDeque;
 use std::time::Instant;
 
-use crate::black_white::{Board, Direction, Shift};
+use super::exchange::exchange;
+use crate::black_white::{Board, Shift};
 
 /// The cells looked at before giving up.
 const EFFORT: usize = 100_000_000;
 
-type Cell = (usize, usize);
+/// Bridges are built over gaps shorter than this, from tiles nearer than that.
+const LONGEST_BRIDGE: usize = 6;
+const FURTHEST_SPARE: usize = 12;
 
 /// Winning shifts, unless they would be more than `most` or the way is blocked, or time is up.
 pub(super) fn relocate(board: Board, most: usize, deadline: Option<Instant>) -> Option<Vec<Shift>> {
@@ -22,6 +22,10 @@ pub(super) fn relocate(board: Board, most: usize, deadline: Option<Instant>) -> 
         Mover { board, is_main: vec![false; cells], shifts: Vec::new(), effort: EFFORT };
     let Some(largest) = groups.first() else { return Some(Vec::new()) };
     mover.join(largest[0]);
+    let mut group_sizes = vec![0; cells];
+    for group in &groups {
+        group.iter().for_each(|&cell| group_sizes[cell] = group.len());
+    }
     let mut strays = mover.strays_nearest_first();
     while !strays.is_empty() {
         // A stray that is carried in may link others, which then need not move.
@@ -32,7 +36,9 @@ pub(super) fn relocate(board: Board, most: usize, deadline: Option<Instant>) -> 
             {
                 return None;
             }
-            if !mover.is_main[stray] && !mover.carry_in(stray) {
+            // It may since have been linked, and then have been taken for a bridge.
+            let is_stray = mover.board.white[stray] && !mover.is_main[stray];
+            if is_stray && !mover.bring_in(stray, group_sizes[stray]) {
                 put_off.push(stray);
             }
         }
@@ -78,73 +84,78 @@ impl Mover {
         strays
     }
 
-    /// Moves a stray to the nearest free cell beside the main group that can be reached.
-    fn carry_in(&mut self, stray: usize) -> bool {
-        let side = self.board.side;
-        let from = (stray / side, stray % side);
-        for distance in 2..2 * side as isize {
-            let Some(effort) = self.effort.checked_sub(4 * distance as usize) else {
-                break;
-            };
-            self.effort = effort;
-            let offsets = (1..distance).flat_map(|down| {
-                let right = distance - down;
-                [(down, right), (down, -right), (-down, right), (-down, -right)]
-            });
-            for (down, right) in offsets {
-                let to = (from.0.wrapping_add_signed(down), from.1.wrapping_add_signed(right));
-                let target = to.0.wrapping_mul(side).wrapping_add(to.1);
-                if to.0 >= side
-                    || to.1 >= side
-                    || self.board.white[target]
-                    || !self.board.neighbours(target).any(|cell| self.is_main[cell])
-                {
-                    continue;
-                }
-                if self.exchange(from, to) || self.exchange(to, from) {
-                    self.board.white.swap(stray, target);
-                    self.join(target);
-                    return true;
+    /// Joins a stray to the main group, by a bridge if that moves fewer tiles than its group has.
+    fn bring_in(&mut self, stray: usize, group_size: usize) -> bool {
+        let mut reach = group_size.min(LONGEST_BRIDGE);
+        while let Some(gap) = self.nearest(stray, reach, Self::fill_with_spare) {
+            if self.is_main[stray] {
+                return true;
+            }
+            reach = gap;
+        }
+        self.nearest(stray, usize::MAX, |mover, to| mover.is_berth(to) && mover.carry(stray, to))
+            .is_some()
+    }
+
+    fn fill_with_spare(&mut self, to: usize) -> bool {
+        let take = |mover: &mut Self, from: usize| mover.is_spare(from) && mover.carry(from, to);
+        self.is_berth(to) && self.nearest(to, FURTHEST_SPARE, take).is_some()
+    }
+
+    /// Offers `take` the cells fewer than `reach` steps from `centre`, nearest first, and returns
+    /// the steps to the one that it takes.
+    fn nearest(
+        &mut self,
+        centre: usize,
+        reach: usize,
+        mut take: impl FnMut(&mut Self, usize) -> bool,
+    ) -> Option<usize> {
+        for distance in 1..reach.min(2 * self.board.side) {
+            self.effort = self.effort.checked_sub(4 * distance)?;
+            for (near, far) in (0..distance).map(|near| (near as isize, (distance - near) as isize))
+            {
+                for (down, right) in [(near, far), (far, -near), (-near, -far), (-far, near)] {
+                    if self.beside(centre, down, right).is_some_and(|cell| take(self, cell)) {
+                        return Some(distance);
+                    }
                 }
             }
         }
-        false
+        None
     }
 
-    /// Adds shifts that exchange two tiles of unlike colour, using the first one's row and the second
-    /// one's column, if they can do so without changing anything else.
-    fn exchange(&mut self, on_row: Cell, on_column: Cell) -> bool {
+    fn beside(&self, cell: usize, down: isize, right: isize) -> Option<usize> {
         let side = self.board.side;
-        let crossing = (on_row.0, on_column.1);
-        // Sliding one of the two to the crossing brings another cell of its line to the hand.
-        let slide = |from: usize, to: usize, line: usize, [onward, back]: [Direction; 2]| {
-            let count = from.abs_diff(to);
-            let (direction, to_hand) =
-                if from < to { (onward, side - count) } else { (back, count - 1) };
-            (Shift { direction, line }, count, to_hand)
+        let row = (cell / side).wrapping_add_signed(down);
+        let column = (cell % side).wrapping_add_signed(right);
+        (row < side && column < side).then(|| row * side + column)
+    }
+
+    /// Whether a cell is free, and beside the main group.
+    fn is_berth(&self, cell: usize) -> bool {
+        !self.board.white[cell] && self.board.neighbours(cell).any(|next| self.is_main[next])
+    }
+
+    /// Whether the main group is sure to stay whole without this tile of it.
+    fn is_spare(&self, cell: usize) -> bool {
+        const RING: [(isize, isize); 8] =
+            [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)];
+        let is_main = |index: usize| {
+            let (down, right) = RING[index % 8];
+            self.beside(cell, down, right).is_some_and(|next| self.is_main[next])
         };
-        let (row, row_count, row_end) =
-            slide(on_row.1, crossing.1, crossing.0, [Direction::Right, Direction::Left]);
-        let (column, column_count, column_end) =
-            slide(on_column.0, crossing.0, crossing.1, [Direction::Down, Direction::Up]);
-        let is_clear = |cell: Cell| {
-            !self.board.is_white(cell.0, cell.1) && ![on_row, on_column, crossing].contains(&cell)
-        };
-        if !is_clear((crossing.0, row_end)) || !is_clear((column_end, crossing.1)) {
-            return false;
-        }
-        // The three cells cycle one way or the other; the crossing must receive its own colour.
-        let mut slides = [(row, row_count), (column, column_count)];
-        if self.board.is_white(crossing.0, crossing.1) != self.board.is_white(on_row.0, on_row.1) {
-            slides.reverse();
-        }
-        let back = slides.map(|(shift, count)| (shift.inverse(), count));
-        self.shifts.extend(
-            slides
-                .into_iter()
-                .chain(back)
-                .flat_map(|(shift, count)| std::iter::repeat_n(shift, count)),
-        );
+        let ends_a_side =
+            |&index: &usize| is_main(index) && !(is_main(index + 1) && is_main(index + 2));
+        self.is_main[cell] && (0..8).step_by(2).filter(ends_a_side).count() == 1
+    }
+
+    /// Moves a tile to a berth, if the way is clear.
+    fn carry(&mut self, from: usize, to: usize) -> bool {
+        let Some(shifts) = exchange(&self.board, from, to) else { return false };
+        self.shifts.extend(shifts);
+        self.board.white.swap(from, to);
+        self.is_main[from] = false;
+        self.join(to);
         true
     }
 }

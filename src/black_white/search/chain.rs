@@ -1,9 +1,11 @@
 //! One annealing chain: a list of shifts, and the loop that sweeps the cursor along it.
 
+use super::checkpoint::Checkpoint;
 use super::energy::{Energy, Flips, SHIFT};
 use super::layout::{CellId, Layout, Move};
 use super::outcome::{Outcome, WHITE};
 use super::proposals::Editor;
+use super::standing::Standing;
 use super::survey::Survey;
 use super::timeline::Timeline;
 use super::tuning::Tuning;
@@ -13,22 +15,6 @@ use crate::random::Rng;
 
 /// Cursor steps between looks at the clock.
 const STRIDE: u64 = 32;
-
-/// How a list of shifts stands: its length, and an estimate of the shifts that its strays need.
-#[derive(Clone, Copy)]
-pub(super) struct Standing {
-    length: usize,
-    work: f64,
-}
-
-impl Standing {
-    const UNKNOWN: Self = Self { length: 0, work: f64::INFINITY };
-
-    /// The length to expect in the end. `caution` grows as the time to do the work runs out.
-    pub fn promise(self, caution: f64) -> f64 {
-        self.length as f64 + caution * self.work
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Draft {
@@ -43,6 +29,7 @@ pub(super) struct Chain<const W: usize, I> {
     /// Of the present list, as of the last survey.
     pub standing: Standing,
     pub steps: u64,
+    checkpoint: Checkpoint<W, I>,
     is_onward: bool,
 }
 
@@ -65,7 +52,14 @@ impl<const W: usize, I: CellId> Chain<W, I> {
             proposals: 0,
         };
         let best_draft = Draft { moves: Vec::new(), standing: Standing::UNKNOWN };
-        Self { editor, best_draft, standing: Standing::UNKNOWN, steps: 0, is_onward: true }
+        Self {
+            editor,
+            best_draft,
+            standing: Standing::UNKNOWN,
+            steps: 0,
+            checkpoint: Checkpoint::new(),
+            is_onward: true,
+        }
     }
 
     /// Replaces the list by `moves`, or by as much of it as there is time for.
@@ -77,6 +71,7 @@ impl<const W: usize, I: CellId> Chain<W, I> {
         }
         let shifts: Vec<Shift> = timeline.moves().map(Shift::from).collect();
         let (last, holds_white) = board.after(&shifts);
+        self.checkpoint.forget();
         self.editor.timeline = timeline;
         self.editor.outcome = Outcome::new(&last);
         if holds_white {
@@ -128,7 +123,18 @@ impl<const W: usize, I: CellId> Chain<W, I> {
     }
 
     #[inline(always)]
+    fn look(&mut self) {
+        let Editor { outcome, survey, tuning, .. } = &mut self.editor;
+        survey.renew(outcome, tuning.links_groups > 0.0);
+        self.standing = Standing::of(&self.editor);
+    }
+
+    #[inline(always)]
     fn survey(&mut self, used: f64) {
+        self.look();
+        if self.checkpoint.keep_or_restore(&mut self.editor, self.standing, used) {
+            self.look();
+        }
         let Editor {
             timeline,
             outcome,
@@ -140,16 +146,7 @@ impl<const W: usize, I: CellId> Chain<W, I> {
             repairable,
             ..
         } = &mut self.editor;
-        survey.renew(outcome, tuning.links_groups > 0.0);
-        let gaps = survey
-            .strays
-            .iter()
-            .map(|&stray| u64::from(energy.distance(survey, stray as usize, 2).saturating_sub(2)));
-        let work = tuning.group_work * f64::from(outcome.groups - 1)
-            + tuning.gap_work * gaps.sum::<u64>() as f64;
-        self.standing = Standing { length: timeline.len(), work };
-        let caution = tuning.caution(used);
-        if self.standing.promise(caution) < self.best_draft.standing.promise(caution) {
+        if self.standing.promise(tuning, used) < self.best_draft.standing.promise(tuning, used) {
             self.best_draft = Draft { moves: timeline.moves().collect(), standing: self.standing };
         }
 

@@ -7,17 +7,20 @@
 //! The final board (`outcome`) counts its groups exactly, by walking along walls. The `energy` is
 //! the shifts, plus a price for each group, plus a pull on far tiles that a `survey` renews now and
 //! then. Prices start below the cost of a shift, so only shifts that do several jobs survive, and
-//! they rise where strays linger. The `proposals` aim at a stray or at fresh damage.
+//! they rise where strays linger. The `proposals` aim at a stray or at fresh damage, and a
+//! `checkpoint` takes back what a stale survey let through.
 
 mod bits;
 mod budget;
 mod chain;
+mod checkpoint;
 mod energy;
 mod exhaustive;
 mod layout;
 mod outcome;
 mod progress;
 mod proposals;
+mod standing;
 mod survey;
 mod team;
 mod timeline;

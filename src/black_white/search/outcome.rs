@@ -57,6 +57,7 @@ pub(super) struct Surroundings {
     pub girth: i32,
 }
 
+#[derive(Clone)]
 pub(super) struct Outcome<const W: usize> {
     states: Vec<u16>,
     /// A white tile in the hand counts as a group.

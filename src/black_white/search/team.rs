@@ -4,8 +4,9 @@
 
 use std::thread;
 
-use super::chain::{Chain, Standing};
+use super::chain::Chain;
 use super::layout::{CellId, Move};
+use super::standing::Standing;
 use super::tuning::Tuning;
 use super::{Budget, Progress};
 use crate::black_white::Shift;
@@ -44,7 +45,7 @@ pub(super) fn anneal<const W: usize, I: CellId>(
         for win in chains.iter_mut().filter_map(|chain| chain.editor.win.take()) {
             progress.offer(win.into_iter().map(Shift::from).collect());
         }
-        let promise = |standing: Standing| standing.promise(tuning.caution(until));
+        let promise = |standing: Standing| standing.promise(&tuning, until);
         let drafts = chains.iter().map(|chain| &chain.best_draft);
         let best =
             drafts.min_by(|a, b| promise(a.standing).total_cmp(&promise(b.standing)))?.clone();
@@ -52,7 +53,7 @@ pub(super) fn anneal<const W: usize, I: CellId>(
             #[cfg(feature = "tuning")]
             super::tuning::count_proposals(chains.iter().map(|chain| chain.editor.proposals).sum());
             let might_pay = !progress.is_optimal()
-                && best.standing.promise(1.0) < progress.best_length() as f64;
+                && best.standing.promise(&tuning, 0.0) < progress.best_length() as f64;
             return might_pay.then(|| best.moves.into_iter().map(Shift::from).collect());
         }
         for chain in &mut chains {

@@ -8,6 +8,7 @@ use super::bits::Bits;
 use super::layout::{CellId, Layout, Move};
 use crate::black_white::Board;
 
+#[derive(Clone)]
 pub(super) struct Timeline<const W: usize, I> {
     pub side: usize,
     /// The bits of a whole line, and of its last cell.

@@ -28,39 +28,39 @@ macro_rules! constants {
 
 constants! {
     /// The share of the run at which it turns to closing.
-    turn: 0.86,
+    turn: 0.84,
     /// It turns sooner if closing would otherwise have fewer steps than this for each group.
-    closing_steps: 1000.0,
+    closing_steps: 1700.0,
     earliest_turn: 0.4,
     open_temperature: 0.33,
-    turn_temperature: 0.255,
-    close_temperature: 0.32,
+    turn_temperature: 0.26,
+    close_temperature: 0.3,
     /// The price of a group, before heat.
-    open_price: 0.7,
+    open_price: 0.6,
     turn_price: 1.35,
     close_price: 2.6,
     /// The pull per cell of gap, for the first `near_gap` cells beyond the one that the price covers.
-    open_pull: 0.48,
-    turn_pull: 1.05,
+    open_pull: 0.52,
+    turn_pull: 1.25,
     near_gap: 4.0,
     /// How many times stronger the pull is further out.
     far_pull: 1.3,
     /// What a white tile in the hand costs beyond one at the best edge cell.
     hand_pull: -0.6,
     /// The steps added to the way through the hand, whose two shifts must come together.
-    open_toll: 4.5,
-    turn_toll: 7.0,
+    open_toll: 5.0,
+    turn_toll: 8.0,
     /// What a stray adds, at each survey, to the pull on its cell and to the price around it.
-    open_pull_heating: 0.018,
+    open_pull_heating: 0.022,
     turn_pull_heating: 0.036,
-    open_price_heating: 0.013,
+    open_price_heating: 0.011,
     turn_price_heating: 0.02,
     most_price_heat: 3.2,
     /// The share of heat that is lost at each survey.
     pull_cooling: 0.004,
     price_cooling: 0.006,
     /// How far pull and heating are driven up while closing, if no answer is near.
-    urgency: 8.0,
+    urgency: 5.0,
     /// The price of each step around a piece that is cut off, and the most steps that count.
     girth_price: 0.03,
     girth_cap: 100.0,
@@ -88,13 +88,18 @@ constants! {
     partner_slack: 0.8,
     swaps: 0.7,
     /// From this share of the run on, and at these intervals, chains return to the best list so far.
-    first_rally: 0.5,
-    rally_interval: 0.025,
+    first_rally: 0.58,
+    rally_interval: 0.015,
+    /// They are further apart if heat would otherwise have fewer steps than this for each group.
+    rally_steps: 700.0,
     /// With several threads, rallies are this many times as frequent.
     team_haste: 2.0,
     /// The shifts that a group, and a cell of gap, are taken to need when lists are compared.
-    group_work: 1.3,
-    gap_work: 1.0,
+    group_work: 1.2,
+    gap_work: 0.9,
+    /// The share of stretches between surveys that is taken back, and what a group counts for there.
+    undone_share: 0.2,
+    group_disorder: 0.6,
     /// How many times those figures have grown by the end of the run, when only the finisher is left.
     final_caution: 5.0,
 }
@@ -135,8 +140,9 @@ impl Tuning {
         self.turn = self.turn.min(needed_turn.max(self.earliest_turn));
         self.survey_interval =
             self.survey_interval.min((steps / self.least_surveys / side as f64).max(1.0));
-        // A rally rebuilds the whole board, which must not take a noticeable share.
-        self.rally_interval = self.rally_interval.max((2 * side * side) as f64 / steps).min(0.2);
+        // A rally also rebuilds the whole board, which must not take a noticeable share.
+        let between_rallies = (self.rally_steps * groups as f64).max((2 * side * side) as f64);
+        self.rally_interval = self.rally_interval.max(between_rallies / steps).min(0.2);
         self
     }
 
