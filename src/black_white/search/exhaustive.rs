@@ -10,6 +10,8 @@ use crate::black_white::bound::Bound;
 /// The flips allowed per annealing step of the budget: to finish a proof, and just to raise the bound.
 const FLIPS_FOR_PROOF: f64 = 8.0;
 const FLIPS_FOR_BOUND: f64 = 0.1;
+/// A fraction of a second. A long run may be interrupted, and should by then be annealing.
+const MOST_FLIPS_FOR_BOUND: f64 = 1e7;
 
 pub(super) fn exhaust<const W: usize, I: CellId>(
     progress: &mut Progress,
@@ -33,7 +35,11 @@ pub(super) fn exhaust<const W: usize, I: CellId>(
         let depths_to_proof = (progress.best_length() - progress.lower_bound).min(64) as i32;
         let is_within_reach =
             growth > 1.0 && cost * growth.powi(depths_to_proof) < FLIPS_FOR_PROOF * steps;
-        let allowance = steps * if is_within_reach { FLIPS_FOR_PROOF } else { FLIPS_FOR_BOUND };
+        let allowance = if is_within_reach {
+            steps * FLIPS_FOR_PROOF
+        } else {
+            MOST_FLIPS_FOR_BOUND.min(steps * FLIPS_FOR_BOUND)
+        };
         if cost * growth > allowance {
             return;
         }

@@ -28,19 +28,19 @@ macro_rules! constants {
 
 constants! {
     /// The share of the run at which it turns to closing.
-    turn: 0.84,
+    turn: 0.9,
     /// It turns sooner if closing would otherwise have fewer steps than this for each group.
     closing_steps: 1700.0,
     earliest_turn: 0.4,
-    open_temperature: 0.33,
-    turn_temperature: 0.26,
+    open_temperature: 0.345,
+    turn_temperature: 0.27,
     close_temperature: 0.3,
     /// The price of a group, before heat.
     open_price: 0.6,
-    turn_price: 1.35,
-    close_price: 2.6,
+    turn_price: 1.25,
+    close_price: 2.3,
     /// The pull per cell of gap, for the first `near_gap` cells beyond the one that the price covers.
-    open_pull: 0.52,
+    open_pull: 0.58,
     turn_pull: 1.25,
     near_gap: 4.0,
     /// How many times stronger the pull is further out.
@@ -89,16 +89,16 @@ constants! {
     swaps: 0.7,
     /// From this share of the run on, and at these intervals, chains return to the best list so far.
     first_rally: 0.58,
-    rally_interval: 0.015,
+    rally_interval: 0.012,
     /// They are further apart if heat would otherwise have fewer steps than this for each group.
-    rally_steps: 700.0,
+    rally_steps: 900.0,
     /// With several threads, rallies are this many times as frequent.
     team_haste: 2.0,
     /// The shifts that a group, and a cell of gap, are taken to need when lists are compared.
     group_work: 1.2,
     gap_work: 0.9,
     /// The share of stretches between surveys that is taken back, and what a group counts for there.
-    undone_share: 0.2,
+    undone_share: 0.24,
     group_disorder: 0.6,
     /// How many times those figures have grown by the end of the run, when only the finisher is left.
     final_caution: 5.0,
