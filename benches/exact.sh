@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The speed and reach of the Roses and Centipedes solvers, and the runner's overhead. It needs
+# The speed and reach of the Roses and Centipedes solvers, the runner's overhead, and stress. It needs
 # hyperfine and GNU time. ROSES_RIVAL and CENTIPEDES_RIVAL name programs to time beside ours.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -51,4 +51,15 @@ done
 echo "The runner on a solver that does nothing"
 for count in 1000 10000; do
   command time -f "  $count cases: %e s, %M KB" gridwright run roses --seeds 1-$count --size 1 --cases 1 --jobs 1 --out run-$count -- true >/dev/null
+done
+
+echo "Planted bugs: the slowest of ten hunts, shrinking included, and the longest input left"
+rustc --edition 2024 -O "$OLDPWD/tests/fixtures/planted.rs"
+for plan in centipedes:spares-the-wounded centipedes:keeps-state roses:ignores-border; do
+  for seed in $(seq 10); do
+    command time --quiet -f '%e %x' -o usage gridwright stress "${plan%:*}" --seed "$seed" -- ./planted "${plan#*:}" >found 2>/dev/null || true
+    echo "$(cat usage) $(wc -l <found)"
+  done | sort -n | awk -v bug="${plan#*:}" '
+    { seconds = $1; caught += $2 == 1; if ($3 > lines) lines = $3 }
+    END { printf "  %s: %d of %d caught, %.2f s, %d lines\n", bug, caught, NR, seconds, lines }'
 done
