@@ -8,8 +8,10 @@ use std::time::Instant;
 use gridwright::{Options, black_white};
 
 const SEEDS: [u64; 4] = [106, 108, 103, 107];
-const STEPS: u64 = 600_000;
-const REPEATS: usize = 3;
+/// A run of about a tenth of a second, in which surveys take a good share.
+const STEPS: u64 = 150_000;
+/// The best of these counts, since noise only ever slows a run.
+const REPEATS: usize = 25;
 const PORTABLE: &str = "GRIDWRIGHT_PORTABLE";
 
 fn main() -> std::io::Result<()> {

@@ -81,24 +81,6 @@ impl<const W: usize, I: CellId> Chain<W, I> {
 
     /// Anneals until `until` of the budget is used, or the answer is optimal.
     pub fn run(&mut self, progress: &Progress, budget: &Budget, until: f64) {
-        #[cfg(target_arch = "x86_64")]
-        if has_modern_instructions() {
-            // SAFETY: the processor has just been seen to have every feature that it is built with.
-            #[allow(unsafe_code)]
-            return unsafe { self.run_with_modern_instructions(progress, budget, until) };
-        }
-        self.run_portably(progress, budget, until);
-    }
-
-    /// The same code, compiled again: all of its hot paths are inlined here.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    fn run_with_modern_instructions(&mut self, progress: &Progress, budget: &Budget, until: f64) {
-        self.run_portably(progress, budget, until);
-    }
-
-    #[inline(always)]
-    fn run_portably(&mut self, progress: &Progress, budget: &Budget, until: f64) {
         let interval =
             (self.editor.tuning.survey_interval * progress.board.side.max(10) as f64) as u64;
         let mut flips = [Flips::new(), Flips::new()];
@@ -122,6 +104,24 @@ impl<const W: usize, I: CellId> Chain<W, I> {
         }
     }
 
+    /// Surveys work on whole rows, and gain from vector and bit instructions. Proposals do not.
+    fn survey(&mut self, used: f64) {
+        #[cfg(target_arch = "x86_64")]
+        if has_modern_instructions() {
+            // SAFETY: the processor has just been seen to have every feature that it is built with.
+            #[allow(unsafe_code)]
+            return unsafe { self.survey_with_modern_instructions(used) };
+        }
+        self.survey_portably(used);
+    }
+
+    /// The same code, compiled again: all of its hot paths are inlined here.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+    fn survey_with_modern_instructions(&mut self, used: f64) {
+        self.survey_portably(used);
+    }
+
     #[inline(always)]
     fn look(&mut self) {
         let Editor { outcome, survey, tuning, .. } = &mut self.editor;
@@ -130,7 +130,7 @@ impl<const W: usize, I: CellId> Chain<W, I> {
     }
 
     #[inline(always)]
-    fn survey(&mut self, used: f64) {
+    fn survey_portably(&mut self, used: f64) {
         self.look();
         if self.checkpoint.keep_or_restore(&mut self.editor, self.standing, used) {
             self.look();
