@@ -1,13 +1,7 @@
 #!/usr/bin/env bash
 # The speed and reach of the Roses and Centipedes solvers, the runner's overhead, and stress. It needs
 # hyperfine and GNU time. ROSES_RIVAL and CENTIPEDES_RIVAL name programs to time beside ours.
-set -euo pipefail
-cd "$(dirname "$0")/.."
-cargo build --release --locked --quiet
-PATH=$PWD/target/release:$PATH
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
+source "$(dirname "$0")/scratch.sh"
 
 # Prints the mean CPU and wall time of each command, with its output discarded.
 compare() {
@@ -54,7 +48,7 @@ for count in 1000 10000; do
 done
 
 echo "Planted bugs: the slowest of ten hunts, shrinking included, and the longest input left"
-rustc --edition 2024 -O "$OLDPWD/tests/fixtures/planted.rs"
+rustc --edition 2024 -O "$project/tests/fixtures/planted.rs"
 for plan in centipedes:spares-the-wounded centipedes:keeps-state roses:ignores-border; do
   for seed in $(seq 10); do
     command time --quiet -f '%e %x' -o usage gridwright stress "${plan%:*}" --seed "$seed" -- ./planted "${plan#*:}" >found 2>/dev/null || true

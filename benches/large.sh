@@ -1,13 +1,7 @@
 #!/usr/bin/env bash
 # Black and White past the contest's sizes: the answer within the default time, and the time that
 # the first answer takes. It needs GNU time.
-set -euo pipefail
-cd "$(dirname "$0")/.."
-cargo build --release --locked --quiet
-PATH=$PWD/target/release:$PATH
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
+source "$(dirname "$0")/scratch.sh"
 
 # paint NAME CONDITION: a board of 512 that is white where the awk condition on r and c holds.
 paint() {
