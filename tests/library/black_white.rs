@@ -188,3 +188,12 @@ fn a_loss_says_what_remains_and_where() {
         "shift 1 names a line off the board"
     );
 }
+
+#[test]
+fn a_proof_is_found_although_the_scouting_answer_is_too_long() {
+    for cells in [".X.XX....X.....XX..X.X...", "X..XX....X.....XX..X.X..."] {
+        let board = Board::from_fn(5, |r, c| cells.as_bytes()[r * 5 + c] == b'X').unwrap();
+        let solution = after_steps(&board, 300_000);
+        assert_eq!((solution.shifts().len(), solution.lower_bound()), (5, 5), "{cells}");
+    }
+}

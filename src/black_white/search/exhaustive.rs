@@ -32,7 +32,9 @@ pub(super) fn exhaust<const W: usize, I: CellId>(
     // The cost of the last depth and its growth foretell the cost of the next.
     let (mut cost, mut growth) = (1.0, 1.0_f64);
     while !progress.is_optimal() {
-        let depths_to_proof = (progress.best_length() - progress.lower_bound).min(64) as i32;
+        // The scouting answer may be a shift too long, and no proof is tried after the main anneal.
+        let gap = progress.best_length() - progress.lower_bound;
+        let depths_to_proof = (gap - 1).clamp(1, 64) as i32;
         let is_within_reach =
             growth > 1.0 && cost * growth.powi(depths_to_proof) < FLIPS_FOR_PROOF * steps;
         let allowance = if is_within_reach {
