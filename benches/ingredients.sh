@@ -16,7 +16,6 @@ if ((${#settings[@]} == 0)); then
     "open_pull_heating=0 turn_pull_heating=0"
     "open_price_heating=0 turn_price_heating=0"
     "links_groups=0"
-    "girth_price=0"
     "hoped_join=2 feared_cut=0"
     "first_rally=2"
     "undone_share=0"

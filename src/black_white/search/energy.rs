@@ -62,8 +62,6 @@ pub(super) struct Energy<const W: usize> {
     ways_out: Vec<u8>,
     /// By state, in sixteenths: the likely change in groups if the cell flips.
     likely_groups: [i8; 512],
-    girth_price: i32,
-    girth_cap: i32,
     whitened: Flips,
     blackened: Flips,
 }
@@ -93,8 +91,6 @@ impl<const W: usize> Energy<W> {
             price_heat: vec![0; cells],
             ways_out,
             likely_groups,
-            girth_price: (tuning.girth_price * f64::from(SHIFT)) as i32,
-            girth_cap: tuning.girth_cap as i32,
             whitened: Flips::new(),
             blackened: Flips::new(),
         }
@@ -138,22 +134,20 @@ impl<const W: usize> Energy<W> {
             if groups == 1 && outcome.state(cell) & 15 != 0 {
                 continue;
             }
-            let around = outcome.surroundings(cell);
-            groups += 1 - around.groups;
-            cost += (1 - around.groups) * i32::from(self.prices[cell])
-                - around.girth.min(self.girth_cap) * self.girth_price;
+            let around = outcome.groups_around(cell);
+            groups += 1 - around;
+            cost += (1 - around) * i32::from(self.prices[cell]);
         }
         let mut done = 0;
         for cell in self.blackened.cells().iter().map(|&cell| cell as usize) {
             if cost - hope > limit {
                 break;
             }
-            let (around, price) = (outcome.surroundings(cell), i32::from(self.prices[cell]));
+            let (around, price) = (outcome.groups_around(cell), i32::from(self.prices[cell]));
             outcome.flip(cell);
-            groups += around.groups - 1;
-            cost +=
-                (around.groups - 1) * price + around.girth.min(self.girth_cap) * self.girth_price;
-            hope = (hope - i32::from(around.groups == 0) * price).max(0);
+            groups += around - 1;
+            cost += (around - 1) * price;
+            hope = (hope - i32::from(around == 0) * price).max(0);
             done += 1;
         }
         if done == self.blackened.count && cost <= limit {

@@ -49,14 +49,6 @@ struct Walker {
     heading: u8,
 }
 
-/// What the walkers found around a cell.
-pub(super) struct Surroundings {
-    /// The groups that its neighbours form without it.
-    pub groups: i32,
-    /// The length of the walks around all of those but the largest.
-    pub girth: i32,
-}
-
 #[derive(Clone)]
 pub(super) struct Outcome<const W: usize> {
     states: Vec<u16>,
@@ -130,7 +122,7 @@ impl<const W: usize> Outcome<W> {
         if !was_white {
             self.flip(cell);
         }
-        let around = self.surroundings(cell).groups;
+        let around = self.groups_around(cell);
         self.groups += if was_white { around - 1 } else { 1 - around };
         if was_white {
             self.flip(cell);
@@ -146,13 +138,13 @@ impl<const W: usize> Outcome<W> {
         }
     }
 
-    /// Looks around a white cell.
+    /// The groups that a white cell's neighbours form without it.
     #[inline(always)]
-    pub fn surroundings(&self, cell: usize) -> Surroundings {
+    pub fn groups_around(&self, cell: usize) -> i32 {
         let state = self.state(cell);
         let starts = u32::from(FIRST_OF_SIDES[usize::from(state as u8)]);
         match sides(state) {
-            groups @ ..2 => Surroundings { groups, girth: 0 },
+            groups @ ..2 => groups,
             2 => self.walk_two_sides(cell, starts),
             _ => self.walk_many_sides(cell, starts),
         }
@@ -181,30 +173,26 @@ impl<const W: usize> Outcome<W> {
     }
 
     #[inline(always)]
-    fn walk_two_sides(&self, home: usize, starts: u32) -> Surroundings {
+    fn walk_two_sides(&self, home: usize, starts: u32) -> i32 {
         let headings = [starts.trailing_zeros(), starts.ilog2()];
         let [mut one, mut two] = headings.map(|heading| Self::set_out(home, heading));
-        let mut girth = 0;
         while (one.cell != home) & (two.cell != home) {
             self.advance(&mut one);
             self.advance(&mut two);
-            girth += 1;
         }
         let (walker, heading) =
             if one.cell == home { (one, headings[0]) } else { (two, headings[1]) };
         // Going on by the side that it began with, it has come back through the other: a loop.
-        let is_cut = i32::from(Self::next_side(walker, starts) != heading);
-        Surroundings { groups: 1 + is_cut, girth: girth * is_cut }
+        let is_cut = Self::next_side(walker, starts) != heading;
+        1 + i32::from(is_cut)
     }
 
     /// The walls through the cell are the cycles of "which side comes next". Each one beyond the
     /// first is a loop, which joins two sides.
-    fn walk_many_sides(&self, home: usize, starts: u32) -> Surroundings {
+    fn walk_many_sides(&self, home: usize, starts: u32) -> i32 {
         let mut walkers = [0, 1, 2, 3].map(|heading| Self::set_out(home, heading));
         let (mut walking, mut unreached, mut next) = (starts, starts, [0; 4]);
-        let (mut steps, mut girth) = (0, 0);
         while !walking.is_power_of_two() {
-            steps += 1;
             let mut this_round = walking;
             while this_round != 0 && !walking.is_power_of_two() {
                 let side = this_round.trailing_zeros() as usize % 4;
@@ -214,7 +202,6 @@ impl<const W: usize> Outcome<W> {
                     next[side] = Self::next_side(walkers[side], starts);
                     walking &= !(1 << side);
                     unreached &= !(1 << next[side]);
-                    girth += if next[side] == side as u32 { 0 } else { steps };
                 }
             }
         }
@@ -228,6 +215,6 @@ impl<const W: usize> Outcome<W> {
                 side = next[side as usize % 4];
             }
         }
-        Surroundings { groups, girth }
+        groups
     }
 }

@@ -61,9 +61,6 @@ constants! {
     price_cooling: 0.006,
     /// How far pull and heating are driven up while closing, if no answer is near.
     urgency: 5.0,
-    /// The price of each step around a piece that is cut off, and the most steps that count.
-    girth_price: 0.03,
-    girth_cap: 100.0,
     /// Whether groups one cell from the body count as part of it.
     links_groups: 1.0,
     /// The groups that a guess expects for each extra side of a cell that turns white, or black.
