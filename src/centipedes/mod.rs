@@ -14,6 +14,8 @@
 //! # Ok::<(), gridwright::InputError>(())
 //! ```
 
+#[cfg(feature = "cli")]
+mod adversary;
 mod generator;
 mod outcome;
 mod printout;
@@ -21,13 +23,9 @@ mod read;
 #[cfg(feature = "cli")]
 mod replay;
 mod set;
-#[cfg(feature = "cli")]
-mod shrink;
 mod simulation;
 #[cfg(feature = "cli")]
 pub(crate) mod tool;
-#[cfg(feature = "cli")]
-mod validate;
 
 use std::error::Error;
 use std::io::{Read, Write};

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::tool::Cells;
+use super::printout::Cells;
 use super::{Set, Simulation, Turn};
 use crate::scene::{Cell, Frame, Paint, Panel, Replay, Shape};
 use crate::text::counted;

@@ -1,8 +1,8 @@
 //! The judge's format and promises, to the letter.
 
-use super::generator::{JUDGE_CENTIPEDES, JUDGE_SEGMENTS};
-use super::set::Floor;
-use super::{Centipede, Direction, Set};
+use crate::centipedes::generator::{JUDGE_CENTIPEDES, JUDGE_SEGMENTS};
+use crate::centipedes::set::Floor;
+use crate::centipedes::{Centipede, Direction, Set};
 use crate::text::exact::ExactLines;
 
 pub(super) fn validate(lines: &mut ExactLines) {

@@ -1,6 +1,8 @@
-//! Simpler versions of a set, for `stress`. Each is smaller in count, length or coordinates.
+//! Sets that are meant to trip solvers, and simpler ones to shrink a failure to.
 
+use super::generator::{self, JUDGE_CENTIPEDES};
 use super::{Centipede, Set};
+use crate::random::Rng;
 
 pub(super) fn simpler_sets(set: &Set) -> Vec<Set> {
     let all = &set.centipedes;
@@ -30,4 +32,11 @@ pub(super) fn simpler_sets(set: &Set) -> Vec<Set> {
     }
     lists.dedup();
     lists.into_iter().filter_map(|list| Set::new(set.size, list).ok()).collect()
+}
+
+pub(super) fn draw(rng: &mut Rng, scale: f64) -> Set {
+    let count = Some(rng.between(1, 2 + (scale * (JUDGE_CENTIPEDES - 2) as f64) as usize));
+    let recipe = generator::Recipe { size: Set::CONTEST_SIZE, count, density: None, style: None };
+    let set = recipe.sets(Rng::new(rng.bits())).ok().and_then(|mut sets| sets.next());
+    set.expect("the judge's limits make a valid recipe")
 }

@@ -1,0 +1,66 @@
+//! Reading and judging a printout.
+
+use crate::centipedes::printout::{Cells, header_digits};
+use crate::centipedes::{Set, Solver};
+use crate::puzzle::{Fault, Marks};
+use crate::text::{InputError, Scanner, Token, counted};
+
+pub(super) fn judge(
+    solver: &mut Solver,
+    set: &Set,
+    answer: &mut Scanner,
+    layout: &mut Vec<u8>,
+) -> Result<Option<Marks>, Fault> {
+    let given = read_answer(answer, set.size)?;
+    solver.print(set, layout);
+    let expected: Cells = solver.simulation.site_cells().collect();
+    let differences = given.symmetric_difference(&expected);
+    let Some(&(x, y)) = differences.clone().min_by_key(|&&(x, y)| (set.size - y, x)) else {
+        return Ok(None);
+    };
+    let values =
+        if expected.contains(&(x, y)) { "expected X, given ." } else { "expected ., given X" };
+    Err(Fault::Wrong(format!(
+        "cell ({x}, {y}): {values} ({} wrong)",
+        counted(differences.count(), "cell")
+    )))
+}
+
+/// Reads a printout, and returns the cells that it marks.
+pub(super) fn read_answer(answer: &mut Scanner, size: usize) -> Result<Cells, InputError> {
+    fn next(answer: &mut Scanner) -> Result<Token, InputError> {
+        answer.next()?.ok_or_else(|| answer.error(answer.last().end(), "the answer ends early"))
+    }
+    let unexpected = |answer: &Scanner, token: Token, wanted: String| {
+        answer.error(token, format!("expected {wanted}, but found {}", answer.quote(token)))
+    };
+    if answer.last().len == 0 {
+        answer.skip_title(|_| false)?;
+    }
+    for digit in header_digits(size).flatten() {
+        let token = next(answer)?;
+        if answer.bytes(token) != [digit] {
+            return Err(unexpected(
+                answer,
+                token,
+                format!("the header's digit {}", char::from(digit)),
+            ));
+        }
+    }
+    let mut marked = Cells::new();
+    for y in (0..size).rev() {
+        let label = next(answer)?;
+        if answer.number(label) != Some(y as i64) {
+            return Err(unexpected(answer, label, format!("the number of row {y}")));
+        }
+        for x in 0..size {
+            let token = next(answer)?;
+            match answer.bytes(token) {
+                b"." => {}
+                b"X" | b"x" => _ = marked.insert((x, y)),
+                _ => return Err(unexpected(answer, token, format!("X or . for cell ({x}, {y})"))),
+            }
+        }
+    }
+    Ok(marked)
+}

@@ -1,0 +1,88 @@
+//! Centipedes behind the puzzle interface.
+
+mod generating;
+mod judging;
+mod replaying;
+mod solving;
+mod validating;
+
+use std::time::Duration;
+
+use super::{Set, Solver, adversary, read};
+use crate::Options;
+use crate::puzzle::{Fault, Generated, Marks, Profile, Puzzle, Recipe, Request, Unsolved};
+use crate::random::Rng;
+use crate::scene::Replay;
+use crate::text::exact::ExactLines;
+use crate::text::{Cases, InputError, Scanner};
+
+pub(crate) struct Centipedes;
+
+impl Puzzle for Centipedes {
+    const PROFILE: Profile = Profile {
+        name: "centipedes",
+        title: "Centipede Collisions",
+        noun: "set",
+        cost_noun: None,
+        input_end: "",
+        takes_size: true,
+        contest_time: Duration::from_secs(3),
+        contest_memory: 1024 << 20,
+        styles: &["random", "crowded", "meetings"],
+        recipe_flags: &["cases", "density", "count"],
+        scripts: &[include_str!("../../../viewer/centipedes.js")],
+    };
+
+    type Case = Set;
+    type Solver = Solver;
+
+    fn read(scanner: Scanner<'_>, size: Option<usize>) -> Cases<'_, Set> {
+        read::scan(scanner, size.unwrap_or(Set::CONTEST_SIZE))
+    }
+
+    fn side(set: &Set) -> usize {
+        set.size
+    }
+
+    fn generate(seed: u64, recipe: &Recipe) -> Result<Generated<Set>, InputError> {
+        generating::generate(seed, recipe, &Self::PROFILE)
+    }
+
+    fn solve(
+        solver: &mut Solver,
+        set: &Set,
+        request: &Request,
+        out: &mut Vec<u8>,
+    ) -> Result<Option<String>, Unsolved> {
+        solving::solve(solver, set, request, out)
+    }
+
+    fn judge(
+        solver: &mut Solver,
+        set: &Set,
+        answer: &mut Scanner,
+        layout: &mut Vec<u8>,
+    ) -> Result<Option<Marks>, Fault> {
+        judging::judge(solver, set, answer, layout)
+    }
+
+    fn validate(lines: &mut ExactLines) {
+        validating::validate(lines);
+    }
+
+    fn adversary(rng: &mut Rng, scale: f64) -> Set {
+        adversary::draw(rng, scale)
+    }
+
+    fn shrink(set: &Set) -> Vec<Set> {
+        adversary::simpler_sets(set)
+    }
+
+    fn replay(
+        set: &Set,
+        answer: Option<&mut Scanner>,
+        _options: &Options,
+    ) -> Result<Box<dyn Replay>, InputError> {
+        replaying::replay(set, answer)
+    }
+}
