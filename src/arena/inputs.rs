@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::record::{CaseList, sha1_of, sha1_of_file};
+use super::hash::{sha1_of, sha1_of_file};
+use super::record::CaseList;
 use super::{AtPath, Error, Seeds};
 use crate::puzzle::{Puzzle, Recipe, write_input};
 use crate::text::Scanner;

@@ -2,48 +2,30 @@
 //! It names no puzzle.
 
 mod bout;
+mod error;
+mod hash;
 mod inputs;
+mod layout;
+mod load;
 mod process;
-mod record;
+pub(crate) mod record;
+mod recorded;
 pub(crate) mod report;
 mod runner;
 mod seeds;
 mod store;
 mod stress;
+mod variables;
 
-use std::fmt::Display;
-use std::path::Path;
-
+use error::AtPath;
+pub(crate) use error::Error;
 pub(crate) use inputs::Inputs;
-pub(crate) use process::{Limits, SUPERVISOR_ARGUMENT, supervise};
+pub(crate) use layout::CaseFiles;
+pub(crate) use load::{is_run, load, load_one, read_manifest, runs_in};
+pub(crate) use process::{SUPERVISOR_ARGUMENT, supervise};
+pub(crate) use record::Limits;
+pub(crate) use recorded::{Recorded, quoted};
 pub(crate) use runner::{Plan, Tally, run};
 pub(crate) use seeds::{Seeds, Shard};
-pub(crate) use store::{Recorded, load};
 pub(crate) use stress::{Finding, Hunt};
-
-use crate::InputError;
-
-/// Why the arena cannot go on. A solver's failure is a verdict, never one of these.
-pub(crate) enum Error {
-    Interrupted,
-    /// A file's name, and what is wrong with it.
-    BadInput(String, InputError),
-    Other(String),
-}
-
-impl Error {
-    fn at(path: &Path, cause: impl Display) -> Self {
-        Self::Other(format!("{}: {cause}", path.display()))
-    }
-}
-
-/// Names the path that an operation failed on.
-trait AtPath<T> {
-    fn at(self, path: &Path) -> Result<T, Error>;
-}
-
-impl<T, E: Display> AtPath<T> for Result<T, E> {
-    fn at(self, path: &Path) -> Result<T, Error> {
-        self.map_err(|cause| Error::at(path, cause))
-    }
-}
+pub(crate) use variables::{Variable, Variables};

@@ -7,8 +7,9 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
 use super::bout::{Bout, Files, Referee};
+use super::hash::{sha1_of, sha1_of_file};
 use super::process::find_program;
-use super::record::{FORMAT, Manifest, Record, Verdict, sha1_of, sha1_of_file};
+use super::record::{FORMAT, Manifest, ProblemFacts, Record, Verdict};
 use super::store::Store;
 use super::{AtPath, Error, Inputs, Limits, Shard};
 use crate::puzzle::Puzzle;
@@ -62,6 +63,8 @@ pub(crate) fn run<P: Puzzle>(
         size: plan.size,
         limits: plan.limits,
         shards: plan.shard.count,
+        problem: ProblemFacts::implied_by(P::PROFILE.name),
+        ..Manifest::default()
     };
     let count = manifest.cases.count();
     let mut is_done = vec![false; count as usize];
@@ -142,6 +145,7 @@ fn run_case<P: Puzzle>(plan: &Plan, referee: &mut Referee, index: u64) -> Result
         wall_ms,
         cpu_ms,
         peak_bytes: usage.peak_bytes,
+        ..Record::default()
     })
 }
 

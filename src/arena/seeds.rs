@@ -41,6 +41,12 @@ impl Seeds {
         }
         unreachable!("the index is below the count")
     }
+
+    pub fn index_of(&self, seed: u64) -> Option<u64> {
+        let at = self.0.iter().position(|range| range.contains(&seed))?;
+        let earlier: u64 = self.0[..at].iter().map(|range| range.end() - range.start() + 1).sum();
+        Some(earlier + (seed - self.0[at].start()))
+    }
 }
 
 impl FromStr for Seeds {

@@ -22,17 +22,10 @@ use serde::{Deserialize, Serialize};
 #[cfg(unix)]
 pub(crate) use supervisor::supervise;
 
-use super::Error;
+use super::{Error, Limits};
 use crate::puzzle::push_json_line;
 
 pub(crate) const SUPERVISOR_ARGUMENT: &str = "__supervise";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Limits {
-    pub time_ms: u64,
-    pub memory_bytes: u64,
-    pub output_bytes: u64,
-}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Order {

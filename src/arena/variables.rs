@@ -1,0 +1,135 @@
+//! The named values of a case: its input's parameters, and its solver's `[DATA]` lines.
+
+use std::fmt;
+
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// These bounds keep a line of the record short, whatever a solver prints.
+const MOST_VARIABLES: usize = 100;
+const LONGEST_TEXT: usize = 200;
+/// Whole numbers below this are exact in an `f64`.
+const EXACT: f64 = (1u64 << 53) as f64;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Variable {
+    /// Always finite.
+    Number(f64),
+    Text(Box<str>),
+}
+
+impl Variable {
+    pub fn parse(text: &str) -> Self {
+        let is_long_integer =
+            |number: f64| number.abs() >= EXACT && !text.contains(['.', 'e', 'E']);
+        match text.parse::<f64>() {
+            Ok(number) if number.is_finite() && !is_long_integer(number) => Self::Number(number),
+            _ => Self::Text(text.chars().take(LONGEST_TEXT).collect()),
+        }
+    }
+}
+
+impl fmt::Display for Variable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+impl Serialize for Variable {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Number(whole) if whole.fract() == 0.0 && whole.abs() < EXACT => {
+                serializer.serialize_i64(whole as i64)
+            }
+            Self::Number(number) => serializer.serialize_f64(number),
+            Self::Text(ref text) => serializer.serialize_str(text),
+        }
+    }
+}
+
+/// In the order first given. A list, since a history holds a few for each of very many cases.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Variables(Vec<(Box<str>, Variable)>);
+
+impl Variables {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Variable)> {
+        self.0.iter().map(|(name, value)| (&**name, value))
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Variable> {
+        self.iter().find(|(known, _)| *known == name).map(|(_, value)| value)
+    }
+
+    pub fn set(&mut self, name: &str, value: Variable) {
+        match self.0.iter().position(|(known, _)| **known == *name) {
+            Some(at) => self.0[at].1 = value,
+            None if self.0.len() < MOST_VARIABLES => self.0.push((name.into(), value)),
+            None => {}
+        }
+    }
+
+    /// Takes in a line such as `[DATA] steps = 12`, and ignores any other.
+    pub fn read_data_line(&mut self, line: &str) {
+        let assignment = line.trim().strip_prefix("[DATA]").and_then(|rest| rest.split_once('='));
+        if let Some((name, value)) = assignment
+            && (1..=LONGEST_TEXT).contains(&name.trim().len())
+        {
+            self.set(name.trim(), Variable::parse(value.trim()));
+        }
+    }
+}
+
+impl Serialize for Variables {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Variables {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct InOrder;
+
+        impl<'de> Visitor<'de> for InOrder {
+            type Value = Variables;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("names with their values")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Variables, A::Error> {
+                let mut entries = Vec::new();
+                while let Some(entry) = map.next_entry()? {
+                    entries.push(entry);
+                }
+                entries.shrink_to_fit();
+                Ok(Variables(entries))
+            }
+        }
+
+        deserializer.deserialize_map(InOrder)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn data_lines_are_read_and_the_last_value_stands() {
+        let mut variables = Variables::default();
+        let log = "[DATA] n = 3\nn = 4\n [DATA] kind=a = b \r\n[DATA] = 1\n[DATA] t = 0.5\n\
+                   [DATA] n = 5\n[DATA] x = nan\n[DATA] id = 12345678901234567891";
+        log.lines().for_each(|line| variables.read_data_line(line));
+        let json = r#"{"n":5,"kind":"a = b","t":0.5,"x":"nan","id":"12345678901234567891"}"#;
+        assert_eq!(serde_json::to_string(&variables).unwrap(), json);
+        assert_eq!(serde_json::from_str::<Variables>(json).unwrap(), variables);
+    }
+}
