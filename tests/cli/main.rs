@@ -7,6 +7,7 @@ mod processes;
 mod records;
 mod reports;
 mod sandbox;
+mod seeds;
 mod solving;
 #[cfg(unix)]
 mod stress;
