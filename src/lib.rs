@@ -19,12 +19,15 @@
 //! ```
 //!
 //! The default feature `cli` builds the `gridwright` command. A library user can turn it off.
+//! The feature `serde` makes cases and answers `Serialize` and `Deserialize`.
 
 pub mod black_white;
 pub mod centipedes;
 mod options;
 mod random;
 pub mod roses;
+#[cfg(feature = "serde")]
+mod serial;
 mod text;
 
 #[cfg(feature = "cli")]
@@ -53,3 +56,7 @@ pub use text::{Cases, InputError};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct ReadmeExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryExamples;

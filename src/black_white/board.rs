@@ -1,4 +1,4 @@
-//! The board, and the rules in their plainest form.
+//! The board and its groups.
 
 use std::cmp::Reverse;
 use std::fmt;
@@ -87,7 +87,8 @@ impl Board {
             if !std::mem::take(&mut unseen[first]) {
                 continue;
             }
-            let (mut cells, mut done) = (vec![first], 0);
+            let mut cells = vec![first];
+            let mut done = 0;
             while let Some(&cell) = cells.get(done) {
                 cells.extend(
                     self.neighbours(cell).filter(|&next| std::mem::take(&mut unseen[next])),
@@ -101,7 +102,8 @@ impl Board {
     }
 
     pub(super) fn neighbours(&self, cell: usize) -> impl Iterator<Item = usize> + use<> {
-        let (side, column) = (self.side, cell % self.side);
+        let side = self.side;
+        let column = cell % side;
         let beside = [(column > 0).then(|| cell - 1), (column + 1 < side).then_some(cell + 1)];
         let across = [cell.checked_sub(side), (cell + side < side * side).then_some(cell + side)];
         beside.into_iter().chain(across).flatten()
@@ -138,5 +140,25 @@ impl Board {
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         LEGEND.write(f, self.side, &self.white)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neighbours_do_not_wrap_around_an_edge() {
+        let board = Board::painted(3, |_, _| false);
+        let neighbours = |cell| board.neighbours(cell).collect::<Vec<_>>();
+        assert_eq!([2, 3, 4].map(neighbours), [vec![1, 5], vec![4, 0, 6], vec![3, 5, 1, 7]]);
+    }
+
+    #[test]
+    fn groups_come_largest_first_and_do_not_join_at_corners() {
+        let groups = Board::from_rows(&["X..", ".XX", "X.X"]).unwrap().groups();
+        let found: Vec<_> =
+            groups.iter().map(|group| (group.row, group.column, group.tiles)).collect();
+        assert_eq!(found, [(1, 1, 3), (0, 0, 1), (2, 0, 1)]);
     }
 }

@@ -1,8 +1,8 @@
-//! The judge: a plain replay that shares nothing with the search.
+//! The judge: a replay on `Game`, which shares nothing with the search.
 
 use std::fmt;
 
-use super::{Board, Group, Shift};
+use super::{Board, Game, Group, Shift};
 use crate::text::counted;
 
 /// Why a list of shifts does not win.
@@ -22,15 +22,15 @@ pub enum Loss {
 /// # Errors
 /// The shifts do not win.
 pub fn judge(board: &Board, shifts: &[Shift]) -> Result<f64, Loss> {
-    if let Some(index) = shifts.iter().position(|shift| shift.line >= board.side) {
+    let mut game = Game::new(board);
+    if let Some(index) = shifts.iter().position(|&shift| !game.shift(shift)) {
         return Err(Loss::NoSuchLine(index));
     }
-    let (last, holds_white) = board.after(shifts);
-    match last.groups() {
-        groups if holds_white => Err(Loss::WhiteInHand(groups)),
-        groups if groups.len() > 1 => Err(Loss::Scattered(groups)),
-        _ => Ok(score(board.side, shifts.len())),
+    if game.is_won() {
+        return Ok(score(board.side, shifts.len()));
     }
+    let groups = game.board().groups();
+    Err(if game.holds_white() { Loss::WhiteInHand(groups) } else { Loss::Scattered(groups) })
 }
 
 pub(super) fn score(side: usize, shifts: usize) -> f64 {
@@ -67,3 +67,21 @@ impl fmt::Display for Loss {
 }
 
 impl std::error::Error for Loss {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_score_falls_evenly_to_zero_and_stays_there() {
+        assert_eq!([0, 1, 400, 401].map(|shifts| score(20, shifts)), [100.0, 99.75, 0.0, 0.0]);
+    }
+
+    #[test]
+    fn a_loss_lists_six_groups_and_counts_the_rest() {
+        let board = Board::painted(4, |row, column| (row + column) % 2 == 0);
+        let text = judge(&board, &[]).unwrap_err().to_string();
+        assert!(text.starts_with("8 groups remain: 1 tile at row 0, column 0; "), "{text}");
+        assert!(text.ends_with("; 1 tile at row 2, column 2; and 2 more"), "{text}");
+    }
+}

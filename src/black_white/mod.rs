@@ -2,7 +2,7 @@
 //!
 //! A shift pushes the held tile into one end of a row or column, and the tile that drops off the
 //! other end is held next. The game is won when the white tiles form one group and the held tile
-//! is black.
+//! is black. [`solve`] finds a short answer, and [`Game`] has the rules for a solver of your own.
 //!
 //! ```
 //! use gridwright::{Options, black_white};
@@ -15,11 +15,13 @@
 
 #[cfg(feature = "cli")]
 mod adversary;
+mod answer;
 #[cfg(feature = "cli")]
 mod best_known;
 mod board;
 mod bound;
 mod finisher;
+mod game;
 mod generator;
 mod java_random;
 mod judge;
@@ -27,15 +29,20 @@ mod read;
 #[cfg(feature = "cli")]
 mod replay;
 mod search;
+#[cfg(feature = "serde")]
+mod serial;
 mod shift;
 mod solver;
+mod tiles;
 #[cfg(feature = "cli")]
 pub(crate) mod tool;
 
 use std::error::Error;
 use std::io::{Read, Write};
 
+pub use answer::write_answer;
 pub use board::{Board, Group};
+pub use game::Game;
 pub use generator::generate;
 pub use judge::{Loss, judge};
 pub use read::{read, read_answer};

@@ -2,6 +2,8 @@
 
 /// Which way a line moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
 pub enum Direction {
     /// A row, written `r -1`.
     Right,
@@ -20,6 +22,7 @@ impl Direction {
 
 /// The move of one row or column by one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Shift {
     /// Which way it moves, and so whether it is a row or a column.
     pub direction: Direction,
@@ -28,6 +31,15 @@ pub struct Shift {
 }
 
 impl Shift {
+    /// All `4 * side` shifts of a board, line by line.
+    ///
+    /// ```
+    /// assert_eq!(gridwright::black_white::Shift::all(20).count(), 80);
+    /// ```
+    pub fn all(side: usize) -> impl Iterator<Item = Self> + Clone {
+        (0..side).flat_map(|line| Direction::ALL.map(|direction| Self { direction, line }))
+    }
+
     /// The shift whose tile enters from this cell, if the cell lies just outside the board.
     ///
     /// ```
@@ -50,7 +62,8 @@ impl Shift {
 
     /// The row and column from which the held tile enters, as the contest writes a shift.
     pub fn entry(self, side: usize) -> (i64, i64) {
-        let (line, beyond) = (self.line as i64, side as i64);
+        let line = self.line as i64;
+        let beyond = side as i64;
         match self.direction {
             Direction::Right => (line, -1),
             Direction::Left => (line, beyond),
@@ -67,13 +80,41 @@ impl Shift {
 
     /// The line's cells, as indices into a board, from the end where the held tile enters.
     pub(super) fn cells(self, side: usize) -> impl Iterator<Item = usize> {
-        let (line, last, stride) = (self.line, side - 1, side as isize);
+        let line = self.line;
+        let last = side - 1;
         let (first, stride) = match self.direction {
             Direction::Right => (line * side, 1),
             Direction::Left => (line * side + last, -1),
-            Direction::Down => (line, stride),
-            Direction::Up => (last * side + line, -stride),
+            Direction::Down => (line, side as isize),
+            Direction::Up => (last * side + line, -(side as isize)),
         };
         (0..side as isize).map(move |step| first.wrapping_add_signed(step * stride))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cells_around_the_board_are_the_entries_of_all_shifts_and_no_others() {
+        let around = (-2..6).flat_map(|row| (-2..6).map(move |column| (row, column)));
+        assert_eq!(
+            around.filter_map(|(row, column)| Shift::from_entry(row, column, 3)).count(),
+            12
+        );
+        for shift in Shift::all(3) {
+            let (row, column) = shift.entry(3);
+            assert_eq!(Shift::from_entry(row, column, 3), Some(shift));
+        }
+    }
+
+    #[test]
+    fn an_inverse_passes_the_same_cells_backwards() {
+        let cells = |shift: Shift| shift.cells(3).collect::<Vec<_>>();
+        let down = Shift { direction: Direction::Down, line: 1 };
+        let left = Shift { direction: Direction::Left, line: 2 };
+        assert_eq!([down, down.inverse()].map(cells), [[1, 4, 7], [7, 4, 1]]);
+        assert_eq!([left, left.inverse()].map(cells), [[8, 7, 6], [6, 7, 8]]);
     }
 }

@@ -19,9 +19,9 @@ const SCOUTING_STEPS: u64 = 20_000;
 /// A winning answer. It displays in the contest's format: the count, then `row col` lines.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Solution {
-    side: usize,
-    shifts: Vec<Shift>,
-    lower_bound: usize,
+    pub(super) side: usize,
+    pub(super) shifts: Vec<Shift>,
+    pub(super) lower_bound: usize,
 }
 
 impl Solution {

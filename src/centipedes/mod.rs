@@ -22,6 +22,8 @@ mod printout;
 mod read;
 #[cfg(feature = "cli")]
 mod replay;
+#[cfg(feature = "serde")]
+mod serial;
 mod set;
 mod simulation;
 #[cfg(feature = "cli")]

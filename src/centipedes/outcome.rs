@@ -6,7 +6,7 @@ use super::printout::Printer;
 
 /// A cell on which segments collided.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Site {
     /// Its column.
@@ -25,7 +25,7 @@ pub struct Site {
 /// What became of a set. It displays as the judge's printout.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
-    pub(super) size: usize,
+    pub(super) side: usize,
     pub(super) sites: Vec<Site>,
     pub(super) fell_off: usize,
     pub(super) rounds: usize,
@@ -52,7 +52,7 @@ impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut page = Vec::new();
         Printer::default().print(
-            self.size,
+            self.side,
             self.sites.iter().map(|site| (site.x, site.y)),
             &mut page,
         );

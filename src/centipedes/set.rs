@@ -6,6 +6,8 @@ use crate::InputError;
 
 /// Where a centipede marches. (0, 0) is the bottom left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
 pub enum Direction {
     /// Raises y.
     Up,
@@ -33,6 +35,7 @@ impl Direction {
 
 /// A straight centipede as it starts. Its body trails behind its head.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Centipede {
     /// Where it marches.
     pub direction: Direction,

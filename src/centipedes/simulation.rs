@@ -212,7 +212,7 @@ impl Simulation {
             }
         }
         let rounds = if self.last_moved == 0 { 0 } else { self.round as usize };
-        Outcome { size: self.size, sites, fell_off: self.fell_off, rounds }
+        Outcome { side: self.size, sites, fell_off: self.fell_off, rounds }
     }
 
     pub(super) fn site_cells(&self) -> impl Iterator<Item = (usize, usize)> {

@@ -24,6 +24,8 @@ mod read;
 mod replay;
 mod route;
 mod search;
+#[cfg(feature = "serde")]
+mod serial;
 mod solver;
 mod terrain;
 #[cfg(feature = "cli")]

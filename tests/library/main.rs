@@ -2,9 +2,14 @@
 
 mod black_white;
 mod centipedes;
+mod game;
 mod oracle;
 mod reading;
+mod released_api;
 mod roses;
+// The tests read JSON with a crate that only the command needs.
+#[cfg(feature = "cli")]
+mod serial;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -25,25 +25,37 @@ impl State {
         }
     }
 
-    pub fn is_won(&self) -> bool {
+    pub fn board(&self) -> Board {
+        Board::from_fn(self.tiles.len(), |row, column| self.tiles[row][column]).unwrap()
+    }
+
+    pub fn holds_white(&self) -> bool {
+        self.held
+    }
+
+    pub fn group_count(&self) -> usize {
         let side = self.tiles.len();
         let mut tiles = self.tiles.clone();
-        let mut pending: Vec<_> = (0..side * side)
-            .map(|i| (i / side, i % side))
-            .find(|&(r, c)| tiles[r][c])
-            .into_iter()
-            .collect();
-        while let Some((r, c)) = pending.pop() {
-            if r < side && c < side && std::mem::take(&mut tiles[r][c]) {
-                pending.extend([
-                    (r + 1, c),
-                    (r, c + 1),
-                    (r.wrapping_sub(1), c),
-                    (r, c.wrapping_sub(1)),
-                ]);
+        let mut count = 0;
+        for first in (0..side * side).map(|i| (i / side, i % side)) {
+            count += usize::from(tiles[first.0][first.1]);
+            let mut pending = vec![first];
+            while let Some((r, c)) = pending.pop() {
+                if r < side && c < side && std::mem::take(&mut tiles[r][c]) {
+                    pending.extend([
+                        (r + 1, c),
+                        (r, c + 1),
+                        (r.wrapping_sub(1), c),
+                        (r, c.wrapping_sub(1)),
+                    ]);
+                }
             }
         }
-        !self.held && !tiles.concat().contains(&true)
+        count
+    }
+
+    pub fn is_won(&self) -> bool {
+        !self.held && self.group_count() <= 1
     }
 }
 
