@@ -52,14 +52,15 @@ fn exercise<P: Puzzle>(data: &[u8]) {
     let request = Request { options: Options::new().iterations(40), ..Request::default() };
     for case in &cases {
         if let Err(Fault::Malformed(error)) =
-            P::judge(&mut solver, case, &mut given, &mut Vec::new())
+            P::judge(&mut solver, case, &mut given, &Options::new(), &mut Vec::new())
         {
             assert_printable(&error);
         }
         let (mut ours, mut layout) = (Vec::new(), Vec::new());
         assert!(P::solve(&mut solver, case, &request, &mut ours).is_ok());
         assert!(
-            P::judge(&mut solver, case, &mut Scanner::new(&ours[..]), &mut layout).is_ok()
+            P::judge(&mut solver, case, &mut Scanner::new(&ours[..]), &Options::new(), &mut layout)
+                .is_ok()
                 && layout == ours
         );
     }

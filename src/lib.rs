@@ -38,6 +38,8 @@ mod cli;
 #[doc(hidden)]
 pub mod fuzzing;
 #[cfg(feature = "cli")]
+mod output;
+#[cfg(feature = "cli")]
 mod puzzle;
 #[cfg(feature = "cli")]
 mod render;

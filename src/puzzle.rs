@@ -12,6 +12,8 @@ use crate::text::{Cases, InputError, Scanner};
 
 pub(crate) trait Puzzle: 'static {
     const PROFILE: Profile;
+    /// For a contest whose judge parses an answer; the others compare bytes.
+    const CONTEST_READER: Option<ContestReader> = None;
 
     /// One case. It displays in the contest's input format.
     type Case: Clone + Display + Send;
@@ -40,6 +42,7 @@ pub(crate) trait Puzzle: 'static {
         solver: &mut Self::Solver,
         case: &Self::Case,
         answer: &mut Scanner,
+        budget: &Options,
         layout: &mut Vec<u8>,
     ) -> Result<Option<Marks>, Fault>;
 
@@ -64,6 +67,9 @@ pub(crate) trait Puzzle: 'static {
         Vec::new()
     }
 }
+
+/// Says why a contest's judge would not read the `given` bytes as it reads the `wanted` ones.
+pub(crate) type ContestReader = fn(given: &[u8], wanted: &[u8]) -> Option<String>;
 
 pub(crate) type Generated<Case> = Box<dyn Iterator<Item = Case>>;
 

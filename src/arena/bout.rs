@@ -10,7 +10,7 @@ use super::record::Verdict;
 use super::{AtPath, Error, Limits};
 use crate::puzzle::{Marks, Puzzle};
 use crate::text::Scanner;
-use crate::verdict::{self, Strictness, Unjudged};
+use crate::verdict::{self, Judge, Strictness};
 
 /// Where a solver's input comes from, and where its two outputs are kept.
 pub(super) struct Files {
@@ -87,19 +87,15 @@ impl<'a> Referee<'a> {
         let mut cases =
             P::read(Scanner::new(File::open(&files.input).at(&files.input)?), self.size);
         let answer = File::open(&files.output).at(&files.output)?;
-        match verdict::judge::<P>(&mut cases, answer, Strictness::Lines) {
-            Ok(verdict::Verdict::Accepted { marks, .. }) => {
-                Ok((Verdict::Accepted, String::new(), marks))
-            }
-            Ok(verdict::Verdict::Wrong(reason)) => Ok((Verdict::Wrong, reason, None)),
-            Ok(verdict::Verdict::Malformed(error)) => {
-                Ok((Verdict::Malformed, error.to_string(), None))
-            }
-            Ok(verdict::Verdict::Slip(reason)) => Ok((Verdict::Malformed, reason, None)),
-            Err(Unjudged::BadInput(error)) => {
-                Err(Error::BadInput(files.input.display().to_string(), error))
-            }
-            Err(Unjudged::Undecided(reason)) => Err(Error::at(&files.input, reason)),
-        }
+        let judgement = Judge { most_faults: 1, ..Judge::new(Strictness::Lines) }
+            .answer::<P>(&mut cases, answer)
+            .map_err(|error| Error::BadInput(files.input.display().to_string(), error))?;
+        let verdict = match judgement.verdict {
+            verdict::Verdict::Accepted => Verdict::Accepted,
+            verdict::Verdict::Wrong => Verdict::Wrong,
+            verdict::Verdict::Malformed | verdict::Verdict::Slip => Verdict::Malformed,
+            verdict::Verdict::Undecided => return Err(Error::at(&files.input, judgement.detail())),
+        };
+        Ok((verdict, judgement.detail(), judgement.marks))
     }
 }

@@ -40,6 +40,13 @@ pub(super) fn refuse_if(is_misplaced: bool, flag: &str, profile: &Profile) -> Re
     Ok(())
 }
 
+/// For a flag that has no effect, but that scripts may already pass.
+pub(super) fn warn_if(is_idle: bool, flag: &str, profile: &Profile) {
+    if is_idle {
+        super::console::say(format!("warning: {flag} has no effect on {}", profile.name));
+    }
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Generated inputs")]
 pub(super) struct RecipeArgs {

@@ -7,7 +7,7 @@ use super::failure::{Exit, Failure};
 use super::source::Source;
 use super::{Job, console};
 use crate::puzzle::Puzzle;
-use crate::verdict::{self, Strictness, Unjudged, Verdict};
+use crate::verdict::{Judge, Judgement, Strictness, Verdict};
 
 pub(super) const KATTIS_ACCEPTED: Exit = Exit(42);
 pub(super) const KATTIS_REJECTED: Exit = Exit(43);
@@ -66,15 +66,20 @@ impl Job for Check {
 }
 
 impl Check {
-    fn judge<P: Puzzle>(&self, answer: &Path, strictness: Strictness) -> Result<Verdict, Failure> {
+    fn judge<P: Puzzle>(
+        &self,
+        answer: &Path,
+        strictness: Strictness,
+    ) -> Result<Judgement, Failure> {
         let (input, answer) = Source::pair(Some(&self.input), answer)?;
         let mut cases = P::read(input.scanner()?, self.size.checked(&P::PROFILE)?);
-        let verdict = verdict::judge::<P>(&mut cases, answer.reader()?, strictness);
+        let judgement = Judge::new(strictness).answer::<P>(&mut cases, answer.reader()?);
         input.warn(&cases);
-        verdict.map_err(|unjudged| match unjudged {
-            Unjudged::BadInput(error) => input.failure(&error),
-            Unjudged::Undecided(reason) => Failure::new(reason).with_exit(Exit::OUT_OF_BUDGET),
-        })
+        let judgement = judgement.map_err(|error| input.failure(&error))?;
+        if judgement.verdict == Verdict::Undecided {
+            return Err(Failure::new(judgement.detail()).with_exit(Exit::OUT_OF_BUDGET));
+        }
+        Ok(judgement)
     }
 
     fn strictness(&self) -> Strictness {
@@ -94,7 +99,7 @@ impl Check {
             return Ok(());
         }
         match self.judge::<P>(answer, Strictness::Content)? {
-            Verdict::Accepted { .. } => Ok(()),
+            judgement if judgement.verdict == Verdict::Accepted => Ok(()),
             other => Err(Failure::at_path(
                 answer,
                 format!("the jury's answer is not right. {}", other.describe::<P>()),
@@ -107,23 +112,14 @@ impl Check {
             return Err(Failure::new("too many files: check takes INPUT and ANSWER"));
         }
         let verdict = self.judge::<P>(&self.answer, self.strictness())?;
-        let (mut text, mut score) = (verdict.describe::<P>(), 0.0);
-        match &verdict {
-            Verdict::Accepted { marks, slip, .. } => {
-                score = marks.map_or(0.0, |marks| marks.score);
-                if let Some(slip) = slip {
-                    console::say(format!(
-                        "note: the contest's judge would mind the layout: {slip}"
-                    ));
-                }
-            }
-            Verdict::Malformed(error) => {
-                text = format!(
-                    "Malformed answer: {}",
-                    error.annotated(&Source::new(Some(&self.answer)).name())
-                );
-            }
-            Verdict::Wrong(_) | Verdict::Slip(_) => {}
+        let mut text = verdict.describe::<P>();
+        let score = verdict.marks.map_or(0.0, |marks| marks.score);
+        if let Some(slip) = &verdict.note {
+            console::say(format!("note: the contest's judge would mind the layout: {slip}"));
+        }
+        if let Some(error) = verdict.faults.first().and_then(|fault| fault.error.as_ref()) {
+            let name = Source::new(Some(&self.answer)).name();
+            text = format!("Malformed answer: {}", error.annotated(&name));
         }
         if !P::PROFILE.is_exact() {
             text += &format!("\nScore = {}", decimal(score));
@@ -134,8 +130,8 @@ impl Check {
     fn pahcer<P: Puzzle>(&self) -> Result<Exit, Failure> {
         let verdict = self.judge::<P>(&self.answer, self.strictness())?;
         // To pahcer 0 is a failure, so a board that needs no shift must score 1.
-        let score = match &verdict {
-            Verdict::Accepted { marks, .. } => marks.map_or(1, |marks| marks.cost.max(1)),
+        let score = match verdict.verdict {
+            Verdict::Accepted => verdict.marks.map_or(1, |marks| marks.cost.max(1)),
             _ => 0,
         };
         console::print_then_exit(
@@ -154,7 +150,7 @@ impl Check {
         if let Some(report) = self.more.get(1) {
             console::save(report, message + "\n")?;
         }
-        Ok(if matches!(verdict, Verdict::Malformed(_) | Verdict::Slip(_)) {
+        Ok(if matches!(verdict.verdict, Verdict::Malformed | Verdict::Slip) {
             TESTLIB_MALFORMED
         } else {
             exit_of(&verdict)
@@ -167,7 +163,9 @@ impl Check {
         self.check_jury::<P>(&self.answer)?;
         let verdict = self.judge::<P>(Path::new("-"), self.strictness())?;
         console::save(&feedback.join("judgemessage.txt"), verdict.describe::<P>() + "\n")?;
-        let Verdict::Accepted { marks, .. } = verdict else { return Ok(KATTIS_REJECTED) };
+        let Judgement { verdict: Verdict::Accepted, marks, .. } = verdict else {
+            return Ok(KATTIS_REJECTED);
+        };
         if let Some(marks) = marks {
             console::save(&feedback.join("score.txt"), decimal(marks.score) + "\n")?;
         }
@@ -175,8 +173,8 @@ impl Check {
     }
 }
 
-fn exit_of(verdict: &Verdict) -> Exit {
-    if matches!(verdict, Verdict::Accepted { .. }) { Exit::DONE } else { Exit::REJECTED }
+fn exit_of(judgement: &Judgement) -> Exit {
+    if judgement.verdict == Verdict::Accepted { Exit::DONE } else { Exit::REJECTED }
 }
 
 /// A score in full, as the contest's tester prints it.

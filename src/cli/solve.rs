@@ -96,7 +96,7 @@ impl Timed<'_> {
     fn optimise<P: Puzzle>(
         &self,
         source: &Source,
-        cases: Cases<P::Case>,
+        mut cases: Cases<P::Case>,
         mut request: Request,
     ) -> Result<Exit, Failure> {
         let job = self.job;

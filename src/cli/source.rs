@@ -45,7 +45,11 @@ impl Source {
 
     /// Passes on what a finished input had to warn about.
     pub fn warn<T>(&self, cases: &Cases<T>) {
-        if let Some(warning) = cases.warning() {
+        self.warn_of(cases.warnings());
+    }
+
+    pub fn warn_of(&self, warnings: &[InputError]) {
+        for warning in warnings {
             console::say(format!("warning: {}", warning.annotated(&self.name())));
         }
     }

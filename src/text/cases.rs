@@ -13,7 +13,9 @@ pub struct Cases<'a, T> {
     read_case: ReadCase<'a, T>,
     count: u64,
     finished: bool,
-    warning: Option<InputError>,
+    warnings: Vec<InputError>,
+    /// Whether the last warning is of text after the closing `0`.
+    has_leftover: bool,
 }
 
 impl<'a, T> Cases<'a, T> {
@@ -21,12 +23,24 @@ impl<'a, T> Cases<'a, T> {
         scanner: Scanner<'a>,
         read_case: impl FnMut(&mut Scanner, u64) -> Result<Option<T>, InputError> + 'a,
     ) -> Self {
-        Self { scanner, read_case: Box::new(read_case), count: 0, finished: false, warning: None }
+        Self {
+            scanner,
+            read_case: Box::new(read_case),
+            count: 0,
+            finished: false,
+            warnings: Vec::new(),
+            has_leftover: false,
+        }
     }
 
     /// Once the cases have ended: the text after the closing `0`, if there was any.
     pub fn warning(&self) -> Option<&InputError> {
-        self.warning.as_ref()
+        self.warnings.last().filter(|_| self.has_leftover)
+    }
+
+    /// All that the text read so far gives cause to warn of, such as a title that may be data.
+    pub fn warnings(&self) -> &[InputError] {
+        &self.warnings
     }
 
     /// Whether the next case has yet to be written to the input.
@@ -36,9 +50,9 @@ impl<'a, T> Cases<'a, T> {
     }
 
     /// The one case that the input must hold.
-    pub(crate) fn only(mut self, noun: &str) -> Result<T, InputError> {
+    pub(crate) fn only(&mut self, noun: &str) -> Result<T, InputError> {
         let case = self.next().unwrap_or_else(|| Err(InputError::new(format!("no {noun}"))))?;
-        match (self.next(), self.warning) {
+        match (self.next(), self.warning().cloned()) {
             (Some(Ok(_)), _) => Err(InputError::new(format!("more than one {noun}"))),
             (Some(Err(error)), _) | (None, Some(error)) => Err(error),
             (None, None) => Ok(case),
@@ -56,12 +70,15 @@ impl<T> Iterator for Cases<'_, T> {
         let case = (self.read_case)(&mut self.scanner, self.count).transpose();
         self.count += 1;
         self.finished = !matches!(case, Some(Ok(_)));
+        self.warnings.append(&mut self.scanner.take_warnings());
         if case.is_none() {
             let cause = "text after the closing 0 is ignored";
-            self.warning = match self.scanner.next_if_ready() {
+            let leftover = match self.scanner.next_if_ready() {
                 Ok(extra) => extra.map(|token| self.scanner.error(token, cause)),
                 Err(_) => Some(self.scanner.error(self.scanner.last().end(), cause)),
             };
+            self.has_leftover = leftover.is_some();
+            self.warnings.extend(leftover);
         }
         case
     }

@@ -11,9 +11,13 @@ mod error;
 pub(crate) mod exact;
 pub(crate) mod grid;
 mod scanner;
+#[cfg(feature = "cli")]
+mod score;
 mod title;
 
 pub use cases::Cases;
 pub use error::InputError;
 pub(crate) use error::{counted, printable};
 pub(crate) use scanner::{Scanner, Token};
+#[cfg(feature = "cli")]
+pub(crate) use score::rounded_score;

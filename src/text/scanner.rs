@@ -64,6 +64,7 @@ pub(crate) struct Scanner<'a> {
     last: Token,
     at_line_start: bool,
     ended: bool,
+    warnings: Vec<InputError>,
 }
 
 impl<'a> Scanner<'a> {
@@ -85,6 +86,7 @@ impl<'a> Scanner<'a> {
             last: Token { start: 0, line_start: 0, len: 0, line: 1, starts_line: true },
             at_line_start: true,
             ended: false,
+            warnings: Vec::new(),
         }
     }
 
@@ -164,6 +166,17 @@ impl<'a> Scanner<'a> {
             }
         }
         Ok(false)
+    }
+
+    /// Fails with `cause` if any token is left.
+    #[cfg(feature = "cli")]
+    pub fn expect_end(&mut self, cause: &str) -> Result<(), InputError> {
+        self.next()?.map_or(Ok(()), |extra| Err(self.error(extra, cause)))
+    }
+
+    /// What was read in a way that its writer may not have meant, since the last call.
+    pub fn take_warnings(&mut self) -> Vec<InputError> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// The token returned last, or the start of the input before the first.

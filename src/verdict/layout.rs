@@ -1,23 +1,44 @@
-//! Compares an answer's bytes, as they stream by, with the contest's spelling of the same content.
+//! Holds an answer's bytes, as they stream by, against the contest's spelling of the same content.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::io::{self, Read};
 
-/// Far more than one case's answer takes when it is laid out right.
-const MOST_UNCOMPARED: usize = 32 << 20;
+use super::comparison::{Comparison, MOST_UNCOMPARED, Spacing};
+use crate::puzzle::ContestReader;
 
-#[derive(Default)]
+/// How closely an answer with the right content must keep the contest's layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strictness {
+    /// Any form that the tool can read.
+    Content,
+    /// The contest's words, as Kattis's default validator compares them.
+    Tokens {
+        case_sensitive: bool,
+        space_sensitive: bool,
+    },
+    /// The contest's lines, with any line ends and trailing blanks.
+    Lines,
+    /// What the contest's own judge takes.
+    Contest,
+    Bytes,
+}
+
+/// How an answer first departs from the layout.
+pub(super) struct Departures {
+    /// In a way that the strictness does not allow.
+    pub refused: Option<String>,
+    /// In a way that the contest's judge would mind.
+    pub forgiven: Option<String>,
+}
+
 pub(super) struct Layout {
-    /// Whether line ends and trailing blanks count too.
-    is_strict: bool,
-    given: VecDeque<u8>,
-    wanted: VecDeque<u8>,
-    after_carriage_return: bool,
-    /// Of the next byte, both from 0.
-    line: u64,
-    column: u64,
-    slip: Option<String>,
+    strictness: Strictness,
+    /// None once the content is wrong, and the layout no longer matters.
+    comparison: Option<Comparison>,
+    contest_reader: Option<ContestReader>,
+    /// The whole of both texts, kept only for a contest's reader.
+    given: Vec<u8>,
+    wanted: Vec<u8>,
 }
 
 /// A reader that shows a `Layout` all that passes through it.
@@ -25,11 +46,12 @@ pub(super) struct Tap<'a, R>(pub R, pub &'a RefCell<Layout>);
 
 impl<R: Read> Read for Tap<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (count, mut layout) = (self.0.read(buffer)?, self.1.borrow_mut());
-        if layout.given.len() > MOST_UNCOMPARED {
-            layout.slip.get_or_insert_with(|| "it is padded with megabytes of blanks".into());
+        let count = self.0.read(buffer)?;
+        let mut layout = self.1.borrow_mut();
+        if let Some(comparison) = &mut layout.comparison {
+            comparison.give(&buffer[..count]);
         }
-        if layout.slip.is_none() {
+        if layout.contest_reader.is_some() && layout.given.len() < MOST_UNCOMPARED {
             layout.given.extend(&buffer[..count]);
         }
         Ok(count)
@@ -37,61 +59,47 @@ impl<R: Read> Read for Tap<'_, R> {
 }
 
 impl Layout {
-    pub fn new(is_strict: bool) -> Self {
-        Self { is_strict, ..Self::default() }
+    pub fn new(strictness: Strictness, contest_reader: Option<ContestReader>) -> Self {
+        let comparison = match strictness {
+            Strictness::Content | Strictness::Lines => Comparison::new(Spacing::Lines, true),
+            Strictness::Contest | Strictness::Bytes => Comparison::new(Spacing::Exact, true),
+            Strictness::Tokens { case_sensitive, space_sensitive } => {
+                let spacing = if space_sensitive { Spacing::Exact } else { Spacing::Any };
+                Comparison::new(spacing, case_sensitive)
+            }
+        };
+        let comparison = Some(comparison);
+        Self { strictness, comparison, contest_reader, given: Vec::new(), wanted: Vec::new() }
     }
 
     /// Adds the contest's spelling of the next answer.
     pub fn expect(&mut self, text: &[u8]) {
-        if self.slip.is_none() {
+        if let Some(comparison) = &mut self.comparison {
+            comparison.expect(text);
+        }
+        if self.contest_reader.is_some() {
             self.wanted.extend(text);
         }
-        while self.slip.is_none() && !self.given.is_empty() && !self.wanted.is_empty() {
-            self.compare_next();
-        }
     }
 
-    /// The first departure, once the whole answer has been read.
-    pub fn finish(&mut self) -> Option<String> {
-        while self.slip.is_none() && !(self.given.is_empty() && self.wanted.is_empty()) {
-            self.compare_next();
-        }
-        self.slip.take()
+    pub fn abandon(&mut self) {
+        self.comparison = None;
     }
 
-    fn compare_next(&mut self) {
-        let (wanted, given) = (self.wanted.front().copied(), self.given.pop_front());
-        let forgives = !self.is_strict;
-        let follows_return =
-            std::mem::replace(&mut self.after_carriage_return, given == Some(b'\r'));
-        match (wanted, given) {
-            (_, Some(b'\n')) if forgives && follows_return => return,
-            (Some(b'\n') | None, Some(b' ' | b'\t')) | (None, Some(b'\r' | b'\n')) if forgives => {
-                return;
-            }
-            (Some(b'\n'), Some(b'\r') | None) if forgives => {}
-            _ if wanted == given => {}
-            _ => {
-                let (line, column) = (self.line + 1, self.column + 1);
-                self.slip = Some(format!(
-                    "line {line}, column {column} has {} where the judge wants {}",
-                    name(given),
-                    name(wanted)
-                ));
-            }
-        }
-        let ends_line = self.wanted.pop_front() == Some(b'\n');
-        (self.line, self.column) =
-            if ends_line { (self.line + 1, 0) } else { (self.line, self.column + 1) };
-    }
-}
-
-fn name(byte: Option<u8>) -> String {
-    match byte {
-        None => "the end of the file".into(),
-        Some(b'\n') => "a line break".into(),
-        Some(b'\r') => "a carriage return".into(),
-        Some(b' ') => "a space".into(),
-        Some(byte) => format!("'{}'", byte.escape_ascii()),
+    /// Call it once the whole answer has been read.
+    pub fn finish(&mut self) -> Departures {
+        let difference = self.comparison.take().and_then(Comparison::finish);
+        let objection = match self.contest_reader {
+            Some(read) => read(&self.given, &self.wanted),
+            None => difference.clone(),
+        };
+        let refused = match self.strictness {
+            Strictness::Content => None,
+            // What the contest's own judge takes is never refused for its lines.
+            Strictness::Lines => difference.and(objection.clone()),
+            Strictness::Contest => objection.clone(),
+            Strictness::Tokens { .. } | Strictness::Bytes => difference,
+        };
+        Departures { refused, forgiven: objection }
     }
 }

@@ -1,106 +1,164 @@
 //! Judges a whole answer file against a whole input, for any puzzle, in constant memory.
 
+mod comparison;
+mod judgement;
 mod layout;
 
 use std::cell::RefCell;
 use std::io::Read;
+use std::ops::ControlFlow;
 
+pub(crate) use judgement::{CaseFault, Judgement, Verdict};
+pub(crate) use layout::Strictness;
 use layout::{Layout, Tap};
 
+use crate::Options;
 use crate::puzzle::{Fault, Marks, Puzzle};
-use crate::text::{Cases, InputError, Scanner, counted};
+use crate::text::{Cases, InputError, Scanner};
 
-/// How closely an answer with the right content must keep the contest's layout.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Strictness {
-    /// Any form that the tool can read.
-    Content,
-    /// The contest's lines, with any line ends and trailing blanks.
-    Lines,
-    Bytes,
+/// How answers are judged.
+#[derive(Clone)]
+pub(crate) struct Judge {
+    pub strictness: Strictness,
+    /// The time, stop flag and memory for one whole answer.
+    pub budget: Options,
+    /// Judging ends once so many cases are wrong.
+    pub most_faults: usize,
 }
 
-pub(crate) enum Verdict {
-    Accepted {
-        cases: u64,
-        marks: Option<Marks>,
-        /// A departure from the contest's lines that was let through.
-        slip: Option<String>,
-    },
-    Wrong(String),
-    Malformed(InputError),
-    /// Right in content, but not in layout.
-    Slip(String),
-}
+/// What became of one case, or `Break` to leave it and the rest unjudged.
+pub(crate) type CaseResult = ControlFlow<(), Result<Option<Marks>, Fault>>;
 
-/// Why there is no verdict.
-pub(crate) enum Unjudged {
-    BadInput(InputError),
-    Undecided(String),
-}
-
-impl Verdict {
-    /// The verdict on one line.
-    pub fn describe<P: Puzzle>(&self) -> String {
-        match self {
-            Self::Accepted { marks: Some(marks), .. } => {
-                format!(
-                    "Accepted: {}",
-                    counted(marks.cost, P::PROFILE.cost_noun.unwrap_or_default())
-                )
-            }
-            Self::Accepted { cases, .. } => {
-                format!("Accepted: {}", counted(cases, P::PROFILE.noun))
-            }
-            Self::Wrong(reason) => format!("Wrong answer: {reason}"),
-            Self::Malformed(error) => format!("Malformed answer: {error}"),
-            Self::Slip(reason) => format!("Layout slip: the content is right, but {reason}"),
-        }
+impl Judge {
+    /// A judge that looks at every case, however long that takes.
+    pub fn new(strictness: Strictness) -> Self {
+        Self { strictness, budget: Options::new(), most_faults: usize::MAX }
     }
-}
 
-pub(crate) fn judge<P: Puzzle>(
-    cases: &mut Cases<P::Case>,
-    answer: impl Read,
-    strictness: Strictness,
-) -> Result<Verdict, Unjudged> {
-    let layout = RefCell::new(Layout::new(strictness == Strictness::Bytes));
-    let mut scanner = Scanner::new(Tap(answer, &layout));
-    let (mut solver, mut text) = (P::Solver::default(), Vec::new());
-    let (mut count, mut marks) = (0, None);
-    for case in cases {
-        let case = case.map_err(Unjudged::BadInput)?;
-        count += 1;
-        text.clear();
-        let subject = || format!("case {count}");
-        marks = match P::judge(&mut solver, &case, &mut scanner, &mut text) {
-            Ok(marks) => marks,
-            Err(Fault::Undecided(reason)) => {
-                return Err(Unjudged::Undecided(format!("{}: {reason}", subject())));
-            }
-            Err(Fault::Wrong(reason)) if P::PROFILE.is_exact() => {
-                return Ok(Verdict::Wrong(format!("{}: {reason}", subject())));
-            }
-            Err(Fault::Malformed(error)) if P::PROFILE.is_exact() => {
-                return Ok(Verdict::Malformed(error.about(&subject())));
-            }
-            Err(Fault::Wrong(reason)) => return Ok(Verdict::Wrong(reason)),
-            Err(Fault::Malformed(error)) => return Ok(Verdict::Malformed(error)),
+    /// Fails only if the input is bad, or has no case.
+    pub fn answer<P: Puzzle>(
+        &self,
+        cases: &mut Cases<P::Case>,
+        answer: impl Read,
+    ) -> Result<Judgement, InputError> {
+        self.answer_reporting::<P>(cases, answer, |_| {})
+    }
+
+    /// Also shows `on_fault` each fault as it is found, however many there are.
+    pub fn answer_reporting<P: Puzzle>(
+        &self,
+        cases: &mut Cases<P::Case>,
+        answer: impl Read,
+        on_fault: impl FnMut(&CaseFault),
+    ) -> Result<Judgement, InputError> {
+        let mut solver = P::Solver::default();
+        let judge_case = |case: &_, answer: &mut Scanner, budget: &_, layout: &mut _| {
+            ControlFlow::Continue(P::judge(&mut solver, case, answer, budget, layout))
         };
-        layout.borrow_mut().expect(&text);
+        self.answer_by::<P>(cases, answer, judge_case, on_fault)
     }
-    match scanner.next() {
-        Ok(None) => {}
-        Ok(Some(extra)) => {
-            return Ok(Verdict::Malformed(
-                scanner.error(extra, "text after the last case's answer"),
-            ));
+
+    /// Takes `judge_case` in place of [`Puzzle::judge`], for a caller that wants more of each case.
+    pub fn answer_by<P: Puzzle>(
+        &self,
+        cases: &mut Cases<P::Case>,
+        answer: impl Read,
+        mut judge_case: impl FnMut(&P::Case, &mut Scanner, &Options, &mut Vec<u8>) -> CaseResult,
+        mut on_fault: impl FnMut(&CaseFault),
+    ) -> Result<Judgement, InputError> {
+        let layout = RefCell::new(Layout::new(self.strictness, P::CONTEST_READER));
+        let mut scanner = Scanner::new(Tap(answer, &layout));
+        let clock = self.budget.start_clock();
+        // One deadline for all the cases, where `time` would start again for each.
+        let budget = clock.deadline.into_iter().fold(self.budget.clone(), Options::deadline);
+        let mut judgement = Judgement::new();
+        let mut add = |judgement: &mut Judgement, fault: CaseFault| {
+            layout.borrow_mut().abandon();
+            on_fault(&fault);
+            judgement.add(fault);
+        };
+
+        let mut spelling = Vec::new();
+        let mut wrong_cases = 0;
+        let mut is_judging = true;
+        // The rest of the input is read in any event: its faults come before the answer's.
+        for case in cases.by_ref() {
+            let case = case?;
+            judgement.cases += 1;
+            let is_over = judgement.cases > 1 && clock.is_over();
+            if !is_judging && is_over {
+                break;
+            } else if !is_judging {
+                continue;
+            }
+            spelling.clear();
+            let result = match is_over {
+                true => ControlFlow::Break(()),
+                false => judge_case(&case, &mut scanner, &budget, &mut spelling),
+            };
+            let ControlFlow::Continue(result) = result else {
+                let is_late = is_over && !clock.was_stopped();
+                let cause = if is_late { "out of time" } else { "judging was stopped" };
+                let fault = Fault::Undecided(format!("{cause} before this case"));
+                let fault = CaseFault::new::<P>(judgement.cases, fault);
+                add(&mut judgement, fault);
+                is_judging = false;
+                break;
+            };
+            judgement.judged += 1;
+            match result {
+                Ok(marks) => {
+                    judgement.marks = marks;
+                    layout.borrow_mut().expect(&spelling);
+                }
+                Err(fault) => {
+                    let fault = CaseFault::new::<P>(judgement.cases, fault);
+                    wrong_cases += usize::from(fault.verdict == Verdict::Wrong);
+                    // Past a malformed case, there is no telling which text answers which case.
+                    is_judging =
+                        fault.verdict != Verdict::Malformed && wrong_cases < self.most_faults;
+                    add(&mut judgement, fault);
+                }
+            }
         }
-        Err(error) => return Ok(Verdict::Malformed(error)),
+        if judgement.cases == 0 {
+            return Err(no_case::<P>());
+        }
+
+        if is_judging && let Err(error) = scanner.expect_end("text after the last case's answer") {
+            add(&mut judgement, CaseFault::malformed(error));
+        }
+        if judgement.verdict == Verdict::Accepted {
+            let departures = layout.borrow_mut().finish();
+            match departures.refused {
+                Some(departure) => add(&mut judgement, CaseFault::slip(&departure)),
+                None => judgement.note = departures.forgiven,
+            }
+        }
+        judgement.input_warnings = cases.warnings().to_vec();
+        judgement.answer_warnings = scanner.take_warnings();
+        Ok(judgement)
     }
-    let slip = layout.borrow_mut().finish();
-    Ok(match slip {
-        Some(slip) if strictness != Strictness::Content => Verdict::Slip(slip),
-        slip => Verdict::Accepted { cases: count, marks, slip },
-    })
+}
+
+/// What an input holds.
+pub(crate) struct Survey {
+    pub cases: u64,
+    pub longest_side: usize,
+    pub warnings: Vec<InputError>,
+}
+
+/// Reads a whole input, and refuses one on which no answer could be judged.
+pub(crate) fn survey<P: Puzzle>(cases: &mut Cases<P::Case>) -> Result<Survey, InputError> {
+    let mut survey = Survey { cases: 0, longest_side: 0, warnings: Vec::new() };
+    for case in cases.by_ref() {
+        survey.longest_side = survey.longest_side.max(P::side(&case?));
+        survey.cases += 1;
+    }
+    survey.warnings = cases.warnings().to_vec();
+    if survey.cases == 0 { Err(no_case::<P>()) } else { Ok(survey) }
+}
+
+pub(crate) fn no_case<P: Puzzle>() -> InputError {
+    InputError::new(format!("no {} before the closing 0", P::PROFILE.noun))
 }

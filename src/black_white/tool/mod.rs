@@ -10,7 +10,9 @@ use std::time::Duration;
 
 use super::{Board, adversary, best_known, read};
 use crate::Options;
-use crate::puzzle::{Fault, Generated, Marks, Profile, Puzzle, Recipe, Request, Unsolved};
+use crate::puzzle::{
+    ContestReader, Fault, Generated, Marks, Profile, Puzzle, Recipe, Request, Unsolved,
+};
 use crate::random::Rng;
 use crate::scene::Replay;
 use crate::text::exact::ExactLines;
@@ -35,6 +37,7 @@ impl Puzzle for BlackWhite {
             include_str!("../../../viewer/black-white.js"),
         ],
     };
+    const CONTEST_READER: Option<ContestReader> = Some(judging::testers_objection);
 
     type Case = Board;
     type Solver = ();
@@ -64,6 +67,7 @@ impl Puzzle for BlackWhite {
         (): &mut (),
         board: &Board,
         answer: &mut Scanner,
+        _budget: &Options,
         layout: &mut Vec<u8>,
     ) -> Result<Option<Marks>, Fault> {
         judging::judge(board, answer, layout)

@@ -3,7 +3,7 @@
 use crate::black_white::replay::in_words;
 use crate::black_white::{self, Board, Solution, improve, read_answer};
 use crate::puzzle::{Format, Request, Unsolved, push_json_line};
-use crate::text::{InputError, counted};
+use crate::text::{InputError, counted, rounded_score};
 
 pub(super) fn solve(
     board: &Board,
@@ -53,7 +53,8 @@ fn summary(solution: &Solution) -> String {
     } else {
         format!("lower bound {}", solution.lower_bound())
     };
-    format!("{}, score {:.2}, {bound}", counted(solution.shifts().len(), "shift"), solution.score())
+    let shifts = counted(solution.shifts().len(), "shift");
+    format!("{shifts}, score {}, {bound}", rounded_score(solution.score()))
 }
 
 fn explain(board: &Board, solution: &Solution) -> String {

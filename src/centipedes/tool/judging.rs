@@ -1,5 +1,7 @@
 //! Reading and judging a printout.
 
+use std::cmp::Reverse;
+
 use crate::centipedes::printout::{Cells, header_digits};
 use crate::centipedes::{Set, Solver};
 use crate::puzzle::{Fault, Marks};
@@ -14,9 +16,14 @@ pub(super) fn judge(
     let given = read_answer(answer, set.size)?;
     solver.print(set, layout);
     let expected: Cells = solver.simulation.site_cells().collect();
-    let differences = given.symmetric_difference(&expected);
-    let Some(&(x, y)) = differences.clone().min_by_key(|&&(x, y)| (set.size - y, x)) else {
-        return Ok(None);
+    compare(&given, &expected).map(|()| None)
+}
+
+/// Names the first cell, as the printout is read, at which two sets of sites differ.
+pub(super) fn compare(given: &Cells, expected: &Cells) -> Result<(), Fault> {
+    let differences = given.symmetric_difference(expected);
+    let Some(&(x, y)) = differences.clone().min_by_key(|&&(x, y)| (Reverse(y), x)) else {
+        return Ok(());
     };
     let values =
         if expected.contains(&(x, y)) { "expected X, given ." } else { "expected ., given X" };

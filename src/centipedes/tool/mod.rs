@@ -61,6 +61,7 @@ impl Puzzle for Centipedes {
         solver: &mut Solver,
         set: &Set,
         answer: &mut Scanner,
+        _budget: &Options,
         layout: &mut Vec<u8>,
     ) -> Result<Option<Marks>, Fault> {
         judging::judge(solver, set, answer, layout)

@@ -4,28 +4,42 @@ use std::io::Write;
 
 use crate::Options;
 use crate::puzzle::{Fault, Marks};
-use crate::roses::Garden;
 use crate::roses::solver::Solver;
+use crate::roses::{Garden, Route, Unproven};
 use crate::text::{InputError, Scanner};
 
 pub(super) fn judge(
     solver: &mut Solver,
     garden: &Garden,
     answer: &mut Scanner,
+    budget: &Options,
     layout: &mut Vec<u8>,
 ) -> Result<Option<Marks>, Fault> {
     let given = read_answer(answer)?;
-    let best = solver
-        .solve(garden, &Options::new())
-        .map_err(|unproven| Fault::Undecided(unproven.to_string()))?;
-    if usize::try_from(given) != Ok(best.trampled()) {
-        let (expected, route) = (best.trampled(), best.letters());
-        return Err(Fault::Wrong(format!(
-            "expected {expected}, given {given} (a best route is {route})"
-        )));
+    let solved = solver.solve(garden, budget);
+    if let Ok(best) = &solved {
+        _ = writeln!(layout, "{best}");
     }
-    _ = writeln!(layout, "{best}");
-    Ok(None)
+    compare(given, &solved).map(|()| None)
+}
+
+/// An unfinished search still convicts a number outside the range that it has proved.
+pub(super) fn compare(given: i64, solved: &Result<Route, Unproven>) -> Result<(), Fault> {
+    let (least, route) = match solved {
+        Ok(best) => (best.trampled(), best),
+        Err(unproven) => (unproven.at_least(), unproven.best_route()),
+    };
+    let most = route.trampled();
+    let is_in_range = usize::try_from(given).is_ok_and(|given| (least..=most).contains(&given));
+    let expected = match solved {
+        Ok(_) if is_in_range => return Ok(()),
+        Err(unproven) if is_in_range => {
+            return Err(Fault::Undecided(format!("{unproven}, and {given} is given")));
+        }
+        Ok(_) => format!("{most}, given {given} (a best route is"),
+        Err(_) => format!("from {least} to {most}, given {given} (the best route found is"),
+    };
+    Err(Fault::Wrong(format!("expected {expected} {})", route.letters())))
 }
 
 /// Reads "At most K rose(s) trampled.", in which the brackets part tokens.

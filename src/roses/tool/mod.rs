@@ -62,9 +62,10 @@ impl Puzzle for Roses {
         solver: &mut Solver,
         garden: &Garden,
         answer: &mut Scanner,
+        budget: &Options,
         layout: &mut Vec<u8>,
     ) -> Result<Option<Marks>, Fault> {
-        judging::judge(solver, garden, answer, layout)
+        judging::judge(solver, garden, answer, budget, layout)
     }
 
     fn validate(lines: &mut ExactLines) {

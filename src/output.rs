@@ -1,0 +1,202 @@
+//! The one way to write a file: whole or not at all, and never over an input or a run's record.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+/// A place that a command may write to. Every error names it.
+pub(crate) struct Output {
+    /// As the user gave it.
+    name: PathBuf,
+    /// With links followed, so that a link stays one.
+    target: PathBuf,
+    /// A device or a pipe, which cannot be replaced and has no content to lose.
+    is_stream: bool,
+}
+
+impl Output {
+    /// Vets `path`, which is best done before the work. Among `inputs`, `-` is standard input.
+    pub fn new(
+        path: &Path,
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> io::Result<Self> {
+        let output = Self::unguarded(path)?;
+        let is_file = fs::metadata(path).is_ok_and(|file| file.is_file());
+        if is_file && inputs.into_iter().any(|input| is_same_file(path, input.as_ref())) {
+            return Err(refusal(path, "this command reads that file. Choose another name"));
+        }
+        if is_part_of_record(&output.target) {
+            return Err(refusal(path, "this is part of a run's record. Choose another name"));
+        }
+        Ok(output)
+    }
+
+    fn unguarded(path: &Path) -> io::Result<Self> {
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(fs::Metadata::is_dir) {
+            return Err(refusal(path, "this is a folder, not a file"));
+        }
+        // These lead to a file when the shell redirects them, but that file is the shell's.
+        let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+            .iter()
+            .any(|name| path.starts_with(name));
+        let is_stream = is_descriptor || existing.as_ref().is_some_and(|file| !file.is_file());
+        if !is_stream && existing.is_some_and(|file| file.permissions().readonly()) {
+            return Err(refusal(path, "this file is read-only"));
+        }
+        let target = if is_stream { Ok(path.to_owned()) } else { resolve(path) };
+        let target = target.map_err(|error| named(path, &error))?;
+        Ok(Self { name: path.to_owned(), target, is_stream })
+    }
+
+    pub fn write(&self, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+        self.write_with(|out| out.write_all(bytes.as_ref()))
+    }
+
+    /// The file takes what `fill` writes only if all of it could be written.
+    pub fn write_with(
+        &self,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let written = if self.is_stream {
+            File::options().append(true).open(&self.target).and_then(|file| buffered(&file, fill))
+        } else {
+            self.write_beside_and_rename(fill)
+        };
+        written.map_err(|error| named(&self.name, &error))
+    }
+
+    fn write_beside_and_rename(
+        &self,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        // `create_new` gives the usual permissions, where tempfile's own would be private.
+        let draft = tempfile::Builder::new()
+            .prefix(".gridwright-")
+            .make_in(self.folder(), |path| File::create_new(path))?;
+        buffered(draft.as_file(), fill)?;
+        if let Ok(old) = fs::metadata(&self.target) {
+            draft.as_file().set_permissions(old.permissions())?;
+            // Some file systems tell of a full disk only now, while the old content is still there.
+            draft.as_file().sync_all()?;
+        }
+        draft.persist(&self.target)?;
+        Ok(())
+    }
+
+    fn folder(&self) -> &Path {
+        self.target.parent().unwrap_or(Path::new("."))
+    }
+}
+
+/// Writes a file whole or not at all, whatever it is part of.
+pub(crate) fn replace(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    Output::unguarded(path)?.write(bytes)
+}
+
+fn buffered(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, file);
+    fill(&mut out)?;
+    out.flush()
+}
+
+/// The absolute path, free of links, of a file that need not exist in a folder that must.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    match fs::canonicalize(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            let path = std::path::absolute(path)?;
+            let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+                return Err(error);
+            };
+            match fs::read_link(&path) {
+                Ok(target) => resolve(&folder.join(target)),
+                Err(_) if folder.is_dir() => Ok(fs::canonicalize(folder)?.join(name)),
+                Err(_) => Err(io::Error::other("its folder does not exist")),
+            }
+        }
+        other => other,
+    }
+}
+
+#[cfg(unix)]
+fn is_same_file(output: &Path, input: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let input = if input.as_os_str() == "-" { Path::new("/dev/stdin") } else { input };
+    let identity = |path| fs::metadata(path).map(|file| (file.dev(), file.ino())).ok();
+    identity(output).is_some_and(|output| identity(input) == Some(output))
+}
+
+#[cfg(not(unix))]
+fn is_same_file(output: &Path, input: &Path) -> bool {
+    fs::canonicalize(output).is_ok_and(|output| fs::canonicalize(input).ok() == Some(output))
+}
+
+/// A report may be saved in a run's folder, but not under a name that the record uses.
+fn is_part_of_record(path: &Path) -> bool {
+    path.ancestors().any(|entry| {
+        let name = entry.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_results = name.starts_with("results") && name.ends_with(".jsonl");
+        (name == "run.json" || name == "cases" || is_results)
+            && entry.with_file_name("run.json").is_file()
+    })
+}
+
+fn refusal(path: &Path, cause: impl Display) -> io::Error {
+    io::Error::other(format!("{}: {cause}", path.display()))
+}
+
+fn named(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NO_INPUTS: [&Path; 0] = [];
+
+    #[test]
+    fn a_failed_write_leaves_the_old_content_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("answer");
+        replace(&path, "old").unwrap();
+        let error = Output::new(&path, NO_INPUTS).unwrap().write_with(|out| {
+            out.write_all(&[b'x'; 200_000])?;
+            Err(io::ErrorKind::StorageFull.into())
+        });
+        assert!(error.unwrap_err().to_string().contains("answer: "));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn only_the_records_own_names_are_refused_in_its_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("cases")).unwrap();
+        let is_free = |name| Output::new(&folder.path().join(name), NO_INPUTS).is_ok();
+        let names = ["results.jsonl", "results-1of2.jsonl", "cases/1.out", "cases/../run.json"];
+        assert!(names.into_iter().all(is_free));
+        replace(&folder.path().join("run.json"), "{}").unwrap();
+        assert!(!names.into_iter().any(is_free));
+        assert!(is_free("report.html"));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_lead_to_their_file_which_keeps_its_permissions() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let [file, soft, hard] = ["file", "soft", "hard"].map(|name| folder.path().join(name));
+        symlink("file", &soft).unwrap();
+        replace(&soft, "old").unwrap();
+        fs::hard_link(&file, &hard).unwrap();
+        assert!(Output::new(&soft, [&file]).is_err() && Output::new(&hard, [&file]).is_err());
+
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+        replace(&soft, "new").unwrap();
+        assert!(soft.is_symlink());
+        assert_eq!(fs::read_to_string(&file).unwrap(), "new");
+        assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+}

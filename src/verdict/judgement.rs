@@ -1,0 +1,142 @@
+//! What judging an answer finds, and how that is worded.
+
+use std::fmt;
+
+use crate::puzzle::{Fault, Marks, Puzzle};
+use crate::text::{InputError, counted};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Verdict {
+    Accepted,
+    Wrong,
+    Malformed,
+    /// Right in content, but not in layout.
+    Slip,
+    /// The judge ran out of time or memory, or was stopped. It says nothing against the answer.
+    Undecided,
+}
+
+impl Verdict {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Accepted => "Accepted",
+            Self::Wrong => "Wrong answer",
+            Self::Malformed => "Malformed answer",
+            Self::Slip => "Layout slip",
+            Self::Undecided => "Undecided",
+        }
+    }
+}
+
+/// One reason why an answer is not accepted.
+#[derive(Clone, Debug)]
+pub(crate) struct CaseFault {
+    /// From 1. None for a fault of the whole file, such as its layout.
+    pub case: Option<u64>,
+    pub verdict: Verdict,
+    /// On one line, with the case's number if the input can have several.
+    pub reason: String,
+    /// The place in a malformed answer.
+    pub error: Option<InputError>,
+}
+
+impl CaseFault {
+    pub fn new<P: Puzzle>(case: u64, fault: Fault) -> Self {
+        let subject = P::PROFILE.is_exact().then(|| format!("case {case}"));
+        let worded = |verdict, reason: String| {
+            let lead = subject.as_ref().map(|subject| format!("{subject}: "));
+            Self {
+                case: Some(case),
+                verdict,
+                reason: lead.unwrap_or_default() + &reason,
+                error: None,
+            }
+        };
+        match fault {
+            Fault::Wrong(reason) => worded(Verdict::Wrong, reason),
+            Fault::Undecided(reason) => worded(Verdict::Undecided, reason),
+            Fault::Malformed(error) => {
+                let error = subject.iter().fold(error, |error, subject| error.about(subject));
+                Self { case: Some(case), ..Self::malformed(error) }
+            }
+        }
+    }
+
+    pub(super) fn malformed(error: InputError) -> Self {
+        let reason = error.to_string();
+        Self { case: None, verdict: Verdict::Malformed, reason, error: Some(error) }
+    }
+
+    pub(super) fn slip(departure: &str) -> Self {
+        let reason = format!("the content is right, but {departure}");
+        Self { case: None, verdict: Verdict::Slip, reason, error: None }
+    }
+}
+
+impl fmt::Display for CaseFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.verdict.label(), self.reason)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Judgement {
+    /// That of the first fault which is the answer's own, if there is one.
+    pub verdict: Verdict,
+    /// The cases of the input, or as many as were read before judging was stopped.
+    pub cases: u64,
+    /// How many of them, from the first on, were looked at.
+    pub judged: u64,
+    /// Only for an accepted answer to an optimisation puzzle.
+    pub marks: Option<Marks>,
+    /// In order. Past a thousand, only one that changes the verdict is kept.
+    pub faults: Vec<CaseFault>,
+    /// Why the contest's own judge would mind an answer that is accepted here.
+    pub note: Option<String>,
+    pub input_warnings: Vec<InputError>,
+    pub answer_warnings: Vec<InputError>,
+}
+
+impl Judgement {
+    pub(super) fn new() -> Self {
+        Self {
+            verdict: Verdict::Accepted,
+            cases: 0,
+            judged: 0,
+            marks: None,
+            faults: Vec::new(),
+            note: None,
+            input_warnings: Vec::new(),
+            answer_warnings: Vec::new(),
+        }
+    }
+
+    pub(super) fn add(&mut self, fault: CaseFault) {
+        const MOST_KEPT: usize = 1000;
+        let before = self.verdict;
+        if matches!(before, Verdict::Accepted | Verdict::Undecided) {
+            self.verdict = fault.verdict;
+        }
+        self.marks = None;
+        if self.faults.len() < MOST_KEPT || self.verdict != before {
+            self.faults.push(fault);
+        }
+    }
+
+    /// The reason for the verdict; empty for an accepted answer.
+    pub fn detail(&self) -> String {
+        let fault = self.faults.iter().find(|fault| fault.verdict == self.verdict);
+        fault.map(|fault| fault.reason.clone()).unwrap_or_default()
+    }
+
+    /// The verdict on one line.
+    pub fn describe<P: Puzzle>(&self) -> String {
+        let detail = match (self.verdict, self.marks.zip(P::PROFILE.cost_noun)) {
+            (Verdict::Accepted, Some((marks, noun))) => counted(marks.cost, noun),
+            (Verdict::Accepted, None) => counted(self.cases, P::PROFILE.noun),
+            _ => self.detail(),
+        };
+        format!("{}: {detail}", self.verdict.label())
+    }
+}
