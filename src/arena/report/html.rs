@@ -1,8 +1,8 @@
 //! The comparison as one self-contained page, with no script.
 
 use super::plot::{MARKS, Point, scatter};
-use super::tables::{Section, case_table, sections};
-use super::{Case, Comparison};
+use super::tables::{case_table, sections};
+use super::{Case, Comparison, Section};
 use crate::render::{document, escape};
 use crate::text::printable;
 
@@ -15,9 +15,9 @@ pub(crate) fn html(comparison: &Comparison) -> String {
     for run in &comparison.runs {
         let shown = &run.cases[..run.cases.len().min(MOST_CASES)];
         let table = case_table(
-            format!("{} of {} cases of {}", shown.len(), run.recorded, run.name),
+            format!("{} of {} cases of {}", shown.len(), run.totals.recorded, run.totals.name),
             shown,
-            comparison.cost_name.as_deref(),
+            comparison,
         );
         parts.push(format!(
             "<details class=\"card\"><summary>{}</summary>{}</details>",
@@ -30,7 +30,7 @@ pub(crate) fn html(comparison: &Comparison) -> String {
         parts.join("\n")
     );
     document(
-        &format!("{}: run report", comparison.title),
+        &format!("{}: run report", comparison.subject.title),
         include_str!("../../../viewer/report.css"),
         &body,
     )
@@ -66,7 +66,7 @@ fn contents(section: &Section) -> String {
 }
 
 fn plots(comparison: &Comparison) -> String {
-    let is_scored = comparison.cost_name.is_some();
+    let is_scored = comparison.subject.cost_name.is_some();
     let x_name = if is_scored { "board size" } else { "case" };
     let point = |series: usize, record: &crate::arena::record::Record, y: f64| Point {
         series,
@@ -74,7 +74,7 @@ fn plots(comparison: &Comparison) -> String {
         y,
         label: printable(&format!(
             "{}, case {}: {y:.2}",
-            comparison.runs[series].name, record.case
+            comparison.runs[series].totals.name, record.case
         )),
     };
     let of_cases = |title: &str, value: fn(&Case) -> Option<f64>| {
@@ -92,7 +92,9 @@ fn plots(comparison: &Comparison) -> String {
     let pairs = comparison.pairs.iter().zip(1..);
     let gaps: Vec<Point> = pairs
         .flat_map(|(pair, series)| {
-            thinned(&pair.differences).map(move |&(record, gap)| point(series, record, gap))
+            thinned(&pair.cases).map(move |case| {
+                point(series, case.own.record, case.own.record.score - case.baseline.record.score)
+            })
         })
         .collect();
     let legend = comparison.runs.iter().enumerate().map(|(series, run)| {
@@ -100,7 +102,7 @@ fn plots(comparison: &Comparison) -> String {
             "<span><b class=\"series{}\">{}</b> {}</span>",
             series % 5,
             MARKS[series % MARKS.len()],
-            escape(&printable(run.name))
+            escape(&printable(&run.totals.name))
         )
     });
     let figures = [

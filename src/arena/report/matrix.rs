@@ -1,0 +1,37 @@
+//! Many solvers against the same tests: a result for each run and input.
+
+use std::collections::HashMap;
+
+use super::case::Case;
+use super::comparison::Comparison;
+
+pub(crate) struct Matrix<'a> {
+    /// Each input once, under the name that it has in the first run with it.
+    pub cases: Vec<&'a str>,
+    /// For each of the comparison's runs, its result on each of `cases`.
+    pub results: Vec<Vec<Option<Case<'a>>>>,
+}
+
+impl<'a> Matrix<'a> {
+    pub fn of(comparison: &Comparison<'a>) -> Self {
+        let mut cases = Vec::new();
+        // An input that a run has twice gets two columns.
+        let mut columns: HashMap<(&str, usize), usize> = HashMap::new();
+        let mut results = vec![Vec::new(); comparison.runs.len()];
+        for (run, row) in comparison.runs.iter().zip(&mut results) {
+            let mut repeats: HashMap<&str, usize> = HashMap::new();
+            for &case in &run.cases {
+                let input = case.record.input_sha1.as_str();
+                let repeat = repeats.entry(input).and_modify(|count| *count += 1).or_default();
+                let column = *columns.entry((input, *repeat)).or_insert_with(|| {
+                    cases.push(case.record.case.as_str());
+                    cases.len() - 1
+                });
+                row.resize(cases.len(), None);
+                row[column] = Some(case);
+            }
+        }
+        results.iter_mut().for_each(|row| row.resize(cases.len(), None));
+        Self { cases, results }
+    }
+}

@@ -1,0 +1,138 @@
+//! Many solvers, or the settings of a sweep, in order of merit.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::comparison::Comparison;
+use super::pair::Pair;
+use super::scoring::Outcome;
+use super::statistics::{RISK, mean};
+use super::summary::Summary;
+
+#[derive(Serialize)]
+pub(crate) struct Ranking {
+    pub conclusion: String,
+    /// The leader first.
+    pub places: Vec<Place>,
+}
+
+/// One run, and how it stands against the leader on the inputs that they share.
+#[derive(Serialize)]
+pub(crate) struct Place {
+    /// From 1. Runs that tie share it.
+    pub place: usize,
+    /// Which of the comparison's runs it is.
+    #[serde(skip)]
+    pub run: usize,
+    pub name: String,
+    /// Its settings if they tell it from the others, and else its name.
+    pub label: String,
+    /// Whether it has tried fewer cases than some other run.
+    pub is_short: bool,
+    pub wins: usize,
+    pub ties: usize,
+    pub losses: usize,
+    /// The mean of its relative score less the leader's.
+    pub gap: Option<f64>,
+    /// With the risk of 5% shared among all the pairs that there are.
+    pub outcome: Outcome,
+}
+
+impl Ranking {
+    /// Runs that stopped early are not held to inputs that they never saw, nor do they narrow the
+    /// inputs on which the others are ranked. They cannot lead.
+    pub fn of(comparison: &Comparison) -> Self {
+        let runs = &comparison.runs;
+        let most_tried = runs.iter().map(tried).max().unwrap_or(0);
+        let is_short = |run: usize| tried(&runs[run]) < most_tried;
+        let points = |run: usize| mean(runs[run].cases.iter().map(|case| case.points()));
+        let by_points = |a: &usize, b: &usize| {
+            points(*a).partial_cmp(&points(*b)).unwrap_or(std::cmp::Ordering::Equal)
+        };
+        let complete = (0..runs.len()).rev().filter(|&run| !is_short(run));
+        let Some(leader) = complete.max_by(by_points) else {
+            return Self { conclusion: String::new(), places: Vec::new() };
+        };
+        let risk = RISK / (runs.len() * (runs.len() - 1) / 2).max(1) as f64;
+        let place = |(run, label): (usize, String)| {
+            let pair = Pair::of(&runs[run], &runs[leader]);
+            let gap =
+                mean(pair.cases.iter().map(|case| case.own.points() - case.baseline.points()));
+            let Pair { wins, ties, losses, .. } = pair;
+            let outcome = pair.outcome_at(risk);
+            let name = runs[run].totals.name.clone();
+            Place {
+                place: 1,
+                run,
+                name,
+                label,
+                is_short: is_short(run),
+                wins,
+                ties,
+                losses,
+                gap,
+                outcome,
+            }
+        };
+        let mut places: Vec<Place> = labels(runs).into_iter().enumerate().map(place).collect();
+        let key = |place: &Place| (place.is_short, Reverse(place.gap));
+        places.sort_by(|a, b| {
+            let by_merit = key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal);
+            (a.run != leader).cmp(&(b.run != leader)).then(by_merit)
+        });
+        for at in 1..places.len() {
+            let is_tied = key(&places[at]) == key(&places[at - 1]);
+            places[at].place = if is_tied { places[at - 1].place } else { at + 1 };
+        }
+        Self { conclusion: conclusion(&places), places }
+    }
+}
+
+fn tried(run: &Summary) -> usize {
+    run.totals.recorded + run.totals.unjudged.len()
+}
+
+fn labels(runs: &[Summary]) -> Vec<String> {
+    let settings: Vec<String> = runs.iter().map(|run| run.totals.settings_in_words()).collect();
+    let distinct: std::collections::HashSet<_> =
+        settings.iter().filter(|words| !words.is_empty()).collect();
+    if distinct.len() == runs.len() {
+        settings
+    } else {
+        runs.iter().map(|run| run.totals.name.clone()).collect()
+    }
+}
+
+fn conclusion(places: &[Place]) -> String {
+    let leader = &places[0].label;
+    let others = |is_meant: fn(&Place) -> bool| -> Vec<&str> {
+        places[1..].iter().filter(|it| is_meant(it)).map(|place| place.label.as_str()).collect()
+    };
+    let tied = others(|place| place.place == 1);
+    let close = others(|place| place.outcome != Outcome::Worse);
+    if places.len() == 1 {
+        format!("{leader} is the only run.")
+    } else if !tied.is_empty() {
+        format!("{leader} shares first place with {}.", listed(&tied))
+    } else if close.is_empty() {
+        format!("{leader} is the best, clearly ahead of every other.")
+    } else {
+        format!("{leader} leads, but is not clearly ahead of {}.", listed(&close))
+    }
+}
+
+fn listed(names: &[&str]) -> String {
+    const MOST_NAMED: usize = 4;
+    match names {
+        [] => String::new(),
+        [only] => (*only).into(),
+        [first @ .., last] if names.len() <= MOST_NAMED => {
+            format!("{} and {last}", first.join(", "))
+        }
+        _ => {
+            let named = MOST_NAMED - 1;
+            format!("{} and {} others", names[..named].join(", "), names.len() - named)
+        }
+    }
+}
