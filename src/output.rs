@@ -136,8 +136,9 @@ fn is_same_file(output: &Path, input: &Path) -> bool {
 fn is_part_of_record(path: &Path) -> bool {
     path.ancestors().any(|entry| {
         let name = entry.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_results = name.starts_with("results") && name.ends_with(".jsonl");
-        (name == "run.json" || name == "cases" || is_results)
+        let is_log = ["results", "unjudged"].iter().any(|kind| name.starts_with(kind))
+            && name.ends_with(".jsonl");
+        (name == "run.json" || name == "cases" || is_log)
             && entry.with_file_name("run.json").is_file()
     })
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use super::read::LEGEND;
+use super::legend::{self, LEGEND};
 use super::{Direction, Shift};
 use crate::InputError;
 
@@ -29,7 +29,7 @@ pub struct Group {
 
 impl Board {
     /// The longest side that is accepted.
-    pub const MAX_SIDE: usize = 512;
+    pub const MAX_SIDE: usize = legend::MAX_SIDE;
 
     /// A board that is white wherever `is_white(row, column)` says so.
     ///

@@ -25,6 +25,7 @@ mod game;
 mod generator;
 mod java_random;
 mod judge;
+mod legend;
 mod read;
 #[cfg(feature = "cli")]
 mod replay;

@@ -3,23 +3,27 @@
 use std::io::Read;
 use std::str::FromStr;
 
+use super::legend::LEGEND;
 use super::{Board, Shift};
-use crate::text::grid::Legend;
-use crate::text::{Cases, InputError, Scanner, Token, counted};
+use crate::text::{
+    Cases, InputError, Likeness, SIZE_NAMES, Scanner, Title, Token, Vocabulary, counted,
+};
 
 /// Far more than the 262,144 shifts past which even the largest board scores nothing.
 const MOST_SHIFTS: usize = 1_000_000;
 
-pub(super) const LEGEND: Legend =
-    Legend { marked: b'X', centre: None, unknown: "neither X nor .", check_side };
+const PAST_THE_LIMIT: &str = "past the limit of 1,000,000 shifts";
+const AFTER_THE_COUNTED: &str =
+    "text after the counted shifts, which the contest's tester would not read";
 
-fn check_side(side: i64) -> Result<usize, String> {
-    match side {
-        ..=0 => Err("the side must be positive".into()),
-        _ if side > Board::MAX_SIDE as i64 => Err("the side is past the limit of 512".into()),
-        _ => Ok(side as usize),
-    }
-}
+const ANSWER_TITLE: Vocabulary = Vocabulary {
+    likeness: &|piece| (piece == b"-1").then_some(Likeness::Certain),
+    names: &[
+        "SIZE", "SIDE", "N", "SHIFTS", "MOVES", "STEPS", "COUNT", "TOTAL", "LENGTH", "ANSWER:",
+        "RESULT:",
+    ],
+    is_numeric: true,
+};
 
 /// Reads a board in any form that the tool reads. It returns as soon as the board is complete,
 /// so the input may stay open, as it does under the contest's tester.
@@ -27,17 +31,17 @@ fn check_side(side: i64) -> Result<usize, String> {
 /// # Errors
 /// The text is not a board.
 pub fn read(input: impl Read) -> Result<Board, InputError> {
-    scan(Scanner::live(input, || false)).only("board")
+    scan(Scanner::live(input, || false)).only()
 }
 
 pub(super) fn scan(scanner: Scanner<'_>) -> Cases<'_, Board> {
-    Cases::new(scanner, |scanner, earlier| {
+    Cases::new(scanner, "board", |scanner, earlier| {
         if earlier > 0 {
             return Ok(None);
         }
-        scanner.skip_title(|token| LEGEND.resembles_cells(token))?;
+        let title = LEGEND.skip_title(scanner)?;
         let first = scanner.next()?.ok_or_else(|| scanner.error(scanner.last(), "no board"))?;
-        let (side, white) = LEGEND.read(scanner, first)?;
+        let (side, white) = LEGEND.read(scanner, &title, first)?;
         match scanner.next_if_ready()? {
             Some(extra) => Err(scanner.error(
                 extra,
@@ -52,7 +56,7 @@ impl FromStr for Board {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        scan(Scanner::new(text.as_bytes())).only("board")
+        scan(Scanner::new(text.as_bytes())).only()
     }
 }
 
@@ -68,75 +72,132 @@ impl FromStr for Board {
 /// # Errors
 /// A shift is malformed, or the count is not theirs.
 pub fn read_answer(input: impl Read, side: usize) -> Result<Vec<Shift>, InputError> {
-    let (shifts, error) = scan_answer(&mut Scanner::new(input), side);
+    let (shifts, error) = scan_list(&mut Scanner::new(input), side);
     error.map_or(Ok(shifts), Err)
 }
 
-/// The shifts up to the first fault, and that fault.
+/// The shifts of a list or of its JSON, up to the first fault, and that fault.
+#[cfg(feature = "cli")]
 pub(super) fn scan_answer(scanner: &mut Scanner, side: usize) -> (Vec<Shift>, Option<InputError>) {
+    #[derive(serde::Deserialize)]
+    struct Json {
+        shifts: Vec<(i64, i64)>,
+    }
+    let (entries, place) = match scanner.json_object(64 << 20) {
+        Ok(Some((Json { shifts }, place))) => (shifts, place),
+        Ok(None) => return scan_list(scanner, side),
+        Err(error) => return (Vec::new(), Some(error)),
+    };
+    if entries.len() > MOST_SHIFTS {
+        return (Vec::new(), Some(scanner.error(place, PAST_THE_LIMIT)));
+    }
+    let shifts: Vec<Shift> =
+        entries.iter().map_while(|&(row, column)| Shift::from_entry(row, column, side)).collect();
+    let error = match entries.get(shifts.len()) {
+        Some(&entry) => Some(scanner.error(place, off_the_rim(shifts.len() + 1, entry, side))),
+        None => scanner.expect_end("text after the JSON").err(),
+    };
+    (shifts, error)
+}
+
+fn scan_list(scanner: &mut Scanner, side: usize) -> (Vec<Shift>, Option<InputError>) {
+    let title = match scanner.skip_title(&ANSWER_TITLE) {
+        Ok(title) => title,
+        Err(error) => return (Vec::new(), Some(error)),
+    };
     let mut numbers = Vec::new();
     let unreadable = scan_numbers(scanner, &mut numbers).err();
-    let alone = |index: usize| numbers.get(index + 1).is_none_or(|(_, next)| next.starts_line);
-    // Lines tell whether there is a count. Where they cannot, the total must.
-    let has_count = match numbers.len() {
-        0 => false,
-        total if total > 2 && alone(0) && !alone(1) => true,
-        total if total > 1 && !alone(0) && alone(1) => false,
-        total if unreadable.is_some() => alone(0) || total % 2 == 1,
-        total => total % 2 == 1,
-    };
-    let (count, pairs) = numbers.split_at(usize::from(has_count));
-    let is_one_a_line = pairs.len() > 2
-        && !pairs[1].1.starts_line
-        && pairs[0].1.starts_line
-        && pairs[2].1.starts_line;
-
+    let (count, pairs) = numbers.split_at(usize::from(has_count(&numbers, unreadable.is_some())));
+    let count = count.first().copied();
     let mut shifts = Vec::new();
-    for (index, pair) in pairs.chunks(2).enumerate() {
-        let (place, number) = (pair[0].1, index + 1);
-        let cause = match *pair {
-            [(row, _), (column, second)] if !(is_one_a_line && second.starts_line) => {
-                if let Some(shift) = Shift::from_entry(row, column, side) {
-                    shifts.push(shift);
-                    continue;
-                }
-                format!(
-                    "shift {number}: {row} {column} is not just outside the board; one number must be -1 or {side}, the other from 0 to {}",
-                    side.saturating_sub(1)
-                )
-            }
-            [_] if unreadable.is_some() => break,
-            _ => format!("shift {number}: the column is missing"),
-        };
-        return (shifts, Some(scanner.error(place, cause)));
-    }
-    let error = match (unreadable, count) {
-        (Some(error), _) if numbers.is_empty() => Some(error),
-        (Some(error), _) => Some(error.about(&format!("shift {}", shifts.len() + 1))),
-        (None, &[(count, place)]) if usize::try_from(count) != Ok(shifts.len()) => {
-            Some(scanner.error(
-                place,
-                format!(
-                    "the count is {count}, but the list has {}",
-                    counted(shifts.len(), "shift")
-                ),
-            ))
+    let misshapen = pair_up(pairs, side, &mut shifts).err();
+    let is_all_counted = count.is_some_and(|(count, _)| count == shifts.len() as i64);
+    let error = match (misshapen, unreadable) {
+        (Some((place, _)), _) if is_all_counted => Some(scanner.error(place, AFTER_THE_COUNTED)),
+        (None, Some(error)) if is_all_counted => Some(error.with_cause(AFTER_THE_COUNTED)),
+        (Some((place, cause)), unreadable)
+            if unreadable.is_none() || pairs.len() > 2 * shifts.len() + 1 =>
+        {
+            Some(scanner.error(place, cause))
         }
-        (None, _) => numbers
-            .is_empty()
-            .then(|| scanner.error(scanner.last(), "no answer: expected a count and shifts")),
+        (_, Some(error)) if numbers.is_empty() => Some(error),
+        (_, Some(error)) => Some(error.about(&format!("shift {}", shifts.len() + 1))),
+        (_, None) => check_count(scanner, &title, count, shifts.len(), side).err(),
     };
     (shifts, error)
 }
 
 fn scan_numbers(scanner: &mut Scanner, numbers: &mut Vec<(i64, Token)>) -> Result<(), InputError> {
-    scanner.skip_title(|_| false)?;
     while let Some(token) = scanner.next()? {
         if numbers.len() > 2 * MOST_SHIFTS {
-            return Err(scanner.error(token, "past the limit of 1,000,000 shifts"));
+            return Err(scanner.error(token, PAST_THE_LIMIT));
         }
         let what = if numbers.is_empty() { "the count" } else { "a row or column" };
-        numbers.push((scanner.require_number(token, what)?, token));
+        numbers.push((scanner.require_exact_number(token, what)?, token));
+    }
+    Ok(())
+}
+
+/// Lines tell whether there is a count. Where they cannot, the total must.
+fn has_count(numbers: &[(i64, Token)], is_cut_short: bool) -> bool {
+    let alone = |index: usize| numbers.get(index + 1).is_none_or(|(_, next)| next.starts_line);
+    match numbers.len() {
+        0 => false,
+        total if total > 2 && alone(0) && !alone(1) => true,
+        total if total > 1 && !alone(0) && alone(1) => false,
+        total if is_cut_short => alone(0) || total % 2 == 1,
+        total => total % 2 == 1,
+    }
+}
+
+/// Adds shifts up to the first pair that is none, and gives its place and fault.
+fn pair_up(
+    pairs: &[(i64, Token)],
+    side: usize,
+    shifts: &mut Vec<Shift>,
+) -> Result<(), (Token, String)> {
+    let is_one_a_line = matches!(pairs, [(_, first), (_, second), (_, third), ..]
+        if first.starts_line && !second.starts_line && third.starts_line);
+    for (pair, number) in pairs.chunks(2).zip(1..) {
+        match *pair {
+            [(row, place), (column, second)] if !(is_one_a_line && second.starts_line) => {
+                let shift = Shift::from_entry(row, column, side);
+                shifts
+                    .push(shift.ok_or_else(|| (place, off_the_rim(number, (row, column), side)))?);
+            }
+            _ => return Err((pair[0].1, format!("shift {number}: the column is missing"))),
+        }
+    }
+    Ok(())
+}
+
+fn off_the_rim(number: usize, (row, column): (i64, i64), side: usize) -> String {
+    format!(
+        "shift {number}: {row} {column} is not just outside the board; one number must be -1 or {side}, the other from 0 to {}",
+        side.saturating_sub(1)
+    )
+}
+
+/// Holds a list to its own count, and to any that its title states.
+fn check_count(
+    scanner: &mut Scanner,
+    title: &Title,
+    own: Option<(i64, Token)>,
+    shifts: usize,
+    side: usize,
+) -> Result<(), InputError> {
+    let stated = title.stated.iter();
+    let stated = stated.filter(|it| !(SIZE_NAMES.contains(&it.name) && it.value == side as i64));
+    let counts: Vec<_> = own.into_iter().chain(stated.map(|it| (it.value, it.token))).collect();
+    if let Some(&(count, place)) = counts.iter().find(|(count, _)| *count != shifts as i64) {
+        let cause = format!("the count is {count}, but the list has {}", counted(shifts, "shift"));
+        return Err(scanner.error(place, cause));
+    }
+    if counts.is_empty() {
+        if shifts == 0 {
+            return Err(scanner.error(scanner.last(), "no answer: expected a count and shifts"));
+        }
+        title.warn_of_missing(scanner, "the count");
     }
     Ok(())
 }

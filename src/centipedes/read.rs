@@ -5,7 +5,13 @@ use std::str::FromStr;
 
 use super::set::{Floor, check_count};
 use super::{Centipede, Direction, Set};
-use crate::text::{Cases, InputError, Scanner, Token};
+use crate::text::{Cases, InputError, Likeness, Scanner, Title, Token, Vocabulary};
+
+const TITLE: Vocabulary = Vocabulary {
+    likeness: &|piece| direction(piece).map(|_| Likeness::Letter),
+    names: &["SIZE", "SIDE", "N", "COUNT:", "CENTIPEDES:"],
+    is_numeric: false,
+};
 
 /// The sets of an input for a board of side `size`, in any form that the tool reads.
 pub fn read<'a>(input: impl Read + 'a, size: usize) -> Cases<'a, Set> {
@@ -14,11 +20,9 @@ pub fn read<'a>(input: impl Read + 'a, size: usize) -> Cases<'a, Set> {
 
 pub(super) fn scan(scanner: Scanner<'_>, size: usize) -> Cases<'_, Set> {
     let mut floor = Floor::new(size);
-    Cases::new(scanner, move |scanner, earlier| {
+    Cases::new(scanner, "set of centipedes", move |scanner, earlier| {
         let floor = floor.as_mut().map_err(|error| error.clone())?;
-        if earlier == 0 {
-            scanner.skip_title(|token| direction(token).is_some())?;
-        }
+        let title = if earlier == 0 { scanner.skip_title(&TITLE)? } else { Title::default() };
         let Some(first) = scanner.next()? else {
             return if earlier == 0 {
                 Err(scanner.error(scanner.last(), "no set of centipedes"))
@@ -26,18 +30,31 @@ pub(super) fn scan(scanner: Scanner<'_>, size: usize) -> Cases<'_, Set> {
                 Ok(None)
             };
         };
-        if direction(scanner.bytes(first)).is_some() {
-            let cause = if earlier == 0 {
-                "the count of centipedes is missing"
-            } else {
-                "more centipedes than the count of this set"
-            };
-            return Err(scanner.error(first, cause));
-        }
-        let count = match scanner.require_number(first, "the count of centipedes")? {
-            0 => return Ok(None),
-            count => check_count(count).map_err(|cause| scanner.error(first, cause))?,
+        let (count, place) = match (direction(scanner.bytes(first)), title.stated.last()) {
+            (None, _) => (scanner.require_number(first, "the count of centipedes")?, first),
+            (Some(_), Some(stated)) => {
+                scanner.unread(stated.token);
+                (stated.value, stated.token)
+            }
+            (Some(_), None) if earlier == 0 => {
+                return Err(scanner.error(first, "the count of centipedes is missing"));
+            }
+            (Some(_), None) => {
+                return Err(scanner.error(first, "more centipedes than the count of this set"));
+            }
         };
+        let mut stated = title.stated.iter();
+        if let Some(other) = stated.find(|it| it.value != count && it.value != size as i64) {
+            let cause = format!(
+                "{} is neither the count, which is {count}, nor the board's side, which is {size}",
+                other.value
+            );
+            return Err(scanner.error(other.token, cause));
+        }
+        if count == 0 {
+            return Ok(None);
+        }
+        let count = check_count(count).map_err(|cause| scanner.error(place, cause))?;
         floor.start_set();
         let mut centipedes = Vec::with_capacity(count.min(16));
         while centipedes.len() < count {
@@ -88,7 +105,8 @@ fn read_centipede(scanner: &mut Scanner, start: Token) -> Result<Centipede, Inpu
 
 /// A table, because which letter comes next cannot be predicted.
 static BY_LETTER: [Option<Direction>; 256] = {
-    let (mut table, mut index) = ([None; 256], 0);
+    let mut table = [None; 256];
+    let mut index = 0;
     while index < 8 {
         table[b"URDLurdl"[index] as usize] = Some(Direction::ALL[index % 4]);
         index += 1;
@@ -111,6 +129,6 @@ impl FromStr for Set {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        scan(Scanner::new(text.as_bytes()), Self::CONTEST_SIZE).only("set of centipedes")
+        scan(Scanner::new(text.as_bytes()), Self::CONTEST_SIZE).only()
     }
 }

@@ -106,7 +106,7 @@ impl Timed<'_> {
             .map(|path| Source::pair(job.file.as_deref(), path))
             .transpose()?
             .map(|(_, start)| start);
-        let case = cases.only(P::PROFILE.noun).map_err(|error| source.failure(&error))?;
+        let case = cases.only().map_err(|error| source.failure(&error))?;
         if let Some(start) = &start {
             start.reader()?.take(MOST_START_BYTES).read_to_end(request.start.insert(Vec::new()))?;
         }

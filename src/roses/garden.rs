@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use super::Step;
-use super::read::LEGEND;
+use super::legend::{self, LEGEND};
 use crate::InputError;
 
 /// A square garden of odd side with the plinth in its centre.
@@ -27,7 +27,7 @@ pub(super) fn turned(offset: Offset, facing: usize) -> Offset {
 
 impl Garden {
     /// The longest side that is accepted.
-    pub const MAX_SIDE: usize = 1001;
+    pub const MAX_SIDE: usize = legend::MAX_SIDE;
 
     /// A garden with a rose wherever `is_rose(row, column)` says so, but for the plinth.
     ///

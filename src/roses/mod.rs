@@ -19,6 +19,7 @@ mod adversary;
 mod bounds;
 mod garden;
 mod generator;
+mod legend;
 mod read;
 #[cfg(feature = "cli")]
 mod replay;

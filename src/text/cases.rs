@@ -11,6 +11,8 @@ type ReadCase<'a, T> = Box<dyn FnMut(&mut Scanner, u64) -> Result<Option<T>, Inp
 pub struct Cases<'a, T> {
     scanner: Scanner<'a>,
     read_case: ReadCase<'a, T>,
+    /// What one case is called.
+    noun: &'static str,
     count: u64,
     finished: bool,
     warnings: Vec<InputError>,
@@ -21,11 +23,13 @@ pub struct Cases<'a, T> {
 impl<'a, T> Cases<'a, T> {
     pub(crate) fn new(
         scanner: Scanner<'a>,
+        noun: &'static str,
         read_case: impl FnMut(&mut Scanner, u64) -> Result<Option<T>, InputError> + 'a,
     ) -> Self {
         Self {
             scanner,
             read_case: Box::new(read_case),
+            noun,
             count: 0,
             finished: false,
             warnings: Vec::new(),
@@ -50,7 +54,8 @@ impl<'a, T> Cases<'a, T> {
     }
 
     /// The one case that the input must hold.
-    pub(crate) fn only(&mut self, noun: &str) -> Result<T, InputError> {
+    pub(crate) fn only(&mut self) -> Result<T, InputError> {
+        let noun = self.noun;
         let case = self.next().unwrap_or_else(|| Err(InputError::new(format!("no {noun}"))))?;
         match (self.next(), self.warning().cloned()) {
             (Some(Ok(_)), _) => Err(InputError::new(format!("more than one {noun}"))),
@@ -72,11 +77,17 @@ impl<T> Iterator for Cases<'_, T> {
         self.finished = !matches!(case, Some(Ok(_)));
         self.warnings.append(&mut self.scanner.take_warnings());
         if case.is_none() {
-            let cause = "text after the closing 0 is ignored";
-            let leftover = match self.scanner.next_if_ready() {
-                Ok(extra) => extra.map(|token| self.scanner.error(token, cause)),
-                Err(_) => Some(self.scanner.error(self.scanner.last().end(), cause)),
+            let place = match self.scanner.next_if_ready() {
+                Ok(extra) => extra,
+                Err(_) => Some(self.scanner.last().end()),
             };
+            // A 0 above all the cases is more likely to number them than to close them.
+            if let (Some(place), 1) = (place, self.count) {
+                let cause = format!("no {} before the closing 0, and text left over", self.noun);
+                return Some(Err(self.scanner.error(place, cause)));
+            }
+            let cause = "text after the closing 0 is ignored";
+            let leftover = place.map(|place| self.scanner.error(place, cause));
             self.has_leftover = leftover.is_some();
             self.warnings.extend(leftover);
         }

@@ -1,21 +1,23 @@
-//! Turns bytes in any common encoding into UTF-8 with `\n` line ends and plain punctuation.
+//! Turns bytes into UTF-8 with `\n` line ends and plain punctuation.
+//!
+//! `encoding_rs` decodes, and follows a byte-order mark. It detects nothing else, which leaves two
+//! forms to be told here: UTF-16 without a mark, and Windows-1252.
 
 use std::io::{self, Read};
 
-const CHUNK: usize = 64 * 1024;
+use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-#[derive(Clone, Copy)]
-enum Encoding {
-    Utf8,
-    Utf16(fn([u8; 2]) -> u16),
-}
+const CHUNK: usize = 64 * 1024;
+/// A malformed sequence may have begun this many bytes before the read that shows it up.
+const LOOK_BACK: usize = 6;
 
 pub(super) struct Decoder<'a> {
     reader: Box<dyn Read + 'a>,
+    decoder: Option<encoding_rs::Decoder>,
     raw: Vec<u8>,
-    /// How many bytes at the start of `raw` wait for the rest of their character.
-    pending: usize,
-    encoding: Option<Encoding>,
+    /// How many bytes at the start of `raw` are from earlier reads.
+    kept: usize,
+    decoded: String,
     after_carriage_return: bool,
 }
 
@@ -23,111 +25,111 @@ impl<'a> Decoder<'a> {
     pub fn new(reader: impl Read + 'a) -> Self {
         Self {
             reader: Box::new(reader),
+            decoder: None,
             raw: vec![0; CHUNK],
-            pending: 0,
-            encoding: None,
+            kept: 0,
+            decoded: String::new(),
             after_carriage_return: false,
         }
     }
 
     /// Appends what one read gives, which may be nothing. False once the input has ended.
     pub fn read_into(&mut self, text: &mut Vec<u8>) -> io::Result<bool> {
-        let count = match self.reader.read(&mut self.raw[self.pending..]) {
+        let count = match self.reader.read(&mut self.raw[self.kept..]) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(true),
             other => other?,
         };
-        let (filled, ended) = (self.pending + count, count == 0);
-        let raw = &self.raw[..filled];
-        if self.encoding.is_none() && (filled >= 2 || ended) {
-            self.encoding = Some(sniff(raw));
+        let filled = self.kept + count;
+        if filled >= 2 || count == 0 {
+            self.decode(filled, count == 0);
+            self.simplify_into(text);
         }
-        let mut sink = Sink { text, after_carriage_return: &mut self.after_carriage_return };
-        let used = match self.encoding {
-            None => 0,
-            Some(Encoding::Utf8) => sink.push_utf8(raw, ended),
-            Some(Encoding::Utf16(unit)) => sink.push_utf16(raw, unit, ended),
-        };
-        self.raw.copy_within(used..filled, 0);
-        self.pending = filled - used;
-        Ok(!ended)
+        self.kept = filled.min(LOOK_BACK);
+        self.raw.copy_within(filled - self.kept..filled, 0);
+        Ok(count > 0)
     }
-}
 
-fn sniff(start: &[u8]) -> Encoding {
-    match start {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Encoding::Utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => Encoding::Utf16(u16::from_be_bytes),
-        _ => Encoding::Utf8,
+    fn decode(&mut self, filled: usize, is_last: bool) {
+        let raw = &self.raw[..filled];
+        let mut used = if self.decoder.is_some() { self.kept } else { 0 };
+        let decoder = self.decoder.get_or_insert_with(|| match raw {
+            [1..=0x7f, 0, ..] => UTF_16LE.new_decoder(),
+            [0, 1..=0x7f, ..] => UTF_16BE.new_decoder(),
+            _ => UTF_8.new_decoder(),
+        });
+        let decoded = &mut self.decoded;
+        decoded.clear();
+        loop {
+            decoded.reserve(filled + 16);
+            let (result, count) =
+                decoder.decode_to_string_without_replacement(&raw[used..], decoded, is_last);
+            used += count;
+            let malformed = match result {
+                DecoderResult::InputEmpty => return,
+                DecoderResult::OutputFull => continue,
+                DecoderResult::Malformed(length, after) => {
+                    let end = used.saturating_sub(after.into());
+                    &raw[end.saturating_sub(length.into())..end]
+                }
+            };
+            if decoder.encoding() == UTF_8 {
+                decoded.push_str(&WINDOWS_1252.decode_without_bom_handling(malformed).0);
+            } else if !malformed.trim_ascii().is_empty() {
+                // A shell may add a one-byte line end; any other half character shows a cut file.
+                decoded.push(char::REPLACEMENT_CHARACTER);
+            }
+        }
     }
-}
 
-struct Sink<'a> {
-    text: &'a mut Vec<u8>,
-    after_carriage_return: &'a mut bool,
-}
-
-impl Sink<'_> {
-    /// Returns the number of bytes used.
-    fn push_utf8(&mut self, raw: &[u8], ended: bool) -> usize {
+    fn simplify_into(&mut self, text: &mut Vec<u8>) {
         // Without an early exit this check is vectorised, and clean input is only copied.
         let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) | (byte == b'\n');
-        if !*self.after_carriage_return && raw.iter().fold(true, |all, &b| all & is_plain(b)) {
-            self.text.extend_from_slice(raw);
-            return raw.len();
+        let bytes = self.decoded.as_bytes();
+        if !self.after_carriage_return && bytes.iter().fold(true, |all, &b| all & is_plain(b)) {
+            return text.extend_from_slice(bytes);
         }
-        let mut used = 0;
-        for chunk in raw.utf8_chunks() {
-            chunk.valid().chars().for_each(|character| self.push(character));
-            used += chunk.valid().len();
-            let invalid = chunk.invalid();
-            let may_continue = invalid.first().is_some_and(|&lead| lead >= 0xc2);
-            if may_continue && used + invalid.len() == raw.len() && !ended {
-                break;
-            }
-            invalid.iter().for_each(|&byte| self.push(windows_1252(byte)));
-            used += invalid.len();
+        for character in self.decoded.chars() {
+            let follows_return =
+                std::mem::replace(&mut self.after_carriage_return, character == '\r');
+            let mut buffer = [0; 4];
+            let plain = match character {
+                '\n' if follows_return => "",
+                '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => "\n",
+                // Byte-order marks, zero-width marks, soft hyphens and DOS's end-of-file mark.
+                '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' | '\u{1a}' => "",
+                '‘' | '’' | '“' | '”' | '„' => "\"",
+                '−' | '–' | '‐' | '‑' => "-",
+                '…' => "...",
+                '\t' => "\t",
+                blank if blank.is_whitespace() => " ",
+                other => other.encode_utf8(&mut buffer),
+            };
+            text.extend_from_slice(plain.as_bytes());
         }
-        used
-    }
-
-    /// Returns the number of bytes used.
-    fn push_utf16(&mut self, raw: &[u8], unit: fn([u8; 2]) -> u16, ended: bool) -> usize {
-        let (pairs, odd_byte) = raw.as_chunks::<2>();
-        // No puzzle's text needs surrogate pairs, so one that a read splits may be lost.
-        for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-            self.push(character.unwrap_or(char::REPLACEMENT_CHARACTER));
-        }
-        // A shell may add a one-byte line end; any other half character shows a cut file.
-        if ended && !odd_byte.trim_ascii().is_empty() {
-            self.push(char::REPLACEMENT_CHARACTER);
-        }
-        2 * pairs.len()
-    }
-
-    fn push(&mut self, character: char) {
-        let follows_return = std::mem::replace(self.after_carriage_return, character == '\r');
-        let mut buffer = [0; 4];
-        let plain = match character {
-            '\n' if follows_return => "",
-            '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => "\n",
-            // Byte-order marks, zero-width marks, soft hyphens and DOS's end-of-file mark.
-            '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' | '\u{1a}' => "",
-            '‘' | '’' | '“' | '”' | '„' => "\"",
-            '−' | '–' | '‐' | '‑' => "-",
-            '…' => "...",
-            blank if blank.is_whitespace() => " ",
-            other => other.encode_utf8(&mut buffer),
-        };
-        self.text.extend_from_slice(plain.as_bytes());
     }
 }
 
-/// A byte that is not UTF-8 is most likely from Windows' old code page.
-fn windows_1252(byte: u8) -> char {
-    match byte {
-        0x85 => '…',
-        0x91..=0x94 => '"',
-        0x96 => '-',
-        _ => char::from(byte),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_read_may_end_anywhere() {
+        for (bytes, expected) in [
+            (&b"\xef\xbb\xbfa\xe2\x80\x931\r\nb"[..], "a-1\nb"),
+            (b"\x93Donn\xe9es\x94\xa0\x85\x961 \xe9\x80", "\"Données\" ...-1 é€"),
+            (b"\xef\xbbx", "ï»x"),
+            (b"\xff\xfea\0\x3d\xd8\x00\xde\n", "a😀"),
+            (b"\0a\0\r\0b", "a\nb"),
+            (b"a\0b", "a\u{fffd}"),
+            (b"a", "a"),
+        ] {
+            for cut in 0..=bytes.len() {
+                let mut decoder = Decoder::new(bytes[..cut].chain(&bytes[cut..]));
+                let mut text = Vec::new();
+                while decoder.read_into(&mut text).unwrap() {}
+                assert_eq!(String::from_utf8(text).unwrap(), expected, "cut at {cut}");
+            }
+        }
     }
 }

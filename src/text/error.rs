@@ -30,6 +30,11 @@ impl InputError {
         self
     }
 
+    pub(crate) fn with_cause(mut self, cause: &str) -> Self {
+        cause.clone_into(&mut self.0.cause);
+        self
+    }
+
     /// Says which part of the input the cause is about.
     pub(crate) fn about(mut self, subject: &str) -> Self {
         self.0.cause = format!("{subject}: {}", self.0.cause);
@@ -97,7 +102,7 @@ pub(crate) fn printable(text: &str) -> String {
 /// The start of a piece of input, fit to quote in a message.
 pub(super) fn quote(bytes: &[u8]) -> String {
     const MOST: usize = 24;
-    let text = String::from_utf8_lossy(bytes);
+    let text = String::from_utf8_lossy(bytes).replace('\t', " ");
     match text.char_indices().nth(MOST) {
         Some((cut, _)) => printable(&text[..cut]) + "…",
         None => printable(&text),

@@ -3,9 +3,8 @@
 use std::io::{self, BufRead, Read};
 use std::ops::RangeInclusive;
 
-use super::counted;
-use super::error::quote;
-use super::scanner::parse_number;
+use super::error::{counted, quote};
+use super::token::parse_number;
 
 const LONGEST_LINE: u64 = 64 * 1024;
 const MOST_EMPTY_LINES: usize = 1000;
@@ -69,7 +68,8 @@ impl<'a> ExactLines<'a> {
         }
         let mut line = Vec::new();
         if let Err(error) = self.input.take(LONGEST_LINE).read_until(b'\n', &mut line) {
-            (self.failure, self.gave_up) = (Some(error), true);
+            self.failure = Some(error);
+            self.gave_up = true;
         }
         if line.is_empty() {
             return None;

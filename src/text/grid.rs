@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{InputError, Scanner, Token, counted};
+use super::rows::Rows;
+use super::{InputError, Likeness, SIZE_NAMES, Scanner, Title, Token, Vocabulary, counted};
 
 /// How a puzzle spells its grid. `.` is always the unmarked cell.
 pub(crate) struct Legend {
@@ -17,30 +18,60 @@ pub(crate) struct Legend {
 }
 
 impl Legend {
-    /// Whether a token is meant as cells, even if with a slip or two.
-    pub fn resembles_cells(&self, token: &[u8]) -> bool {
+    fn count_cells(&self, token: &[u8]) -> usize {
         let is_cell = |byte: u8| {
             byte == b'.' || byte == self.marked || self.centre.is_some_and(|(c, _)| c == byte)
         };
-        2 * token.iter().filter(|byte| is_cell(byte.to_ascii_uppercase())).count() >= token.len()
+        token.iter().filter(|byte| is_cell(byte.to_ascii_uppercase())).count()
     }
 
-    /// Reads the grid whose size, or else whose first cells, are the token `first`.
+    /// Whether a token is meant as cells, even if with a slip or two.
+    pub fn resembles_cells(&self, token: &[u8]) -> bool {
+        2 * self.count_cells(token) >= token.len()
+    }
+
+    /// Moves to the first grid of a file.
+    pub fn skip_title(&self, scanner: &mut Scanner) -> Result<Title, InputError> {
+        let likeness = &|piece: &[u8]| match (self.count_cells(piece), piece.len()) {
+            (1, 1) => Some(Likeness::Letter),
+            (cells, length) if cells == length => Some(Likeness::Certain),
+            _ => self.resembles_cells(piece).then_some(Likeness::Smudged),
+        };
+        scanner.skip_title(&Vocabulary { likeness, names: SIZE_NAMES, is_numeric: false })
+    }
+
+    /// Reads the grid below `title` whose size, or else whose first cells, are the token `first`.
     /// Returns the side, and row by row whether each cell is marked.
     pub fn read(
         &self,
         scanner: &mut Scanner,
+        title: &Title,
         first: Token,
     ) -> Result<(usize, Vec<bool>), InputError> {
-        if let Some(side) = scanner.number(first) {
-            let side = (self.check_side)(side).map_err(|cause| scanner.error(first, cause))?;
-            return self.read_rows(scanner, Rows::new(side));
-        }
-        if !self.resembles_cells(scanner.bytes(first)) {
+        let own = scanner.number(first).map(|side| (side, first));
+        let mut sizes = own.into_iter().chain(title.stated.iter().map(|it| (it.value, it.token)));
+        let mut rows = Rows::default();
+        if let Some((side, place)) = sizes.next() {
+            let checked = (self.check_side)(side).map_err(|cause| scanner.error(place, cause))?;
+            if let Some((other, place)) = sizes.find(|&(other, _)| other != side) {
+                let cause = format!("the size is given twice, as {other} and as {side}");
+                return Err(scanner.error(place, cause));
+            }
+            if own.is_none() {
+                scanner.unread(place);
+            }
+            rows.start(checked);
+            self.read_rows(scanner, &mut rows)?;
+        } else if self.resembles_cells(scanner.bytes(first)) {
+            title.warn_of_missing(scanner, "the size");
+            let result = self.read_unsized(scanner, first, &mut rows);
+            rows.refuse_if_dots_are_left_empty(scanner)?;
+            result?;
+        } else {
             let cause = format!("expected a size or a row, not {}", scanner.quote(first));
             return Err(scanner.error(first, cause));
         }
-        self.read_unsized(scanner, first)
+        Ok((rows.side, rows.cells))
     }
 
     /// Without a size line, the first row gives the side.
@@ -48,13 +79,17 @@ impl Legend {
         &self,
         scanner: &mut Scanner,
         first: Token,
-    ) -> Result<(usize, Vec<bool>), InputError> {
+        rows: &mut Rows,
+    ) -> Result<(), InputError> {
         const MOST_CELLS: usize = 1 << 20;
         let mut letters = scanner.bytes(first).to_vec();
-        let (mut side, is_spaced) = (first.len, first.len == 1);
+        let mut side = first.len;
+        let is_spaced = first.len == 1;
+        rows.mind_gap(scanner)?;
         if is_spaced {
             while letters.len() <= MOST_CELLS && scanner.line_continues()? {
                 letters.extend(scanner.next()?.map_or(&[][..], |token| scanner.bytes(token)));
+                rows.mind_gap(scanner)?;
             }
             side = letters.len();
             let root = side.isqrt();
@@ -63,19 +98,14 @@ impl Legend {
                 side = root;
             }
         }
-        let side = (self.check_side)(side as i64).map_err(|cause| scanner.error(first, cause))?;
-        let mut rows = Rows::new(side);
-        self.append(&letters, &mut rows).map_err(|(offset, cause)| {
+        rows.start((self.check_side)(side as i64).map_err(|cause| scanner.error(first, cause))?);
+        self.append(&letters, rows).map_err(|(offset, cause)| {
             scanner.error(if is_spaced { first } else { first.part(offset, 1) }, cause)
         })?;
         self.read_rows(scanner, rows)
     }
 
-    fn read_rows(
-        &self,
-        scanner: &mut Scanner,
-        mut rows: Rows,
-    ) -> Result<(usize, Vec<bool>), InputError> {
+    fn read_rows(&self, scanner: &mut Scanner, rows: &mut Rows) -> Result<(), InputError> {
         let side = rows.side;
         let wrong_length = |cells: usize| {
             format!("a row of {} where {} needed", counted(cells, "cell"), so_many_are(side))
@@ -103,13 +133,14 @@ impl Legend {
                         return Err(scanner.error(previous.end(), cause));
                     }
                 };
+                rows.mind_gap(scanner)?;
                 let letters = scanner.bytes(token);
                 let room = side - filled;
                 if token.len > room && letters.is_ascii() {
                     let cause = wrong_length(filled + token.len);
                     return Err(scanner.error(token.part(room, token.len - room), cause));
                 }
-                self.append(letters, &mut rows).map_err(|(offset, cause)| {
+                self.append(letters, rows).map_err(|(offset, cause)| {
                     let width = first_character(&letters[offset..]).len_utf8();
                     scanner.error(token.part(offset, width.min(token.len - offset)), cause)
                 })?;
@@ -117,7 +148,7 @@ impl Legend {
                 cells_on_line = token.len + if token.starts_line { 0 } else { cells_on_line };
             }
         }
-        Ok((side, rows.cells))
+        Ok(())
     }
 
     /// Adds cells, or gives the offset of the first wrong letter and the cause.
@@ -163,18 +194,6 @@ impl Legend {
             writeln!(f, "{line}")?;
         }
         Ok(())
-    }
-}
-
-/// A grid being read. It grows with the text, not on the word of the size line.
-struct Rows {
-    side: usize,
-    cells: Vec<bool>,
-}
-
-impl Rows {
-    fn new(side: usize) -> Self {
-        Self { side, cells: Vec::with_capacity((side * side).min(1024)) }
     }
 }
 

@@ -1,4 +1,5 @@
-//! Reading text as people bring it, once for every puzzle.
+//! Reading text as people bring it, once for every puzzle: what has one sensible reading is read,
+//! and the rest is refused with its cause.
 //!
 //! Bytes pass through `decode` (encodings, line ends, look-alike characters) and `scanner`
 //! (tokens that know their place). `title` and `grid` are the shapes that puzzles share.
@@ -10,14 +11,22 @@ mod error;
 #[cfg(feature = "cli")]
 pub(crate) mod exact;
 pub(crate) mod grid;
+#[cfg(feature = "cli")]
+mod json;
+mod rows;
 mod scanner;
 #[cfg(feature = "cli")]
 mod score;
 mod title;
+mod title_line;
+mod token;
 
 pub use cases::Cases;
 pub use error::InputError;
 pub(crate) use error::{counted, printable};
-pub(crate) use scanner::{Scanner, Token};
+pub(crate) use scanner::Scanner;
 #[cfg(feature = "cli")]
 pub(crate) use score::rounded_score;
+pub(crate) use title::Title;
+pub(crate) use title_line::{Likeness, SIZE_NAMES, Vocabulary};
+pub(crate) use token::Token;

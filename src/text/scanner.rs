@@ -4,6 +4,7 @@ use std::io::Read;
 
 use super::decode::Decoder;
 use super::error::{InputError, Place, printable, quote};
+use super::token::{HUGE, Token, is_separator, parse_number};
 
 /// Longer than any row of any puzzle, so that an endless line is refused at once.
 const LONGEST_TOKEN: usize = 4096;
@@ -13,43 +14,6 @@ const LONGEST_GAP: usize = 1 << 20;
 const HISTORY: usize = 16 * 1024;
 /// The context that a message shows on either side of its place.
 const CONTEXT: usize = 48;
-
-static SEPARATORS: [bool; 256] = {
-    let (list, mut table, mut index) = (b" \n,;\"'`|{}[]()", [false; 256], 0);
-    while index < list.len() {
-        table[list[index] as usize] = true;
-        index += 1;
-    }
-    table
-};
-
-#[inline]
-pub(super) fn is_separator(byte: u8) -> bool {
-    SEPARATORS[usize::from(byte)]
-}
-
-/// A run of characters between separators.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Token {
-    /// Offsets count from the start of the decoded text.
-    start: u64,
-    line_start: u64,
-    pub len: usize,
-    pub line: u64,
-    pub starts_line: bool,
-}
-
-impl Token {
-    /// The `len` bytes from `offset` on, to point at a part.
-    pub fn part(self, offset: usize, len: usize) -> Self {
-        Self { start: self.start + offset as u64, len, ..self }
-    }
-
-    /// The spot just after the token, to point at what is missing.
-    pub fn end(self) -> Self {
-        self.part(self.len, 0)
-    }
-}
 
 pub(crate) struct Scanner<'a> {
     decoder: Decoder<'a>,
@@ -65,6 +29,8 @@ pub(crate) struct Scanner<'a> {
     at_line_start: bool,
     ended: bool,
     warnings: Vec<InputError>,
+    #[cfg(feature = "cli")]
+    pub has_read_json: bool,
 }
 
 impl<'a> Scanner<'a> {
@@ -87,6 +53,8 @@ impl<'a> Scanner<'a> {
             at_line_start: true,
             ended: false,
             warnings: Vec::new(),
+            #[cfg(feature = "cli")]
+            has_read_json: false,
         }
     }
 
@@ -110,7 +78,8 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     fn take(&mut self, len: usize) -> Token {
         let token = self.here(len);
-        (self.last, self.at_line_start) = (token, false);
+        self.last = token;
+        self.at_line_start = false;
         self.cursor += len;
         token
     }
@@ -174,6 +143,10 @@ impl<'a> Scanner<'a> {
         self.next()?.map_or(Ok(()), |extra| Err(self.error(extra, cause)))
     }
 
+    pub fn warn(&mut self, token: Token, cause: impl Into<String>) {
+        self.warnings.push(self.error(token, cause));
+    }
+
     /// What was read in a way that its writer may not have meant, since the last call.
     pub fn take_warnings(&mut self) -> Vec<InputError> {
         std::mem::take(&mut self.warnings)
@@ -189,6 +162,25 @@ impl<'a> Scanner<'a> {
     pub fn bytes(&self, token: Token) -> &[u8] {
         let start = token.start.wrapping_sub(self.dropped) as usize;
         self.text.get(start..start.saturating_add(token.len)).unwrap_or_default()
+    }
+
+    /// Takes back the token returned last, as if `previous` had been.
+    pub fn unread(&mut self, previous: Token) {
+        self.cursor -= self.last.len;
+        self.at_line_start = self.last.starts_line;
+        self.last = previous;
+    }
+
+    /// The separators before the token returned last.
+    pub(super) fn gap_before(&self) -> &[u8] {
+        let before = &self.text[..self.last.start.saturating_sub(self.dropped) as usize];
+        before.rsplit(|&byte| !is_separator(byte)).next().unwrap_or_default()
+    }
+
+    /// The separators after the token returned last, as far as they have arrived.
+    pub(super) fn gap_after(&self) -> &[u8] {
+        let after = &self.text[self.last.end().start.saturating_sub(self.dropped) as usize..];
+        after.split(|&byte| !is_separator(byte)).next().unwrap_or_default()
     }
 
     /// The token as a message may quote it.
@@ -210,6 +202,15 @@ impl<'a> Scanner<'a> {
         })
     }
 
+    /// Like `require_number`, for a number that messages repeat, and that must not saturate.
+    #[inline]
+    pub fn require_exact_number(&self, token: Token, what: &str) -> Result<i64, InputError> {
+        match self.require_number(token, what)? {
+            value if value.abs() < HUGE => Ok(value),
+            _ => Err(self.error(token, format!("{what} is far too large"))),
+        }
+    }
+
     /// An error that points at `token`.
     #[cold]
     pub fn error(&self, token: Token, cause: impl Into<String>) -> InputError {
@@ -224,7 +225,7 @@ impl<'a> Scanner<'a> {
             place.column -= before.iter().filter(|&&byte| byte & 0xc0 == 0x80).count() as u64;
             let after = self.text[start as usize + token.len..].split(|&byte| byte == b'\n').next();
             let after = after.unwrap_or_default();
-            let show = |bytes: &[u8]| printable(&String::from_utf8_lossy(bytes));
+            let show = |bytes: &[u8]| printable(&String::from_utf8_lossy(bytes).replace('\t', " "));
             let cut = |bytes: &[u8]| if bytes.len() > CONTEXT { "…" } else { "" };
             place.excerpt = [
                 cut(before).to_owned() + &show(&before[before.len().saturating_sub(CONTEXT)..]),
@@ -244,6 +245,21 @@ impl<'a> Scanner<'a> {
     /// Passes over bytes of the current line that `peek_byte` has shown.
     pub(super) fn skip_bytes(&mut self, count: usize) {
         self.cursor += count;
+    }
+
+    /// Takes the next byte, whatever it is, as a token.
+    #[cfg(feature = "cli")]
+    pub(super) fn next_byte(&mut self) -> Result<Option<u8>, InputError> {
+        let byte = self.peek_byte(0)?;
+        match byte {
+            Some(b'\n') => {
+                self.cursor += 1;
+                self.start_line();
+            }
+            Some(_) => _ = self.take(1),
+            None => {}
+        }
+        Ok(byte)
     }
 
     pub(super) fn here(&self, len: usize) -> Token {
@@ -300,27 +316,4 @@ impl<'a> Scanner<'a> {
         }
         Err(self.error(self.here(0), "nothing but invisible characters"))
     }
-}
-
-#[inline]
-pub(super) fn parse_number(bytes: &[u8]) -> Option<i64> {
-    // One digit or two, which cannot be predicted, are read without a branch between them.
-    if let (1..=2, Some(first), Some(last)) = (bytes.len(), bytes.first(), bytes.last())
-        && first.is_ascii_digit() & last.is_ascii_digit()
-    {
-        return Some(i64::from((first - b'0') * 10 * (bytes.len() as u8 - 1) + (last - b'0')));
-    }
-    let (sign, digits) = match bytes {
-        [b'-', digits @ ..] => (-1, digits),
-        [b'+', digits @ ..] => (1, digits),
-        digits => (1, digits),
-    };
-    let mut value: i64 = 0;
-    for &digit in digits {
-        if !digit.is_ascii_digit() {
-            return None;
-        }
-        value = (value * 10 + i64::from(digit - b'0')).min(1 << 58);
-    }
-    (!digits.is_empty()).then_some(sign * value)
 }

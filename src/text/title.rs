@@ -1,87 +1,117 @@
-//! Passes over what stands above the data: "Sample Input", "Seed = 12", "Grid size = 20".
+//! Passes over what stands above the data: "Sample Input", "# a comment", "N = 3, seed = 5".
 //!
-//! Only words are passed over, and only words that come before any data. A row with a typing
-//! slip is not a word, so it is refused where it stands rather than dropped.
+//! A size or count that a title states is handed to the reader, which holds the data to it. Where
+//! a title could also be damaged data, it is passed over with a warning.
 
 use super::error::InputError;
-use super::scanner::{Scanner, is_separator, parse_number};
+use super::scanner::Scanner;
+use super::title_line::{Line, Reading, Vocabulary};
+use super::token::{Token, is_separator};
 
 const MOST_TITLE_LINES: usize = 20;
-const LONGEST_TITLE: usize = 500;
+const LONGEST_TITLE: usize = 2000;
 
-/// What one line turned out to be.
-enum Line {
-    /// A title of this many bytes.
-    Title(usize),
-    /// Data, after this many bytes of title.
-    Data(usize),
+/// What stood above the data.
+#[derive(Default)]
+pub(crate) struct Title {
+    /// The first word of its last line.
+    place: Option<Token>,
+    pub stated: Vec<Stated>,
+}
+
+/// A number that a title gives under one of the vocabulary's names.
+#[derive(Clone, Copy)]
+pub(crate) struct Stated {
+    pub name: &'static str,
+    pub value: i64,
+    pub token: Token,
+}
+
+impl Title {
+    /// Call it when the data has no size or count, for the title may then be a mistyped one.
+    pub fn warn_of_missing(&self, scanner: &mut Scanner, what: &str) {
+        if let Some(place) = self.place {
+            scanner.warn(place, format!("this is taken for a title, and {what} for left out"));
+        }
+    }
 }
 
 impl Scanner<'_> {
-    /// Moves to the first data. `is_data` recognises the tokens, other than numbers, that are data.
-    pub fn skip_title(&mut self, is_data: impl Fn(&[u8]) -> bool) -> Result<(), InputError> {
+    /// Moves to the first data.
+    pub fn skip_title(&mut self, vocabulary: &Vocabulary) -> Result<Title, InputError> {
+        let mut title = Title::default();
         for _ in 0..MOST_TITLE_LINES {
             if !self.skip_separators(true)? {
                 break;
             }
-            match self.classify_line(&is_data)? {
-                Line::Title(length) => self.skip_bytes(length),
-                Line::Data(title_length) => {
-                    self.skip_bytes(title_length);
-                    break;
+            let is_comment = match self.peek_byte(0)? {
+                Some(b'/') => self.peek_byte(1)? == Some(b'/'),
+                first => first == Some(b'#'),
+            };
+            let (line, length) = self.peek_line(vocabulary, is_comment)?;
+            let Reading { data_start, stated, doubtful } = line.read();
+            let start = self.here(0);
+            let whole = start.part(0, length);
+            let data_start = match (data_start, is_comment) {
+                (Some(_), true) => {
+                    self.warn(whole, "this is taken for a comment, though it looks like data");
+                    None
                 }
+                (None, false) if doubtful => {
+                    self.warn(whole, "this is taken for a title, though it has a number");
+                    None
+                }
+                (data_start, _) => data_start,
+            };
+            let title_length = data_start.unwrap_or(length);
+            if title_length > 0 {
+                title.place = Some(start.part(0, title_length));
+            }
+            let stated =
+                stated.into_iter().filter(|(.., at)| !is_comment && at.end <= title_length);
+            title.stated.extend(stated.map(|(name, value, at)| Stated {
+                name,
+                value,
+                token: start.part(at.start, at.len()),
+            }));
+            self.skip_bytes(title_length);
+            if data_start.is_some() {
+                break;
             }
         }
-        Ok(())
+        Ok(title)
     }
 
-    fn classify_line(&mut self, is_data: impl Fn(&[u8]) -> bool) -> Result<Line, InputError> {
-        let (mut title_end, mut numbers) = (0, 0);
-        let (mut piece, mut last_word) = (Vec::new(), Vec::new());
+    /// The line ahead and its length. It stops early at data, whose line may never end.
+    fn peek_line<'v>(
+        &mut self,
+        vocabulary: &'v Vocabulary,
+        is_comment: bool,
+    ) -> Result<(Line<'v>, usize), InputError> {
+        let mut line = Line::new(vocabulary);
+        let mut piece = Vec::new();
         for offset in 0..LONGEST_TITLE {
             let byte = self.peek_byte(offset)?.unwrap_or(b'\n');
-            if byte.is_ascii_control() && byte != b'\n' {
-                let cause = "a control character: this is not a text file";
-                return Err(self.error(self.here(0).part(offset, 1), cause));
-            }
-            if !(is_separator(byte) || byte == b'=' || byte == b':') {
+            let is_binder = byte == b'=' || byte == b':';
+            if !(is_separator(byte) || is_binder) {
+                if byte.is_ascii_control() {
+                    let cause = "a control character: this is not a text file";
+                    return Err(self.error(self.here(0).part(offset, 1), cause));
+                }
                 piece.push(byte.to_ascii_uppercase());
                 continue;
             }
-            if parse_number(&piece).is_some() {
-                if last_word == b"SEED" {
-                    last_word.clear();
-                    title_end = offset;
-                } else {
-                    numbers += 1;
-                }
-            } else if !piece.is_empty() {
-                if is_data(&piece) || (title_end == 0 && !is_word(&piece)) {
-                    break;
-                }
-                (title_end, numbers) = (offset, 0);
-                last_word.clone_from(&piece);
+            if !piece.is_empty() {
+                line.push(std::mem::take(&mut piece), offset);
             }
-            piece.clear();
-            if title_end > 0 && numbers == 0 && byte != b'\n' {
-                title_end = offset + 1;
+            if is_binder {
+                line.bind();
             }
-            // One number after the words is theirs ("Example 2"), unless they announce the size.
-            let announces_size = [&b"SIZE"[..], b"SIDE", b"N"].contains(&&last_word[..]);
-            if numbers >= 4 || (numbers > 0 && announces_size) {
-                break;
-            }
-            if byte == b'\n' {
-                let is_title = title_end > 0 && numbers < 2;
-                return Ok(if is_title { Line::Title(offset) } else { Line::Data(title_end) });
+            if byte == b'\n' || (!is_comment && line.has_reached_data()) {
+                return Ok((line, offset));
             }
         }
-        Ok(Line::Data(title_end))
+        // Too long for a title, so the reader is left to say what is wrong with it.
+        Ok((Line::of_data(vocabulary), 0))
     }
-}
-
-/// Whether a piece can open a title: it has letters to spare, or is a rule or a heading mark.
-fn is_word(piece: &[u8]) -> bool {
-    let letters = piece.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
-    piece == b"N" || letters.count() >= 2 || piece.iter().all(|byte| b"#-*_~/>".contains(byte))
 }

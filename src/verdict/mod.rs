@@ -16,6 +16,8 @@ use crate::Options;
 use crate::puzzle::{Fault, Marks, Puzzle};
 use crate::text::{Cases, InputError, Scanner};
 
+const JSON_NOTE: &str = "it is JSON, of which only the answer is judged, not the figures beside it";
+
 /// How answers are judged.
 #[derive(Clone)]
 pub(crate) struct Judge {
@@ -132,6 +134,7 @@ impl Judge {
             let departures = layout.borrow_mut().finish();
             match departures.refused {
                 Some(departure) => add(&mut judgement, CaseFault::slip(&departure)),
+                None if scanner.has_read_json => judgement.note = Some(JSON_NOTE.into()),
                 None => judgement.note = departures.forgiven,
             }
         }

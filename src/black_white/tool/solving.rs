@@ -1,9 +1,10 @@
 //! Solving a board, and the formats of its answer.
 
+use crate::black_white::read::scan_answer;
 use crate::black_white::replay::in_words;
-use crate::black_white::{self, Board, Solution, improve, read_answer};
+use crate::black_white::{self, Board, Solution, improve};
 use crate::puzzle::{Format, Request, Unsolved, push_json_line};
-use crate::text::{InputError, counted, rounded_score};
+use crate::text::{InputError, Scanner, counted, rounded_score};
 
 pub(super) fn solve(
     board: &Board,
@@ -13,7 +14,8 @@ pub(super) fn solve(
     let solution = match &request.start {
         None => black_white::solve(board, &request.options),
         Some(text) => {
-            let start = read_answer(&text[..], board.side).map_err(Unsolved::BadStart)?;
+            let (start, error) = scan_answer(&mut Scanner::new(&text[..]), board.side);
+            error.map_or(Ok(()), Err).map_err(Unsolved::BadStart)?;
             improve(board, &start, &request.options).map_err(|loss| {
                 Unsolved::BadStart(InputError::new(format!("this answer does not win: {loss}")))
             })?

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::centipedes::printout::{Cells, header_digits};
 use crate::centipedes::{Set, Solver};
 use crate::puzzle::{Fault, Marks};
-use crate::text::{InputError, Scanner, Token, counted};
+use crate::text::{InputError, Scanner, Token, Vocabulary, counted};
 
 pub(super) fn judge(
     solver: &mut Solver,
@@ -33,7 +33,18 @@ pub(super) fn compare(given: &Cells, expected: &Cells) -> Result<(), Fault> {
     )))
 }
 
-/// Reads a printout, and returns the cells that it marks.
+#[derive(serde::Deserialize)]
+struct Json {
+    sites: Vec<JsonSite>,
+}
+
+#[derive(serde::Deserialize)]
+struct JsonSite {
+    x: usize,
+    y: usize,
+}
+
+/// Reads a printout or its JSON, and returns the cells that it marks.
 pub(super) fn read_answer(answer: &mut Scanner, size: usize) -> Result<Cells, InputError> {
     fn next(answer: &mut Scanner) -> Result<Token, InputError> {
         answer.next()?.ok_or_else(|| answer.error(answer.last().end(), "the answer ends early"))
@@ -41,8 +52,16 @@ pub(super) fn read_answer(answer: &mut Scanner, size: usize) -> Result<Cells, In
     let unexpected = |answer: &Scanner, token: Token, wanted: String| {
         answer.error(token, format!("expected {wanted}, but found {}", answer.quote(token)))
     };
+    if let Some((Json { sites }, place)) = answer.json_object(128 << 20)? {
+        return match sites.iter().find(|site| site.x.max(site.y) >= size) {
+            Some(JsonSite { x, y }) => {
+                Err(answer.error(place, format!("the site ({x}, {y}) lies off the board")))
+            }
+            None => Ok(sites.iter().map(|site| (site.x, site.y)).collect()),
+        };
+    }
     if answer.last().len == 0 {
-        answer.skip_title(|_| false)?;
+        answer.skip_title(&Vocabulary { likeness: &|_| None, names: &[], is_numeric: true })?;
     }
     for digit in header_digits(size).flatten() {
         let token = next(answer)?;

@@ -3,7 +3,7 @@
 use crate::puzzle::{Generated, Profile, Recipe};
 use crate::random::Rng;
 use crate::roses::generator::{self, Style};
-use crate::roses::{Garden, read};
+use crate::roses::{Garden, legend};
 use crate::text::InputError;
 
 pub(super) fn generate(
@@ -12,7 +12,8 @@ pub(super) fn generate(
     profile: &Profile,
 ) -> Result<Generated<Garden>, InputError> {
     if let Some(side) = recipe.size {
-        (read::LEGEND.check_side)(side.try_into().unwrap_or(i64::MAX)).map_err(InputError::new)?;
+        (legend::LEGEND.check_side)(side.try_into().unwrap_or(i64::MAX))
+            .map_err(InputError::new)?;
     }
     let style = recipe.style_among(profile, &[Style::Random, Style::Maze, Style::Winding]);
     let style = style.or(recipe.density.map(|_| Style::Random));

@@ -6,7 +6,7 @@ use crate::Options;
 use crate::puzzle::{Fault, Marks};
 use crate::roses::solver::Solver;
 use crate::roses::{Garden, Route, Unproven};
-use crate::text::{InputError, Scanner};
+use crate::text::{InputError, Likeness, Scanner, Vocabulary};
 
 pub(super) fn judge(
     solver: &mut Solver,
@@ -42,10 +42,22 @@ pub(super) fn compare(given: i64, solved: &Result<Route, Unproven>) -> Result<()
     Err(Fault::Wrong(format!("expected {expected} {})", route.letters())))
 }
 
-/// Reads "At most K rose(s) trampled.", in which the brackets part tokens.
+/// Reads "At most K rose(s) trampled.", in which the brackets part tokens, or its JSON.
 pub(super) fn read_answer(answer: &mut Scanner) -> Result<i64, InputError> {
+    #[derive(serde::Deserialize)]
+    struct Json {
+        trampled: Option<i64>,
+    }
+    if let Some((Json { trampled }, place)) = answer.json_object(16 << 20)? {
+        return trampled.ok_or_else(|| answer.error(place, "\"trampled\" has no number"));
+    }
     if answer.last().len == 0 {
-        answer.skip_title(|token| token == b"AT")?;
+        // An answer's line with a slip in it is no title.
+        let likeness = &|piece: &[u8]| {
+            let is_telling = matches!(piece, b"AT" | b"MOST" | b"ATMOST" | b"TRAMPLED.");
+            is_telling.then_some(Likeness::Certain)
+        };
+        answer.skip_title(&Vocabulary { likeness, names: &[], is_numeric: false })?;
     }
     let mut count = 0;
     for word in ["At", "most", "", "rose", "s", "trampled."] {
@@ -53,7 +65,7 @@ pub(super) fn read_answer(answer: &mut Scanner) -> Result<i64, InputError> {
             return Err(answer.error(answer.last().end(), "the answer ends early"));
         };
         if word.is_empty() {
-            count = answer.require_number(token, "the number of roses")?;
+            count = answer.require_exact_number(token, "the number of roses")?;
         } else if !answer.bytes(token).eq_ignore_ascii_case(word.as_bytes()) {
             let cause = format!(
                 "expected \"At most K rose(s) trampled.\", but found {}",

@@ -1,0 +1,16 @@
+//! How a board is spelled, and the sides that it may have.
+
+use crate::text::grid::Legend;
+
+pub(super) const MAX_SIDE: usize = 512;
+
+pub(super) const LEGEND: Legend =
+    Legend { marked: b'X', centre: None, unknown: "neither X nor .", check_side };
+
+fn check_side(side: i64) -> Result<usize, String> {
+    match side {
+        ..=0 => Err("the side must be positive".into()),
+        _ if side > MAX_SIDE as i64 => Err("the side is past the limit of 512".into()),
+        _ => Ok(side as usize),
+    }
+}

@@ -1,0 +1,68 @@
+//! Answers in the JSON that `solve --json` writes.
+
+use std::io::{self, Read};
+
+use serde::de::DeserializeOwned;
+
+use super::error::{InputError, printable};
+use super::scanner::Scanner;
+use super::token::{Token, is_separator};
+
+/// Far enough to see the first key of an object, however it is indented.
+const LOOK_AHEAD: usize = 256;
+
+impl Scanner<'_> {
+    /// Reads an object of at most `most_bytes`, and gives its place, if one comes next.
+    pub fn json_object<T: DeserializeOwned>(
+        &mut self,
+        most_bytes: u64,
+    ) -> Result<Option<(T, Token)>, InputError> {
+        let Some(distance) = self.distance_to_object()? else { return Ok(None) };
+        for _ in 0..distance {
+            self.next_byte()?;
+        }
+        let start = self.here(1);
+        let mut parser = serde_json::Deserializer::from_reader(Bytes(self).take(most_bytes));
+        let object = T::deserialize(&mut parser).map_err(|error| {
+            // Its own place counts from the object's start, and it may quote a string in full.
+            let text = error.to_string();
+            let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
+            let cause: String = cause.chars().take(120).collect();
+            self.error(self.last(), format!("in the JSON: {}", printable(&cause)))
+        })?;
+        self.has_read_json = true;
+        Ok(Some((object, start)))
+    }
+
+    /// Braces alone do not make JSON, as in `{"0 -1", "4 2"}`; a key and its colon do.
+    fn distance_to_object(&mut self) -> Result<Option<usize>, InputError> {
+        let mut brace = None;
+        let mut marks = Vec::new();
+        for ahead in 0..LOOK_AHEAD {
+            match self.peek_byte(ahead)? {
+                Some(b'{') if brace.is_none() => brace = Some(ahead),
+                Some(byte) if brace.is_none() && is_separator(byte) => {}
+                Some(b':') => return Ok(brace.filter(|_| marks == b"\"\"")),
+                Some(byte) if brace.is_some() && marks.len() <= 2 => {
+                    let is_in_key =
+                        marks.len() == 1 && (byte.is_ascii_alphabetic() || byte == b'_');
+                    marks.extend((!is_in_key && !byte.is_ascii_whitespace()).then_some(byte));
+                }
+                _ => break,
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Hands out one byte at a time, so that the parser takes none past its object.
+struct Bytes<'s, 'a>(&'s mut Scanner<'a>);
+
+impl Read for Bytes<'_, '_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Some(slot) = buffer.first_mut() else { return Ok(0) };
+        let Some(byte) = self.0.next_byte().map_err(io::Error::other)? else { return Ok(0) };
+        *slot = byte;
+        Ok(1)
+    }
+}

@@ -1,0 +1,78 @@
+//! A grid being read, and the empty cells of a spreadsheet, which tokens alone would pass over.
+
+use super::{InputError, Scanner, Token};
+
+/// It grows with the text, not on the word of the size line.
+#[derive(Default)]
+pub(super) struct Rows {
+    pub side: usize,
+    pub cells: Vec<bool>,
+    /// Of the cells that stand apart: whether any is a `.`, and the first with an empty one before.
+    has_dot: bool,
+    is_spaced: bool,
+    after_empty_cell: Option<Token>,
+}
+
+impl Rows {
+    pub fn start(&mut self, side: usize) {
+        self.side = side;
+        self.cells.reserve((side * side).min(1024));
+    }
+
+    /// Looks at what stands before the token read last. An empty cell within a row is refused.
+    #[inline]
+    pub fn mind_gap(&mut self, scanner: &Scanner) -> Result<(), InputError> {
+        let token = scanner.last();
+        if token.len > 1 {
+            return Ok(());
+        }
+        self.is_spaced = true;
+        self.has_dot |= scanner.bytes(token) == b".";
+        let gap = scanner.gap_before();
+        if !token.starts_line && has_pair(gap, b",;") {
+            return Err(scanner.error(token, "an empty cell before this one: write . in it"));
+        }
+        if has_empty_cell(gap) {
+            self.after_empty_cell.get_or_insert(token);
+        }
+        Ok(())
+    }
+
+    /// Empty cells around a grid are a margin. But with no size and no `.`, they may be its dots.
+    pub fn refuse_if_dots_are_left_empty(&self, scanner: &Scanner) -> Result<(), InputError> {
+        let (place, side) = match self.after_empty_cell {
+            _ if self.has_dot || !self.is_spaced => return Ok(()),
+            Some(token) => (token, "before"),
+            None if has_empty_cell(scanner.gap_after()) => (scanner.last(), "after"),
+            None => return Ok(()),
+        };
+        let cause = format!("an empty cell {side} this one: write . in it, or give the size");
+        Err(scanner.error(place, cause))
+    }
+}
+
+/// Whether two like `delimiters` have nothing but blanks and quotes between them.
+fn has_pair(gap: &[u8], delimiters: &[u8]) -> bool {
+    let mut marks = gap.iter().filter(|byte| !b" \"'".contains(byte));
+    let mut previous = None;
+    marks.any(|mark| previous.replace(mark) == Some(mark) && delimiters.contains(mark))
+}
+
+fn has_empty_cell(gap: &[u8]) -> bool {
+    has_pair(gap, b",;\t") || gap.windows(2).any(|pair| matches!(pair, [b'\n', b',' | b';']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_punctuation_of_a_list_is_no_empty_cell() {
+        for gap in [",", "\", \"", "\"],[\"", ",\n\t", ";\t,"] {
+            assert!(!has_empty_cell(gap.as_bytes()), "{gap:?}");
+        }
+        for gap in [",,", "; ;", ",\"\",", "\t\t", "\n,"] {
+            assert!(has_empty_cell(gap.as_bytes()), "{gap:?}");
+        }
+    }
+}

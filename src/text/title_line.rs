@@ -1,0 +1,180 @@
+//! Tells, within one line, the words of a title from the start of the data.
+
+use std::ops::Range;
+
+use super::token::parse_number;
+
+/// What one kind of file's data looks like. Its pieces are given in upper case.
+pub(crate) struct Vocabulary<'a> {
+    /// `None` for a piece that is nothing like data, numbers aside.
+    pub likeness: &'a dyn Fn(&[u8]) -> Option<Likeness>,
+    /// The words that state a size or a count. One that ends in `:` does so only before `:` or `=`.
+    pub names: &'static [&'static str],
+    /// Whether the data begins with nothing but numbers.
+    pub is_numeric: bool,
+}
+
+/// The words that state a grid's side.
+pub(crate) const SIZE_NAMES: &[&str] = &["SIZE", "SIDE", "N"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Likeness {
+    /// Data wherever it stands, such as a row.
+    Certain,
+    /// Data beside other data, but among words just a letter, as in "X is white".
+    Letter,
+    /// Data with a slip, unless words stand beside it.
+    Smudged,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Word,
+    Number(i64),
+    Like(Likeness),
+}
+
+struct Piece {
+    text: Vec<u8>,
+    start: usize,
+    kind: Kind,
+    /// Whether `:` or `=` follows.
+    is_bound: bool,
+}
+
+pub(super) struct Line<'v> {
+    vocabulary: &'v Vocabulary<'v>,
+    pieces: Vec<Piece>,
+}
+
+pub(super) struct Reading {
+    /// The offset of the first data, if the line has any.
+    pub data_start: Option<usize>,
+    /// Each name with its value, and the value's place.
+    pub stated: Vec<(&'static str, i64, Range<usize>)>,
+    /// Whether the line ends in a number and one word, as "1 P" would if it were mistyped.
+    pub doubtful: bool,
+}
+
+impl<'v> Line<'v> {
+    pub fn new(vocabulary: &'v Vocabulary) -> Self {
+        Self { vocabulary, pieces: Vec::new() }
+    }
+
+    pub fn of_data(vocabulary: &'v Vocabulary) -> Self {
+        let kind = Kind::Like(Likeness::Certain);
+        Self {
+            vocabulary,
+            pieces: vec![Piece { text: Vec::new(), start: 0, kind, is_bound: false }],
+        }
+    }
+
+    /// Adds the piece that ends at offset `end`.
+    pub fn push(&mut self, text: Vec<u8>, end: usize) {
+        let follows = |word: &[u8]| self.pieces.last().is_some_and(|last| last.text == word);
+        let kind = match (parse_number(&text), (self.vocabulary.likeness)(&text)) {
+            (Some(_), _) if follows(b"SEED") => Kind::Word,
+            (_, Some(Likeness::Letter)) if follows(b"PROBLEM") || follows(b"TASK") => Kind::Word,
+            (_, Some(Likeness::Certain)) => Kind::Like(Likeness::Certain),
+            (Some(value), _) => Kind::Number(value),
+            (_, Some(Likeness::Letter)) => Kind::Like(Likeness::Letter),
+            (_, None) if is_word(&text) => Kind::Word,
+            _ if self.has_word() => Kind::Word,
+            _ => Kind::Like(Likeness::Smudged),
+        };
+        self.pieces.push(Piece { start: end - text.len(), text, kind, is_bound: false });
+        // "3 x 3" is one number.
+        if let [.., rows, times, columns] = &mut self.pieces[..]
+            && times.text == b"X"
+            && matches!(rows.kind, Kind::Number(_))
+            && rows.kind == columns.kind
+        {
+            times.kind = Kind::Word;
+            columns.kind = Kind::Word;
+        }
+    }
+
+    pub fn bind(&mut self) {
+        self.pieces.last_mut().into_iter().for_each(|piece| piece.is_bound = true);
+    }
+
+    fn has_word(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.kind == Kind::Word)
+    }
+
+    /// Whether no further piece could make a title of the last ones.
+    pub fn has_reached_data(&self) -> bool {
+        let run = self.pieces.iter().rev().take_while(|piece| piece.kind != Kind::Word);
+        run.clone().count() >= 4
+            || run.clone().any(|piece| piece.kind == Kind::Like(Likeness::Certain))
+    }
+
+    pub fn read(mut self) -> Reading {
+        let has_word = self.has_word();
+        let stated = self.take_stated();
+        let kinds: Vec<Kind> = self.pieces.iter().map(|piece| piece.kind).collect();
+        let has_data = kinds.split(|&kind| kind == Kind::Word).any(|run| self.is_data(run));
+        let data_start = if !has_word && !kinds.is_empty() {
+            Some(0)
+        } else if has_data {
+            // One word may be a mistyped piece of the data, so only two end what came before.
+            let is_titles = |index: usize| {
+                kinds[index] == Kind::Word
+                    || (kinds[index + 1..].starts_with(&[Kind::Word, Kind::Word])
+                        && !self.is_data(&kinds[index..=index]))
+            };
+            (0..kinds.len()).find(|&index| !is_titles(index)).map(|index| self.pieces[index].start)
+        } else {
+            None
+        };
+        let doubtful = matches!(kinds[..], [.., Kind::Number(_), Kind::Word]);
+        Reading { data_start, stated, doubtful }
+    }
+
+    /// Whether pieces that stand together between words are data.
+    fn is_data(&self, run: &[Kind]) -> bool {
+        let numbers = run.iter().filter(|kind| matches!(kind, Kind::Number(_))).count();
+        run.contains(&Kind::Like(Likeness::Certain))
+            || (run.contains(&Kind::Like(Likeness::Letter)) && run.len() >= 2)
+            || numbers >= if self.vocabulary.is_numeric { 2 } else { 3 }
+    }
+
+    /// Finds "size = 3", "the side is 3" and "5 shifts", whose numbers then count as words.
+    fn take_stated(&mut self) -> Vec<(&'static str, i64, Range<usize>)> {
+        let mut stated = Vec::new();
+        for index in 0..self.pieces.len() {
+            let (before, [piece, after @ ..]) = self.pieces.split_at(index) else { break };
+            let Kind::Number(value) = piece.kind else { continue };
+            let heads_data = after.first().is_some_and(|next| match next.kind {
+                Kind::Word => false,
+                Kind::Number(_) => self.vocabulary.is_numeric,
+                Kind::Like(_) => true,
+            });
+            let named_before = before.iter().rfind(|piece| piece.text != b"IS");
+            let named_after = after.first().filter(|next| next.text.ends_with(b"S"));
+            let name = named_before.into_iter().chain(named_after).find_map(|word| self.name(word));
+            if let Some(name) = name.filter(|_| !heads_data) {
+                stated.push((name, value, piece.start..piece.start + piece.text.len()));
+                self.pieces[index].kind = Kind::Word;
+            }
+        }
+        stated
+    }
+
+    fn name(&self, piece: &Piece) -> Option<&'static str> {
+        self.vocabulary.names.iter().copied().find(|name| match name.strip_suffix(':') {
+            Some(word) => piece.is_bound && piece.text == word.as_bytes(),
+            None => piece.text == name.as_bytes(),
+        })
+    }
+}
+
+/// Whether a piece can open a title: it has letters to spare, or is a rule, a bullet or "3x3".
+fn is_word(piece: &[u8]) -> bool {
+    let letters = piece.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
+    let sides: Vec<_> = piece.split(|&byte| byte == b'X').map(parse_number).collect();
+    piece == b"N"
+        || letters.count() >= 2
+        || piece.iter().all(|byte| b"#-*_~/>".contains(byte))
+        || matches!(sides[..], [Some(_), Some(_)])
+}
