@@ -1,3 +1,9 @@
+mod exports;
+mod history;
+mod invented;
+mod pairs;
+mod ranking;
+
 use serde_json::json;
 
 use crate::sandbox::Sandbox;

@@ -1,6 +1,7 @@
 //! Many solvers, or the settings of a sweep, in order of merit.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
+use std::collections::HashSet;
 
 use serde::Serialize;
 
@@ -28,7 +29,7 @@ pub(crate) struct Place {
     pub name: String,
     /// Its settings if they tell it from the others, and else its name.
     pub label: String,
-    /// Whether it has tried fewer cases than some other run.
+    /// Whether it has less than half the cases of some other run, and so comes last.
     pub is_short: bool,
     pub wins: usize,
     pub ties: usize,
@@ -40,25 +41,25 @@ pub(crate) struct Place {
 }
 
 impl Ranking {
-    /// Runs that stopped early are not held to inputs that they never saw, nor do they narrow the
-    /// inputs on which the others are ranked. They cannot lead.
+    /// Each run is set against the leader on the inputs that the two share, so one that stopped
+    /// early does not narrow the inputs on which the others are ranked.
     pub fn of(comparison: &Comparison) -> Self {
         let runs = &comparison.runs;
-        let most_tried = runs.iter().map(tried).max().unwrap_or(0);
-        let is_short = |run: usize| tried(&runs[run]) < most_tried;
-        let points = |run: usize| mean(runs[run].cases.iter().map(|case| case.points()));
-        let by_points = |a: &usize, b: &usize| {
-            points(*a).partial_cmp(&points(*b)).unwrap_or(std::cmp::Ordering::Equal)
+        let recorded = |run: usize| runs[run].totals.recorded;
+        let most_recorded = (0..runs.len()).map(recorded).max().unwrap_or(0);
+        let is_short = |run: usize| 2 * recorded(run) < most_recorded;
+        let mut contenders: Vec<usize> = (0..runs.len()).filter(|&run| !is_short(run)).collect();
+        contenders.sort_by_key(|&run| Reverse(recorded(run)));
+        let ahead = |leader: usize, run: usize| {
+            if gap(&Pair::of(&runs[run], &runs[leader])) > Some(0.0) { run } else { leader }
         };
-        let complete = (0..runs.len()).rev().filter(|&run| !is_short(run));
-        let Some(leader) = complete.max_by(by_points) else {
+        let Some(leader) = contenders.into_iter().reduce(ahead) else {
             return Self { conclusion: String::new(), places: Vec::new() };
         };
         let risk = RISK / (runs.len() * (runs.len() - 1) / 2).max(1) as f64;
         let place = |(run, label): (usize, String)| {
             let pair = Pair::of(&runs[run], &runs[leader]);
-            let gap =
-                mean(pair.cases.iter().map(|case| case.own.points() - case.baseline.points()));
+            let gap = gap(&pair);
             let Pair { wins, ties, losses, .. } = pair;
             let outcome = pair.outcome_at(risk);
             let name = runs[run].totals.name.clone();
@@ -78,7 +79,7 @@ impl Ranking {
         let mut places: Vec<Place> = labels(runs).into_iter().enumerate().map(place).collect();
         let key = |place: &Place| (place.is_short, Reverse(place.gap));
         places.sort_by(|a, b| {
-            let by_merit = key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal);
+            let by_merit = key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal);
             (a.run != leader).cmp(&(b.run != leader)).then(by_merit)
         });
         for at in 1..places.len() {
@@ -89,14 +90,13 @@ impl Ranking {
     }
 }
 
-fn tried(run: &Summary) -> usize {
-    run.totals.recorded + run.totals.unjudged.len()
+fn gap(pair: &Pair) -> Option<f64> {
+    mean(pair.cases.iter().map(|case| case.own.points() - case.baseline.points()))
 }
 
 fn labels(runs: &[Summary]) -> Vec<String> {
     let settings: Vec<String> = runs.iter().map(|run| run.totals.settings_in_words()).collect();
-    let distinct: std::collections::HashSet<_> =
-        settings.iter().filter(|words| !words.is_empty()).collect();
+    let distinct: HashSet<_> = settings.iter().filter(|words| !words.is_empty()).collect();
     if distinct.len() == runs.len() {
         settings
     } else {

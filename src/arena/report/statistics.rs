@@ -7,9 +7,10 @@ pub(super) const RISK: f64 = 0.05;
 /// From here on Student's t is the normal distribution to four digits.
 const MOST_DEGREES: usize = 100_000;
 
+/// `None` for no values, and for a sum beyond the range of `f64`.
 pub(super) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     let (count, sum) = values.fold((0.0, 0.0), |(count, sum), value| (count + 1.0, sum + value));
-    (count > 0.0).then(|| sum / count)
+    Some(sum / count).filter(|mean: &f64| mean.is_finite())
 }
 
 /// The chance that a fair coin splits at least as unevenly, either way.

@@ -82,3 +82,19 @@ fn a_worse_setting_is_dropped_soon() {
         assert!(cases[SWEEPS / 2] <= most_cases, "{name}");
     }
 }
+
+/// The control: the same simulation catches out a test that is not made for repeated looks.
+#[test]
+fn a_fixed_interval_looked_at_after_each_case_errs_far_more_often() {
+    let mut rng = Rng::new(3);
+    let mut errs = || {
+        let mut sum = 0.0;
+        (1..=CASES).any(|cases| {
+            sum += normal(&mut rng);
+            sum.abs() > 1.96 * (cases as f64).sqrt()
+        })
+    };
+    let errors = (0..SWEEPS).filter(|_| errs()).count();
+    println!("a fixed 95% interval: {errors} of {SWEEPS} sweeps erred");
+    assert!(errors * 4 > SWEEPS);
+}

@@ -70,12 +70,11 @@ fn failures(pair: &Pair) -> Option<String> {
 fn score(pair: &Pair) -> Option<String> {
     let gap = pair.score_difference?;
     let spell = |gap| figures::score_change(gap, pair.objective);
+    let figures = spelled(gap, spell);
     match pair.objective {
         Objective::Min | Objective::Max => None,
-        _ if pair.failures.differ() => {
-            Some(format!("score {}, with failures as 0", spell(gap.mean)))
-        }
-        _ => Some(format!("score {}: {}", spelled(gap, spell), reading(gap, gap.mean > 0.0))),
+        _ if pair.failures.differ() => Some(format!("score {figures}, with failures as 0")),
+        _ => Some(format!("score {figures}: {}", reading(gap, gap.mean > 0.0))),
     }
 }
 

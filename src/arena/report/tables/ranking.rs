@@ -37,10 +37,11 @@ pub(crate) fn ranking(ranking: &Ranking, comparison: &Comparison) -> Section {
         .add("failures", |place| totals(place).failures_in_words());
     let runs: Vec<&Totals> = ranking.places.iter().map(totals).collect();
     let mut notes = Vec::from_iter(failures_left_out(objective, &runs));
+    if runs.iter().any(|run| run.recorded != runs[0].recorded) {
+        notes.push("Each run is placed by the inputs that it shares with the first.".into());
+    }
     if ranking.places.iter().any(|place| place.is_short) {
-        notes.push(
-            "Runs with fewer cases come last, and are judged on those that they have.".into(),
-        );
+        notes.push("Runs with less than half the cases of another come last.".into());
     }
     Section::new(title(&comparison.subject.title, objective), columns.rows, notes)
 }
