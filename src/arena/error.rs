@@ -1,6 +1,6 @@
 //! Why the arena cannot go on. A solver's failure is a verdict, never one of these.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::path::Path;
 
 use crate::InputError;
@@ -10,12 +10,32 @@ pub(crate) enum Error {
     Interrupted,
     /// A file's name, and what is wrong with it.
     BadInput(String, InputError),
+    /// One case cannot be made or judged, through no fault of the solver. Others may be.
+    Unjudged {
+        reason: String,
+        is_out_of_budget: bool,
+    },
     Other(String),
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Interrupted => f.write_str("interrupted"),
+            Self::BadInput(name, error) => write!(f, "{name}: {error}"),
+            Self::Unjudged { reason, .. } | Self::Other(reason) => f.write_str(reason),
+        }
+    }
 }
 
 impl Error {
     pub(super) fn at(path: &Path, cause: impl Display) -> Self {
         Self::Other(format!("{}: {cause}", path.display()))
+    }
+
+    pub(super) fn of_problem(cause: impl Display) -> Self {
+        let reason = format!("the problem's {cause}");
+        Self::Unjudged { reason, is_out_of_budget: false }
     }
 }
 

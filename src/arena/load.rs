@@ -80,10 +80,15 @@ pub(crate) fn load_one(folder: &Path) -> Result<Recorded, Error> {
         let path = entry.at(folder)?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if is_log_name(&name, RESULTS, manifest.shards) {
+            // Opening a named pipe would wait for ever.
+            if !path.is_file() {
+                return Err(Error::at(&path, "this is not a plain file"));
+            }
             read_results(&File::open(&path).at(&path)?, &path, &manifest.cases, |record, _| {
                 records.push((record.index, record));
             })?;
         } else if is_log_name(&name, UNJUDGED, manifest.shards)
+            && path.is_file()
             // A run that resumes removes this file.
             && let Ok(file) = File::open(&path)
         {

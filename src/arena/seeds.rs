@@ -42,6 +42,24 @@ impl Seeds {
         unreachable!("the index is below the count")
     }
 
+    pub fn includes(&self, other: &Self) -> bool {
+        self.union(other).count() == self.count()
+    }
+
+    /// The seeds of both, in as few ranges as can be.
+    pub fn union(&self, other: &Self) -> Self {
+        let mut ranges = [&self.0[..], &other.0[..]].concat();
+        ranges.sort_by_key(|range| *range.start());
+        ranges.dedup_by(|next, merged| {
+            let touches = *next.start() <= merged.end().saturating_add(1);
+            if touches {
+                *merged = *merged.start()..=*merged.end().max(next.end());
+            }
+            touches
+        });
+        Self(ranges)
+    }
+
     pub fn index_of(&self, seed: u64) -> Option<u64> {
         let at = self.0.iter().position(|range| range.contains(&seed))?;
         let earlier: u64 = self.0[..at].iter().map(|range| range.end() - range.start() + 1).sum();
@@ -107,14 +125,45 @@ impl FromStr for Shard {
         let shard = text.split_once('/').and_then(|(number, count)| {
             Some(Self { number: number.parse().ok()?, count: count.parse().ok()? })
         });
+        // Job arrays count from 0 or from 1. With 0 as the last, both cover every case once.
         shard
+            .map(
+                |shard| {
+                    if shard.number == 0 { Self { number: shard.count, ..shard } } else { shard }
+                },
+            )
             .filter(|shard| (1..=shard.count).contains(&shard.number))
-            .ok_or("expected K/N with K from 1 to N, such as 2/8")
+            .ok_or("expected K/N with K from 1 to N or from 0 to N-1, such as 2/8")
     }
 }
 
 impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}-of-{}", self.number, self.count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn seeds(text: &str) -> Seeds {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn a_seed_and_its_index_lead_to_each_other() {
+        let list = seeds("7,1-3,18446744073709551615");
+        for (index, seed) in (0..).zip(list.iter()) {
+            assert_eq!((list.get(index), list.index_of(seed)), (seed, Some(index)));
+        }
+        assert_eq!(list.index_of(4), None);
+    }
+
+    #[test]
+    fn a_union_merges_what_touches() {
+        assert_eq!(String::from(seeds("1-5,9,20-30").union(&seeds("6-7,22,30-31"))), "1-7,9,20-31");
+        assert!(seeds("1-3,4-9").includes(&seeds("2-5,9")));
+        assert!(!seeds("1-3,5-9").includes(&seeds("2-5")));
     }
 }

@@ -7,10 +7,8 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use super::bout::{Files, Referee};
-use super::process::find_program;
 use super::record::Verdict;
-use super::{AtPath, Error, Limits};
+use super::{AtPath, BuiltIn, CaseFiles, CaseRunner, Error, Limits, Solver};
 use crate::Options;
 use crate::puzzle::{Puzzle, Request, write_input};
 use crate::random::Rng;
@@ -27,7 +25,7 @@ pub(crate) struct Hunt<'a> {
     pub seed: u64,
     pub patience: Duration,
     pub most_runs: usize,
-    pub stop: &'a AtomicBool,
+    pub stop: &'a std::sync::Arc<AtomicBool>,
     pub on_progress: &'a dyn Fn(String),
 }
 
@@ -42,8 +40,8 @@ pub(crate) struct Finding {
 }
 
 struct Bench<'a> {
-    referee: Referee<'a>,
-    files: Files,
+    runner: CaseRunner<'a>,
+    files: CaseFiles,
     /// The wall time of the last run.
     took: Duration,
 }
@@ -52,8 +50,9 @@ impl Bench<'_> {
     fn failure<P: Puzzle>(&mut self, cases: &[P::Case]) -> Result<Option<Finding>, Error> {
         let (mut input, path) = (Vec::new(), &self.files.input);
         write_input::<P>(cases, &mut input).and_then(|()| fs::write(path, &input)).at(path)?;
-        let bout = self.referee.hold::<P>(&self.files)?;
-        self.took = bout.usage.wall;
+        let outcome = self.runner.run("case", &self.files)?;
+        self.took = outcome.usage.wall;
+        let bout = outcome.assessment;
         if bout.verdict == Verdict::Accepted {
             return Ok(None);
         }
@@ -78,11 +77,12 @@ fn read_start(path: &Path) -> Result<Vec<u8>, Error> {
 impl Hunt<'_> {
     /// Returns how many cases were tried, and the smallest failure found.
     pub fn run<P: Puzzle>(&self) -> Result<(usize, Option<Finding>), Error> {
-        find_program(&self.command[0])?;
+        let solver = Solver::new(self.command)?;
+        let problem = BuiltIn::<P>::new(Default::default(), crate::verdict::Strictness::Lines);
         let scratch = tempfile::tempdir().at(&std::env::temp_dir())?;
-        let referee = Referee::new(self.command, self.limits, None, self.stop)?;
+        let runner = CaseRunner::new(&problem, &solver, self.limits, self.stop)?;
         let mut bench =
-            Bench { referee, files: Files::new(scratch.path(), "case"), took: Duration::ZERO };
+            Bench { runner, files: CaseFiles::new(scratch.path(), "case"), took: Duration::ZERO };
         let (began, mut rng) = (Instant::now(), Rng::new(self.seed));
         let (mut tried, mut batch) = (0, 1);
         for run in

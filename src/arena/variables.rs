@@ -76,6 +76,10 @@ impl Variables {
         }
     }
 
+    pub fn extend(&mut self, later: &Self) {
+        later.iter().for_each(|(name, value)| self.set(name, value.clone()));
+    }
+
     /// Takes in a line such as `[DATA] steps = 12`, and ignores any other.
     pub fn read_data_line(&mut self, line: &str) {
         let assignment = line.trim().strip_prefix("[DATA]").and_then(|rest| rest.split_once('='));

@@ -1,21 +1,65 @@
 //! Arguments that several commands share.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
 use std::time::Duration;
 
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::PROFILES;
 use super::failure::Failure;
 use crate::arena::Limits;
+pub(super) use crate::arena::units::{bytes, duration};
 use crate::puzzle::{Profile, Recipe};
 use crate::text::printable;
+use crate::verdict::Strictness;
 
 #[derive(clap::Args)]
 pub(super) struct PuzzleName {
     /// The puzzle
     #[arg(id = "PUZZLE", value_parser = PossibleValuesParser::new(PROFILES.iter().map(|profile| PossibleValue::new(profile.name))))]
     pub name: String,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ProblemName {
+    /// The puzzle, or a .toml file that describes a problem of your own
+    #[arg(id = "PUZZLE", value_parser = PuzzleOrFile)]
+    pub name: String,
+}
+
+impl ProblemName {
+    pub fn file(&self) -> Option<&Path> {
+        is_problem_file(&self.name).then(|| Path::new(&self.name))
+    }
+}
+
+fn is_problem_file(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(".toml")
+}
+
+#[derive(Clone)]
+struct PuzzleOrFile;
+
+impl TypedValueParser for PuzzleOrFile {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        if let Some(file) = value.to_str().filter(|name| is_problem_file(name)) {
+            return Ok(file.into());
+        }
+        let names = PROFILES.iter().map(|profile| profile.name).chain(["FILE.toml"]);
+        PossibleValuesParser::new(names).parse_ref(command, argument, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(PROFILES.iter().map(|profile| PossibleValue::new(profile.name))))
+    }
 }
 
 #[derive(clap::Args)]
@@ -68,6 +112,10 @@ pub(super) struct RecipeArgs {
 }
 
 impl RecipeArgs {
+    pub fn is_given(&self) -> bool {
+        !matches!(self, Self { size: None, cases: None, density: None, count: None, style: None })
+    }
+
     pub fn checked(&self, profile: &Profile) -> Result<Recipe, Failure> {
         for (flag, is_given) in [
             ("cases", self.cases.is_some()),
@@ -96,7 +144,7 @@ impl RecipeArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "The solver")]
 pub(super) struct SolverArgs {
-    /// The wall time allowed on each input [default: 10s for black-white, else 3s]
+    /// The wall time allowed on each input [default: 10s for black-white, 3s for the others, or the problem file's]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time: Option<Duration>,
     /// The resident memory allowed [default: 1024MB]
@@ -105,6 +153,9 @@ pub(super) struct SolverArgs {
     /// The output allowed on each input
     #[arg(long, value_name = "SIZE", value_parser = bytes, default_value = "64MB")]
     output_limit: u64,
+    /// Judge as the contest's own judge does, forgiving nothing that it would not
+    #[arg(long)]
+    pub strict: bool,
     /// The program and its arguments, after `--`. It is run as given, with no shell and no sandbox
     #[arg(last = true, value_name = "COMMAND")]
     pub command: Vec<OsString>,
@@ -112,9 +163,18 @@ pub(super) struct SolverArgs {
 
 impl SolverArgs {
     pub fn limits(&self, profile: &Profile) -> Limits {
+        self.limits_or(profile.contest_time, profile.contest_memory)
+    }
+
+    pub fn strictness(&self) -> Strictness {
+        if self.strict { Strictness::Contest } else { Strictness::Lines }
+    }
+
+    /// `time` and `memory` are the problem's own.
+    pub fn limits_or(&self, time: Duration, memory: u64) -> Limits {
         Limits {
-            time_ms: self.time.unwrap_or(profile.contest_time).as_millis().max(1) as u64,
-            memory_bytes: self.memory.unwrap_or(profile.contest_memory),
+            time_ms: self.time.unwrap_or(time).as_millis().max(1) as u64,
+            memory_bytes: self.memory.unwrap_or(memory),
             output_bytes: self.output_limit,
         }
     }
@@ -129,29 +189,4 @@ fn share(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|share| (0.0..=1.0).contains(share))
         .ok_or("expected a number from 0 to 1")
-}
-
-/// `10s`, `500ms`, `1m 30s`; a bare number is seconds.
-pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
-    const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
-    let parsed = match text.parse::<f64>() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => humantime::parse_duration(text).ok(),
-    };
-    parsed.map(|time| time.min(YEAR)).ok_or("expected a time such as 10s or 500ms")
-}
-
-/// `256MB`, `1G`; units are powers of 1024, as judges count them, and a bare number is megabytes.
-pub(super) fn bytes(text: &str) -> Result<u64, &'static str> {
-    const EXPECTED: &str = "expected a size such as 256MB or 1GB";
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let shift = match unit.to_ascii_lowercase().as_str() {
-        "b" => 0,
-        "k" | "kb" | "kib" => 10,
-        "" | "m" | "mb" | "mib" => 20,
-        "g" | "gb" | "gib" => 30,
-        _ => return Err(EXPECTED),
-    };
-    let number: f64 = number.trim().parse().map_err(|_| EXPECTED)?;
-    Some((number * f64::from(1 << shift)) as u64).filter(|&bytes| bytes > 0).ok_or(EXPECTED)
 }

@@ -72,7 +72,10 @@ impl From<crate::arena::Error> for Failure {
         match error {
             Error::Interrupted => Self::new("interrupted").with_exit(Exit::INTERRUPTED),
             Error::BadInput(name, error) => Self::in_text(&name, &error),
-            Error::Other(message) => Self::new(printable(&message)),
+            Error::Unjudged { reason, is_out_of_budget: true } => {
+                Self::new(printable(&reason)).with_exit(Exit::OUT_OF_BUDGET)
+            }
+            Error::Unjudged { reason, .. } | Error::Other(reason) => Self::new(printable(&reason)),
         }
     }
 }

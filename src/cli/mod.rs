@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod failure;
 mod generate;
+mod init;
 mod report;
 mod run;
 mod solve;
@@ -76,6 +77,7 @@ enum Command {
     Check(check::Check),
     Validate(validate::Validate),
     View(view::View),
+    Init(init::Init),
     Run(run::Run),
     Report(report::Report),
     Stress(stress::Stress),
@@ -112,7 +114,8 @@ fn execute(command: Command, started: Instant) -> Result<Exit, Failure> {
         Command::Check(job) => dispatch(&job.puzzle.name, &job),
         Command::Validate(job) => dispatch(&job.puzzle.name, &job),
         Command::View(job) => dispatch(&job.puzzle.name, &job),
-        Command::Run(job) => dispatch(&job.puzzle.name, &job),
+        Command::Init(job) => job.execute(),
+        Command::Run(job) => job.execute(),
         Command::Stress(job) => dispatch(&job.puzzle.name, &job),
         Command::Report(job) => job.execute(),
         Command::Completions { shell } => {

@@ -43,7 +43,7 @@ fn a_different_run_never_overwrites() {
     sandbox.write("solver.sh", SOLVER).output(RUN);
     let before = sandbox.read("run/results.jsonl");
     for (old, new, cause) in [
-        ("1-6", "1-7", "inputs"),
+        ("1-6", "2-7", "inputs differ; --seeds 1-7"),
         ("1h", "2h", "limits"),
         ("sh solver.sh", "cat", "command"),
         ("roses", "centipedes", "puzzle"),

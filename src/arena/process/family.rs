@@ -1,175 +1,172 @@
-//! A solver with all its descendants: measuring, killing and reaping them.
+//! A child with all its descendants: measuring, killing and reaping them.
 //!
 //! On Linux this covers those that leave the process group. Elsewhere it covers the group, and
 //! memory is known only once a process has ended.
 
-use std::collections::HashMap;
-use std::fs;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+#[cfg(target_os = "linux")]
+pub(super) use linux::{Descendants, kill_adopted};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::Ending;
-
-/// What ended processes have used.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Spent {
-    pub cpu: Duration,
-    pub peak_bytes: u64,
-}
-
-impl Spent {
-    pub fn add(&mut self, other: Self) {
-        self.cpu += other.cpu;
-        self.peak_bytes = self.peak_bytes.max(other.peak_bytes);
-    }
-}
-
-/// Makes this process the new parent of any descendant whose own parent dies.
-pub(super) fn adopt_orphans() {
-    #[cfg(target_os = "linux")]
-    {
-        _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
-    }
-}
-
-enum Reaped {
-    Child(u32, Ending, Spent),
-    NoneYet,
-    NoChildren,
-}
-
-/// `wait4` is the one call that gives a single child's usage, and no safe crate offers it for any child.
-#[allow(unsafe_code)]
-fn reap(flags: i32) -> Reaped {
-    let mut status = 0;
-    // SAFETY: `rusage` is plain numbers, for which zeroes are valid, and both pointers are to locals.
-    let (pid, usage) = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        (libc::wait4(-1, &raw mut status, flags, &raw mut usage), usage)
-    };
-    if pid <= 0 {
-        let may_retry =
-            pid == 0 || std::io::Error::last_os_error().kind() == std::io::ErrorKind::Interrupted;
-        return if may_retry { Reaped::NoneYet } else { Reaped::NoChildren };
-    }
-    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-    let spent = Spent {
-        cpu: time(usage.ru_utime) + time(usage.ru_stime),
-        peak_bytes: usage.ru_maxrss as u64 * unit,
-    };
-    let ending = if libc::WIFSIGNALED(status) {
-        Ending::Signal(libc::WTERMSIG(status))
-    } else {
-        Ending::Exit(libc::WEXITSTATUS(status))
-    };
-    Reaped::Child(pid as u32, ending, spent)
-}
-
-/// Waits until `leader` has ended, reaping adopted orphans on the way.
-pub(super) fn wait_for(leader: u32) -> (Ending, Spent) {
-    let mut total = Spent::default();
-    loop {
-        match reap(0) {
-            Reaped::Child(pid, ending, spent) => {
-                total.add(spent);
-                if pid == leader {
-                    return (ending, total);
-                }
-            }
-            Reaped::NoneYet => {}
-            Reaped::NoChildren => return (Ending::Exit(-1), total),
-        }
-    }
-}
+use super::protocol::Ending;
+use super::system::{Reaped, Spent, reap};
 
 pub(super) struct Family {
     leader: u32,
-    /// For each process seen, whether it descends from this one; that never changes.
-    known: HashMap<u32, bool>,
+    /// How and when the leader ended.
+    pub end: Option<(Ending, Instant)>,
+    pub spent: Spent,
+    pub is_gone: bool,
 }
 
 impl Family {
     pub fn new(leader: u32) -> Self {
-        Self { leader, known: HashMap::new() }
+        Self { leader, end: None, spent: Spent::default(), is_gone: false }
     }
 
-    fn members(&mut self) -> Vec<u32> {
-        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-        let mut seen = HashMap::new();
-        for pid in entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()) {
-            seen.extend(self.descends(pid).map(|is_member| (pid, is_member)));
-        }
-        self.known = seen;
-        self.known.iter().filter(|(_, is_member)| **is_member).map(|(&pid, _)| pid).collect()
-    }
-
-    /// `None` if a process on the way up has just ended, so that the answer is not yet known.
-    fn descends(&self, mut pid: u32) -> Option<bool> {
-        while pid != 0 {
-            if let Some(&is_member) = self.known.get(&pid) {
-                return Some(is_member);
-            }
-            let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
-            // The parent follows the state, which follows a name in brackets that may hold anything.
-            pid = String::from_utf8_lossy(&stat)
-                .rsplit(')')
-                .next()?
-                .split_whitespace()
-                .nth(1)?
-                .parse()
-                .ok()?;
-            if pid == std::process::id() {
-                return Some(true);
+    /// Takes account of all that have ended so far.
+    pub fn reap(&mut self) {
+        while !self.is_gone {
+            match reap(false) {
+                Reaped::Child(pid, ending, spent) => {
+                    self.spent.add(spent);
+                    if pid == self.leader {
+                        self.end = Some((ending, Instant::now()));
+                    }
+                }
+                Reaped::NoneYet => return,
+                Reaped::NoChildren => self.is_gone = true,
             }
         }
-        Some(false)
     }
 
-    pub fn resident_bytes(&mut self) -> u64 {
-        let kilobytes = |pid: u32| {
-            let status = fs::read(format!("/proc/{pid}/status")).ok()?;
-            String::from_utf8_lossy(&status)
-                .split_once("\nVmRSS:")?
-                .1
-                .split_whitespace()
-                .next()?
-                .parse::<u64>()
-                .ok()
-        };
-        1024 * self.members().into_iter().filter_map(kilobytes).sum::<u64>()
-    }
-
-    fn kill_group(&self) {
-        if let Some(group) = Pid::from_raw(self.leader as i32) {
-            _ = kill_process_group(group, Signal::KILL);
-        }
-    }
-
+    /// Returns once no descendant is left, or none that can be killed.
     pub fn kill(&mut self) {
-        self.kill_group();
-        for member in self.members().into_iter().filter_map(|pid| Pid::from_raw(pid as i32)) {
-            _ = kill_process(member, Signal::KILL);
+        const MOST_ROUNDS: usize = 5000;
+        let mut descendants = Descendants::of(std::process::id());
+        for _ in 0..MOST_ROUNDS {
+            if let Some(group) = Pid::from_raw(self.leader as i32) {
+                _ = kill_process_group(group, Signal::KILL);
+            }
+            self.reap();
+            if self.is_gone {
+                return;
+            }
+            for member in descendants.list().into_iter().filter_map(Pid::from_raw) {
+                _ = kill_process(member, Signal::KILL);
+            }
+            std::thread::sleep(Duration::from_millis(1));
         }
     }
+}
 
-    /// After the leader has ended: returns once no descendant is left, or none that can be killed.
-    pub fn kill_and_reap(&mut self) -> Spent {
-        const MOST_ROUNDS: usize = 2000;
-        let (mut total, mut rounds) = (Spent::default(), 0);
-        self.kill_group();
-        while rounds < MOST_ROUNDS {
-            match reap(libc::WNOHANG) {
-                Reaped::Child(_, _, spent) => total.add(spent),
-                Reaped::NoChildren => break,
-                Reaped::NoneYet => {
-                    self.kill();
-                    std::thread::sleep(Duration::from_millis(1));
-                    rounds += 1;
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::collections::{BTreeSet, HashMap};
+
+    use procfs::process::{Process, all_processes};
+    use rustix::process::{Pid, Signal, WaitOptions, getpgrp, kill_process, waitpid};
+
+    /// A shell or `timeout` around a solver is smaller than this.
+    const WRAPPER_BYTES: u64 = 16 << 20;
+
+    pub(crate) struct Descendants {
+        root: i32,
+        /// For each process seen, whether it descends from the root; that never changes.
+        known: HashMap<i32, bool>,
+    }
+
+    impl Descendants {
+        pub fn of(root: u32) -> Self {
+            Self { root: root as i32, known: HashMap::new() }
+        }
+
+        pub fn list(&mut self) -> Vec<i32> {
+            // `all_processes` would open every process on the machine, fifty times a second.
+            let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+            let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+            self.known = pids.filter_map(|pid| Some((pid, self.descends(pid)?))).collect();
+            self.known.iter().filter(|(_, is_member)| **is_member).map(|(&pid, _)| pid).collect()
+        }
+
+        /// `None` if a process on the way up has just ended, so that the answer is not yet known.
+        fn descends(&self, mut pid: i32) -> Option<bool> {
+            while pid != 0 {
+                if let Some(&is_member) = self.known.get(&pid) {
+                    return Some(is_member);
+                }
+                pid = Process::new(pid).ok()?.stat().ok()?.ppid;
+                if pid == self.root {
+                    return Some(true);
                 }
             }
+            Some(false)
         }
-        total
+
+        /// Their resident memory, with each shared page counted once. Sharing is slow to work out,
+        /// so that is done only where it could change the figure by much, or the verdict.
+        pub fn resident_bytes(&mut self, limit: u64) -> u64 {
+            let pids = self.list();
+            let each = |size: fn(&Process) -> Option<u64>| {
+                pids.iter().filter_map(move |&pid| size(&Process::new(pid).ok()?))
+            };
+            let sizes: Vec<u64> = each(resident_size).collect();
+            let largest = sizes.iter().copied().max().unwrap_or(0);
+            let total: u64 = sizes.iter().sum();
+            if total == largest || (total - largest < WRAPPER_BYTES && total <= limit) {
+                return largest;
+            }
+            let measure = || each(proportional_size).sum::<u64>();
+            // Shares shift while they are read if a process starts or ends, so a breach is read twice.
+            let first = measure();
+            largest.max(if first > limit { first.min(measure()) } else { first })
+        }
+    }
+
+    fn resident_size(process: &Process) -> Option<u64> {
+        Some(process.statm().ok()?.resident * procfs::page_size())
+    }
+
+    fn proportional_size(process: &Process) -> Option<u64> {
+        let Ok(rollup) = process.smaps_rollup() else { return resident_size(process) };
+        rollup.memory_map_rollup.0.first()?.extension.map.get("Pss").copied()
+    }
+
+    /// In the runner: kills what has fallen to it from a dead supervisor. Each death hands it the
+    /// next generation.
+    pub(crate) fn kill_adopted(supervisors: &BTreeSet<u32>) {
+        let own_group = getpgrp().as_raw_nonzero().get();
+        loop {
+            let processes = all_processes().into_iter().flatten().flatten();
+            let killed = processes
+                .filter_map(|process| process.stat().ok())
+                .filter(|stat| stat.ppid as u32 == std::process::id() && stat.pgrp != own_group)
+                .filter(|stat| !supervisors.contains(&(stat.pid as u32)))
+                .filter_map(|stat| Pid::from_raw(stat.pid))
+                .filter(|&pid| kill_process(pid, Signal::KILL).is_ok())
+                .filter(|&pid| waitpid(Some(pid), WaitOptions::empty()).is_ok());
+            if killed.count() == 0 {
+                return;
+            }
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) struct Descendants;
+
+#[cfg(not(target_os = "linux"))]
+impl Descendants {
+    pub fn of(_root: u32) -> Self {
+        Self
+    }
+
+    pub fn list(&mut self) -> Vec<i32> {
+        Vec::new()
+    }
+
+    pub fn resident_bytes(&mut self, _limit: u64) -> u64 {
+        0
     }
 }

@@ -1,185 +1,225 @@
-//! The supervisor's side: start a solver, watch its limits, and leave nothing of it behind.
+//! The supervisor's side: start a child, carry its output, and leave nothing of it behind.
+//! It is one thread that waits on all its pipes at once, so a job needs no more than a process.
 
+use std::ffi::{OsStr, OsString};
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::family::{self, Family, Spent};
-use super::{Ending, Order, Usage};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
+
+use super::capture::{KEPT_BYTES, LogReader, OutputFile};
+use super::family::Family;
+use super::launcher::Launcher;
+use super::protocol::{Ending, Finished, Order, Role};
+use super::system;
+use super::watch::Watch;
 use crate::puzzle::push_json_line;
 
-/// How much is kept of standard error, and of an output that broke its limit.
-const KEPT_BYTES: u64 = 64 * 1024;
-const SAMPLING: Duration = Duration::from_millis(20);
-
-enum Event {
-    Order(String),
-    /// The runner has gone.
-    Orphaned,
-    Exited(Ending, Instant, Spent),
-    Flooded,
-    /// A pipe has been copied to its file.
-    Drained(io::Result<()>),
-}
-
 struct Supervisor {
-    events: Receiver<Event>,
-    sender: Sender<Event>,
+    /// Gets a byte whenever a child ends.
+    child_signals: UnixStream,
     must_end: Arc<AtomicBool>,
+    buffer: Vec<u8>,
 }
 
-pub(crate) fn supervise() -> ExitCode {
-    family::adopt_orphans();
-    let (sender, events) = mpsc::channel();
-    let supervisor = Supervisor { events, sender: sender.clone(), must_end: Arc::default() };
-    for signal in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGINT] {
-        _ = signal_hook::flag::register(signal, Arc::clone(&supervisor.must_end));
+pub(super) fn serve_orders() -> io::Result<()> {
+    system::adopt_orphans();
+    let (child_signals, signal_writer) = UnixStream::pair()?;
+    signal_hook::low_level::pipe::register(SIGCHLD, signal_writer)?;
+    let mut supervisor =
+        Supervisor { child_signals, must_end: Arc::default(), buffer: vec![0; KEPT_BYTES] };
+    for signal in [SIGTERM, SIGINT, SIGHUP] {
+        signal_hook::flag::register(signal, Arc::clone(&supervisor.must_end))?;
     }
-    thread::spawn(move || {
-        io::stdin()
-            .lines()
-            .map_while(Result::ok)
-            .for_each(|line| _ = sender.send(Event::Order(line)));
-        _ = sender.send(Event::Orphaned);
-    });
-    while let Ok(Event::Order(line)) = supervisor.events.recv() {
-        let result = serde_json::from_str(&line)
-            .map_err(io::Error::other)
-            .and_then(|order| supervisor.carry_out(&order));
-        let mut reply = Vec::new();
-        push_json_line(&result.map_err(|error| error.to_string()), &mut reply);
-        if supervisor.must_end.load(Ordering::Relaxed) || io::stdout().write_all(&reply).is_err() {
+    for line in io::stdin().lines() {
+        let result = supervisor.carry_out(&serde_json::from_str(&line?)?);
+        if supervisor.must_end.load(Ordering::Relaxed) {
             break;
         }
-    }
-    ExitCode::SUCCESS
-}
-
-impl Supervisor {
-    fn carry_out(&self, order: &Order) -> io::Result<Usage> {
-        let about = |what: &std::ffi::OsStr, error: io::Error| {
-            io::Error::other(format!("{}: {error}", what.display()))
-        };
-        let create =
-            |path: &std::ffi::OsStr| File::create(path).map_err(|error| about(path, error));
-        let (output, errors) = (create(&order.output)?, create(&order.errors)?);
-        let mut command = Command::new(&order.command[0]);
-        // The input is a file, so a solver that never reads it holds nothing up.
-        command
-            .args(&order.command[1..])
-            .stdin(File::open(&order.input)?)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let began = Instant::now();
-        let mut child =
-            command.process_group(0).spawn().map_err(|error| about(&order.command[0], error))?;
-        let mut family = Family::new(child.id());
-
-        let (limit, leader) = (order.limits.output_bytes, child.id());
-        let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
-        self.in_background(move |events| {
-            Event::Drained(stdout.map_or(Ok(()), |pipe| copy_output(pipe, output, limit, events)))
-        });
-        self.in_background(move |_| {
-            Event::Drained(stderr.map_or(Ok(()), |pipe| copy_errors(pipe, errors)))
-        });
-        self.in_background(move |_| {
-            let (ending, spent) = family::wait_for(leader);
-            Event::Exited(ending, Instant::now(), spent)
-        });
-
-        let time_limit = Duration::from_millis(order.limits.time_ms);
-        let (mut usage, mut open_pipes) = (None, 2);
-        let (mut has_flooded, mut sampled_peak, mut failure) = (false, 0, None);
-        let mut give_up_at = None;
-        while usage.is_none()
-            || (open_pipes > 0 && give_up_at.is_none_or(|moment| Instant::now() < moment))
-        {
-            let patience =
-                time_limit.checked_sub(began.elapsed()).map_or(SAMPLING, |left| left.min(SAMPLING));
-            match self.events.recv_timeout(patience) {
-                Ok(Event::Exited(ending, moment, mut spent)) => {
-                    spent.add(family.kill_and_reap());
-                    usage = Some(Usage {
-                        ending,
-                        wall: moment - began,
-                        cpu: spent.cpu,
-                        peak_bytes: spent.peak_bytes,
-                    });
-                    // Only a process that is beyond reach can still hold a pipe open.
-                    give_up_at = Some(Instant::now() + Duration::from_secs(5));
-                }
-                Ok(Event::Drained(result)) => {
-                    (open_pipes, failure) = (open_pipes - 1, failure.or(result.err()))
-                }
-                Ok(Event::Flooded) => has_flooded = true,
-                Ok(Event::Orphaned | Event::Order(_)) => {
-                    self.must_end.store(true, Ordering::Relaxed)
-                }
-                Err(_) => sampled_peak = family.resident_bytes().max(sampled_peak),
-            }
-            let is_over_limit = has_flooded
-                || began.elapsed() >= time_limit
-                || sampled_peak > order.limits.memory_bytes;
-            if usage.is_none()
-                && (is_over_limit || failure.is_some() || self.must_end.load(Ordering::Relaxed))
-            {
-                family.kill();
-            }
-        }
-        if let Some(error) = failure {
-            return Err(about(Path::new(&order.output).as_os_str(), error));
-        }
-        let mut usage = usage.ok_or(io::ErrorKind::Other)?;
-        usage.peak_bytes = usage.peak_bytes.max(sampled_peak);
-        let breaches = [
-            (usage.peak_bytes > order.limits.memory_bytes, Ending::TooMuchMemory),
-            (has_flooded, Ending::TooMuchOutput),
-            (usage.wall >= time_limit, Ending::TooSlow),
-        ];
-        usage.ending =
-            breaches.into_iter().find(|breach| breach.0).map_or(usage.ending, |breach| breach.1);
-        Ok(usage)
-    }
-
-    fn in_background(&self, work: impl FnOnce(&Sender<Event>) -> Event + Send + 'static) {
-        let sender = self.sender.clone();
-        thread::spawn(move || sender.send(work(&sender)));
-    }
-}
-
-fn copy_output(
-    mut pipe: impl Read,
-    mut file: File,
-    limit: u64,
-    events: &Sender<Event>,
-) -> io::Result<()> {
-    io::copy(&mut pipe.by_ref().take(limit), &mut file)?;
-    if pipe.read(&mut [0])? > 0 {
-        _ = events.send(Event::Flooded);
-        file.set_len(KEPT_BYTES.min(limit))?;
+        let mut reply = Vec::new();
+        push_json_line(&result.map_err(|error| error.to_string()), &mut reply);
+        io::stdout().write_all(&reply)?;
     }
     Ok(())
 }
 
-/// Keeps the start, and the end too, where a crash has its say.
-fn copy_errors(mut pipe: impl Read, mut file: File) -> io::Result<()> {
-    const NOTICE: &[u8] = b"\n[...]\n";
-    let half = KEPT_BYTES / 2;
-    io::copy(&mut pipe.by_ref().take(half), &mut file)?;
-    let (mut tail, mut has_cut) = (Vec::new(), false);
-    while pipe.by_ref().take(half).read_to_end(&mut tail)? > 0 {
-        let excess = (tail.len() + NOTICE.len()).saturating_sub(half as usize);
-        has_cut |= excess > 0;
-        tail.drain(..excess);
+/// A child's pipes, each until it is closed, and where they lead.
+#[derive(Default)]
+struct Streams {
+    output_pipe: Option<File>,
+    output: Option<OutputFile>,
+    log_pipe: Option<File>,
+    log: LogReader,
+    tester_pipe: Option<File>,
+    tester_log: LogReader,
+}
+
+impl Supervisor {
+    fn carry_out(&mut self, order: &Order) -> io::Result<Finished> {
+        let mut streams = Streams::default();
+        let (mut command, tester) = prepare(order, &mut streams)?;
+        let mut watch = Watch::start(order, tester);
+        let child = command.spawn().map_err(|error| {
+            io::Error::other(format!("cannot run {}: {error}", order.command[0].display()))
+        })?;
+        // It holds our copies of the child's ends of the pipes.
+        drop(command);
+        let mut family = Family::new(child.id());
+        let followed = self.follow(&mut family, &mut streams, &mut watch);
+        family.kill();
+        let cannot_write = |error| match &order.role {
+            Role::Solver { output, .. }
+            | Role::Tester { output, .. }
+            | Role::Tool { output: Some(output), .. } => about(output, error),
+            Role::Tool { .. } => error,
+        };
+        followed.and_then(|()| self.drain(&mut streams, &mut watch)).map_err(cannot_write)?;
+
+        let (usage, mut tester) = watch.conclude(&family).map_err(io::Error::other)?;
+        let finish_logs = || {
+            if let Some(tester) = &mut tester {
+                tester.log = streams.tester_log.finish()?;
+                streams.log.finish_line()?;
+                streams.log.push(tester.log.text.as_bytes())?;
+            }
+            streams.log.finish()
+        };
+        let log = finish_logs().map_err(cannot_write)?;
+        Ok(Finished { usage, log, tester })
     }
-    file.write_all(if has_cut { NOTICE } else { b"" })?;
-    file.write_all(&tail)
+
+    fn follow(
+        &mut self,
+        family: &mut Family,
+        streams: &mut Streams,
+        watch: &mut Watch,
+    ) -> io::Result<()> {
+        while !watch.must_stop(family) && !self.must_end.load(Ordering::Relaxed) {
+            let patience =
+                if family.end.is_some() { Duration::from_millis(1) } else { watch.idle_time() };
+            self.carry(streams, watch, patience)?;
+            family.reap();
+        }
+        Ok(())
+    }
+
+    /// Empties the pipes. The bound is for a writer that could not be killed.
+    fn drain(&mut self, streams: &mut Streams, watch: &mut Watch) -> io::Result<()> {
+        const MOST_READS: usize = 256;
+        for _ in 0..MOST_READS {
+            if !self.carry(streams, watch, Duration::ZERO)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Waits for anything to happen, and reads once from each pipe that is ready. Says if any was.
+    fn carry(
+        &mut self,
+        streams: &mut Streams,
+        watch: &mut Watch,
+        patience: Duration,
+    ) -> io::Result<bool> {
+        let orders = io::stdin();
+        let sources = [
+            Some(orders.as_fd()),
+            Some(self.child_signals.as_fd()),
+            streams.output_pipe.as_ref().map(File::as_fd),
+            streams.log_pipe.as_ref().map(File::as_fd),
+            streams.tester_pipe.as_ref().map(File::as_fd),
+        ];
+        let [has_runner_gone, has_signal, has_output, has_log, has_tester_log] =
+            system::readable(&sources, patience);
+        // No order comes while another is carried out, so this can only be the end of them.
+        self.must_end.fetch_or(has_runner_gone, Ordering::Relaxed);
+        if has_signal {
+            _ = self.child_signals.read(&mut self.buffer);
+        }
+        if has_output && let Some(output) = &mut streams.output {
+            output.push(read(&mut streams.output_pipe, &mut self.buffer)?)?;
+            if output.is_over_limit() {
+                watch.note_breach(Ending::TooMuchOutput);
+            }
+        }
+        if has_log {
+            streams.log.push(read(&mut streams.log_pipe, &mut self.buffer)?)?;
+        }
+        if has_tester_log {
+            streams.tester_log.push(read(&mut streams.tester_pipe, &mut self.buffer)?)?;
+        }
+        Ok(has_output || has_log || has_tester_log)
+    }
+}
+
+/// Closes the pipe at its end.
+fn read<'a>(pipe: &mut Option<File>, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
+    let count = pipe.as_mut().map_or(Ok(0), |pipe| pipe.read(buffer))?;
+    pipe.take_if(|_| count == 0);
+    Ok(&buffer[..count])
+}
+
+fn about(path: &OsStr, error: impl Display) -> io::Error {
+    io::Error::other(format!("{}: {error}", path.display()))
+}
+
+/// Builds the command and connects `streams` to it. For a tester, also returns what `Watch` needs.
+fn prepare(
+    order: &Order,
+    streams: &mut Streams,
+) -> io::Result<(Command, Option<(Launcher, Duration)>)> {
+    let create = |path: &OsString| File::create(path).map_err(|error| about(path, error));
+    // The input is a file, so a solver that never reads it holds nothing up.
+    let open = |path: &OsString| File::open(path).map_err(|error| about(path, error));
+    let pipe = || io::pipe().map(|(reader, writer)| (Some(OwnedFd::from(reader).into()), writer));
+
+    let mut command = Command::new(&order.command[0]);
+    command.args(&order.command[1..]).envs(order.environment.iter().cloned()).process_group(0);
+    let (error_pipe, error_writer) = pipe()?;
+    let mut tester = None;
+    let output = match &order.role {
+        Role::Solver { input, output, errors } => {
+            command.stdin(open(input)?);
+            streams.log = LogReader::to_file(create(errors)?);
+            streams.log_pipe = error_pipe;
+            Some(output)
+        }
+        Role::Tool { folder, output } => {
+            command.stdin(Stdio::null()).current_dir(folder);
+            streams.log_pipe = error_pipe;
+            output.as_ref()
+        }
+        Role::Tester { solver, folder, input, output, errors, patience } => {
+            let (launcher, solver_errors) =
+                Launcher::prepare(folder.as_ref()).map_err(|error| about(folder, error))?;
+            command.args(launcher.words(solver)?).stdin(open(input)?).current_dir(folder);
+            streams.log = LogReader::to_file(create(errors)?);
+            streams.log_pipe = Some(solver_errors);
+            streams.tester_pipe = error_pipe;
+            tester = Some((launcher, *patience));
+            Some(output)
+        }
+    };
+    if let Some(path) = output {
+        let (output_pipe, output_writer) = pipe()?;
+        command.stdout(output_writer);
+        streams.output_pipe = output_pipe;
+        streams.output = Some(OutputFile::new(create(path)?, order.limits.output_bytes));
+    } else {
+        command.stdout(error_writer.try_clone()?);
+    }
+    command.stderr(error_writer);
+    if !matches!(order.role, Role::Tool { .. }) {
+        system::raise_stack_limit(order.limits.memory_bytes);
+        system::die_with_parent(&mut command);
+    }
+    Ok((command, tester))
 }

@@ -1,0 +1,135 @@
+//! One solver on one input, from starting it to the verdict.
+
+use std::ffi::OsString;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::error::Error;
+use super::layout::CaseFiles;
+use super::problem::{Assessment, InputFacts, Problem};
+use super::process::{Ending, Finished, Order, Role, Usage, find_program};
+use super::record::{Limits, Setting, Verdict};
+use super::seeds::Seeds;
+use super::workspace::Workspace;
+
+/// A slow solver gets as long again as its limit, up to this, to show by how much it is too slow.
+const MOST_OVERTIME: Duration = Duration::from_secs(10);
+const SIGPIPE: i32 = 13;
+
+#[derive(Clone)]
+pub(crate) struct Solver {
+    pub command: Vec<OsString>,
+    pub settings: Vec<Setting>,
+}
+
+impl Solver {
+    /// Fails, with advice, if the command cannot be started.
+    pub fn new(command: &[OsString]) -> Result<Self, Error> {
+        let program = command.first().ok_or_else(|| Error::Other("no solver is given".into()))?;
+        find_program(program).map_err(Error::Other)?;
+        Ok(Self { command: command.to_vec(), settings: Vec::new() })
+    }
+}
+
+pub(crate) struct Outcome {
+    pub assessment: Assessment,
+    pub usage: Usage,
+}
+
+/// Runs one case at a time. Each job has its own.
+pub(crate) struct CaseRunner<'a> {
+    problem: &'a dyn Problem,
+    pub solver: &'a Solver,
+    limits: Limits,
+    /// How long a solver may run past its time limit before it is stopped.
+    pub overtime: Duration,
+    space: Workspace,
+}
+
+impl<'a> CaseRunner<'a> {
+    pub fn new(
+        problem: &'a dyn Problem,
+        solver: &'a Solver,
+        limits: Limits,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<Self, Error> {
+        let overtime = Duration::from_millis(limits.time_ms).min(MOST_OVERTIME);
+        Ok(Self { problem, solver, limits, overtime, space: Workspace::new(stop)? })
+    }
+
+    /// Writes the input of a seed.
+    pub fn generate(&mut self, seed: u64, files: &CaseFiles) -> Result<InputFacts, Error> {
+        self.space.leave();
+        self.space.enter(&Seeds::name(seed));
+        self.problem.generate(seed, &files.input, &mut self.space)
+    }
+
+    /// A broken limit comes before a crash, and a crash before whatever was printed.
+    pub fn run(&mut self, case: &str, files: &CaseFiles) -> Result<Outcome, Error> {
+        self.space.enter(case);
+        let order = self.order(case, files)?;
+        let finished = self.space.execute(order)?;
+        let assessed = self.assess(&finished, files);
+        self.space.leave();
+        let mut assessment = assessed?;
+        let of_tools = std::mem::replace(&mut assessment.variables, finished.log.variables);
+        assessment.variables.extend(&of_tools);
+        Ok(Outcome { assessment, usage: finished.usage })
+    }
+
+    fn order(&mut self, case: &str, files: &CaseFiles) -> Result<Order, Error> {
+        let [input, output, errors] =
+            [&files.input, &files.output, &files.errors].map(OsString::from);
+        let solver = self.solver.command.clone();
+        let (command, role) = match self.problem.tester(files, case) {
+            Some((tester, patience)) => {
+                let folder = self.space.folder()?.into();
+                (tester, Role::Tester { solver, folder, input, output, errors, patience })
+            }
+            None => (solver, Role::Solver { input, output, errors }),
+        };
+        let settings = self.solver.settings.iter().cloned();
+        let environment = settings.map(|setting| (setting.name, setting.value)).collect();
+        Ok(Order { command, role, environment, limits: self.limits, overtime: self.overtime })
+    }
+
+    fn assess(&mut self, finished: &Finished, files: &CaseFiles) -> Result<Assessment, Error> {
+        let tester = finished.tester.as_ref();
+        let ending = finished.usage.ending;
+        let has_started = tester.is_none_or(|tester| tester.started_solver);
+        let Some(failure) = failure_of(&finished.usage, self.limits).filter(|_| has_started) else {
+            return self.problem.assess(files, tester, &mut self.space);
+        };
+        let has_lost_its_tester = tester.is_some_and(|tester| tester.hung_up);
+        if !has_lost_its_tester {
+            return Ok(failure);
+        }
+        // If the tester failed or rejected it and left, that is why the solver ended as it did.
+        let assessment = self.problem.assess(files, tester, &mut self.space)?;
+        let is_own_failure =
+            assessment.verdict == Verdict::Accepted && ending != Ending::Signal(SIGPIPE);
+        Ok(if is_own_failure { failure } else { assessment })
+    }
+}
+
+fn failure_of(usage: &Usage, limits: Limits) -> Option<Assessment> {
+    let more_than = |bytes: u64| format!("more than {} MB", bytes as f64 / f64::from(1 << 20));
+    let (verdict, detail) = match usage.ending {
+        Ending::Exit(0) => return None,
+        Ending::TooMuchMemory => (Verdict::TooMuchMemory, more_than(limits.memory_bytes)),
+        Ending::TooMuchOutput => (Verdict::TooMuchOutput, more_than(limits.output_bytes)),
+        Ending::TooSlow { was_stopped } => {
+            let took = usage.wall.as_micros().div_ceil(1000);
+            let excess = took.saturating_sub(limits.time_ms.into());
+            let extent = if was_stopped {
+                format!("still running at {took} ms, and stopped")
+            } else {
+                format!("took {took} ms, {excess} ms too long")
+            };
+            (Verdict::TooSlow, format!("more than {} ms: {extent}", limits.time_ms))
+        }
+        ending @ (Ending::Exit(_) | Ending::Signal(_)) => (Verdict::Crashed, ending.to_string()),
+    };
+    Some(Assessment::failed(verdict, detail))
+}

@@ -1,0 +1,104 @@
+//! A compiled-in puzzle as a `Problem`.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::marker::PhantomData;
+use std::path::Path;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use super::interface::{Assessment, InputFacts, Problem};
+use crate::Options;
+use crate::arena::error::{AtPath, Error};
+use crate::arena::layout::CaseFiles;
+use crate::arena::process::TesterEnd;
+use crate::arena::record::{Objective, ProblemFacts, Verdict};
+use crate::arena::workspace::Workspace;
+use crate::puzzle::{Puzzle, Recipe, write_input};
+use crate::text::{Cases, Scanner};
+use crate::verdict::{self, Judge, Strictness};
+
+pub(crate) struct BuiltIn<P> {
+    recipe: Recipe,
+    strictness: Strictness,
+    /// How long one answer may take to judge.
+    pub judge_time: Duration,
+    puzzle: PhantomData<fn() -> P>,
+}
+
+impl<P: Puzzle> BuiltIn<P> {
+    pub fn new(recipe: Recipe, strictness: Strictness) -> Self {
+        Self { recipe, strictness, judge_time: Duration::from_secs(30), puzzle: PhantomData }
+    }
+
+    /// The board's side, where the input does not state it.
+    pub fn size(&self) -> Option<usize> {
+        self.recipe.size.filter(|_| P::PROFILE.takes_size)
+    }
+
+    fn read(&self, input: &Path) -> Result<Cases<'static, P::Case>, Error> {
+        Ok(P::read(Scanner::new(File::open(input).at(input)?), self.size()))
+    }
+}
+
+impl<P: Puzzle> Problem for BuiltIn<P> {
+    fn name(&self) -> &str {
+        P::PROFILE.name
+    }
+
+    fn facts(&self) -> ProblemFacts {
+        ProblemFacts {
+            title: P::PROFILE.title.into(),
+            objective: if P::PROFILE.is_exact() { Objective::Exact } else { Objective::Cost },
+            cost_noun: P::PROFILE.cost_noun.map(String::from),
+            ..ProblemFacts::default()
+        }
+    }
+
+    fn generate(&self, seed: u64, input: &Path, _: &mut Workspace) -> Result<InputFacts, Error> {
+        let cases = P::generate(seed, &self.recipe).at(input)?;
+        let mut out = BufWriter::new(File::create(input).at(input)?);
+        let mut size = 0;
+        let measured = cases.inspect(|case| size = P::side(case).max(size));
+        write_input::<P>(measured, &mut out).and_then(|()| out.flush()).at(input)?;
+        Ok(InputFacts { size, ..InputFacts::default() })
+    }
+
+    fn inspect(&self, input: &Path) -> Result<InputFacts, Error> {
+        let survey = verdict::survey::<P>(&mut self.read(input)?)
+            .map_err(|error| Error::BadInput(input.display().to_string(), error))?;
+        let size = survey.longest_side;
+        Ok(InputFacts { size, warnings: survey.warnings, ..InputFacts::default() })
+    }
+
+    fn assess(
+        &self,
+        files: &CaseFiles,
+        _: Option<&TesterEnd>,
+        space: &mut Workspace,
+    ) -> Result<Assessment, Error> {
+        let budget = Options::new().time(self.judge_time).stop_when(space.stop.clone());
+        let answer = File::open(&files.output).at(&files.output)?;
+        let judgement = Judge { strictness: self.strictness, budget, most_faults: 1 }
+            .answer::<P>(&mut self.read(&files.input)?, answer)
+            .map_err(|error| Error::BadInput(files.input.display().to_string(), error))?;
+        match judgement.verdict {
+            verdict::Verdict::Accepted => Ok(Assessment {
+                score: judgement.marks.map_or(100.0, |marks| marks.score),
+                cost: judgement.marks.map(|marks| marks.cost),
+                ..Assessment::default()
+            }),
+            verdict::Verdict::Wrong => Ok(Assessment::failed(Verdict::Wrong, judgement.detail())),
+            verdict::Verdict::Malformed | verdict::Verdict::Slip => {
+                Ok(Assessment::failed(Verdict::Malformed, judgement.detail()))
+            }
+            verdict::Verdict::Undecided if space.stop.load(Ordering::Relaxed) => {
+                Err(Error::Interrupted)
+            }
+            verdict::Verdict::Undecided => Err(Error::Unjudged {
+                reason: format!("the judge could not decide: {}", judgement.detail()),
+                is_out_of_budget: true,
+            }),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! A command of a problem file: its placeholders, and its paths, which are relative to the file.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Component, Path, PathBuf};
+
+pub(super) const PLACEHOLDERS: [&str; 6] = ["seed", "seed_file", "input", "output", "case", "dir"];
+
+#[derive(Clone, Debug)]
+pub(super) struct Template {
+    pub words: Vec<String>,
+    /// Where it stands in the file, from 1.
+    pub line: usize,
+}
+
+impl Template {
+    pub fn uses(&self, placeholder: &str) -> bool {
+        let mut pieces = self.words.iter().flat_map(|word| pieces(word));
+        pieces.any(|piece| piece == Piece::Placeholder(placeholder))
+    }
+
+    /// A tool runs in a working folder, so each word that names a file in `folder` is made absolute.
+    pub fn resolved(&self, folder: &Path) -> Self {
+        let resolve = |(place, word): (usize, &String)| {
+            let (flag, value) = match word.split_once('=') {
+                Some((flag, value)) if flag.starts_with('-') => (&word[..=flag.len()], value),
+                _ => ("", word.as_str()),
+            };
+            let path: PathBuf = folder.join(value).components().collect();
+            let has_slash = value.contains('/');
+            let is_dots = matches!(
+                Path::new(value).components().next(),
+                Some(Component::CurDir | Component::ParentDir)
+            );
+            // A bare word may only happen to be a folder's name, as `run` in `cargo run`.
+            let is_path = match place {
+                0 => has_slash && !value.starts_with('{'),
+                _ => path.is_file() || (path.is_dir() && (has_slash || is_dots)),
+            };
+            if is_path && Path::new(value).is_relative() {
+                format!("{flag}{}", path.display())
+            } else {
+                word.clone()
+            }
+        };
+        let folder_name = [("dir", folder.as_os_str())];
+        let with_folder = |word: String| fill(&word, &folder_name).to_string_lossy().into_owned();
+        let words = self.words.iter().enumerate().map(resolve).map(with_folder).collect();
+        Self { words, line: self.line }
+    }
+
+    pub fn filled(&self, values: &[(&str, &OsStr)]) -> Vec<OsString> {
+        self.words.iter().map(|word| fill(word, values)).collect()
+    }
+}
+
+fn fill(word: &str, values: &[(&str, &OsStr)]) -> OsString {
+    let mut filled = OsString::new();
+    for piece in pieces(word) {
+        match piece {
+            Piece::Text(text) => filled.push(text),
+            Piece::Placeholder(name) => match values.iter().find(|(known, _)| *known == name) {
+                Some((_, value)) => filled.push(value),
+                None => filled.push(format!("{{{name}}}")),
+            },
+        }
+    }
+    filled
+}
+
+#[derive(PartialEq)]
+enum Piece<'a> {
+    Text(&'a str),
+    Placeholder(&'a str),
+}
+
+/// Other braces are text, and so is a shell's `${seed}`.
+fn pieces(word: &str) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    let mut taken = 0;
+    for (open, _) in word.match_indices('{') {
+        if let Some((name, _)) = word[open + 1..].split_once('}')
+            && PLACEHOLDERS.contains(&name)
+            && !word[..open].ends_with('$')
+        {
+            pieces.extend([Piece::Text(&word[taken..open]), Piece::Placeholder(name)]);
+            taken = open + name.len() + 2;
+        }
+    }
+    pieces.push(Piece::Text(&word[taken..]));
+    pieces
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn template(words: &[&str]) -> Template {
+        Template { words: words.iter().map(|&word| word.into()).collect(), line: 1 }
+    }
+
+    #[test]
+    fn placeholders_are_filled_once_and_other_braces_stay() {
+        let values = [("seed", OsStr::new("{case}")), ("case", OsStr::new("a"))];
+        let words = template(&["-s{seed}-{case}", "${seed}", "{print {case}}"]).filled(&values);
+        assert_eq!(words, ["-s{case}-a", "${seed}", "{print a}"]);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn only_words_that_name_files_become_absolute() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("run")).unwrap();
+        std::fs::write(folder.path().join("gen"), "").unwrap();
+        let words = ["gen", "gen", "--with=gen", "run", "./run", ".", "", "in/0.txt", "{dir}/x"];
+        let resolved = template(&words).resolved(folder.path()).words.join(" ");
+        assert_eq!(
+            resolved.replace(folder.path().to_str().unwrap(), "D"),
+            "gen D/gen --with=D/gen run D/run D  in/0.txt D/x"
+        );
+    }
+}

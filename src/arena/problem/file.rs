@@ -1,0 +1,292 @@
+//! Reads a problem file, and names each mistake in it by its line.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::command::{PLACEHOLDERS, Template};
+use crate::arena::error::{AtPath, Error};
+use crate::arena::record::Objective;
+use crate::arena::seeds::Seeds;
+use crate::arena::units;
+
+const MOST_BYTES: u64 = 1 << 20;
+
+type Entry = Option<Spanned<Value>>;
+
+/// The keys as written. Their values are checked by hand, to say what each should look like.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    name: Entry,
+    objective: Entry,
+    time: Entry,
+    memory: Entry,
+    seeds: Entry,
+    generate: Entry,
+    generated: Entry,
+    parameters: Entry,
+    score: Entry,
+    tester: Entry,
+    visualize: Entry,
+    picture: Entry,
+    failure_score: Entry,
+    failure_exits: Entry,
+    tool_time: Entry,
+    build_tools: Entry,
+    build: Entry,
+    solver: Entry,
+}
+
+pub(super) enum Judging {
+    Scorer(Template),
+    Tester(Template),
+}
+
+/// `docs/contests.md` describes each key.
+pub(super) struct ProblemFile {
+    pub name: String,
+    pub objective: Objective,
+    pub time: Option<Duration>,
+    pub memory: Option<u64>,
+    pub seeds: Option<Seeds>,
+    pub generate: Option<Template>,
+    pub generated: Option<PathBuf>,
+    pub parameters: Option<Vec<String>>,
+    pub judging: Judging,
+    pub visualize: Option<Template>,
+    pub picture: Option<PathBuf>,
+    pub failure_score: Option<f64>,
+    pub failure_exits: Vec<i32>,
+    pub tool_time: Option<Duration>,
+    pub build_tools: Option<Template>,
+    pub build: Option<Template>,
+    pub solver: Option<Template>,
+}
+
+impl ProblemFile {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let mut bytes = Vec::new();
+        File::open(path).at(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes).at(path)?;
+        if bytes.len() as u64 > MOST_BYTES {
+            return Err(Error::at(path, "past the limit of 1 MB for a problem file"));
+        }
+        Source { path, text: &encoding_rs::UTF_8.decode(&bytes).0 }.parse()
+    }
+}
+
+pub(super) fn mistake(path: &Path, line: usize, cause: impl std::fmt::Display) -> Error {
+    Error::Other(format!("{}, line {line}: {cause}", path.display()))
+}
+
+struct Source<'a> {
+    path: &'a Path,
+    text: &'a str,
+}
+
+impl Source<'_> {
+    fn parse(&self) -> Result<ProblemFile, Error> {
+        let keys: Keys = toml::from_str(self.text).map_err(|error| {
+            let cause = error.message().replace("unknown field", "unknown key");
+            self.mistake(error.span().unwrap_or_default(), cause.trim())
+        })?;
+        let of_case = ["input", "output", "case"];
+        let scorer = self.command("score", &keys.score, &of_case)?;
+        let judging = match (scorer, self.command("tester", &keys.tester, &of_case)?) {
+            (Some(scorer), None) => Judging::Scorer(scorer),
+            (None, Some(tester)) => Judging::Tester(tester),
+            (Some(scorer), Some(tester)) => {
+                let cause = "give `score` or `tester`, not both; a picture comes from `visualize`";
+                return Err(mistake(self.path, scorer.line.max(tester.line), cause));
+            }
+            (None, None) => return Err(self.missing("`score`, or `tester` if it is interactive")),
+        };
+        let objective = self.value("objective", &keys.objective, r#""min" or "max""#, objective)?;
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let time = |key, entry| self.value(key, entry, r#"a time such as "2s""#, duration);
+        let failure_score = self.value(
+            "failure_score",
+            &keys.failure_score,
+            r#"a number, or "none""#,
+            failure_score,
+        )?;
+        Ok(ProblemFile {
+            name: self.value("name", &keys.name, "a text in quotes", name)?.unwrap_or(stem.into()),
+            objective: objective.ok_or_else(|| self.missing(r#"`objective`, "min" or "max""#))?,
+            time: time("time", &keys.time)?,
+            memory: self.value("memory", &keys.memory, r#"a size such as "1024MB""#, |value| {
+                units::bytes(&spelled(value)?).ok()
+            })?,
+            seeds: self.value("seeds", &keys.seeds, r#"seeds such as "0-99""#, |value| {
+                spelled(value)?.parse().ok()
+            })?,
+            generate: self.command("generate", &keys.generate, &["seed", "seed_file", "case"])?,
+            generated: self.value(
+                "generated",
+                &keys.generated,
+                r#"a path in the working folder, such as "in/0000.txt""#,
+                inner_path,
+            )?,
+            parameters: self.value(
+                "parameters",
+                &keys.parameters,
+                r#"a list of names, such as ["N", "M"]"#,
+                |value| value.as_array()?.iter().map(name).collect(),
+            )?,
+            judging,
+            visualize: self.command("visualize", &keys.visualize, &of_case)?,
+            picture: self.value(
+                "picture",
+                &keys.picture,
+                r#"a path in the working folder, such as "vis.html", that does not end in .in, .out or .err"#,
+                |value| inner_path(value).filter(|path| picture_ending(path).is_some()),
+            )?,
+            failure_score: failure_score.unwrap_or(Some(0.0)),
+            failure_exits: self
+                .value("failure_exits", &keys.failure_exits, "a list such as [1, 2]", exit_codes)?
+                .unwrap_or_default(),
+            tool_time: time("tool_time", &keys.tool_time)?,
+            build_tools: self.command("build_tools", &keys.build_tools, &[])?,
+            build: self.command("build", &keys.build, &[])?,
+            solver: self.command("solver", &keys.solver, &[])?,
+        })
+    }
+
+    fn value<T>(
+        &self,
+        key: &str,
+        entry: &Entry,
+        expected: &str,
+        parse: impl Fn(&Value) -> Option<T>,
+    ) -> Result<Option<T>, Error> {
+        let parse = |entry: &Spanned<Value>| {
+            parse(entry.get_ref())
+                .ok_or_else(|| self.mistake(entry.span(), format!("`{key}` must be {expected}")))
+        };
+        entry.as_ref().map(parse).transpose()
+    }
+
+    /// `known` are the placeholders that it may have, beside `{dir}`.
+    fn command(&self, key: &str, entry: &Entry, known: &[&str]) -> Result<Option<Template>, Error> {
+        let expected = r#"a list of words, such as ["python3", "tool.py"]; no shell is used"#;
+        let words = self.value(key, entry, expected, |value| {
+            let words: Option<Vec<_>> = value.as_array()?.iter().map(spelled).collect();
+            words.filter(|words| words.first().is_some_and(|program| !program.is_empty()))
+        })?;
+        let Some((words, entry)) = words.zip(entry.as_ref()) else { return Ok(None) };
+        let template = Template { words, line: self.line_at(entry.span().start) };
+        let misplaced = PLACEHOLDERS.into_iter().filter(|name| template.uses(name));
+        let whole_words = template.words.iter().filter_map(|word| {
+            let name = word.strip_prefix('{')?.strip_suffix('}')?;
+            let is_name = name.chars().all(|letter| letter.is_alphabetic() || letter == '_');
+            (is_name && !["", "print"].contains(&name)).then_some(name)
+        });
+        let allowed = [known, &["dir"]].concat();
+        if let Some(name) = whole_words.chain(misplaced).find(|name| !allowed.contains(name)) {
+            let cause = format!("`{key}` has no {{{name}}}, only {{{}}}", allowed.join("}, {"));
+            return Err(self.mistake(entry.span(), cause));
+        }
+        Ok(Some(template))
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    }
+
+    fn mistake(&self, span: Range<usize>, cause: impl std::fmt::Display) -> Error {
+        mistake(self.path, self.line_at(span.start), cause)
+    }
+
+    fn missing(&self, what: &str) -> Error {
+        Error::at(self.path, format!("a problem needs {what}"))
+    }
+}
+
+/// A text, or a number as a text.
+fn spelled(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()).filter(|text| !text.contains('\0')),
+        Value::Integer(number) => Some(number.to_string()),
+        Value::Float(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+fn name(value: &Value) -> Option<String> {
+    Some(value.as_str()?.trim().to_owned()).filter(|name| (1..=200).contains(&name.len()))
+}
+
+fn objective(value: &Value) -> Option<Objective> {
+    match value.as_str()?.trim().to_lowercase().as_str() {
+        "min" | "minimize" | "minimise" => Some(Objective::Min),
+        "max" | "maximize" | "maximise" => Some(Objective::Max),
+        _ => None,
+    }
+}
+
+fn duration(value: &Value) -> Option<Duration> {
+    units::duration(&spelled(value)?).ok().filter(|time| !time.is_zero())
+}
+
+fn failure_score(value: &Value) -> Option<Option<f64>> {
+    match spelled(value)?.as_str() {
+        "none" => Some(None),
+        number => number.parse().ok().filter(|score: &f64| score.is_finite()).map(Some),
+    }
+}
+
+fn exit_codes(value: &Value) -> Option<Vec<i32>> {
+    let code = |value: &Value| value.as_integer().filter(|code| (1..=255).contains(code));
+    value.as_array()?.iter().map(|value| code(value).map(|code| code as i32)).collect()
+}
+
+fn inner_path(value: &Value) -> Option<PathBuf> {
+    let path = PathBuf::from(value.as_str()?);
+    let is_inner =
+        path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    (is_inner && path.file_name().is_some()).then_some(path)
+}
+
+/// The ending under which a picture is kept beside its case's own files.
+pub(super) fn picture_ending(path: &Path) -> Option<String> {
+    let ending = path.extension()?.to_str()?.to_lowercase();
+    let is_plain = !ending.is_empty() && ending.chars().all(char::is_alphanumeric);
+    (is_plain && !["in", "out", "err"].contains(&ending.as_str())).then_some(ending)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_mistake_is_named_with_its_line() {
+        for (line, cause) in [
+            ("tme = 2", "unknown key `tme`"),
+            ("time = \"fast\"", "`time` must be a time"),
+            ("time = 0", "`time` must be a time"),
+            ("time = 2s", ""),
+            ("objective = \"max\"", "duplicate key"),
+            ("generate = \"python3 gen.py\"", "`generate` must be a list of words"),
+            ("generate = []", "`generate` must be a list of words"),
+            ("generate = [\"gen\", \"{sed}\"]", "`generate` has no {sed}, only {seed}"),
+            ("generate = [\"gen\", \"-o{output}\"]", "`generate` has no {output}"),
+            ("tester = [\"t\"]", "not both"),
+            ("picture = \"../a.svg\"", "`picture` must be"),
+            ("picture = \"a.out\"", "`picture` must be"),
+            ("failure_score = nan", "`failure_score` must be"),
+        ] {
+            let text = format!("objective = \"min\"\nscore = [\"vis\"]\n\n{line}\n");
+            let result = Source { path: Path::new("p.toml"), text: &text }.parse();
+            let message = result.err().expect(line).to_string();
+            assert!(
+                message.starts_with("p.toml, line 4: ") && message.contains(cause),
+                "{message}"
+            );
+        }
+    }
+}

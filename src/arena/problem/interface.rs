@@ -1,0 +1,73 @@
+//! The seam between the arena and any problem.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::InputError;
+use crate::arena::error::Error;
+use crate::arena::layout::CaseFiles;
+use crate::arena::process::TesterEnd;
+use crate::arena::record::{ProblemFacts, Verdict};
+use crate::arena::variables::Variables;
+use crate::arena::workspace::Workspace;
+
+/// Where the problem's own tools are at fault, a method fails with `Error::Unjudged`.
+pub(crate) trait Problem: Sync {
+    fn name(&self) -> &str;
+
+    fn facts(&self) -> ProblemFacts;
+
+    /// The files that its tools consist of, which must not change during a run.
+    fn tool_files(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Writes the input of a seed.
+    fn generate(&self, seed: u64, input: &Path, space: &mut Workspace)
+    -> Result<InputFacts, Error>;
+
+    /// Reads an input of the user's, and refuses one on which no answer could be judged.
+    fn inspect(&self, input: &Path) -> Result<InputFacts, Error>;
+
+    /// If it is interactive: the command that starts the solver and talks to it, and how long that
+    /// may take before and after.
+    fn tester(&self, _files: &CaseFiles, _case: &str) -> Option<(Vec<OsString>, Duration)> {
+        None
+    }
+
+    /// Judges the output of a solver that kept its limits.
+    fn assess(
+        &self,
+        files: &CaseFiles,
+        tester: Option<&TesterEnd>,
+        space: &mut Workspace,
+    ) -> Result<Assessment, Error>;
+}
+
+#[derive(Default)]
+pub(crate) struct InputFacts {
+    /// The longest side of a board, where there are boards.
+    pub size: usize,
+    pub variables: Variables,
+    pub warnings: Vec<InputError>,
+}
+
+/// The fields mean what those of a `Record` do.
+#[derive(Default)]
+pub(crate) struct Assessment {
+    pub verdict: Verdict,
+    pub detail: String,
+    pub score: f64,
+    pub cost: Option<u64>,
+    pub variables: Variables,
+    pub picture: Option<Box<str>>,
+    /// Something amiss that does not touch the verdict.
+    pub warning: Option<String>,
+}
+
+impl Assessment {
+    pub fn failed(verdict: Verdict, detail: String) -> Self {
+        Self { verdict, detail, ..Self::default() }
+    }
+}

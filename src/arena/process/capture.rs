@@ -1,0 +1,123 @@
+//! Where a child's two outputs go, so that neither can fill the disk or the memory.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, Write};
+
+use super::protocol::Log;
+use crate::arena::score_line::ScoreLine;
+
+/// How much is kept of a log, and of an output that broke its limit.
+pub(super) const KEPT_BYTES: usize = 64 * 1024;
+/// Of a longer line, only the start is searched for a score or a variable.
+const LONGEST_LINE: usize = 1024;
+const GAP: &[u8] = b"\n[...]\n";
+
+/// Standard output on its way to a file.
+pub(super) struct OutputFile {
+    file: File,
+    limit: u64,
+    received: u64,
+}
+
+impl OutputFile {
+    pub fn new(file: File, limit: u64) -> Self {
+        Self { file, limit, received: 0 }
+    }
+
+    pub fn is_over_limit(&self) -> bool {
+        self.received > self.limit
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let room = self.limit.saturating_sub(self.received).min(bytes.len() as u64);
+        self.file.write_all(&bytes[..room as usize])?;
+        self.received += bytes.len() as u64;
+        if self.is_over_limit() {
+            self.file.set_len(self.limit.min(KEPT_BYTES as u64))?;
+        }
+        Ok(())
+    }
+}
+
+/// Keeps the start of a log, and the end too, where a crash has its say.
+#[derive(Default)]
+pub(super) struct LogReader {
+    /// Gets the start as it comes, for whoever follows a long case.
+    file: Option<File>,
+    start: Vec<u8>,
+    end: VecDeque<u8>,
+    has_gap: bool,
+    line: Vec<u8>,
+    score: ScoreLine,
+    log: Log,
+}
+
+impl LogReader {
+    pub fn to_file(file: File) -> Self {
+        Self { file: Some(file), ..Self::default() }
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) -> io::Result<()> {
+        const HALF: usize = KEPT_BYTES / 2;
+        let (early, late) = bytes.split_at(bytes.len().min(HALF - self.start.len()));
+        self.start.extend(early);
+        if let Some(file) = &mut self.file {
+            file.write_all(early)?;
+        }
+        self.end.extend(late);
+        let excess = (self.end.len() + GAP.len()).saturating_sub(HALF);
+        self.has_gap |= excess > 0;
+        self.end.drain(..excess);
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            self.line.extend(&piece[..piece.len().min(LONGEST_LINE - self.line.len())]);
+            if piece.ends_with(b"\n") {
+                self.end_line();
+            }
+        }
+        Ok(())
+    }
+
+    fn end_line(&mut self) {
+        if self.line.contains(&b'=') {
+            let line = String::from_utf8_lossy(&self.line);
+            self.log.variables.read_data_line(&line);
+            self.score.read(&line);
+        }
+        self.line.clear();
+    }
+
+    /// Ends a last line that has no line break, so that more can follow on lines of its own.
+    pub fn finish_line(&mut self) -> io::Result<()> {
+        if self.line.is_empty() { Ok(()) } else { self.push(b"\n") }
+    }
+
+    pub fn finish(mut self) -> io::Result<Log> {
+        self.end_line();
+        let end = [if self.has_gap { GAP } else { b"" }, self.end.make_contiguous()].concat();
+        match &mut self.file {
+            Some(file) => file.write_all(&end)?,
+            None => self.log.text = String::from_utf8_lossy(&[self.start, end].concat()).into(),
+        }
+        Ok(Log { score: self.score.value(), ..self.log })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_score_and_variables_are_found_in_the_part_that_is_cut() {
+        let noise = "noise\n".repeat(20_000);
+        let text = format!("Score = 1\n{noise}[DATA] n = 7\nScore = 25\n{noise}last");
+        let mut reader = LogReader::default();
+        text.as_bytes().chunks(7).for_each(|chunk| reader.push(chunk).unwrap());
+        let log = reader.finish().unwrap();
+        assert_eq!(log.score, Some(25.0));
+        assert_eq!(log.variables.get("n").unwrap().to_string(), "7");
+        assert_eq!(log.text.len(), KEPT_BYTES);
+        assert!(log.text.starts_with("Score = 1\n") && log.text.ends_with("last"));
+        assert!(log.text.contains("[...]") && !log.text.contains("25"));
+    }
+}

@@ -1,0 +1,97 @@
+//! The runner's end of a supervisor.
+
+use std::collections::BTreeSet;
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::protocol::{Finished, Order, SUPERVISOR_ARGUMENT};
+use crate::arena::error::Error;
+use crate::puzzle::push_json_line;
+
+/// The process ids of the supervisors, which tell them from what a dead one has left behind.
+fn supervisors() -> MutexGuard<'static, BTreeSet<u32>> {
+    static SUPERVISORS: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
+    SUPERVISORS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A parent may hand down an ignored SIGCHLD, which hides exit codes. Any handler undoes that.
+pub(crate) fn keep_exit_codes() {
+    #[cfg(unix)]
+    {
+        static HANDLER: std::sync::Once = std::sync::Once::new();
+        HANDLER.call_once(|| {
+            _ = signal_hook::flag::register(signal_hook::consts::SIGCHLD, Default::default());
+        });
+    }
+}
+
+pub(crate) struct Supervisor {
+    process: Child,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Supervisor {
+    pub fn start() -> io::Result<Self> {
+        keep_exit_codes();
+        let mut command = Command::new(std::env::current_exe()?);
+        command.arg(SUPERVISOR_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped());
+        #[cfg(unix)]
+        {
+            super::system::adopt_orphans();
+            // In a group of its own, it outlasts a Ctrl-C long enough to clean up.
+            std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        }
+        let mut known = supervisors();
+        let mut process = command.spawn()?;
+        known.insert(process.id());
+        let replies = process.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok(Self { process, replies: BufReader::new(replies) })
+    }
+
+    pub fn execute(&mut self, order: &Order, stop: &AtomicBool) -> Result<Finished, Error> {
+        let lost = || Error::Other("the solver's supervisor has died".into());
+        let mut line = Vec::new();
+        push_json_line(order, &mut line);
+        let orders = self.process.stdin.as_mut().ok_or_else(lost)?;
+        orders.write_all(&line).map_err(|_| lost())?;
+        while !stop.load(Ordering::Relaxed) {
+            if self.has_reply() {
+                line.clear();
+                self.replies.read_until(b'\n', &mut line).map_err(|_| lost())?;
+                let reply: Result<_, String> = serde_json::from_slice(&line).map_err(|_| lost())?;
+                return reply.map_err(Error::Other);
+            }
+        }
+        Err(Error::Interrupted)
+    }
+
+    /// Waits for a moment at most.
+    fn has_reply(&self) -> bool {
+        #[cfg(unix)]
+        {
+            use std::os::fd::AsFd;
+            let moment = std::time::Duration::from_millis(20);
+            super::system::readable(&[Some(self.replies.get_ref().as_fd())], moment)[0]
+        }
+        #[cfg(not(unix))]
+        true
+    }
+}
+
+impl Drop for Supervisor {
+    /// Waiting closes its input first, so this returns once all its children are dead.
+    fn drop(&mut self) {
+        // Lets go of a reply that nobody will read, and that may not fit in the pipe.
+        drop(self.process.stdin.take());
+        _ = io::copy(&mut self.replies, &mut io::sink());
+        let has_cleaned_up = self.process.wait().is_ok_and(|status| status.success());
+        let mut known = supervisors();
+        known.remove(&self.process.id());
+        if !has_cleaned_up {
+            #[cfg(target_os = "linux")]
+            super::family::kill_adopted(&known);
+        }
+    }
+}

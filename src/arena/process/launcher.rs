@@ -1,0 +1,115 @@
+//! What a tester starts in place of the solver.
+//!
+//! A tester runs in the case's working folder and hides how its child ended. The launcher starts
+//! the solver in the user's folder, with a standard error of its own, and notes how it ends. It
+//! holds the solver's pipes open until that is written, so the tester cannot kill it first.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use super::protocol::{Ending, SUPERVISOR_ARGUMENT, Usage};
+use super::system::{self, Reaped, Spent};
+use crate::puzzle::push_json_line;
+
+const STATUS: &str = ".solver-status";
+const ERRORS: &str = ".solver-errors";
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Status {
+    Running { launcher: u32 },
+    Ended { usage: Usage, hung_up: bool },
+    NotStarted(String),
+}
+
+/// The supervisor's view of a launcher.
+pub(super) struct Launcher {
+    folder: PathBuf,
+}
+
+impl Launcher {
+    /// Also returns the pipe on which the solver's standard error will come.
+    pub fn prepare(folder: &Path) -> io::Result<(Self, File)> {
+        let errors = folder.join(ERRORS);
+        system::make_fifo(&errors)?;
+        // Opened for writing too, it neither waits for the launcher nor ends before it comes.
+        let pipe = File::options().read(true).write(true).open(errors)?;
+        Ok((Self { folder: folder.to_owned() }, pipe))
+    }
+
+    pub fn words(&self, solver: &[OsString]) -> io::Result<Vec<OsString>> {
+        let own = [std::env::current_exe()?.into(), SUPERVISOR_ARGUMENT.into()];
+        let folders = [self.folder.clone().into(), std::env::current_dir()?.into()];
+        Ok([&own, &folders, solver].concat())
+    }
+
+    /// `None` until the tester has started it.
+    pub fn status(&self) -> Option<Status> {
+        let lines = fs::read_to_string(self.folder.join(STATUS)).ok()?;
+        lines.lines().rev().find_map(|line| serde_json::from_str(line).ok())
+    }
+}
+
+pub(super) fn launch(folder: &Path, directory: &Path, solver: &[OsString]) -> ExitCode {
+    let report = |status: &Status| {
+        let mut line = Vec::new();
+        push_json_line(status, &mut line);
+        let file = File::options().append(true).create(true).open(folder.join(STATUS));
+        _ = file.and_then(|mut file| file.write_all(&line));
+    };
+    report(&Status::Running { launcher: std::process::id() });
+    match run_solver(folder, directory, solver) {
+        Ok(usage) => {
+            let hung_up =
+                system::is_hung_up(io::stdin().as_fd()) || system::is_hung_up(io::stdout().as_fd());
+            report(&Status::Ended { usage, hung_up });
+            match usage.ending {
+                Ending::Exit(code) => ExitCode::from(code as u8),
+                Ending::Signal(signal) => ExitCode::from(128 | signal as u8),
+                _ => ExitCode::FAILURE,
+            }
+        }
+        Err(error) => {
+            report(&Status::NotStarted(format!("cannot run {}: {error}", solver[0].display())));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run_solver(folder: &Path, directory: &Path, solver: &[OsString]) -> io::Result<Usage> {
+    system::adopt_orphans();
+    // A tester, too, may hand down an ignored SIGCHLD.
+    signal_hook::flag::register(signal_hook::consts::SIGCHLD, Default::default())?;
+    let errors = File::options().write(true).open(folder.join(ERRORS))?;
+    std::env::set_current_dir(directory)?;
+    let mut command = Command::new(&solver[0]);
+    command.args(&solver[1..]).stderr(errors);
+    system::die_with_parent(&mut command);
+    let began = Instant::now();
+    let leader = command.spawn()?.id();
+    let mut total = Spent::default();
+    loop {
+        match system::reap(true) {
+            Reaped::Child(pid, ending, spent) => {
+                total.add(spent);
+                if pid == leader {
+                    let wall = began.elapsed();
+                    return Ok(Usage {
+                        ending,
+                        wall,
+                        cpu: total.cpu,
+                        peak_bytes: total.peak_bytes,
+                    });
+                }
+            }
+            Reaped::NoneYet => {}
+            Reaped::NoChildren => return Err(io::Error::last_os_error()),
+        }
+    }
+}

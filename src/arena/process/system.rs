@@ -1,0 +1,138 @@
+//! The system calls that starting and reaping a child needs, with all the `unsafe` of the arena.
+
+use std::ffi::CString;
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::protocol::Ending;
+
+/// What ended processes have used.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spent {
+    pub cpu: Duration,
+    pub peak_bytes: u64,
+}
+
+impl Spent {
+    pub fn add(&mut self, other: Self) {
+        self.cpu += other.cpu;
+        self.peak_bytes = self.peak_bytes.max(other.peak_bytes);
+    }
+}
+
+/// Makes this process the new parent of any descendant whose own parent dies.
+pub(super) fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    {
+        _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+    }
+}
+
+/// Has the kernel kill the child if this process dies, for when nobody is left who could.
+#[allow(unsafe_code)]
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+pub(super) fn die_with_parent(command: &mut Command) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: between fork and exec the closure makes one system call, and allocates nothing.
+    unsafe {
+        use rustix::process::{Signal, set_parent_process_death_signal};
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
+        });
+    }
+}
+
+/// Lets later children use their whole memory as stack, as judges do.
+pub(super) fn raise_stack_limit(memory_bytes: u64) {
+    let limit = getrlimit(Resource::Stack);
+    let wanted = memory_bytes.min(limit.maximum.unwrap_or(u64::MAX)).min(most_stack_bytes());
+    if limit.current.is_some_and(|current| current < wanted) {
+        _ = setrlimit(Resource::Stack, Rlimit { current: Some(wanted), ..limit });
+    }
+}
+
+/// glibc reserves the limit for each thread too, and Linux refuses one reserve beyond all memory.
+fn most_stack_bytes() -> u64 {
+    #[cfg(target_os = "linux")]
+    {
+        use procfs::Current;
+        static MOST: std::sync::LazyLock<u64> = std::sync::LazyLock::new(|| {
+            procfs::Meminfo::current().map_or(u64::MAX, |memory| memory.mem_total / 2)
+        });
+        *MOST
+    }
+    #[cfg(not(target_os = "linux"))]
+    u64::MAX
+}
+
+/// No safe crate among ours offers `mkfifo` on every Unix.
+#[allow(unsafe_code)]
+pub(super) fn make_fifo(path: &Path) -> io::Result<()> {
+    let path = CString::new(path.as_os_str().as_bytes())?;
+    // SAFETY: the pointer is to a string that ends in a NUL and outlives the call.
+    match unsafe { libc::mkfifo(path.as_ptr(), 0o600) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}
+
+/// Waits until a read of one of `sources` would not block, and says which.
+pub(super) fn readable<const N: usize>(
+    sources: &[Option<BorrowedFd>; N],
+    patience: Duration,
+) -> [bool; N] {
+    let mut watched: Vec<_> =
+        sources.iter().flatten().map(|source| PollFd::new(source, PollFlags::IN)).collect();
+    // A signal ends the wait early, with nothing ready.
+    _ = poll(&mut watched, Timespec::try_from(patience).ok().as_ref());
+    let mut events = watched.iter().map(|source| !source.revents().is_empty());
+    sources.map(|source| source.is_some() && events.next() == Some(true))
+}
+
+/// Whether the other end of a pipe, in either direction, has been closed.
+pub(super) fn is_hung_up(pipe: BorrowedFd) -> bool {
+    let mut watched = [PollFd::new(&pipe, PollFlags::empty())];
+    _ = poll(&mut watched, Some(&Timespec::default()));
+    watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR)
+}
+
+pub(super) enum Reaped {
+    Child(u32, Ending, Spent),
+    NoneYet,
+    NoChildren,
+}
+
+/// `wait4` is the one call that gives a single child's usage, and no safe crate offers it for any child.
+#[allow(unsafe_code)]
+pub(super) fn reap(may_wait: bool) -> Reaped {
+    let flags = if may_wait { 0 } else { libc::WNOHANG };
+    let mut status = 0;
+    // SAFETY: `rusage` is plain numbers, for which zeroes are valid, and both pointers are to locals.
+    let (pid, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(-1, &raw mut status, flags, &raw mut usage), usage)
+    };
+    if pid <= 0 {
+        let may_retry = pid == 0 || io::Error::last_os_error().kind() == io::ErrorKind::Interrupted;
+        return if may_retry { Reaped::NoneYet } else { Reaped::NoChildren };
+    }
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    let spent = Spent {
+        cpu: time(usage.ru_utime) + time(usage.ru_stime),
+        peak_bytes: usage.ru_maxrss as u64 * unit,
+    };
+    let ending = if libc::WIFSIGNALED(status) {
+        Ending::Signal(libc::WTERMSIG(status))
+    } else {
+        Ending::Exit(libc::WEXITSTATUS(status))
+    };
+    Reaped::Child(pid as u32, ending, spent)
+}

@@ -1,0 +1,159 @@
+//! Holds one child to its limits: says when it must be stopped, and what its ending amounts to.
+
+use std::time::{Duration, Instant};
+
+use super::family::{Descendants, Family};
+use super::launcher::{Launcher, Status};
+use super::protocol::{Ending, Log, Order, TesterEnd, Usage};
+
+const SAMPLING: Duration = Duration::from_millis(20);
+/// How long a solver may take to end by itself once its tester has.
+const LINGERING: Duration = Duration::from_secs(1);
+
+/// A solver that runs under a tester.
+struct Interaction {
+    launcher: Launcher,
+    patience: Duration,
+    status: Option<Status>,
+}
+
+pub(super) struct Watch {
+    began: Instant,
+    time_limit: Duration,
+    /// The time limit with the overtime.
+    time_allowed: Duration,
+    memory_limit: u64,
+    stop_at: Instant,
+    next_sample: Instant,
+    /// Those whose memory counts. A tester's does not.
+    measured: Option<Descendants>,
+    sampled_peak: u64,
+    /// The first limit that was broken.
+    breach: Option<Ending>,
+    was_stopped: bool,
+    interaction: Option<Interaction>,
+}
+
+impl Watch {
+    /// `tester` has the launcher that the tester will start, and the patience with the tester.
+    pub fn start(order: &Order, tester: Option<(Launcher, Duration)>) -> Self {
+        let began = Instant::now();
+        let time_limit = Duration::from_millis(order.limits.time_ms);
+        let time_allowed = time_limit + order.overtime;
+        Self {
+            began,
+            time_limit,
+            time_allowed,
+            memory_limit: order.limits.memory_bytes,
+            stop_at: began + tester.as_ref().map_or(time_allowed, |(_, patience)| *patience),
+            next_sample: began + SAMPLING,
+            measured: tester.is_none().then(|| Descendants::of(std::process::id())),
+            sampled_peak: 0,
+            breach: None,
+            was_stopped: false,
+            interaction: tester.map(|(launcher, patience)| Interaction {
+                launcher,
+                patience,
+                status: None,
+            }),
+        }
+    }
+
+    /// How long until `must_stop` has something to do.
+    pub fn idle_time(&self) -> Duration {
+        self.next_sample.min(self.stop_at).saturating_duration_since(Instant::now())
+    }
+
+    /// A limit that is broken only in the overtime comes second to the time.
+    pub fn note_breach(&mut self, breach: Ending) {
+        let is_late = self.began.elapsed() >= self.time_limit;
+        self.breach.get_or_insert(if is_late {
+            Ending::TooSlow { was_stopped: true }
+        } else {
+            breach
+        });
+    }
+
+    pub fn must_stop(&mut self, family: &Family) -> bool {
+        if let Some((_, ended)) = family.end {
+            self.follow_launcher();
+            return !self.is_solver_running() || family.is_gone || ended.elapsed() >= LINGERING;
+        }
+        let now = Instant::now();
+        if now >= self.next_sample.min(self.stop_at) {
+            self.follow_launcher();
+            if let Some(measured) = &mut self.measured {
+                self.sampled_peak =
+                    measured.resident_bytes(self.memory_limit).max(self.sampled_peak);
+            }
+            if self.sampled_peak > self.memory_limit {
+                self.note_breach(Ending::TooMuchMemory);
+            }
+            // Measuring a large family is slow, and must not take the processor from it.
+            self.next_sample = Instant::now() + SAMPLING.max(4 * now.elapsed());
+        }
+        self.was_stopped = self.breach.is_some() || now >= self.stop_at;
+        self.was_stopped
+    }
+
+    fn is_solver_running(&self) -> bool {
+        matches!(self.interaction, Some(Interaction { status: Some(Status::Running { .. }), .. }))
+    }
+
+    /// The solver's time runs from its own start, and the tester's patience from the solver's end.
+    fn follow_launcher(&mut self) {
+        let Some(interaction) = &mut self.interaction else { return };
+        let status = interaction.launcher.status();
+        match (&interaction.status, &status) {
+            (None, Some(Status::Running { launcher })) => {
+                self.began = Instant::now();
+                self.stop_at = self.began + self.time_allowed;
+                self.measured = Some(Descendants::of(*launcher));
+            }
+            (None | Some(Status::Running { .. }), Some(Status::Ended { .. })) => {
+                self.stop_at = Instant::now() + interaction.patience;
+            }
+            _ => {}
+        }
+        interaction.status = status.or(interaction.status.take());
+    }
+
+    /// After the family has been killed. The tester's end comes with an empty log.
+    pub fn conclude(mut self, family: &Family) -> Result<(Usage, Option<TesterEnd>), String> {
+        self.follow_launcher();
+        let stopped = Ending::TooSlow { was_stopped: true };
+        let (ending, ended) = family.end.unwrap_or((stopped, Instant::now()));
+        let mut usage = Usage {
+            ending: if self.was_stopped { stopped } else { ending },
+            wall: ended.saturating_duration_since(self.began),
+            cpu: family.spent.cpu,
+            peak_bytes: family.spent.peak_bytes,
+        };
+        let mut tester = None;
+        if let Some(Interaction { status, .. }) = self.interaction {
+            let started_solver = status.is_some();
+            let log = Log::default();
+            let mut end = TesterEnd { ending: usage.ending, log, started_solver, hung_up: false };
+            match status {
+                Some(Status::NotStarted(reason)) => return Err(reason),
+                Some(Status::Ended { usage: own, hung_up }) => {
+                    (usage, end.hung_up) = (own, hung_up)
+                }
+                // The tester did not wait for the solver, so nothing is held against the solver.
+                _ if !self.was_stopped => (usage.ending, usage.peak_bytes) = (Ending::Exit(0), 0),
+                _ => usage.peak_bytes = 0,
+            }
+            tester = Some(end);
+        }
+        usage.peak_bytes = usage.peak_bytes.max(self.sampled_peak);
+        if let Some(breach) = self.breach {
+            usage.ending = breach;
+        } else if usage.wall >= self.time_limit {
+            usage.ending = Ending::TooSlow { was_stopped: usage.ending == stopped };
+        }
+        if usage.peak_bytes > self.memory_limit && usage.wall < self.time_limit {
+            usage.ending = Ending::TooMuchMemory;
+        }
+        Ok((usage, tester))
+    }
+}

@@ -1,0 +1,47 @@
+//! Shows a sweep's results to the sequential test, in the order of the cases.
+//!
+//! The order in which cases finish depends on their results, and would bias the test.
+
+use std::collections::BTreeMap;
+
+use crate::arena::record::{Manifest, Record};
+use crate::arena::report::SequentialTest;
+
+pub(super) struct EarlyStop {
+    pub test: SequentialTest,
+    settings: usize,
+    /// The index of the first case that the test has not seen.
+    next: u64,
+    /// By case and setting. A case that could not be judged is there, without a record.
+    waiting: BTreeMap<(u64, usize), Option<Record>>,
+}
+
+impl EarlyStop {
+    pub fn new(manifest: &Manifest, settings: usize) -> Self {
+        Self {
+            test: SequentialTest::new(manifest, settings),
+            settings,
+            next: 0,
+            waiting: BTreeMap::new(),
+        }
+    }
+
+    pub fn add(&mut self, index: u64, setting: usize, record: Option<Record>) {
+        self.waiting.insert((index, setting), record);
+        let is_ready = |this: &Self, setting: usize| {
+            this.test.beaten_by(setting).is_some()
+                || this.waiting.contains_key(&(this.next, setting))
+        };
+        while !self.test.is_settled() && (0..self.settings).all(|setting| is_ready(self, setting)) {
+            let results: Vec<Option<Record>> = (0..self.settings)
+                .map(|setting| self.waiting.remove(&(self.next, setting)).flatten())
+                .collect();
+            self.test.observe(&results.iter().map(Option::as_ref).collect::<Vec<_>>());
+            self.next += 1;
+        }
+    }
+
+    pub fn has_use_for(&self, setting: usize) -> bool {
+        !self.test.is_settled() && self.test.beaten_by(setting).is_none()
+    }
+}

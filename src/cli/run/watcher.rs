@@ -1,0 +1,204 @@
+//! What `run` says while it works, and when it has finished.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use indicatif::ProgressBar;
+
+use crate::arena::record::{Manifest, Objective, Setting};
+use crate::arena::report::figures;
+use crate::arena::run::{Event, Plan, Tally, Variant};
+use crate::arena::{Error, quoted};
+use crate::cli::failure::{Exit, Failure};
+use crate::cli::{console, report};
+use crate::text::{counted, printable};
+
+/// More would bury the first, and they are all in the record.
+const MOST_UNJUDGED_SHOWN: usize = 10;
+
+pub(super) struct Watcher<'a> {
+    plan: &'a Plan<'a>,
+    objective: Objective,
+    out: &'a Path,
+    /// Whether `out` was made for want of `--out`.
+    is_new_folder: bool,
+    bar: ProgressBar,
+    unjudged: AtomicUsize,
+}
+
+impl<'a> Watcher<'a> {
+    pub fn new(plan: &'a Plan, out: &'a Path, is_new_folder: bool) -> Self {
+        let bar = console::progress_bar(0, "[{bar:30}] {pos}/{len}  eta {eta:>3}  {msg}");
+        let objective = plan.problem.facts().objective;
+        Self { plan, objective, out, is_new_folder, bar, unjudged: AtomicUsize::new(0) }
+    }
+
+    fn say(&self, message: &str) {
+        self.bar.suspend(|| console::say(printable(message)));
+    }
+
+    pub fn hear(&self, event: Event) {
+        match event {
+            Event::Resumed(folder, count, manifest) => {
+                self.say(&reuse_note(folder, count, manifest))
+            }
+            Event::Counted(_) if self.bar.is_hidden() => {}
+            Event::Counted(tallies) => self.show(tallies),
+            Event::Failed(variant, record) => self.bar.println(printable(&format!(
+                "{}{}: {}: {}",
+                label(variant),
+                record.case,
+                record.verdict.words(),
+                record.detail
+            ))),
+            Event::Unjudged(variant, case) => {
+                if self.unjudged.fetch_add(1, Ordering::Relaxed) < MOST_UNJUDGED_SHOWN {
+                    self.say(&format!(
+                        "{}{}: not judged: {}",
+                        label(variant),
+                        case.case,
+                        case.reason
+                    ));
+                }
+            }
+            Event::Warning(warning) => self.say(&format!("warning: {warning}")),
+        }
+    }
+
+    fn show(&self, tallies: &[Tally]) {
+        let tried = |tally: &Tally| tally.done + tally.faults + tally.undecided;
+        let due =
+            |tally: &Tally| if tally.beaten_by.is_some() { tried(tally) } else { tally.planned };
+        self.bar.set_length(tallies.iter().map(due).sum());
+        self.bar.set_position(tallies.iter().map(tried).sum());
+        self.bar.set_message(match tallies {
+            [only] => self.counts(only),
+            _ => {
+                let unbeaten = tallies.iter().filter(|tally| tally.beaten_by.is_none());
+                counted(unbeaten.count(), "setting")
+            }
+        });
+    }
+
+    fn counts(&self, tally: &Tally) -> String {
+        let failed = tally.done - tally.accepted;
+        let mut text = format!("{} accepted, {failed} failed", tally.accepted);
+        if tally.faults + tally.undecided > 0 {
+            text += &format!(", {} not judged", tally.faults + tally.undecided);
+        }
+        // Where less is better, the 0 of a failure would flatter the mean.
+        let scored = if self.objective == Objective::Min { tally.accepted } else { tally.done };
+        if self.objective != Objective::Exact && scored > 0 {
+            let mean = figures::score(Some(tally.score / scored as f64), self.objective);
+            let over = if scored < tally.done { " where accepted" } else { "" };
+            text += &format!(", mean score {mean}{over}");
+        }
+        text
+    }
+
+    pub fn conclude(&self, result: Result<Vec<Tally>, Error>) -> Result<Exit, Failure> {
+        self.bar.finish_and_clear();
+        let out = quoted(&self.out.to_string_lossy());
+        let again = match self.is_new_folder {
+            true => format!("the same command with --out {out}"),
+            false => "the same command".into(),
+        };
+        let tallies = result.inspect_err(|error| {
+            if matches!(error, Error::Interrupted) {
+                self.say(&format!("What was finished is recorded; {again} resumes."));
+            }
+        })?;
+        let printed = console::print(self.summary(&tallies));
+        if self.is_new_folder {
+            self.say(&format!("Recorded in {out}"));
+        }
+        let printed = printed.and_then(|_| self.compare());
+        if tallies.iter().any(|tally| tally.accepted < tally.done) {
+            self.say(&format!("To inspect the failures: gridwright report {out} --failures"));
+        }
+        let faults: u64 = tallies.iter().map(|tally| tally.faults).sum();
+        let unjudged = faults + tallies.iter().map(|tally| tally.undecided).sum::<u64>();
+        if unjudged == 0 {
+            return printed;
+        }
+        let (advice, exit) = match faults {
+            0 => (format!("give {again} a longer --judge-time"), Exit::OUT_OF_BUDGET),
+            _ => ("the fault is in the problem's tools".into(), Exit::BAD_INPUT),
+        };
+        let message = format!(
+            "{} could not be judged, which does not count against the solver: {advice}",
+            counted(unjudged, "case")
+        );
+        Err(Failure::new(printable(&message)).with_exit(exit))
+    }
+
+    /// A line for each variant.
+    fn summary(&self, tallies: &[Tally]) -> String {
+        let line = |(variant, tally): (&Variant, &Tally)| {
+            let cases = counted(tally.done + tally.faults + tally.undecided, "case");
+            let mut line = format!("{}{cases}", label(variant));
+            if tally.resumed > 0 {
+                line += &format!(" ({} recorded earlier)", tally.resumed);
+            }
+            line += &format!(": {}", self.counts(tally));
+            if let Some(winner) = tally.beaten_by.filter(|_| tally.done < tally.planned) {
+                let winner = settings(&self.plan.variants[winner].settings);
+                line += &format!("; stopped early, as {winner} is clearly better");
+            }
+            printable(&line) + "\n"
+        };
+        self.plan.variants.iter().zip(tallies).map(line).collect()
+    }
+
+    /// The ranking of a sweep, or the run against those beside it. One shard says too little.
+    fn compare(&self) -> Result<Exit, Failure> {
+        let variants = &self.plan.variants;
+        if self.plan.shard.count > 1 {
+            return Ok(Exit::DONE);
+        }
+        if !variants[0].settings.is_empty() {
+            let folders: Vec<PathBuf> =
+                variants.iter().map(|variant| variant.folder.clone()).collect();
+            return console::print(format!("\n{}", report::ranking(&folders)?));
+        }
+        match report::standing(self.out) {
+            Ok(standing) if self.is_new_folder => return console::print(standing),
+            // With --out, standard output is the one line that scripts read.
+            Ok(standing) => standing.lines().for_each(console::say),
+            Err(error) => self.say(&format!("warning: no comparison with other runs: {error}")),
+        }
+        Ok(Exit::DONE)
+    }
+}
+
+fn settings(settings: &[Setting]) -> String {
+    settings.iter().map(Setting::to_string).collect::<Vec<_>>().join(" ")
+}
+
+fn label(variant: &Variant) -> String {
+    if variant.settings.is_empty() { String::new() } else { settings(&variant.settings) + ": " }
+}
+
+/// Says plainly that old results stand, and how far the solver is known to be the same.
+fn reuse_note(folder: &Path, count: u64, manifest: &Manifest) -> String {
+    const MOST_NAMED: usize = 3;
+    let names: Vec<&str> =
+        manifest.solver_files.iter().flatten().map(|(name, _)| name.as_str()).collect();
+    let unseen = match names.len() {
+        0 if manifest.command.is_empty() => "They may be from another build of gridwright.".into(),
+        _ if manifest.command.is_empty() => "The solver is unchanged.".into(),
+        0 if manifest.solver_files.is_none() => {
+            "A change to the solver may have gone unseen.".into()
+        }
+        0 => "A change to this solver cannot be seen.".into(),
+        count => {
+            let named = if count <= MOST_NAMED { names.join(", ") } else { counted(count, "file") };
+            format!("Unchanged since: {named}; a change to any other file cannot be seen.")
+        }
+    };
+    format!(
+        "note: reusing {} from {}. {unseen} To start afresh, choose another --out or leave it out.",
+        counted(count, "old result"),
+        folder.display()
+    )
+}
