@@ -19,6 +19,7 @@ pub struct Options {
     deadline: Option<Instant>,
     stop: Option<Arc<AtomicBool>>,
     progress: Option<Arc<dyn Fn(usize) + Send + Sync>>,
+    tick: Option<Arc<dyn Fn(f64) + Send + Sync>>,
     pub(crate) iterations: Option<u64>,
     pub(crate) threads: usize,
     pub(crate) seed: u64,
@@ -78,6 +79,19 @@ impl Options {
     pub fn on_progress(mut self, report: impl Fn(usize) + Send + Sync + 'static) -> Self {
         self.progress = Some(Arc::new(report));
         self
+    }
+
+    /// Calls `tick` about ten times a second while Black and White is searched, with the share of
+    /// the budget that is spent, from 0 to 1. Better answers come in bursts; this is steady.
+    pub fn on_tick(mut self, tick: impl Fn(f64) + Send + Sync + 'static) -> Self {
+        self.tick = Some(Arc::new(tick));
+        self
+    }
+
+    pub(crate) fn report_tick(&self, spent: f64) {
+        if let Some(tick) = &self.tick {
+            tick(spent.clamp(0.0, 1.0));
+        }
     }
 
     pub(crate) fn report_progress(&self, cost: usize) {

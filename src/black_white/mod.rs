@@ -51,7 +51,7 @@ pub use read::{read, read_answer};
 #[doc(hidden)]
 pub use search::count_proposals;
 pub use shift::{Direction, Shift};
-pub use solver::{Solution, improve, solve};
+pub use solver::{Solution, improve, solve, solve_with};
 
 use crate::{InputError, Options};
 

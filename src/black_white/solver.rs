@@ -73,7 +73,28 @@ pub(super) fn write_answer(
 /// It uses all of `options` but the memory cap. Given neither time nor iterations, it takes just
 /// under the contest's ten seconds. It returns early when it has proved its answer optimal.
 pub fn solve(board: &Board, options: &Options) -> Solution {
-    solve_from(board, None, options)
+    solve_with(board, options, |_| {})
+}
+
+/// Like [`solve`], and hands each better solution to `on_better` as it is found. The calls come
+/// from the calling thread, and their time counts against the budget.
+///
+/// ```
+/// use gridwright::{Options, black_white};
+///
+/// let mut lengths = Vec::new();
+/// let options = Options::new().iterations(20_000);
+/// let best = black_white::solve_with(&black_white::generate(1), &options, |better| {
+///     lengths.push(better.shifts().len());
+/// });
+/// assert_eq!(lengths.last(), Some(&best.shifts().len()));
+/// ```
+pub fn solve_with(
+    board: &Board,
+    options: &Options,
+    mut on_better: impl FnMut(&Solution),
+) -> Solution {
+    solve_from(board, None, options, &mut on_better)
 }
 
 /// Like [`solve`], but starts from a winning answer, and never returns a longer one.
@@ -82,10 +103,15 @@ pub fn solve(board: &Board, options: &Options) -> Solution {
 /// `start` does not win.
 pub fn improve(board: &Board, start: &[Shift], options: &Options) -> Result<Solution, Loss> {
     judge(board, start)?;
-    Ok(solve_from(board, Some(start), options))
+    Ok(solve_from(board, Some(start), options, &mut |_| {}))
 }
 
-fn solve_from(board: &Board, start: Option<&[Shift]>, options: &Options) -> Solution {
+fn solve_from(
+    board: &Board,
+    start: Option<&[Shift]>,
+    options: &Options,
+    on_better: &mut dyn FnMut(&Solution),
+) -> Solution {
     let began = Instant::now();
     let mut clock = options.start_clock();
     if clock.deadline.is_none() && options.iterations.is_none() {
@@ -97,8 +123,13 @@ fn solve_from(board: &Board, start: Option<&[Shift]>, options: &Options) -> Solu
     let bound = Bound::of(board);
     let constructed = finish(board, Vec::new(), share(4));
     let start = start.filter(|start| start.len() <= constructed.len());
+    let mut announce = |shifts: &[Shift], lower_bound: usize| {
+        on_better(&Solution { side: board.side, shifts: shifts.to_vec(), lower_bound });
+    };
     let mut progress =
         Progress::new(board, start.map_or(constructed, <[Shift]>::to_vec), bound.shifts, options);
+    announce(progress.best(), bound.shifts);
+    let first_length = progress.best_length();
     // Finishing and judging will take about as long again.
     let reserve = began.elapsed() * 3 / 2;
     clock.deadline = deadline.map(|end| end.checked_sub(reserve).unwrap_or(began));
@@ -119,6 +150,9 @@ fn solve_from(board: &Board, start: Option<&[Shift]>, options: &Options) -> Solu
         search::anneal(&mut progress, start.unwrap_or_default(), budget.rest(), threads)
     {
         progress.offer(finish(board, nearly, deadline));
+    }
+    if progress.best_length() < first_length {
+        announce(progress.best(), progress.lower_bound);
     }
     Solution { side: board.side, lower_bound: progress.lower_bound, shifts: progress.into_best() }
 }

@@ -29,6 +29,10 @@ impl<'a> Progress<'a> {
         progress
     }
 
+    pub fn best(&self) -> &[Shift] {
+        &self.best
+    }
+
     pub fn best_length(&self) -> usize {
         self.best.len()
     }

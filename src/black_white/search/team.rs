@@ -42,6 +42,7 @@ pub(super) fn anneal<const W: usize, I: CellId>(
     loop {
         until = (until + interval).min(1.0);
         run_round(&mut chains, progress, &budget, until);
+        progress.options.report_tick(until);
         for win in chains.iter_mut().filter_map(|chain| chain.editor.win.take()) {
             progress.offer(win.into_iter().map(Shift::from).collect());
         }
