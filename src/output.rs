@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 /// A place that a command may write to. Every error names it.
@@ -13,6 +13,14 @@ pub(crate) struct Output {
     target: PathBuf,
     /// A device or a pipe, which cannot be replaced and has no content to lose.
     is_stream: bool,
+}
+
+/// What a write did to the file that was there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Change {
+    /// There was none, or it had this very content.
+    NothingLost,
+    Replaced,
 }
 
 impl Output {
@@ -59,34 +67,84 @@ impl Output {
         &self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
+        self.update_with(fill).map(drop)
+    }
+
+    /// Like `write_with`, for a caller that tells the user what was replaced.
+    pub fn update_with(
+        &self,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<Change> {
         let written = if self.is_stream {
-            File::options().append(true).open(&self.target).and_then(|file| buffered(&file, fill))
+            let file = File::options().append(true).open(&self.target);
+            file.and_then(|file| buffered(&file, fill)).map(|()| Change::NothingLost)
         } else {
             self.write_beside_and_rename(fill)
         };
         written.map_err(|error| named(&self.name, &error))
     }
 
+    /// A nameless file for content that takes long to make, of which a kill leaves no trace.
+    /// Asking for it before the work also shows that the folder can be written to.
+    pub fn scratch(&self) -> io::Result<Scratch<'_>> {
+        survive_size_limit();
+        let file = if self.is_stream {
+            tempfile::tempfile()
+        } else {
+            tempfile::tempfile_in(self.folder())
+        };
+        let file = file.map_err(|error| named(&self.name, &error.kind().into()))?;
+        Ok(Scratch { output: self, file })
+    }
+
     fn write_beside_and_rename(
         &self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> io::Result<()> {
+    ) -> io::Result<Change> {
+        survive_size_limit();
         // `create_new` gives the usual permissions, where tempfile's own would be private.
         let draft = tempfile::Builder::new()
             .prefix(".gridwright-")
             .make_in(self.folder(), |path| File::create_new(path))?;
         buffered(draft.as_file(), fill)?;
+        let mut change = Change::NothingLost;
         if let Ok(old) = fs::metadata(&self.target) {
+            if !have_same_bytes(&self.target, draft.path()).unwrap_or(false) {
+                change = Change::Replaced;
+                // Some file systems tell of a full disk only now, while the old content is there.
+                draft.as_file().sync_all()?;
+            }
             draft.as_file().set_permissions(old.permissions())?;
-            // Some file systems tell of a full disk only now, while the old content is still there.
-            draft.as_file().sync_all()?;
         }
         draft.persist(&self.target)?;
-        Ok(())
+        Ok(change)
     }
 
     fn folder(&self) -> &Path {
         self.target.parent().unwrap_or(Path::new("."))
+    }
+}
+
+/// Content on its way to an `Output`, which it reaches only when published.
+pub(crate) struct Scratch<'a> {
+    output: &'a Output,
+    file: File,
+}
+
+impl Scratch<'_> {
+    pub fn publish(mut self) -> io::Result<()> {
+        self.file.rewind()?;
+        self.output.write_with(|out| io::copy(&mut self.file, out).map(drop))
+    }
+}
+
+impl Write for Scratch<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes).map_err(|error| named(&self.output.name, &error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -99,6 +157,30 @@ fn buffered(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     let mut out = BufWriter::with_capacity(1 << 16, file);
     fill(&mut out)?;
     out.flush()
+}
+
+/// Makes a write past `ulimit -f` fail as on a full disk, where it would kill the process.
+fn survive_size_limit() {
+    #[cfg(unix)]
+    {
+        static ONCE: std::sync::Once = std::sync::Once::new();
+        ONCE.call_once(|| _ = signal_hook::flag::register(libc::SIGXFSZ, Default::default()));
+    }
+}
+
+fn have_same_bytes(first: &Path, second: &Path) -> io::Result<bool> {
+    let mut first = BufReader::new(File::open(first)?);
+    let mut second = BufReader::new(File::open(second)?);
+    loop {
+        let ours = first.fill_buf()?;
+        let theirs = second.fill_buf()?;
+        let common = ours.len().min(theirs.len());
+        if common == 0 || ours[..common] != theirs[..common] {
+            return Ok(ours.is_empty() && theirs.is_empty());
+        }
+        first.consume(common);
+        second.consume(common);
+    }
 }
 
 /// The absolute path, free of links, of a file that need not exist in a folder that must.

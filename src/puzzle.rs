@@ -14,6 +14,8 @@ pub(crate) trait Puzzle: 'static {
     const PROFILE: Profile;
     /// For a contest whose judge parses an answer; the others compare bytes.
     const CONTEST_READER: Option<ContestReader> = None;
+    /// Whether its solver keeps to [`Options::memory`].
+    const HEEDS_MEMORY: bool = false;
 
     /// One case. It displays in the contest's input format.
     type Case: Clone + Display + Send;

@@ -16,6 +16,14 @@ pub(super) fn say(message: impl Display) {
     _ = writeln!(io::stderr(), "{message}");
 }
 
+/// The one place that prints errors.
+pub(super) fn announce(failure: Failure) -> Exit {
+    if let Some(message) = failure.message {
+        say(format!("error: {message}"));
+    }
+    failure.exit
+}
+
 pub(super) fn print(bytes: impl AsRef<[u8]>) -> Result<Exit, Failure> {
     let mut out = io::stdout().lock();
     out.write_all(bytes.as_ref())?;

@@ -1,11 +1,11 @@
-//! Exit codes, and the one place that prints errors.
+//! Exit codes, and why a command ends early.
 
 use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-use super::console;
 use crate::InputError;
+use crate::puzzle::Unsolved;
 use crate::text::printable;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,11 +42,14 @@ impl Failure {
         Self::new(printable(&format!("{}: {error}", path.display())))
     }
 
-    pub fn announce(self) -> Exit {
-        if let Some(message) = self.message {
-            console::say(format!("error: {message}"));
+    /// Why the case that `subject` names has no answer.
+    pub fn unsolved(subject: &str, cause: Unsolved) -> Self {
+        match cause {
+            Unsolved::BadStart(error) => error.into(),
+            Unsolved::OutOfBudget(message) => {
+                Self::new(format!("{subject}: {message}")).with_exit(Exit::OUT_OF_BUDGET)
+            }
         }
-        self.exit
     }
 }
 

@@ -1,14 +1,24 @@
 //! `gridwright gen`.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::fs;
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use super::Job;
-use super::args::{PuzzleName, RecipeArgs};
+use tempfile::SpooledTempFile;
+
+use super::args::{self, PuzzleName, RecipeArgs};
 use super::failure::{Exit, Failure};
+use super::{Job, console};
+use crate::Options;
 use crate::arena::Seeds;
-use crate::puzzle::{Puzzle, write_input};
+use crate::output::{Change, Output};
+use crate::puzzle::{Puzzle, Recipe, Request, write_input};
+use crate::text::{counted, printable};
+
+const OPTIMISING_TIME: Duration = Duration::from_secs(2);
 
 /// Make inputs; for black-white, exactly the contest's
 #[derive(clap::Args)]
@@ -16,6 +26,7 @@ use crate::puzzle::{Puzzle, write_input};
 Examples:
   gridwright gen black-white --seed 7
   gridwright gen black-white --seeds 1-100 --dir boards
+  gridwright gen roses --seeds 1-20 --dir data/secret --answers
   gridwright gen roses --size 201 --cases 1 --style maze
   gridwright gen centipedes --size 1000 --count 10000 --cases 1")]
 pub(super) struct Generate {
@@ -30,6 +41,12 @@ pub(super) struct Generate {
     /// The folder to write 0001.txt and so on into, named by seed
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
+    /// Write each input as 0001.in, with its answer beside it as 0001.ans
+    #[arg(long, requires = "dir")]
+    answers: bool,
+    /// The time to answer each case in [default: 2s for black-white, else no limit]
+    #[arg(long, value_name = "TIME", value_parser = args::duration, requires = "answers")]
+    time: Option<Duration>,
     #[command(flatten)]
     recipe: RecipeArgs,
 }
@@ -38,8 +55,8 @@ impl Job for Generate {
     fn run<P: Puzzle>(&self) -> Result<Exit, Failure> {
         let recipe = self.recipe.checked(&P::PROFILE)?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
-        if self.seed.is_none() && self.seeds.is_none() && super::console::is_watched() {
-            super::console::say(format!("seed {seed}"));
+        if self.seed.is_none() && self.seeds.is_none() && console::is_watched() {
+            console::say(format!("seed {seed}"));
         }
         let cases = P::generate(seed, &recipe)?;
         let Some(dir) = &self.dir else {
@@ -49,15 +66,102 @@ impl Job for Generate {
             return Ok(Exit::DONE);
         };
         fs::create_dir_all(dir).map_err(|error| Failure::at_path(dir, error))?;
-        for seed in self.seeds.clone().unwrap_or(Seeds::single(seed)).iter() {
-            let (path, cases) = (dir.join(Seeds::name(seed) + ".txt"), P::generate(seed, &recipe)?);
-            let written = File::create(&path).map(BufWriter::new).and_then(|mut out| {
-                write_input::<P>(cases, &mut out)?;
-                out.flush()
-            });
-            written.map_err(|error| Failure::at_path(&path, error))?;
+        let seeds = self.seeds.clone().unwrap_or(Seeds::single(seed));
+        let mut folder =
+            Folder { dir, stop: console::catch_interrupts()?, first_replaced: None, replaced: 0 };
+        let bar = console::progress_bar(seeds.count(), "[{bar:40}] {pos}/{len}");
+        let result = bar
+            .wrap_iter(seeds.iter())
+            .try_for_each(|seed| self.write_seed::<P>(seed, &recipe, &mut folder));
+        bar.finish_and_clear();
+        folder.tell_of_replaced();
+        if folder.is_stopped() {
+            return Err(Failure::new("interrupted").with_exit(Exit::INTERRUPTED));
         }
-        Ok(Exit::DONE)
+        result.map(|()| Exit::DONE)
+    }
+}
+
+impl Generate {
+    fn write_seed<P: Puzzle>(
+        &self,
+        seed: u64,
+        recipe: &Recipe,
+        folder: &mut Folder,
+    ) -> Result<(), Failure> {
+        let name = Seeds::name(seed);
+        // The answers come first, so that an input is never left beside those of another.
+        let answers = self.answers.then(|| self.answer::<P>(seed, recipe, folder)).transpose()?;
+        let stop = Arc::clone(&folder.stop);
+        let cases = P::generate(seed, recipe)?.take_while(|_| !stop.load(Ordering::Relaxed));
+        let ending = if self.answers { "in" } else { "txt" };
+        folder.write(&format!("{name}.{ending}"), |mut out| {
+            write_input::<P>(cases, &mut out)?;
+            if stop.load(Ordering::Relaxed) { Err(io::Error::other("interrupted")) } else { Ok(()) }
+        })?;
+        let Some(mut answers) = answers else { return Ok(()) };
+        folder.write(&format!("{name}.ans"), |out| io::copy(&mut answers, out).map(drop))
+    }
+
+    fn answer<P: Puzzle>(
+        &self,
+        seed: u64,
+        recipe: &Recipe,
+        folder: &Folder,
+    ) -> Result<SpooledTempFile, Failure> {
+        let time = self.time.or((!P::PROFILE.is_exact()).then_some(OPTIMISING_TIME));
+        let options = Options::new().threads(console::cores()).stop_when(Arc::clone(&folder.stop));
+        let options = time.into_iter().fold(options, Options::time);
+        let request = Request { options, ..Request::default() };
+        let mut answers = SpooledTempFile::new_in(16 << 20, folder.dir);
+        let mut solver = P::Solver::default();
+        let mut text = Vec::new();
+        for (case, number) in P::generate(seed, recipe)?.zip(1..) {
+            text.clear();
+            P::solve(&mut solver, &case, &request, &mut text).map_err(|cause| {
+                Failure::unsolved(&format!("seed {seed}, case {number}"), cause)
+            })?;
+            answers.write_all(&text).map_err(|error| Failure::at_path(folder.dir, error))?;
+        }
+        answers.rewind()?;
+        Ok(answers)
+    }
+}
+
+/// The folder being filled, and the files in it that had other content.
+struct Folder<'a> {
+    dir: &'a Path,
+    stop: Arc<AtomicBool>,
+    first_replaced: Option<PathBuf>,
+    replaced: u64,
+}
+
+impl Folder<'_> {
+    fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+
+    fn write(
+        &mut self,
+        name: &str,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        let path = self.dir.join(name);
+        if Output::new(&path, [] as [PathBuf; 0])?.update_with(fill)? == Change::Replaced {
+            self.replaced += 1;
+            self.first_replaced.get_or_insert(path);
+        }
+        Ok(())
+    }
+
+    fn tell_of_replaced(&self) {
+        let Some(first) = &self.first_replaced else { return };
+        let others = match self.replaced - 1 {
+            0 => String::new(),
+            count => format!(" and {}", counted(count, "more file")),
+        };
+        let first = printable(&first.to_string_lossy());
+        console::say(format!("warning: replaced other content in {first}{others}"));
     }
 }
 

@@ -6,6 +6,7 @@ mod console;
 mod failure;
 mod generate;
 mod init;
+mod manual;
 mod report;
 mod run;
 mod solve;
@@ -15,7 +16,7 @@ mod stress;
 mod validate;
 mod view;
 
-use std::io::Write;
+use std::ffi::OsString;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -89,9 +90,7 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
-    /// Print the manual page
-    #[command(after_help = "Example:\n  gridwright man | man -l -")]
-    Man,
+    Man(manual::Manual),
 }
 
 /// Runs the command that the process's arguments name.
@@ -100,11 +99,14 @@ pub fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == crate::arena::SUPERVISOR_ARGUMENT) {
         return crate::arena::supervise();
     }
-    let result = match Cli::try_parse() {
+    let arguments = check::arguments::shield_foreign_flags(std::env::args_os().collect(), || {
+        Cli::command().find_subcommand("check").cloned().unwrap_or_default()
+    });
+    let result = match Cli::try_parse_from(&arguments) {
         Ok(cli) => execute(cli.command, started),
-        Err(error) => return usage(&error),
+        Err(error) => return usage(&error, &arguments),
     };
-    ExitCode::from(result.unwrap_or_else(Failure::announce).0)
+    ExitCode::from(result.unwrap_or_else(console::announce).0)
 }
 
 fn execute(command: Command, started: Instant) -> Result<Exit, Failure> {
@@ -123,45 +125,26 @@ fn execute(command: Command, started: Instant) -> Result<Exit, Failure> {
             clap_complete::generate(shell, &mut Cli::command(), "gridwright", &mut script);
             console::print(script)
         }
-        Command::Man => console::print(manual()?),
+        Command::Man(job) => job.execute(Cli::command()),
     }
-}
-
-/// One page, with a section for each command.
-fn manual() -> std::io::Result<Vec<u8>> {
-    let mut command = Cli::command().disable_help_subcommand(true);
-    command.build();
-    let mut page = Vec::new();
-    let top = clap_mangen::Man::new(command.clone());
-    top.render_title(&mut page)?;
-    top.render_name_section(&mut page)?;
-    top.render_synopsis_section(&mut page)?;
-    for section in std::iter::once(&mut command.clone()).chain(command.get_subcommands_mut()) {
-        let is_top = section.has_subcommands();
-        writeln!(
-            page,
-            ".SH {}\n.nf",
-            if is_top { "DESCRIPTION".into() } else { section.get_name().to_uppercase() }
-        )?;
-        for line in section.clone().term_width(72).render_help().to_string().lines() {
-            writeln!(page, "\\&{}", line.replace('\\', "\\e").replace('-', "\\-"))?;
-        }
-        writeln!(page, ".fi")?;
-    }
-    Ok(page)
 }
 
 /// Prints help, or a usage error, which may quote an argument that must not reach a terminal raw.
-fn usage(error: &clap::Error) -> ExitCode {
-    let is_tame = |argument: std::ffi::OsString| {
-        printable(&argument.to_string_lossy()) == argument.to_string_lossy()
-    };
-    if !error.use_stderr() || std::env::args_os().all(is_tame) {
+fn usage(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
+    let is_tame =
+        |argument: &OsString| printable(&argument.to_string_lossy()) == argument.to_string_lossy();
+    if !error.use_stderr() || arguments.iter().all(is_tame) {
         _ = error.print();
     } else {
         console::say(
             error.render().to_string().split('\n').map(printable).collect::<Vec<_>>().join("\n"),
         );
     }
-    ExitCode::from(if error.use_stderr() { Exit::BAD_INPUT.0 } else { 0 })
+    let exit = match error.use_stderr() {
+        false => Exit::DONE,
+        // To testlib, 2 would blame the contestant.
+        true if check::arguments::names_protocol(arguments, "testlib") => check::testlib::FAILED,
+        true => Exit::BAD_INPUT,
+    };
+    ExitCode::from(exit.0)
 }

@@ -1,43 +1,52 @@
 //! `gridwright solve`.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::PathBuf;
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use super::args::{self, BoardSize, PuzzleName, refuse_if};
+use indicatif::ProgressBar;
+
+use super::args::{self, BoardSize, PuzzleName, refuse_if, warn_if};
 use super::failure::{Exit, Failure};
 use super::source::Source;
 use super::{Job, console, stream};
 use crate::Options;
+use crate::output::Output;
 use crate::puzzle::{Format, Puzzle, Request, Unsolved};
-use crate::text::{Cases, counted};
+use crate::text::{Cases, Scanner, counted};
 
 /// Longer than any answer worth starting from.
 const MOST_START_BYTES: u64 = 32 << 20;
+const BAR_STEPS: u64 = 1000;
 
 /// Print the answer in the judge's exact format
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   gridwright solve black-white board.txt --time 2s
-  gridwright solve black-white board.txt --from answer.txt --json
-  gridwright solve roses gardens.txt --explain
+  gridwright solve black-white board.txt --from answer.txt -o answer.txt
+  gridwright solve roses gardens.txt --case 3 --explain
   gridwright gen centipedes --size 200 | gridwright solve centipedes --size 200")]
 pub(super) struct Solve {
     #[command(flatten)]
     pub puzzle: PuzzleName,
     /// The input; none, or -, is standard input
     file: Option<PathBuf>,
+    /// Write the answer to this file, whole or not at all; it may be the one given to --from
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Answer only this case, from 1
+    #[arg(long, value_name = "K", value_parser = args::positive)]
+    case: Option<usize>,
     /// The whole process's wall time, such as 500ms [default: 10s for black-white, else no limit]
     #[arg(long, value_name = "TIME", value_parser = args::duration)]
     time: Option<Duration>,
     /// Threads to use [default: all cores, or 1 with --iterations]
     #[arg(long, value_name = "N", value_parser = args::positive)]
     threads: Option<usize>,
-    /// The seed of the search's random numbers
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
+    /// The seed of the search's random numbers [default: 0]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     /// Search this many steps on each thread, in place of the clock, for a result that repeats
     #[arg(long, value_name = "N")]
     iterations: Option<u64>,
@@ -65,106 +74,150 @@ pub(super) struct Timed<'a> {
 
 impl Job for Timed<'_> {
     fn run<P: Puzzle>(&self) -> Result<Exit, Failure> {
-        let (job, profile) = (self.job, &P::PROFILE);
-        refuse_if(job.from.is_some() && profile.is_exact(), "--from", profile)?;
+        let job = self.job;
+        job.vet_flags::<P>()?;
         let source = Source::new(job.file.as_deref());
-        let mut cases = P::read(source.scanner()?, job.size.checked(profile)?);
+        let mut cases = P::read(source.scanner()?, job.size.checked(&P::PROFILE)?);
+        let Some(path) = job.output.as_deref().filter(|path| path.as_os_str() != "-") else {
+            self.answer::<P>(&source, &mut cases, &mut io::stdout())?;
+            return Ok(Exit::DONE);
+        };
+        // A better answer may replace the one that it started from, but its story may not.
+        let start = job.from.as_deref().filter(|_| job.explain);
+        let output = Output::new(path, start.into_iter().chain([source.path()]))?;
+        let mut scratch = output.scratch()?;
+        self.answer::<P>(&source, &mut cases, &mut scratch)?;
+        scratch.publish()?;
+        Ok(Exit::DONE)
+    }
+}
+
+impl Solve {
+    fn vet_flags<P: Puzzle>(&self) -> Result<(), Failure> {
+        let profile = &P::PROFILE;
+        refuse_if(self.from.is_some() && profile.is_exact(), "--from", profile)?;
+        warn_if(self.seed.is_some() && profile.is_exact(), "--seed", profile);
+        warn_if(self.iterations.is_some() && profile.is_exact(), "--iterations", profile);
+        warn_if(self.memory.is_some() && !P::HEEDS_MEMORY, "--memory", profile);
+        if P::HEEDS_MEMORY && self.memory.is_some() && self.threads.is_some_and(|count| count > 1) {
+            console::say("warning: --threads has no effect with --memory");
+        }
+        Ok(())
+    }
+}
+
+impl Timed<'_> {
+    fn answer<P: Puzzle>(
+        &self,
+        source: &Source,
+        cases: &mut Cases<P::Case>,
+        out: &mut (dyn Write + Send),
+    ) -> Result<(), Failure> {
+        let job = self.job;
         let format = match (job.json, job.explain) {
             (true, _) => Format::Json,
             (_, true) => Format::Explained,
             _ => Format::Contest,
         };
-        let mut request = Request { options: Options::new().seed(job.seed), format, start: None };
-        if !profile.is_exact() {
-            return self.optimise::<P>(&source, cases, request);
+        let options = Options::new().seed(job.seed.unwrap_or(0));
+        let mut request = Request { options, format, start: None };
+        if !P::PROFILE.is_exact() {
+            let case = source.case::<P>(cases, job.case.unwrap_or(1))?;
+            return self.optimise::<P>(source, &case, request, out);
         }
         let mut threads = job.threads.unwrap_or_else(console::cores);
         if let Some(time) = job.time {
             request.options = request.options.deadline(deadline(self.started, time));
         }
-        if let Some(bytes) = job.memory {
-            (request.options, threads) = (request.options.memory(bytes), 1);
+        if let Some(bytes) = job.memory.filter(|_| P::HEEDS_MEMORY) {
+            request.options = request.options.memory(bytes);
+            threads = 1;
         }
-        stream::answer_all::<P>(&source, &mut cases, &request, threads)?;
-        source.warn(&cases);
-        Ok(Exit::DONE)
+        let Some(number) = job.case else {
+            let result = stream::answer_all::<P>(source, cases, &request, threads, out);
+            source.warn(cases);
+            return result;
+        };
+        let case = source.case::<P>(cases, number)?;
+        let mut text = Vec::new();
+        let result = P::solve(&mut P::Solver::default(), &case, &request, &mut text);
+        out.write_all(&text)?;
+        out.flush()?;
+        result.map(drop).map_err(|cause| Failure::unsolved(&format!("case {number}"), cause))
     }
-}
 
-impl Timed<'_> {
     /// Spends the whole budget on the input's one case.
     fn optimise<P: Puzzle>(
         &self,
         source: &Source,
-        mut cases: Cases<P::Case>,
+        case: &P::Case,
         mut request: Request,
-    ) -> Result<Exit, Failure> {
+        out: &mut dyn Write,
+    ) -> Result<(), Failure> {
         let job = self.job;
-        let start = job
-            .from
-            .as_deref()
-            .map(|path| Source::pair(job.file.as_deref(), path))
-            .transpose()?
-            .map(|(_, start)| start);
-        let case = cases.only().map_err(|error| source.failure(&error))?;
-        if let Some(start) = &start {
-            start.reader()?.take(MOST_START_BYTES).read_to_end(request.start.insert(Vec::new()))?;
-        }
+        let start = job.from.as_deref().map(|path| Source::pair(job.file.as_deref(), path));
+        let start = start.transpose()?.map(|(_, start)| start);
+        request.start = start.as_ref().map(|start| read_start::<P>(start, case)).transpose()?;
         // The time that a person takes to paste a board is not the search's.
-        let started = if source.is_stdin() && io::stdin().is_terminal() {
-            Instant::now()
-        } else {
-            self.started
-        };
+        let is_pasted = source.is_stdin() && io::stdin().is_terminal();
+        let started = if is_pasted { Instant::now() } else { self.started };
         let time = job.time.or(job.iterations.is_none().then_some(P::PROFILE.contest_time));
         let threads = job
             .threads
             .unwrap_or_else(|| if job.iterations.is_some() { 1 } else { console::cores() });
 
-        let template = if time.is_some() {
-            "[{bar:40}] {elapsed:>3}  {msg}"
-        } else {
-            "{spinner} {elapsed:>3}  {msg}"
-        };
-        let bar = console::progress_bar(time.unwrap_or_default().as_millis() as u64, template);
-        let (shown, unit) = (bar.clone(), P::PROFILE.cost_noun.unwrap_or_default());
         let mut options = request.options.threads(threads).stop_when(console::catch_interrupts()?);
-        options = options
-            .on_progress(move |cost| shown.set_message(format!("best: {}", counted(cost, unit))));
         if let Some(time) = time {
             options = options.deadline(deadline(started, time));
         }
         if let Some(iterations) = job.iterations {
             options = options.iterations(iterations);
         }
-        request.options = options;
+        let bar = console::progress_bar(BAR_STEPS, "[{bar:40}] {elapsed:>3}  {msg}");
+        request.options = show_progress(options, &bar, P::PROFILE.cost_noun.unwrap_or_default());
 
-        let mut out = Vec::new();
-        let result = std::thread::scope(|scope| {
-            let (_working, done) = mpsc::channel::<()>();
-            if !bar.is_hidden() {
-                let bar = &bar;
-                scope.spawn(move || {
-                    while done.recv_timeout(Duration::from_millis(100))
-                        == Err(mpsc::RecvTimeoutError::Timeout)
-                    {
-                        bar.set_position(started.elapsed().as_millis() as u64);
-                    }
-                });
-            }
-            P::solve(&mut P::Solver::default(), &case, &request, &mut out)
-        });
+        let mut text = Vec::new();
+        let result = P::solve(&mut P::Solver::default(), case, &request, &mut text);
         bar.finish_and_clear();
         let remark = result.map_err(|unsolved| match unsolved {
             Unsolved::BadStart(error) => start.as_ref().unwrap_or(source).failure(&error),
             Unsolved::OutOfBudget(message) => Failure::new(message).with_exit(Exit::OUT_OF_BUDGET),
         })?;
-        console::print(out)?;
+        out.write_all(&text)?;
+        out.flush()?;
         if let Some(remark) = remark.filter(|_| console::is_watched()) {
             console::say(remark);
         }
-        Ok(Exit::DONE)
+        Ok(())
     }
+}
+
+/// The text of an answer to start from, with the warnings that `check` would give of it.
+fn read_start<P: Puzzle>(start: &Source, case: &P::Case) -> Result<Vec<u8>, Failure> {
+    let mut text = Vec::new();
+    start.reader()?.take(MOST_START_BYTES + 1).read_to_end(&mut text)?;
+    if text.len() as u64 > MOST_START_BYTES {
+        return Err(Failure::at_path(start.path(), "past the limit of 32 MB for a start"));
+    }
+    let mut scanner = Scanner::new(&text[..]);
+    _ = P::judge(&mut P::Solver::default(), case, &mut scanner, &Options::new(), &mut Vec::new());
+    start.warn_of(&scanner.take_warnings());
+    drop(scanner);
+    Ok(text)
+}
+
+fn show_progress(options: Options, bar: &ProgressBar, unit: &'static str) -> Options {
+    if bar.is_hidden() {
+        return options;
+    }
+    let labelled = bar.clone();
+    let moving = bar.clone();
+    options
+        .on_progress(move |cost| labelled.set_message(format!("best: {}", counted(cost, unit))))
+        .on_tick(move |share| {
+            moving.set_position((share * BAR_STEPS as f64) as u64);
+            moving.tick();
+        })
 }
 
 /// When the search must end for the process to be gone within `time`, even on a busy machine.

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use super::failure::Failure;
-use crate::text::{Cases, InputError, Scanner};
+use crate::puzzle::Puzzle;
+use crate::text::{Cases, InputError, Scanner, counted};
 
 pub(super) struct Source {
     /// `None` for standard input.
@@ -33,6 +34,11 @@ impl Source {
         self.path.is_none()
     }
 
+    /// As the user would write it: `-` for standard input.
+    pub fn path(&self) -> &Path {
+        self.path.as_deref().unwrap_or(Path::new("-"))
+    }
+
     pub fn name(&self) -> String {
         self.path
             .as_ref()
@@ -41,6 +47,25 @@ impl Source {
 
     pub fn failure(&self, error: &InputError) -> Failure {
         Failure::in_text(&self.name(), error)
+    }
+
+    /// The case of this number, from 1. The input is read no further.
+    pub fn case<P: Puzzle>(
+        &self,
+        cases: &mut Cases<P::Case>,
+        number: usize,
+    ) -> Result<P::Case, Failure> {
+        let mut count = 0;
+        let found = cases.find(|case| {
+            count += 1;
+            count == number || case.is_err()
+        });
+        self.warn(cases);
+        let missing = || {
+            let cases = counted(count, P::PROFILE.noun);
+            Failure::new(format!("there is no case {number}: the input has {cases}"))
+        };
+        found.ok_or_else(missing)?.map_err(|error| self.failure(&error))
     }
 
     /// Passes on what a finished input had to warn about.

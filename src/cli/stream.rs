@@ -2,16 +2,17 @@
 //!
 //! Cases are dealt out in batches, in turn, and their answers are collected in the same turn.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 
-use super::failure::{Exit, Failure};
+use super::failure::Failure;
 use super::source::Source;
-use crate::puzzle::{Puzzle, Request, Unsolved};
+use crate::puzzle::{Puzzle, Request};
 use crate::text::Cases;
+use crate::verdict::no_case;
 
 /// The board cells in a batch: enough to repay a hand-over, few enough to stay in cache.
 const BATCH_CELLS: usize = 60_000;
@@ -38,10 +39,12 @@ pub(super) fn answer_all<P: Puzzle>(
     cases: &mut Cases<P::Case>,
     request: &Request,
     threads: usize,
+    out: &mut (dyn Write + Send),
 ) -> Result<(), Failure> {
     let mut next_number = 1;
     let mut batches = std::iter::from_fn(|| read_batch::<P>(source, cases, &mut next_number));
-    let (mut solver, mut text) = (P::Solver::default(), Vec::new());
+    let mut solver = P::Solver::default();
+    let mut text = Vec::new();
     // A short input, or one that is typed case by case, is answered without starting threads.
     while let Some(batch) = batches.next() {
         if threads > 1 && batch.is_full {
@@ -49,9 +52,13 @@ pub(super) fn answer_all<P: Puzzle>(
                 std::iter::once(batch).chain(batches),
                 request,
                 threads.min(MOST_WORKERS),
+                out,
             );
         }
-        text = write(answer::<P>(&mut solver, batch, request, text))?;
+        text = write(answer::<P>(&mut solver, batch, request, text), out)?;
+    }
+    if next_number == 1 {
+        source.warn_of(&[no_case::<P>()]);
     }
     Ok(())
 }
@@ -86,21 +93,16 @@ fn answer<P: Puzzle>(
 ) -> Answers {
     text.clear();
     for (case, number) in batch.cases.iter().zip(batch.first..) {
-        let failure = match P::solve(solver, case, request, &mut text) {
-            Ok(_) => continue,
-            Err(Unsolved::BadStart(error)) => error.into(),
-            Err(Unsolved::OutOfBudget(message)) => {
-                Failure::new(format!("case {number}: {message}")).with_exit(Exit::OUT_OF_BUDGET)
-            }
-        };
-        return Answers { text, failure: Some(failure) };
+        if let Err(cause) = P::solve(solver, case, request, &mut text) {
+            let failure = Some(Failure::unsolved(&format!("case {number}"), cause));
+            return Answers { text, failure };
+        }
     }
     Answers { text, failure: batch.failure }
 }
 
 /// Prints answers, and hands their buffer back.
-fn write(Answers { text, failure }: Answers) -> Result<Vec<u8>, Failure> {
-    let mut out = io::stdout().lock();
+fn write(Answers { text, failure }: Answers, out: &mut dyn Write) -> Result<Vec<u8>, Failure> {
     out.write_all(&text)?;
     out.flush()?;
     failure.map_or(Ok(text), Err)
@@ -110,6 +112,7 @@ fn in_parallel<P: Puzzle>(
     batches: impl Iterator<Item = Batch<P::Case>>,
     request: &Request,
     workers: usize,
+    out: &mut (dyn Write + Send),
 ) -> Result<(), Failure> {
     let has_ended = Arc::new(AtomicBool::new(false));
     let request = &Request {
@@ -120,9 +123,11 @@ fn in_parallel<P: Puzzle>(
         let mut inboxes: Vec<SyncSender<Batch<P::Case>>> = Vec::new();
         let mut outboxes: Vec<Receiver<Answers>> = Vec::new();
         for _ in 0..workers {
-            let ((inbox, work), (done, outbox)) = (sync_channel(2), sync_channel(2));
+            let (inbox, work) = sync_channel(2);
+            let (done, outbox) = sync_channel(2);
             thread::Builder::new().spawn_scoped(scope, move || {
-                let (mut solver, mut room) = (P::Solver::default(), 0);
+                let mut solver = P::Solver::default();
+                let mut room = 0;
                 work.into_iter().try_for_each(|batch| {
                     let answers =
                         answer::<P>(&mut solver, batch, request, Vec::with_capacity(room));
@@ -135,7 +140,7 @@ fn in_parallel<P: Puzzle>(
         }
         let writer = thread::Builder::new().spawn_scoped(scope, move || {
             let mut in_order = outboxes.iter().cycle().map_while(|outbox| outbox.recv().ok());
-            let result = in_order.try_for_each(|answers| write(answers).map(drop));
+            let result = in_order.try_for_each(|answers| write(answers, out).map(drop));
             has_ended.store(true, Ordering::Relaxed);
             result
         })?;

@@ -3,11 +3,12 @@
 use std::io::{self, BufReader, BufWriter, Write};
 use std::path::PathBuf;
 
-use super::Job;
 use super::args::PuzzleName;
-use super::check::{KATTIS_ACCEPTED, KATTIS_REJECTED};
+use super::check::{kattis, testlib};
 use super::failure::{Exit, Failure};
 use super::source::Source;
+use super::{Job, console};
+use crate::output::Output;
 use crate::puzzle::Puzzle;
 use crate::text::exact::ExactLines;
 use crate::text::{counted, printable};
@@ -26,23 +27,48 @@ pub(super) struct Validate {
     /// Give the exit codes that this tool expects
     #[arg(long, value_name = "TOOL")]
     protocol: Option<Protocol>,
+    #[command(flatten)]
+    _test_group: testlib::TestGroup,
+    // Polygon reads from this which named bounds a test reaches. None is named, so it is empty.
+    #[arg(long = "testOverviewLogFileName", hide = true)]
+    overview: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Protocol {
     /// Exits 42 for a good input and 43 for a bad one
     Kattis,
+    /// Exits 0 for a good input, and 3 for a bad one, whose first breach goes to standard error
+    Testlib,
 }
 
 impl Job for Validate {
     fn run<P: Puzzle>(&self) -> Result<Exit, Failure> {
+        match self.protocol {
+            Some(Protocol::Testlib) => {
+                self.validate::<P>().map_err(|failure| failure.with_exit(testlib::FAILED))
+            }
+            _ => self.validate::<P>(),
+        }
+    }
+}
+
+impl Validate {
+    fn validate<P: Puzzle>(&self) -> Result<Exit, Failure> {
         let source = Source::new(self.file.as_deref());
-        let (mut input, name) = (BufReader::new(source.reader()?), printable(&source.name()));
+        if let Some(path) = &self.overview {
+            Output::new(path, [source.path()])?.write("")?;
+        }
+        let mut input = BufReader::new(source.reader()?);
+        let name = printable(&source.name());
         let mut out = BufWriter::new(io::stdout().lock());
         let mut breaches = 0u64;
         // The exit code is the verdict, whether or not anyone still reads the list.
         let mut report = |line: u64, cause: String| {
             breaches += 1;
+            if breaches == 1 && matches!(self.protocol, Some(Protocol::Testlib)) {
+                console::say(format!("FAIL line {line}: {cause}"));
+            }
             _ = writeln!(out, "{name}:{line}: {cause}");
         };
         let mut lines = ExactLines::new(&mut input, &mut report);
@@ -53,10 +79,11 @@ impl Job for Validate {
             _ => writeln!(out, "Invalid: {}", counted(breaches, "fault")),
         };
         Ok(match (self.protocol, breaches) {
-            (None, 0) => Exit::DONE,
+            (None | Some(Protocol::Testlib), 0) => Exit::DONE,
             (None, _) => Exit::REJECTED,
-            (Some(Protocol::Kattis), 0) => KATTIS_ACCEPTED,
-            (Some(Protocol::Kattis), _) => KATTIS_REJECTED,
+            (Some(Protocol::Kattis), 0) => kattis::ACCEPTED,
+            (Some(Protocol::Kattis), _) => kattis::REJECTED,
+            (Some(Protocol::Testlib), _) => testlib::FAILED,
         })
     }
 }

@@ -29,26 +29,30 @@ impl Rows {
         self.is_spaced = true;
         self.has_dot |= scanner.bytes(token) == b".";
         let gap = scanner.gap_before();
-        if !token.starts_line && has_pair(gap, b",;") {
-            return Err(scanner.error(token, "an empty cell before this one: write . in it"));
-        }
         if has_empty_cell(gap) {
             self.after_empty_cell.get_or_insert(token);
+        }
+        if !token.starts_line && has_pair(gap, b",;") {
+            return Err(empty_cell(scanner, token, "before"));
         }
         Ok(())
     }
 
     /// Empty cells around a grid are a margin. But with no size and no `.`, they may be its dots.
     pub fn refuse_if_dots_are_left_empty(&self, scanner: &Scanner) -> Result<(), InputError> {
-        let (place, side) = match self.after_empty_cell {
-            _ if self.has_dot || !self.is_spaced => return Ok(()),
-            Some(token) => (token, "before"),
-            None if has_empty_cell(scanner.gap_after()) => (scanner.last(), "after"),
-            None => return Ok(()),
-        };
-        let cause = format!("an empty cell {side} this one: write . in it, or give the size");
-        Err(scanner.error(place, cause))
+        match self.after_empty_cell {
+            _ if self.has_dot || !self.is_spaced => Ok(()),
+            Some(token) => Err(empty_cell(scanner, token, "before")),
+            None if has_empty_cell(scanner.gap_after()) => {
+                Err(empty_cell(scanner, scanner.last(), "after"))
+            }
+            None => Ok(()),
+        }
     }
+}
+
+fn empty_cell(scanner: &Scanner, neighbour: Token, place: &str) -> InputError {
+    scanner.error(neighbour, format!("an empty cell {place} this one: write . in it"))
 }
 
 /// Whether two like `delimiters` have nothing but blanks and quotes between them.

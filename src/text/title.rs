@@ -58,7 +58,7 @@ impl Scanner<'_> {
                     None
                 }
                 (None, false) if doubtful => {
-                    self.warn(whole, "this is taken for a title, though it has a number");
+                    self.warn(whole, "this is taken for a title, though it could be data");
                     None
                 }
                 (data_start, _) => data_start,

@@ -52,7 +52,7 @@ pub(super) struct Reading {
     pub data_start: Option<usize>,
     /// Each name with its value, and the value's place.
     pub stated: Vec<(&'static str, i64, Range<usize>)>,
-    /// Whether the line ends in a number and one word, as "1 P" would if it were mistyped.
+    /// Whether the line ends as "1 P" would with either piece mistyped.
     pub doubtful: bool,
 }
 
@@ -127,7 +127,10 @@ impl<'v> Line<'v> {
         } else {
             None
         };
-        let doubtful = matches!(kinds[..], [.., Kind::Number(_), Kind::Word]);
+        let doubtful = matches!(
+            kinds[..],
+            [.., Kind::Number(_), Kind::Word] | [.., Kind::Like(Likeness::Letter)]
+        );
         Reading { data_start, stated, doubtful }
     }
 
@@ -145,11 +148,15 @@ impl<'v> Line<'v> {
         for index in 0..self.pieces.len() {
             let (before, [piece, after @ ..]) = self.pieces.split_at(index) else { break };
             let Kind::Number(value) = piece.kind else { continue };
-            let heads_data = after.first().is_some_and(|next| match next.kind {
-                Kind::Word => false,
-                Kind::Number(_) => self.vocabulary.is_numeric,
-                Kind::Like(_) => true,
-            });
+            let heads_data = match after {
+                [Piece { kind: Kind::Number(_), .. }, rest @ ..] => {
+                    // "Size 3 3 X.." gives the size twice, but a third number makes it all data.
+                    self.vocabulary.is_numeric
+                        || matches!(rest, [Piece { kind: Kind::Number(_), .. }, ..])
+                }
+                [next, ..] => next.kind != Kind::Word,
+                [] => false,
+            };
             let named_before = before.iter().rfind(|piece| piece.text != b"IS");
             let named_after = after.first().filter(|next| next.text.ends_with(b"S"));
             let name = named_before.into_iter().chain(named_after).find_map(|word| self.name(word));

@@ -3,6 +3,8 @@
 mod comparison;
 mod judgement;
 mod layout;
+#[cfg(test)]
+mod token_changes;
 
 use std::cell::RefCell;
 use std::io::Read;

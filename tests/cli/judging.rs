@@ -1,4 +1,6 @@
-use crate::sandbox::Sandbox;
+use serde_json::json;
+
+use crate::sandbox::{Ran, Sandbox};
 
 const RIGHT: &str = "At most 0 rose(s) trampled.\nAt most 1 rose(s) trampled.\n";
 
@@ -64,11 +66,11 @@ fn each_strictness_forgives_what_it_should() {
         (RIGHT.replace('\n', "  \r\n"), [0, 0, 1]),
         (RIGHT.trim_end().into(), [0, 0, 1]),
         (format!("{RIGHT}\n\n"), [0, 0, 1]),
-        (format!("Sample Output\n{}", RIGHT.to_lowercase()), [0, 1, 1]),
-        (RIGHT.replace('\n', " "), [0, 1, 1]),
-        (RIGHT.replace('\n', ""), [1, 1, 1]),
+        (format!("Sample Output\n{}", RIGHT.to_lowercase()), [0, 2, 1]),
+        (RIGHT.replace('\n', " "), [0, 2, 1]),
+        (RIGHT.replace('\n', ""), [1, 2, 1]),
     ] {
-        for (flags, code) in ["", " --protocol pahcer", " --strict"].into_iter().zip(codes) {
+        for (flags, code) in ["", " right --protocol testlib", " --strict"].into_iter().zip(codes) {
             sandbox.feed(&format!("check roses gardens -{flags}"), &answer).exits(code);
         }
     }
@@ -80,48 +82,204 @@ fn each_strictness_forgives_what_it_should() {
 }
 
 #[test]
-fn testlib_and_oj_get_their_exit_codes() {
+fn every_wrong_case_is_named() {
+    let sandbox = Sandbox::new();
+    let answers = |counts: &[u8]| -> String {
+        counts.iter().map(|count| format!("At most {count} rose(s) trampled.\n")).collect()
+    };
+    sandbox.write("gardens", "1 P ".repeat(5)).write("answer", answers(&[0, 7, 0, 8, 0]));
+    let ran = sandbox.run("check roses gardens answer").exits(1).says("2 faults in 5 gardens");
+    let heads: Vec<_> = ran.out.lines().map(|line| line.split(" (").next().unwrap()).collect();
+    assert_eq!(
+        heads,
+        ["Wrong answer: case 2: expected 0, given 7", "Wrong answer: case 4: expected 0, given 8"]
+    );
+
+    let cut = answers(&[3, 0]) + "oops\n";
+    sandbox.feed("check roses gardens -", &cut).says("the cases after case 3 are not judged");
+    let report = json_of(sandbox.feed("check roses gardens - --json", &cut).exits(1));
+    let faults = report["faults"].as_array().unwrap().iter();
+    let faults: Vec<_> = faults.map(|it| json!([it["case"], it["verdict"], it["line"]])).collect();
+    assert_eq!(faults, [json!([1, "wrong", null]), json!([3, "malformed", 3])]);
+    assert_eq!(
+        json!([report["accepted"], report["cases"], report["judged"]]),
+        json!([false, 5, 3])
+    );
+
+    sandbox.write("many", "1 P ".repeat(1500));
+    let report = json_of(sandbox.feed("check roses many - --json", &answers(&[1; 1500])));
+    assert_eq!(report["faults"][1499]["case"], 1500);
+    // A bad input is no ground for a verdict, wherever it goes bad.
+    sandbox.write("bad", "1 P 1 P 2");
+    assert_eq!(sandbox.run("check roses bad answer --json").exits(2).out, "");
+}
+
+fn json_of(ran: Ran) -> serde_json::Value {
+    serde_json::from_str(&ran.out).unwrap()
+}
+
+#[test]
+fn json_has_a_score_only_where_there_is_one() {
     let sandbox = with_inputs();
-    for (files, code) in [
-        ("gardens right right", 0),
-        ("gardens wrong right report", 1),
-        ("gardens junk right", 2),
-        ("board right right", 3),
-        ("gardens right wrong", 3),
+    for (files, expected) in [
+        ("black-white board wins", json!([true, 75.0, 1, 0])),
+        ("black-white board loses", json!([false, 0.0, null, 1])),
+        ("roses gardens right", json!([true, null, null, 0])),
     ] {
-        sandbox.run(&format!("check roses --protocol testlib {files}")).exits(code);
+        let report = json_of(sandbox.run(&format!("check {files} --json")));
+        let faults = report["faults"].as_array().unwrap().len();
+        assert_eq!(json!([report["accepted"], report["score"], report["cost"], faults]), expected);
     }
-    assert!(sandbox.read("report").starts_with("Wrong answer: case 2"));
-    sandbox.run("check roses gardens right right").exits(0);
+}
+
+#[test]
+fn a_judge_out_of_time_blames_only_what_it_can_prove_wrong() {
+    let sandbox = Sandbox::new();
+    sandbox.write("hard", sandbox.output("gen roses --seed 1 --size 101 --cases 1 --density 0.4"));
+    let right = sandbox.output("solve roses hard");
+    let ran = sandbox.feed("check roses hard - --time 0", &right).exits(3).says("out of time");
+    assert_eq!(ran.out, "");
+    let report = json_of(sandbox.feed("check roses hard - --time 0 --json", &right).exits(3));
+    assert_eq!(
+        json!([report["accepted"], report["faults"], report["undecided"][0]["case"]]),
+        json!([false, [], 1])
+    );
+    let absurd = "At most 51 rose(s) trampled.\n";
+    sandbox.feed("check roses hard - --time 0", absurd).exits(1).prints("expected from");
+}
+
+#[test]
+fn the_note_follows_the_contests_tester() {
+    let sandbox = with_inputs();
+    let check = |answer| sandbox.feed("check black-white board -", answer);
+    check("1 \n0 -1\n").exits(0).says("line 1 ends in a space, for which the contest's tester");
+    check("1\n0 -1\t\n").exits(0).says("line 2 ends in a tab");
+    for taken in ["+1\n00 -1\n", "1\r\n0 -1 \r\n"] {
+        assert_eq!(check(taken).exits(0).err, "");
+        sandbox.feed("check black-white board - --protocol pahcer", taken).prints("Score = 1");
+    }
+    for trailing in ["1\n0 -1\nDone\n", "1\n0 -1\n42\n"] {
+        check(trailing).exits(1).prints("line 3, column 1: text after the counted shifts");
+    }
+}
+
+#[test]
+fn a_third_file_is_used_or_warned_of() {
+    let sandbox = with_inputs();
+    sandbox.write("blank", "\n");
+    assert_eq!(sandbox.run("check roses gardens right right").exits(0).err, "");
+    for (expected, warning) in [
+        ("wrong", "wrong, the expected answer, is not right"),
+        ("missing", "not used: missing"),
+        ("blank", "blank is not used"),
+    ] {
+        sandbox.run(&format!("check roses gardens right {expected}")).exits(0).says(warning);
+    }
+    sandbox.run("check black-white board loses wins").exits(1).says("Accepted: 1 shift");
+}
+
+#[test]
+fn testlib_gets_its_exit_codes() {
+    let sandbox = with_inputs();
+    sandbox.write("marked", format!("\u{feff}{RIGHT}"));
+    for (arguments, code) in [
+        ("gardens right right", 0),
+        ("--testset tests --group 1 gardens marked right", 0),
+        ("gardens wrong right", 1),
+        ("gardens junk right", 2),
+        ("gardens missing right", 2),
+        ("board right right", 3),
+        ("missing missing right", 3),
+        ("gardens right wrong", 3),
+        ("gardens right missing", 3),
+        ("gardens right", 3),
+        ("gardens", 3),
+        ("gardens right right report -xml", 3),
+    ] {
+        sandbox.run(&format!("check roses --protocol testlib {arguments}")).exits(code);
+    }
+    let board = "check black-white --protocol testlib board wins";
+    sandbox.run(&format!("{board} missing")).exits(3);
+    sandbox.run(&format!("{board} wins")).exits(0);
+    let ran = sandbox.run(&format!("{board} wins report -appes --score points")).exits(7);
+    assert!(ran.err.starts_with("points 75 "), "{ran:?}");
+    assert!(sandbox.read("report").contains("<result outcome = \"points\" points = \"75\">"));
+
+    let validate = "validate roses --protocol testlib --testset tests --group 1";
+    sandbox.feed(&format!("{validate} --testOverviewLogFileName log"), "1\nP\n0\n").exits(0);
+    assert!(sandbox.path("log").exists());
+    sandbox.feed(validate, "1\nP\n").exits(3).says("FAIL line 2");
+}
+
+#[test]
+fn testlibs_report_is_written_on_failure_too() {
+    let sandbox = with_inputs();
+    for (files, text, outcome) in [
+        ("gardens right right", "Accepted", "accepted"),
+        ("gardens wrong right", "Wrong answer: case 2", "wrong-answer"),
+        ("gardens missing right", "missing: ", "presentation-error"),
+        ("gardens right wrong", "wrong: the jury's answer is not right", "fail"),
+    ] {
+        sandbox.run(&format!("check roses --protocol testlib {files} report"));
+        assert!(sandbox.read("report").starts_with(text), "{files}");
+        sandbox.run(&format!("check roses {files} report -APPES --protocol=testlib"));
+        assert!(sandbox.read("report").contains(&format!("outcome = \"{outcome}\">{text}")));
+    }
 }
 
 #[test]
 fn kattis_gets_its_exit_codes_and_files() {
     let sandbox = with_inputs();
-    sandbox
-        .write("bad/.keep", "")
-        .feed("check black-white --protocol kattis board wins bad", "0\n")
-        .exits(43);
-    assert!(
-        sandbox.read("bad/judgemessage.txt").contains("2 groups")
-            && !sandbox.path("bad/score.txt").exists()
-    );
-    sandbox
-        .write("good/.keep", "")
-        .feed("check black-white --protocol kattis board wins good/", "1\n0 -1\n")
-        .exits(42);
-    assert_eq!(sandbox.read("good/score.txt"), "75.0\n");
+    for (folder, flags, answer, code, scores) in [
+        ("bad", "", "0\n", 43, ["", ""]),
+        ("points", "", "1\n0 -1\n", 42, ["75.0\n", ""]),
+        ("share", " --score multiplier", "1\n0 -1\n", 42, ["", "0.75\n"]),
+        ("pass", " --score none", "1\n0 -1\n", 42, ["", ""]),
+    ] {
+        let file = |name| sandbox.read(&format!("{folder}/{name}.txt"));
+        sandbox.write(&format!("{folder}/.keep"), "");
+        let arguments = format!("check black-white --protocol kattis board wins {folder}/{flags}");
+        sandbox.feed(&arguments, answer).exits(code);
+        assert_eq!(["score", "score_multiplier"].map(file), scores);
+        assert!(file("judgemessage").contains(if code == 42 { "1 shift" } else { "2 groups" }));
+    }
     sandbox.feed("validate roses --protocol kattis", "1\nP\n0\n").exits(42);
     sandbox.feed("validate roses --protocol kattis", "1\nP\n").exits(43);
 }
 
 #[test]
-fn pahcer_gets_a_whole_number_to_minimise() {
+fn kattis_compares_words_unless_the_problem_asks_for_more() {
     let sandbox = with_inputs();
-    assert!(
-        sandbox.output("check black-white --protocol pahcer board wins").ends_with("\nScore = 1\n")
-    );
-    sandbox.run("check black-white --protocol pahcer board loses").exits(1).prints("Score = 0\n");
+    sandbox.write("f/.keep", "").write("blank", " \r\n\n");
+    let check = |rest: &str, answer: &str| {
+        sandbox.feed(&format!("check roses --protocol kattis gardens {rest}"), answer)
+    };
+    for (answer, codes) in [
+        (RIGHT.to_owned(), [42, 42, 42]),
+        (RIGHT.to_uppercase(), [42, 43, 42]),
+        (format!(" {}", RIGHT.replace(' ', "\n")), [42, 42, 43]),
+        (format!("Output\n{RIGHT}"), [43, 43, 43]),
+        (RIGHT.replace(' ', ", "), [43, 43, 43]),
+    ] {
+        for (flag, code) in
+            ["-x --y=1", "case_sensitive", "space_change_sensitive"].iter().zip(codes)
+        {
+            check(&format!("right f {flag}"), &answer).exits(code);
+        }
+    }
+    check("blank f", RIGHT).exits(42);
+    check("missing f", RIGHT).exits(2);
+    check("wrong f", RIGHT).exits(2);
+    assert!(sandbox.read("f/judgemessage.txt").contains("the jury's answer is not right"));
+}
+
+#[test]
+fn pahcer_gets_a_whole_number_from_a_step_that_succeeds() {
+    let sandbox = with_inputs();
+    for (answer, score) in [("wins", 1), ("loses", 0), ("junk", 0)] {
+        let out = sandbox.output(&format!("check black-white --protocol pahcer board {answer}"));
+        assert!(out.ends_with(&format!("\nScore = {score}\n")), "{out}");
+    }
 }
 
 #[test]

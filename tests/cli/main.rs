@@ -1,6 +1,8 @@
 //! The command line, run as users run it.
 
+mod files;
 mod judging;
+mod misreads;
 #[cfg(target_os = "linux")]
 mod processes;
 #[cfg(unix)]

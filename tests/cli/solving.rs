@@ -202,7 +202,9 @@ fn a_closed_pipe_ends_the_program_quietly() {
 #[test]
 fn every_command_has_an_example_a_manual_section_and_completions() {
     let sandbox = Sandbox::new();
-    let (manual, completions) = (sandbox.output("man"), sandbox.output("completions bash"));
+    let manual = sandbox.output("man");
+    let completions = sandbox.output("completions bash");
+    sandbox.output("man --dir pages");
     for command in [
         "solve",
         "gen",
@@ -216,6 +218,10 @@ fn every_command_has_an_example_a_manual_section_and_completions() {
         "man",
     ] {
         sandbox.run(&format!("{command} --help")).exits(0).prints("Example");
+        let page = sandbox.output(&format!("man {command}"));
+        assert!(page.contains(&format!(".TH gridwright-{command} 1")), "{page}");
+        assert!(page.contains(".SH SYNOPSIS") && page.contains(".SH EXAMPLES"), "{page}");
+        assert_eq!(sandbox.read(&format!("pages/gridwright-{command}.1")), page);
         assert!(
             manual.contains(&format!(".SH {}", command.to_uppercase()))
                 && completions.contains(command)

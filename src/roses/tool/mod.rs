@@ -33,6 +33,7 @@ impl Puzzle for Roses {
         recipe_flags: &["cases", "density"],
         scripts: &[include_str!("../../../viewer/roses.js")],
     };
+    const HEEDS_MEMORY: bool = true;
 
     type Case = Garden;
     type Solver = Solver;

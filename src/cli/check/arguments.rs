@@ -1,0 +1,48 @@
+//! Fits the command lines that other judges build to our parser.
+
+use std::ffi::OsString;
+
+/// Whether a command line says `--protocol NAME`. It need not be a valid one.
+pub(in crate::cli) fn names_protocol(arguments: &[OsString], name: &str) -> bool {
+    let own = arguments.split(|argument| argument == "--").next().unwrap_or_default();
+    own.windows(2).any(|pair| pair[0] == "--protocol" && pair[1] == name)
+        || own.iter().any(|argument| *argument == *format!("--protocol={name}"))
+}
+
+/// After their files, testlib passes `-appes` and Kattis whatever the problem lists. Those that
+/// look like flags, and are none of `check`'s, are moved behind a `--` with all that follows them.
+pub(in crate::cli) fn shield_foreign_flags(
+    arguments: Vec<OsString>,
+    check: impl FnOnce() -> clap::Command,
+) -> Vec<OsString> {
+    // The program, `check`, the puzzle and three files.
+    const FIXED_WORDS: usize = 6;
+    let has_protocol = ["kattis", "testlib"].iter().any(|name| names_protocol(&arguments, name));
+    if !has_protocol || arguments[1] != "check" {
+        return arguments;
+    }
+    let check = check();
+    let mut ours = Vec::new();
+    let mut foreign = vec![OsString::from("--")];
+    let mut words = 0;
+    let mut arguments = arguments.into_iter();
+    while let Some(argument) = arguments.next() {
+        let text = argument.to_string_lossy().into_owned();
+        let name = text.strip_prefix("--").and_then(|flag| flag.split('=').next());
+        match check.get_arguments().find(|flag| name.is_some() && flag.get_long() == name) {
+            Some(flag) => {
+                let needs_value = flag.get_action().takes_values() && !text.contains('=');
+                ours.push(argument);
+                ours.extend(arguments.by_ref().take(needs_value.into()));
+            }
+            None if text == "--" => foreign.extend(arguments.by_ref()),
+            None if words >= FIXED_WORDS => foreign.push(argument),
+            None => {
+                words += 1;
+                ours.push(argument);
+            }
+        }
+    }
+    ours.append(&mut foreign);
+    ours
+}

@@ -1,0 +1,141 @@
+//! What all the protocols of `check` share: one input, and answers to judge against it.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use crate::Options;
+use crate::cli::args::BoardSize;
+use crate::cli::console;
+use crate::cli::failure::{Exit, Failure};
+use crate::cli::source::Source;
+use crate::puzzle::Puzzle;
+use crate::verdict::{CaseFault, Judge, Judgement, Strictness, Verdict};
+
+pub(super) struct Checker<'a> {
+    pub input: &'a Path,
+    pub size: &'a BoardSize,
+    pub is_strict: bool,
+    pub budget: Options,
+}
+
+/// How another judge is told the score of an accepted answer.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum ScoreForm {
+    /// Not at all, for a pass-fail problem
+    None,
+    /// From 0 to 100: Kattis's score.txt, or testlib's exit code 7
+    Points,
+    /// From 0 to 1: Kattis's score_multiplier.txt, or testlib's exit code 7
+    Multiplier,
+}
+
+impl ScoreForm {
+    pub fn of(self, judgement: &Judgement) -> Option<f64> {
+        let score = judgement.marks?.score;
+        match self {
+            Self::None => None,
+            Self::Points => Some(score),
+            Self::Multiplier => Some(score / 100.0),
+        }
+    }
+}
+
+impl Checker<'_> {
+    /// A judge of the `usual` strictness, unless the user has asked for more.
+    pub fn judge(&self, usual: Strictness) -> Judge {
+        let strictness = if self.is_strict { Strictness::Bytes } else { usual };
+        Judge { budget: self.budget.clone(), ..Judge::new(strictness) }
+    }
+
+    pub fn open(&self, answer: &Path) -> Result<Box<dyn Read>, Failure> {
+        Source::pair(Some(self.input), answer)?.1.reader()
+    }
+
+    pub fn apply<P: Puzzle>(
+        &self,
+        judge: &Judge,
+        answer: impl Read,
+        on_fault: impl FnMut(&CaseFault),
+    ) -> Result<Judgement, Failure> {
+        let input = Source::new(Some(self.input));
+        let mut cases = P::read(input.scanner()?, self.size.checked(&P::PROFILE)?);
+        judge.answer_reporting::<P>(&mut cases, answer, on_fault).map_err(|error| {
+            input.warn(&cases);
+            input.failure(&error)
+        })
+    }
+
+    /// For a tool that wants one verdict, and has no word for "undecided".
+    pub fn decide<P: Puzzle>(
+        &self,
+        answer: &Path,
+        usual: Strictness,
+    ) -> Result<Judgement, Failure> {
+        self.decide_text::<P>(self.open(answer)?, usual)
+    }
+
+    pub fn decide_text<P: Puzzle>(
+        &self,
+        answer: impl Read,
+        usual: Strictness,
+    ) -> Result<Judgement, Failure> {
+        let judge = Judge { most_faults: 1, ..self.judge(usual) };
+        let judgement = self.apply::<P>(&judge, answer, |_| {})?;
+        if judgement.verdict == Verdict::Undecided {
+            return Err(undecided(&judgement));
+        }
+        Ok(judgement)
+    }
+
+    /// The readers' warnings, and the note on the layout.
+    pub fn tell_asides(&self, answer: &Path, judgement: &Judgement) {
+        Source::new(Some(self.input)).warn_of(&judgement.input_warnings);
+        Source::new(Some(answer)).warn_of(&judgement.answer_warnings);
+        if let Some(note) = &judgement.note {
+            console::say(format!("note: the contest's judge would mind the layout: {note}"));
+        }
+    }
+
+    /// Judges a second answer by its content; `None` if it is blank, or a file cannot be read twice.
+    pub fn judge_expected<P: Puzzle>(&self, path: &Path) -> Result<Option<Judgement>, Failure> {
+        let source = Source::new(Some(path));
+        if path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
+            return Ok(None);
+        }
+        let answer = source.reader()?;
+        let has_text = File::open(path).is_ok_and(|file| {
+            BufReader::new(file).bytes().any(|byte| !byte.is_ok_and(|it| it.is_ascii_whitespace()))
+        });
+        if !has_text || Source::new(Some(self.input)).is_stdin() || !self.input.is_file() {
+            return Ok(None);
+        }
+        let judge =
+            Judge { strictness: Strictness::Content, budget: self.budget.clone(), most_faults: 1 };
+        self.apply::<P>(&judge, answer, |_| {}).map(Some)
+    }
+
+    /// A jury's answer is not needed, but one that is missing or wrong shows a broken problem.
+    /// That of an optimisation puzzle may hold anything, such as the jury's score.
+    pub fn check_jury<P: Puzzle>(&self, path: &Path) -> Result<(), Failure> {
+        if !P::PROFILE.is_exact() {
+            return path.metadata().map(drop).map_err(|error| Failure::at_path(path, error));
+        }
+        match self.judge_expected::<P>(path)? {
+            Some(jury) if !matches!(jury.verdict, Verdict::Accepted | Verdict::Undecided) => {
+                let cause = format!("the jury's answer is not right. {}", jury.describe::<P>());
+                Err(Failure::at_path(path, cause))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(super) fn undecided(judgement: &Judgement) -> Failure {
+    Failure::new(format!("undecided: {}", judgement.detail())).with_exit(Exit::OUT_OF_BUDGET)
+}
+
+/// A score in full, for a program to read, as the contest's tester prints it.
+pub(super) fn in_full(score: f64) -> String {
+    format!("{score:?}")
+}

@@ -1,0 +1,116 @@
+//! `gridwright check`, in its own words and in those of other contest tools.
+
+pub(super) mod arguments;
+mod checker;
+pub(super) mod kattis;
+mod plain;
+pub(super) mod testlib;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use checker::{Checker, ScoreForm};
+
+use super::args::{self, BoardSize, PuzzleName, warn_if};
+use super::failure::{Exit, Failure};
+use super::{Job, console};
+use crate::Options;
+use crate::puzzle::Puzzle;
+use crate::text::printable;
+use crate::verdict::{Strictness, Verdict};
+
+/// Judge an answer, and say where and why it is wrong
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gridwright check black-white board.txt answer.txt
+  ./mine < gardens.txt | gridwright check roses gardens.txt - --strict
+  gridwright check roses gardens.txt answer.txt --json --time 10s
+  oj test -c ./mine --judge-command 'gridwright check centipedes'
+  gridwright check roses --protocol kattis 1.in 1.ans feedback/ < output.txt")]
+pub(super) struct Check {
+    #[command(flatten)]
+    pub puzzle: PuzzleName,
+    /// The input; - is standard input
+    input: PathBuf,
+    /// The answer to judge; - is standard input. For kattis, the jury's answer
+    answer: PathBuf,
+    /// An expected answer, which is judged too; or what the tool of --protocol passes next
+    #[arg(value_name = "MORE")]
+    more: Vec<PathBuf>,
+    /// Compare bytes, and tell a layout slip from a wrong answer
+    #[arg(long)]
+    strict: bool,
+    /// Print one JSON object, with every wrong case
+    #[arg(long, conflicts_with = "protocol")]
+    json: bool,
+    /// Leave undecided what cannot be judged in this time, such as 10s [default: no limit]
+    #[arg(long, value_name = "TIME", value_parser = args::duration)]
+    time: Option<Duration>,
+    #[command(flatten)]
+    size: BoardSize,
+    /// Take the arguments, and give the exit codes and files, that this tool expects
+    #[arg(long, value_name = "TOOL", help_heading = "Other judges")]
+    protocol: Option<Protocol>,
+    /// How the tool is told a score [default: points for kattis, none for testlib]
+    #[arg(long, value_name = "FORM", requires = "protocol", help_heading = "Other judges")]
+    score: Option<ScoreForm>,
+    #[command(flatten)]
+    _test_group: testlib::TestGroup,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Protocol {
+    /// INPUT OUTPUT ANSWER [REPORT [-appes]]; exits 0 accepted, 1 wrong, 2 malformed, 3 failed
+    Testlib,
+    /// INPUT ANSWER FEEDBACK_DIR [ARGUMENT...], with the output on standard input; exits 42 or 43
+    Kattis,
+    /// INPUT OUTPUT; prints Score = SHIFTS, or 1 for an exact puzzle, or 0 if rejected; exits 0
+    Pahcer,
+}
+
+impl Job for Check {
+    fn run<P: Puzzle>(&self) -> Result<Exit, Failure> {
+        let deadline = self.time.map(|time| Instant::now() + time);
+        let checker = Checker {
+            input: &self.input,
+            size: &self.size,
+            is_strict: self.strict,
+            budget: deadline.into_iter().fold(Options::new(), Options::deadline),
+        };
+        warn_if(self.score.is_some() && P::PROFILE.is_exact(), "--score", &P::PROFILE);
+        let answer = &self.answer;
+        match self.protocol {
+            None => plain::check::<P>(&checker, answer, &self.more, self.json),
+            Some(Protocol::Pahcer) => self.pahcer::<P>(&checker),
+            Some(Protocol::Kattis) => {
+                let form = self.score.unwrap_or(ScoreForm::Points);
+                kattis::check::<P>(&checker, answer, &self.more, form)
+            }
+            Some(Protocol::Testlib) => {
+                let form = self.score.unwrap_or(ScoreForm::None);
+                testlib::check::<P>(&checker, answer, &self.more, form)
+            }
+        }
+    }
+}
+
+impl Check {
+    /// pahcer reads no score from a step that exits with anything but 0.
+    fn pahcer<P: Puzzle>(&self, checker: &Checker) -> Result<Exit, Failure> {
+        if self.score.is_some() {
+            return Err(Failure::new("--score does not apply to pahcer"));
+        }
+        for extra in &self.more {
+            console::say(format!("warning: {} is not used", printable(&extra.to_string_lossy())));
+        }
+        let judgement = checker.decide::<P>(&self.answer, Strictness::Lines)?;
+        checker.tell_asides(&self.answer, &judgement);
+        // To pahcer 0 is a failure, so a board that needs no shift must score 1.
+        let score = match judgement.verdict {
+            Verdict::Accepted => judgement.marks.map_or(1, |marks| marks.cost.max(1)),
+            _ => 0,
+        };
+        console::print(format!("{}\nScore = {score}\n", judgement.describe::<P>()))
+    }
+}

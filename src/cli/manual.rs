@@ -1,0 +1,74 @@
+//! `gridwright man`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::Command;
+use clap_mangen::Man;
+use clap_mangen::roff::{Roff, roman};
+
+use super::console;
+use super::failure::{Exit, Failure};
+use crate::output::Output;
+use crate::text::printable;
+
+/// Print the manual, or one command's page
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gridwright man | man -l -
+  gridwright man check | man -l -
+  gridwright man --dir ~/.local/share/man/man1")]
+pub(super) struct Manual {
+    /// The command whose page to print [default: one page with all of them]
+    command: Option<String>,
+    /// Write gridwright.1, and a page for each command, into this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "command")]
+    dir: Option<PathBuf>,
+}
+
+impl Manual {
+    pub fn execute(&self, program: Command) -> Result<Exit, Failure> {
+        let mut program = program.disable_help_subcommand(true);
+        program.build();
+        let commands = || program.get_subcommands().filter(|command| !command.is_hide_set());
+        if let Some(dir) = &self.dir {
+            fs::create_dir_all(dir).map_err(|error| Failure::at_path(dir, error))?;
+            for command in commands().chain([&program]) {
+                let path = dir.join(Man::new(command.clone()).get_filename());
+                Output::new(&path, [] as [PathBuf; 0])?.write(page(command)?)?;
+            }
+            return Ok(Exit::DONE);
+        }
+        if let Some(name) = &self.command {
+            let unknown =
+                || Failure::new(format!("there is no command called {}", printable(name)));
+            return console::print(page(program.find_subcommand(name).ok_or_else(unknown)?)?);
+        }
+        let mut manual = page(&program)?;
+        for command in commands() {
+            // Each page becomes a section, and its sections become subsections.
+            let page = String::from_utf8_lossy(&page(command)?).replace("\n.SH ", "\n.SS ");
+            let body = page.find(".SS SYNOPSIS").map_or(&*page, |start| &page[start..]);
+            write!(manual, ".SH {}\n{body}", command.get_name().to_uppercase())?;
+        }
+        console::print(manual)
+    }
+}
+
+fn page(command: &Command) -> io::Result<Vec<u8>> {
+    let mut page = Vec::new();
+    // clap_mangen would run the examples together as one paragraph.
+    Man::new(command.clone().after_help(None::<&str>))
+        .source(concat!("gridwright ", env!("CARGO_PKG_VERSION")))
+        .render(&mut page)?;
+    let Some(examples) = command.get_after_help().map(ToString::to_string) else { return Ok(page) };
+    let mut roff = Roff::new();
+    roff.control("SH", ["EXAMPLES"]).control("nf", []);
+    for line in examples.lines().filter(|line| !matches!(*line, "Example:" | "Examples:")) {
+        roff.text([roman(line.strip_prefix("  ").unwrap_or(line))]);
+    }
+    roff.control("fi", []).to_writer(&mut page)?;
+    Ok(page)
+}

@@ -1,0 +1,123 @@
+//! Files with a title, a comment or an empty cell that could be taken for data, or data for them.
+
+use crate::sandbox::Sandbox;
+
+const BOARD: &str = "X.X\n...\n...\n";
+const GARDEN: &str = "3\n.R.\nRPR\n.R.\n";
+const SET: &str = "U 2 3 4\n";
+const SHIFTS: &str = "0 3\n-1 2\n";
+
+/// The answer, and what is said beside it.
+fn solved(puzzle: &str, input: &str) -> (String, String) {
+    let flags = if puzzle == "black-white" { " --iterations 50" } else { "" };
+    let ran = Sandbox::new().feed(&format!("solve {puzzle}{flags}"), input).exits(0);
+    (ran.out, ran.err)
+}
+
+#[test]
+fn a_title_with_one_sensible_reading_changes_nothing() {
+    let board_titles = [
+        "N = 3, seed = 9",
+        "Seed: 9; the side is 3",
+        "Grid size = 3\n3",
+        "Size 3 x 3",
+        "Board 3x3\n3",
+        "# X is white\n3",
+        "X marks a white tile\n=====\n3",
+        "// made in 2012\nProblem X\n3",
+    ];
+    for (puzzle, clean_title, titles, data) in [
+        ("black-white", "3", &board_titles[..], BOARD),
+        ("roses", "", &["Problem P", "Task R: roses", "Proper input", "N = 3"], GARDEN),
+        ("centipedes", "1", &["Problem D\n1", "Up and away\n1", "Size: 30\n1", "Count: 1"], SET),
+    ] {
+        let clean = solved(puzzle, &format!("{clean_title}\n{data}"));
+        for title in titles {
+            assert_eq!(solved(puzzle, &format!("{title}\n{data}")), clean, "{title:?}");
+        }
+    }
+}
+
+#[test]
+fn a_title_that_may_be_damaged_data_gets_a_warning() {
+    for (puzzle, input, warning) in [
+        ("black-white", format!("three\n{BOARD}"), "a title, and the size for left out"),
+        ("roses", format!("1 oops\n{GARDEN}"), "though it could be data"),
+        ("roses", format!("# 1 P\n{GARDEN}"), "a comment, though it looks like data"),
+        ("roses", "0\n".into(), "no garden before the closing 0"),
+    ] {
+        let said = solved(puzzle, &input).1;
+        assert!(said.starts_with("warning: ") && said.contains(warning), "{input:?}: {said}");
+    }
+}
+
+#[test]
+fn what_has_no_one_reading_is_refused_with_its_cause() {
+    let sandbox = Sandbox::new();
+    for (puzzle, input, cause) in [
+        ("black-white", "X,,X\n,,\n,,\n", "line 1, column 4: an empty cell before this one"),
+        ("black-white", "3\nX;;X\n;;\n;;\n", "line 2, column 4: an empty cell before"),
+        ("black-white", "X\t\tX\n\t\t\nX\t\tX\n", "an empty cell before"),
+        ("black-white", "X,X,\nX,X,\n,,\n", "an empty cell after"),
+        ("roses", ",,\n,P,\n,,\n", "an empty cell before"),
+        ("black-white", "Size = 3\n2\nX.\n.X\n", "the size is given twice, as 3 and as 2"),
+        ("black-white", "N = 3\nX.\n.X\n", "a row of 2 cells where 3 are needed"),
+        ("roses", "0)\n1\nP\n0\n", "no garden before the closing 0, and text left over"),
+        ("centipedes", "0\n1\nU 1 1 1\n", "no set of centipedes before the closing 0"),
+        ("centipedes", "Size = 20\n1\nU 1 1 1\n", "nor the board's side, which is 30"),
+        ("centipedes", "1 oops 1 1 1\n1 U 1 1 1\n", "oops is not one of U, D, L, R"),
+    ] {
+        assert_eq!(sandbox.feed(&format!("solve {puzzle}"), input).exits(2).says(cause).out, "");
+    }
+    let with_margins = "3,,,\n,X,.,X,\n,,,\n,.,.,.,\n,.,.,.,\n";
+    assert_eq!(solved("black-white", with_margins), solved("black-white", BOARD));
+}
+
+#[test]
+fn a_count_in_a_title_binds_the_shifts() {
+    let sandbox = Sandbox::new();
+    sandbox.write("board", BOARD);
+    let check =
+        |title: &str| sandbox.feed("check black-white board -", &format!("{title}\n{SHIFTS}"));
+    for title in ["Shifts: 5", "5 moves", "Answer = 5", "Number of shifts: 5\n2", "N = 5\n2"] {
+        check(title).exits(1).prints("the count is 5, but the list has 2 shifts");
+    }
+    for title in ["Shifts: 2", "2 shifts", "Grid size = 3\nScore = 77\n2", "Answer 1\n2"] {
+        let ran = check(title).exits(0).prints("Accepted: 2 shifts");
+        assert!(!ran.err.contains("warning"), "{ran:?}");
+    }
+    check("# 1 -1").exits(0).prints("Accepted: 2 shifts").says("though it looks like data");
+    check("Attempt 5").exits(0).says("a title, and the count for left out");
+    check("-1 oops").exits(1).prints("not oops");
+}
+
+#[test]
+fn a_mistyped_answer_is_no_title() {
+    let sandbox = Sandbox::new();
+    sandbox.write("garden", GARDEN);
+    for extra in ["Atmost 5 rose(s) trampled.", "Ta most 5 roses", "5 roses trampled.", "5"] {
+        let answer = format!("{extra}\nAt most 1 rose(s) trampled.\n");
+        sandbox.feed("check roses garden -", &answer).exits(1).prints("line 1, ");
+    }
+}
+
+#[test]
+fn an_input_with_no_case_passes_no_answer() {
+    let sandbox = Sandbox::new();
+    sandbox.write("empty", "0\n").write("nothing", "");
+    for puzzle in ["roses", "centipedes"] {
+        sandbox.run(&format!("check {puzzle} empty nothing")).exits(2).says("before the closing 0");
+    }
+}
+
+#[test]
+fn check_gives_the_warnings_that_solve_gives() {
+    let sandbox = Sandbox::new();
+    sandbox.write("joined", format!("{GARDEN}0\n{GARDEN}0\n"));
+    let solved = sandbox.run("solve roses joined").exits(0).says("text after the closing 0");
+    assert_eq!(sandbox.feed("check roses joined -", &solved.out).exits(0).err, solved.err);
+
+    sandbox.write("board", BOARD).write("start", format!("Best\n{SHIFTS}"));
+    let started = sandbox.run("solve black-white board --from start --iterations 0").exits(0);
+    sandbox.run("check black-white board start").says(&started.says("for left out").err);
+}
