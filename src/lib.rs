@@ -46,6 +46,8 @@ mod render;
 #[cfg(feature = "cli")]
 mod scene;
 #[cfg(feature = "cli")]
+mod showing;
+#[cfg(feature = "cli")]
 mod verdict;
 
 /// The binary's entry point. It is no part of the library's interface.

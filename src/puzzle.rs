@@ -58,11 +58,10 @@ pub(crate) trait Puzzle: 'static {
     fn shrink(case: &Self::Case) -> Vec<Self::Case>;
 
     /// The replay of a case with the next answer in `answer`, right or wrong, or else with ours.
-    fn replay(
-        case: &Self::Case,
-        answer: Option<&mut Scanner>,
-        options: &Options,
-    ) -> Result<Box<dyn Replay>, InputError>;
+    fn replay(case: &Self::Case, answer: Option<&mut Scanner>, options: &Options) -> Replayed;
+
+    /// Reads past the next answer without judging it.
+    fn skip_answer(case: &Self::Case, answer: &mut Scanner) -> Result<(), InputError>;
 
     /// Cases with the lowest cost known for each, for reports.
     fn best_known() -> Vec<(Self::Case, u64)> {
@@ -161,6 +160,12 @@ pub(crate) enum Unsolved {
 pub(crate) struct Marks {
     pub score: f64,
     pub cost: u64,
+}
+
+pub(crate) struct Replayed {
+    pub replay: Box<dyn Replay>,
+    /// What [`Puzzle::judge`] would find, with an accepted answer summed up in a few words.
+    pub result: Result<String, Fault>,
 }
 
 /// Why an answer is not accepted.

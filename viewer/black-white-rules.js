@@ -1,4 +1,7 @@
-// The rules of Black and White. A shift is four times its line, plus 0 right, 1 left, 2 down or 3 up.
+// Black and White as far as the page needs it to draw, and to be played by hand.
+// A shift is four times its line, plus 0 right, 1 left, 2 down or 3 up.
+
+import { sharedLength } from "./own-moves.js";
 
 /**
  * @typedef {object} Groups
@@ -7,108 +10,147 @@
  * @property {number} count
  */
 
-/** A board and the hand, after some of a list of shifts. */
-export class Game {
-  held = 0;
-  step = 0;
+/** @typedef {{tiles: Uint8Array, held: number, step: number}} Position */
+
+/** The most positions that a timeline keeps, and the most cells in all of them. */
+const MOST_CHECKPOINTS = 512;
+const MOST_KEPT_CELLS = 3e7;
+
+/**
+ * @param {Position} position
+ * @param {number} side
+ * @param {number} shift
+ */
+function applyShift(position, side, shift) {
+  const { tiles } = position;
+  const along = shift & 2 ? side : 1;
+  const stride = shift & 1 ? -along : along;
+  let cell = (shift >> 2) * (shift & 2 ? 1 : side) + (shift & 1 ? (side - 1) * along : 0);
+  let { held } = position;
+  for (let count = 0; count < side; count++, cell += stride) {
+    const dropped = tiles[cell];
+    tiles[cell] = held;
+    held = dropped;
+  }
+  position.held = held;
+}
+
+/**
+ * @param {Uint8Array} tiles
+ * @param {number} side
+ * @returns {Groups}
+ */
+export function groupsOf(tiles, side) {
+  const firstCells = new Int32Array(tiles.length).fill(-1);
+  const queue = new Int32Array(tiles.length);
+  const groups = { firstCells, largest: -1, count: 0 };
+  let most = 0;
+  let size = 0;
+  /** @type {(cell: number, first: number) => void} */
+  const reach = (cell, first) => {
+    if (tiles[cell] && firstCells[cell] < 0) {
+      firstCells[cell] = first;
+      queue[size++] = cell;
+    }
+  };
+  for (let first = 0; first < tiles.length; first++) {
+    if (!tiles[first] || firstCells[first] >= 0) continue;
+    size = 0;
+    reach(first, first);
+    for (let done = 0; done < size; done++) {
+      const cell = queue[done];
+      if (cell % side > 0) reach(cell - 1, first);
+      if (cell % side < side - 1) reach(cell + 1, first);
+      if (cell >= side) reach(cell - side, first);
+      if (cell + side < tiles.length) reach(cell + side, first);
+    }
+    groups.count++;
+    if (size > most) groups.largest = first;
+    most = Math.max(most, size);
+  }
+  return groups;
+}
+
+/**
+ * @param {number} shift
+ * @param {number} side
+ * @returns {[number, number]} the row and column, just outside the board, from which its tile enters
+ */
+export function entryOf(shift, side) {
+  const edge = shift & 1 ? side : -1;
+  return shift & 2 ? [edge, shift >> 2] : [shift >> 2, edge];
+}
+
+/** The positions of a list of shifts. Checkpoints, made a few at a time, keep every seek short. */
+export class Timeline {
+  /** @type {Map<number, Position & {groups: number}>} By their step. */
+  checkpoints = new Map();
 
   /**
-   * @param {string[]} rows
+   * @param {Uint8Array} start
+   * @param {number} side
    * @param {number[]} shifts
+   * @param {Timeline} [relative] whose checkpoints are taken over as far as its shifts are the same
    */
-  constructor(rows, shifts) {
-    this.side = rows.length;
-    this.tiles = Uint8Array.from(rows.join(""), (tile) => Number(tile === "X"));
+  constructor(start, side, shifts, relative) {
+    this.start = start;
+    this.side = side;
+    /** @type {number[]} */
     this.shifts = shifts;
+    /** @type {Position} */
+    this.position = { tiles: start.slice(), held: 0, step: 0 };
+    const room = Math.min(MOST_CHECKPOINTS, MOST_KEPT_CELLS / start.length);
+    this.stride = 2 ** Math.max(0, Math.ceil(Math.log2(shifts.length / room)));
+    const shared = relative ? sharedLength(relative.shifts, shifts) : 0;
+    for (const [step, checkpoint] of relative?.checkpoints ?? []) {
+      if (step <= shared && step % this.stride === 0) this.checkpoints.set(step, checkpoint);
+    }
   }
 
-  /** @param {number} shift */
-  apply(shift) {
-    const { side, tiles } = this;
-    const [along, across] = shift & 2 ? [side, 1] : [1, side];
-    const stride = shift & 1 ? -along : along;
-    let cell = (shift >> 2) * across + (shift & 1 ? (side - 1) * along : 0);
-    let held = this.held;
-    for (let count = 0; count < side; count++, cell += stride) {
-      const dropped = tiles[cell];
-      tiles[cell] = held;
-      held = dropped;
+  /** @returns {number[]} the steps that are to have a checkpoint */
+  get stops() {
+    const last = this.shifts.length;
+    return Array.from({ length: Math.ceil(last / this.stride) + 1 }, (_, index) => Math.min(index * this.stride, last));
+  }
+
+  /**
+   * @param {number} step
+   * @param {Position} near which is changed, unless a checkpoint is nearer
+   * @returns {Position}
+   */
+  reach(step, near) {
+    let nearest = near;
+    for (const checkpoint of this.checkpoints.values()) {
+      if (Math.abs(checkpoint.step - step) < Math.abs(nearest.step - step)) nearest = checkpoint;
     }
-    this.held = held;
+    const position = nearest === near ? near : { tiles: nearest.tiles.slice(), held: nearest.held, step: nearest.step };
+    while (position.step < step) applyShift(position, this.side, this.shifts[position.step++]);
+    while (position.step > step) applyShift(position, this.side, this.shifts[--position.step] ^ 1);
+    return position;
   }
 
   /** @param {number} step */
   seek(step) {
-    while (this.step < step) this.apply(this.shifts[this.step++]);
-    while (this.step > step) this.apply(this.shifts[--this.step] ^ 1);
+    this.position = this.reach(step, this.position);
   }
 
-  /** @returns {Groups} */
-  groups() {
-    const { side, tiles } = this;
-    const firstCells = new Int32Array(tiles.length).fill(-1);
-    const queue = new Int32Array(tiles.length);
-    let [count, largest, most] = [0, -1, 0];
-    for (let first = 0; first < tiles.length; first++) {
-      if (!tiles[first] || firstCells[first] >= 0) continue;
-      let size = 0;
-      /** @type {(cell: number) => void} */
-      const reach = (cell) => {
-        if (tiles[cell] && firstCells[cell] < 0) {
-          firstCells[cell] = first;
-          queue[size++] = cell;
-        }
-      };
-      reach(first);
-      for (let done = 0; done < size; done++) {
-        const cell = queue[done];
-        if (cell % side > 0) reach(cell - 1);
-        if (cell % side < side - 1) reach(cell + 1);
-        if (cell >= side) reach(cell - side);
-        if (cell + side < tiles.length) reach(cell + side);
-      }
-      count++;
-      if (size > most) [largest, most] = [first, size];
+  /**
+   * Makes checkpoints for about so long.
+   * @param {number} milliseconds
+   * @returns {boolean} whether all are made
+   */
+  makeCheckpoints(milliseconds) {
+    const deadline = performance.now() + milliseconds;
+    for (const step of this.stops.filter((stop) => !this.checkpoints.has(stop))) {
+      if (performance.now() > deadline) return false;
+      const position = this.reach(step, { tiles: this.start.slice(), held: 0, step: 0 });
+      this.checkpoints.set(step, { ...position, groups: groupsOf(position.tiles, this.side).count });
     }
-    return { firstCells, largest, count };
+    return true;
   }
 
-  /**
-   * The number of groups at evenly spaced steps; all of them if that is quick.
-   * @returns {number[]}
-   */
-  history() {
-    const now = this.step;
-    const samples = Math.min(this.shifts.length, Math.ceil(Math.min(600, 3e6 / this.tiles.length)));
-    const counts = Array.from({ length: samples + 1 }, (_, index) => {
-      this.seek(Math.round((index * this.shifts.length) / Math.max(1, samples)));
-      return this.groups().count;
-    });
-    this.seek(now);
-    return counts;
-  }
-
-  /**
-   * The row and column, just outside the board, from which a shift's tile enters.
-   * @param {number} shift
-   * @returns {[number, number]}
-   */
-  entry(shift) {
-    const edge = shift & 1 ? this.side : -1;
-    return shift & 2 ? [edge, shift >> 2] : [shift >> 2, edge];
-  }
-
-  /**
-   * @param {number} shifts
-   * @returns {string}
-   */
-  score(shifts) {
-    return (100 * Math.max(0, 1 - shifts / this.tiles.length)).toFixed(2);
-  }
-
-  /** @returns {string} the shifts so far, in the contest's format */
-  answer() {
-    const lines = this.shifts.slice(0, this.step).map((shift) => this.entry(shift).join(" "));
-    return `${[this.step, ...lines].join("\n")}\n`;
+  /** @returns {[number, number][]} the number of groups at each step that has a checkpoint */
+  groupCounts() {
+    return [...this.checkpoints.values()].sort((a, b) => a.step - b.step).map(({ step, groups }) => [step, groups]);
   }
 }

@@ -1,172 +1,253 @@
-// Centipede Collisions. The page simulates nothing: it is told when each segment halts.
-// Time counts turns from 0, idle ones included, so centipede c moves at c, c + count, and so on.
+// Centipede Collisions. The page simulates nothing: `centipedes/story.rs` tells it where each piece ends.
+// Time counts turns from 1, idle ones included, so centipede c moves at c + 1, c + 1 + count, and so on.
 
-import { counted, element } from "./dom.js";
-import { Grid, HEADINGS, HUES } from "./drawing.js";
-import { Player } from "./player.js";
+import { StrikeList } from "./centipedes-story.js";
+import { counted } from "./dom.js";
+import { HEADINGS, HUES, bitmapOf } from "./drawing.js";
+import { VIEWS } from "./views.js";
 
 /**
- * @typedef {object} Data
- * @property {number} size
- * @property {{direction: number, x: number, y: number, halts: number[]}[]} centipedes
- * @property {[number, number][] | null} given
+ * @typedef {[first: number, length: number, reach: number, struckAt: number | null]} Piece
+ *   Segments that all end in the cell `reach` ahead of where the head began. The first may be struck there.
  */
 
-/** @typedef {{x: number, y: number, arrivals: {time: number, centipede: number}[]}} Site */
+/**
+ * @typedef {object} SetData
+ * @property {number} side
+ * @property {{direction: number, x: number, y: number, hue: number, moves: number, pieces: Piece[]}[]} centipedes
+ * @property {import("./centipedes-story.js").Site[]} sites
+ * @property {number[]} stepsByRound the steps played before each round, and in all
+ * @property {number[]} missed cells, row by row from the top, that the answer should have marked
+ * @property {number[]} invented and those that it should not
+ */
 
-const MOST_TOLD = 200;
+/** @typedef {import("./drawing.js").Grid} SetGrid */
+/** @typedef {import("./drawing.js").Palette} SetPalette */
+
+const SEGMENT_INK = "#10141c";
+/** More wrong cells than this are too many to ring. */
+const MOST_RINGED = 2000;
+
+/**
+ * @param {SetGrid} grid
+ * @param {number} row
+ * @param {number} column
+ * @param {SetPalette} palette
+ */
+function drawSite(grid, row, column, palette) {
+  if (!grid.isDetailed) return grid.disc(row, column, palette.alert, Math.max(0.6, (1.5 * devicePixelRatio) / grid.cell));
+  grid.fill(row, column, palette.alert, 1, 1, 0);
+  grid.cross(row, column, palette.card, 0.22);
+}
+
+/**
+ * @param {SetGrid} grid
+ * @param {number} row
+ * @param {number} column
+ * @param {number} direction
+ * @param {string} colour
+ */
+function drawBeak(grid, row, column, direction, colour) {
+  const [right, down] = HEADINGS[direction];
+  const points = [-1, 0, 1].map((wing) => (wing ? [row + 0.32 * (down + right * wing), column + 0.32 * (right + down * wing)] : [row + 0.64 * down, column + 0.64 * right]));
+  grid.line(points, colour, 0.11);
+}
+
+/**
+ * @param {SetGrid} grid
+ * @param {number} row
+ * @param {number} column
+ * @param {string} sign
+ * @param {SetPalette} palette
+ * @param {number} radius of the ring around it, in cells
+ */
+function drawMistake(grid, row, column, sign, palette, radius = 0.9) {
+  grid.ring(row, column, palette.text, radius);
+  if (!grid.isDetailed) return;
+  grid.disc(row, column, sign === "!" ? palette.alert : palette.accent, 0.42);
+  grid.label(grid.centre(row, column), sign, palette.card, grid.cell * 0.7);
+}
 
 class CentipedesView {
-  /** The last turn played; -1 before the first. */
-  time = -1;
-  isOver = false;
-  /** @type {number[]} When each segment that leaves the board does so. */
-  falls = [];
+  /** That of the last turn played. */
+  time = 0;
+  /** @type {HTMLCanvasElement | undefined} */
+  mistakeBitmap;
 
-  /** @param {Data} data */
-  constructor(data) {
+  /**
+   * @param {SetData} data
+   * @param {import("./views.js").Context} context
+   */
+  constructor(data, context) {
+    const { side, centipedes, sites, stepsByRound, missed, invented } = data;
+    const length = stepsByRound[stepsByRound.length - 1];
     this.data = data;
-    this.count = data.centipedes.length;
-    /** @type {Map<number, Site>} */
-    const sites = new Map();
-    /** For each centipede, the rounds in which it moves. */
-    this.lives = data.centipedes.map(({ halts }, centipede) => {
-      halts.forEach((time, segment) => {
-        const [x, y] = this.place(centipede, segment, this.moves(centipede, time));
-        if (Math.min(x, y) < 0 || Math.max(x, y) >= data.size) return void this.falls.push(time);
-        const site = sites.get(y * data.size + x) ?? { x, y, arrivals: [] };
-        sites.set(y * data.size + x, site);
-        site.arrivals.push({ time, centipede });
-      });
-      return this.moves(centipede, Math.max(...halts));
-    });
-    for (const site of sites.values()) site.arrivals.sort((a, b) => a.time - b.time);
-    this.sites = [...sites.values()].sort((a, b) => a.arrivals[0].time - b.arrivals[0].time);
-    const given = new Set(data.given?.map(([x, y]) => y * data.size + x));
-    this.missed = data.given ? this.sites.filter(({ x, y }) => !given.has(y * data.size + x)) : [];
-    this.invented = (data.given ?? []).filter(([x, y]) => !sites.has(y * data.size + x));
-    this.story = element("ol", { id: "story" });
-    this.tools = [element("h2", {}, "Collision sites"), this.story];
-    /** The turns that are played in each round. */
-    this.turns = Array.from({ length: Math.max(...this.lives) }, (_, round) => this.lives.filter((life) => life > round).length);
+    /** @type {import("./views.js").Board} */
+    this.board = { side, panels: 1, hasRim: false, countsRowsUpward: true };
+    this.tracks = [{ name: "Simulation", moves: [], length }];
+    this.strikes = new StrikeList(sites, (centipede) => HUES[centipedes[centipede].hue], ({ step, x, y }) => context.reveal(step, [side - 1 - y, x]));
+    this.card = this.strikes.root;
+    /** @type {import("./views.js").LegendEntry[]} */
+    this.legend = [
+      [(grid) => this.drawSegment(grid, 0, 0, 0), "segment, by number"],
+      [(grid, palette) => drawBeak(grid, 0, -0.45, 1, palette.text), "the way it marches"],
+      [(grid, palette) => drawSite(grid, 0, 0, palette), "collision site"],
+    ];
+    if (missed.length > 0) this.legend.push([(grid, palette) => drawMistake(grid, 0, 0, "!", palette, 0.44), "site the answer misses"]);
+    if (invented.length > 0) this.legend.push([(grid, palette) => drawMistake(grid, 0, 0, "?", palette, 0.44), "marked, but no site"]);
+    const firstMistake = Math.min(missed[0] ?? Infinity, invented[0] ?? Infinity);
+    if (firstMistake < Infinity) {
+      /** @type {[number, number]} */
+      const cell = [Math.floor(firstMistake / side), firstMistake % side];
+      this.fault = { step: sites.find(({ x, y }) => x === cell[1] && side - 1 - y === cell[0])?.step ?? length, cell };
+    }
   }
 
   /**
    * @param {number} centipede
    * @param {number} time
-   * @returns {number} the moves that it has made by the end of that turn
+   * @returns {number} the moves that it has made by then, if it is still marching
    */
-  moves(centipede, time) {
-    return Math.floor((time - centipede) / this.count) + 1;
+  movesBy(centipede, time) {
+    return Math.ceil((time - centipede) / this.data.centipedes.length);
   }
 
   /**
    * @param {number} centipede
-   * @param {number} segment
-   * @param {number} moves
-   * @returns {[number, number]} x and y
+   * @param {Piece} piece
+   * @param {number} time
+   * @returns {number} how many of its segments have stopped or fallen by then
    */
-  place(centipede, segment, moves) {
+  halted(centipede, [first, length, reach, struckAt], time) {
+    if (struckAt !== null && time < struckAt) return 0;
+    return Math.max(0, Math.min(this.movesBy(centipede, time) - reach - first + 1, length));
+  }
+
+  /**
+   * @param {number} centipede
+   * @param {number} ahead of where its head began
+   * @returns {[number, number]} a row from the top and a column
+   */
+  cellOf(centipede, ahead) {
     const { direction, x, y } = this.data.centipedes[centipede];
     const [right, down] = HEADINGS[direction];
-    return [x + right * (moves - segment), y - down * (moves - segment)];
-  }
-
-  /** @returns {number} */
-  lastStep() {
-    return this.turns.reduce((sum, turns) => sum + turns, 0);
+    return [this.data.side - 1 - y + down * ahead, x + right * ahead];
   }
 
   /**
+   * @param {import("./views.js").Track} track
    * @param {number} step
-   * @returns {import("./player.js").Status}
+   * @returns {import("./views.js").Status}
    */
-  seek(step) {
-    let [round, rest] = [0, step];
-    while (rest > this.turns[round]) rest -= this.turns[round++];
-    const mover = this.lives.findIndex((life) => life > round && --rest === 0);
-    this.time = step === 0 ? -1 : round * this.count + mover;
-    this.isOver = step === this.lastStep();
+  seek(track, step) {
+    const { side, centipedes, sites, stepsByRound } = this.data;
+    const round = stepsByRound.findIndex((steps) => steps >= step);
+    let turns = step - stepsByRound[round - 1];
+    const mover = centipedes.findIndex(({ moves }) => moves >= round && --turns === 0);
+    this.time = step === 0 ? 0 : (round - 1) * centipedes.length + mover + 1;
 
-    const formed = this.sites.filter((site) => site.arrivals[0].time <= this.time);
-    const arrived = formed.map((site) => site.arrivals.filter(({ time }) => time <= this.time));
-    const stopped = arrived.reduce((sum, arrivals) => sum + arrivals.length, 0);
-    const fallen = this.falls.filter((time) => time <= this.time).length;
-    const told = formed.slice(0, MOST_TOLD).map(({ x, y }, index) => {
-      const met = [...new Set(arrived[index].map(({ centipede }) => centipede))].join(", ");
-      return `Round ${Math.floor(arrived[index][0].time / this.count) + 1} at (${x}, ${y}): ${counted(arrived[index].length, "segment")} of ${met}`;
+    const segments = { marching: 0, stopped: 0, fallen: 0 };
+    centipedes.forEach(({ pieces }, centipede) => {
+      for (const piece of pieces) {
+        const halted = this.halted(centipede, piece, this.time);
+        const endsOnBoard = this.cellOf(centipede, piece[2]).every((line) => line >= 0 && line < side);
+        segments[endsOnBoard ? "stopped" : "fallen"] += halted;
+        segments.marching += piece[1] - halted;
+      }
     });
-    if (formed.length !== told.length || formed.length === 0) told.push(formed.length ? `and ${formed.length - told.length} more` : "None so far.");
-    this.story.replaceChildren(...told.map((line) => element("li", {}, line)));
-
-    const segments = this.data.centipedes.reduce((sum, { halts }) => sum + halts.length, 0);
-    /** @type {import("./player.js").Status} */
-    const status = {
-      headline: `Turn ${step} of ${this.lastStep()}`,
-      facts: [
-        ["Round", step ? round + 1 : "not begun"],
-        ["Just moved", step ? `centipede ${mover}` : "none"],
-        ["Marching", segments - stopped - fallen],
-        ["Stopped", `${stopped} in ${counted(formed.length, "site")}`],
-        ["Fell off", fallen],
-      ],
+    const formed = sites.filter((site) => site.time <= this.time);
+    this.strikes.show(formed.length);
+    const latest = formed.at(-1);
+    const strike = latest?.step === step && `${latest.centipedes[1]} strikes ${latest.centipedes[0]} at (${latest.x}, ${latest.y})`;
+    return {
+      headline: `Turn ${step} of ${track.length}`,
+      state: step === 0 ? "The start" : `Round ${round}: centipede ${strike || `${mover} moves`}`,
+      facts: [["Segments marching", segments.marching], ["Stopped", `${segments.stopped} in ${counted(formed.length, "site")}`], ["Fell off", segments.fallen]],
     };
-    if (!this.isOver || !this.data.given) return status;
-    if (this.missed.length + this.invented.length === 0) return { ...status, verdict: "The answer is right.", isGood: true };
-    return { ...status, verdict: `Wrong: the answer misses ${counted(this.missed.length, "site")} (ringed) and marks ${this.invented.length} too many (?).` };
   }
 
-  /**
-   * @param {CanvasRenderingContext2D} context
-   * @param {import("./drawing.js").Palette} palette
-   * @param {number} lag
-   */
-  draw(context, palette, lag) {
-    const { size, centipedes } = this.data;
-    const { width } = context.canvas;
-    const grid = new Grid(context, width * 0.06, width * 0.02, width * 0.92, size);
-    const top = size - 1;
-    grid.fill(0, 0, palette.ground, size, size, 0);
-    const every = [1, 5, 10, 50].find((lines) => lines * grid.cell > width / 20) ?? 100;
-    const [offset, font] = [0.5 + size * 0.03, Math.max(width * 0.017, 9 * devicePixelRatio)];
-    for (let line = 0; line < size; line++) {
-      if (line > 0 && grid.cell >= 6) {
-        grid.line([[line - 0.5, -0.5], [line - 0.5, top + 0.5]], palette.rule, 0);
-        grid.line([[-0.5, line - 0.5], [top + 0.5, line - 0.5]], palette.rule, 0);
-      }
-      if (line % every > 0) continue;
-      grid.label(top - line, -offset, `${line}`, palette.dim, font);
-      grid.label(top + offset, line, `${line}`, palette.dim, font);
-    }
-
+  /** @param {import("./views.js").Scene} scene */
+  draw({ grids: [grid], palette, lag }) {
+    const { side, centipedes, sites } = this.data;
     // While a turn is under way, the board is as it was before, but for the one that slides.
     const settled = lag > 0 ? this.time - 1 : this.time;
-    centipedes.forEach(({ direction, halts }, centipede) => {
-      const moves = this.moves(centipede, this.time) - (this.time % this.count === centipede ? lag : 0);
-      const [right, down] = HEADINGS[direction];
-      const colour = HUES[centipede % HUES.length];
-      halts.forEach((halt, segment) => {
-        if (halt <= settled) return;
-        const [column, y] = this.place(centipede, segment, moves);
-        const row = top - y;
-        if (grid.cell < 6) return grid.fill(row, column, colour);
-        if (segment === 0 || halts[segment - 1] <= settled) {
-          const beak = [-1, 0, 1].map((wing) => [row + (wing ? 0.3 * (down + right * wing) : 0.62 * down), column + (wing ? 0.3 * (right + down * wing) : 0.62 * right)]);
-          grid.line(beak, palette.text, 0.12);
-        }
-        grid.disc(row, column, colour, 0.47);
-        if (grid.cell >= 10) grid.label(row, column, `${centipede}`, "#10141c", grid.cell * (centipede < 10 ? 0.62 : 1 / `${centipede}`.length));
-      });
+    grid.clear(palette.ground);
+    grid.clipped(() => {
+      if (grid.isDetailed) {
+        for (let row = grid.rows[0] + 1; row < grid.rows[1]; row++) grid.fill(row, 0, palette.rule, 0, side, 0);
+        for (let column = grid.columns[0] + 1; column < grid.columns[1]; column++) grid.fill(0, column, palette.rule, side, 0, 0);
+      }
+      centipedes.forEach((_, centipede) => this.drawCentipede(grid, centipede, settled, lag, palette));
+      for (const { x, y, time } of sites) {
+        if (time <= settled && grid.shows(side - 1 - y, x)) drawSite(grid, side - 1 - y, x, palette);
+      }
     });
-    for (const { x, y, arrivals } of this.sites) {
-      if (arrivals[0].time > settled) break;
-      grid.fill(top - y, x, palette.alert, 1, 1, 0);
-      if (grid.cell >= 6) grid.cross(top - y, x, palette.card, 0.22);
+    grid.clipped(() => this.drawMistakes(grid, palette), 5 * devicePixelRatio);
+  }
+
+  /**
+   * @param {SetGrid} grid
+   * @param {number} centipede
+   * @param {number} settled the time up to which segments have halted
+   * @param {number} lag
+   * @param {SetPalette} palette
+   */
+  drawCentipede(grid, centipede, settled, lag, palette) {
+    const { centipedes } = this.data;
+    const { direction, hue, pieces } = centipedes[centipede];
+    const moves = this.movesBy(centipede, this.time) - ((this.time - 1) % centipedes.length === centipede ? lag : 0);
+    let lastDrawn = -2;
+    for (const piece of pieces) {
+      const first = piece[0] + this.halted(centipede, piece, settled);
+      const last = piece[0] + piece[1] - 1;
+      if (first > last) continue;
+      const head = this.cellOf(centipede, moves - first);
+      const tail = this.cellOf(centipede, moves - last);
+      if (grid.isDetailed) {
+        if (lastDrawn !== first - 1 && grid.shows(...head)) drawBeak(grid, ...head, direction, palette.text);
+        for (let segment = first; segment <= last; segment++) {
+          const cell = this.cellOf(centipede, moves - segment);
+          if (grid.shows(...cell)) this.drawSegment(grid, ...cell, centipede);
+        }
+      } else {
+        grid.fill(Math.min(head[0], tail[0]), Math.min(head[1], tail[1]), HUES[hue], Math.abs(head[0] - tail[0]) + 1, Math.abs(head[1] - tail[1]) + 1);
+      }
+      lastDrawn = last;
     }
-    if (!this.isOver || lag > 0) return;
-    for (const { x, y } of this.missed) grid.ring(top - y, x, palette.accent, 1);
-    for (const [x, y] of this.invented) grid.label(top - y, x, "?", palette.accent, Math.max(grid.cell * 1.1, font));
+  }
+
+  /**
+   * @param {SetGrid} grid
+   * @param {number} row
+   * @param {number} column
+   * @param {number} centipede
+   */
+  drawSegment(grid, row, column, centipede) {
+    grid.disc(row, column, HUES[this.data.centipedes[centipede].hue], 0.47);
+    const size = grid.cell * Math.min(0.66, 1.15 / `${centipede}`.length);
+    if (size >= 6 * devicePixelRatio) grid.label(grid.centre(row, column), `${centipede}`, SEGMENT_INK, size);
+  }
+
+  /**
+   * Where the answer is wrong, at every step.
+   * @param {SetGrid} grid
+   * @param {SetPalette} palette
+   */
+  drawMistakes(grid, palette) {
+    const { side, missed, invented } = this.data;
+    if (missed.length + invented.length > MOST_RINGED) {
+      if (!this.mistakeBitmap) {
+        const colours = new Int8Array(side * side).fill(-1);
+        [missed, invented].forEach((cells, colour) => cells.forEach((cell) => (colours[cell] = colour)));
+        this.mistakeBitmap = bitmapOf(side, [palette.alert, palette.accent], (cell) => colours[cell]);
+      }
+      grid.context.globalAlpha = 0.6;
+      return grid.paste(this.mistakeBitmap);
+    }
+    [missed, invented].forEach((cells, kind) => {
+      for (const cell of cells) drawMistake(grid, Math.floor(cell / side), cell % side, "!?"[kind], palette);
+    });
   }
 }
 
-new Player((data) => new CentipedesView(data));
+VIEWS.set("centipedes", (data, context) => new CentipedesView(data, context));

@@ -4,78 +4,166 @@ const DARK = {
   card: "#171d2a",
   ground: "#1d2535",
   rule: "#2b364c",
-  lit: "#3b4d73",
   text: "#e8ecf4",
   dim: "#98a4bb",
   accent: "#56b4e9",
   alert: "#ff6a3d",
+  own: "#f0c24b",
+  rose: "#d982b3",
   board: "#0a0d13",
-  boardLit: "#27344f",
+  boardLit: "#2c3b5a",
 };
 
-/** The colours of the board stay dark in the light theme where white tiles must look white. */
+/** `board` stays dark in the light theme, where white tiles must look white. */
 const LIGHT = {
   card: "#ffffff",
   ground: "#edf1f7",
-  rule: "#d7dde8",
-  lit: "#bcd9f0",
+  rule: "#dbe1eb",
   text: "#1a2233",
   dim: "#59657c",
-  accent: "#0072b2",
-  alert: "#c84a00",
+  accent: "#0069a5",
+  alert: "#d63f00",
+  own: "#8a6100",
+  rose: "#cc79a7",
   board: "#252f44",
-  boardLit: "#435578",
+  boardLit: "#4a5e85",
 };
 
 /** @typedef {typeof DARK} Palette */
+/** @typedef {{left: number, top: number, width: number, height: number}} Box */
 
 export const PALETTES = { dark: DARK, light: LIGHT };
-export const HUES = ["#e69f00", "#56b4e9", "#1fbf92", "#d982b3", "#f0e442", "#7d8cf5"];
+/** As in `render/palette.rs`. */
+export const HUES = ["#e69f00", "#56b4e9", "#1fbf92", "#d982b3", "#f0e442", "#7d8cf5", "#a3d14f", "#c9a27e", "#7fe3e0", "#c58bf2", "#ffb8b0", "#9fb0c4"];
 /** Up, right, down and left, as steps across and down the screen. */
 export const HEADINGS = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+/** @type {("up" | "right" | "down" | "left")[]} */
+export const HEADING_NAMES = ["up", "right", "down", "left"];
 
 /**
- * Sizes a canvas to its box at the screen's density, and clears it.
+ * Sizes a canvas at the screen's density, and clears it.
  * @param {HTMLCanvasElement} canvas
- * @param {string} colour
  * @returns {CanvasRenderingContext2D} in units of device pixels
  */
-export function freshContext(canvas, colour) {
-  const width = Math.round(canvas.clientWidth * devicePixelRatio);
-  const height = Math.round(canvas.clientHeight * devicePixelRatio);
+export function freshContext(canvas, cssWidth = canvas.clientWidth, cssHeight = canvas.clientHeight) {
+  const width = Math.round(cssWidth * devicePixelRatio);
+  const height = Math.round(cssHeight * devicePixelRatio);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const context = canvas.getContext("2d");
   if (!context) throw new Error("this browser cannot draw");
-  context.fillStyle = colour;
-  context.fillRect(0, 0, width, height);
+  context.clearRect(0, 0, width, height);
   context.lineCap = context.lineJoin = "round";
   return context;
 }
 
-/** A square of cells on a canvas. Cell edges fall on whole pixels, so that they stay crisp. */
+/**
+ * Reads what `scene::packed` wrote.
+ * @param {string} digits each of four cells, the first in its highest bit
+ * @param {number} side
+ * @returns {Uint8Array} 0 or 1 for each cell, row by row
+ */
+export function unpackCells(digits, side) {
+  const cells = new Uint8Array(side * side);
+  for (let index = 0; index < digits.length; index++) {
+    const bits = parseInt(digits[index], 16);
+    for (let bit = 0; bit < 4; bit++) cells[4 * index + bit] = (bits >> (3 - bit)) & 1;
+  }
+  return cells;
+}
+
+/**
+ * A board with one pixel for each cell, for when cells are too small to draw one by one.
+ * @param {number} side
+ * @param {string[]} colours as #rrggbb
+ * @param {(cell: number) => number} colourOf an index into `colours`, or -1 for none
+ * @returns {HTMLCanvasElement}
+ */
+export function bitmapOf(side, colours, colourOf) {
+  const bytes = colours.flatMap((colour) => [...[1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16)), 255]);
+  const words = new Uint32Array(Uint8Array.from([0, 0, 0, 0, ...bytes]).buffer);
+  const image = new ImageData(side, side);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let cell = 0; cell < pixels.length; cell++) pixels[cell] = words[colourOf(cell) + 1];
+  const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  return canvas;
+}
+
+/** A square of cells, seen through a box on a canvas. Cell edges fall on whole pixels, so that they stay crisp. */
 export class Grid {
   /**
    * @param {CanvasRenderingContext2D} context
-   * @param {number} left
-   * @param {number} top
-   * @param {number} width
+   * @param {Box} box
+   * @param {Box} whole where all of the board would lie
    * @param {number} side
+   * @param {number} rim the width of the room for arrows around the box
    */
-  constructor(context, left, top, width, side) {
+  constructor(context, box, whole, side, rim = 0) {
     this.context = context;
-    this.left = left;
-    this.top = top;
-    this.cell = width / side;
-    this.seam = this.cell >= 6 ? Math.max(1, Math.round(this.cell / 16)) : 0;
+    this.box = box;
+    this.whole = whole;
+    this.side = side;
+    this.rim = rim;
+    this.cell = whole.width / side;
+    /** Whether cells are large enough to have a shape. */
+    this.isDetailed = this.cell >= 7 * devicePixelRatio;
+    this.seam = this.isDetailed ? Math.max(1, Math.round(this.cell / 18)) : 0;
+    /** @type {(offset: number, length: number) => [number, number]} */
+    const span = (offset, length) => [Math.max(0, Math.floor(offset / this.cell)), Math.min(side, Math.ceil((offset + length) / this.cell))];
+    /** The first row in sight, and the one after the last. */
+    this.rows = span(box.top - whole.top, box.height);
+    this.columns = span(box.left - whole.left, box.width);
   }
 
   /**
    * @param {number} row
    * @param {number} column
-   * @returns {[number, number]}
+   * @returns {[number, number]} x and y
    */
   centre(row, column) {
-    return [this.left + (column + 0.5) * this.cell, this.top + (row + 0.5) * this.cell];
+    return [this.whole.left + (column + 0.5) * this.cell, this.whole.top + (row + 0.5) * this.cell];
+  }
+
+  /**
+   * @param {number} row
+   * @param {number} column
+   * @returns {boolean} whether the cell is in sight, or next to one that is
+   */
+  shows(row, column) {
+    return row >= this.rows[0] - 1 && row <= this.rows[1] && column >= this.columns[0] - 1 && column <= this.columns[1];
+  }
+
+  /** @param {(row: number, column: number) => void} visit */
+  forEachInSight(visit) {
+    for (let row = this.rows[0]; row < this.rows[1]; row++) {
+      for (let column = this.columns[0]; column < this.columns[1]; column++) visit(row, column);
+    }
+  }
+
+  /**
+   * Runs `draw` with everything further than `margin` pixels outside the box cut off.
+   * @param {() => void} draw
+   */
+  clipped(draw, margin = 0) {
+    const { context, box } = this;
+    context.save();
+    context.beginPath();
+    context.rect(box.left - margin, box.top - margin, box.width + 2 * margin, box.height + 2 * margin);
+    context.clip();
+    draw();
+    context.restore();
+  }
+
+  /** @param {string} colour */
+  clear(colour) {
+    this.context.fillStyle = colour;
+    this.context.fillRect(this.box.left, this.box.top, this.box.width, this.box.height);
+  }
+
+  /** @param {HTMLCanvasElement} bitmap */
+  paste(bitmap) {
+    this.context.imageSmoothingEnabled = this.cell < 2;
+    this.context.drawImage(bitmap, this.whole.left, this.whole.top, this.whole.width, this.whole.height);
   }
 
   /**
@@ -85,10 +173,10 @@ export class Grid {
    * @param {string} colour
    */
   fill(row, column, colour, rows = 1, columns = 1, seam = this.seam) {
-    const x = Math.round(this.left + column * this.cell);
-    const y = Math.round(this.top + row * this.cell);
-    const width = Math.round(this.left + (column + columns) * this.cell) - x - seam;
-    const height = Math.round(this.top + (row + rows) * this.cell) - y - seam;
+    const x = Math.round(this.whole.left + column * this.cell);
+    const y = Math.round(this.whole.top + row * this.cell);
+    const width = Math.round(this.whole.left + (column + columns) * this.cell) - x - seam;
+    const height = Math.round(this.whole.top + (row + rows) * this.cell) - y - seam;
     this.context.fillStyle = colour;
     this.context.fillRect(x, y, Math.max(1, width), Math.max(1, height));
   }
@@ -107,6 +195,7 @@ export class Grid {
   }
 
   /**
+   * A circle around a cell, large enough to be found on any board.
    * @param {number} row
    * @param {number} column
    * @param {string} colour
@@ -139,47 +228,20 @@ export class Grid {
    * @param {string} colour
    */
   cross(row, column, colour, reach = 0.28) {
-    this.line([[row - reach, column - reach], [row + reach, column + reach]], colour, 0.2);
-    this.line([[row - reach, column + reach], [row + reach, column - reach]], colour, 0.2);
+    this.line([[row - reach, column - reach], [row + reach, column + reach]], colour, reach * 0.66);
+    this.line([[row - reach, column + reach], [row + reach, column - reach]], colour, reach * 0.66);
   }
 
   /**
-   * @param {number} row
-   * @param {number} column
+   * @param {[number, number]} point x and y
    * @param {string} text
    * @param {string} colour
    * @param {number} size in pixels
+   * @param {CanvasTextAlign} textAlign
    */
-  label(row, column, text, colour, size) {
-    Object.assign(this.context, { fillStyle: colour, textAlign: "center", textBaseline: "middle" });
+  label([x, y], text, colour, size, textAlign = "center") {
+    Object.assign(this.context, { fillStyle: colour, textAlign, textBaseline: "middle" });
     this.context.font = `600 ${size}px system-ui, sans-serif`;
-    const [x, y] = this.centre(row, column);
     this.context.fillText(text, x, y + size * 0.05);
   }
-}
-
-/**
- * A value over the steps, with a mark at the present one.
- * @param {HTMLCanvasElement} canvas
- * @param {number[]} values evenly spaced from the first step to the last
- * @param {number} share how far the present step is along
- * @param {Palette} palette
- */
-export function drawPlot(canvas, values, share, palette) {
-  const context = freshContext(canvas, palette.card);
-  const { width, height } = canvas;
-  const most = Math.max(1, ...values);
-  const top = 18 * devicePixelRatio;
-  const points = values.length > 1 ? values : [values[0], values[0]];
-  context.beginPath();
-  points.forEach((value, index) => context.lineTo((width * index) / (points.length - 1), height - 2 - ((height - top) * value) / most));
-  Object.assign(context, { strokeStyle: palette.accent, lineWidth: 2 * devicePixelRatio, fillStyle: `${palette.accent}30` });
-  context.stroke();
-  context.lineTo(width, height);
-  context.lineTo(0, height);
-  context.fill();
-  context.fillStyle = palette.text;
-  context.fillRect(share * (width - 2 * devicePixelRatio), top, 2 * devicePixelRatio, height);
-  Object.assign(context, { fillStyle: palette.dim, font: `${12 * devicePixelRatio}px system-ui, sans-serif`, textBaseline: "top" });
-  context.fillText(`at most ${most}, at the end ${values[values.length - 1]}`, 0, 0);
 }

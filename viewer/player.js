@@ -1,213 +1,361 @@
-// The controls that every puzzle shares. A puzzle supplies a View of each case.
+// The player that every puzzle shares: in an exported page, and in the app.
 
-import { byId, element } from "./dom.js";
-import { PALETTES, drawPlot, freshContext } from "./drawing.js";
+import { element, iconButton, setText } from "./dom.js";
+import { HEADINGS, PALETTES } from "./drawing.js";
+import { followPointers } from "./gestures.js";
+import { Guide } from "./guide.js";
+import { HandControls } from "./hand.js";
+import { CASE_KEYS, PLAYER_KEYS, listenToKeys } from "./keys.js";
+import { OwnMoves } from "./own-moves.js";
+import { drawPlot } from "./plot.js";
+import { Stage } from "./stage.js";
+import { isDark, watchTheme } from "./theme.js";
+import { Transport } from "./transport.js";
+import { CasePicker, verdictBanner } from "./verdicts.js";
+import { VIEWS } from "./views.js";
 
 /**
- * @typedef {object} Status
- * @property {string} headline
- * @property {[string, string | number][]} facts
- * @property {string} [verdict]
- * @property {boolean} [isGood]
+ * @typedef {object} Saved
+ * @property {number} caseNumber
+ * @property {number} step
+ * @property {string} track
+ * @property {string} stamp tells whether the three above are about the same page
+ * @property {Record<string, number[]>} games the user's moves, by their case's fingerprint
  */
 
 /**
- * @typedef {object} View
- * @property {() => number} lastStep
- * @property {(step: number) => Status} seek
- * @property {(context: CanvasRenderingContext2D, palette: import("./drawing.js").Palette, lag: number) => void} draw
- *   Draws the step sought last, of which `lag`, from 1 to 0, has yet to happen.
- * @property {Node[]} tools
- * @property {() => {title: string, values: number[]}} [plot]
- * @property {(event: KeyboardEvent) => boolean} [onKey] Says whether it took the key.
- * @property {(x: number, y: number, isClick: boolean) => boolean} [onPointer]
- *   Takes a place in shares of the stage, and says whether a click there does anything.
+ * @typedef {object} PlayerOptions
+ * @property {any} [saved] what `save` gave. What does not fit the data is ignored.
+ * @property {(saved: Saved) => void} [onChange] called whenever the player comes to rest somewhere new
+ * @property {number} [caseNumber] to open at, whatever was saved
+ * @property {number} [step]
  */
 
-const SPEEDS = [1, 2, 4, 8, 16, 32, 64, 250, 1000, 10000, 100000];
-const SLIDE_SECONDS = 0.16;
+const ZOOM_FACTOR = 1.6;
+const PAN_PIXELS = 80;
 
-export class Player {
-  step = 0;
-  /** How much of the move to `step` is still to be shown. */
-  lag = 0;
-  isPlaying = false;
-  stage = byId("stage", HTMLCanvasElement);
-  slider = byId("slider", HTMLInputElement);
-  speed = byId("speed", HTMLSelectElement);
-  picker = byId("case", HTMLSelectElement);
-  /** @type {View[]} Kept, so that a game survives a look at another case. */
-  views = [];
-  /** @type {number | null} The time of the last animation frame, while there are any. */
-  animatedAt = null;
+/**
+ * Replaces the content of `host` with a player.
+ * @param {HTMLElement} host
+ * @param {import("./views.js").PageData} data
+ * @param {PlayerOptions} [options]
+ * @returns {{update: (data: import("./views.js").PageData) => void, save: () => Saved, unmount: () => void}}
+ */
+export function mountPlayer(host, data, options = {}) {
+  return new Player(host, data, options);
+}
 
-  /** @param {(data: any, player: Player) => View} createView */
-  constructor(createView) {
-    /** @type {{title: string, files: string[], firstCase: number, step: number, cases: unknown[]}} */
-    const page = JSON.parse(byId("data", HTMLScriptElement).text);
-    byId("title", HTMLElement).textContent = page.title;
-    byId("files", HTMLElement).textContent = page.files.join(" · ");
-    this.picker.append(...page.cases.map((_, index) => new Option(`Case ${page.firstCase + index}`)));
-    this.picker.hidden = page.cases.length < 2;
-    this.speed.append(...SPEEDS.map((speed) => new Option(`${speed}/s`)));
-    /** @type {(index: number) => View} */
-    this.viewOf = (index) => (this.views[index] ??= createView(page.cases[index], this));
+class Player {
+  /** @type {Map<string, OwnMoves>} By their case's fingerprint. */
+  games = new Map();
+  /** @type {PlayerOptions["onChange"]} */
+  onChange;
+  /** What the pointer is over. */
+  pointedAt = "";
+  mounted = new AbortController();
+  stage = new Stage();
+  transport = new Transport({ onStep: () => this.refresh(), onFrame: () => this.paint() });
+  picker = new CasePicker((number) => this.open(number));
+  verdict = element("div", { className: "verdict", role: "status" });
+  tabs = element("div", { className: "tabs" });
+  tip = element("span", { className: "tip" });
+  headline = element("strong", { className: "headline" });
+  state = element("span", {});
+  facts = element("dl", { className: "facts" });
+  plot = element("canvas", { className: "plot", ariaHidden: "true" });
+  viewCard = element("div", { className: "view-card" });
+  note = element("p", { className: "hint note" });
+  zoomButtons = [
+    iconButton("minus", "Zoom out", () => this.zoomBy(1 / ZOOM_FACTOR), "O"),
+    iconButton("plus", "Zoom in", () => this.zoomBy(ZOOM_FACTOR), "I"),
+    iconButton("fit", "Fit the board", () => this.zoomBy(0), "F"),
+  ];
+
+  /**
+   * @param {HTMLElement} host
+   * @param {import("./views.js").PageData} data
+   * @param {PlayerOptions} options
+   */
+  constructor(host, data, { saved, onChange, caseNumber, step }) {
+    this.data = data;
+    for (const [fingerprint, moves] of Object.entries(saved?.games ?? {})) {
+      if (Array.isArray(moves) && moves.every(Number.isInteger)) this.games.set(fingerprint, new OwnMoves(moves));
+    }
+    const resumed = saved?.stamp === this.stampOf(saved?.caseNumber) && (caseNumber ?? saved.caseNumber) === saved.caseNumber ? saved : undefined;
+    this.shown = this.caseOf(caseNumber ?? resumed?.caseNumber);
+    this.view = this.createView();
+    this.track = this.view.tracks[0];
+    this.hand = this.view.hand && new HandControls(this, this.view.hand);
+    this.guide = new Guide(data, [...PLAYER_KEYS, ...(data.cases.length > 1 ? CASE_KEYS : []), ...(this.view.hand?.keys ?? [])]);
+    this.root = this.assemble();
+    host.replaceChildren(this.root);
     this.listen();
-    this.open(0, page.step);
+    this.picker.fill(data.cases);
+    this.showCase(resumed?.track, [step, resumed?.step].find(Number.isInteger) ?? data.step);
+    this.transport.suitSpeed();
+    this.onChange = onChange;
   }
 
-  /** @returns {View} */
-  get view() {
-    return this.viewOf(this.picker.selectedIndex);
+  /** @param {import("./views.js").PageData} data for the same input, with another answer */
+  update(data) {
+    const { step, lastStep, isPlaying } = this.transport;
+    const staysAtEnd = step === lastStep && !this.track.isOwn;
+    this.data = data;
+    this.shown = this.caseOf(this.shown.number);
+    this.view = this.createView();
+    this.picker.fill(data.cases);
+    this.showCase(this.track.name, staysAtEnd ? Infinity : step);
+    if (isPlaying && !staysAtEnd) this.transport.toggle();
+    if (!isPlaying) this.transport.suitSpeed();
   }
 
-  /** @returns {boolean} */
-  get isDark() {
-    const chosen = document.documentElement.dataset.theme;
-    return chosen ? chosen === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  /** @returns {Saved} */
+  save() {
+    const games = [...this.games].filter(([, own]) => own.length > 0).map(([fingerprint, own]) => [fingerprint, own.moves]);
+    const caseNumber = this.shown.number;
+    return { caseNumber, step: this.transport.step, track: this.track.name, stamp: this.stampOf(caseNumber), games: Object.fromEntries(games) };
+  }
+
+  unmount() {
+    this.mounted.abort();
+    this.transport.halt();
+    this.root.remove();
   }
 
   /**
-   * @param {number} index
-   * @param {number} step
+   * @param {number | undefined} number
+   * @returns {import("./views.js").Case} that case, or else the one to open at
    */
-  open(index, step = 0) {
-    this.picker.selectedIndex = Math.max(0, Math.min(index, this.picker.length - 1));
-    const lively = SPEEDS.findIndex((speed) => speed >= 4 && speed * 25 >= this.view.lastStep());
-    this.speed.selectedIndex = lively < 0 ? SPEEDS.length - 1 : lively;
-    byId("tools", HTMLElement).replaceChildren(...this.view.tools);
-    this.go(step);
+  caseOf(number) {
+    const { cases, openAt } = this.data;
+    return cases.find((each) => each.number === number) ?? cases.find((each) => each.number === openAt) ?? cases[0];
   }
 
   /**
-   * Pauses at a step. With `slides`, the move that leads there is shown.
+   * @param {number | undefined} number
+   * @returns {string}
+   */
+  stampOf(number) {
+    return `${this.data.openAt} ${this.data.step} ${this.caseOf(number).fingerprint}`;
+  }
+
+  /** @returns {OwnMoves} */
+  get own() {
+    const own = this.games.get(this.shown.fingerprint) ?? new OwnMoves([]);
+    this.games.set(this.shown.fingerprint, own);
+    return own;
+  }
+
+  /** @returns {import("./views.js").Track[]} */
+  get tracks() {
+    return this.view.hand ? [...this.view.tracks, this.own] : this.view.tracks;
+  }
+
+  /** @returns {import("./drawing.js").Palette} */
+  get palette() {
+    return PALETTES[isDark() ? "dark" : "light"];
+  }
+
+  /** @returns {import("./views.js").View} */
+  createView() {
+    const create = VIEWS.get(this.data.puzzle);
+    if (!create) throw new Error(`no script draws ${this.data.puzzle}`);
+    const view = create(this.shown.replay, {
+      isOurs: this.data.isOurs,
+      reveal: (step, cell) => this.reveal(step, cell),
+      ownMoves: () => this.own.moves,
+      refreshCurve: () => {
+        const isShown = view === this.view && !this.mounted.signal.aborted;
+        if (isShown) this.paintPlot();
+        return isShown;
+      },
+    });
+    if (!view.hand?.isLegal(this.own.moves)) this.games.delete(this.shown.fingerprint);
+    return view;
+  }
+
+  /** @returns {HTMLElement} */
+  assemble() {
+    const help = iconButton("unsure", "Rules and legend", () => this.guide.reveal());
+    help.classList.add("help");
+    const deck = element(
+      "div",
+      { className: "deck" },
+      this.verdict,
+      element("div", { className: "choices" }, this.picker.root, this.tabs),
+      element("div", { className: "screen" }, this.stage.canvas, this.tip),
+      element("div", { className: "readout" }, element("p", {}, this.headline, this.state), ...this.zoomButtons, help),
+      this.transport.root,
+      this.hand?.root ?? "",
+    );
+    const numbers = element("section", { className: "card" }, this.facts, this.plot);
+    return element("div", { className: "player" }, deck, element("aside", {}, this.note, this.guide.root, numbers, this.viewCard));
+  }
+
+  /** @param {number} number */
+  open(number) {
+    this.shown = this.caseOf(number);
+    this.view = this.createView();
+    this.stage.zoom = 1;
+    this.showCase(undefined, 0);
+    this.transport.suitSpeed();
+  }
+
+  /**
+   * @param {string | undefined} trackName
    * @param {number} step
    */
-  go(step, slides = false) {
-    this.isPlaying = false;
-    this.step = Math.max(0, Math.min(step, this.view.lastStep()));
-    this.lag = slides && step === this.step && !matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : 0;
-    this.refresh();
-    if (this.lag > 0) this.animate();
+  showCase(trackName, step) {
+    const { data, view, tracks, tabs } = this;
+    const { fault } = view;
+    this.stage.board = view.board;
+    this.picker.list.value = `${this.shown.number}`;
+    this.verdict.replaceChildren(verdictBanner(data, this.shown.verdict, fault && (() => this.reveal(fault.step, fault.cell))));
+    // Tabs are kept if they can be, or a solver that keeps improving would swallow clicks on them.
+    if (tabs.textContent !== tracks.map(({ name }) => name).join("")) {
+      tabs.replaceChildren(...tracks.map(({ name }, index) => element("button", { onclick: () => this.switchTrack(this.tracks[index]) }, name)));
+    }
+    tabs.hidden = tracks.length < 2;
+    this.viewCard.replaceChildren(view.card ?? "");
+    setText(this.note, data.note ?? "");
+    this.guide.drawLegend(view.legend, this.palette);
+    this.showTrack(tracks.find(({ name }) => name === trackName) ?? tracks[0], step);
   }
 
-  togglePlay() {
-    if (this.isPlaying) return this.go(this.step);
-    if (this.step === this.view.lastStep()) this.step = 0;
-    this.isPlaying = true;
-    this.refresh();
-    this.animate();
+  /** @param {import("./views.js").Track} track */
+  switchTrack(track) {
+    const { step, lastStep } = this.transport;
+    if (this.hand) this.hand.cursor = null;
+    this.showTrack(track, track.isOwn || (step > 0 && step === lastStep) ? Infinity : step);
   }
 
-  animate() {
-    if (this.animatedAt !== null) return;
-    this.animatedAt = performance.now();
-    const tick = () => {
-      const seconds = Math.min(0.25, (performance.now() - (this.animatedAt ?? 0)) / 1000);
-      this.animatedAt = performance.now();
-      this.lag -= this.isPlaying ? seconds * SPEEDS[this.speed.selectedIndex] : seconds / SLIDE_SECONDS;
-      if (this.isPlaying && this.lag < 0) {
-        const steps = Math.min(Math.ceil(-this.lag), this.view.lastStep() - this.step);
-        this.step += steps;
-        this.lag = Math.max(0, this.lag + steps);
-        this.isPlaying = steps > 0;
-        this.refresh();
-      } else {
-        this.lag = Math.max(0, this.lag);
-        this.paint();
-      }
-      if (this.isPlaying || this.lag > 0) requestAnimationFrame(tick);
-      else this.animatedAt = null;
-    };
-    requestAnimationFrame(tick);
+  /**
+   * @param {import("./views.js").Track} track
+   * @param {number} step
+   */
+  showTrack(track, step, slides = false) {
+    this.track = track;
+    this.tracks.forEach((each, index) => (this.tabs.children[index].ariaPressed = `${each === track}`));
+    this.transport.lastStep = track.length;
+    this.transport.go(Math.min(step, track.length), slides);
+  }
+
+  /**
+   * @param {number} step of the first track
+   * @param {[number, number]} [cell]
+   */
+  reveal(step, cell) {
+    if (cell) this.stage.closeInOn(cell);
+    this.showTrack(this.view.tracks[0], step);
+    this.stage.canvas.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {number} factor */
+  zoomBy(factor) {
+    if (this.stage.zoom === 1 && this.focus) this.stage.centreOn(this.focus);
+    this.stage.zoomBy(factor);
+    this.paint();
   }
 
   refresh() {
-    const { headline, facts, verdict, isGood } = this.view.seek(this.step);
-    byId("headline", HTMLElement).textContent = headline;
-    byId("facts", HTMLElement).replaceChildren(...facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, `${value}`)]));
-    Object.assign(byId("verdict", HTMLElement), { textContent: verdict ?? "", className: isGood ? "good" : "bad" });
-    byId("play", HTMLElement).textContent = this.isPlaying ? "Pause" : "Play";
-    Object.assign(this.slider, { max: this.view.lastStep(), value: this.step });
+    const { headline, state, tone, facts, focus } = this.view.seek(this.track, this.transport.step);
+    this.focus = focus;
+    if (focus) this.stage.keepInSight(focus);
+    setText(this.headline, headline);
+    setText(this.state, state);
+    this.state.className = `state ${tone ?? ""}`;
+    this.stage.canvas.ariaLabel = `${headline}. ${state}`;
+    this.facts.replaceChildren(...facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, `${value}`)]));
+    this.hand?.refresh();
     this.paint();
+    this.paintPlot();
+    if (!this.transport.isPlaying) this.onChange?.(this.save());
   }
 
   paint() {
-    const palette = PALETTES[this.isDark ? "dark" : "light"];
-    const plot = this.view.plot?.();
-    byId("plot-card", HTMLElement).hidden = !plot;
-    if (plot) {
-      byId("plot-title", HTMLElement).textContent = plot.title;
-      drawPlot(byId("plot", HTMLCanvasElement), plot.values, this.step / Math.max(1, this.view.lastStep()), palette);
-    }
-    this.view.draw(freshContext(this.stage, palette.card), palette, this.lag);
+    const { stage, palette, view } = this;
+    const { aimed, cursor } = this.hand ?? { aimed: null, cursor: null };
+    stage.layOut();
+    view.draw({ grids: stage.grids, palette, lag: this.transport.lag, aimed, cursor });
+    stage.drawAxes(palette);
+    const atCursor = cursor ? `${stage.nameOf({ row: cursor[0], column: cursor[1] })} · Shift and an arrow pushes` : "";
+    setText(this.tip, aimed === null ? this.pointedAt || atCursor : (view.hand?.describe(aimed) ?? ""));
+    stage.canvas.classList.toggle("aimed", aimed !== null);
+    stage.canvas.classList.toggle("zoomed", stage.zoom > 1);
+    stage.canvas.classList.toggle("swiped", Boolean(view.hand?.takesOver || this.track.isOwn));
+    [stage.zoom === 1, stage.zoom === stage.closestZoom, stage.zoom === 1].forEach((isIdle, index) => (this.zoomButtons[index].ariaDisabled = `${isIdle}`));
   }
 
-  toggleTheme() {
-    document.documentElement.dataset.theme = this.isDark ? "light" : "dark";
-    this.paint();
+  paintPlot() {
+    const curve = this.view.curve?.();
+    this.plot.hidden = !curve || this.track.length === 0;
+    if (curve) drawPlot(this.plot, curve, this.transport.step, this.track.length, this.palette);
   }
 
   listen() {
-    /** @type {Record<string, () => void>} */
-    const buttons = {
-      play: () => this.togglePlay(),
-      first: () => this.go(0),
-      back: () => this.go(this.step - 1),
-      forward: () => this.go(this.step + 1, true),
-      last: () => this.go(Infinity),
-      theme: () => this.toggleTheme(),
+    const { stage, transport, hand, picker, plot } = this;
+    const { signal } = this.mounted;
+    /** @type {(aimed: number | null, pointedAt: string) => void} */
+    const point = (aimed, pointedAt) => {
+      if (hand) hand.aimed = aimed;
+      this.pointedAt = pointedAt;
+      this.paint();
     };
-    for (const [id, action] of Object.entries(buttons)) byId(id, HTMLElement).onclick = action;
-    this.slider.oninput = () => this.go(this.slider.valueAsNumber);
-    this.picker.onchange = () => this.open(this.picker.selectedIndex);
-    const plot = byId("plot", HTMLElement);
-    plot.onclick = (event) => this.go(Math.round((event.offsetX / plot.clientWidth) * this.view.lastStep()));
+    followPointers(stage, {
+      aim: (from, to) => point(this.view.hand?.aim(from, to) ?? null, to.beyondX === 0 && to.beyondY === 0 ? stage.nameOf(to) : ""),
+      commit: () => hand && hand.aimed !== null && hand.play(hand.aimed),
+      cancel: () => point(null, ""),
+    });
+    plot.onclick = (event) => transport.go(Math.round((event.offsetX / plot.clientWidth) * transport.lastStep));
 
-    /** @type {(x: number, y: number, isClick: boolean) => void} */
-    const point = (x, y, isClick) => {
-      const isLive = this.view.onPointer?.(x / this.stage.clientWidth, y / this.stage.clientHeight, isClick);
-      this.stage.style.cursor = isLive ? "pointer" : "";
-      if (this.view.onPointer && this.animatedAt === null) this.paint();
+    /** @type {(heading: number) => () => void} */
+    const look = (heading) => () => {
+      stage.pan(0, -PAN_PIXELS * HEADINGS[heading][0], -PAN_PIXELS * HEADINGS[heading][1]);
+      this.paint();
     };
-    this.stage.onpointermove = (event) => point(event.offsetX, event.offsetY, false);
-    this.stage.onclick = (event) => point(event.offsetX, event.offsetY, true);
-    this.stage.onpointerleave = () => point(NaN, NaN, false);
+    /** @type {(heading: number, hasShift: boolean) => void} */
+    const arrow = (heading, hasShift) => {
+      const [across] = HEADINGS[heading];
+      this.pointedAt = "";
+      if (hand && (hand.hasArrowKeys || across === 0)) hand.steer(heading, hasShift);
+      else if (across === 0) look(heading)();
+      else transport.go(transport.step + across * (hasShift ? 10 : 1), across > 0 && !hasShift);
+    };
+    /** @type {Record<string, (hasShift: boolean) => void>} */
+    const others = {
+      " ": () => transport.toggle(),
+      home: () => transport.go(0),
+      end: () => transport.go(Infinity),
+      "+": () => transport.changeSpeed(1),
+      "=": () => transport.changeSpeed(1),
+      "-": () => transport.changeSpeed(-1),
+      "[": () => picker.moveBy(-1),
+      "]": () => picker.moveBy(1),
+      n: () => picker.openNextFault(),
+      i: () => this.zoomBy(ZOOM_FACTOR),
+      o: () => this.zoomBy(1 / ZOOM_FACTOR),
+      f: () => this.zoomBy(0),
+      w: look(0),
+      d: look(1),
+      s: look(2),
+      a: look(3),
+      z: (hasShift) => (hasShift ? hand?.redo() : hand?.undo()),
+      y: () => hand?.redo(),
+      backspace: () => hand?.undo(),
+      escape: () => hand?.leave(),
+    };
+    listenToKeys(this.root, { arrow, others }, signal);
 
-    document.onkeydown = (event) => this.press(event);
-    new ResizeObserver(() => this.paint()).observe(this.stage);
-    matchMedia("(prefers-color-scheme: dark)").onchange = () => this.paint();
-  }
-
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    const { target, key } = event;
-    const isBeingTyped = target instanceof HTMLTextAreaElement || (target instanceof HTMLSelectElement && key.startsWith("Arrow"));
-    if (isBeingTyped || event.altKey) return;
-    if (this.view.onKey?.(event)) return event.preventDefault();
-    const stride = event.shiftKey ? 10 : 1;
-    /** @type {(by: number) => void} */
-    const hasten = (by) => {
-      this.speed.selectedIndex = Math.max(0, Math.min(this.speed.selectedIndex + by, SPEEDS.length - 1));
+    const repaint = () => {
+      this.paint();
+      this.paintPlot();
     };
-    /** @type {Record<string, (() => void) | undefined>} */
-    const actions = {
-      " ": () => this.togglePlay(),
-      ArrowLeft: () => this.go(this.step - stride),
-      ArrowRight: () => this.go(this.step + stride, stride === 1),
-      Home: () => this.go(0),
-      End: () => this.go(Infinity),
-      "+": () => hasten(1),
-      "=": () => hasten(1),
-      "-": () => hasten(-1),
-      "[": () => this.open(this.picker.selectedIndex - 1),
-      "]": () => this.open(this.picker.selectedIndex + 1),
-      t: () => this.toggleTheme(),
-    };
-    const action = actions[key];
-    if (action && !event.ctrlKey && !event.metaKey) {
-      event.preventDefault();
-      action();
-    }
+    const resizes = new ResizeObserver(repaint);
+    resizes.observe(stage.canvas);
+    signal.addEventListener("abort", () => resizes.disconnect());
+    watchTheme(() => {
+      this.guide.drawLegend(this.view.legend, this.palette);
+      repaint();
+    }, signal);
   }
 }

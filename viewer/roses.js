@@ -1,177 +1,227 @@
-// Be Wary of Roses: a route in its four facings, ours or the user's own.
+// Be Wary of Roses: Gridwright's route and the user's own, side by side in the four facings.
+// A move is a heading on the map as printed.
 
-import { counted, element } from "./dom.js";
-import { Grid, HEADINGS, HUES } from "./drawing.js";
-import { Player } from "./player.js";
+import { counted, element, setText } from "./dom.js";
+import { HEADINGS, HEADING_NAMES, bitmapOf, unpackCells } from "./drawing.js";
+import { TAP_SLACK } from "./gestures.js";
+import { VIEWS } from "./views.js";
 
 /**
- * @typedef {object} Data
- * @property {string[]} rows
- * @property {string} route
- * @property {number} cost
- * @property {number} atLeast
- * @property {number | null} given
+ * @typedef {object} GardenData
+ * @property {number} side
+ * @property {string} roses packed cells
+ * @property {string} route in the letters URDL
+ * @property {number} cost of that route
+ * @property {number} atLeast below the cost unless that is proven least
+ * @property {string | null} given the count in the user's answer
  */
 
-const LETTERS = "URDL";
-const FACINGS = ["up", "right", "down", "left"];
-const ARROW_KEYS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
+/** @typedef {{cells: [number, number][], trampled: number[][]}} Walk One facing's, as rows and columns. */
+/** @typedef {import("./drawing.js").Grid} RoseGrid */
+
+const ROUTE_LETTERS = "URDL";
+
+/**
+ * @param {RoseGrid} grid
+ * @param {number} row
+ * @param {number} column
+ * @param {string} colour
+ */
+function drawRose(grid, row, column, colour) {
+  grid.disc(row, column, `${colour}90`, 0.37);
+  grid.disc(row, column, colour, 0.18);
+}
+
+/**
+ * @param {RoseGrid} grid
+ * @param {import("./drawing.js").Palette} palette
+ */
+function drawPlinth(grid, palette) {
+  const middle = grid.side >> 1;
+  grid.disc(middle, middle, palette.text, Math.max(0.42, (3 * devicePixelRatio) / grid.cell));
+  if (grid.cell > 12 * devicePixelRatio) grid.label(grid.centre(middle, middle), "P", palette.card, grid.cell * 0.55);
+}
 
 class RosesView {
-  /** @type {string | null} The user's route, while they walk. */
-  own = null;
-  /** @type {{cells: number[][], trampled: number[][]}[]} By facing, up to the step sought last. */
+  /** @type {Walk[]} By facing, up to the step sought last. */
   walks = [];
-  step = 0;
+  /** @type {Walk[]} The whole of the other route, which stands beside it. */
+  otherWalks = [];
+  isOwn = false;
+  /** @type {Map<string, HTMLCanvasElement>} The roses, by their colour. */
+  bitmaps = new Map();
+  ownLetters = element("p", { className: "route own" });
 
   /**
-   * @param {Data} data
-   * @param {Player} player
+   * @param {GardenData} data
+   * @param {import("./views.js").Context} context
    */
-  constructor(data, player) {
+  constructor(data, context) {
+    const { side, route } = data;
     this.data = data;
-    this.player = player;
-    this.toggle = element("button", { id: "walk", onclick: () => this.setOwn(this.own === null ? "" : null) });
-    this.undo = element("button", { id: "undo", title: "Backspace", onclick: () => this.setOwn((this.own ?? "").slice(0, -1)) }, "Undo");
-    const arrows = [3, 0, 2, 1].map((heading) =>
-      element("button", { ariaLabel: `Step ${FACINGS[heading]}`, onclick: () => this.walk(heading) }, "↑→↓←"[heading]),
-    );
-    this.letters = element("p", { id: "route", className: "hint" });
-    this.tools = [
-      element("h2", {}, "Walk your own route"),
-      element("p", { className: "hint" }, "Steer on the first map with the arrow keys, until you are off it."),
-      element("div", { className: "row" }, ...arrows, this.undo),
-      element("div", { className: "row" }, this.toggle),
-      this.letters,
+    this.context = context;
+    this.roses = unpackCells(data.roses, side);
+    /** @type {import("./views.js").Board} */
+    this.board = { side, panels: 4, hasRim: false, countsRowsUpward: false };
+    this.tracks = [{ name: "Gridwright", moves: [...route].map((letter) => ROUTE_LETTERS.indexOf(letter)), length: route.length }];
+    const titles = ["Gridwright's route", "Your route"];
+    const [ourTitle, ownTitle] = titles.map((title) => element("h2", {}, title));
+    this.card = element("section", { className: "card" }, ourTitle, element("p", { className: "route" }, route), ownTitle, this.ownLetters);
+    /** @type {import("./views.js").LegendEntry[]} */
+    this.legend = [
+      [(grid, palette) => drawRose(grid, 0, 0, palette.rose), "rose"],
+      [(grid, palette) => grid.cross(0, 0, palette.alert), "trampled rose"],
+      [(grid, palette) => grid.line([[0, -0.3], [0, 0.3]], palette.accent, 0.24), titles[0]],
+      [(grid, palette) => grid.line([[0, -0.3], [0, 0.3]], palette.own, 0.24), "your route"],
+      [drawPlinth, "plinth, the start"],
     ];
-  }
-
-  /** @returns {string} */
-  get route() {
-    return this.own ?? this.data.route;
-  }
-
-  /** @returns {boolean} whether the step sought last is off the map */
-  get isOut() {
-    const [row, column] = this.walks[0].cells[this.step];
-    return this.data.rows[row]?.[column] === undefined;
-  }
-
-  /** @returns {number} */
-  lastStep() {
-    return this.route.length;
-  }
-
-  /** @param {string | null} own */
-  setOwn(own, slides = false) {
-    this.own = own;
-    this.player.go(own?.length ?? 0, slides);
-  }
-
-  /** @param {number} heading */
-  walk(heading) {
-    if (this.own === null) this.setOwn(LETTERS[heading], true);
-    else if (!this.isOut) this.setOwn(this.own.slice(0, this.step) + LETTERS[heading], true);
+    /** @type {import("./views.js").Hand} */
+    this.hand = {
+      hint: "Steer on the first map, with these arrows or the keyboard's, until you are off it. Gridwright's route stays beside yours.",
+      keys: [["↑ ↓", "start walking; arrows go on"], ["Z Y", "undo, redo"], ["Esc", "back to the replay"]],
+      takesOver: false,
+      hasCursor: false,
+      moveTowards: (heading) => heading,
+      aim: (from, to) => this.aim(from, to),
+      describe: (heading) => `walk ${HEADING_NAMES[heading]} on the first map`,
+      isLegal: (moves) => moves.every((move) => move in HEADINGS) && this.walk(moves, 0).cells.slice(0, -1).every((cell) => this.isOnMap(cell)),
+    };
   }
 
   /**
-   * Left and right step through the best route, until up or down starts a walk.
-   * @param {KeyboardEvent} event
+   * @param {[number, number]} cell
    * @returns {boolean}
    */
-  onKey({ key }) {
-    const heading = ARROW_KEYS.indexOf(key);
-    if (heading >= 0 && (this.own !== null || heading % 2 === 0)) this.walk(heading);
-    else if (this.own !== null && key === "Backspace") this.undo.click();
-    else if (this.own !== null && key === "Escape") this.setOwn(null);
-    else return false;
-    return true;
+  isOnMap(cell) {
+    return cell.every((line) => line >= 0 && line < this.data.side);
   }
 
   /**
-   * @param {number} step
-   * @returns {import("./player.js").Status}
+   * @param {number[]} moves
+   * @param {number} facing
+   * @returns {Walk}
    */
-  seek(step) {
-    const { rows, cost, atLeast, given } = this.data;
-    this.step = step;
-    this.walks = FACINGS.map((_, facing) => {
-      let [row, column] = [rows.length >> 1, rows.length >> 1];
-      const cells = [[row, column]];
-      /** @type {Map<number, number[]>} */
-      const trampled = new Map();
-      for (const letter of this.route.slice(0, step)) {
-        const [right, down] = HEADINGS[(LETTERS.indexOf(letter) + facing) % 4];
-        [row, column] = [row + down, column + right];
-        cells.push([row, column]);
-        if (rows[row]?.[column] === "R") trampled.set(row * rows.length + column, [row, column]);
-      }
-      return { cells, trampled: [...trampled.values()] };
+  walk(moves, facing) {
+    const { side } = this.data;
+    /** @type {[number, number][]} */
+    const cells = [[side >> 1, side >> 1]];
+    /** @type {Map<number, number[]>} */
+    const trampled = new Map();
+    moves.forEach((move, index) => {
+      const [right, down] = HEADINGS[(move + facing) % 4];
+      /** @type {[number, number]} */
+      const cell = [cells[index][0] + down, cells[index][1] + right];
+      cells.push(cell);
+      if (this.isOnMap(cell) && this.roses[cell[0] * side + cell[1]]) trampled.set(cell[0] * side + cell[1], cell);
     });
-    this.toggle.textContent = this.own === null ? "Start walking" : "Show the best route";
-    this.undo.disabled = !this.own;
-    this.letters.textContent = `${this.own === null ? "Best" : "Your"} route: ${this.route}`;
-
-    const worst = Math.max(...this.walks.map((walk) => walk.trampled.length));
-    /** @type {[string, string | number][]} */
-    const facts = [["Trampled, worst facing", worst], ["Best possible", atLeast < cost ? `${atLeast} to ${cost}, not proven` : cost]];
-    if (given !== null) facts.push(["The answer says", given]);
-    const status = { headline: `${this.own === null ? "Step" : "Your step"} ${step} of ${this.lastStep()}`, facts };
-    if (this.own !== null) {
-      const against = worst > cost ? `${worst - cost} more than the best` : "as good as the best";
-      return this.isOut ? { ...status, verdict: `Out with ${counted(worst, "rose")}: ${against}.`, isGood: worst <= cost } : status;
-    }
-    if (given !== null && (given < atLeast || given > cost)) return { ...status, verdict: `Wrong: the answer says ${given}, and this route tramples ${cost}.` };
-    return this.isOut ? { ...status, verdict: `At most ${cost} rose(s) trampled.`, isGood: true } : status;
+    return { cells, trampled: [...trampled.values()] };
   }
 
   /**
-   * @param {CanvasRenderingContext2D} context
+   * On the user's own tab, a swipe walks its way, and a tap walks towards it.
+   * @param {import("./views.js").Place} from
+   * @param {import("./views.js").Place} to
+   * @returns {number | null}
+   */
+  aim(from, to) {
+    const here = this.walks[from.panel].cells.at(-1);
+    if (!this.isOwn || !here || !this.isOnMap(here)) return null;
+    const isSwipe = Math.hypot(to.x - from.x, to.y - from.y) > 2 * TAP_SLACK;
+    const [across, down] = isSwipe ? [to.x - from.x, to.y - from.y] : [from.column - here[1], from.row - here[0]];
+    if (Math.abs(across) === Math.abs(down)) return null;
+    const heading = Math.abs(across) > Math.abs(down) ? (across > 0 ? 1 : 3) : down > 0 ? 2 : 0;
+    return (heading + 4 - from.panel) % 4;
+  }
+
+  /** @returns {number} the roses trampled so far in the worst facing */
+  get worst() {
+    return Math.max(...this.walks.map((walk) => walk.trampled.length));
+  }
+
+  /**
+   * @param {import("./views.js").Track} track
+   * @param {number} step
+   * @returns {import("./views.js").Status}
+   */
+  seek(track, step) {
+    const { cost, atLeast, given } = this.data;
+    const ownMoves = this.context.ownMoves();
+    this.isOwn = Boolean(track.isOwn);
+    this.walks = HEADINGS.map((_, facing) => this.walk(track.moves.slice(0, step), facing));
+    this.otherWalks = HEADINGS.map((_, facing) => this.walk(this.isOwn ? this.tracks[0].moves : ownMoves, facing));
+    setText(this.ownLetters, ownMoves.map((move) => ROUTE_LETTERS[move]).join("") || "none yet");
+
+    const { worst } = this;
+    const focus = this.walks[0].cells[step];
+    /** @type {[string, string | number][]} */
+    const facts = [["Fewest possible", atLeast < cost ? `${atLeast} to ${cost}, not proven` : cost], ["Gridwright's route tramples", cost]];
+    if (given !== null) facts.push(["The answer says", given]);
+    const status = { headline: `${this.isOwn ? "Your step" : "Gridwright's step"} ${step} of ${track.length}`, facts, focus };
+    if (!this.isOwn || this.isOnMap(focus)) return { ...status, state: `${counted(worst, "rose")} trampled in the worst facing` };
+    const out = `You are out with ${counted(worst, "rose")}`;
+    if (worst <= atLeast) return { ...status, tone: "good", state: `${out}: the fewest possible.` };
+    const comparison = worst === cost ? "as many as" : `${Math.abs(worst - cost)} ${worst > cost ? "more" : "fewer"} than`;
+    return { ...status, tone: "unsure", state: `${out}: ${comparison} Gridwright.` };
+  }
+
+  /** @param {import("./views.js").Scene} scene */
+  draw({ grids, palette, lag }) {
+    const { worst } = this;
+    grids.forEach((grid, facing) => {
+      const { box, context } = grid;
+      const count = this.walks[facing].trampled.length;
+      const isWorst = worst > 0 && count === worst;
+      grid.clear(palette.ground);
+      if (isWorst) {
+        Object.assign(context, { strokeStyle: palette.alert, lineWidth: 2 * devicePixelRatio });
+        context.strokeRect(box.left - devicePixelRatio, box.top - devicePixelRatio, box.width + 2 * devicePixelRatio, box.height + 2 * devicePixelRatio);
+      }
+      grid.clipped(() => this.drawRoses(grid, palette));
+      grid.clipped(() => this.drawRoutes(grid, facing, palette, lag), 5 * devicePixelRatio);
+      const size = (box.width < 190 * devicePixelRatio ? 10 : 13) * devicePixelRatio;
+      const title = `Facing ${HEADING_NAMES[facing]}: ${count}${isWorst ? ", worst" : ""}`;
+      grid.label([box.left + box.width / 2, box.top - 2.05 * size], title, isWorst ? palette.alert : palette.text, size);
+    });
+  }
+
+  /**
+   * @param {RoseGrid} grid
+   * @param {import("./drawing.js").Palette} palette
+   */
+  drawRoses(grid, palette) {
+    const { side } = this.data;
+    if (grid.isDetailed) return grid.forEachInSight((row, column) => this.roses[row * side + column] && drawRose(grid, row, column, palette.rose));
+    const bitmap = this.bitmaps.get(palette.rose) ?? bitmapOf(side, [palette.rose], (cell) => this.roses[cell] - 1);
+    this.bitmaps.set(palette.rose, bitmap);
+    grid.context.globalAlpha = 0.55;
+    grid.paste(bitmap);
+  }
+
+  /**
+   * @param {RoseGrid} grid
+   * @param {number} facing
    * @param {import("./drawing.js").Palette} palette
    * @param {number} lag
    */
-  draw(context, palette, lag) {
-    const { rows } = this.data;
-    const side = rows.length;
-    const half = context.canvas.width / 2;
-    const worst = Math.max(...this.walks.map((walk) => walk.trampled.length));
-    this.walks.forEach(({ cells, trampled }, facing) => {
-      const grid = new Grid(context, half * ((facing % 2) + 0.08), half * ((facing >> 1) + 0.115), half * 0.84, side);
-      const isWorst = worst > 0 && trampled.length === worst;
-      const edge = (2 * devicePixelRatio) / grid.cell;
-      if (isWorst) grid.fill(-edge, -edge, palette.alert, side + 2 * edge, side + 2 * edge, 0);
-      grid.fill(0, 0, palette.ground, side, side, 0);
-      this.drawRoses(grid);
+  drawRoutes(grid, facing, palette, lag) {
+    const { cells, trampled } = this.walks[facing];
+    const [colour, otherColour] = this.isOwn ? [palette.own, palette.accent] : [palette.accent, palette.own];
+    const pixel = devicePixelRatio / grid.cell;
+    const width = Math.max(2 * pixel, Math.min(0.24, 8 * pixel));
+    /** @type {(cell: number[]) => number[]} The last step ends on the edge, however large the cells are. */
+    const onEdge = (cell) => cell.map((line) => Math.max(-0.5, Math.min(line, grid.side - 0.5)));
+    if (grid.isDetailed) for (const [row, column] of trampled) grid.fill(row, column, palette.ground, 1, 1, 0);
+    // The other route runs a little to the side, so that it shows where the two are one.
+    grid.line(this.otherWalks[facing].cells.map((cell) => onEdge(cell).map((line) => line + width)), `${otherColour}b0`, width / 2);
 
-      // The last step ends just past the edge, however large the cells are.
-      const beyond = Math.min(0.5, side * 0.03);
-      const trail = cells.map((cell) => cell.map((place) => Math.max(-0.5 - beyond, Math.min(place, side - 0.5 + beyond))));
-      const [before, after] = [trail[Math.max(0, this.step - 1)], trail[this.step]];
-      const here = after.map((place, axis) => place + (before[axis] - place) * lag);
-      for (const [row, column] of trampled) grid.fill(row, column, palette.ground, 1, 1, 0);
-      grid.line([...trail.slice(0, -1), here], palette.accent, Math.max(Math.min(0.24, side / 50), edge));
-      for (const [row, column] of trampled) grid.cross(row, column, palette.alert);
-      grid.disc(side >> 1, side >> 1, palette.text, 0.4);
-      if (grid.cell > 12) grid.label(side >> 1, side >> 1, "P", palette.card, grid.cell * 0.55);
-      if (this.step > 0) grid.disc(here[0], here[1], palette.accent, Math.max(Math.min(0.34, side / 36), 2 * edge));
-      const title = `Facing ${FACINGS[facing]}: ${trampled.length}${isWorst ? " · worst" : ""}`;
-      grid.label(-0.5 - side * 0.085, (side - 1) / 2, title, isWorst ? palette.alert : palette.dim, Math.max(half * 0.045, 11 * devicePixelRatio));
-    });
-  }
-
-  /** @param {Grid} grid */
-  drawRoses(grid) {
-    this.data.rows.forEach((letters, row) => {
-      for (const { index, 0: run } of letters.matchAll(grid.cell < 6 ? /R+/g : /R/g)) {
-        if (grid.cell < 6) {
-          grid.fill(row, index, `${HUES[3]}90`, 1, run.length, 0);
-        } else {
-          grid.disc(row, index, `${HUES[3]}a0`, 0.36);
-          grid.disc(row, index, HUES[3], 0.17);
-        }
-      }
-    });
+    const trail = cells.map(onEdge);
+    const before = trail[Math.max(0, trail.length - 2)];
+    const here = trail[trail.length - 1].map((line, axis) => line + (before[axis] - line) * lag);
+    grid.line([...trail.slice(0, -1), here], colour, width);
+    drawPlinth(grid, palette);
+    if (trail.length > 1) grid.disc(here[0], here[1], colour, Math.max(4 * pixel, 1.2 * width));
+    for (const [row, column] of trampled) grid.cross(row, column, palette.alert, Math.max(0.28, 1.8 * pixel));
   }
 }
 
-new Player((data, player) => new RosesView(data, player));
+VIEWS.set("roses", (data, context) => new RosesView(data, context));

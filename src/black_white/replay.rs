@@ -1,48 +1,72 @@
 //! A game, shift by shift.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use serde_json::json;
 
-use super::{Board, Direction, Shift, best_known, judge};
-use crate::InputError;
-use crate::scene::{Cell, Frame, Paint, Panel, Replay, Shape};
-use crate::text::counted;
+use super::generator::CONTEST_SIDES;
+use super::{Board, Direction, Game, Shift, best_known, judge};
+use crate::scene::{Cell, Frame, Guide, Paint, Panel, Replay, Shape, packed};
+use crate::text::{counted, rounded_score};
 
-pub(super) struct Game {
-    start: Board,
-    shifts: Vec<Shift>,
-    /// What was wrong with the answer's text after these shifts.
-    malformed: Option<InputError>,
-    is_ours: bool,
-    board: Board,
-    holds_white: bool,
-    step: usize,
+const GUIDE: Guide = Guide {
+    aim: "Join the white tiles into one group, in as few shifts as you can.",
+    rules: &[
+        "You hold one tile, black at first.",
+        "A shift pushes it into one end of a row or column. The line moves by one cell, and you \
+         hold the tile that drops off its other end.",
+        "You win when the held tile is black and all white tiles are joined through shared sides.",
+        "On a board of side N, a win scores 100 * (1 - shifts / N^2), and at least 0. Anything \
+         else scores 0.",
+    ],
+};
+
+const JOINED: Cell = Cell::new(b'X', Shape::Tile, Paint::Plain);
+
+const fn stray(hue: u8) -> Cell {
+    Cell::new(b'x', Shape::Tile, Paint::Hue(hue))
 }
 
-impl Game {
-    pub fn new(
-        board: &Board,
-        shifts: Vec<Shift>,
-        malformed: Option<InputError>,
-        is_ours: bool,
-    ) -> Self {
-        Self {
-            start: board.clone(),
-            shifts,
-            malformed,
-            is_ours,
-            board: board.clone(),
-            holds_white: false,
-            step: 0,
-        }
+/// How a list of shifts ends.
+#[derive(Clone, Copy)]
+pub(super) enum Ending {
+    Won {
+        score: f64,
+    },
+    /// With the row and column of a tile outside the largest group, if there is one.
+    Lost {
+        stray: Option<(usize, usize)>,
+    },
+    /// The answer cannot be read on from this line.
+    Malformed {
+        line: u64,
+    },
+}
+
+pub(super) struct GameReplay {
+    start: Board,
+    shifts: Vec<Shift>,
+    ending: Ending,
+    game: Game,
+}
+
+impl GameReplay {
+    pub fn new(board: &Board, shifts: Vec<Shift>, ending: Ending) -> Self {
+        Self { start: board.clone(), shifts, ending, game: Game::new(board) }
     }
 
     fn seek(&mut self, step: usize) {
-        let onward = self.shifts[self.step.min(step)..step].iter().copied();
-        let back =
-            self.shifts[step.min(self.step)..self.step].iter().rev().map(|shift| shift.inverse());
-        self.holds_white =
-            onward.chain(back).fold(self.holds_white, |held, shift| self.board.shift(shift, held));
-        self.step = step;
+        while self.game.shifts().len() > step {
+            self.game.undo();
+        }
+        for &shift in &self.shifts[self.game.shifts().len()..step] {
+            self.game.shift(shift);
+        }
+    }
+
+    fn stray_tile(&self) -> Option<(usize, usize)> {
+        if let Ending::Lost { stray } = self.ending { stray } else { None }
     }
 }
 
@@ -55,51 +79,75 @@ pub(super) fn in_words(Shift { direction, line }: Shift) -> String {
     }
 }
 
-impl Replay for Game {
+impl Replay for GameReplay {
     fn last_step(&self) -> usize {
         self.shifts.len()
     }
 
     fn frame(&mut self, step: usize) -> Frame {
         self.seek(step);
-        let side = self.board.side;
+        let side = self.start.side;
+        let is_end = step == self.shifts.len();
         let mut panel = Panel::empty(side);
-        let groups = self.board.cells_by_group();
+        panel.focus = self.stray_tile().unwrap_or(panel.focus);
+        let groups = self.game.board().cells_by_group();
         for (rank, cells) in groups.iter().enumerate() {
             // A stray's colour follows its place, so that it keeps it from frame to frame.
-            let stray =
-                Cell::new(b'x', Shape::Tile, Paint::Hue(cells[0] / side + 2 * (cells[0] % side)));
-            let tile = if rank == 0 { Cell::new(b'X', Shape::Tile, Paint::Plain) } else { stray };
+            let hue = (cells[0] / side + 2 * (cells[0] % side)) % 6;
+            let tile = match rank {
+                0 => JOINED,
+                _ => Cell { is_lit: is_end && self.stray_tile().is_some(), ..stray(hue as u8) },
+            };
             cells.iter().for_each(|&cell| panel.cells[cell] = tile);
         }
         let mut heading = format!("Shift {step} of {}", self.shifts.len());
-        if let Some(&shift) = self.shifts[..step].last() {
+        if let Some(&shift) = self.game.shifts().last() {
             heading += &format!(": {}", in_words(shift));
-            shift.cells(side).for_each(|cell| panel.cells[cell].is_lit = step < self.shifts.len());
+            shift.cells(side).for_each(|cell| panel.cells[cell].is_lit |= !is_end);
         }
-        let mut state = format!(
-            "{}, holding {}",
-            counted(groups.len(), "group"),
-            if self.holds_white { "white" } else { "black" }
-        );
-        if step == self.shifts.len() {
-            state = match (&self.malformed, judge(&self.start, &self.shifts)) {
-                (Some(error), _) => format!("Malformed on line {}", error.line().unwrap_or(1)),
-                (None, Ok(score)) => format!("Won: score {score:.2}"),
-                (None, Err(_)) => format!("Lost: {state}"),
-            };
-        }
-        Frame { caption: vec![heading, state], panels: vec![panel] }
+        let held = if self.game.holds_white() { "white" } else { "black" };
+        let position = format!("{}, holding {held}", counted(groups.len(), "group"));
+        let state = match self.ending {
+            _ if !is_end => position,
+            Ending::Won { score } => format!("Won: score {}", rounded_score(score)),
+            Ending::Lost { .. } => format!("Lost: {position}"),
+            Ending::Malformed { line } => format!("Malformed on line {line}"),
+        };
+        let legend = vec![
+            (JOINED, "largest group"),
+            (stray(0), "other groups"),
+            (Cell::EMPTY, "black"),
+            (Cell::EMPTY.lit(), "just shifted"),
+        ];
+        let caption = vec![heading, state];
+        Frame { verdict: None, caption, panels: vec![panel], legend, aim: GUIDE.aim }
+    }
+
+    fn guide(&self) -> &'static Guide {
+        &GUIDE
     }
 
     fn page_data(&self) -> serde_json::Value {
+        let numbered = |shifts: &[Shift]| -> Vec<usize> {
+            shifts.iter().map(|shift| 4 * shift.line + shift.direction as usize).collect()
+        };
+        let best_known = best_known_answer(&self.start).map(|shifts| {
+            json!({ "shifts": numbered(shifts), "score": judge::score(self.start.side, shifts.len()) })
+        });
         json!({
-            "rows": self.start.to_string().lines().skip(1).collect::<Vec<_>>(),
-            "shifts": self.shifts.iter().map(|shift| 4 * shift.line + shift.direction as usize).collect::<Vec<_>>(),
-            "wins": self.malformed.is_none() && judge(&self.start, &self.shifts).is_ok(),
-            "malformed": self.malformed.as_ref().map(InputError::to_string),
-            "isOurs": self.is_ours,
-            "bestKnown": best_known::answers().find(|(board, _)| *board == self.start).map(|(_, shifts)| shifts.len()),
+            "side": self.start.side,
+            "white": packed(&self.start.white),
+            "shifts": numbered(&self.shifts),
+            "score": if let Ending::Won { score } = self.ending { Some(score) } else { None },
+            "stray": self.stray_tile(),
+            "bestKnown": best_known,
         })
     }
+}
+
+fn best_known_answer(board: &Board) -> Option<&'static Vec<Shift>> {
+    // Making the hundred boards takes longer than all the rest of a page.
+    static ANSWERS: LazyLock<HashMap<Board, Vec<Shift>>> =
+        LazyLock::new(|| best_known::answers().collect());
+    CONTEST_SIDES.contains(&board.side).then(|| ANSWERS.get(board))?
 }

@@ -17,6 +17,8 @@
 #[cfg(feature = "cli")]
 mod adversary;
 mod generator;
+#[cfg(feature = "cli")]
+mod hues;
 mod outcome;
 mod printout;
 mod read;
@@ -26,6 +28,8 @@ mod replay;
 mod serial;
 mod set;
 mod simulation;
+#[cfg(feature = "cli")]
+mod story;
 #[cfg(feature = "cli")]
 pub(crate) mod tool;
 

@@ -2,106 +2,207 @@
 
 use serde_json::json;
 
+use super::hues::hues;
 use super::printout::Cells;
-use super::{Set, Simulation, Turn};
-use crate::scene::{Cell, Frame, Paint, Panel, Replay, Shape};
+use super::story::{Piece, Story, time_of};
+use super::{Outcome, Set, Turn};
+use crate::scene::{Cell, Frame, Guide, Paint, Panel, Replay, Shape};
 use crate::text::counted;
 
-pub(super) struct March {
+const GUIDE: Guide = Guide {
+    aim: "March the centipedes to the end, and find the cells where they collide.",
+    rules: &[
+        "In each round centipede 0 moves, then 1, and so on. In its turn, all its free segments \
+         advance one cell.",
+        "A cell that then holds two segments is a collision site. They stay there for good, and \
+         so does any segment that enters later.",
+        "The segments ahead of a stopped one march on. Those that leave the board are gone.",
+        "The answer is the board with an X on every site. (0, 0) is the bottom left.",
+    ],
+};
+
+const SITE: Cell = Cell::new(b'X', Shape::Cross, Paint::Alert);
+const MISSED: Cell = Cell::new(b'!', Shape::Labelled, Paint::Alert).lit();
+const INVENTED: Cell = Cell::new(b'?', Shape::Labelled, Paint::Alert).lit();
+
+pub(super) struct SetReplay {
     set: Set,
-    /// The cells marked in the user's answer.
-    given: Option<Cells>,
-    /// For each segment, when it stops or falls, in turns since the start with idle ones counted.
-    halts: Vec<Vec<usize>>,
-    last_step: usize,
-    simulation: Simulation,
-    step: usize,
-    turn: Option<Turn>,
+    outcome: Outcome,
+    story: Story,
+    hues: Vec<u8>,
+    /// The sites that the user's answer leaves out, as rising indices into a panel.
+    missed: Vec<usize>,
+    /// The cells that it marks wrongly.
+    invented: Vec<usize>,
 }
 
-impl March {
-    pub fn new(set: &Set, given: Option<Cells>) -> Self {
-        let mut halts: Vec<Vec<usize>> =
-            set.centipedes.iter().map(|centipede| vec![0; centipede.length]).collect();
-        let (mut simulation, mut halted, mut last_step) = (Simulation::new(set), Vec::new(), 0);
-        while let Some(turn) =
-            simulation.step_watching(|centipede, segment| halted.push((centipede, segment)))
-        {
-            last_step += 1;
-            for (centipede, segment) in halted.drain(..) {
-                halts[centipede][segment] =
-                    (turn.round - 1) * set.centipedes.len() + turn.centipede;
-            }
-        }
+impl SetReplay {
+    pub fn new(set: &Set, outcome: Outcome) -> Self {
         Self {
             set: set.clone(),
-            given,
-            halts,
-            last_step,
-            simulation: Simulation::new(set),
-            step: 0,
-            turn: None,
+            story: Story::new(set, &outcome),
+            hues: hues(set.centipedes.len(), outcome.sites()),
+            outcome,
+            missed: Vec::new(),
+            invented: Vec::new(),
         }
+    }
+
+    pub fn mark_mistakes(&mut self, given: &Cells, expected: &Cells) {
+        self.missed = expected.difference(given).map(|&cell| self.index(cell)).collect();
+        self.invented = given.difference(expected).map(|&cell| self.index(cell)).collect();
+        self.missed.sort_unstable();
+        self.invented.sort_unstable();
+    }
+
+    fn index(&self, (x, y): (usize, usize)) -> usize {
+        (self.set.size - 1 - y) * self.set.size + x
+    }
+
+    /// Draws the segments that are marching at `time`, and counts those that have fallen off.
+    fn draw_segments(&self, time: usize, panel: &mut Panel) -> usize {
+        let mut fallen = 0;
+        for (number, centipede) in self.set.centipedes.iter().enumerate() {
+            let digit = b'0' + (number % 10) as u8;
+            let moves = self.story.moves_by(number, time);
+            let mut follower = None;
+            for piece in &self.story.pieces[number] {
+                let marching = self.story.marching(number, piece, time);
+                fallen += usize::from(piece.falls_off) * (marching.start - piece.segments.start);
+                for segment in marching {
+                    let shape = match follower.replace(segment + 1) == Some(segment) {
+                        true => Shape::Labelled,
+                        false => Shape::Pointed(centipede.direction as u8),
+                    };
+                    panel.cells[self.index(centipede.cell_ahead(moves - segment as isize))] =
+                        Cell::new(digit, shape, Paint::Hue(self.hues[number]));
+                }
+            }
+        }
+        fallen
     }
 }
 
-impl Replay for March {
+impl Replay for SetReplay {
     fn last_step(&self) -> usize {
-        self.last_step
+        self.story.last_step()
     }
 
     fn frame(&mut self, step: usize) -> Frame {
-        if step < self.step {
-            (self.simulation, self.step, self.turn) = (Simulation::new(&self.set), 0, None);
-        }
-        while self.step < step {
-            (self.turn, self.step) = (self.simulation.step(), self.step + 1);
-        }
-        let size = self.set.size;
-        let mut panel = Panel { has_rulers: true, ..Panel::empty(size) };
-        let mut put =
-            |(x, y): (usize, usize), cell: Cell| panel.cells[(size - 1 - y) * size + x] = cell;
-        let mut previous = None;
-        for segment in self.simulation.segments() {
-            let leads = previous != Some((segment.centipede, segment.index));
-            previous = Some((segment.centipede, segment.index + 1));
-            let shape =
-                if leads { Shape::Pointed(segment.direction as u8) } else { Shape::Labelled };
-            let digit = b'0' + (segment.centipede % 10) as u8;
-            put((segment.x, segment.y), Cell::new(digit, shape, Paint::Hue(segment.centipede)));
-        }
-        let sites: Cells = self.simulation.site_cells().collect();
-        sites.iter().for_each(|&cell| put(cell, Cell::new(b'X', Shape::Cross, Paint::Alert)));
+        let side = self.set.size;
+        let last_step = self.last_step();
+        let turn = self.story.turn(step);
+        let time = turn.map_or(0, |turn| self.story.time(turn));
+        let mut panel = Panel { counts_rows_upward: true, ..Panel::empty(side) };
+        let fallen = self.draw_segments(time, &mut panel);
+        let sites = self.outcome.sites();
+        let formed_at = |site| time_of(site, self.set.centipedes.len());
+        let sites = &sites[..sites.iter().take_while(|&site| formed_at(site) <= time).count()];
+        sites.iter().for_each(|site| panel.cells[self.index((site.x, site.y))] = SITE);
 
-        let mut caption = vec![match self.turn {
-            None => format!("Turn 0 of {}: the start", self.last_step),
+        let heading = match turn {
+            None => format!("Turn 0 of {last_step}: the start"),
             Some(Turn { round, centipede }) => {
-                format!("Turn {step} of {}: round {round}, centipede {centipede}", self.last_step)
+                format!("Turn {step} of {last_step}: round {round}, centipede {centipede}")
             }
-        }];
-        caption.push(format!(
-            "{}, {} fell off",
-            counted(sites.len(), "site"),
-            self.simulation.outcome().fell_off
-        ));
-        if let Some(given) =
-            self.given.as_ref().filter(|&given| step == self.last_step && *given != sites)
-        {
-            let flag = |glyph: u8| Cell {
-                is_lit: true,
-                ..Cell::new(glyph, Shape::Labelled, Paint::Alert)
-            };
-            sites.difference(given).for_each(|&cell| put(cell, flag(b'!')));
-            given.difference(&sites).for_each(|&cell| put(cell, flag(b'?')));
-            caption[1] = "Wrong: ! is a site missed, ? is no site".into();
+        };
+        let mut state = format!("{}, {fallen} fell off", counted(sites.len(), "site"));
+        if let Some(site) = sites.last().filter(|&site| formed_at(site) == time) {
+            let [struck, striker] = [0, 1].map(|arrival| site.centipedes[arrival]);
+            state += &format!("; {striker} strikes {struck} at ({}, {})", site.x, site.y);
         }
-        Frame { caption, panels: vec![panel] }
+        let head = Cell::new(b'0', Shape::Pointed(1), Paint::Hue(self.hues[0]));
+        let mut legend = vec![(head, "centipede"), (SITE, "site")];
+        if let Some(&first) = self.missed.first().into_iter().chain(self.invented.first()).min() {
+            panel.focus = (first / side, first % side);
+            legend.extend([(MISSED, "site missed"), (INVENTED, "marked, but no site")]);
+            if step == last_step {
+                self.missed.iter().for_each(|&cell| panel.cells[cell] = MISSED);
+                self.invented.iter().for_each(|&cell| panel.cells[cell] = INVENTED);
+                state = "Wrong: ! is a site missed, ? is no site".into();
+            }
+        }
+        let caption = vec![heading, state];
+        Frame { verdict: None, caption, panels: vec![panel], legend, aim: GUIDE.aim }
+    }
+
+    fn guide(&self) -> &'static Guide {
+        &GUIDE
     }
 
     fn page_data(&self) -> serde_json::Value {
-        let centipedes = self.set.centipedes.iter().zip(&self.halts).map(|(centipede, halts)| {
-            json!({ "direction": centipede.direction as u8, "x": centipede.x, "y": centipede.y, "halts": halts })
+        let story = &self.story;
+        let piece = |Piece { segments, reach, struck_at, .. }: &Piece| {
+            json!([segments.start, segments.len(), reach, struck_at])
+        };
+        let centipedes = self.set.centipedes.iter().enumerate().map(|(number, centipede)| {
+            json!({
+                "direction": centipede.direction as u8,
+                "x": centipede.x,
+                "y": centipede.y,
+                "hue": self.hues[number],
+                "moves": story.moves[number],
+                "pieces": story.pieces[number].iter().map(piece).collect::<Vec<_>>(),
+            })
         });
-        json!({ "size": self.set.size, "centipedes": centipedes.collect::<Vec<_>>(), "given": self.given })
+        let sites = self.outcome.sites();
+        let sites = sites.iter().zip(story.steps_of(sites)).map(|(site, step)| {
+            let mut told = json!(site);
+            told["time"] = time_of(site, self.set.centipedes.len()).into();
+            told["step"] = step.into();
+            told
+        });
+        json!({
+            "side": self.set.size,
+            "centipedes": centipedes.collect::<Vec<_>>(),
+            "sites": sites.collect::<Vec<_>>(),
+            "stepsByRound": story.steps_by_round,
+            "missed": self.missed,
+            "invented": self.invented,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::centipedes::generator::Recipe;
+    use crate::centipedes::{Simulation, solve};
+    use crate::random::Rng;
+
+    fn assert_follows_simulation(set: &Set) {
+        let mut replay = SetReplay::new(set, solve(set));
+        let site_steps = replay.story.steps_of(replay.outcome.sites());
+        let mut simulation = Simulation::new(set);
+        for step in 0..=replay.last_step() {
+            let turn = if step == 0 { None } else { simulation.step() };
+            assert_eq!(replay.story.turn(step), turn, "step {step} of\n{set}");
+            let mut expected = vec![b'.'; set.size * set.size];
+            for segment in simulation.segments() {
+                expected[replay.index((segment.x, segment.y))] =
+                    b'0' + (segment.centipede % 10) as u8;
+            }
+            let so_far = simulation.outcome();
+            so_far.sites().iter().for_each(|site| expected[replay.index((site.x, site.y))] = b'X');
+            assert_eq!(site_steps.partition_point(|&at| at <= step), so_far.sites().len());
+
+            let frame = replay.frame(step);
+            let glyphs: Vec<u8> = frame.panels[0].cells.iter().map(|cell| cell.glyph).collect();
+            assert_eq!(glyphs, expected, "step {step} of\n{set}");
+            assert!(frame.caption[1].contains(&format!(" {} fell off", so_far.fell_off())));
+        }
+        assert_eq!(simulation.step(), None, "{set}");
+        for site in replay.outcome.sites() {
+            assert_ne!(replay.hues[site.centipedes[0]], replay.hues[site.centipedes[1]]);
+        }
+    }
+
+    #[test]
+    fn every_frame_is_the_simulation_at_that_turn() {
+        for (size, count) in [(3, 2), (6, 5), (12, 9), (20, 40)] {
+            let recipe = Recipe { size, count: Some(count), density: None, style: None };
+            let sets = recipe.sets(Rng::new(size as u64)).unwrap();
+            sets.take(40).for_each(|set| assert_follows_simulation(&set));
+        }
     }
 }

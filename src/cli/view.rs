@@ -1,22 +1,20 @@
 //! `gridwright view`.
 
 use std::io::{self, BufWriter, IsTerminal};
-use std::ops::RangeInclusive;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::args::{self, BoardSize, PuzzleName};
 use super::failure::{Exit, Failure};
 use super::source::Source;
 use super::{Job, console};
-use crate::Options;
+use crate::output::Output;
 use crate::puzzle::Puzzle;
-use crate::render::{self, Page};
 use crate::scene::Replay;
-use crate::text::counted;
-
-/// The most cases in one page.
-const PAGE_CASES: usize = 500;
+use crate::showing::{self, Remarks, Settings};
+use crate::{InputError, Options, render};
 
 /// Replay a case in the terminal, as a page to play in, or as a picture
 #[derive(clap::Args)]
@@ -36,13 +34,13 @@ pub(super) struct View {
     /// The file to write: .html, .svg, .png or .gif [default: the terminal]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// The case to show, from 1 [default: all in a page, else the first]
+    /// The case to show, from 1 [default: the first that fails; a page holds the others too]
     #[arg(long, value_name = "K", value_parser = args::positive)]
     case: Option<usize>,
     /// The step to show or to start at, from 0 [default: the last in a picture]
     #[arg(long, value_name = "K")]
     step: Option<usize>,
-    /// The time to solve each case in, when there is no answer
+    /// The time to solve each case in
     #[arg(long, value_name = "TIME", value_parser = args::duration, default_value = "2s")]
     time: Duration,
     #[command(flatten)]
@@ -61,109 +59,117 @@ enum Medium {
 impl Job for View {
     fn run<P: Puzzle>(&self) -> Result<Exit, Failure> {
         let medium = self.output.as_deref().map_or(Ok(Medium::Terminal), medium_of)?;
-        let first = self.case.unwrap_or(1);
-        let last = if medium == Medium::Html && self.case.is_none() { PAGE_CASES } else { first };
-        let mut replays = self.replays::<P>(first..=last)?;
-        let replay = &mut *replays[0];
-        let last_step = replay.last_step();
-        if let Some(step) = self.step.filter(|&step| step > last_step) {
-            return Err(Failure::new(format!(
-                "there is no step {step}: the steps run from 0 to {last_step}"
-            )));
-        }
-        let (start, still) = (self.step.unwrap_or(0), self.step.unwrap_or(last_step));
-        let bytes = match medium {
-            Medium::Terminal => return self.in_terminal(replay),
-            Medium::Svg => render::svg(&replay.frame(still)).into_bytes(),
-            Medium::Png => render::png(&replay.frame(still))?,
-            Medium::Gif => render::gif(replay, start)?,
-            Medium::Html => {
-                let name = |path: &PathBuf| {
-                    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-                };
-                let files = std::iter::once(&self.input).chain(&self.answer).map(name).collect();
-                Page {
-                    profile: &P::PROFILE,
-                    files,
-                    first_case: first,
-                    step: start,
-                    replays: &replays,
-                }
-                .html()
-                .into_bytes()
+        let inputs = || std::iter::once(&self.input).chain(&self.answer);
+        let output = self.output.as_ref().map(|path| Output::new(path, inputs())).transpose()?;
+        let source = Source::new(Some(&self.input));
+        let pair = self.answer.as_ref().map(|path| Source::pair(Some(&self.input), path));
+        let answer_source = pair.transpose()?.map(|(_, answer)| answer);
+        let answer = answer_source.as_ref().map(Source::reader).transpose()?;
+        let settings = Settings {
+            size: self.size.checked(&P::PROFILE)?,
+            case: self.case,
+            options: Options::new().time(self.time).threads(console::cores()),
+            input_name: file_name(&source),
+            answer_name: answer_source.as_ref().map(file_name).unwrap_or_default(),
+            ..Settings::default()
+        };
+        let mut cases = P::read(source.scanner()?, settings.size);
+        let bad_input = |error: InputError| source.failure(&error);
+        let announce = |remarks: &Remarks| announce(remarks, &source, answer_source.as_ref());
+
+        let bytes = if medium == Medium::Html {
+            let mut page = with_spinner(|| showing::page::<P>(&mut cases, answer, &settings))
+                .map_err(bad_input)?;
+            announce(&page.remarks);
+            page.data["step"] = self.step_within(page.last_step)?.unwrap_or(0).into();
+            render::replay_page(&P::PROFILE, &page.data).into_bytes()
+        } else {
+            let (mut replay, remarks) =
+                with_spinner(|| showing::single::<P>(&mut cases, answer, &settings))
+                    .map_err(bad_input)?;
+            announce(&remarks);
+            let step = self.step_within(replay.last_step())?;
+            let still = step.unwrap_or(replay.last_step());
+            match medium {
+                Medium::Svg => render::svg(&replay.frame(still)).into_bytes(),
+                Medium::Png => render::png(&replay.frame(still))?,
+                Medium::Gif => gif(&mut *replay, step.unwrap_or(0))?,
+                _ => return in_terminal(&mut *replay, step),
             }
         };
-        self.output.iter().try_for_each(|path| console::save(path, &bytes))?;
+        output.iter().try_for_each(|output| output.write(&bytes))?;
         Ok(Exit::DONE)
     }
 }
 
 impl View {
-    /// The replays of those of the `wanted` cases that the input has; at least one.
-    fn replays<P: Puzzle>(
-        &self,
-        wanted: RangeInclusive<usize>,
-    ) -> Result<Vec<Box<dyn Replay>>, Failure> {
-        let source = Source::new(Some(&self.input));
-        let mut answer = match &self.answer {
-            None => None,
-            Some(path) => {
-                let (_, answer) = Source::pair(Some(&self.input), path)?;
-                Some((answer.scanner()?, answer))
-            }
-        };
-        let mut cases = P::read(source.scanner()?, self.size.checked(&P::PROFILE)?);
-        let options = Options::new().time(self.time).threads(console::cores());
-        let (mut replays, mut count) = (Vec::new(), 0);
-        for case in cases.by_ref() {
-            let case = case.map_err(|error| source.failure(&error))?;
-            count += 1;
-            if count > *wanted.end() {
-                if self.case.is_none() {
-                    console::say(format!(
-                        "note: showing the first {}; --case picks another",
-                        counted(replays.len(), P::PROFILE.noun)
-                    ));
-                }
-                break;
-            }
-            // An earlier case's answer has to be read to get past it.
-            if count < *wanted.start() && answer.is_none() {
-                continue;
-            }
-            let mut replay =
-                P::replay(&case, answer.as_mut().map(|(scanner, _)| scanner), &options);
-            if let Err(error) = &replay
-                && let Some((_, file)) = answer.take()
-            {
-                console::say(format!(
-                    "warning: {}\nfrom case {count} on, our own answer is shown",
-                    error.annotated(&file.name())
-                ));
-                replay = P::replay(&case, None, &options);
-            }
-            replays.extend(wanted.contains(&count).then_some(replay?));
+    fn step_within(&self, last_step: usize) -> Result<Option<usize>, Failure> {
+        match self.step {
+            Some(step) if step > last_step => Err(Failure::new(format!(
+                "there is no step {step}: the steps run from 0 to {last_step}"
+            ))),
+            step => Ok(step),
         }
-        source.warn(&cases);
-        if replays.is_empty() {
-            return Err(Failure::new(format!(
-                "there is no case {}: the input has {}",
-                wanted.start(),
-                counted(count, P::PROFILE.noun)
-            )));
-        }
-        Ok(replays)
     }
+}
 
-    fn in_terminal(&self, replay: &mut dyn Replay) -> Result<Exit, Failure> {
-        if io::stdout().is_terminal() {
-            render::animate(replay, self.step, &*console::catch_interrupts()?)?;
-        } else {
-            let steps = self.step.map_or(0..=replay.last_step(), |step| step..=step);
-            render::write_frames(replay, steps, &mut BufWriter::new(io::stdout().lock()))?;
-        }
-        Ok(Exit::DONE)
+/// Without the folders, which a page that is passed on should not give away.
+fn file_name(source: &Source) -> String {
+    Path::new(&source.name()).file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn with_spinner<T>(work: impl FnOnce() -> T) -> T {
+    let spinner = console::progress_bar(0, "{spinner} solving and judging, {elapsed}");
+    spinner.enable_steady_tick(Duration::from_millis(200));
+    let result = work();
+    spinner.finish_and_clear();
+    result
+}
+
+fn announce(remarks: &Remarks, input: &Source, answer: Option<&Source>) {
+    for (source, warnings) in
+        [(Some(input), &remarks.input_warnings), (answer, &remarks.answer_warnings)]
+    {
+        let name = source.map(Source::name).unwrap_or_default();
+        warnings
+            .iter()
+            .for_each(|warning| console::say(format!("warning: {}", warning.annotated(&name))));
     }
+    remarks.note.iter().for_each(|note| console::say(format!("note: {note}")));
+}
+
+fn gif(replay: &mut dyn Replay, first_step: usize) -> Result<Vec<u8>, Failure> {
+    let stop = console::catch_interrupts()?;
+    let bar = console::progress_bar(0, "[{bar:30}] frame {pos} of {len}");
+    let bytes = render::gif(replay, first_step, &mut |done, frames| {
+        bar.set_length(frames as u64);
+        bar.set_position(done as u64);
+        if stop.load(Ordering::Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    });
+    bar.finish_and_clear();
+    if stop.load(Ordering::Relaxed) {
+        return Err(Failure::new("interrupted").with_exit(Exit::INTERRUPTED));
+    }
+    Ok(bytes?)
+}
+
+fn in_terminal(replay: &mut dyn Replay, step: Option<usize>) -> Result<Exit, Failure> {
+    if io::stdout().is_terminal() {
+        render::animate(replay, step, &*console::catch_interrupts()?)?;
+        return Ok(Exit::DONE);
+    }
+    let steps = step.map_or_else(|| render::steps_in_text(replay), |step| vec![step]);
+    let frames = replay.last_step() + 1;
+    if step.is_none() && steps.len() < frames {
+        let shown = steps.len();
+        console::say(format!("note: showing {shown} of {frames} frames; --step picks any"));
+    }
+    render::write_frames(replay, &steps, &mut BufWriter::new(io::stdout().lock()))?;
+    Ok(Exit::DONE)
 }
 
 fn medium_of(path: &Path) -> Result<Medium, Failure> {

@@ -8,8 +8,11 @@ mod svg;
 mod terminal;
 mod text;
 
-pub(crate) use page::{Page, document, escape};
+pub(crate) use page::{
+    DOM_SCRIPT, PLAYER_STYLE, THEME_SCRIPT, THEME_STYLE, document, join_modules, json_script,
+    player_script, replay_page,
+};
 pub(crate) use raster::{gif, png};
-pub(crate) use svg::svg;
+pub(crate) use svg::{escape, svg};
 pub(crate) use terminal::animate;
-pub(crate) use text::write_frames;
+pub(crate) use text::{steps_in_text, write_frames};

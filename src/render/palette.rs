@@ -1,12 +1,13 @@
-//! The colours of pictures. The hues follow Okabe and Ito's set, which the colour-blind can tell apart.
+//! The colours of pictures. The first six hues follow Okabe and Ito's set, which the colour-blind
+//! can tell apart.
 
-use crate::scene::Paint;
+use crate::scene::{HUES, Paint, Tone};
 
 /// An index into `COLOURS`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Ink(pub u8);
 
-pub(super) const COLOURS: [[u8; 3]; 13] = [
+pub(super) const COLOURS: [[u8; 3]; 19] = [
     [0x10, 0x14, 0x1c],
     [0x1d, 0x25, 0x35],
     [0x3b, 0x4d, 0x73],
@@ -19,6 +20,12 @@ pub(super) const COLOURS: [[u8; 3]; 13] = [
     [0xd9, 0x82, 0xb3],
     [0xf0, 0xe4, 0x42],
     [0x7d, 0x8c, 0xf5],
+    [0xa3, 0xd1, 0x4f],
+    [0xc9, 0xa2, 0x7e],
+    [0x7f, 0xe3, 0xe0],
+    [0xc5, 0x8b, 0xf2],
+    [0xff, 0xb8, 0xb0],
+    [0x9f, 0xb0, 0xc4],
     [0x00, 0x00, 0x00],
 ];
 
@@ -30,13 +37,22 @@ impl Ink {
     pub const PLAIN: Self = Self(4);
     pub const ALERT: Self = Self(5);
     /// In a GIF, a pixel that stays as it was.
-    pub const UNCHANGED: Self = Self(12);
+    pub const UNCHANGED: Self = Self(18);
 
     pub fn of(paint: Paint) -> Self {
         match paint {
             Paint::Plain => Self::PLAIN,
             Paint::Alert => Self::ALERT,
-            Paint::Hue(number) => Self(6 + (number % 6) as u8),
+            Paint::Hue(number) => Self(6 + number % HUES as u8),
+        }
+    }
+
+    pub fn of_tone(tone: Tone) -> Self {
+        match tone {
+            Tone::Good => Self::of(Paint::Hue(2)),
+            Tone::Bad => Self::ALERT,
+            Tone::Unsure => Self::of(Paint::Hue(0)),
+            Tone::Plain => Self::of(Paint::Hue(1)),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Lays a frame out as plain figures, which the SVG and the raster exporters then draw alike.
 
 use super::palette::Ink;
+use super::text::wrapped;
 use crate::scene::{Cell, Frame, Panel, Shape};
 
 pub(super) type Point = (i32, i32);
@@ -10,6 +11,9 @@ const LINE: i32 = 22;
 const RULER: i32 = 22;
 /// The least width, which any caption fits.
 const WIDTH: i32 = 520;
+/// The widths of a character in a caption and in a label.
+const CAPTION_PITCH: i32 = 9;
+const LABEL_PITCH: i32 = 7;
 /// The least cell size at which a label can be read.
 const LEGIBLE: i32 = 12;
 
@@ -51,16 +55,26 @@ impl Picture {
     pub fn of(frame: &Frame) -> Self {
         let first = &frame.panels[0];
         let (side, across) = (first.side as i32, frame.panels.len().min(2) as i32);
-        let ruler = if first.has_rulers { RULER } else { 0 };
+        let ruler = RULER;
         let title = if first.title.is_empty() { 0 } else { LINE };
         let cell = ((WIDTH - (across + 1) * MARGIN) / across / side)
             .max(if side <= 320 { 3 } else { 2 })
             .min(64);
         let (slot_width, slot_height) =
             (ruler + side * cell + MARGIN, title + side * cell + ruler + MARGIN);
-        let top = MARGIN + LINE * frame.caption.len() as i32 + 4;
         let width = (MARGIN + across * slot_width).max(WIDTH);
-        let height = top + frame.panels.len().div_ceil(2) as i32 * slot_height;
+        let room = |pitch: i32| ((width - 2 * MARGIN) / pitch) as usize;
+        let mut lines = Vec::new();
+        if let Some(verdict) = &frame.verdict {
+            let ink = Ink::of_tone(verdict.tone);
+            let text = wrapped(&verdict.to_string(), room(CAPTION_PITCH), 3);
+            lines.extend(text.into_iter().map(|line| (line, ink)));
+        }
+        lines.extend(frame.caption.iter().cloned().zip([Ink::PLAIN, Ink::DIM]));
+        let aim = wrapped(frame.aim, room(LABEL_PITCH), 2);
+        let top = MARGIN + LINE * lines.len() as i32 + 4;
+        let bottom = top + frame.panels.len().div_ceil(2) as i32 * slot_height - MARGIN / 2;
+        let height = bottom + LINE + MARGIN * (aim.len() as i32 + 1);
         let left = (width - across * slot_width + MARGIN) / 2;
 
         let mut picture = Self {
@@ -68,11 +82,13 @@ impl Picture {
             height,
             figures: vec![(Figure::Block { corner: (0, 0), width, height }, Ink::BACKDROP)],
         };
-        for (text, line) in frame.caption.iter().cloned().zip(0..) {
-            picture.add(
-                Figure::Caption { corner: (MARGIN, MARGIN - 4 + line * LINE), text },
-                if line == 0 { Ink::PLAIN } else { Ink::DIM },
-            );
+        for ((text, ink), line) in lines.into_iter().zip(0..) {
+            picture.add(Figure::Caption { corner: (MARGIN, MARGIN - 4 + line * LINE), text }, ink);
+        }
+        picture.add_legend(&frame.legend, bottom);
+        for (text, line) in aim.into_iter().zip(0..) {
+            let centre = (width / 2, bottom + LINE + MARGIN / 2 + line * MARGIN);
+            picture.add(Figure::Label { centre, text }, Ink::DIM);
         }
         for (panel, index) in frame.panels.iter().zip(0..) {
             let corner = (left + index % 2 * slot_width + ruler, top + index / 2 * slot_height);
@@ -102,6 +118,22 @@ impl Picture {
         );
     }
 
+    /// One centred line of cells, each followed by its meaning.
+    fn add_legend(&mut self, legend: &[(Cell, &str)], top: i32) {
+        const SWATCH: i32 = 16;
+        let text_width = |meaning: &str| LABEL_PITCH * meaning.len() as i32;
+        let entry_width = |meaning: &str| SWATCH + 6 + text_width(meaning) + MARGIN;
+        let total: i32 = legend.iter().map(|(_, meaning)| entry_width(meaning)).sum();
+        let mut left = (self.width - total + MARGIN) / 2;
+        for &(cell, meaning) in legend {
+            self.add_square((left, top), SWATCH, 0, Ink::GROUND);
+            self.add_cell(cell, (left, top), SWATCH);
+            let centre = (left + SWATCH + 6 + text_width(meaning) / 2, top + SWATCH / 2);
+            self.add(Figure::Label { centre, text: meaning.into() }, Ink::PLAIN);
+            left += entry_width(meaning);
+        }
+    }
+
     fn add_panel(&mut self, panel: &Panel, (left, top): Point, size: i32) {
         let side = panel.side as i32;
         if panel.is_marked {
@@ -112,11 +144,10 @@ impl Picture {
             self.add_cell(cell, (left + index % side * size, top + index / side * size), size);
         }
         let every = [1, 5, 10, 20, 50].into_iter().find(|every| every * size >= 28).unwrap_or(100);
-        for line in (0..side).step_by(every as usize).filter(|_| panel.has_rulers) {
+        for line in (0..side).step_by(every as usize) {
             let (along, bottom) = (line * size + size / 2, top + side * size);
-            for centre in
-                [(left + along, bottom + RULER / 2), (left - RULER * 2 / 3, bottom - along)]
-            {
+            let y = if panel.counts_rows_upward { bottom - along } else { top + along };
+            for centre in [(left + along, bottom + RULER / 2), (left - RULER * 2 / 3, y)] {
                 self.add(Figure::Label { centre, text: line.to_string() }, Ink::DIM);
             }
         }

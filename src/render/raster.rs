@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::io;
+use std::ops::ControlFlow;
 
 use embedded_graphics::mono_font::{MonoTextStyle, ascii};
 use embedded_graphics::prelude::*;
@@ -123,8 +124,13 @@ pub(crate) fn png(frame: &Frame) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The replay from `first_step` to its end, looping.
-pub(crate) fn gif(replay: &mut dyn Replay, first_step: usize) -> io::Result<Vec<u8>> {
+/// The replay from `first_step` to its end, looping. `on_frame` is told how many frames are done,
+/// and of how many, and may interrupt.
+pub(crate) fn gif(
+    replay: &mut dyn Replay,
+    first_step: usize,
+    on_frame: &mut dyn FnMut(usize, usize) -> ControlFlow<()>,
+) -> io::Result<Vec<u8>> {
     let span = replay.last_step() - first_step;
     let moves = span.min(MOST_FRAMES);
     let mut shown = Canvas::of(&replay.frame(first_step));
@@ -133,6 +139,9 @@ pub(crate) fn gif(replay: &mut dyn Replay, first_step: usize) -> io::Result<Vec<
         .map_err(io::Error::other)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
     for index in 0..=moves {
+        if on_frame(index, moves + 1).is_break() {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
         let mut pixels = shown.pixels.clone();
         if index > 0 {
             shown = Canvas::of(&replay.frame(first_step + span * index / moves));

@@ -1,8 +1,11 @@
 //! A frame as SVG.
 
-use super::escape;
 use super::picture::{Figure, Picture};
 use crate::scene::Frame;
+
+pub(crate) fn escape(text: &str) -> String {
+    maud::html! { (text) }.into_string()
+}
 
 pub(crate) fn svg(frame: &Frame) -> String {
     let Picture { width, height, figures } = Picture::of(frame);

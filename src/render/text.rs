@@ -1,99 +1,108 @@
-//! A frame as rows of characters, for the terminal and for pipes.
+//! Frames as plain text, for pipes.
 
 use std::io::{self, Write};
-use std::ops::RangeInclusive;
 
-use super::palette::Ink;
-use crate::scene::{Frame, Panel, Replay, Shape};
+use crate::scene::{Frame, Panel, Replay, Tone};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Glyph {
-    pub character: char,
-    /// `None` is the terminal's own colour.
-    pub ink: Option<Ink>,
-    pub is_lit: bool,
+/// A replay that would take more bytes than this is sampled.
+const MOST_BYTES: usize = 19_000_000;
+
+/// The steps to write of a whole replay: all if they fit, else the first, the last, and as many
+/// evenly spaced ones as do.
+pub(crate) fn steps_in_text(replay: &mut dyn Replay) -> Vec<usize> {
+    const CAPTION_BYTES: usize = 100;
+    let last_step = replay.last_step();
+    let bytes = CAPTION_BYTES + board_text(&replay.frame(0)).len();
+    let gaps = (MOST_BYTES / bytes).saturating_sub(1).max(1).min(last_step);
+    let step = |gap: usize| (gap as u64 * last_step as u64 / gaps.max(1) as u64) as usize;
+    (0..=gaps).map(step).collect()
 }
 
-pub(super) type Row = Vec<Glyph>;
-
-pub(super) fn row_of(text: &str, ink: Option<Ink>) -> Row {
-    text.chars().map(|character| Glyph { character, ink, is_lit: false }).collect()
-}
-
-/// The panels side by side, in as many bands as `width` columns make necessary.
-pub(super) fn board_rows(frame: &Frame, width: usize) -> Vec<Row> {
-    const GAP: usize = 3;
-    const LONGEST_TITLE: usize = 16;
-    let side = frame.panels[0].side;
-    let is_spaced = 2 * side + GAP <= width;
-    let panels: Vec<Vec<Row>> =
-        frame.panels.iter().map(|panel| panel_rows(panel, is_spaced)).collect();
-    let slot = panels[0].iter().map(Vec::len).fold(LONGEST_TITLE, usize::max) + GAP;
-    let abreast = 1 << (width.saturating_add(GAP) / slot).clamp(1, 4).ilog2();
-    let mut rows = Vec::new();
-    for band in panels.chunks(abreast) {
-        for line in 0..band[0].len() {
-            let mut row = Row::new();
-            for (index, panel) in band.iter().enumerate() {
-                row.extend(row_of(&" ".repeat((index * slot).saturating_sub(row.len())), None));
-                row.extend(&panel[line]);
-            }
-            rows.push(row);
-        }
-    }
-    rows
-}
-
-fn panel_rows(panel: &Panel, is_spaced: bool) -> Vec<Row> {
-    let mut rows = Vec::new();
-    if !panel.title.is_empty() {
-        rows.push(row_of(&panel.title, panel.is_marked.then_some(Ink::ALERT)));
-    }
-    let digits = if panel.has_rulers { (panel.side - 1).to_string().len().max(2) } else { 0 };
-    let space = if is_spaced { " " } else { "" };
-    for place in (0..digits as u32).rev().map(|power| 10usize.pow(power)) {
-        let ruler: Vec<String> =
-            (0..panel.side).map(|column| (column / place % 10).to_string()).collect();
-        rows.push(row_of(&format!("{:digits$} {}", "", ruler.join(space)), Some(Ink::DIM)));
-    }
-    for (cells, number) in panel.cells.chunks(panel.side).zip((0..panel.side).rev()) {
-        let mut row = if panel.has_rulers {
-            row_of(&format!("{number:0digits$} "), Some(Ink::DIM))
-        } else {
-            Row::new()
-        };
-        for (column, cell) in cells.iter().enumerate() {
-            if is_spaced && column > 0 {
-                row.push(Glyph {
-                    character: ' ',
-                    ink: None,
-                    is_lit: cell.is_lit && cells[column - 1].is_lit,
-                });
-            }
-            let ink = match (Ink::of(cell.paint), cell.shape) {
-                (Ink::PLAIN, Shape::None) => Some(Ink::DIM),
-                (ink, _) => Some(ink).filter(|&ink| ink != Ink::PLAIN || cell.is_lit),
-            };
-            row.push(Glyph { character: cell.glyph.into(), ink, is_lit: cell.is_lit });
-        }
-        rows.push(row);
-    }
-    rows
-}
-
-/// Plain frames, each followed by an empty line.
+/// Each frame is followed by an empty line. A verdict that is a warning comes before them all.
 pub(crate) fn write_frames(
     replay: &mut dyn Replay,
-    steps: RangeInclusive<usize>,
+    steps: &[usize],
     out: &mut impl Write,
 ) -> io::Result<()> {
-    for step in steps {
+    for (index, &step) in steps.iter().enumerate() {
         let frame = replay.frame(step);
-        writeln!(out, "{}", frame.caption.join("\n"))?;
-        for row in board_rows(&frame, usize::MAX) {
-            writeln!(out, "{}", row.iter().map(|glyph| glyph.character).collect::<String>())?;
+        if let Some(verdict) = frame.verdict.as_ref().filter(|_| index == 0)
+            && matches!(verdict.tone, Tone::Bad | Tone::Unsure)
+        {
+            writeln!(out, "{verdict}")?;
         }
-        writeln!(out)?;
+        writeln!(out, "{}\n{}", frame.caption.join("\n"), board_text(&frame))?;
     }
     out.flush()
+}
+
+/// The panels side by side.
+fn board_text(frame: &Frame) -> String {
+    const GAP: usize = 3;
+    const LONGEST_TITLE: usize = 16;
+    let panels: Vec<Vec<String>> = frame.panels.iter().map(panel_lines).collect();
+    let slot = panels[0].iter().map(String::len).fold(LONGEST_TITLE, usize::max) + GAP;
+    let mut text = String::new();
+    for line in 0..panels[0].len() {
+        let mut padding = 0;
+        for panel in &panels {
+            text += &" ".repeat(padding);
+            text += &panel[line];
+            padding = slot.saturating_sub(panel[line].len());
+        }
+        text.push('\n');
+    }
+    text
+}
+
+fn panel_lines(panel: &Panel) -> Vec<String> {
+    let mut lines = Vec::from_iter((!panel.title.is_empty()).then(|| panel.title.clone()));
+    // Rows from the top need no numbers. Those from the bottom get the judge's.
+    let digits =
+        if panel.counts_rows_upward { (panel.side - 1).to_string().len().max(2) } else { 0 };
+    for place in (0..digits as u32).rev().map(|power| 10usize.pow(power)) {
+        let ruler = (0..panel.side).map(|column| b'0' + (column / place % 10) as u8);
+        lines.push(spaced(" ".repeat(digits), ruler));
+    }
+    for (row, cells) in panel.cells.chunks(panel.side).enumerate() {
+        let number = (digits > 0).then(|| format!("{:0digits$}", panel.row_number(row)));
+        lines.push(spaced(number.unwrap_or_default(), cells.iter().map(|cell| cell.glyph)));
+    }
+    lines
+}
+
+fn spaced(mut line: String, glyphs: impl Iterator<Item = u8>) -> String {
+    for glyph in glyphs {
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.push(glyph.into());
+    }
+    line
+}
+
+/// Breaks text at spaces into at most `most` lines of `width` characters, and marks a cut with dots.
+pub(super) fn wrapped(text: &str, width: usize, most: usize) -> Vec<String> {
+    let width = width.max(4);
+    let characters: Vec<char> = text.chars().collect();
+    let mut rest = &characters[..];
+    let mut lines = Vec::new();
+    while rest.len() > width {
+        if lines.len() + 1 >= most {
+            lines.push(String::from_iter(&rest[..width - 3]) + "...");
+            return lines;
+        }
+        let space = rest[..=width].iter().rposition(|&character| character == ' ');
+        lines.push(String::from_iter(&rest[..space.unwrap_or(width)]));
+        rest = &rest[space.map_or(width, |space| space + 1)..];
+    }
+    lines.push(String::from_iter(rest));
+    lines
+}
+
+#[test]
+fn text_is_wrapped_at_spaces_and_cut_with_dots() {
+    assert_eq!(wrapped("one two three", 7, 3), ["one two", "three"]);
+    assert_eq!(wrapped("unbreakable é", 6, 3), ["unbrea", "kable", "é"]);
+    assert_eq!(wrapped("one two three four", 7, 2), ["one two", "thre..."]);
 }

@@ -1,55 +1,66 @@
-//! The route, walked in the four facings side by side.
+//! Our route, walked in the four facings side by side. An answer has no route, only a count.
 
 use serde_json::json;
 
 use super::garden::turned;
 use super::{Garden, Route};
-use crate::scene::{Cell, Frame, Paint, Panel, Replay, Shape};
+use crate::scene::{Cell, Frame, Guide, Paint, Panel, Replay, Shape, packed};
 
 pub(super) const FACINGS: [&str; 4] = ["up", "right", "down", "left"];
 
+const GUIDE: Guide = Guide {
+    aim: "Walk blindfolded out of the garden, trampling the fewest roses in the worst facing.",
+    rules: &[
+        "You start on the plinth. You know the map, but not which of the four ways you face.",
+        "You fix one route beforehand: steps to side neighbours, until you are off the map.",
+        "The route is therefore walked in one of four rotations. Its cost is the most roses that \
+         it tramples in any of them.",
+        "The answer is the lowest cost of any route.",
+    ],
+};
+
 const ROSE: Cell = Cell::new(b'R', Shape::Disc, Paint::Hue(3));
-const TRAMPLED: Cell = Cell::new(b'*', Shape::Cross, Paint::Alert);
-const FOOTSTEP: Cell = Cell::new(b'o', Shape::None, Paint::Hue(1));
+const PLINTH: Cell = Cell::new(b'P', Shape::Labelled, Paint::Plain).lit();
+const TRAMPLED: Cell = Cell::new(b'*', Shape::Cross, Paint::Alert).lit();
+const FOOTSTEP: Cell = Cell::new(b'o', Shape::None, Paint::Hue(1)).lit();
 
 pub(super) struct Walk {
     pub garden: Garden,
     pub route: Route,
     /// Below the route's cost only if the search was cut short.
     pub at_least: usize,
-    /// The count in the user's answer.
-    pub given: Option<i64>,
+    /// With an answer of the user's: its count, if that could be read.
+    pub given: Option<Option<i64>>,
 }
 
 impl Walk {
     pub fn panel(&self, facing: usize, steps: usize) -> Panel {
-        let garden = &self.garden;
-        let mut panel = Panel::empty(garden.side);
-        for (cell, _) in panel.cells.iter_mut().zip(&garden.roses).filter(|(_, is_rose)| **is_rose)
-        {
-            *cell = ROSE;
+        let Garden { side, roses } = &self.garden;
+        let mut panel = Panel::empty(*side);
+        for (cell, &is_rose) in panel.cells.iter_mut().zip(roses) {
+            *cell = if is_rose { ROSE } else { Cell::EMPTY };
         }
-        panel.cells[garden.roses.len() / 2] =
-            Cell { is_lit: true, ..Cell::new(b'P', Shape::Labelled, Paint::Plain) };
+        panel.cells[roses.len() / 2] = PLINTH;
         let mut at = (0, 0);
         for step in &self.route.steps[..steps] {
             at = step.from(at);
-            if let Some(cell) = garden.index(turned(at, facing)) {
-                panel.cells[cell] =
-                    Cell { is_lit: true, ..if garden.roses[cell] { TRAMPLED } else { FOOTSTEP } };
+            if let Some(cell) = self.garden.index(turned(at, facing)) {
+                panel.cells[cell] = if roses[cell] { TRAMPLED } else { FOOTSTEP };
+                panel.focus = (cell / side, cell % side);
             }
         }
         panel
     }
 
-    fn verdict(&self) -> String {
+    fn state(&self) -> String {
         let cost = self.route.trampled();
         match self.given {
             _ if self.at_least < cost => {
                 format!("Not proven: the answer lies from {} to {cost}.", self.at_least)
             }
-            Some(given) if usize::try_from(given) != Ok(cost) => {
-                format!("{} Wrong: the answer says {given}.", self.route)
+            Some(None) => format!("Gridwright's route tramples {cost}."),
+            Some(Some(given)) if usize::try_from(given) != Ok(cost) => {
+                format!("Gridwright's route: {cost}; the answer says {given}.")
             }
             _ => self.route.to_string(),
         }
@@ -62,29 +73,39 @@ impl Replay for Walk {
     }
 
     fn frame(&mut self, step: usize) -> Frame {
-        let mut panels: Vec<Panel> = (0..4).map(|facing| self.panel(facing, step)).collect();
-        let trampled =
-            |panel: &Panel| panel.cells.iter().filter(|cell| cell.glyph == TRAMPLED.glyph).count();
-        let worst = panels.iter().map(trampled).max();
-        for (panel, facing) in panels.iter_mut().zip(FACINGS) {
-            let count = trampled(panel);
-            panel.is_marked = count > 0 && Some(count) == worst;
+        let mut panels = [0, 1, 2, 3].map(|facing| self.panel(facing, step));
+        let counts = panels
+            .each_ref()
+            .map(|panel| panel.cells.iter().filter(|cell| cell.glyph == TRAMPLED.glyph).count());
+        let worst = counts.into_iter().fold(0, usize::max);
+        for ((panel, facing), count) in panels.iter_mut().zip(FACINGS).zip(counts) {
+            panel.is_marked = count > 0 && count == worst;
             panel.title =
                 format!("{facing}: {count}{}", if panel.is_marked { " worst" } else { "" });
         }
-        Frame {
-            caption: vec![format!("Step {step} of {}", self.last_step()), self.verdict()],
-            panels,
-        }
+        let legend = vec![
+            (ROSE, "rose"),
+            (PLINTH, "plinth"),
+            (FOOTSTEP, "Gridwright's route"),
+            (TRAMPLED, "trampled"),
+        ];
+        let caption = vec![format!("Step {step} of {}", self.last_step()), self.state()];
+        Frame { verdict: None, caption, panels: panels.into(), legend, aim: GUIDE.aim }
+    }
+
+    fn guide(&self) -> &'static Guide {
+        &GUIDE
     }
 
     fn page_data(&self) -> serde_json::Value {
         json!({
-            "rows": self.garden.to_string().lines().skip(1).collect::<Vec<_>>(),
+            "side": self.garden.side,
+            "roses": packed(&self.garden.roses),
             "route": self.route.letters(),
             "cost": self.route.trampled(),
             "atLeast": self.at_least,
-            "given": self.given,
+            // As text, because a number past 2^53 would be rounded in the page.
+            "given": self.given.flatten().map(|given| given.to_string()),
         })
     }
 }

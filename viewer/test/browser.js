@@ -1,40 +1,76 @@
-// Makes pages with the binary in $GRIDWRIGHT, and opens them in the Chromium on the PATH.
+// Runs the binary in $GRIDWRIGHT, and opens pages in the Chromium and the Firefox on the PATH.
+// $CHROMIUM and $FIREFOX name other programs, and $BROWSERS narrows the list.
 
+import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
 
-const binary = resolve(process.env.GRIDWRIGHT ?? "../target/release/gridwright");
+/** Generous, because a loaded machine is no fault of the page. */
+const PATIENCE = 120000;
+
+export const binary = resolve(process.env.GRIDWRIGHT ?? "../target/release/gridwright");
 export const folder = mkdtempSync(join(tmpdir(), "gridwright-"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
-});
+export const BROWSERS = (process.env.BROWSERS ?? "chromium,firefox").split(",");
+export const SCREENS = {
+  desktop: { width: 1280, height: 800 },
+  phone: { width: 360, height: 640, deviceScaleFactor: 2, hasTouch: true, isMobile: true },
+  sideways: { width: 640, height: 360, deviceScaleFactor: 2, hasTouch: true, isMobile: true },
+};
 
-export const gridwright = (...words) => spawnSync(binary, words, { cwd: folder, encoding: "utf8" });
+const program = (name, command) => process.env[name] ?? execFileSync("which", [command], { encoding: "utf8" }).trim();
+const LAUNCH = {
+  chromium: () => ({
+    executablePath: program("CHROMIUM", "chromium"),
+    // Chromium refuses to start as root with its sandbox on.
+    args: ["--disable-gpu", "--disable-component-update", "--disable-quic", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+  }),
+  firefox: () => ({ browser: "firefox", executablePath: program("FIREFOX", "firefox-esr") }),
+};
+const launched = new Map();
 
-export function file(name, text) {
-  writeFileSync(join(folder, name), text);
+export const gridwright = (...words) => spawnSync(binary, words, { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 });
+
+export function file(name, content) {
+  writeFileSync(join(folder, name), content);
   return name;
 }
 
-/** Opens the page that `view` makes. `page.faults` collects errors and requests to the network. */
-export async function open(words, options = {}) {
-  const made = gridwright("view", ...words, "-o", "page.html");
-  if (made.status !== 0) throw new Error(made.stderr);
-  const page = await browser.newPage(options);
+/**
+ * Opens an address in a new tab. `page.faults` collects errors, and requests to any other origin.
+ * Touch and `dark` are emulated in Chromium only; Firefox gets the screen's size.
+ */
+export async function visit(url, { browser = "chromium", screen = "desktop", dark = false } = {}) {
+  if (!launched.has(browser)) launched.set(browser, puppeteer.launch({ ...LAUNCH[browser](), timeout: PATIENCE }));
+  const page = await (await launched.get(browser)).newPage();
+  page.setDefaultTimeout(PATIENCE);
+  const { width, height } = SCREENS[screen];
+  await page.setViewport(browser === "chromium" ? SCREENS[screen] : { width, height });
+  if (browser === "chromium") await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: dark ? "dark" : "light" }]);
+  const isOwn = (address) => /^(file|blob|data|about):/.test(address) || new URL(address).origin === new URL(url).origin;
   page.faults = [];
   page.on("pageerror", (error) => page.faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && page.faults.push(message.text()));
-  page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || page.faults.push(request.url()));
-  await page.goto(pathToFileURL(join(folder, "page.html")).href);
+  page.on("request", (request) => isOwn(request.url()) || page.faults.push(request.url()));
+  await page.goto(url);
   return page;
 }
 
+export const text = (page, selector) => page.$eval(selector, (found) => found.innerText);
+
+/** Waits until the text of an element matches. */
+export async function shows(page, selector, pattern) {
+  const matches = (selector, source, flags) => new RegExp(source, flags).test(document.querySelector(selector)?.innerText ?? "");
+  try {
+    await page.waitForFunction(matches, { polling: 50, timeout: PATIENCE / 4 }, selector, pattern.source, pattern.flags);
+  } catch {
+    assert.match(await text(page, selector), pattern);
+  }
+}
+
 export async function close() {
-  await browser.close();
+  for (const browser of launched.values()) await (await browser).close();
   rmSync(folder, { recursive: true });
 }

@@ -11,10 +11,9 @@ use std::time::Duration;
 use super::{Board, adversary, best_known, read};
 use crate::Options;
 use crate::puzzle::{
-    ContestReader, Fault, Generated, Marks, Profile, Puzzle, Recipe, Request, Unsolved,
+    ContestReader, Fault, Generated, Marks, Profile, Puzzle, Recipe, Replayed, Request, Unsolved,
 };
 use crate::random::Rng;
-use crate::scene::Replay;
 use crate::text::exact::ExactLines;
 use crate::text::{Cases, InputError, Scanner};
 
@@ -34,6 +33,7 @@ impl Puzzle for BlackWhite {
         recipe_flags: &[],
         scripts: &[
             include_str!("../../../viewer/black-white-rules.js"),
+            include_str!("../../../viewer/black-white-drawing.js"),
             include_str!("../../../viewer/black-white.js"),
         ],
     };
@@ -85,12 +85,12 @@ impl Puzzle for BlackWhite {
         adversary::simpler_boards(board)
     }
 
-    fn replay(
-        board: &Board,
-        answer: Option<&mut Scanner>,
-        options: &Options,
-    ) -> Result<Box<dyn Replay>, InputError> {
+    fn replay(board: &Board, answer: Option<&mut Scanner>, options: &Options) -> Replayed {
         replaying::replay(board, answer, options)
+    }
+
+    fn skip_answer(board: &Board, answer: &mut Scanner) -> Result<(), InputError> {
+        replaying::skip_answer(board, answer)
     }
 
     fn best_known() -> Vec<(Board, u64)> {

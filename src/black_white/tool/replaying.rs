@@ -2,23 +2,35 @@
 
 use crate::Options;
 use crate::black_white::read::scan_answer;
-use crate::black_white::replay::Game;
-use crate::black_white::{Board, solve};
-use crate::scene::Replay;
-use crate::text::{InputError, Scanner};
+use crate::black_white::replay::{Ending, GameReplay};
+use crate::black_white::{Board, Loss, judge, solve};
+use crate::puzzle::{Fault, Replayed};
+use crate::text::{InputError, Scanner, counted, rounded_score};
 
-pub(super) fn replay(
-    board: &Board,
-    answer: Option<&mut Scanner>,
-    options: &Options,
-) -> Result<Box<dyn Replay>, InputError> {
-    let Some(answer) = answer else {
-        let shifts = solve(board, options).shifts().to_vec();
-        return Ok(Box::new(Game::new(board, shifts, None, true)));
-    };
+pub(super) fn replay(board: &Board, answer: Option<&mut Scanner>, options: &Options) -> Replayed {
     // An answer that goes wrong half way is worth watching up to there.
-    match scan_answer(answer, board.side) {
-        (shifts, Some(error)) if shifts.is_empty() => Err(error),
-        (shifts, error) => Ok(Box::new(Game::new(board, shifts, error, false))),
-    }
+    let (shifts, error) = match answer {
+        Some(answer) => scan_answer(answer, board.side),
+        None => (solve(board, options).shifts().to_vec(), None),
+    };
+    let (ending, result) = match error.map_or_else(|| Ok(judge(board, &shifts)), Err) {
+        Ok(Ok(score)) => {
+            let cost = counted(shifts.len(), "shift");
+            (Ending::Won { score }, Ok(format!("{cost}, score {}", rounded_score(score))))
+        }
+        Ok(Err(loss)) => {
+            (Ending::Lost { stray: stray_tile(&loss) }, Err(Fault::Wrong(loss.to_string())))
+        }
+        Err(error) => (Ending::Malformed { line: error.line().unwrap_or(1) }, Err(error.into())),
+    };
+    Replayed { replay: Box::new(GameReplay::new(board, shifts, ending)), result }
+}
+
+pub(super) fn skip_answer(board: &Board, answer: &mut Scanner) -> Result<(), InputError> {
+    scan_answer(answer, board.side).1.map_or(Ok(()), Err)
+}
+
+fn stray_tile(loss: &Loss) -> Option<(usize, usize)> {
+    let (Loss::WhiteInHand(groups) | Loss::Scattered(groups)) = loss else { return None };
+    groups.get(1).map(|group| (group.row, group.column))
 }

@@ -10,9 +10,10 @@ use std::time::Duration;
 
 use super::{Set, Solver, adversary, read};
 use crate::Options;
-use crate::puzzle::{Fault, Generated, Marks, Profile, Puzzle, Recipe, Request, Unsolved};
+use crate::puzzle::{
+    Fault, Generated, Marks, Profile, Puzzle, Recipe, Replayed, Request, Unsolved,
+};
 use crate::random::Rng;
-use crate::scene::Replay;
 use crate::text::exact::ExactLines;
 use crate::text::{Cases, InputError, Scanner};
 
@@ -30,7 +31,10 @@ impl Puzzle for Centipedes {
         contest_memory: 1024 << 20,
         styles: &["random", "crowded", "meetings"],
         recipe_flags: &["cases", "density", "count"],
-        scripts: &[include_str!("../../../viewer/centipedes.js")],
+        scripts: &[
+            include_str!("../../../viewer/centipedes-story.js"),
+            include_str!("../../../viewer/centipedes.js"),
+        ],
     };
 
     type Case = Set;
@@ -79,11 +83,11 @@ impl Puzzle for Centipedes {
         adversary::simpler_sets(set)
     }
 
-    fn replay(
-        set: &Set,
-        answer: Option<&mut Scanner>,
-        _options: &Options,
-    ) -> Result<Box<dyn Replay>, InputError> {
+    fn replay(set: &Set, answer: Option<&mut Scanner>, _options: &Options) -> Replayed {
         replaying::replay(set, answer)
+    }
+
+    fn skip_answer(set: &Set, answer: &mut Scanner) -> Result<(), InputError> {
+        replaying::skip_answer(set, answer)
     }
 }

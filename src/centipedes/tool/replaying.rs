@@ -1,15 +1,25 @@
 //! The replay of a simulation, beside the user's printout if there is one.
 
-use super::judging::read_answer;
-use crate::centipedes::Set;
-use crate::centipedes::replay::March;
-use crate::scene::Replay;
-use crate::text::{InputError, Scanner};
+use super::judging::{compare, read_answer};
+use crate::centipedes::printout::Cells;
+use crate::centipedes::replay::SetReplay;
+use crate::centipedes::{Set, solve};
+use crate::puzzle::Replayed;
+use crate::text::{InputError, Scanner, counted};
 
-pub(super) fn replay(
-    set: &Set,
-    answer: Option<&mut Scanner>,
-) -> Result<Box<dyn Replay>, InputError> {
-    let given = answer.map(|answer| read_answer(answer, set.size)).transpose()?;
-    Ok(Box::new(March::new(set, given)))
+pub(super) fn replay(set: &Set, answer: Option<&mut Scanner>) -> Replayed {
+    let outcome = solve(set);
+    let expected: Cells = outcome.sites().iter().map(|site| (site.x, site.y)).collect();
+    let mut replay = SetReplay::new(set, outcome);
+    let judged = answer.map_or(Ok(()), |answer| {
+        let given = read_answer(answer, set.size)?;
+        replay.mark_mistakes(&given, &expected);
+        compare(&given, &expected)
+    });
+    let result = judged.map(|()| counted(expected.len(), "collision site"));
+    Replayed { replay: Box::new(replay), result }
+}
+
+pub(super) fn skip_answer(set: &Set, answer: &mut Scanner) -> Result<(), InputError> {
+    read_answer(answer, set.size).map(drop)
 }

@@ -11,9 +11,10 @@ use std::time::Duration;
 use super::solver::Solver;
 use super::{Garden, adversary, read};
 use crate::Options;
-use crate::puzzle::{Fault, Generated, Marks, Profile, Puzzle, Recipe, Request, Unsolved};
+use crate::puzzle::{
+    Fault, Generated, Marks, Profile, Puzzle, Recipe, Replayed, Request, Unsolved,
+};
 use crate::random::Rng;
-use crate::scene::Replay;
 use crate::text::exact::ExactLines;
 use crate::text::{Cases, InputError, Scanner};
 
@@ -81,11 +82,11 @@ impl Puzzle for Roses {
         adversary::simpler_gardens(garden)
     }
 
-    fn replay(
-        garden: &Garden,
-        answer: Option<&mut Scanner>,
-        options: &Options,
-    ) -> Result<Box<dyn Replay>, InputError> {
+    fn replay(garden: &Garden, answer: Option<&mut Scanner>, options: &Options) -> Replayed {
         replaying::replay(garden, answer, options)
+    }
+
+    fn skip_answer(_garden: &Garden, answer: &mut Scanner) -> Result<(), InputError> {
+        replaying::skip_answer(answer)
     }
 }

@@ -1,0 +1,138 @@
+//! The data of a page: as many cases as fit, and those that fail before those that do not.
+//! `viewer/views.js` describes its fields.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Read;
+use std::ops::ControlFlow;
+
+use serde_json::{Value, json};
+
+use super::pass::{Remarks, Settings, ShownCase, pass, urgency};
+use crate::puzzle::Puzzle;
+use crate::scene::{Guide, Tone};
+use crate::text::{Cases, InputError, Scanner, counted, printable};
+
+/// How many cases, and bytes of them, a page holds.
+struct Room {
+    cases: usize,
+    bytes: usize,
+}
+
+/// For the cases from the first on, and for those together with later ones that fail. The first
+/// case, and the first that fails, are held in any event: none needs more than 8 MB.
+const LEADING: Room = Room { cases: 500, bytes: 8_000_000 };
+const WITH_FAILING: Room = Room { cases: 600, bytes: 11_000_000 };
+
+pub(crate) struct Page {
+    pub data: Value,
+    /// Of the case that it opens at.
+    pub last_step: usize,
+    pub remarks: Remarks,
+}
+
+/// The data for the texts of an input and an answer. Only a bad input is an error.
+pub(crate) fn page_data<P: Puzzle>(
+    input: &[u8],
+    answer: Option<&[u8]>,
+    settings: &Settings,
+) -> Result<Value, InputError> {
+    Ok(page::<P>(&mut P::read(Scanner::new(input), settings.size), answer, settings)?.data)
+}
+
+pub(crate) fn page<P: Puzzle>(
+    cases: &mut Cases<P::Case>,
+    answer: Option<impl Read>,
+    settings: &Settings,
+) -> Result<Page, InputError> {
+    let has_answer = answer.is_some();
+    let mut held = Held::default();
+    let summary = pass::<P>(cases, answer, settings, |case, shown| {
+        held.offer(case, &shown);
+        if held.is_full && !has_answer { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    let opening = held.opening.expect("a pass shows a case or fails");
+
+    let mut remarks = summary.remarks;
+    if settings.case.is_none() && (summary.has_more || held.is_full) {
+        let leading = counted(held.leading, P::PROFILE.noun);
+        let failing = match held.cases.len() - held.leading {
+            0 => String::new(),
+            kept => format!(", and {kept} of the {} found to fail after them", held.failing_later),
+        };
+        remarks.note = Some(format!("showing the first {leading}{failing}; --case picks another"));
+    }
+    let is_ours = settings.is_ours || !has_answer;
+    let mut data = json!({
+        "puzzle": P::PROFILE.name,
+        "noun": P::PROFILE.noun,
+        "aim": opening.guide.aim,
+        "rules": opening.guide.rules,
+        "inputName": printable(&settings.input_name),
+        "answerName": (!is_ours).then(|| printable(&settings.answer_name)),
+        "isOurs": is_ours,
+        "fault": summary.fault,
+        "note": remarks.note,
+        "openAt": opening.number,
+        "step": 0,
+    });
+    data["cases"] = held.cases.into();
+    Ok(Page { data, last_step: opening.last_step, remarks })
+}
+
+/// The first of the most urgent cases.
+struct Opening {
+    number: usize,
+    urgency: u8,
+    last_step: usize,
+    guide: &'static Guide,
+}
+
+#[derive(Default)]
+struct Held {
+    cases: Vec<Value>,
+    bytes: usize,
+    /// How many of the cases follow the first without a gap.
+    leading: usize,
+    /// Whether a case has been turned away.
+    is_full: bool,
+    failing_later: usize,
+    opening: Option<Opening>,
+}
+
+impl Held {
+    fn offer(&mut self, case: &impl ToString, ShownCase { number, verdict, replay }: &ShownCase) {
+        let fails = verdict.tone == Tone::Bad;
+        let urgency = urgency(verdict);
+        let is_most_urgent = self.opening.as_ref().is_none_or(|old| urgency > old.urgency);
+        let must_fit = is_most_urgent && (fails || self.cases.is_empty());
+        let has_room = |held: &Self, room: &Room, bytes: usize| {
+            held.cases.len() < room.cases && held.bytes + bytes <= room.bytes
+        };
+        if self.is_full && !must_fit && !(fails && has_room(self, &WITH_FAILING, 0)) {
+            self.failing_later += usize::from(fails);
+            return;
+        }
+
+        let mut fingerprint = DefaultHasher::new();
+        case.to_string().hash(&mut fingerprint);
+        let fingerprint = format!("{:x}", fingerprint.finish());
+        let mut data = json!({ "number": number, "fingerprint": fingerprint, "verdict": verdict });
+        data["replay"] = replay.page_data();
+        let bytes = data.to_string().len();
+        self.is_full |= !self.cases.is_empty() && !has_room(self, &LEADING, bytes);
+        self.leading += usize::from(!self.is_full);
+        self.failing_later += usize::from(self.is_full && fails);
+        if self.is_full && !must_fit && !(fails && has_room(self, &WITH_FAILING, bytes)) {
+            // One that is too large closes the page, so that no more are built in vain.
+            self.bytes += usize::from(fails) * bytes;
+            return;
+        }
+        self.bytes += bytes;
+        self.cases.push(data);
+        if is_most_urgent {
+            let last_step = replay.last_step();
+            self.opening =
+                Some(Opening { number: *number, urgency, last_step, guide: replay.guide() });
+        }
+    }
+}

@@ -1,0 +1,149 @@
+// A position of Black and White on the stage.
+
+import { entryOf } from "./black-white-rules.js";
+import { HUES, bitmapOf } from "./drawing.js";
+
+/** @typedef {import("./drawing.js").Grid} Grid */
+/** @typedef {import("./drawing.js").Palette} Palette */
+
+/**
+ * @typedef {object} Picture
+ * @property {import("./black-white-rules.js").Groups} groups
+ * @property {number} held
+ * @property {number | null} shift the one that led here
+ * @property {boolean} isEnd of an answer, where the groups that remain are pointed out
+ * @property {HTMLCanvasElement} [bitmap] kept from one drawing to the next
+ */
+
+const WHITE_TILE = "#f2f4f8";
+const TILE_COLOURS = [...HUES.slice(0, 6), WHITE_TILE];
+/** Bright enough for the board, which is dark in both themes. */
+const AIM_COLOUR = "#56b4e9";
+const STRAY_RING = "#ff6a3d";
+const MOST_RINGS = 200;
+/** By direction, the rows and columns that a line moves by. */
+export const MOTIONS = [[0, 1], [0, -1], [1, 0], [-1, 0]];
+
+/** @type {(colour: (palette: Palette) => string) => import("./views.js").LegendEntry[0]} */
+const tileSwatch = (colour) => (grid, palette) => {
+  grid.clear(palette.board);
+  grid.fill(0.14, 0.14, colour(palette), 0.72, 0.72, 0);
+};
+
+/** @type {import("./views.js").LegendEntry[]} */
+export const TILE_LEGEND = [
+  [tileSwatch(() => WHITE_TILE), "white, largest group"],
+  [tileSwatch(() => HUES[0]), "white, other groups"],
+  [(grid, palette) => grid.clear(palette.board), "black"],
+  [(grid, palette) => grid.clear(palette.boardLit), "the line just shifted"],
+  [(grid, palette) => drawHeldTile(grid, grid.centre(0, 0), grid.cell, 0, palette), "held tile, top left"],
+  [(grid, palette) => drawArrow(grid, grid.centre(0, 0), 0, grid.cell / 4, palette.dim), "push it in here"],
+];
+
+/**
+ * @param {Picture} picture
+ * @param {import("./views.js").Scene} scene
+ */
+export function drawPosition(picture, { grids: [grid], palette, lag, aimed, cursor }) {
+  const { groups, shift } = picture;
+  const { side } = grid;
+  const isSettledEnd = picture.isEnd && lag === 0;
+  /** @type {(line: number, colour: string) => void} */
+  const lightLine = (line, colour) => (line & 2 ? grid.fill(0, line >> 2, colour, side, 1, 0) : grid.fill(line >> 2, 0, colour, 1, side, 0));
+  grid.clear(palette.board);
+  grid.clipped(() => {
+    if (shift !== null && !isSettledEnd) lightLine(shift, palette.boardLit);
+    drawTiles(grid, picture, lag);
+    for (const line of aimed === null ? (cursor ? [4 * cursor[0], 4 * cursor[1] + 2] : []) : [aimed]) lightLine(line, `${AIM_COLOUR}${grid.isDetailed ? "60" : "d0"}`);
+    if (cursor) grid.ring(cursor[0], cursor[1], AIM_COLOUR, 0.4);
+  });
+  drawRim(grid, aimed, palette);
+  drawHeldTile(grid, [grid.box.left - grid.rim / 2, grid.box.top - grid.rim / 2], grid.rim * 0.8, picture.held, palette);
+  if (!isSettledEnd || groups.count > MOST_RINGS) return;
+  grid.clipped(() => {
+    groups.firstCells.forEach((first, cell) => {
+      if (first === cell && first !== groups.largest) grid.ring(Math.floor(cell / side), cell % side, STRAY_RING, 0.85);
+    });
+  }, grid.rim / 2);
+}
+
+/**
+ * @param {Grid} grid
+ * @param {Picture} picture
+ * @param {number} lag
+ */
+function drawTiles(grid, picture, lag) {
+  const { groups: { firstCells, largest }, shift } = picture;
+  const { side } = grid;
+  /** @type {(cell: number) => number} A group's colour follows its place, so that it keeps it from step to step. */
+  const colourOf = (cell) => {
+    const first = firstCells[cell];
+    return first < 0 ? -1 : first === largest ? 6 : (Math.floor(first / side) + 2 * (first % side)) % 6;
+  };
+  if (grid.cell < 5 * devicePixelRatio) return grid.paste((picture.bitmap ??= bitmapOf(side, TILE_COLOURS, colourOf)));
+
+  const behind = lag * lag * (3 - 2 * lag);
+  const [down, right] = MOTIONS[(shift ?? 0) & 3].map((motion) => -motion * behind);
+  grid.forEachInSight((row, column) => {
+    const colour = colourOf(row * side + column);
+    const moves = Number(shift !== null && (shift & 2 ? column : row) === shift >> 2);
+    if (colour >= 0) grid.fill(row + moves * down, column + moves * right, TILE_COLOURS[colour]);
+  });
+  if (shift !== null && picture.held && lag > 0) {
+    const [row, column] = entryOf(shift ^ 1, side);
+    grid.fill(row + down, column + right, WHITE_TILE);
+  }
+}
+
+/**
+ * The arrows that take clicks. They stay at the edges of what is in sight.
+ * @param {Grid} grid
+ * @param {number | null} aimed
+ * @param {Palette} palette
+ */
+function drawRim(grid, aimed, palette) {
+  const { box, rim, side } = grid;
+  const every = [1, 2, 5, 10, 20].find((lines) => lines * grid.cell >= rim * 0.45) ?? 50;
+  for (let shift = 0; shift < 4 * side; shift++) {
+    const line = shift >> 2;
+    if (shift !== aimed && line % every !== 0) continue;
+    const [x, y] = grid.centre(line, line);
+    if (shift & 2 ? x < box.left || x > box.left + box.width : y < box.top || y > box.top + box.height) continue;
+    const edge = [box.left - rim / 2, box.left + box.width + rim / 2, box.top - rim / 2, box.top + box.height + rim / 2][shift & 3];
+    const size = rim * (shift === aimed ? 0.28 : 0.15);
+    drawArrow(grid, shift & 2 ? [x, edge] : [edge, y], shift & 3, size, shift === aimed ? palette.accent : `${palette.dim}90`);
+  }
+}
+
+/**
+ * @param {Grid} grid
+ * @param {[number, number]} centre
+ * @param {number} direction
+ * @param {number} size in pixels
+ * @param {string} colour
+ */
+function drawArrow({ context }, [x, y], direction, size, colour) {
+  const [down, right] = MOTIONS[direction];
+  context.beginPath();
+  for (const wing of [-1, 0, 1]) {
+    const ahead = wing === 0 ? 0.5 : -0.5;
+    context.lineTo(x + size * (right * ahead + down * wing), y + size * (down * ahead + right * wing));
+  }
+  Object.assign(context, { strokeStyle: colour, lineWidth: size * 0.45 });
+  context.stroke();
+}
+
+/**
+ * @param {Grid} grid
+ * @param {[number, number]} centre
+ * @param {number} size in pixels
+ * @param {number} held
+ * @param {Palette} palette
+ */
+function drawHeldTile({ context }, [x, y], size, held, palette) {
+  context.beginPath();
+  context.roundRect(x - 0.42 * size, y - 0.42 * size, 0.84 * size, 0.84 * size, size / 6);
+  Object.assign(context, { fillStyle: held ? WHITE_TILE : palette.board, strokeStyle: palette.accent, lineWidth: size / 9 });
+  context.fill();
+  context.stroke();
+}

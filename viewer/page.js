@@ -1,0 +1,15 @@
+// The exported page: one player on the data that the file carries.
+
+import { recall, remember } from "./dom.js";
+import { mountPlayer } from "./player.js";
+import { themeButton } from "./theme.js";
+
+const pageHost = document.querySelector("main");
+const pageThemeButton = themeButton();
+document.querySelector("header")?.append(pageThemeButton);
+document.addEventListener("keydown", (event) => event.key === "t" && !event.ctrlKey && !event.metaKey && pageThemeButton.click());
+if (pageHost) {
+  const key = `gridwright-page ${location.pathname}`;
+  const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
+  mountPlayer(pageHost, data, { saved: recall("sessionStorage", key), onChange: (saved) => remember("sessionStorage", key, saved) });
+}

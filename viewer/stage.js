@@ -1,0 +1,177 @@
+// The canvas: where the boards lie on it, their axis numbers, and zoom and pan.
+
+import { element } from "./dom.js";
+import { Grid, freshContext } from "./drawing.js";
+
+/** In CSS pixels: the size of a cell at the closest zoom, and at which one is pointed out. */
+const CLOSEST_CELL = 56;
+const CLEAR_CELL = 12;
+
+/**
+ * @param {[number, number]} offset across and down
+ * @param {number} quarters clockwise
+ * @returns {[number, number]}
+ */
+export function turned([across, down], quarters) {
+  return quarters % 4 === 0 ? [across, down] : turned([-down, across], quarters - 1);
+}
+
+export class Stage {
+  canvas = element("canvas", { className: "stage", tabIndex: 0, role: "img" });
+  /** @type {import("./views.js").Board} */
+  board = { side: 1, panels: 1, hasRim: false, countsRowsUpward: false };
+  zoom = 1;
+  /** @type {[number, number]} From the middle of the board to that of the first panel's box, in cells. */
+  offset = [0, 0];
+  /** @type {Grid[]} As laid out last. */
+  grids = [];
+  /** The size of a cell at a zoom of 1, in CSS pixels. */
+  fittedCell = 1;
+
+  /** @returns {number} */
+  get closestZoom() {
+    return Math.max(1, CLOSEST_CELL / this.fittedCell);
+  }
+
+  /** @returns {number} of the axis numbers, in CSS pixels */
+  get fontSize() {
+    return Math.min(this.canvas.clientWidth, this.canvas.clientHeight) < 460 ? 9 : 11;
+  }
+
+  /** Clears the canvas and places the panels on it. */
+  layOut() {
+    const { canvas, fontSize } = this;
+    const { side, panels, hasRim } = this.board;
+    const context = freshContext(canvas);
+    const rim = hasRim ? 2.2 * fontSize : 0;
+    const edge = fontSize / 2 + rim;
+    const left = edge + fontSize * (0.4 + 0.66 * `${side - 1}`.length);
+    const top = edge + fontSize * (panels > 1 ? 3 : 1.2);
+    const across = panels === 1 ? 1 : canvas.clientWidth > 2.4 * canvas.clientHeight ? 4 : 2;
+    const down = panels / across;
+    const roomX = Math.max(1, canvas.clientWidth / across - left - edge);
+    const roomY = Math.max(1, canvas.clientHeight / down - top - edge);
+    const fitted = Math.min(roomX, roomY, 2 * CLOSEST_CELL * side);
+    this.fittedCell = fitted / side;
+    this.zoom = Math.max(1, Math.min(this.zoom, this.closestZoom));
+    const extent = fitted * this.zoom;
+    // Boxes that are turned against each other must be square.
+    const [width, height] = [roomX, roomY].map((room) => Math.min(extent, panels > 1 ? Math.min(roomX, roomY) : room));
+    const cell = extent / side;
+    /** @type {(offset: number, length: number) => number} */
+    const held = (offset, length) => Math.sign(offset) * Math.min(Math.abs(offset), (extent - length) / cell / 2);
+    this.offset = [held(this.offset[0], width), held(this.offset[1], height)];
+
+    /** @type {(x: number, y: number, wide: number, high: number) => import("./drawing.js").Box} */
+    const inPixels = (x, y, wide, high) => {
+      const [boxLeft, boxTop, boxWidth, boxHeight] = [x, y, wide, high].map((length) => Math.round(length * devicePixelRatio));
+      return { left: boxLeft, top: boxTop, width: boxWidth, height: boxHeight };
+    };
+    this.grids = Array.from({ length: panels }, (_, panel) => {
+      const x = canvas.clientWidth / 2 + ((panel % across) - across / 2) * (left + width + edge) + left;
+      const y = canvas.clientHeight / 2 + (Math.floor(panel / across) - down / 2) * (top + height + edge) + top;
+      const [offsetX, offsetY] = turned(this.offset, panel);
+      const whole = inPixels(x + (width - extent) / 2 - offsetX * cell, y + (height - extent) / 2 - offsetY * cell, extent, extent);
+      return new Grid(context, inPixels(x, y, width, height), whole, side, rim * devicePixelRatio);
+    });
+  }
+
+  /** @param {import("./drawing.js").Palette} palette */
+  drawAxes(palette) {
+    const { side, countsRowsUpward } = this.board;
+    const size = this.fontSize * devicePixelRatio;
+    for (const grid of this.grids) {
+      const { box, rim } = grid;
+      const pitch = size * (0.9 + 0.66 * `${side - 1}`.length);
+      const every = [1, 2, 5, 10, 20, 50, 100, 200].find((lines) => lines * grid.cell >= pitch) ?? 500;
+      for (let number = 0; number < side; number += every) {
+        const [x, y] = grid.centre(countsRowsUpward ? side - 1 - number : number, number);
+        if (x >= box.left && x <= box.left + box.width) grid.label([x, box.top - rim - 0.8 * size], `${number}`, palette.dim, size);
+        if (y >= box.top && y <= box.top + box.height) grid.label([box.left - rim - 0.45 * size, y], `${number}`, palette.dim, size, "right");
+      }
+    }
+  }
+
+  /**
+   * @param {number} x in CSS pixels from the canvas's corner
+   * @param {number} y
+   * @returns {import("./views.js").Place} in the nearest panel
+   */
+  locate(x, y) {
+    const [pixelX, pixelY] = [x * devicePixelRatio, y * devicePixelRatio];
+    const distances = this.grids.map(({ box }) => Math.hypot(box.left + box.width / 2 - pixelX, box.top + box.height / 2 - pixelY));
+    const panel = distances.indexOf(Math.min(...distances));
+    const { box, whole, cell, rim } = this.grids[panel];
+    /** @type {(inside: number, length: number) => number} */
+    const beyond = (inside, length) => {
+      const gap = Math.max(-inside, inside - length);
+      return gap < 0 ? 0 : gap > 2 * rim ? NaN : Math.sign(inside - 1);
+    };
+    return {
+      x,
+      y,
+      panel,
+      row: Math.floor((pixelY - whole.top) / cell),
+      column: Math.floor((pixelX - whole.left) / cell),
+      beyondX: beyond(pixelX - box.left, box.width),
+      beyondY: beyond(pixelY - box.top, box.height),
+    };
+  }
+
+  /**
+   * @param {{row: number, column: number}} cell
+   * @returns {string} as the puzzle's own formats name it
+   */
+  nameOf({ row, column }) {
+    return this.board.countsRowsUpward ? `(${column}, ${this.board.side - 1 - row})` : `row ${row}, column ${column}`;
+  }
+
+  /**
+   * Moves the board with a pointer.
+   * @param {number} panel
+   * @param {number} across in CSS pixels
+   * @param {number} down
+   */
+  pan(panel, across, down) {
+    const cell = this.fittedCell * this.zoom;
+    const [x, y] = turned([across / cell, down / cell], 4 - panel);
+    this.offset = [this.offset[0] - x, this.offset[1] - y];
+  }
+
+  /**
+   * @param {number} factor
+   * @param {import("./views.js").Place} [place] which stays where it is; else the middle does
+   */
+  zoomBy(factor, place) {
+    const before = this.zoom;
+    this.zoom = Math.max(1, Math.min(before * factor, this.closestZoom));
+    if (!place) return;
+    const { box } = this.grids[place.panel];
+    const growth = this.zoom / before - 1;
+    const across = place.x - (box.left + box.width / 2) / devicePixelRatio;
+    const down = place.y - (box.top + box.height / 2) / devicePixelRatio;
+    this.pan(place.panel, -across * growth, -down * growth);
+  }
+
+  /** @param {[number, number]} cell a row and a column of the first panel */
+  centreOn([row, column]) {
+    const middle = (this.board.side - 1) / 2;
+    this.offset = [column - middle, row - middle];
+  }
+
+  /** @param {[number, number]} cell */
+  keepInSight([row, column]) {
+    if (this.zoom === 1) return;
+    const { rows, columns } = this.grids[0];
+    if (row <= rows[0] || row >= rows[1] - 1 || column <= columns[0] || column >= columns[1] - 1) this.centreOn([row, column]);
+  }
+
+  /**
+   * Comes close enough to a cell to make it out.
+   * @param {[number, number]} cell
+   */
+  closeInOn(cell) {
+    if (this.fittedCell < CLEAR_CELL / 2) this.zoom = Math.max(this.zoom, CLEAR_CELL / this.fittedCell);
+    this.centreOn(cell);
+  }
+}
