@@ -48,6 +48,8 @@ mod scene;
 #[cfg(feature = "cli")]
 mod showing;
 #[cfg(feature = "cli")]
+mod shrink;
+#[cfg(feature = "cli")]
 mod verdict;
 
 /// The binary's entry point. It is no part of the library's interface.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use crate::Options;
 use crate::random::Rng;
 use crate::scene::Replay;
+use crate::shrink::Edit;
 use crate::text::exact::ExactLines;
 use crate::text::{Cases, InputError, Scanner};
 
@@ -18,7 +19,7 @@ pub(crate) trait Puzzle: 'static {
     const HEEDS_MEMORY: bool = false;
 
     /// One case. It displays in the contest's input format.
-    type Case: Clone + Display + Send;
+    type Case: Clone + Display + Send + Sync;
     /// Memory that is kept from one case to the next.
     type Solver: Default;
 
@@ -52,10 +53,11 @@ pub(crate) trait Puzzle: 'static {
     fn validate(lines: &mut ExactLines);
 
     /// A case within the contest's limits that is meant to trip solvers. `scale`, up to 1, sizes it.
-    fn adversary(rng: &mut Rng, scale: f64) -> Self::Case;
+    /// `size` is as for `read`.
+    fn adversary(rng: &mut Rng, scale: f64, size: Option<usize>) -> Self::Case;
 
-    /// Simpler cases within the contest's limits, the boldest first.
-    fn shrink(case: &Self::Case) -> Vec<Self::Case>;
+    /// Ways to make a case simpler, the boldest first. None takes it out of the contest's limits.
+    fn shrink(case: &Self::Case) -> Vec<Edit<'_, Self::Case>>;
 
     /// The replay of a case with the next answer in `answer`, right or wrong, or else with ours.
     fn replay(case: &Self::Case, answer: Option<&mut Scanner>, options: &Options) -> Replayed;

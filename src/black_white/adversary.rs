@@ -1,8 +1,9 @@
 //! Boards that trip solvers, and simpler versions of them, for `stress`.
 
-use super::Board;
 use super::generator::{CONTEST_SIDES, generate_sized};
+use super::{Board, Game};
 use crate::random::Rng;
+use crate::shrink::{Edit, clear, parts};
 
 pub(super) fn draw(rng: &mut Rng, scale: f64) -> Board {
     let (least, most) = CONTEST_SIDES.into_inner();
@@ -19,36 +20,34 @@ pub(super) fn draw(rng: &mut Rng, scale: f64) -> Board {
             3 => Board::painted(side, |_, _| rng.chance(0.06)),
             _ => shuffled,
         };
-        if is_unsolved(&board) {
+        if let Some(board) = unsolved(board) {
             return board;
         }
     }
 }
 
-pub(super) fn simpler_boards(board: &Board) -> Vec<Board> {
-    let side = board.side;
-    let spare = side.saturating_sub(*CONTEST_SIDES.start());
-    let mut simpler = Vec::new();
-    for cut in [spare, spare / 2, spare.min(1)].into_iter().filter(|&cut| cut > 0) {
+/// Crops towards the contest's least side, and then clears tiles.
+pub(super) fn simpler_boards(board: &Board) -> Vec<Edit<'_, Board>> {
+    let mut edits: Vec<Edit<Board>> = Vec::new();
+    let spare = board.side.saturating_sub(*CONTEST_SIDES.start());
+    let cuts = std::iter::successors(Some(spare), |cut| Some(cut / 2)).take_while(|&cut| cut > 0);
+    for cut in cuts {
         for (top, left) in [(0, 0), (0, cut), (cut, 0), (cut, cut)] {
-            simpler.push(Board::painted(side - cut, |row, column| {
-                board.is_white(row + top, column + left)
-            }));
+            let is_white = move |row, column| board.is_white(row + top, column + left);
+            edits.push(Box::new(move || unsolved(Board::painted(board.side - cut, is_white))));
         }
     }
-    let whites: Vec<usize> = (0..side * side).filter(|&cell| board.white[cell]).collect();
-    for parts in [2, 4, 16, 128] {
-        for cleared in whites.chunks(whites.len().div_ceil(parts).max(1)) {
+    for part in parts(board.white.iter().filter(|&&is_white| is_white).count()) {
+        edits.push(Box::new(move || {
             let mut sparser = board.clone();
-            cleared.iter().for_each(|&cell| sparser.white[cell] = false);
-            simpler.push(sparser);
-        }
+            clear(&mut sparser.white, &part);
+            unsolved(sparser)
+        }));
     }
-    simpler.retain(is_unsolved);
-    simpler
+    edits
 }
 
 /// The contest never hands out a board that is already won.
-fn is_unsolved(board: &Board) -> bool {
-    board.groups().len() > 1
+fn unsolved(board: Board) -> Option<Board> {
+    (!Game::new(&board).is_won()).then_some(board)
 }

@@ -1,42 +1,65 @@
 //! Sets that are meant to trip solvers, and simpler ones to shrink a failure to.
 
-use super::generator::{self, JUDGE_CENTIPEDES};
+use super::generator::{JUDGE_CENTIPEDES, Recipe};
 use super::{Centipede, Set};
 use crate::random::Rng;
+use crate::shrink::{Edit, parts};
 
-pub(super) fn simpler_sets(set: &Set) -> Vec<Set> {
-    let all = &set.centipedes;
-    let mut lists: Vec<Vec<Centipede>> = Vec::new();
-    for index in 0..all.len() {
-        lists.push([&all[..index], &all[index + 1..]].concat());
-    }
-    for (index, &centipede) in all.iter().enumerate() {
-        for cut in
-            [centipede.length - 1, centipede.length / 2, 1].into_iter().filter(|&cut| cut > 0)
-        {
-            let shorter = Centipede { length: centipede.length - cut, ..centipede };
-            let (x, y) = centipede.cell_ahead(-(cut as isize));
-            for changed in [shorter, Centipede { x, y, ..shorter }] {
-                let mut list = all.clone();
-                list[index] = changed;
-                lists.push(list);
-            }
-        }
-    }
-    let lowest = |axis: fn((usize, usize)) -> usize| {
-        all.iter().flat_map(|c| c.cells()).map(axis).min().unwrap_or(0)
-    };
-    let (left, bottom) = (lowest(|cell| cell.0), lowest(|cell| cell.1));
-    for (dx, dy) in [(left, 0), (0, bottom)].into_iter().filter(|&slide| slide != (0, 0)) {
-        lists.push(all.iter().map(|&c| Centipede { x: c.x - dx, y: c.y - dy, ..c }).collect());
-    }
-    lists.dedup();
-    lists.into_iter().filter_map(|list| Set::new(set.size, list).ok()).collect()
+/// The side must be within the limits.
+pub(super) fn draw(rng: &mut Rng, scale: f64, side: usize) -> Set {
+    let most = 2 + (scale * (JUDGE_CENTIPEDES - 2) as f64) as usize;
+    let count = Some(rng.between(1, most.min(side * side)));
+    let recipe = Recipe { size: side, count, density: None, style: None };
+    let set = recipe.sets(Rng::new(rng.bits())).ok().and_then(|mut sets| sets.next());
+    set.expect("the centipedes fit on the board")
 }
 
-pub(super) fn draw(rng: &mut Rng, scale: f64) -> Set {
-    let count = Some(rng.between(1, 2 + (scale * (JUDGE_CENTIPEDES - 2) as f64) as usize));
-    let recipe = generator::Recipe { size: Set::CONTEST_SIZE, count, density: None, style: None };
-    let set = recipe.sets(Rng::new(rng.bits())).ok().and_then(|mut sets| sets.next());
-    set.expect("the judge's limits make a valid recipe")
+/// Drops centipedes, shortens them at either end, and slides them all towards the origin.
+pub(super) fn simpler_sets(set: &Set) -> Vec<Edit<'_, Set>> {
+    let all = set.centipedes();
+    let laid = |centipedes| Set::new(set.size(), centipedes).ok();
+    let mut edits: Vec<Edit<Set>> = Vec::new();
+    for part in parts(all.len()) {
+        edits.push(Box::new(move || laid([&all[..part.start], &all[part.end..]].concat())));
+    }
+    for (index, &centipede) in all.iter().enumerate() {
+        for shorter in shortened(centipede) {
+            edits.push(Box::new(move || {
+                laid([&all[..index], &[shorter], &all[index + 1..]].concat())
+            }));
+        }
+    }
+    let cells = || all.iter().flat_map(|centipede| centipede.cells());
+    let left = cells().map(|(x, _)| x).min().unwrap_or(0);
+    let bottom = cells().map(|(_, y)| y).min().unwrap_or(0);
+    for (dx, dy) in [(left, 0), (0, bottom)].into_iter().filter(|&slide| slide != (0, 0)) {
+        let slid = move |&one: &Centipede| Centipede { x: one.x - dx, y: one.y - dy, ..one };
+        edits.push(Box::new(move || laid(all.iter().map(slid).collect())));
+    }
+    edits
+}
+
+/// The centipede with segments cut from its tail or from its head, the most first.
+fn shortened(centipede: Centipede) -> impl Iterator<Item = Centipede> {
+    let mut cuts = vec![centipede.length - 1, centipede.length / 2, 1];
+    cuts.retain(|cut| (1..centipede.length).contains(cut));
+    cuts.dedup();
+    cuts.into_iter().flat_map(move |cut| {
+        let shorter = Centipede { length: centipede.length - cut, ..centipede };
+        let (x, y) = centipede.cell_ahead(-(cut as isize));
+        [shorter, Centipede { x, y, ..shorter }]
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::centipedes::Direction;
+
+    #[test]
+    fn a_centipede_is_cut_at_either_end_but_never_to_nothing() {
+        let of = |length, x| Centipede { direction: Direction::Right, length, x, y: 0 };
+        assert_eq!(shortened(of(1, 5)).count(), 0);
+        assert!(shortened(of(3, 5)).eq([of(1, 5), of(1, 3), of(2, 5), of(2, 4)]));
+    }
 }

@@ -7,6 +7,7 @@ mod failure;
 mod generate;
 mod init;
 mod manual;
+mod problem;
 mod report;
 mod run;
 mod solve;
@@ -118,7 +119,7 @@ fn execute(command: Command, started: Instant) -> Result<Exit, Failure> {
         Command::View(job) => dispatch(&job.puzzle.name, &job),
         Command::Init(job) => job.execute(),
         Command::Run(job) => job.execute(),
-        Command::Stress(job) => dispatch(&job.puzzle.name, &job),
+        Command::Stress(job) => job.execute(),
         Command::Report(job) => job.execute(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,8 +1,11 @@
 //! Gardens that are meant to trip solvers, and simpler ones to shrink a failure to.
 
+use std::ops::Range;
+
 use super::Garden;
 use super::generator::{self, JUDGE_SIDE};
 use crate::random::Rng;
+use crate::shrink::{Edit, clear, parts};
 
 pub(super) fn draw(rng: &mut Rng, scale: f64) -> Garden {
     let side = 2 * rng.between(0, (scale * (JUDGE_SIDE / 2) as f64).ceil() as usize) + 1;
@@ -11,24 +14,49 @@ pub(super) fn draw(rng: &mut Rng, scale: f64) -> Garden {
     generator::Recipe { side: Some(side), density, style: None }.draw(rng)
 }
 
-pub(super) fn simpler_gardens(garden: &Garden) -> Vec<Garden> {
-    let (side, half) = (garden.side, garden.side / 2);
-    // Taking out the rows and columns at one distance from the plinth keeps it in the centre.
-    let without_ring = |ring: usize| {
-        let kept: Vec<usize> = (0..side).filter(|line| line.abs_diff(half) != ring).collect();
-        Garden::planted(side - 2, |row, column| garden.is_rose(kept[row], kept[column]))
+/// Crops to the centre, takes out rows and columns, and then clears roses.
+pub(super) fn simpler_gardens(garden: &Garden) -> Vec<Edit<'_, Garden>> {
+    let half = garden.side / 2;
+    let mut edits: Vec<Edit<Garden>> = Vec::new();
+    // Taking out as many lines on each side of the plinth keeps it in the centre.
+    let mut take_out = |rows: Range<usize>, columns: Range<usize>| {
+        edits.push(Box::new(move || Some(without_lines(garden, &rows, &columns))));
     };
-    let centres = (0..half.saturating_sub(1)).map(|reach| {
-        Garden::planted(2 * reach + 1, |row, column| {
-            garden.is_rose(row + half - reach, column + half - reach)
-        })
-    });
-    let mut simpler: Vec<Garden> = centres.chain((1..=half).rev().map(without_ring)).collect();
-    let roses: Vec<usize> = (0..side * side).filter(|&cell| garden.roses[cell]).collect();
-    for picked in [32, 8, 1].into_iter().flat_map(|count| roses.chunks_exact(count)) {
-        let mut thinner = garden.clone();
-        picked.iter().for_each(|&cell| thinner.roses[cell] = false);
-        simpler.push(thinner);
+    let outer_rings = (1..half).map(|first| first..half + 1);
+    for rings in outer_rings.chain(parts(half).map(|part| part.start + 1..part.end + 1)) {
+        take_out(rings.clone(), rings);
     }
-    simpler
+    // The pairs are too many for a large garden.
+    for row in (1..=half).filter(|_| garden.side <= JUDGE_SIDE) {
+        for column in (1..=half).filter(|&column| column != row) {
+            take_out(row..row + 1, column..column + 1);
+        }
+    }
+    for part in parts(garden.roses.iter().filter(|&&is_rose| is_rose).count()) {
+        edits.push(Box::new(move || {
+            let mut thinner = garden.clone();
+            clear(&mut thinner.roses, &part);
+            Some(thinner)
+        }));
+    }
+    edits
+}
+
+/// The garden without the rows, and as many columns, at these distances from the plinth.
+fn without_lines(garden: &Garden, rows: &Range<usize>, columns: &Range<usize>) -> Garden {
+    let [rows, columns]: [Vec<usize>; 2] = [rows, columns].map(|gone| {
+        (0..garden.side).filter(|line| !gone.contains(&line.abs_diff(garden.side / 2))).collect()
+    });
+    Garden::planted(rows.len(), |row, column| garden.is_rose(rows[row], columns[column]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_go_from_both_sides_of_the_plinth() {
+        let garden: Garden = "5\nRR...\n....R\nR.P..\n.....\n...R.".parse().unwrap();
+        assert_eq!(without_lines(&garden, &(1..2), &(2..3)).to_string(), "3\nR..\n.P.\n..R\n");
+    }
 }

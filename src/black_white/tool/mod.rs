@@ -14,6 +14,7 @@ use crate::puzzle::{
     ContestReader, Fault, Generated, Marks, Profile, Puzzle, Recipe, Replayed, Request, Unsolved,
 };
 use crate::random::Rng;
+use crate::shrink::Edit;
 use crate::text::exact::ExactLines;
 use crate::text::{Cases, InputError, Scanner};
 
@@ -77,11 +78,11 @@ impl Puzzle for BlackWhite {
         validating::validate(lines);
     }
 
-    fn adversary(rng: &mut Rng, scale: f64) -> Board {
+    fn adversary(rng: &mut Rng, scale: f64, _size: Option<usize>) -> Board {
         adversary::draw(rng, scale)
     }
 
-    fn shrink(board: &Board) -> Vec<Board> {
+    fn shrink(board: &Board) -> Vec<Edit<'_, Board>> {
         adversary::simpler_boards(board)
     }
 

@@ -14,6 +14,7 @@ use crate::puzzle::{
     Fault, Generated, Marks, Profile, Puzzle, Recipe, Replayed, Request, Unsolved,
 };
 use crate::random::Rng;
+use crate::shrink::Edit;
 use crate::text::exact::ExactLines;
 use crate::text::{Cases, InputError, Scanner};
 
@@ -75,11 +76,11 @@ impl Puzzle for Centipedes {
         validating::validate(lines);
     }
 
-    fn adversary(rng: &mut Rng, scale: f64) -> Set {
-        adversary::draw(rng, scale)
+    fn adversary(rng: &mut Rng, scale: f64, size: Option<usize>) -> Set {
+        adversary::draw(rng, scale, size.unwrap_or(Set::CONTEST_SIZE))
     }
 
-    fn shrink(set: &Set) -> Vec<Set> {
+    fn shrink(set: &Set) -> Vec<Edit<'_, Set>> {
         adversary::simpler_sets(set)
     }
 

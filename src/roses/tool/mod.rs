@@ -15,6 +15,7 @@ use crate::puzzle::{
     Fault, Generated, Marks, Profile, Puzzle, Recipe, Replayed, Request, Unsolved,
 };
 use crate::random::Rng;
+use crate::shrink::Edit;
 use crate::text::exact::ExactLines;
 use crate::text::{Cases, InputError, Scanner};
 
@@ -74,11 +75,11 @@ impl Puzzle for Roses {
         validating::validate(lines);
     }
 
-    fn adversary(rng: &mut Rng, scale: f64) -> Garden {
+    fn adversary(rng: &mut Rng, scale: f64, _size: Option<usize>) -> Garden {
         adversary::draw(rng, scale)
     }
 
-    fn shrink(garden: &Garden) -> Vec<Garden> {
+    fn shrink(garden: &Garden) -> Vec<Edit<'_, Garden>> {
         adversary::simpler_gardens(garden)
     }
 

@@ -1,0 +1,109 @@
+//! Tries a stream of cases, many to an input: starting a process costs more than a case does, and
+//! state that a solver carries from case to case shows only so.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use super::finding::FailingCases;
+use super::parallel::find_first;
+use super::worker::Worker;
+use crate::arena::error::Error;
+use crate::arena::record::Verdict;
+use crate::puzzle::Puzzle;
+
+/// Keeps an answer that pictures its boards far from the limit on output.
+const MOST_CELLS: usize = 100_000;
+
+pub(super) struct Batches<'a> {
+    /// What the solver is told that its case is called.
+    pub name: &'a str,
+    pub most_cases: usize,
+    pub time_limit: Duration,
+    /// The only verdict that counts as a failure, if not any does.
+    pub wanted: Option<Verdict>,
+    /// Hears how many cases have passed so far.
+    pub on_pass: &'a (dyn Fn(usize) + Sync),
+}
+
+impl Batches<'_> {
+    /// Takes cases from `draw`, which is told the number of the input and how many it has so far,
+    /// until it has none for a new input. Returns how many were tried, and the first failure.
+    pub fn search<P: Puzzle>(
+        &self,
+        workers: &mut [Worker],
+        mut draw: impl FnMut(usize, usize) -> Option<P::Case> + Send,
+    ) -> Result<(usize, Option<FailingCases<P::Case>>), Error> {
+        let most_cases = if P::PROFILE.is_exact() { self.most_cases } else { 1 };
+        let length = AtomicUsize::new(1);
+        let is_growing = AtomicBool::new(most_cases > 1);
+        let passed = AtomicUsize::new(0);
+
+        let mut drawn = 0;
+        let mut inputs = (0..)
+            .map_while(|number| {
+                let length = length.load(Relaxed);
+                let mut cases = Vec::new();
+                let mut cells = 0;
+                while cases.len() < length && cells < MOST_CELLS {
+                    let Some(case) = draw(number, cases.len()) else { break };
+                    cells += P::side(&case).pow(2);
+                    cases.push(case);
+                }
+                drawn += cases.len();
+                (!cases.is_empty()).then_some(Batch { cases, length, drawn })
+            })
+            .fuse();
+        let test = |worker: &mut Worker, batch: Batch<P::Case>| {
+            let failure = match worker.try_cases::<P>(self.name, &batch.cases) {
+                Err(Error::Unjudged { .. }) if self.wanted.is_some() => return Ok(None),
+                tried => tried?,
+            };
+            let next = next_length(batch.length, worker.took, self.time_limit).min(most_cases);
+            length.store(next, Relaxed);
+            is_growing.fetch_and(next > batch.length, Relaxed);
+            let Some(failure) = failure else {
+                (self.on_pass)(passed.fetch_add(batch.cases.len(), Relaxed) + batch.cases.len());
+                return Ok(None);
+            };
+            let counts = self.wanted.is_none_or(|verdict| verdict == failure.verdict);
+            Ok(counts.then_some((batch.drawn, FailingCases { cases: batch.cases, failure })))
+        };
+
+        // While each input's length depends on the last one's time, they go one at a time. So the
+        // inputs are the same for any number of workers.
+        let growing = std::iter::from_fn(|| is_growing.load(Relaxed).then(|| inputs.next())?);
+        let found = match find_first(&mut workers[..1], growing, test)? {
+            None => find_first(workers, inputs, test)?,
+            found => found,
+        };
+        Ok(match found {
+            Some((drawn, failing)) => (drawn, Some(failing)),
+            None => (passed.into_inner(), None),
+        })
+    }
+}
+
+struct Batch<Case> {
+    cases: Vec<Case>,
+    /// How many cases it was meant to have.
+    length: usize,
+    /// The cases in this batch and all before it.
+    drawn: usize,
+}
+
+/// A solver must not be made too slow by the mere number of cases.
+fn next_length(length: usize, took: Duration, time_limit: Duration) -> usize {
+    if took * 8 < time_limit { 2 * length } else { (length / 2).max(2) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn inputs_grow_only_while_the_solver_has_time_to_spare_and_keep_two_cases() {
+        let next =
+            |length, ms| next_length(length, Duration::from_millis(ms), Duration::from_secs(1));
+        assert_eq!([next(8, 100), next(8, 200), next(2, 900)], [16, 4, 2]);
+    }
+}

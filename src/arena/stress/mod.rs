@@ -1,0 +1,161 @@
+//! Finds an input on which a solver fails, and shrinks it.
+
+mod batches;
+mod expected;
+mod finding;
+mod parallel;
+mod shrinker;
+mod smaller;
+mod worker;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use batches::Batches;
+use finding::FailingCases;
+pub(crate) use finding::{Finding, Report, Shrinking, Source};
+use parallel::{cannot_start, find_first};
+use shrinker::Shrinker;
+use worker::Worker;
+
+use super::case_runner::{CaseRunner, Solver};
+use super::error::Error;
+use super::problem::{BuiltIn, Problem};
+use super::record::Limits;
+use crate::puzzle::Puzzle;
+use crate::random::Rng;
+use crate::text::counted;
+
+/// The most cases in a generated input.
+const MOST_CASES: usize = 64;
+/// The name that a solver is told for a generated input.
+const GENERATED: &str = "stress";
+
+pub(crate) struct StressTest<'a> {
+    pub solver: &'a Solver,
+    pub limits: Limits,
+    /// The user's own inputs by name, which are all tried before any is generated.
+    pub files: &'a [(String, PathBuf)],
+    pub seed: u64,
+    pub search_time: Duration,
+    /// The most inputs to generate.
+    pub most_runs: usize,
+    pub shrink_time: Duration,
+    pub jobs: usize,
+    pub stop: &'a Arc<AtomicBool>,
+    pub on_progress: &'a (dyn Fn(String) + Sync),
+}
+
+impl<'a> StressTest<'a> {
+    /// Tries the files and then one seed after another.
+    pub fn on_problem(&self, problem: &'a dyn Problem) -> Result<Report, Error> {
+        let workers = &mut self.workers(problem)?;
+        if let Some((_, finding)) = self.try_files(workers)? {
+            return Ok(Report { generated: 0, finding: Some(finding) });
+        }
+        let began = Instant::now();
+        let passed = AtomicUsize::new(0);
+        let seeds =
+            (self.seed..=u64::MAX).enumerate().take_while(|&(run, _)| self.goes_on(run, began));
+        let found = find_first(workers, seeds, |worker, (run, seed)| {
+            let failure = worker.try_seed(seed)?;
+            if failure.is_none() {
+                self.show_passed(passed.fetch_add(1, Ordering::Relaxed) + 1, "seed");
+            }
+            Ok::<_, Error>(failure.map(|failure| (run, seed, failure)))
+        })?;
+        let Some((run, seed, failure)) = found else {
+            return Ok(Report { generated: passed.into_inner(), finding: None });
+        };
+        let again = workers[0].try_seed(seed);
+        Ok(Report {
+            generated: run + 1,
+            finding: Some(Finding::new(Source::Seed(seed), failure, again)),
+        })
+    }
+
+    /// Tries the files and then the adversary's cases, and shrinks the first failure.
+    pub fn on_puzzle<P: Puzzle>(&self, problem: &'a BuiltIn<P>) -> Result<Report, Error> {
+        let workers = &mut self.workers(problem)?;
+        let size = problem.size();
+        let (generated, name, found) = match self.try_files(workers)? {
+            Some(((name, _), finding)) => (0, name.as_str(), Some(finding)),
+            None => {
+                let (generated, found) = self.try_adversary::<P>(workers, size)?;
+                (generated, GENERATED, found)
+            }
+        };
+        let shrinker = Shrinker {
+            workers,
+            name,
+            size,
+            time_limit: Duration::from_millis(self.limits.time_ms),
+            began: Instant::now(),
+            time: self.shrink_time,
+            rng: Rng::new(!self.seed),
+            on_progress: self.on_progress,
+        };
+        let finding = found.map(|finding| shrinker.shrink::<P>(finding));
+        Ok(Report { generated, finding: finding.transpose()? })
+    }
+
+    fn workers(&self, problem: &'a dyn Problem) -> Result<Vec<Worker<'a>>, Error> {
+        let start = || Worker::new(CaseRunner::new(problem, self.solver, self.limits, self.stop)?);
+        (0..self.jobs).map(|_| start().map_err(|cause| cannot_start(self.jobs, cause))).collect()
+    }
+
+    /// However short the time, one input is tried.
+    fn goes_on(&self, run: usize, began: Instant) -> bool {
+        run < self.most_runs && (run == 0 || began.elapsed() < self.search_time)
+    }
+
+    fn show_passed(&self, count: usize, noun: &str) {
+        (self.on_progress)(format!("{} passed", counted(count, noun)));
+    }
+
+    fn try_files(
+        &self,
+        workers: &mut [Worker],
+    ) -> Result<Option<(&'a (String, PathBuf), Finding)>, Error> {
+        let passed = AtomicUsize::new(0);
+        let found = find_first(workers, self.files.iter(), |worker, file| {
+            let failure = worker.try_file(&file.0, &file.1)?;
+            if failure.is_none() {
+                self.show_passed(passed.fetch_add(1, Ordering::Relaxed) + 1, "file");
+            }
+            Ok::<_, Error>(failure.map(|failure| (file, failure)))
+        })?;
+        Ok(found.map(|(file, failure)| {
+            let again = workers[0].try_file(&file.0, &file.1);
+            (file, Finding::new(Source::File(file.1.clone()), failure, again))
+        }))
+    }
+
+    /// Returns how many cases were tried, too.
+    fn try_adversary<P: Puzzle>(
+        &self,
+        workers: &mut [Worker],
+        size: Option<usize>,
+    ) -> Result<(usize, Option<Finding>), Error> {
+        let began = Instant::now();
+        let mut rng = Rng::new(self.seed);
+        let batches = Batches {
+            name: GENERATED,
+            most_cases: MOST_CASES,
+            time_limit: Duration::from_millis(self.limits.time_ms),
+            wanted: None,
+            on_pass: &|count| self.show_passed(count, P::PROFILE.noun),
+        };
+        let (tried, found) = batches.search::<P>(workers, |run, cases| {
+            // Small cases come first: they fail as often per second, and shrink sooner.
+            let scale = ((run + 1) as f64 / 8.0).min(1.0);
+            (cases > 0 || self.goes_on(run, began)).then(|| P::adversary(&mut rng, scale, size))
+        })?;
+        let finding = found.map(|FailingCases { cases, failure }| {
+            Finding::new(Source::Adversary, failure, workers[0].try_cases::<P>(GENERATED, &cases))
+        });
+        Ok((tried, finding))
+    }
+}

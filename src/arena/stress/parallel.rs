@@ -1,0 +1,70 @@
+//! A search on several threads that finds what one thread would.
+
+use std::fmt::Display;
+use std::sync::Mutex;
+use std::thread;
+
+use crate::arena::error::Error;
+
+const NO_PANIC: &str = "no worker panics";
+
+/// Tests items on all `workers` at once, and returns what the earliest item found, or its error.
+pub(super) fn find_first<Worker: Send, Item, Found: Send, Fault: From<Error> + Send>(
+    workers: &mut [Worker],
+    items: impl Iterator<Item = Item> + Send,
+    test: impl Fn(&mut Worker, Item) -> Result<Option<Found>, Fault> + Sync,
+) -> Result<Option<Found>, Fault> {
+    // Items are handed out in order, so when one is a find, all before it are already under way.
+    let queue = Mutex::new(Some(items.enumerate()));
+    let next = || queue.lock().expect(NO_PANIC).as_mut()?.next();
+    let work = |worker: &mut Worker| {
+        let find = std::iter::from_fn(next)
+            .find_map(|(index, item)| Some((index, test(worker, item).transpose()?)));
+        *queue.lock().expect(NO_PANIC) = None;
+        find
+    };
+    let jobs = workers.len();
+    thread::scope(|scope| {
+        // No item begins until every thread has started: short of processes, a solver would be blamed.
+        let mut closed_queue = queue.lock().expect(NO_PANIC);
+        let items = closed_queue.take();
+        let start = |worker| thread::Builder::new().spawn_scoped(scope, || work(worker));
+        let threads: Result<Vec<_>, _> = workers.iter_mut().map(start).collect();
+        let threads = threads.map_err(|cause| cannot_start(jobs, cause))?;
+        *closed_queue = items;
+        drop(closed_queue);
+        let finds = threads.into_iter().filter_map(|thread| thread.join().expect(NO_PANIC));
+        finds.min_by_key(|&(index, _)| index).map(|(_, result)| result).transpose()
+    })
+}
+
+pub(super) fn cannot_start(jobs: usize, cause: impl Display) -> Error {
+    Error::Other(format!("cannot start {jobs} jobs: {cause}. Try a smaller --jobs"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+
+    #[test]
+    fn every_worker_takes_part_and_the_earliest_find_counts() {
+        let all_busy = Barrier::new(4);
+        let found = find_first(&mut [(); 4], 0.., |(), item| {
+            all_busy.wait();
+            if item == 3 { Err(Error::Interrupted) } else { Ok(Some(item)) }
+        });
+        assert_eq!(found.unwrap(), Some(0));
+    }
+
+    #[test]
+    fn without_a_find_each_item_is_tested_once() {
+        let mut sums = [0; 3];
+        let found = find_first(&mut sums, 1..=100, |sum, item| {
+            *sum += item;
+            Ok::<Option<()>, Error>(None)
+        });
+        assert_eq!((found.unwrap(), sums.iter().sum()), (None, 5050));
+    }
+}

@@ -1,0 +1,65 @@
+//! New cases that are smaller than a failing one. Editing a case stops where every part of it is
+//! needed, though an unlike and much smaller one may fail too.
+
+use std::collections::HashSet;
+use std::marker::PhantomData;
+
+use crate::puzzle::Puzzle;
+use crate::random::Rng;
+
+/// The cells of all the cases together: 100,000 gardens of 7 x 7.
+const MOST_CELLS: usize = 5_000_000;
+/// After so many draws in a row that are too large or not new, there is little left to find.
+const MOST_MISSES: usize = 1000;
+
+/// A case's size, as whoever debugs with it sees it.
+pub(super) fn line_count(case: &impl ToString) -> usize {
+    case.to_string().lines().count()
+}
+
+/// Distinct cases with fewer lines than `too_many`.
+pub(super) struct SmallerCases<'a, P> {
+    rng: &'a mut Rng,
+    size: Option<usize>,
+    too_many: usize,
+    scale: f64,
+    cells: usize,
+    seen: HashSet<String>,
+    puzzle: PhantomData<fn() -> P>,
+}
+
+impl<'a, P> SmallerCases<'a, P> {
+    pub fn new(rng: &'a mut Rng, size: Option<usize>, too_many: usize) -> Self {
+        Self {
+            rng,
+            size,
+            too_many,
+            scale: 1.0,
+            cells: 0,
+            seen: HashSet::new(),
+            puzzle: PhantomData,
+        }
+    }
+}
+
+impl<P: Puzzle> Iterator for SmallerCases<'_, P> {
+    type Item = P::Case;
+
+    fn next(&mut self) -> Option<P::Case> {
+        if self.cells >= MOST_CELLS {
+            return None;
+        }
+        for _ in 0..MOST_MISSES {
+            let case = P::adversary(self.rng, self.scale, self.size);
+            let text = case.to_string();
+            let is_smaller = text.lines().count() < self.too_many;
+            // The scale settles where a few draws are too large, and the rest as large as may be.
+            self.scale = (self.scale * if is_smaller { 1.01 } else { 0.9 }).clamp(0.01, 1.0);
+            if is_smaller && self.seen.insert(text) {
+                self.cells += P::side(&case).pow(2);
+                return Some(case);
+            }
+        }
+        None
+    }
+}

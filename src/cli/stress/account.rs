@@ -1,0 +1,144 @@
+//! What `stress` tells on standard error. All of it is safe to print.
+
+use std::time::Duration;
+
+use super::excerpt;
+use crate::arena::record::Verdict;
+use crate::arena::stress::{Finding, Shrinking, Source};
+use crate::puzzle::Profile;
+use crate::text::{counted, printable};
+
+/// What was generated.
+#[derive(Clone, Copy)]
+pub(super) enum Generated {
+    Cases { profile: &'static Profile, seed: u64 },
+    Seeds { first: u64 },
+}
+
+impl Generated {
+    pub fn seed(self) -> u64 {
+        let (Self::Cases { seed, .. } | Self::Seeds { first: seed }) = self;
+        seed
+    }
+
+    fn profile(self) -> Option<&'static Profile> {
+        match self {
+            Self::Cases { profile, .. } => Some(profile),
+            Self::Seeds { .. } => None,
+        }
+    }
+}
+
+pub(super) struct Account {
+    pub files: usize,
+    pub generated: Generated,
+    /// How many cases or seeds were tried.
+    pub count: usize,
+    pub shrink_time: Duration,
+}
+
+impl Account {
+    pub fn of_no_failure(&self) -> String {
+        let files = (self.files > 0).then(|| counted(self.files, "file"));
+        let generated = (self.count > 0).then(|| self.tried());
+        format!(
+            "No failure in {}.",
+            Vec::from_iter(files.into_iter().chain(generated)).join(" and ")
+        )
+    }
+
+    /// Where the failure was found, and how far it was shrunk.
+    pub fn of_search(&self, finding: &Finding) -> String {
+        let place = match &finding.source {
+            Source::File(path) => format!("in {}", printable(&path.to_string_lossy())),
+            Source::Adversary => format!("within {}", self.tried()),
+            Source::Seed(seed) => {
+                format!("on seed {seed}, after {} passed", counted(self.count - 1, "seed"))
+            }
+        };
+        let shrinking = match finding.shrinking {
+            Shrinking::Unavailable => ".".into(),
+            Shrinking::Done { drawn: 0 } => ", and shrank it.".into(),
+            Shrinking::Done { drawn } => {
+                let noun = self.generated.profile().map_or("case", |profile| profile.noun);
+                format!(
+                    ", and shrank it. It did not show in {}.",
+                    counted(drawn, &format!("smaller {noun}"))
+                )
+            }
+            Shrinking::OutOfTime => format!(
+                ".\nShrinking ran out of time after {}, so a smaller input may fail too. \
+                 To go on, give this one to --inputs, or raise --shrink-for.",
+                humantime::format_duration(self.shrink_time)
+            ),
+            Shrinking::Interrupted => {
+                ".\nShrinking was interrupted, so a smaller input may fail too.".into()
+            }
+            Shrinking::FailsOnlyAsWritten => {
+                ".\nIt is not shrunk: the solver fails so only on the \
+                 file as it is written, and not on the same cases in the contest's format. \
+                 `gridwright validate` shows where the file departs from that."
+                    .into()
+            }
+            Shrinking::TooLarge(limit) => {
+                format!(".\nIt is not shrunk: the file is past the limit of {} MB.", limit >> 20)
+            }
+        };
+        let doubt = if finding.repeats {
+            ""
+        } else {
+            "\nA second try of the input that was found did not fail alike: \
+             the solver is near a limit, or does not always do the same."
+        };
+        format!("Found a failure {place}{shrinking}{doubt}")
+    }
+
+    /// The verdict, the two answers, and the solver's standard error.
+    pub fn of_failure(&self, Finding { failure, expected, .. }: &Finding) -> String {
+        let is_exact = self.generated.profile().is_some_and(Profile::is_exact);
+        let given = String::from_utf8_lossy(&failure.given);
+        let expected = expected.as_deref().map(String::from_utf8_lossy);
+        let comparable =
+            expected.as_ref().filter(|_| is_exact && failure.verdict == Verdict::Wrong);
+
+        let mut text = format!("\n{}: {}", failure.verdict.words(), printable(&failure.detail));
+        if let Some([expected, given]) =
+            comparable.and_then(|expected| excerpt::contrasted(expected, &given))
+        {
+            text += "\n^ marks where the two answers differ.";
+            text += &section("Expected", &expected);
+            text += &section("Given", &given);
+        } else {
+            if let Some(expected) = expected {
+                let heading =
+                    if is_exact { "Expected" } else { "Expected a winning answer, such as" };
+                text += &section(heading, &excerpt::start_of(&expected));
+            }
+            text += &section("Given", &excerpt::start_of(&given));
+        }
+        if !failure.errors.is_empty() {
+            let errors = String::from_utf8_lossy(&failure.errors);
+            text += &section("Its standard error", &excerpt::end_of(&errors));
+        }
+        text
+    }
+
+    fn tried(&self) -> String {
+        match self.generated {
+            Generated::Cases { profile, seed } => {
+                format!("{} (--seed {seed})", counted(self.count, profile.noun))
+            }
+            Generated::Seeds { first } => {
+                let last = first + (self.count as u64 - 1);
+                format!("{} ({first} to {last})", counted(self.count, "seed"))
+            }
+        }
+    }
+}
+
+fn section(heading: &str, lines: &[String]) -> String {
+    match lines {
+        [] => format!("\n\n{heading}: nothing"),
+        _ => format!("\n\n{heading}:\n{}", lines.join("\n")),
+    }
+}
