@@ -20,6 +20,8 @@ mod answer;
 mod best_known;
 mod board;
 mod bound;
+#[cfg(feature = "cli")]
+mod drawings;
 mod finisher;
 mod game;
 mod generator;

@@ -100,13 +100,14 @@ pub(super) struct RecipeArgs {
     /// Gardens or sets in each input [default: 10]
     #[arg(long, value_name = "N", value_parser = positive)]
     cases: Option<usize>,
-    /// From 0 to 1: the chance of a rose, or the most of the board that centipedes cover
+    /// From 0 to 1: the chance of a rose or of a white tile in noise, or the most of the board that centipedes cover
     #[arg(long, value_name = "SHARE", value_parser = share)]
     density: Option<f64>,
     /// Centipedes in each set
     #[arg(long, value_name = "N", value_parser = positive)]
     count: Option<usize>,
-    /// Roses: random, maze or winding. Centipedes: random, crowded or meetings [default: a mix]
+    /// Black and White: contest (the default), stripes, diagonals, rings, discs, blocks, lattice,
+    /// lettering, maze or noise. Roses: random, maze or winding. Centipedes: random, crowded or meetings [default: a mix]
     #[arg(long, value_name = "NAME")]
     style: Option<String>,
 }

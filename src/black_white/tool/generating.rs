@@ -1,18 +1,45 @@
 //! The generator's flags.
 
 use crate::black_white::Board;
+use crate::black_white::drawings::{self, LEAST_SIDE, PAINTERS};
 use crate::black_white::generator::generate_sized;
 use crate::puzzle::{Generated, Recipe};
 use crate::text::InputError;
 
-pub(super) fn generate(seed: u64, recipe: &Recipe) -> Result<Generated<Board>, InputError> {
-    match recipe.size {
-        Some(..3) => {
-            Err(InputError::new("the generator needs a size of at least 3 to scatter tiles"))
-        }
-        Some(side) if side > Board::MAX_SIDE => {
-            Err(InputError::new("the size is past the limit of 512"))
-        }
-        side => Ok(Box::new(std::iter::once_with(move || generate_sized(seed, side)))),
+pub(super) const STYLES: [&str; PAINTERS.len() + 2] = {
+    let mut styles = ["contest"; PAINTERS.len() + 2];
+    let mut index = 0;
+    while index < PAINTERS.len() {
+        styles[index + 1] = PAINTERS[index].0;
+        index += 1;
     }
+    styles[index + 1] = "noise";
+    styles
+};
+
+pub(super) fn generate(seed: u64, recipe: &Recipe) -> Result<Generated<Board>, InputError> {
+    let Recipe { size: side, density, .. } = *recipe;
+    let style = recipe.style.as_deref().unwrap_or("contest");
+    let painter = PAINTERS.iter().find(|(name, _)| *name == style).map(|&(_, paint)| paint);
+    let is_noise = style == "noise";
+    let least_side = if painter.is_some() { LEAST_SIDE } else { 3 };
+    if side.is_some_and(|side| side < least_side) {
+        return Err(InputError::new(format!(
+            "the generator needs a size of at least {least_side} for the style {style}"
+        )));
+    }
+    if side.is_some_and(|side| side > Board::MAX_SIDE) {
+        return Err(InputError::new("the size is past the limit of 512"));
+    }
+    if density.is_some() && !is_noise {
+        return Err(InputError::new("--density needs --style noise"));
+    }
+    if density.is_some_and(|density| !(0.0..=1.0).contains(&density)) {
+        return Err(InputError::new("the density must be from 0 to 1"));
+    }
+    Ok(Box::new(std::iter::once_with(move || match painter {
+        Some(paint) => drawings::draw(paint, seed, side),
+        None if is_noise => drawings::noise(seed, side, density),
+        None => generate_sized(seed, side),
+    })))
 }

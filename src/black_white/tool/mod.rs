@@ -30,8 +30,8 @@ impl Puzzle for BlackWhite {
         takes_size: false,
         contest_time: Duration::from_secs(10),
         contest_memory: 1024 << 20,
-        styles: &[],
-        recipe_flags: &[],
+        styles: &generating::STYLES,
+        recipe_flags: &["density"],
         scripts: &[
             include_str!("../../../viewer/black-white-rules.js"),
             include_str!("../../../viewer/black-white-drawing.js"),
