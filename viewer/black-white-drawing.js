@@ -32,10 +32,10 @@ const tileSwatch = (colour) => (grid, palette) => {
 
 /** @type {import("./views.js").LegendEntry[]} */
 export const TILE_LEGEND = [
-  [tileSwatch(() => WHITE_TILE), "white, largest group"],
-  [tileSwatch(() => HUES[0]), "white, other groups"],
-  [(grid, palette) => grid.clear(palette.board), "black"],
-  [(grid, palette) => grid.clear(palette.boardLit), "the line just shifted"],
+  [tileSwatch(() => WHITE_TILE), "largest group"],
+  [tileSwatch(() => HUES[0]), "other groups"],
+  [(grid, palette) => grid.clear(palette.board), "black tile"],
+  [(grid, palette) => grid.clear(palette.boardLit), "line just shifted"],
   [(grid, palette) => drawHeldTile(grid, grid.centre(0, 0), grid.cell, 0, palette), "held tile, top left"],
   [(grid, palette) => drawArrow(grid, grid.centre(0, 0), 0, grid.cell / 4, palette.dim), "push it in here"],
 ];

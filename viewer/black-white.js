@@ -56,7 +56,7 @@ function shiftingHand(side) {
   /** @type {(shift: number) => boolean} */
   const exists = (shift) => shift >= 0 && shift < 4 * side;
   return {
-    hint: "Click an arrow, or drag a line the way it should go. You take over from the step shown.",
+    hint: "Press an arrow, or drag a line the way it should go. You take over from the step shown.",
     keys: [["↑ ↓", "show the cursor; arrows move it"], ["Shift arrow", "push the cursor's line"], ["Z Y", "undo, redo"], ["Esc", "back to the replay"]],
     takesOver: true,
     hasCursor: true,
@@ -127,9 +127,10 @@ class BlackWhiteView {
     const facts = [[this.tracks[0].name, score === null ? "no score" : result(shifts.length, score)]];
     if (bestKnown) facts.push(["Best known", result(bestKnown.shifts.length, bestKnown.score)]);
     if (track.isOwn) facts.push(["Yours", hasWon ? result(step, ownScore) : `${counted(step, "shift")}, not won yet`]);
-    const headline = `${track.isOwn ? "Your shift" : "Shift"} ${step} of ${track.length}${shift === null ? "" : `: ${shiftInWords(shift)}`}`;
+    const headline = `${track.isOwn ? "Your shift" : "Shift"} ${step} of ${track.length}`;
     if (hasWon) return { headline, facts, tone: "good", state: `You won in ${counted(step, "shift")}${this.margin(step)}.` };
-    return { headline, facts, state: `${counted(groups.count, "group")}, holding ${held ? "white" : "black"}` };
+    const position = `${counted(groups.count, "group")}, holding ${held ? "white" : "black"}`;
+    return { headline, facts, state: shift === null ? position : `${position}, after ${shiftInWords(shift)}` };
   }
 
   /**

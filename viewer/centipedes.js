@@ -59,13 +59,11 @@ function drawBeak(grid, row, column, direction, colour) {
  * @param {number} column
  * @param {string} sign
  * @param {SetPalette} palette
- * @param {number} radius of the ring around it, in cells
  */
-function drawMistake(grid, row, column, sign, palette, radius = 0.9) {
-  grid.ring(row, column, palette.text, radius);
-  if (!grid.isDetailed) return;
-  grid.disc(row, column, sign === "!" ? palette.alert : palette.accent, 0.42);
-  grid.label(grid.centre(row, column), sign, palette.card, grid.cell * 0.7);
+function drawSign(grid, row, column, sign, palette) {
+  const radius = Math.min(Math.max(0.36, (6 * devicePixelRatio) / grid.cell), (9 * devicePixelRatio) / grid.cell);
+  grid.disc(row, column, sign === "!" ? palette.alert : palette.accent, radius);
+  grid.label(grid.centre(row, column), sign, palette.card, 1.6 * radius * grid.cell);
 }
 
 class CentipedesView {
@@ -89,12 +87,12 @@ class CentipedesView {
     this.card = this.strikes.root;
     /** @type {import("./views.js").LegendEntry[]} */
     this.legend = [
-      [(grid) => this.drawSegment(grid, 0, 0, 0), "segment, by number"],
-      [(grid, palette) => drawBeak(grid, 0, -0.45, 1, palette.text), "the way it marches"],
+      [(grid) => this.drawSegment(grid, 0, 0, 0), "segment"],
+      [(grid, palette) => drawBeak(grid, 0, -0.45, 1, palette.text), "its direction"],
       [(grid, palette) => drawSite(grid, 0, 0, palette), "collision site"],
     ];
-    if (missed.length > 0) this.legend.push([(grid, palette) => drawMistake(grid, 0, 0, "!", palette, 0.44), "site the answer misses"]);
-    if (invented.length > 0) this.legend.push([(grid, palette) => drawMistake(grid, 0, 0, "?", palette, 0.44), "marked, but no site"]);
+    if (missed.length > 0) this.legend.push([(grid, palette) => drawSign(grid, 0, 0, "!", palette), "site missed"]);
+    if (invented.length > 0) this.legend.push([(grid, palette) => drawSign(grid, 0, 0, "?", palette), "marked, no site"]);
     const firstMistake = Math.min(missed[0] ?? Infinity, invented[0] ?? Infinity);
     if (firstMistake < Infinity) {
       /** @type {[number, number]} */
@@ -244,8 +242,15 @@ class CentipedesView {
       grid.context.globalAlpha = 0.6;
       return grid.paste(this.mistakeBitmap);
     }
+    const radius = Math.max(0.72, (7 * devicePixelRatio) / grid.cell);
     [missed, invented].forEach((cells, kind) => {
-      for (const cell of cells) drawMistake(grid, Math.floor(cell / side), cell % side, "!?"[kind], palette);
+      for (const cell of cells) {
+        const row = Math.floor(cell / side);
+        if (!grid.shows(row, cell % side)) continue;
+        grid.ring(row, cell % side, kind === 0 ? palette.alert : palette.accent, radius);
+        // The sign stands on the side of the board's middle, where there is always room.
+        drawSign(grid, row + 1.3 * radius * (row < side / 2 ? 1 : -1), cell % side, "!?"[kind], palette);
+      }
     });
   }
 }

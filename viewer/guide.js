@@ -11,8 +11,9 @@ export class Guide {
   /**
    * @param {import("./views.js").PageData} data
    * @param {[string, string][]} keys with what they do
+   * @param {string} hint on playing by hand, for screens that have no room for it beside the buttons
    */
-  constructor({ aim, rules }, keys) {
+  constructor({ aim, rules }, keys, hint) {
     /** @type {(title: string, content: Node) => HTMLDetailsElement} */
     const folded = (title, content) => element("details", {}, element("summary", {}, title), content);
     this.rules = folded("Rules", element("ul", {}, ...rules.map((rule) => element("li", {}, rule))));
@@ -22,7 +23,7 @@ export class Guide {
     ]);
     const keyList = folded("Keys", element("dl", {}, ...keyRows));
     keyList.className = "keys";
-    this.root = element("section", { className: "card guide" }, element("p", { className: "aim" }, aim), this.legend, this.rules, keyList);
+    this.root = element("section", { className: "card guide" }, element("p", { className: "aim" }, aim), this.legend, element("p", { className: "hint hand-hint" }, hint), this.rules, keyList);
   }
 
   /**

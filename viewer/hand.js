@@ -28,12 +28,12 @@ export class HandControls {
     this.player = player;
     /** @type {(picture: import("./dom.js").IconName, label: string, title: string, onclick: () => void) => HTMLButtonElement} */
     const button = (picture, label, title, onclick) =>
-      element("button", { ariaLabel: label, title, onclick }, icon(picture), element("span", { className: hand.hasCursor ? "" : "spare" }, label));
+      element("button", { ariaLabel: label, title, onclick }, icon(picture), element("span", { className: hand.hasCursor ? "" : "wordless" }, label));
     this.undoButton = button("undo", "Undo", "Take back your last change (Z)", () => this.undo());
     this.redoButton = button("redo", "Redo", "Make it again (Y)", () => this.redo());
     this.clearButton = button("bad", "Clear", "Start afresh; Undo brings your moves back", () => this.clear());
     this.saveButton = button("save", "Save", "Save all moves of the tab shown, in the contest's format", () => this.save());
-    const arrows = hand.hasCursor ? [] : [3, 0, 2, 1].map((heading) => iconButton(HEADING_NAMES[heading], `Walk ${HEADING_NAMES[heading]}`, () => this.steer(heading, true)));
+    const arrows = hand.hasCursor ? [] : [3, 0, 2, 1].map((heading) => iconButton(`${HEADING_NAMES[heading]}ward`, `Walk ${HEADING_NAMES[heading]}`, () => this.steer(heading, true)));
     const buttons = element("div", { className: "buttons" }, ...arrows, this.undoButton, this.redoButton, this.clearButton);
     if (hand.answer) buttons.append(this.saveButton);
     this.root = element("section", { className: "hand" }, element("h2", {}, "Try it yourself"), buttons, element("p", { className: "hint" }, hand.hint));

@@ -86,7 +86,7 @@ class Player {
     this.view = this.createView();
     this.track = this.view.tracks[0];
     this.hand = this.view.hand && new HandControls(this, this.view.hand);
-    this.guide = new Guide(data, [...PLAYER_KEYS, ...(data.cases.length > 1 ? CASE_KEYS : []), ...(this.view.hand?.keys ?? [])]);
+    this.guide = new Guide(data, [...PLAYER_KEYS, ...(data.cases.length > 1 ? CASE_KEYS : []), ...(this.view.hand?.keys ?? [])], this.view.hand?.hint ?? "");
     this.root = this.assemble();
     host.replaceChildren(this.root);
     this.listen();
@@ -178,6 +178,7 @@ class Player {
   assemble() {
     const help = iconButton("unsure", "Rules and legend", () => this.guide.reveal());
     help.classList.add("help");
+    this.zoomButtons[2].classList.add("spare");
     const deck = element(
       "div",
       { className: "deck" },

@@ -20,6 +20,8 @@ import { VIEWS } from "./views.js";
 /** @typedef {import("./drawing.js").Grid} RoseGrid */
 
 const ROUTE_LETTERS = "URDL";
+/** The least size of a cell, in CSS pixels, at which a rose is more than a square. */
+const ROUND_ROSE = 5;
 
 /**
  * @param {RoseGrid} grid
@@ -28,8 +30,8 @@ const ROUTE_LETTERS = "URDL";
  * @param {string} colour
  */
 function drawRose(grid, row, column, colour) {
-  grid.disc(row, column, `${colour}90`, 0.37);
-  grid.disc(row, column, colour, 0.18);
+  grid.disc(row, column, `${colour}60`, 0.38);
+  grid.disc(row, column, `${colour}d0`, 0.18);
 }
 
 /**
@@ -156,8 +158,8 @@ class RosesView {
     /** @type {[string, string | number][]} */
     const facts = [["Fewest possible", atLeast < cost ? `${atLeast} to ${cost}, not proven` : cost], ["Gridwright's route tramples", cost]];
     if (given !== null) facts.push(["The answer says", given]);
-    const status = { headline: `${this.isOwn ? "Your step" : "Gridwright's step"} ${step} of ${track.length}`, facts, focus };
-    if (!this.isOwn || this.isOnMap(focus)) return { ...status, state: `${counted(worst, "rose")} trampled in the worst facing` };
+    const status = { headline: `${this.isOwn ? "Your step" : "Step"} ${step} of ${track.length}`, facts, focus };
+    if (!this.isOwn || this.isOnMap(focus)) return { ...status, state: `${counted(worst, "rose")} in the worst facing` };
     const out = `You are out with ${counted(worst, "rose")}`;
     if (worst <= atLeast) return { ...status, tone: "good", state: `${out}: the fewest possible.` };
     const comparison = worst === cost ? "as many as" : `${Math.abs(worst - cost)} ${worst > cost ? "more" : "fewer"} than`;
@@ -190,10 +192,10 @@ class RosesView {
    */
   drawRoses(grid, palette) {
     const { side } = this.data;
-    if (grid.isDetailed) return grid.forEachInSight((row, column) => this.roses[row * side + column] && drawRose(grid, row, column, palette.rose));
+    if (grid.cell >= ROUND_ROSE * devicePixelRatio) return grid.forEachInSight((row, column) => this.roses[row * side + column] && drawRose(grid, row, column, palette.rose));
     const bitmap = this.bitmaps.get(palette.rose) ?? bitmapOf(side, [palette.rose], (cell) => this.roses[cell] - 1);
     this.bitmaps.set(palette.rose, bitmap);
-    grid.context.globalAlpha = 0.55;
+    grid.context.globalAlpha = 0.45;
     grid.paste(bitmap);
   }
 
@@ -210,7 +212,7 @@ class RosesView {
     const width = Math.max(2 * pixel, Math.min(0.24, 8 * pixel));
     /** @type {(cell: number[]) => number[]} The last step ends on the edge, however large the cells are. */
     const onEdge = (cell) => cell.map((line) => Math.max(-0.5, Math.min(line, grid.side - 0.5)));
-    if (grid.isDetailed) for (const [row, column] of trampled) grid.fill(row, column, palette.ground, 1, 1, 0);
+    if (grid.cell >= ROUND_ROSE * devicePixelRatio) for (const [row, column] of trampled) grid.fill(row, column, palette.ground, 1, 1, 0);
     // The other route runs a little to the side, so that it shows where the two are one.
     grid.line(this.otherWalks[facing].cells.map((cell) => onEdge(cell).map((line) => line + width)), `${otherColour}b0`, width / 2);
 
@@ -220,7 +222,7 @@ class RosesView {
     grid.line([...trail.slice(0, -1), here], colour, width);
     drawPlinth(grid, palette);
     if (trail.length > 1) grid.disc(here[0], here[1], colour, Math.max(4 * pixel, 1.2 * width));
-    for (const [row, column] of trampled) grid.cross(row, column, palette.alert, Math.max(0.28, 1.8 * pixel));
+    for (const [row, column] of trampled) grid.cross(row, column, palette.alert, Math.max(0.3, 1.8 * pixel));
   }
 }
 

@@ -1,0 +1,149 @@
+// The player on each screen, under fingers, and in a page that is not its own.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { BROWSERS, SCREENS, close, file, gridwright, shows, text } from "./browser.js";
+import { boxOf, button, drag, finish, generated, openReplay, picture, pointAt, press, savedText } from "./replay.js";
+
+after(close);
+
+const middleOf = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
+
+/** An answer that fails, so that the banner and the list take all the room that they can. */
+function wrongAnswer(puzzle, input) {
+  if (puzzle === "black-white") return "0 -1\n1 -1\n2 -1\n";
+  return gridwright("solve", puzzle, input).stdout.replace(/most \d+/, "most 99").replace("X", ".");
+}
+
+for (const browser of BROWSERS) {
+  for (const puzzle of ["black-white", "roses", "centipedes"]) {
+    test(`${browser}: ${puzzle} plays, seeks, changes theme, and gives its rules`, async () => {
+      const page = await openReplay([puzzle, generated(puzzle), "--time", "200ms"], { browser });
+      const start = await picture(page);
+      await page.click(button("Play"));
+      await page.waitForFunction(() => document.querySelector("[type=range]").valueAsNumber >= 1);
+      await press(page, "End");
+      await shows(page, ".headline", / (\d+) of \1$/);
+      assert.notEqual(await picture(page), start);
+      await page.click(button("First step"));
+      assert.equal(await picture(page), start);
+      await page.click("header button");
+      assert.notEqual(await picture(page), start);
+      await page.click("header button");
+
+      assert.ok((await page.$$(".legend li")).length >= 3);
+      await page.click(".guide summary");
+      await shows(page, ".guide", { "black-white": /You hold one tile/, roses: /You start on the plinth/, centipedes: /In each round/ }[puzzle]);
+      await finish(page);
+    });
+
+    test(`${browser}: ${puzzle} has its verdict, board and controls on every screen at once`, async () => {
+      const input = generated(puzzle);
+      const words = [puzzle, input, file("answer", wrongAnswer(puzzle, input))];
+      for (const [screen, { width, height }] of Object.entries(SCREENS)) {
+        const page = await openReplay(words, { browser, screen });
+        const boxes = await page.$$eval(".deck :is(.banner, canvas, button, select, input)", (all) => all.map((each) => each.getBoundingClientRect().toJSON()));
+        for (const box of boxes) assert.ok(box.left >= 0 && box.top >= 0 && box.right <= width && box.bottom <= height, `${screen}: ${JSON.stringify(box)}`);
+        const stage = await boxOf(page, ".stage");
+        assert.ok(Math.min(stage.width, stage.height) >= 280, `${screen}: ${JSON.stringify(stage)}`);
+        assert.ok(await page.evaluate((width) => document.documentElement.scrollWidth <= width, width), screen);
+        await finish(page);
+      }
+    });
+  }
+
+  test(`${browser}: a large board zooms about the pointer, and a drag then pans it`, async () => {
+    const page = await openReplay(["black-white", generated("black-white", "--size", "200"), file("answer", "0 -1\n")], { browser });
+    const place = await pointAt(page, 200, 90, 110);
+    const cellUnder = async ({ x, y }) => {
+      await page.mouse.move(x + 1, y);
+      await page.mouse.move(x, y);
+      return (await text(page, ".tip")).match(/^row (\d+), column (\d+)$/).slice(1).map(Number);
+    };
+    const before = await cellUnder(place);
+    for (let turn = 0; turn < 8; turn++) await page.mouse.wheel({ deltaY: -120 });
+    await page.waitForSelector(".stage.zoomed");
+    const zoomed = await cellUnder(place);
+    assert.ok(before.every((line, axis) => Math.abs(line - zoomed[axis]) <= 1), `${before} became ${zoomed}`);
+    await drag(page, place, { x: place.x - 150, y: place.y });
+    assert.ok((await cellUnder(place))[1] > zoomed[1] + 2);
+    await shows(page, ".headline", /^Shift 0 of 1$/);
+    await press(page, "f");
+    assert.deepEqual(await cellUnder(place), before);
+    await finish(page);
+  });
+}
+
+test("fingers tap, swipe, pinch and pan", async () => {
+  const page = await openReplay(["black-white", generated("black-white"), file("answer", "")], { screen: "phone" });
+  const swipe = async (from, to) => {
+    const finger = await page.touchscreen.touchStart(from.x, from.y);
+    for (const share of [0.5, 1]) await finger.move(from.x + share * (to.x - from.x), from.y + share * (to.y - from.y));
+    await finger.end();
+  };
+  const arrow = await pointAt(page, 20, 4, -1);
+  await page.touchscreen.tap(arrow.x, arrow.y);
+  await swipe(await pointAt(page, 20, 6, 15), await pointAt(page, 20, 6, -1));
+  await swipe(await pointAt(page, 20, 3, 8), await pointAt(page, 20, 12, 8));
+  await shows(page, ".headline", /^Your shift 3 of 3$/);
+
+  const { x, y } = middleOf(await boxOf(page, ".stage"));
+  const fingers = [await page.touchscreen.touchStart(x - 20, y), await page.touchscreen.touchStart(x + 20, y)];
+  for (const reach of [40, 70]) for (const [index, finger] of fingers.entries()) await finger.move(x + (2 * index - 1) * reach, y);
+  for (const finger of fingers) await finger.end();
+  await page.waitForSelector(".stage.zoomed");
+  const zoomed = await picture(page);
+  await swipe({ x, y }, { x: x - 80, y: y + 60 });
+  await page.waitForFunction((before) => document.querySelector(".stage").toDataURL() !== before, {}, zoomed);
+  assert.equal(await savedText(page), "3\n4 -1\n6 20\n-1 8\n");
+  assert.equal(await page.evaluate(() => scrollY + visualViewport.scale), 1);
+  await finish(page);
+});
+
+test("a finger walks a route on any of the four maps", async () => {
+  const page = await openReplay(["roses", file("garden", `9\n${Array(9).fill(".".repeat(9)).with(4, "....P....").join("\n")}\n`)], { screen: "sideways" });
+  await page.tap(button("Walk up"));
+  await shows(page, ".headline", /^Your step 1 of 1$/);
+  // On the second map, which faces right, the route's own up points right.
+  const { x, y, width, height } = await boxOf(page, ".stage");
+  const finger = await page.touchscreen.touchStart(x + 0.7 * width, y + 0.3 * height);
+  await finger.move(x + 0.7 * width + 40, y + 0.3 * height);
+  await finger.end();
+  await shows(page, ".route.own", /^UU$/);
+  await finish(page);
+});
+
+test("a host page can update a player, restore it, and take it away", async () => {
+  const page = await openReplay(["black-white", generated("black-white"), file("answer", "0 -1\n1 -1\n")]);
+  // The page's own script, without the lines that mount it, is the module that the app serves.
+  await page.evaluate(() => {
+    const source = document.querySelector("script[type=module]").text.split("// The exported page")[0];
+    document.querySelector("main").hidden = true;
+    document.body.append(Object.assign(document.createElement("script"), { type: "module", text: `${source}\nwindow.mountPlayer = mountPlayer;` }));
+  });
+  await page.waitForFunction(() => window.mountPlayer);
+  const seen = await page.evaluate(() => {
+    const data = JSON.parse(document.getElementById("data").text);
+    const host = document.body.appendChild(document.createElement("div"));
+    const headline = () => host.querySelector(".headline")?.textContent;
+    const longer = structuredClone(data);
+    longer.cases[0].replay.shifts = [0, 4, 8, 12];
+    const headlines = [];
+    const player = window.mountPlayer(host, data, { step: 2 });
+    player.update(longer);
+    headlines.push(headline());
+    const saved = player.save();
+    player.unmount();
+    headlines.push(headline());
+    const withGame = (moves) => ({ ...saved, track: "Yours", step: 9, games: { [data.cases[0].fingerprint]: moves } });
+    for (const kept of [withGame([1, 2, 3]), withGame([1, 9999]), withGame("text"), { games: 7, step: "x" }, null]) {
+      const restored = window.mountPlayer(host, data, { saved: kept });
+      restored.update(longer);
+      headlines.push(headline());
+      restored.unmount();
+    }
+    return headlines;
+  });
+  assert.deepEqual(seen, ["Shift 4 of 4", null, "Your shift 3 of 3", "Your shift 0 of 0", "Your shift 0 of 0", "Shift 0 of 4", "Shift 0 of 4"]);
+  await finish(page);
+});

@@ -1,0 +1,132 @@
+// What the exported page says of an answer.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { BROWSERS, close, file, gridwright, shows, text } from "./browser.js";
+import { finish, generated, openReplay, picture, press, toneOf } from "./replay.js";
+
+after(close);
+
+const PUZZLES = ["black-white", "roses", "centipedes"];
+const banner = (page) => page.$eval(".banner p", (words) => words.textContent);
+
+for (const puzzle of PUZZLES) {
+  test(`${puzzle}: an answer that cannot be read fails at once, and ours is never green`, async () => {
+    const input = generated(puzzle);
+    for (const answer of ["", "Traceback (most recent call last):\n"]) {
+      const page = await openReplay([puzzle, input, file("answer", answer)]);
+      const [title, ...detail] = gridwright("check", puzzle, input, "answer").stdout.split("\n")[0].split(": ");
+      assert.equal(title, "Malformed answer");
+      assert.ok((await banner(page)).startsWith(`${title} ${detail.join(": ")}`), await banner(page));
+      await press(page, "End");
+      assert.equal(await page.$(".good"), null);
+      await finish(page);
+    }
+    const page = await openReplay([puzzle, input, "--time", puzzle === "black-white" ? "200ms" : "60s"]);
+    await shows(page, ".banner", /^Gridwright's answer/);
+    await press(page, "End");
+    assert.equal(await page.$(".good"), null);
+    await finish(page);
+  });
+}
+
+for (const browser of BROWSERS) {
+  test(`${browser}: a file opens on its wrong case, which the list marks`, async () => {
+    const gardens = generated("roses");
+    const lines = gridwright("solve", "roses", gardens).stdout.split("\n");
+    const page = await openReplay(["roses", gardens, file("answer", lines.with(6, "At most 99 rose(s) trampled.").join("\n"))], { browser });
+    await shows(page, ".banner", /^Wrong answer case 7: expected \d+, given 99/);
+    const marks = await page.$$eval(".picker option", (options) => options.map((option) => option.text.at(-1)).join(""));
+    assert.equal(marks, "✓✓✓✓✓✓✗✓✓✓");
+    await press(page, "]");
+    assert.equal(await toneOf(page, ".banner"), "good");
+    await shows(page, ".tally", /^1 failed$/);
+    await page.click(".tally");
+    assert.equal(await toneOf(page, ".banner"), "bad");
+    await finish(page);
+  });
+
+  test(`${browser}: a losing answer names its fault at step 0, and shows no score`, async () => {
+    const page = await openReplay(["black-white", file("board", "3\nXX.\n...\n.X.\n"), file("answer", "1\n2 -1\n")], { browser });
+    await shows(page, ".headline", /^Shift 0 of 1$/);
+    await shows(page, ".banner", /2 groups remain: 2 tiles at row 0, column 0; 1 tile at row 2, column 2/);
+    await page.click(".reveal");
+    await shows(page, ".headline", /^Shift 1 of 1$/);
+    await press(page, "ArrowUp", "Shift+ArrowLeft");
+    await shows(page, ".facts", /Yours\s+2 shifts, not won yet/);
+    assert.doesNotMatch(await text(page, ".player"), /score \d/);
+    await finish(page);
+  });
+}
+
+test("text after the last answer fails a file whose cases are all right", async () => {
+  const page = await openReplay(["roses", file("garden", "1\nP\n"), file("answer", "At most 0 rose(s) trampled.\ndone\n")]);
+  assert.equal(await toneOf(page, ".banner"), "bad");
+  assert.match(await banner(page), /^Malformed answer line 2.*This garden by itself: Accepted/);
+  await finish(page);
+});
+
+test("a garden that is not proven is not green", async () => {
+  const garden = generated("roses", "--size", "401", "--cases", "1", "--density", "0.7");
+  const page = await openReplay(["roses", garden, "--time", "1ns"]);
+  await press(page, "End");
+  await shows(page, ".banner", /^Not proven/);
+  await shows(page, ".facts", /\d+ to \d+, not proven/);
+  assert.equal(await page.$(".good"), null);
+  await finish(page);
+});
+
+test("users' text stays text", async () => {
+  const board = file(`<img src=x onerror="document.title='owned'">`, "3\nX.X\n...\n..X\n");
+  const page = await openReplay(["black-white", board, file("<b>answer", "2\n0 -1\n</script><b> 1\n")]);
+  await shows(page, ".banner", /^Malformed answer line 3.*<\/script><b>/);
+  assert.equal(await text(page, ".files"), `${board} · <b>answer`);
+  assert.equal(await page.$("img, b"), null);
+  await finish(page);
+});
+
+test("each centipede case ends as the solver says, and tells who struck whom", async () => {
+  const sets = generated("centipedes", "--cases", "8", "--count", "25");
+  const outcomes = gridwright("solve", "centipedes", sets, "--json").stdout.trim().split("\n").map((line) => JSON.parse(line));
+  const page = await openReplay(["centipedes", sets]);
+  let strikes = 0;
+  for (const [index, { sites, fell_off: fellOff, rounds }] of outcomes.entries()) {
+    await press(page, "End");
+    await shows(page, ".state", new RegExp(`^Round ${rounds}:`));
+    const stopped = sites.reduce((sum, { segments }) => sum + segments, 0);
+    await shows(page, ".facts", new RegExp(`marching\\s+0\\s+Stopped\\s+${stopped} in ${sites.length} sites?\\s+Fell off\\s+${fellOff}$`));
+    const told = await page.$$eval(".story button", (lines) => lines.map((line) => [line.textContent, ...[...line.querySelectorAll(".chip")].map((chip) => chip.style.background)]));
+    sites.forEach(({ x, y, round, centipedes: [struck, striker] }, place) => {
+      assert.ok(told[place][0].startsWith(`${striker} strikes ${struck} at (${x}, ${y}) round ${round},`), told[place][0]);
+      assert.notEqual(told[place][1], told[place][2]);
+      strikes++;
+    });
+    if (sites.length > 0) {
+      const { x, y, round, centipedes: [struck, striker] } = sites.at(-1);
+      await page.click(".story li:last-child button");
+      assert.equal(await text(page, ".state"), `Round ${round}: centipede ${striker} strikes ${struck} at (${x}, ${y})`);
+      const [, step] = (await text(page, ".headline")).match(/Turn (\d+)/);
+      const frame = gridwright("view", "centipedes", sets, "--case", `${index + 1}`, "--step", step).stdout;
+      const [, formed, fallen] = frame.match(/(\d+) sites?, (\d+) fell off/);
+      await shows(page, ".facts", new RegExp(` in ${formed} sites?\\s+Fell off\\s+${fallen}$`));
+    }
+    await press(page, "]");
+  }
+  assert.ok(strikes > 20);
+  await finish(page);
+});
+
+test("the cells that a printout gets wrong are marked from the first step on", async () => {
+  const sets = file("set", "2\nR 3 5 5\nL 2 20 5\n");
+  const right = gridwright("solve", "centipedes", sets).stdout;
+  const accepted = await openReplay(["centipedes", sets, file("answer", right)]);
+  const unmarked = await picture(accepted);
+  await finish(accepted);
+  const page = await openReplay(["centipedes", sets, file("answer", right.replace("X", "."))]);
+  await shows(page, ".banner", /cell \(13, 5\): expected X/);
+  await shows(page, ".legend", /site missed/);
+  assert.notEqual(await picture(page), unmarked);
+  await page.click(".reveal");
+  await shows(page, ".state", /0 strikes 1 at \(13, 5\)/);
+  await finish(page);
+});
