@@ -60,11 +60,24 @@ pub(crate) struct Frame {
     pub verdict: Option<Verdict>,
     /// Lines of ASCII text above the boards.
     pub caption: Vec<String>,
+    /// What has just happened, if that is worth a word. Piped text, whose format is fixed, omits it.
+    pub event: Option<String>,
     /// Boards of one size, shown side by side.
     pub panels: Vec<Panel>,
     /// Each kind of cell, with its meaning.
     pub legend: Vec<(Cell, &'static str)>,
     pub aim: &'static str,
+}
+
+impl Frame {
+    /// The caption, with the event at the end of its last line.
+    pub fn full_caption(&self) -> Vec<String> {
+        let mut lines = self.caption.clone();
+        if let Some((line, event)) = lines.last_mut().zip(self.event.as_ref()) {
+            *line += &format!("; {event}");
+        }
+        lines
+    }
 }
 
 pub(crate) struct Panel {

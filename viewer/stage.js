@@ -16,15 +16,42 @@ export function turned([across, down], quarters) {
   return quarters % 4 === 0 ? [across, down] : turned([-down, across], quarters - 1);
 }
 
+/**
+ * @param {number} x of the middle; all four in CSS pixels
+ * @param {number} y
+ * @param {number} across
+ * @param {number} down
+ * @returns {import("./drawing.js").Box} in device pixels
+ */
+function boxAround(x, y, across, down) {
+  const [left, top, width, height] = [x - across / 2, y - down / 2, across, down].map((length) => Math.round(length * devicePixelRatio));
+  return { left, top, width, height };
+}
+
+/**
+ * @param {import("./drawing.js").Box} first
+ * @param {import("./drawing.js").Box} second
+ * @returns {import("./drawing.js").Box}
+ */
+function overlap(first, second) {
+  const left = Math.max(first.left, second.left);
+  const top = Math.max(first.top, second.top);
+  const right = Math.min(first.left + first.width, second.left + second.width);
+  const bottom = Math.min(first.top + first.height, second.top + second.height);
+  return { left, top, width: right - left, height: bottom - top };
+}
+
 export class Stage {
   canvas = element("canvas", { className: "stage", tabIndex: 0, role: "img" });
   /** @type {import("./views.js").Board} */
   board = { side: 1, panels: 1, hasRim: false, countsRowsUpward: false };
   zoom = 1;
-  /** @type {[number, number]} From the middle of the board to that of the first panel's box, in cells. */
+  /** @type {[number, number]} From the middle of the board to that of the first panel's room, in cells. */
   offset = [0, 0];
   /** @type {Grid[]} As laid out last. */
   grids = [];
+  /** @type {number[][]} Of the room for each panel, in CSS pixels. */
+  middles = [];
   /** The size of a cell at a zoom of 1, in CSS pixels. */
   fittedCell = 1;
 
@@ -55,24 +82,23 @@ export class Stage {
     this.fittedCell = fitted / side;
     this.zoom = Math.max(1, Math.min(this.zoom, this.closestZoom));
     const extent = fitted * this.zoom;
-    // Boxes that are turned against each other must be square.
-    const [width, height] = [roomX, roomY].map((room) => Math.min(extent, panels > 1 ? Math.min(roomX, roomY) : room));
+    // Panels that are turned against each other must be square.
+    const [width, height] = panels > 1 ? [fitted, fitted] : [roomX, roomY];
     const cell = extent / side;
-    /** @type {(offset: number, length: number) => number} */
-    const held = (offset, length) => Math.sign(offset) * Math.min(Math.abs(offset), (extent - length) / cell / 2);
-    this.offset = [held(this.offset[0], width), held(this.offset[1], height)];
+    // The board may move until its edge is where it lay when it was fitted, so any zoom can keep its anchor.
+    const slack = (extent - fitted) / cell / 2;
+    /** @type {(offset: number) => number} */
+    const held = (offset) => Math.max(-slack, Math.min(offset, slack));
+    this.offset = [held(this.offset[0]), held(this.offset[1])];
 
-    /** @type {(x: number, y: number, wide: number, high: number) => import("./drawing.js").Box} */
-    const inPixels = (x, y, wide, high) => {
-      const [boxLeft, boxTop, boxWidth, boxHeight] = [x, y, wide, high].map((length) => Math.round(length * devicePixelRatio));
-      return { left: boxLeft, top: boxTop, width: boxWidth, height: boxHeight };
-    };
-    this.grids = Array.from({ length: panels }, (_, panel) => {
-      const x = canvas.clientWidth / 2 + ((panel % across) - across / 2) * (left + width + edge) + left;
-      const y = canvas.clientHeight / 2 + (Math.floor(panel / across) - down / 2) * (top + height + edge) + top;
+    this.middles = Array.from({ length: panels }, (_, panel) => [
+      canvas.clientWidth / 2 + ((panel % across) - across / 2) * (left + width + edge) + left + width / 2,
+      canvas.clientHeight / 2 + (Math.floor(panel / across) - down / 2) * (top + height + edge) + top + height / 2,
+    ]);
+    this.grids = this.middles.map(([x, y], panel) => {
       const [offsetX, offsetY] = turned(this.offset, panel);
-      const whole = inPixels(x + (width - extent) / 2 - offsetX * cell, y + (height - extent) / 2 - offsetY * cell, extent, extent);
-      return new Grid(context, inPixels(x, y, width, height), whole, side, rim * devicePixelRatio);
+      const whole = boxAround(x - offsetX * cell, y - offsetY * cell, extent, extent);
+      return new Grid(context, overlap(whole, boxAround(x, y, width, height)), whole, side, rim * devicePixelRatio);
     });
   }
 
@@ -146,11 +172,9 @@ export class Stage {
     const before = this.zoom;
     this.zoom = Math.max(1, Math.min(before * factor, this.closestZoom));
     if (!place) return;
-    const { box } = this.grids[place.panel];
+    const [x, y] = this.middles[place.panel];
     const growth = this.zoom / before - 1;
-    const across = place.x - (box.left + box.width / 2) / devicePixelRatio;
-    const down = place.y - (box.top + box.height / 2) / devicePixelRatio;
-    this.pan(place.panel, -across * growth, -down * growth);
+    this.pan(place.panel, (x - place.x) * growth, (y - place.y) * growth);
   }
 
   /** @param {[number, number]} cell a row and a column of the first panel */
@@ -161,7 +185,7 @@ export class Stage {
 
   /** @param {[number, number]} cell */
   keepInSight([row, column]) {
-    if (this.zoom === 1) return;
+    if (this.zoom === 1 || this.grids.length === 0) return;
     const { rows, columns } = this.grids[0];
     if (row <= rows[0] || row >= rows[1] - 1 || column <= columns[0] || column >= columns[1] - 1) this.centreOn([row, column]);
   }

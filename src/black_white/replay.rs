@@ -120,7 +120,7 @@ impl Replay for GameReplay {
             (Cell::EMPTY.lit(), "just shifted"),
         ];
         let caption = vec![heading, state];
-        Frame { verdict: None, caption, panels: vec![panel], legend, aim: GUIDE.aim }
+        Frame { verdict: None, caption, event: None, panels: vec![panel], legend, aim: GUIDE.aim }
     }
 
     fn guide(&self) -> &'static Guide {

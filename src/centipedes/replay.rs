@@ -107,10 +107,10 @@ impl Replay for SetReplay {
             }
         };
         let mut state = format!("{}, {fallen} fell off", counted(sites.len(), "site"));
-        if let Some(site) = sites.last().filter(|&site| formed_at(site) == time) {
+        let mut event = sites.last().filter(|&site| formed_at(site) == time).map(|site| {
             let [struck, striker] = [0, 1].map(|arrival| site.centipedes[arrival]);
-            state += &format!("; {striker} strikes {struck} at ({}, {})", site.x, site.y);
-        }
+            format!("{striker} strikes {struck} at ({}, {})", site.x, site.y)
+        });
         let head = Cell::new(b'0', Shape::Pointed(1), Paint::Hue(self.hues[0]));
         let mut legend = vec![(head, "centipede"), (SITE, "site")];
         if let Some(&first) = self.missed.first().into_iter().chain(self.invented.first()).min() {
@@ -120,10 +120,11 @@ impl Replay for SetReplay {
                 self.missed.iter().for_each(|&cell| panel.cells[cell] = MISSED);
                 self.invented.iter().for_each(|&cell| panel.cells[cell] = INVENTED);
                 state = "Wrong: ! is a site missed, ? is no site".into();
+                event = None;
             }
         }
         let caption = vec![heading, state];
-        Frame { verdict: None, caption, panels: vec![panel], legend, aim: GUIDE.aim }
+        Frame { verdict: None, caption, event, panels: vec![panel], legend, aim: GUIDE.aim }
     }
 
     fn guide(&self) -> &'static Guide {
@@ -195,6 +196,15 @@ mod tests {
         for site in replay.outcome.sites() {
             assert_ne!(replay.hues[site.centipedes[0]], replay.hues[site.centipedes[1]]);
         }
+    }
+
+    #[test]
+    fn the_turn_of_a_strike_says_who_struck_whom() {
+        let set: Set = "2\nR 1 4 5\nL 2 6 5".parse().unwrap();
+        let mut replay = SetReplay::new(&set, solve(&set));
+        let events = [1, 2, 3].map(|step| replay.frame(step).full_caption().remove(1));
+        let strike = "1 site, 0 fell off; 1 strikes 0 at (5, 5)";
+        assert_eq!(events, ["0 sites, 0 fell off", strike, "1 site, 0 fell off"]);
     }
 
     #[test]

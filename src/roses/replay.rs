@@ -90,7 +90,7 @@ impl Replay for Walk {
             (TRAMPLED, "trampled"),
         ];
         let caption = vec![format!("Step {step} of {}", self.last_step()), self.state()];
-        Frame { verdict: None, caption, panels: panels.into(), legend, aim: GUIDE.aim }
+        Frame { verdict: None, caption, event: None, panels: panels.into(), legend, aim: GUIDE.aim }
     }
 
     fn guide(&self) -> &'static Guide {

@@ -9,6 +9,19 @@ fn with_inputs() -> Sandbox {
     sandbox
 }
 
+/// The data in the page that a command makes.
+fn page_data(sandbox: &Sandbox, view: &str) -> serde_json::Value {
+    sandbox.output(&format!("{view} -o page.html"));
+    let page = sandbox.read("page.html");
+    let (_, data) = page.split_once(r#"type="application/json">"#).unwrap();
+    serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap()
+}
+
+fn tones(page: &serde_json::Value) -> Vec<&str> {
+    let cases = page["cases"].as_array().unwrap();
+    cases.iter().map(|case| case["verdict"]["tone"].as_str().unwrap()).collect()
+}
+
 #[test]
 fn piped_frames_are_plain_text() {
     let sandbox = with_inputs();
@@ -45,6 +58,85 @@ fn wrong_answers_show_where_they_fail() {
         .prints("the answer says 5");
     let wrong = sandbox.output("solve centipedes centipedes --size 4").replace(". X", "X .");
     sandbox.feed("view centipedes centipedes - --size 4", &wrong).prints("00 . ? ! .");
+}
+
+#[test]
+fn an_unreadable_answer_fails_in_the_first_line_and_is_not_replaced_by_ours() {
+    let sandbox = with_inputs();
+    for puzzle in ["black-white", "roses", "centipedes"] {
+        for answer in ["", "Segmentation fault\n"] {
+            sandbox.write("answer", answer);
+            let checked = sandbox.run(&format!("check {puzzle} {puzzle} answer")).exits(1);
+            let verdict = checked.out.lines().next().unwrap();
+            let view = format!("view {puzzle} {puzzle} answer");
+            let text = sandbox.run(&view).exits(0).says("--> answer:").out;
+            assert!(text.starts_with(verdict), "{text}");
+            assert!(!text.contains("Won") && !text.contains("\nAt most"), "{text}");
+            assert_eq!(text.contains("Gridwright's own"), puzzle != "black-white", "{text}");
+
+            sandbox.output(&format!("{view} --step 0 -o a.svg"));
+            assert!(sandbox.read("a.svg").contains(">Malformed answer: "));
+            let page = page_data(&sandbox, &view);
+            assert_eq!(page["cases"][0]["verdict"]["title"], "Malformed answer");
+            assert!(tones(&page).iter().all(|&tone| tone == "bad"));
+        }
+    }
+}
+
+#[test]
+fn the_first_case_that_fails_is_shown_however_late_it_comes() {
+    let sandbox = Sandbox::new();
+    let answer = |case| format!("At most {} rose(s) trampled.\n", u8::from(case % 700 == 0));
+    sandbox.write("gardens", "1\nP\n".repeat(1500));
+    sandbox.write("answer", (1..=1500).map(answer).collect::<String>());
+    let view = "view roses gardens answer";
+    sandbox
+        .run(view)
+        .prints("Wrong answer: case 700: expected 0, given 1")
+        .says("showing case 700, the first that fails");
+    assert!(!sandbox.output(&format!("{view} --case 701")).contains("Wrong"));
+
+    let page = page_data(&sandbox, view);
+    assert_eq!(page["openAt"], 700);
+    assert_eq!(tones(&page), [vec!["good"; 500], vec!["bad"; 2]].concat());
+    assert_eq!(page["cases"][501]["number"], 1400);
+    assert!(page["note"].as_str().unwrap().contains("first 500 gardens, and 2 of the 2 "));
+}
+
+#[test]
+fn cases_after_an_unreadable_one_count_as_not_answered() {
+    let sandbox = Sandbox::new();
+    let right = "At most 0 rose(s) trampled.\n";
+    sandbox.write("gardens", "1\nP\n".repeat(3)).write("answer", format!("{right}oops\n{right}"));
+    let page = page_data(&sandbox, "view roses gardens answer");
+    assert_eq!(tones(&page), ["good", "bad", "bad"]);
+    assert_eq!(page["openAt"], 2);
+    sandbox
+        .run("view roses gardens answer --case 3")
+        .prints("Not answered: the answer cannot be read from case 2 on")
+        .says("answer:2:1");
+
+    sandbox.write("answer", right.repeat(4));
+    sandbox.run("view roses gardens answer").prints("Malformed answer: line 4");
+}
+
+#[test]
+fn the_output_never_replaces_an_input() {
+    let sandbox = with_inputs();
+    sandbox.write("garden.svg", "1\nP\n").write("answer.html", "At most 0 rose(s) trampled.\n");
+    sandbox.run("view roses garden.svg -o garden.svg").exits(2);
+    sandbox.run("view roses garden.svg answer.html -o ./answer.html").exits(2);
+    assert_eq!(sandbox.read("garden.svg"), "1\nP\n");
+    assert!(sandbox.read("answer.html").starts_with("At most"));
+}
+
+#[test]
+fn long_text_is_sampled_and_keeps_both_ends() {
+    let sandbox = Sandbox::new();
+    sandbox.write("set", "1\nR 1 0 0\n");
+    let ran = sandbox.run("view centipedes set --size 1000").exits(0).says(" of 1001 frames");
+    assert!(ran.out.len() < 20_000_000);
+    assert!(ran.out.starts_with("Turn 0 of 1000") && ran.out.contains("\nTurn 1000 of 1000"));
 }
 
 #[test]

@@ -67,7 +67,7 @@ for (const browser of BROWSERS) {
     await press(page, "Shift+ArrowRight", "Shift+ArrowDown", "Shift+ArrowLeft", "Shift+ArrowUp");
     assert.equal(await savedText(page), "4\n9 -1\n-1 11\n9 20\n20 11\n");
     await page.focus(button("Undo"));
-    await press(page, "Space");
+    await press(page, " ");
     await shows(page, ".headline", /^Your shift 3 of 3$/);
     assert.equal(await page.$(button("Pause")), null);
     await press(page, "Escape", "ArrowLeft");

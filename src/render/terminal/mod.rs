@@ -123,7 +123,7 @@ impl Player {
     fn rows(&mut self, frame: &Frame, screen: &Screen) -> Vec<Row> {
         let (width, height) = screen.size();
         let mut rows = verdict_rows(frame, width, 2);
-        rows.extend(frame.caption.iter().map(|line| row_of(line, None)));
+        rows.extend(frame.full_caption().iter().map(|line| row_of(line, None)));
         let room = height.saturating_sub(rows.len() + 2);
         rows.extend(self.viewport.rows(&frame.panels, width, room, screen.has_colour));
         rows.push(legend_row(frame));
