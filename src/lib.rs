@@ -46,6 +46,8 @@ mod render;
 #[cfg(feature = "cli")]
 mod scene;
 #[cfg(feature = "cli")]
+mod serve;
+#[cfg(feature = "cli")]
 mod showing;
 #[cfg(feature = "cli")]
 mod shrink;

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::Options;
@@ -148,7 +149,11 @@ pub(crate) struct Request {
     pub format: Format,
     /// The text of an answer to start from.
     pub start: Option<Vec<u8>>,
+    pub on_better: Option<Arc<OnBetter>>,
 }
+
+/// Hears of each better answer of a search from scratch, in the contest's format, with its cost.
+pub(crate) type OnBetter = dyn Fn(String, u64) + Send + Sync;
 
 pub(crate) enum Unsolved {
     /// An exact search ran out of time or memory; the text says what it did prove.

@@ -10,6 +10,7 @@ mod manual;
 mod problem;
 mod report;
 mod run;
+mod serve;
 mod solve;
 mod source;
 mod stream;
@@ -24,6 +25,7 @@ use std::time::Instant;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::puzzle::{Profile, Puzzle};
+use crate::serve::Served;
 use crate::text::printable;
 use failure::{Exit, Failure};
 
@@ -35,6 +37,10 @@ trait Job {
 macro_rules! puzzles {
     ($($puzzle:ty,)*) => {
         const PROFILES: &[Profile] = &[$(<$puzzle>::PROFILE),*];
+
+        fn served_puzzles() -> Vec<Served> {
+            vec![$(Served::of::<$puzzle>()),*]
+        }
 
         fn dispatch(name: &str, job: &impl Job) -> Result<Exit, Failure> {
             $(if name == <$puzzle>::PROFILE.name {
@@ -83,6 +89,7 @@ enum Command {
     Run(run::Run),
     Report(report::Report),
     Stress(stress::Stress),
+    Serve(serve::Serve),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  gridwright completions bash > ~/.local/share/bash-completion/completions/gridwright"
@@ -121,6 +128,7 @@ fn execute(command: Command, started: Instant) -> Result<Exit, Failure> {
         Command::Run(job) => job.execute(),
         Command::Stress(job) => job.execute(),
         Command::Report(job) => job.execute(),
+        Command::Serve(job) => job.execute(served_puzzles()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "gridwright", &mut script);

@@ -81,8 +81,8 @@ impl Report {
         if !is_by_case || page.is_some() {
             let selections = source.select(self.focus())?;
             let contents = self.contents(&selections)?;
-            if let Some(page) = &page {
-                page.write(report::html(&contents[0].comparison))?;
+            if let Some((page, path)) = page.as_ref().zip(self.html.as_ref()) {
+                page.write(report::html::page(&contents[0], &damaged, path))?;
                 if contents.len() > 1 {
                     console::say("note: the page shows only the problem of the latest run");
                 }

@@ -120,7 +120,7 @@ impl Timed<'_> {
             _ => Format::Contest,
         };
         let options = Options::new().seed(job.seed.unwrap_or(0));
-        let mut request = Request { options, format, start: None };
+        let mut request = Request { options, format, ..Request::default() };
         if !P::PROFILE.is_exact() {
             let case = source.case::<P>(cases, job.case.unwrap_or(1))?;
             return self.optimise::<P>(source, &case, request, out);

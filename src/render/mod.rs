@@ -13,6 +13,6 @@ pub(crate) use page::{
     player_script, replay_page,
 };
 pub(crate) use raster::{gif, png};
-pub(crate) use svg::{escape, svg};
+pub(crate) use svg::svg;
 pub(crate) use terminal::animate;
 pub(crate) use text::{steps_in_text, write_frames};

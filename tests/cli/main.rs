@@ -10,6 +10,8 @@ mod records;
 mod reports;
 mod sandbox;
 mod seeds;
+mod server;
+mod serving;
 mod solving;
 #[cfg(unix)]
 mod stress;

@@ -56,6 +56,10 @@ impl Archive {
             let runs = groups.flat_map(|folders| load_readable(folders, &mut damaged));
             histories.extend(History::of(runs, known(&problem.manifest)));
         }
+        Self::new(histories, damaged)
+    }
+
+    pub fn new(mut histories: Vec<History>, mut damaged: Vec<Damaged>) -> Self {
         histories.sort_by_key(|history| Reverse(history.runs[history.latest()].started));
         damaged.sort_by(|a, b| a.folder.cmp(&b.folder));
         Self { histories, damaged }

@@ -48,11 +48,6 @@ pub(crate) struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    /// Each later run against the first, with relative scores on the best of these runs.
-    pub fn of(runs: &[&'a Recorded], known: KnownCosts) -> Self {
-        Self::among(runs, &bests_of(runs, known))
-    }
-
     /// Each later run against the first, with relative scores on `bests`.
     pub fn among(runs: &[&'a Recorded], bests: &Bests) -> Self {
         Self::unpaired(runs, bests).with_pairs((1..runs.len()).map(|run| (run, 0)))

@@ -108,7 +108,8 @@ impl Contents<'_> {
         text(&self.conclusions(), &self.sections())
     }
 
-    fn sections(&self) -> Vec<Section> {
+    /// The split, the ranking and the matrix, where there are any.
+    pub(super) fn topic_sections(&self) -> Vec<Section> {
         let comparison = &self.comparison;
         let mut sections =
             Vec::from_iter(self.split.iter().map(|it| tables::split(it, comparison)));
@@ -119,6 +120,12 @@ impl Contents<'_> {
                 sections.push(tables::matrix(&Matrix::of(comparison), ranking, objective));
             }
         }
+        sections
+    }
+
+    fn sections(&self) -> Vec<Section> {
+        let comparison = &self.comparison;
+        let mut sections = self.topic_sections();
         match self.history {
             _ if self.focus != Focus::Pairs || self.split.is_some() => {}
             None => sections.extend(tables::sections(comparison)),

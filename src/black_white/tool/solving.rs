@@ -12,7 +12,11 @@ pub(super) fn solve(
     out: &mut Vec<u8>,
 ) -> Result<Option<String>, Unsolved> {
     let solution = match &request.start {
-        None => black_white::solve(board, &request.options),
+        None => black_white::solve_with(board, &request.options, |better| {
+            if let Some(on_better) = &request.on_better {
+                on_better(better.to_string(), better.shifts().len() as u64);
+            }
+        }),
         Some(text) => {
             let (start, error) = scan_answer(&mut Scanner::new(&text[..]), board.side);
             error.map_or(Ok(()), Err).map_err(Unsolved::BadStart)?;

@@ -6,7 +6,7 @@ use crate::arena::report::figures::{self, figure};
 use crate::arena::report::section::{Columns, Section};
 use crate::arena::report::split::Split;
 
-pub(super) fn by_size(comparison: &Comparison) -> Option<Section> {
+pub(crate) fn by_size(comparison: &Comparison) -> Option<Section> {
     let bands = &comparison.runs.first()?.by_size;
     let mut columns = Columns::of(&comparison.runs).add("run", |run| run.totals.name.clone());
     for (place, band) in bands.iter().enumerate() {

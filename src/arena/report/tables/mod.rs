@@ -6,7 +6,7 @@ mod pair;
 mod ranking;
 mod runs;
 
-pub(crate) use groups::split;
+pub(crate) use groups::{by_size, split};
 pub(crate) use history::{history, standing};
 pub(crate) use pair::pair;
 pub(crate) use ranking::{matrix, ranking};

@@ -1,0 +1,150 @@
+//! The report as one self-contained page: the conclusions, the runs, and then case by case.
+
+use std::path::Path;
+
+use maud::{Markup, PreEscaped, html};
+
+use super::history::{damaged_runs, history_table, role_in, runs_table};
+use super::links::Links;
+use super::pair::{conclusion, pair_figures, pair_table};
+use super::parts::brand;
+use super::run::{case_table, run_facts, run_figures, unfinished};
+use super::table::{Cell, Kind, TableOf};
+use crate::arena::report::archive::Damaged;
+use crate::arena::report::contents::Contents;
+use crate::arena::report::section::Section;
+use crate::arena::report::summary::Totals;
+use crate::arena::report::tables;
+use crate::render;
+use crate::text::printable;
+
+/// By their paths in `viewer/`, each after those that it imports.
+pub(crate) const SCRIPTS: [(&str, &str); 8] = [
+    ("dom.js", render::DOM_SCRIPT),
+    ("theme.js", render::THEME_SCRIPT),
+    ("report/address.js", include_str!("../../../../viewer/report/address.js")),
+    ("report/rows.js", include_str!("../../../../viewer/report/rows.js")),
+    ("report/axis.js", include_str!("../../../../viewer/report/axis.js")),
+    ("report/plot.js", include_str!("../../../../viewer/report/plot.js")),
+    ("report/table.js", include_str!("../../../../viewer/report/table.js")),
+    ("report/start.js", include_str!("../../../../viewer/report/start.js")),
+];
+pub(crate) const STYLE: &str = include_str!("../../../../viewer/report/report.css");
+
+/// The cases of so many runs are in the page, and of fewer if they would have more than
+/// `MOST_CASES`, so that it stays light.
+const MOST_RUNS: usize = 20;
+const MOST_CASES: usize = 30_000;
+
+/// `path` is where the page will be written.
+pub(crate) fn page(contents: &Contents, damaged: &[Damaged], path: &Path) -> String {
+    let comparison = &contents.comparison;
+    let largest = comparison.runs.iter().map(|run| run.cases.len()).max().unwrap_or(0);
+    let detailed = (MOST_CASES / largest.max(1)).clamp(2, MOST_RUNS);
+    let runs = &comparison.runs[..detailed.min(comparison.runs.len())];
+    let pairs = &comparison.pairs[..(detailed - 1).min(comparison.pairs.len())];
+    let links = Links::from_file(path, runs.iter().map(|run| &*run.totals.name).collect());
+    let title = printable(&comparison.subject.title);
+    let body = html! {
+        header.masthead { div.brand { (brand()) } div {} }
+        main {
+            h1 { (title) }
+            (conclusions(contents, pairs.len()))
+            (damaged_runs(damaged))
+            (overview(contents, &links))
+            @for (number, section) in (1..).zip(contents.topic_sections().into_iter().chain(tables::by_size(comparison))) {
+                (section_table(&section, &format!("table-{number}")))
+            }
+            @for (number, pair) in (1..).zip(pairs) {
+                details.part id={ "pair-" (number) } open[number == 1] {
+                    summary { (printable(pair.run)) span.parent { " against baseline " } (printable(pair.baseline)) }
+                    div.stack {
+                        (pair_figures(comparison, pair))
+                        (pair_table(comparison, pair, &links, &format!("seeds-{number}")))
+                    }
+                }
+            }
+            @for (number, run) in (1..).zip(runs) {
+                details.part id={ "run-" (number) } open[comparison.runs.len() == 1] {
+                    summary {
+                        (printable(&run.totals.name))
+                        @if let Some(note) = &run.totals.note { span.hint { (printable(note)) } }
+                    }
+                    div.stack {
+                        (run_facts(run.run))
+                        (run_figures(comparison, run))
+                        (unfinished(run, &links))
+                        (case_table(comparison, run, &links, &format!("cases-{number}")))
+                    }
+                }
+            }
+            p.hint {
+                @if runs.len() < comparison.runs.len() {
+                    "This page has the cases of the first " (runs.len()) " runs. "
+                }
+                code { "gridwright serve" } " shows every run, and replays its cases."
+            }
+        }
+        script type="module" { (PreEscaped(render::join_modules(&SCRIPTS.map(|(_, text)| text)))) }
+    };
+    render::document(&format!("{title}: run report"), STYLE, body)
+}
+
+/// The first `linked` pairs have a section in the page.
+fn conclusions(contents: &Contents, linked: usize) -> Markup {
+    let comparison = &contents.comparison;
+    let sentences = if comparison.pairs.is_empty() {
+        contents.conclusions()
+    } else {
+        contents.ranking.iter().map(|ranking| ranking.conclusion.clone()).collect()
+    };
+    let other = |at: usize| match contents.history {
+        Some((_, standing)) => role_in(standing, standing.places()[at + 1]),
+        None => comparison.pairs[at].baseline,
+    };
+    html! {
+        div.conclusions {
+            @for sentence in sentences {
+                section.banner.conclusion.plain { h2 { (printable(&sentence)) } }
+            }
+            @for (at, pair) in comparison.pairs.iter().enumerate() {
+                (conclusion(pair, other(at), (at < linked).then(|| format!("#pair-{}", at + 1))))
+            }
+        }
+    }
+}
+
+fn overview(contents: &Contents, links: &Links) -> Markup {
+    let comparison = &contents.comparison;
+    match contents.history {
+        Some((history, _)) => history_table(history, links),
+        None if comparison.runs.len() == 1 => html! {},
+        None => {
+            let runs: Vec<(usize, &Totals)> =
+                (1..).zip(comparison.runs.iter().map(|run| &run.totals)).collect();
+            let objective = comparison.subject.objective;
+            runs_table(&runs, objective, comparison.has_relative_scores, false, links)
+        }
+    }
+}
+
+/// A table that the terminal shows too.
+fn section_table(section: &Section, id: &str) -> Markup {
+    let Some((heading, rows)) = section.rows.split_first() else { return html! {} };
+    let mut table = TableOf::new("row", rows);
+    for (column, name) in heading.iter().enumerate() {
+        let kind = match column {
+            0 => Kind::Name,
+            _ if section.is_numeric(column) => Kind::Figure,
+            _ => Kind::Category,
+        };
+        table.column(if name.is_empty() { "place" } else { name }, kind, |row| {
+            let first_figure = row[column].split([' ', '/']).next().unwrap_or_default();
+            Cell::text(&row[column]).valued(first_figure.parse().ok())
+        });
+    }
+    html! {
+        (table.markup(id, &section.title, true))
+        @for note in &section.notes { p.hint { (note) } }
+    }
+}

@@ -1,0 +1,201 @@
+//! A recorded case: its verdict, its replay or the scorer's picture, and its files.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{self, State};
+use axum::response::{IntoResponse, Response};
+use maud::{Markup, html};
+
+use super::app::App;
+use super::files::{self, Excerpt};
+use super::limits::{EXCERPT_BYTES, MOST_TEXT_BYTES};
+use super::refusal::{Refusal, on_own_thread};
+use super::shell::{Page, Tab};
+use crate::arena::Recorded;
+use crate::arena::record::{Record, Verdict, sha1_of};
+use crate::arena::report::html::{case_address, case_facts, run_address};
+use crate::scene::{self, Tone};
+use crate::showing::Settings;
+use crate::text::printable;
+
+type Address = extract::Path<(String, String)>;
+
+/// The place of a case that has a verdict, or that the problem failed to judge.
+fn index_of(run: &Recorded, case: &str) -> Result<u64, Refusal> {
+    let index = run.manifest.cases.index_of(case);
+    let index =
+        index.ok_or_else(|| Refusal::not_found(format!("{} has no case {case}.", run.name)))?;
+    if !run.records.contains_key(&index) && !run.unjudged.contains_key(&index) {
+        return Err(Refusal::not_found(format!("Case {case} of {} has not been run.", run.name)));
+    }
+    Ok(index)
+}
+
+pub(super) async fn page(
+    State(app): State<Arc<App>>,
+    extract::Path((run, case)): Address,
+) -> Result<Page, Refusal> {
+    on_own_thread(move || {
+        let run = app.catalog.run(&run)?;
+        let index = index_of(&run, &case)?;
+        let case = run.manifest.cases.name(index);
+        let record = run.records.get(&index);
+        let address = case_address(&run.name, &case);
+        let paths = run.files(&case);
+        let content = html! {
+            (heading(&run, index))
+            @if let Some(record) = record {
+                (case_facts(&run, record))
+                @if !record.detail.is_empty() {
+                    p #recorded .banner.bad {
+                        strong { (title_of(record.verdict)) ". " } (printable(&record.detail))
+                    }
+                }
+                @if run.manifest.is_built_in() {
+                    div #player aria-busy="true" {}
+                } @else if let Some(picture) = run.picture(record) {
+                    (scorers_picture(&run, &picture, &address))
+                }
+            } @else if let Some(unjudged) = run.unjudged.get(&index) {
+                p.banner.unsure { strong { "Not judged. " } (printable(&unjudged.reason)) }
+            }
+            div.files {
+                (excerpt(&run, "Input", &paths.input, &format!("{address}/input")))
+                (excerpt(&run, "Output", &paths.output, &format!("{address}/output")))
+                (excerpt(&run, "Standard error", &paths.errors, &format!("{address}/stderr")))
+            }
+            section.card {
+                h2 { "To run this case again" }
+                pre.command { (printable(&run.replay_command(&case))) }
+            }
+        };
+        let title = format!("Case {case} of {}", run.name);
+        Ok(Page::new(&title, Tab::Runs, content).with_script("app/case.js"))
+    })
+    .await
+}
+
+fn title_of(verdict: Verdict) -> String {
+    let (first, rest) = verdict.words().split_at(1);
+    first.to_uppercase() + rest
+}
+
+fn heading(run: &Recorded, index: u64) -> Markup {
+    let address = |(_, record): (&u64, &Record)| case_address(&run.name, &record.case);
+    let previous = run.records.range(..index).next_back().map(address);
+    let next = run.records.range(index + 1..).next().map(address);
+    html! {
+        div.heading {
+            h1 {
+                span.parent { a href=(run_address(&run.name)) { (printable(&run.name)) } " / " }
+                (printable(&run.manifest.cases.name(index)))
+                @match run.records.get(&index).map(|record| record.verdict) {
+                    Some(Verdict::Accepted) => span.badge.good { "accepted" },
+                    Some(verdict) => span.badge.bad { (verdict.words()) },
+                    None => span.badge.unsure { "not judged" },
+                }
+            }
+            nav.row aria-label="Cases" {
+                a.button href=[previous] rel="prev" aria-label="Previous case" { "‹" span.wide { "\u{a0}Previous" } }
+                a.button href=[next] rel="next" aria-label="Next case" { span.wide { "Next\u{a0}" } "›" }
+            }
+        }
+    }
+}
+
+fn scorers_picture(run: &Recorded, path: &Path, case_address: &str) -> Markup {
+    let address = format!("{case_address}/picture");
+    html! {
+        @if let Err(refusal) = Excerpt::read(run, path, 0) {
+            p.banner.unsure { strong { "No picture. " } (refusal.message) }
+        } @else if files::media_type(path).starts_with("image/") {
+            img.picture src=(address) alt="The scorer’s picture";
+        } @else {
+            iframe.picture src=(address) sandbox="allow-scripts" title="The scorer’s picture" {}
+        }
+    }
+}
+
+fn excerpt(run: &Recorded, title: &str, path: &Path, address: &str) -> Markup {
+    let excerpt = Excerpt::read(run, path, EXCERPT_BYTES);
+    html! {
+        section.card {
+            div.heading {
+                h2 { (title) }
+                @if let Ok(Excerpt { whole_length: length @ 1.., .. }) = &excerpt {
+                    a.hint href=(address) { "Open, " (length) " bytes" }
+                }
+            }
+            @match &excerpt {
+                Err(refusal) => p.hint { (refusal.message) },
+                Ok(excerpt) if excerpt.bytes.is_empty() => p.hint { "Empty." },
+                Ok(excerpt) => {
+                    // A parser drops the line break that follows the tag.
+                    pre tabindex="0" { "\n" (String::from_utf8_lossy(&excerpt.bytes)) }
+                    @if !excerpt.is_whole() {
+                        p.hint { "The first " (EXCERPT_BYTES >> 10) " KB." }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub(super) async fn file(
+    State(app): State<Arc<App>>,
+    extract::Path((run, case, file)): extract::Path<(String, String, String)>,
+) -> Result<Response, Refusal> {
+    on_own_thread(move || {
+        let run = app.catalog.run(&run)?;
+        let index = index_of(&run, &case)?;
+        let paths = run.files(&run.manifest.cases.name(index));
+        let path = match file.as_str() {
+            "input" => Some(paths.input),
+            "output" => Some(paths.output),
+            "stderr" => Some(paths.errors),
+            "picture" => run.records.get(&index).and_then(|record| run.picture(record)),
+            _ => None,
+        };
+        files::send(
+            &run,
+            &path.ok_or_else(|| Refusal::not_found(format!("Case {case} has no {file}.")))?,
+        )
+    })
+    .await
+}
+
+pub(super) async fn replay(
+    State(app): State<Arc<App>>,
+    extract::Path((run, case)): Address,
+) -> Response {
+    let shared = Arc::clone(&app);
+    let work = move |options| {
+        let run = shared.catalog.run(&run)?;
+        let record = run.records.get(&index_of(&run, &case)?);
+        let Some(record) = record.filter(|_| run.manifest.is_built_in()) else {
+            return Err(Refusal::not_found("Only a judged case of a built-in puzzle has one."));
+        };
+        let puzzle = shared.puzzle(&run.manifest.puzzle)?;
+        let paths = run.files(&record.case);
+        let input = files::read_whole(&run, &paths.input, MOST_TEXT_BYTES)?;
+        let output = files::read_whole(&run, &paths.output, MOST_TEXT_BYTES)?;
+        if !sha1_of(&input[..]).is_ok_and(|sha1| sha1 == record.input_sha1) {
+            return Err(Refusal::unusable("The input has been changed since the run."));
+        }
+        let failure = || scene::Verdict::new(Tone::Bad, title_of(record.verdict), &record.detail);
+        // The replay finds a wrong answer by itself, and says so of each case.
+        let is_of_the_answer = matches!(record.verdict, Verdict::Accepted | Verdict::Wrong);
+        let settings = Settings {
+            size: run.manifest.size,
+            options,
+            input_name: format!("{}.in", record.case),
+            answer_name: format!("{}.out", record.case),
+            verdict: (!is_of_the_answer).then(failure),
+            ..Settings::default()
+        };
+        Ok(Json((puzzle.replay)(&input, Some(&output), &settings)?).into_response())
+    };
+    app.replay(work).await.unwrap_or_else(Refusal::into_json)
+}

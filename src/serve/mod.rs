@@ -1,0 +1,59 @@
+//! The app: runs, cases and puzzles as pages on the loopback interface. It names no puzzle, writes
+//! no file and starts no process.
+
+mod app;
+mod assets;
+mod case;
+mod catalog;
+mod cover;
+mod files;
+mod guard;
+mod limits;
+mod puzzles;
+mod refusal;
+mod runs;
+mod served;
+mod shell;
+mod solving;
+
+use std::io;
+use std::net::TcpListener;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::routing::{get, post};
+
+pub(crate) use app::App;
+use refusal::Refusal;
+pub(crate) use served::Served;
+
+/// Answers requests until the process ends.
+pub(crate) fn serve(listener: TcpListener, app: App) -> io::Result<()> {
+    listener.set_nonblocking(true)?;
+    // One thread is enough for the sockets, since all slow work gets its own.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    runtime.block_on(async {
+        axum::serve(tokio::net::TcpListener::from_std(listener)?, routes(app)).await
+    })
+}
+
+fn routes(app: App) -> Router {
+    let profiles: Vec<_> = app.puzzles.iter().map(|puzzle| puzzle.profile).collect();
+    Router::new()
+        .route("/", get(runs::history))
+        .route("/compare", get(runs::comparison))
+        .route("/runs/{run}", get(runs::run))
+        .route("/runs/{run}/cases/{case}", get(case::page))
+        .route("/runs/{run}/cases/{case}/replay", post(case::replay))
+        .route("/runs/{run}/cases/{case}/{file}", get(case::file))
+        .route("/puzzles", get(puzzles::index))
+        .route("/puzzles/{puzzle}", get(puzzles::page))
+        .route("/puzzles/{puzzle}/replay", post(puzzles::replay))
+        .route("/puzzles/{puzzle}/solve", post(solving::solve))
+        .with_state(Arc::new(app))
+        .merge(assets::routes(&profiles))
+        .fallback(async || Refusal::not_found("There is no page at this address."))
+        .layer(DefaultBodyLimit::max(limits::MOST_TEXT_BYTES))
+        .layer(axum::middleware::from_fn(guard::guard))
+}

@@ -1,0 +1,252 @@
+//! The pages that follow the records: the history, one run, and two runs compared.
+
+use std::sync::Arc;
+
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Path, Query, State};
+use axum::http::header::IF_NONE_MATCH;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use maud::{Markup, html};
+use serde::Deserialize;
+
+use super::app::App;
+use super::catalog::Catalog;
+use super::refusal::{Refusal, on_own_thread};
+use super::shell::{Page, Tab};
+use crate::arena::report::html::{self, Links, encoded, run_address};
+use crate::arena::report::{Archive, Comparison, History, Standing};
+use crate::arena::{Recorded, quoted};
+use crate::text::printable;
+
+#[derive(Deserialize)]
+pub(super) struct ProblemChoice {
+    problem: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct PairChoice {
+    run: String,
+    baseline: String,
+}
+
+/// Makes the page, unless the one that asks already shows the records as they are.
+async fn live(
+    app: Arc<App>,
+    headers: HeaderMap,
+    page: impl FnOnce(&Catalog, &Archive) -> Result<Page, Refusal> + Send + 'static,
+) -> Result<Response, Refusal> {
+    on_own_thread(move || {
+        let listing = app.catalog.listing();
+        if headers.get(IF_NONE_MATCH).is_some_and(|tag| *tag == format!("\"{}\"", listing.version))
+        {
+            return Ok(StatusCode::NOT_MODIFIED.into_response());
+        }
+        let archive = app.catalog.archive(&listing);
+        Ok(page(&app.catalog, &archive)?.live(listing.version).into_response())
+    })
+    .await
+}
+
+/// The history that has a run, and the run's place in it.
+fn place_of<'a>(archive: &'a Archive, name: &str) -> Result<(&'a History, usize), Refusal> {
+    let found = archive
+        .histories
+        .iter()
+        .find_map(|history| Some((history, history.runs.iter().position(|run| run.name == name)?)));
+    found.ok_or_else(|| Refusal::not_found(format!("{name} has only just begun. Try again.")))
+}
+
+/// Two problems may have one name, and differ in their objective or in being built in.
+fn problem_key(archive: &Archive, history: &History) -> String {
+    let name = &history.subject.puzzle;
+    let namesakes = archive.histories.iter().filter(|other| other.subject.puzzle == *name);
+    if namesakes.count() > 1 { format!("{name}:{}", history.runs[0].name) } else { name.clone() }
+}
+
+fn history_address(archive: &Archive, history: &History) -> String {
+    format!("/?problem={}", encoded(&problem_key(archive, history)))
+}
+
+pub(super) async fn history(
+    State(app): State<Arc<App>>,
+    headers: HeaderMap,
+    choice: Result<Query<ProblemChoice>, QueryRejection>,
+) -> Result<Response, Refusal> {
+    let Query(choice) = choice?;
+    live(app, headers, move |catalog, archive| {
+        let is_chosen = |history: &&History| {
+            choice.problem.as_ref().is_none_or(|key| *key == problem_key(archive, history))
+        };
+        let Some(history) = archive.histories.iter().find(is_chosen) else {
+            if let Some(problem) = &choice.problem {
+                return Err(Refusal::not_found(format!("There are no runs of {problem}.")));
+            }
+            let content = html! { (html::damaged_runs(&archive.damaged)) (welcome(catalog)) };
+            return Ok(Page::new("Runs", Tab::Runs, content));
+        };
+        let standing = history.standing(history.latest());
+        let runs = runs_of(catalog, history, &standing)?;
+        let comparison = Comparison::of_first(&borrowed(&runs), &history.bests);
+        let content = html! {
+            div #heading .heading {
+                h1 { (printable(&history.subject.title)) }
+                @if archive.histories.len() > 1 {
+                    nav.tabs aria-label="Problems" {
+                        @for other in by_title(archive) {
+                            a href=(history_address(archive, other)) aria-current=[std::ptr::eq(other, history).then_some("page")] {
+                                (printable(&other.subject.title))
+                            }
+                        }
+                    }
+                }
+            }
+            (html::damaged_runs(&archive.damaged))
+            div #figures { (html::history_figures(history, &Links::App)) }
+            div #unfinished .stack { (html::unfinished(&comparison.runs[0], &Links::App)) }
+            (standings(&comparison, &standing))
+            @if let Some(baseline) = history.latest().checked_sub(1) {
+                (pair_form(history, history.latest(), baseline))
+            }
+            (html::history_table(history, &Links::App))
+        };
+        Ok(Page::new(&history.subject.title, Tab::Runs, content))
+    })
+    .await
+}
+
+/// In an order that does not change as runs are added.
+fn by_title(archive: &Archive) -> Vec<&History> {
+    let mut histories: Vec<&History> = archive.histories.iter().collect();
+    histories.sort_by_key(|history| &history.subject.title);
+    histories
+}
+
+fn welcome(catalog: &Catalog) -> Markup {
+    let root = printable(&catalog.root.to_string_lossy());
+    let out = if root == "runs" {
+        String::new()
+    } else {
+        format!(" --out {}", quoted(&format!("{root}/first")))
+    };
+    html! {
+        section #welcome .card.welcome {
+            h1 { "No runs yet" }
+            p { "A run is a solver’s results on many inputs. Start one, and it appears here as it goes:" }
+            pre { "gridwright run black-white --seeds 1-20 --time 1s" (out) }
+            p { "That runs Gridwright’s own solver. For yours, add " code { "-- ./mine" } ". This page shows the runs in " code { (root) } "." }
+            p { "Meanwhile, " a href="/puzzles" { "try the puzzles" } "." }
+        }
+    }
+}
+
+fn runs_of(
+    catalog: &Catalog,
+    history: &History,
+    standing: &Standing,
+) -> Result<Vec<Arc<Recorded>>, Refusal> {
+    standing.places().iter().map(|&place| catalog.run(&history.runs[place].name)).collect()
+}
+
+fn borrowed(runs: &[Arc<Recorded>]) -> Vec<&Recorded> {
+    runs.iter().map(Arc::as_ref).collect()
+}
+
+/// A run against the one before and the best, which are the other runs of `comparison`.
+fn standings(comparison: &Comparison, standing: &Standing) -> Markup {
+    html! {
+        div #conclusions .conclusions {
+            @for (pair, place) in comparison.pairs.iter().zip(&standing.places()[1..]) {
+                (html::conclusion(pair, html::role_in(standing, *place), Links::App.pair(pair.run, pair.baseline)))
+            }
+        }
+    }
+}
+
+fn pair_form(history: &History, run: usize, baseline: usize) -> Markup {
+    let choice = |name: &str, chosen: usize| {
+        html! {
+            select name=(name) {
+                @for (place, run) in history.runs.iter().enumerate().rev() {
+                    option value=(run.name) selected[place == chosen] {
+                        (printable(&run.name))
+                        @if let Some(note) = &run.note { " · " (printable(note)) }
+                    }
+                }
+            }
+        }
+    };
+    html! {
+        form #compare .row action="/compare" {
+            label { "Run" (choice("run", run)) }
+            label { "against baseline" (choice("baseline", baseline)) }
+            button { "Compare" }
+        }
+    }
+}
+
+pub(super) async fn run(
+    State(app): State<Arc<App>>,
+    headers: HeaderMap,
+    Path(name): Path<String>,
+) -> Result<Response, Refusal> {
+    live(app, headers, move |catalog, archive| {
+        let run = catalog.run(&name)?;
+        let (history, place) = place_of(archive, &name)?;
+        let standing = history.standing(place);
+        let runs = runs_of(catalog, history, &standing)?;
+        let comparison = Comparison::of_first(&borrowed(&runs), &history.bests);
+        let summary = &comparison.runs[0];
+        let content = html! {
+            div #heading .heading { div {
+                h1 {
+                    span.parent { a href=(history_address(archive, history)) { (printable(&history.subject.title)) } " / " }
+                    (printable(&name))
+                }
+                @if let Some(note) = &run.manifest.origin.note { p { (printable(note)) } }
+            } }
+            div #facts { (html::run_facts(&run)) }
+            div #figures { (html::run_figures(&comparison, summary)) }
+            div #unfinished .stack { (html::unfinished(summary, &Links::App)) }
+            (standings(&comparison, &standing))
+            (html::case_table(&comparison, summary, &Links::App, "cases"))
+        };
+        Ok(Page::new(&name, Tab::Runs, content))
+    })
+    .await
+}
+
+pub(super) async fn comparison(
+    State(app): State<Arc<App>>,
+    headers: HeaderMap,
+    choice: Result<Query<PairChoice>, QueryRejection>,
+) -> Result<Response, Refusal> {
+    let Query(PairChoice { run, baseline }) = choice?;
+    live(app, headers, move |catalog, archive| {
+        let runs = [catalog.run(&run)?, catalog.run(&baseline)?];
+        if !runs[0].manifest.is_same_problem(&runs[1].manifest) {
+            return Err(Refusal::unusable(format!(
+                "{run} and {baseline} are of different problems."
+            )));
+        }
+        let (history, place) = place_of(archive, &run)?;
+        let (_, baseline_place) = place_of(archive, &baseline)?;
+        let comparison = Comparison::of_first(&borrowed(&runs), &history.bests);
+        let pair = &comparison.pairs[0];
+        let content = html! {
+            div #heading .heading {
+                h1 {
+                    a href=(run_address(&run)) { (printable(&run)) }
+                    span.parent { " against baseline " }
+                    a href=(run_address(&baseline)) { (printable(&baseline)) }
+                }
+            }
+            div #conclusions .conclusions { (html::conclusion(pair, &baseline, None)) }
+            div #figures { (html::pair_figures(&comparison, pair)) }
+            (pair_form(history, place, baseline_place))
+            (html::pair_table(&comparison, pair, &Links::App, "seeds"))
+        };
+        Ok(Page::new(&format!("{run} against {baseline}"), Tab::Runs, content))
+    })
+    .await
+}

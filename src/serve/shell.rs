@@ -1,0 +1,83 @@
+//! What surrounds every page of the app.
+
+use axum::response::{Html, IntoResponse, Response};
+use maud::{DOCTYPE, Markup, html};
+
+use super::assets;
+use crate::arena::report::html::brand;
+use crate::text::printable;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tab {
+    Runs,
+    Puzzles,
+    Neither,
+}
+
+pub(super) struct Page {
+    title: String,
+    tab: Tab,
+    content: Markup,
+    script: Option<&'static str>,
+    version: Option<String>,
+}
+
+impl Page {
+    pub fn new(title: &str, tab: Tab, content: Markup) -> Self {
+        Self { title: printable(title), tab, content, script: None, version: None }
+    }
+
+    /// Adds a module, by its path in `viewer/`.
+    pub fn with_script(self, script: &'static str) -> Self {
+        Self { script: Some(script), ..self }
+    }
+
+    /// Makes the page follow the records, of which it shows this version. Each part of its
+    /// content needs an id.
+    pub fn live(self, version: String) -> Self {
+        Self { version: Some(version), ..self }
+    }
+}
+
+impl IntoResponse for Page {
+    fn into_response(self) -> Response {
+        let current = |tab| (self.tab == tab).then_some("page");
+        let script = self.script.or(self.version.as_ref().map(|_| "app/live.js"));
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (self.title) " · Gridwright" }
+                    link rel="icon" href=(assets::address("icon.svg"));
+                    link rel="stylesheet" href=(assets::address("style.css"));
+                    // It sets the chosen theme, which must not flash in late.
+                    script type="module" blocking="render" src=(assets::address("report/start.js")) {}
+                    @if let Some(script) = script {
+                        script type="module" src=(assets::address(script)) {}
+                    }
+                }
+                body {
+                    header.masthead {
+                        a.brand href="/" aria-label="Gridwright" { (brand()) }
+                        div {
+                            nav.tabs {
+                                a href="/" aria-current=[current(Tab::Runs)] { "Runs" }
+                                a href="/puzzles" aria-current=[current(Tab::Puzzles)] { "Puzzles" }
+                            }
+                        }
+                    }
+                    @if self.version.is_some() {
+                        p #offline .banner.unsure role="status" hidden {
+                            strong { "The server does not answer." } " This page may be out of date."
+                        }
+                    }
+                    main data-version=[&self.version] { (self.content) }
+                    noscript { p { "Plots, sorting and replays need JavaScript." } }
+                }
+            }
+        };
+        Html(page.into_string()).into_response()
+    }
+}

@@ -1,0 +1,139 @@
+//! Runs Gridwright's solver for a page, and streams its news as lines of JSON.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::rejection::JsonRejection;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+
+use super::app::{App, StopOnDrop};
+use super::limits::{LONGEST_SOLVE, MOST_SOLVES, SEARCH_MEMORY};
+use super::refusal::{Refusal, on_own_thread};
+use super::served::Ending;
+use crate::Options;
+use crate::puzzle::{Request, push_json_line};
+
+const NEWS_INTERVAL: Duration = Duration::from_millis(100);
+
+#[derive(Deserialize)]
+pub(super) struct Question {
+    input: String,
+    size: Option<usize>,
+    seconds: f64,
+}
+
+enum Event {
+    Better(Better),
+    End(Ending),
+}
+
+#[derive(Serialize)]
+struct Better {
+    answer: String,
+    cost: u64,
+    seconds: f64,
+}
+
+/// What has happened since the line before.
+#[derive(Default, Serialize)]
+struct News {
+    /// Of the time allowed.
+    share: f64,
+    better: Option<Better>,
+    end: Option<Ending>,
+}
+
+/// A search, as its response sees it. When the page hangs up this is dropped, and the search stops.
+struct Search {
+    events: UnboundedReceiver<Event>,
+    began: Instant,
+    time: Duration,
+    _stop: StopOnDrop,
+}
+
+pub(super) async fn solve(
+    State(app): State<Arc<App>>,
+    Path(puzzle): Path<String>,
+    question: Result<Json<Question>, JsonRejection>,
+) -> Response {
+    let started = async { start(&app, &puzzle, question?.0).await };
+    match started.await {
+        Ok(search) => {
+            let lines = futures_util::stream::unfold(search, Search::next_line);
+            ([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response()
+        }
+        Err(refusal) => refusal.into_json(),
+    }
+}
+
+async fn start(app: &App, puzzle: &str, question: Question) -> Result<Search, Refusal> {
+    let puzzle = app.puzzle(puzzle)?;
+    let time = Duration::try_from_secs_f64(question.seconds).ok();
+    let Some(time) = time.filter(|time| !time.is_zero() && *time <= LONGEST_SOLVE) else {
+        let most = LONGEST_SOLVE.as_secs();
+        return Err(Refusal::unusable(format!("The time must be above 0 and at most {most} s.")));
+    };
+    // A search that was just stopped takes a moment to give up its place.
+    let place = Arc::clone(&app.solves).acquire_owned();
+    let Ok(Ok(place)) = tokio::time::timeout(Duration::from_secs(1), place).await else {
+        let message = format!("{MOST_SOLVES} searches are running already. Stop one, or wait.");
+        return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, message));
+    };
+    let question = on_own_thread(move || {
+        (puzzle.survey)(question.input.as_bytes(), question.size)?;
+        Ok(question)
+    })
+    .await?;
+
+    let stop = StopOnDrop::default();
+    let began = Instant::now();
+    let (sender, events) = unbounded_channel();
+    let improvements = sender.clone();
+    let request = Request {
+        options: Options::new()
+            .time(time)
+            .deadline(began + time)
+            .threads(app.threads)
+            .memory(SEARCH_MEMORY)
+            .stop_when(stop.flag()),
+        on_better: Some(Arc::new(move |answer, cost| {
+            let seconds = began.elapsed().as_secs_f64();
+            _ = improvements.send(Event::Better(Better { answer, cost, seconds }));
+        })),
+        ..Request::default()
+    };
+    tokio::task::spawn_blocking(move || {
+        let ending = (puzzle.solve)(question.input.as_bytes(), question.size, &request);
+        drop(place);
+        _ = sender.send(Event::End(ending));
+    });
+    Ok(Search { events, began, time, _stop: stop })
+}
+
+impl Search {
+    async fn next_line(mut self) -> Option<(Result<Vec<u8>, Infallible>, Self)> {
+        if self.events.is_closed() && self.events.is_empty() {
+            return None;
+        }
+        tokio::time::sleep(NEWS_INTERVAL).await;
+        let share = self.began.elapsed().div_duration_f64(self.time).min(1.0);
+        let mut news = News { share, ..News::default() };
+        while let Ok(event) = self.events.try_recv() {
+            match event {
+                Event::Better(better) => news.better = Some(better),
+                Event::End(ending) => news.end = Some(ending),
+            }
+        }
+        let mut line = Vec::new();
+        push_json_line(&news, &mut line);
+        Some((Ok(line), self))
+    }
+}

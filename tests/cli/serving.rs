@@ -1,0 +1,240 @@
+//! The app's server, through its routes. `viewer/test/app.test.js` has what needs a browser.
+
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, wait_until};
+use crate::server::{Server, record_run};
+
+const BOARD: &str = "3\nX..\n...\nX..\n";
+
+fn served(runs: &[(&str, &[u64])]) -> (Sandbox, Server) {
+    let sandbox = Sandbox::new();
+    for (name, costs) in runs {
+        record_run(&sandbox, name, costs);
+    }
+    let server = Server::start(&sandbox, "serve --port 0");
+    (sandbox, server)
+}
+
+/// A run of a script on `BOARD`.
+#[cfg(unix)]
+fn run_script(sandbox: &Sandbox, name: &str, script: &str) {
+    sandbox.write("boards/one.txt", BOARD).write(&format!("{name}.sh"), script);
+    sandbox.output(&format!("run black-white --inputs boards --out runs/{name} -- sh {name}.sh"));
+}
+
+#[test]
+fn a_wrong_folder_or_a_taken_port_is_named() {
+    let (sandbox, server) = served(&[]);
+    server.get("/").is(200).has("No runs yet");
+    assert!(!sandbox.path("runs").exists());
+    sandbox.run("serve nowhere --port 0").exits(2).says("nowhere");
+    sandbox.run(&format!("serve --port {}", server.port)).exits(2).says("is in use");
+}
+
+#[test]
+fn every_view_has_an_address() {
+    let (_sandbox, server) = served(&[("a", &[8, 8, 8, 8]), ("sweep/T=1 #", &[4, 5, 4, 3])]);
+    let run = "sweep%2FT%3D1%20%23";
+    server.get("/").is(200).has(&format!("href=\"/runs/{run}\"")).has("href=\"/runs/a\"");
+    server.get(&format!("/runs/{run}")).is(200).has(&format!("/runs/{run}/cases/0004"));
+    server.get(&format!("/runs/{run}/cases/0004")).is(200).has("accepted");
+    server.get(&format!("/compare?run={run}&baseline=a")).is(200).has("Better than a");
+    server.get(&format!("/compare?run=a&baseline={run}")).is(200).has("Worse than sweep/T=1 #");
+    server.get("/puzzles").is(200).has("Be Wary of Roses");
+    for missing in ["/x", "/runs/b", "/runs/a/cases/0005", "/runs/a/cases/x", "/puzzles/go"] {
+        server.get(missing).is(404).has("Back to the runs");
+    }
+    server.get("/compare?run=a").is(400).has("baseline");
+}
+
+#[test]
+fn one_run_can_be_served_alone() {
+    let sandbox = Sandbox::new();
+    record_run(&sandbox, "only", &[8]);
+    Server::start(&sandbox, "serve runs/only/ --port 0").get("/runs/only").is(200).has("0001");
+}
+
+#[test]
+fn a_page_is_sent_again_only_when_the_records_change() {
+    let (sandbox, server) = served(&[("a", &[8])]);
+    let page = server.get("/runs/a").has("1 of 8 cases done");
+    let version = page.body.split("data-version=\"").nth(1).unwrap().split('"').next().unwrap();
+    let condition = format!("If-None-Match: \"{version}\"\r\n");
+    server.send("GET /runs/a", &condition, "").is(304);
+    record_run(&sandbox, "a", &[8, 7]);
+    server.send("GET /runs/a", &condition, "").is(200).has("2 of 8 cases done");
+}
+
+#[test]
+fn a_damaged_record_is_named_and_hides_no_other() {
+    let (sandbox, server) = served(&[("sound", &[8]), ("torn", &[8]), ("blank", &[8])]);
+    sandbox.write("runs/torn/results.jsonl", "oops\n").write("runs/blank/run.json", "");
+    let history = server.get("/").is(200).has("href=\"/runs/sound\"").has("2 damaged runs");
+    history.has("line 1 is damaged").has("blank");
+    server.get("/runs/torn").is(422).has("line 1 is damaged");
+    server.get("/runs/sound").is(200);
+}
+
+#[test]
+fn other_sites_are_refused() {
+    let (_sandbox, server) = served(&[("a", &[8])]);
+    let port = server.port;
+    let with_host = |host: &str| server.send_raw(&format!("GET / HTTP/1.0\r\n{host}\r\n"));
+    with_host(&format!("Host: localhost:{port}\r\n")).is(200);
+    with_host(&format!("Host: site.test:{port}\r\n")).is(403).lacks("Black");
+    with_host("").is(403);
+    for origin in ["http://site.test", "null", "http://127.0.0.1:1", "http://127.0.0.1"] {
+        for line in ["GET /runs/a", "GET /nowhere", "POST /puzzles/roses/solve"] {
+            server.send(line, &format!("Origin: {origin}\r\n"), "").is(403);
+        }
+    }
+    server.send("GET /", &format!("Origin: http://127.0.0.1:{port}\r\n"), "").is(200);
+    let from_elsewhere = |kind| format!("Sec-Fetch-Site: cross-site\r\nSec-Fetch-Dest: {kind}\r\n");
+    server.send("GET /", &from_elsewhere("image"), "").is(403);
+    server
+        .send("GET /", &from_elsewhere("document"), "")
+        .is(200)
+        .has_header("frame-ancestors 'none'");
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_outside_the_records_is_served() {
+    let (sandbox, server) = served(&[("a", &[8, 8])]);
+    sandbox.write("private.in", "private text").write("runs/a/cases/0001.out", "the output");
+    sandbox.write("runs/a/notes.txt", "private text");
+    std::os::unix::fs::symlink(sandbox.path("private.in"), sandbox.path("runs/a/cases/0001.in"))
+        .unwrap();
+    server.get("/runs/a/cases/0001/output").is(200).has("the output").has_header("text/plain");
+    server.get("/runs/a/cases/0001").is(200).has("leads out of").lacks("private text");
+    for address in [
+        "/runs/a/cases/0001/input",
+        "/runs/a/cases/..%2F..%2F..%2Fprivate/input",
+        "/runs/a/cases/0001/..%2Fnotes.txt",
+        "/runs/..%2Fruns%2Fa",
+        "/runs/a/notes.txt",
+        "/assets/../private.in",
+        "/private.in",
+    ] {
+        server.get(address).is(404).lacks("private text");
+    }
+    server.post("/runs/a/cases/0001/replay", &json!({})).is(404).lacks("private text");
+}
+
+#[test]
+fn users_text_stays_text() {
+    let (sandbox, server) = served(&[("a", &[0, 8])]);
+    sandbox.write("runs/a/cases/0001.err", "</pre><img>");
+    server.get("/runs/a").has("&lt;/script&gt;&lt;img&gt;").lacks("<img").lacks("\u{1b}");
+    server.get("/runs/a/cases/0001").has("&lt;/pre&gt;").has("0001.out is missing").lacks("<img");
+    server.get("/runs/%3Cimg%3E").is(404).lacks("<img");
+    server.get("/puzzles/roses?seed=%22%3E%3Cimg%3E").has("whole number").lacks("<img");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_case_shows_its_recorded_verdict_and_runs_nothing() {
+    let (sandbox, server) = served(&[]);
+    run_script(
+        &sandbox,
+        "crash",
+        "echo >> started; $GRIDWRIGHT solve black-white; echo why >&2; exit 3",
+    );
+    server.get("/runs/crash/cases/one").is(200).has("exit code 3").has("why");
+    let replay = "/runs/crash/cases/one/replay";
+    server.post(replay, &json!({})).is(200).has("Crashed").has("exit code 3");
+    assert_eq!(sandbox.read("started"), "\n");
+
+    sandbox.write("runs/crash/cases/one.in", "2\nX.\n..\n");
+    server.post(replay, &json!({})).is(422).has("changed since the run");
+    std::fs::remove_file(sandbox.path("runs/crash/cases/one.out")).unwrap();
+    server.post(replay, &json!({})).is(404).has("one.out is missing");
+}
+
+#[test]
+fn a_scorers_page_is_sandboxed_however_it_is_opened() {
+    let (sandbox, server) = served(&[("a", &[8])]);
+    let problem =
+        r#""problem": {"title": "Tour", "objective": "min", "file": "/tour.toml"}, "format""#;
+    sandbox
+        .write("runs/a/run.json", sandbox.read("runs/a/run.json").replace("\"format\"", problem));
+    let results = sandbox.read("runs/a/results.jsonl").replace('{', "{\"picture\":\"html\",");
+    sandbox.write("runs/a/results.jsonl", results).write("runs/a/cases/0001.html", "<h1>tour");
+    server.get("/runs/a/cases/0001").has("sandbox=\"allow-scripts\"").lacks("<h1>tour");
+    let picture = server.get("/runs/a/cases/0001/picture").is(200).has("<h1>tour");
+    picture.has_header("text/html").has_header("sandbox allow-scripts; default-src 'none'");
+}
+
+#[test]
+fn a_seed_gives_the_input_that_gen_does() {
+    let (sandbox, server) = served(&[]);
+    let input = sandbox.output("gen roses --seed 5 --size 7 --cases 2 --style maze");
+    server.get("/puzzles/roses?seed=5&size=7&cases=2&style=maze").has(&format!(">{input}<"));
+    server.get("/puzzles/black-white?size=513").has("limit of 512");
+    server.get("/puzzles/roses?cases=101").has("1 to 100 gardens");
+    server.get("/puzzles/roses?style=neat").has("The styles are");
+}
+
+#[test]
+fn bad_input_is_refused_with_its_place() {
+    let (_sandbox, server) = served(&[]);
+    for route in ["replay", "solve"] {
+        let question = json!({"input": "3\nX..\n.?.\nX..", "seconds": 1});
+        let refusal =
+            server.post(&format!("/puzzles/black-white/{route}"), &question).is(422).json();
+        assert_eq!([&refusal["line"], &refusal["column"]], [3, 2]);
+    }
+    server.post("/puzzles/roses/replay", &json!({"answer": 1})).is(422).has("message");
+}
+
+#[test]
+fn requests_past_a_limit_are_told_it() {
+    let (_sandbox, server) = served(&[]);
+    for seconds in [-1.0, 0.0, 61.0, 1e300] {
+        let question = json!({"input": BOARD, "seconds": seconds});
+        server.post("/puzzles/black-white/solve", &question).is(422).has("at most 60 s");
+    }
+    let padding = (16 << 20) + 1 - json!({"input": ""}).to_string().len();
+    let long = json!({"input": " ".repeat(padding)});
+    server.post("/puzzles/roses/replay", &long).is(413).has("limit of 16 MB");
+}
+
+#[test]
+fn the_solver_streams_answers_that_check_accepts() {
+    let (sandbox, server) = served(&[]);
+    for puzzle in ["black-white", "roses", "centipedes"] {
+        let input = sandbox.output(&format!("gen {puzzle} --seed 1"));
+        let seconds = if puzzle == "black-white" { 0.3 } else { 60.0 };
+        let question = json!({"input": input, "seconds": seconds});
+        let reply = server.post(&format!("/puzzles/{puzzle}/solve"), &question).is(200);
+        let lines: Vec<serde_json::Value> =
+            reply.body.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let better = lines.iter().filter_map(|line| line["better"]["answer"].as_str());
+        let last = lines.last().unwrap()["end"]["answer"].as_str().unwrap();
+        assert_eq!(better.clone().next().is_some(), puzzle == "black-white");
+        for answer in better.chain([last]) {
+            sandbox.write("input", &input).write("answer", answer);
+            sandbox.run(&format!("check {puzzle} input answer")).exits(0);
+        }
+    }
+}
+
+#[test]
+fn a_search_holds_up_no_other_request_and_ends_with_its_connection() {
+    let (sandbox, server) = served(&[("a", &[8])]);
+    let long = json!({"input": sandbox.output("gen black-white --seed 2"), "seconds": 60});
+    let short = json!({"input": BOARD, "seconds": 1});
+    let address = "/puzzles/black-white/solve";
+    let searches = [server.begin_post(address, &long), server.begin_post(address, &long)];
+    let _silent = server.connect();
+    server.get("/runs/a").is(200);
+    server.post(address, &short).is(429).has("2 searches are running");
+    drop(searches);
+    // Left alone, they would keep their places for more tries than these, of a second each.
+    let mut tries = 0..40;
+    wait_until(|| {
+        tries.next().expect("the searches went on");
+        server.post(address, &short).status == 200
+    });
+}

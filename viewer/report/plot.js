@@ -1,0 +1,162 @@
+// One column of a table against another. A series is one SVG path, so many points cost little.
+
+import { element } from "../dom.js";
+import { numberAxis, wordAxis } from "./axis.js";
+
+/** @typedef {import("./rows.js").TableRow} TableRow */
+/** @typedef {{x: number, y: number, row: TableRow}} PlotPoint */
+/**
+ * @typedef {object} Plotted
+ * @property {import("./rows.js").TableColumn[]} columns
+ * @property {TableRow[]} rows
+ * @property {number} x
+ * @property {number} y
+ * @property {[tone: string, meaning: string][]} legend
+ * @property {boolean} isCurve Whether the points are joined, from left to right.
+ */
+
+/** How far from a point, in pixels, the pointer still means it. */
+const POINT_REACH = 28;
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @returns {SVGElement}
+ */
+function svgElement(tag, attributes, text = "") {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, `${value}`);
+  made.textContent = text;
+  return made;
+}
+
+/**
+ * Marks differ in shape as well as in colour.
+ * @param {PlotPoint} point
+ * @param {number} radius
+ * @returns {string}
+ */
+function markPath({ x, y, row }, radius) {
+  const start = `M${x.toFixed(1)} ${y.toFixed(1)}`;
+  if (row.tone === "bad") return `${start}m${-radius} ${-radius}l${2 * radius} ${2 * radius}m0 ${-2 * radius}l${-2 * radius} ${2 * radius}`;
+  if (row.tone === "good") return `${start}m0 ${-1.2 * radius}l${1.2 * radius} ${2.1 * radius}h${-2.4 * radius}z`;
+  return `${start}h.01`;
+}
+
+export class Plot {
+  /** @type {PlotPoint[]} */
+  points = [];
+  /** @type {Plotted | null} */
+  plotted = null;
+  /** @type {PlotPoint | undefined} */
+  pointed;
+  svg = svgElement("svg", { role: "img" });
+  ring = svgElement("circle", { class: "ring", r: 8, visibility: "hidden" });
+  tip = element("div", { className: "chart-tip", hidden: true });
+  legend = element("p", { className: "remark chart-legend" });
+
+  /** @param {HTMLElement} area */
+  constructor(area) {
+    this.area = area;
+    area.append(this.svg, this.tip);
+    area.after(this.legend);
+    new ResizeObserver(() => this.draw()).observe(area);
+    area.onpointermove = (event) => event.pointerType === "mouse" && this.point(this.nearest(event));
+    area.onpointerleave = (event) => event.pointerType === "mouse" && this.point(undefined);
+    // A finger cannot hover, so its first tap names the point and its second opens it.
+    area.onclick = (event) => {
+      const point = this.nearest(event);
+      const link = point?.row.cells[0][2];
+      if (link && point.row === this.pointed?.row) location.assign(link);
+      else this.point(point);
+    };
+  }
+
+  /** @param {Plotted} plotted */
+  show(plotted) {
+    this.plotted = plotted;
+    this.draw();
+  }
+
+  draw() {
+    const width = this.area.clientWidth;
+    if (!this.plotted || width === 0) return;
+    const { columns, x, y, isCurve, legend } = this.plotted;
+    const isByWords = this.plotted.rows.some(({ cells }) => !columns[x].isFigure && cells[x][0] && typeof cells[x][1] !== "number");
+    const rows = this.plotted.rows.filter(({ cells }) => typeof cells[y][1] === "number" && (isByWords || typeof cells[x][1] === "number"));
+    const undrawn = this.plotted.rows.length - rows.length;
+    const meanings = legend.filter(([tone]) => rows.some((row) => row.tone === tone));
+    this.legend.replaceChildren(...meanings.map(([className, meaning]) => element("span", { className }, meaning)));
+    if (undrawn > 0) this.legend.append(element("span", {}, `${undrawn} not drawn, for lack of a value`));
+    this.svg.setAttribute("aria-label", `${columns[y].name} against ${columns[x].name}`);
+    this.point(undefined);
+    this.points = [];
+    const bottom = this.area.clientHeight - 24;
+    if (rows.length === 0) {
+      return this.svg.replaceChildren(svgElement("text", { x: width / 2, y: bottom / 2, "text-anchor": "middle" }, "Nothing to draw"));
+    }
+
+    /** @type {(index: number, count: number) => import("./axis.js").PlotAxis} */
+    const axisOf = (index, count) => numberAxis(rows.map((row) => Number(row.cells[index][1])), count);
+    const up = axisOf(y, 4);
+    const room = Math.max(isByWords ? 3 : 5, Math.floor(width / 110));
+    const across = isByWords ? wordAxis(rows.map((row) => row.cells[x][0]), room) : axisOf(x, room);
+    const left = 12 + 7 * Math.max(1, ...up.ticks.map((tick) => tick.label.length));
+    /** @type {(share: number) => number} */
+    const toX = (share) => left + share * (width - left - 10);
+    /** @type {(share: number) => number} */
+    const toY = (share) => bottom - share * (bottom - 8);
+    this.points = rows.map((row) => ({ x: toX(across.share(row.cells[x])), y: toY(up.share(row.cells[y])), row }));
+
+    const radius = rows.length > 2000 ? 1.5 : rows.length > 300 ? 2.5 : 4;
+    const curve = isCurve ? [...this.points].sort((a, b) => a.x - b.x) : [];
+    this.svg.replaceChildren(
+      ...up.ticks.flatMap(({ share, label }) => [
+        svgElement("path", { class: label === "0" ? "rule zero" : "rule", d: `M${left} ${toY(share)}H${width}` }),
+        svgElement("text", { x: left - 8, y: toY(share) + 4, "text-anchor": "end" }, label),
+      ]),
+      ...across.ticks.map(({ share, label }) => svgElement("text", { x: toX(share), y: bottom + 19, "text-anchor": "middle" }, label)),
+      svgElement("polyline", { class: "curve", points: curve.map((point) => `${point.x},${point.y}`).join(" ") }),
+      ...[undefined, "good", "bad"].map((tone) => {
+        const marks = this.points.filter((point) => point.row.tone === tone).map((point) => markPath(point, radius));
+        return svgElement("path", { class: `marks ${tone ?? "plain"}`, "stroke-width": tone ? radius / 2 : 2 * radius, d: marks.join("") });
+      }),
+      this.ring,
+    );
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @returns {PlotPoint | undefined}
+   */
+  nearest(event) {
+    const box = this.area.getBoundingClientRect();
+    let reach = POINT_REACH;
+    let found;
+    for (const point of this.points) {
+      const distance = Math.hypot(box.x + point.x - event.clientX, box.y + point.y - event.clientY);
+      if (distance < reach) {
+        reach = distance;
+        found = point;
+      }
+    }
+    return found;
+  }
+
+  /** @param {PlotPoint | undefined} point */
+  point(point) {
+    this.pointed = point;
+    this.tip.hidden = !point;
+    this.ring.setAttribute("visibility", point ? "visible" : "hidden");
+    this.area.style.cursor = point?.row.cells[0][2] ? "pointer" : "";
+    if (!point || !this.plotted) return;
+    const { columns, x, y } = this.plotted;
+    const lines = [...new Set([0, x, y])].map((index) => element("div", {}, `${columns[index].name} `, element("b", {}, point.row.cells[index][0])));
+    this.tip.replaceChildren(...lines);
+    this.ring.setAttribute("cx", `${point.x}`);
+    this.ring.setAttribute("cy", `${point.y}`);
+    const left = point.x > this.area.clientWidth / 2 ? point.x - 14 - this.tip.offsetWidth : point.x + 14;
+    const top = Math.min(point.y - 12, this.area.clientHeight - this.tip.offsetHeight);
+    Object.assign(this.tip.style, { left: `${Math.max(0, left)}px`, top: `${Math.max(0, top)}px` });
+  }
+}

@@ -1,0 +1,126 @@
+// The app's puzzle pages, in real browsers.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { BROWSERS, close, gridwright, shows, text, visit } from "./browser.js";
+import { serve } from "./served.js";
+
+const { origin, stop } = await serve("none");
+after(() => stop());
+after(close);
+
+const BOARD = "3\nX..\n...\nX..\n";
+const paste = (page, box, value) => page.$eval(box, (found, value) => (found.value = value), value);
+
+/** Drops files, given by their names and bytes, on the page. */
+function drop(page, files) {
+  const listed = Object.entries(files).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]);
+  return page.evaluate((listed) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of listed) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, listed);
+}
+
+async function finish(page) {
+  assert.deepEqual(page.faults, []);
+  await page.close();
+}
+
+for (const browser of BROWSERS) {
+  test(`${browser}: the solver is watched and stopped, and its answer outlasts a reload`, async () => {
+    const page = await visit(`${origin}/puzzles/black-white?seed=2`, { browser });
+    await page.waitForSelector("#player canvas");
+    await page.select("#seconds", "60");
+    await page.click("#solve");
+    await shows(page, "#solver-status", /\d+ shifts after/);
+    await page.click("#solve");
+    await shows(page, "#solver-status", /^Stopped/);
+    const shifts = new RegExp(`\\b${/\d+ shifts/.exec(await text(page, "#solver-status"))[0]}`);
+    await shows(page, "#player .verdict", shifts);
+    await page.reload();
+    await shows(page, "#player .verdict", shifts);
+    assert.match(await text(page, "#player .verdict"), /Gridwright/);
+    await finish(page);
+  });
+
+  test(`${browser}: bad input is pointed at, and mended input gets an address of its own`, async () => {
+    const page = await visit(`${origin}/puzzles/black-white?seed=1`, { browser });
+    await page.waitForSelector("#player canvas");
+    await page.click("#edit");
+    await paste(page, "#input", "3\nX..\n.?.\nX..\n");
+    await paste(page, "#answer", "0\n");
+    await page.click("#editor .primary");
+    await shows(page, "#fault", /line 3, column 2/);
+    await page.keyboard.type(".");
+    assert.equal(await page.$eval("#input", (box) => box.value), BOARD);
+    await page.click("#editor .primary");
+    await page.waitForSelector("#player .banner.bad");
+
+    const elsewhere = await visit(await page.evaluate(() => location.href), { browser });
+    await elsewhere.waitForSelector("#player .banner.bad");
+    assert.equal(await elsewhere.$eval("#input", (box) => box.value), BOARD);
+    await finish(elsewhere);
+    await page.bringToFront();
+    await page.evaluate(() => history.back());
+    await page.waitForSelector("#player .banner.plain");
+    assert.match(await page.$eval("#input", (box) => box.value), /^20\n/);
+    await page.close();
+  });
+
+  test(`${browser}: a game in progress survives a reload`, async () => {
+    const page = await visit(`${origin}/puzzles/black-white?seed=1`, { browser });
+    await page.waitForSelector("#player canvas");
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.down("Shift");
+    for (let count = 0; count < 3; count++) await page.keyboard.press("ArrowRight");
+    await page.keyboard.up("Shift");
+    await shows(page, "#player .headline", /3 of 3/);
+    await page.reload();
+    await shows(page, "#player .headline", /3 of 3/);
+    await finish(page);
+  });
+}
+
+test("the user's answer keeps its verdict beside Gridwright's", async () => {
+  const page = await visit(`${origin}/puzzles/black-white?pasted`, { screen: "phone" });
+  await paste(page, "#input", BOARD);
+  await paste(page, "#answer", "0\n");
+  await page.tap("#editor .primary");
+  await page.waitForSelector("#player .banner.bad");
+  await page.tap("#solve");
+  await shows(page, "#solver-status", /2 shifts.*proven optimal/);
+  await shows(page, "#player .verdict", /Gridwright/);
+  await page.waitForSelector("#whose:not([hidden])");
+  await page.tap("#theirs");
+  await page.waitForSelector("#player .banner.bad");
+  await finish(page);
+});
+
+test("dropped files are told apart by their names, and may be in UTF-16", async () => {
+  const input = gridwright("gen", "centipedes", "--seed", "3", "--size", "12").stdout;
+  const page = await visit(`${origin}/puzzles/centipedes?pasted&size=12`);
+  await page.waitForSelector("#edit[aria-expanded]");
+  await drop(page, { "a.txt": input, "b.txt": input });
+  await shows(page, "#fault", /not clear which file/);
+  await drop(page, { "sets.out": "nonsense", "sets.in": Buffer.from(`\ufeff${input}`, "utf16le") });
+  await page.waitForSelector("#player .banner.bad");
+  assert.equal(await page.$eval("#input", (box) => box.value), input);
+  assert.match(page.url(), /size=12/);
+  await finish(page);
+});
+
+test("the case and the step are in the address", async () => {
+  const page = await visit(`${origin}/puzzles/roses?seed=4&case=3&step=2`);
+  await page.waitForSelector("#player canvas");
+  assert.equal(await page.$eval(".picker select", (list) => list.value), "3");
+  await page.keyboard.press("ArrowRight");
+  await page.waitForFunction(() => location.search.endsWith("case=3&step=3"));
+  await finish(page);
+});
+
+test("an address that was cut short says so", async () => {
+  const page = await visit(`${origin}/puzzles/roses?pasted#eJyrVsrM`);
+  await shows(page, "#fault", /cut short/);
+  await page.close();
+});

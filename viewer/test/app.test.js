@@ -1,0 +1,160 @@
+// The app's views of runs, and the report's file, in real browsers.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { BROWSERS, close, file, folder, gridwright, shows, text, visit } from "./browser.js";
+import { recordRun, serve } from "./served.js";
+
+const before = Array.from({ length: 250 }, (_, index) => 40 + ((index * 13) % 250));
+const later = before.map((cost, index) => (index === 6 ? 0 : cost - 5));
+recordRun("runs/before", before, { started: "2020-01-01T00:00:00Z" });
+recordRun("runs/later", later, { started: "2020-01-02T00:00:00Z", note: "a <b>new</b> move" });
+const crashed = gridwright("run", "black-white", "--seeds", "1-2", "--out", "crashes/one", "--", "sh", "-c", "echo out of ideas >&2; exit 3");
+assert.equal(crashed.status, 0, crashed.stderr);
+const app = await serve("runs");
+const crashes = await serve("crashes");
+after(() => [app.stop(), crashes.stop()]);
+after(close);
+
+const column = (page, name, table = "") => page.$$eval(`${table} td[data-column="${name}"]`, (cells) => cells.map((cell) => cell.textContent));
+const heading = async (page, name, table = "") => {
+  const names = await page.$$eval(`${table} th`, (cells) => cells.map((cell) => cell.textContent));
+  return `${table} th:nth-child(${names.indexOf(name) + 1}) button`;
+};
+const follow = (page, act) => Promise.all([page.waitForNavigation(), act()]);
+const overflow = (page) => page.evaluate(() => [document.documentElement, ...document.querySelectorAll(".rows")].some((box) => box.scrollWidth > box.clientWidth));
+
+async function finish(page) {
+  assert.deepEqual(page.faults, []);
+  await page.close();
+}
+
+for (const browser of BROWSERS) {
+  test(`${browser}: the history leads to a run and a case, and Back finds the table as it was left`, async () => {
+    const page = await visit(`${app.origin}/`, { browser });
+    assert.deepEqual(await column(page, "note"), ["a <b>new</b> move", ""]);
+    await follow(page, () => page.click("#runs td a"));
+    await page.click(await heading(page, "shifts"));
+    await page.click(await heading(page, "shifts"));
+    await page.type(".filter input", "kind=odd size<50");
+    await page.select(".axes select:last-child", "steps");
+    const isKept = (_, index) => index % 2 === 1 && 20 + ((index * 7) % 80) < 50;
+    const expected = later.filter(isKept).sort((a, b) => b - a).map(String);
+    assert.deepEqual(await column(page, "shifts"), expected);
+
+    await follow(page, () => page.click("#cases td a"));
+    await shows(page, ".particulars", new RegExp(`shifts\\s+${expected[0]}\\b`));
+    await shows(page, "#player", /No replay.*is missing/);
+    await page.evaluate(() => history.back());
+    await page.waitForSelector(".marks");
+    await page.reload();
+    assert.deepEqual(await column(page, "shifts"), expected);
+    assert.equal(await page.$eval(".chart svg", (plot) => plot.getAttribute("aria-label")), "score against steps");
+    assert.equal(await page.$eval(".marks.plain", (marks) => marks.getAttribute("d").split("M").length - 1), expected.length);
+    await page.close();
+  });
+
+  test(`${browser}: the report's file opens with its conclusion, sorts, and links to the cases' files`, async () => {
+    file("runs/later/cases/0007.out", "0\n");
+    assert.equal(gridwright("report", "runs/before", "runs/later", "--html", "crashes/report.html").status, 0);
+    const page = await visit(pathToFileURL(join(folder, "crashes/report.html")).href, { browser, screen: "phone" });
+    await shows(page, "h1 + .conclusions", /fails 1 input that the other passes/);
+    await page.click(await heading(page, "change", "#seeds-1"));
+    assert.equal((await column(page, "change", "#seeds-1"))[0], "-5");
+    await page.click('#runs a[href="#run-2"]');
+    await page.waitForSelector("#cases-2 .filter input");
+    await page.type("#cases-2 .filter input", "wrong");
+    assert.deepEqual(await column(page, "case", "#cases-2"), ["0007"]);
+    assert.ok(existsSync(fileURLToPath(await page.$eval('#cases-2 td[data-column="output"] a', (link) => link.href))));
+    assert.equal(await overflow(page), false);
+    await finish(page);
+  });
+
+  test(`${browser}: a scorer's page runs, but cannot reach the app`, async () => {
+    recordRun(`${browser}/tour`, [5], { problem: { title: "Tour", objective: "min", file: "/tour.toml" } }, { picture: "html" });
+    const probe = `let reach = "none";
+      try { reach = parent.document.title; } catch {}
+      fetch("/").then(() => "fetched", () => "no fetch").then((fetched) => setInterval(() => parent.postMessage(reach + ", " + fetched, "*"), 50));`;
+    file(`${browser}/tour/cases/0001.html`, `<script>${probe}</script>`);
+    const tour = await serve(browser);
+    const page = await visit(`${tour.origin}/runs/tour/cases/0001`, { browser });
+    assert.equal(await page.evaluate(() => new Promise((heard) => addEventListener("message", (event) => heard(event.data)))), "none, no fetch");
+    await page.close();
+    tour.stop();
+  });
+}
+
+test("two runs are compared with the verdict first, and each result opens its own case", async () => {
+  const page = await visit(`${app.origin}/`);
+  await page.select("[name=run]", "before");
+  await page.select("[name=baseline]", "later");
+  await follow(page, () => page.click("#compare button"));
+  await shows(page, "#heading + #conclusions", /1 better\s+0 tied\s+249 worse/);
+  await page.type(".filter input", "better");
+  assert.deepEqual([await column(page, "baseline"), await column(page, "run")], [["wrong"], [`${before[6]}`]]);
+  assert.deepEqual(page.faults, []);
+  await follow(page, () => page.click('td[data-column="baseline"] a'));
+  await shows(page, "h1", /later \/ 0007\s*wrong/);
+  await page.close();
+});
+
+test("a long table turns pages, and a bad filter says why", async () => {
+  const page = await visit(`${app.origin}/runs/later?page=99`);
+  assert.match(await text(page, ".pager"), /201–250 of 250/);
+  await page.click(".pager button");
+  assert.equal((await column(page, "case"))[0], "0101");
+  await page.type(".filter input", "sise>3");
+  await shows(page, ".count", /No column is called sise/);
+  await finish(page);
+});
+
+test("a run is followed as it goes, and the reader keeps their place", async () => {
+  const live = await serve("live");
+  const page = await visit(`${live.origin}/`);
+  await shows(page, "main", /No runs yet/);
+  recordRun("live/going", [30, 10], { planned: 3 });
+  await shows(page, "main", /2 of 3 cases done/);
+  await follow(page, () => page.click("#runs td a"));
+  await page.click(await heading(page, "shifts"));
+  await page.type(".filter input", "accep");
+  recordRun("live/going", [30, 10, 20]);
+  await shows(page, "#figures", /3 of 3/);
+  await page.keyboard.type("ted");
+  assert.deepEqual(await column(page, "shifts"), ["10", "20", "30"]);
+  assert.match(page.url(), /filter=accepted/);
+  assert.doesNotMatch(await text(page, "main"), /cases done/);
+  live.stop();
+  await page.waitForSelector("#offline:not([hidden])");
+  await page.close();
+});
+
+test("a crashed case shows its failure and its errors, and leads to the next", async () => {
+  const page = await visit(`${crashes.origin}/runs/one/cases/0001`, { screen: "phone" });
+  await shows(page, "#player .verdict", /Crashed\s+exit code 3/);
+  assert.equal(await overflow(page), false);
+  assert.ok(await page.$eval(".transport", (controls) => controls.getBoundingClientRect().bottom <= innerHeight));
+  assert.equal(await page.$("main .good"), null);
+  assert.match(await text(page, ".files"), /Output\s+Empty\.[^]*out of ideas/);
+  await follow(page, () => page.tap("[rel=next]"));
+  await shows(page, "h1", /0002/);
+  await finish(page);
+});
+
+test("on a phone nothing is cut off, and a tap names a point before a second opens it", async () => {
+  const page = await visit(`${app.origin}/`, { screen: "phone", dark: true });
+  for (const path of ["/", "/compare?run=later&baseline=before", "/puzzles", "/puzzles/centipedes", "/puzzles/roses?pasted", "/runs/later?filter=case=8"]) {
+    await page.goto(app.origin + path);
+    assert.equal(await overflow(page), false, path);
+  }
+  await page.$eval(".chart", (chart) => chart.scrollIntoView({ block: "center" }));
+  const { x, y } = await page.$eval(".marks.plain", (marks) => marks.getBoundingClientRect().toJSON());
+  await page.touchscreen.tap(x, y);
+  await shows(page, ".chart-tip", /case 0008/);
+  assert.deepEqual(page.faults, []);
+  await follow(page, () => page.touchscreen.tap(x, y));
+  assert.match(page.url(), /cases\/0008$/);
+  await page.close();
+});
