@@ -57,7 +57,8 @@ impl Recipe {
     }
 
     fn draw(&self, floor: &mut Floor, rng: &mut Rng) -> Set {
-        let (size, cells) = (self.size, self.size * self.size);
+        let size = self.size;
+        let cells = size * size;
         // Larger boards are filled as thickly as the judge's.
         let scale =
             |judged: usize| judged.max(judged * cells / Set::CONTEST_SIZE.pow(2)).min(cells);
@@ -94,7 +95,8 @@ impl Recipe {
             centipede.length = rng.between(1, longest);
             centipede.length = centipede.cells().take_while(|&cell| floor.is_free(cell)).count();
             if floor.lay(&centipede).is_ok() {
-                (spare, misses) = (spare - (centipede.length - 1), 0);
+                spare -= centipede.length - 1;
+                misses = 0;
                 centipedes.push(centipede);
             } else {
                 misses += 1;

@@ -64,7 +64,8 @@ pub fn run_contest(
     input: impl Read,
     mut output: impl Write,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
-    let (mut solver, mut page) = (Solver::default(), Vec::new());
+    let mut solver = Solver::default();
+    let mut page = Vec::new();
     for set in read(input, Set::CONTEST_SIZE) {
         page.clear();
         solver.print(&set?, &mut page);

@@ -57,3 +57,30 @@ fn blank_page(size: usize) -> Vec<u8> {
     page.push(b'\n');
     page
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_get_a_third_digit_only_when_they_need_it() {
+        assert_eq!([1, 100, 101, 1000].map(label_width), [2, 2, 3, 3]);
+        let last_column: Vec<u8> = header_digits(124).filter_map(Iterator::last).collect();
+        assert_eq!(last_column, b"123");
+    }
+
+    #[test]
+    fn a_page_keeps_nothing_of_the_one_before() {
+        let mut printer = Printer::default();
+        let mut out = Vec::new();
+        printer.print(2, [(1, 0)].into_iter(), &mut out);
+        printer.print(2, [(0, 1)].into_iter(), &mut out);
+        printer.print(1, [].into_iter(), &mut out);
+        let pages = [
+            "   0 0\n   0 1\n01 . .\n00 . X\n\n",
+            "   0 0\n   0 1\n01 X .\n00 . .\n\n",
+            "   0\n   0\n00 .\n\n",
+        ];
+        assert_eq!(String::from_utf8(out).unwrap(), pages.concat());
+    }
+}

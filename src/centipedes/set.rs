@@ -163,7 +163,8 @@ impl Floor {
             return Err(format!("the tail lies off the board, which is {size} x {size}"));
         }
         let (dx, dy) = centipede.direction.delta();
-        let (mut cell, stride) = (centipede.y * size + centipede.x, dy * size as isize + dx);
+        let stride = dy * size as isize + dx;
+        let mut cell = centipede.y * size + centipede.x;
         for _ in 0..centipede.length {
             if let Some(other) = self.owners[cell].checked_sub(self.first_of_set) {
                 return Err(format!(
@@ -187,5 +188,29 @@ impl Floor {
 
     pub fn is_free(&self, (x, y): (usize, usize)) -> bool {
         x < self.size && y < self.size && self.owners[y * self.size + x] < self.first_of_set
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const UPWARD: Centipede = Centipede { direction: Direction::Up, length: 2, x: 0, y: 1 };
+
+    #[test]
+    fn the_body_trails_behind_the_head() {
+        assert!(UPWARD.cells().eq([(0, 1), (0, 0)]));
+        assert_eq!([2, -2].map(|moves| UPWARD.cell_ahead(moves)), [(0, 3), (0, usize::MAX)]);
+    }
+
+    #[test]
+    fn a_floor_forgets_earlier_sets_and_numbers_each_from_zero() {
+        let mut floor = Floor::new(2).unwrap();
+        for _ in 0..2 {
+            floor.start_set();
+            assert!(floor.is_free((0, 0)) && !floor.is_free((2, 0)));
+            assert_eq!(floor.lay(&UPWARD), Ok(()));
+            assert_eq!(floor.lay(&UPWARD), Err("overlaps centipede 0 at (0, 1)".into()));
+        }
     }
 }

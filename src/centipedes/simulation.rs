@@ -115,8 +115,11 @@ impl Simulation {
         self.arrivals.clear();
         self.pieces.clear();
         self.pieces.push(Piece::default());
-        (self.size, self.last_moved, self.round, self.free_segments, self.fell_off) =
-            (set.size, 0, 1, 0, 0);
+        self.size = set.size;
+        self.last_moved = 0;
+        self.round = 1;
+        self.free_segments = 0;
+        self.fell_off = 0;
         for (number, centipede) in set.centipedes.iter().enumerate() {
             let (dx, dy) = centipede.direction.delta();
             let piece = Piece {
@@ -133,18 +136,13 @@ impl Simulation {
 
     /// Plays the next turn of a centipede that still has free segments; `None` when none has.
     pub fn step(&mut self) -> Option<Turn> {
-        self.step_watching(|_, _| {})
-    }
-
-    /// Like `step`, and tells `on_halt` the centipede and place of each segment that stops or falls.
-    pub(super) fn step_watching(&mut self, mut on_halt: impl FnMut(usize, usize)) -> Option<Turn> {
         if self.free_segments == 0 {
             return None;
         }
         let mut piece = self.next_piece_of_any_round();
         let centipede = self.pieces[piece].centipede;
         while piece != 0 && self.pieces[piece].centipede == centipede {
-            self.advance(piece, &mut on_halt);
+            self.advance(piece);
             piece = self.next_piece();
         }
         Some(Turn { round: self.round as usize, centipede: centipede as usize })
@@ -155,14 +153,16 @@ impl Simulation {
         while self.free_segments > 0 {
             self.march_until_blocked();
             let piece = self.next_piece_of_any_round();
-            self.advance(piece, &mut |_, _| {});
+            self.advance(piece);
         }
     }
 
     /// Makes the moves onto empty cells that come next, which are most, in a loop with nothing else.
     fn march_until_blocked(&mut self) {
-        let (cells, pieces) = (&mut self.cells[..], &mut self.pieces[..]);
-        let (mut last_moved, mut round) = (self.last_moved, self.round);
+        let cells = &mut self.cells[..];
+        let pieces = &mut self.pieces[..];
+        let mut last_moved = self.last_moved;
+        let mut round = self.round;
         loop {
             let next = pieces[last_moved as usize].next;
             let index = if next == 0 { pieces[0].next } else { next };
@@ -172,10 +172,13 @@ impl Simulation {
                 break;
             }
             cells[piece.cell(piece.length - 1)] = EMPTY;
-            (cells[ahead as usize], piece.head) = (index, ahead);
-            (last_moved, round) = (index, round + u32::from(next == 0));
+            cells[ahead as usize] = index;
+            piece.head = ahead;
+            last_moved = index;
+            round += u32::from(next == 0);
         }
-        (self.last_moved, self.round) = (last_moved, round);
+        self.last_moved = last_moved;
+        self.round = round;
     }
 
     /// The segments that are still marching.
@@ -239,7 +242,8 @@ impl Simulation {
     fn next_piece_of_any_round(&mut self) -> usize {
         match self.next_piece() {
             0 => {
-                (self.round, self.last_moved) = (self.round + 1, 0);
+                self.round += 1;
+                self.last_moved = 0;
                 self.next_piece()
             }
             piece => piece,
@@ -247,7 +251,7 @@ impl Simulation {
     }
 
     #[inline]
-    fn advance(&mut self, index: usize, on_halt: &mut impl FnMut(usize, usize)) {
+    fn advance(&mut self, index: usize) {
         self.last_moved = index as u32;
         let piece = &mut self.pieces[index];
         let ahead = piece.head.wrapping_add_signed(piece.stride);
@@ -259,7 +263,6 @@ impl Simulation {
             return;
         }
         // The head is lost, and the segment behind it takes its cell.
-        on_halt(piece.centipede as usize, piece.first_segment as usize);
         piece.length -= 1;
         piece.first_segment += 1;
         self.free_segments -= 1;
@@ -268,7 +271,7 @@ impl Simulation {
             return;
         }
         if occupant < FIRST_SITE {
-            occupant = self.strike(occupant as usize, ahead, on_halt);
+            occupant = self.strike(occupant as usize, ahead);
         }
         self.piles[(occupant - FIRST_SITE) as usize].segments += 1;
         let piece = &mut self.pieces[index];
@@ -278,10 +281,9 @@ impl Simulation {
     }
 
     /// Stops the segment of piece `victim` that lies on `cell`, and returns the new site.
-    fn strike(&mut self, victim: usize, cell: u32, on_halt: &mut impl FnMut(usize, usize)) -> u32 {
+    fn strike(&mut self, victim: usize, cell: u32) -> u32 {
         let whole = self.pieces[victim];
         let ahead = ((whole.head as i32 - cell as i32) / whole.stride) as u32;
-        on_halt(whole.centipede as usize, (whole.first_segment + ahead) as usize);
         let site = FIRST_SITE + self.piles.len() as u32;
         self.cells[cell as usize] = site;
         self.piles.push(Pile { cell, segments: 1, round: self.round });

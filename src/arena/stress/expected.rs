@@ -1,18 +1,24 @@
 //! Our own answer to a failing input, to show beside the solver's.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::worker::KEPT_OUTPUT;
 use crate::Options;
 use crate::puzzle::{Puzzle, Request};
 
-const TIME_FOR_THE_EXACT_ANSWER: Duration = Duration::from_secs(10);
-const TIME_FOR_ANY_ANSWER: Duration = Duration::from_millis(200);
+const TIME_TO_PROVE: Duration = Duration::from_secs(10);
+/// Where any winning answer will do, or the user has already asked to stop.
+const BRIEF_TIME: Duration = Duration::from_millis(200);
 
 /// As much of its start as is kept of the solver's. `None` if it takes too long to work out.
-pub(super) fn expected<P: Puzzle>(cases: &[P::Case]) -> Option<Vec<u8>> {
-    let time = if P::PROFILE.is_exact() { TIME_FOR_THE_EXACT_ANSWER } else { TIME_FOR_ANY_ANSWER };
-    let options = Options::new().deadline(Instant::now() + time);
+pub(super) fn expected<P: Puzzle>(cases: &[P::Case], stop: &Arc<AtomicBool>) -> Option<Vec<u8>> {
+    let options = if P::PROFILE.is_exact() && !stop.load(Ordering::Relaxed) {
+        Options::new().deadline(Instant::now() + TIME_TO_PROVE).stop_when(Arc::clone(stop))
+    } else {
+        Options::new().deadline(Instant::now() + BRIEF_TIME)
+    };
     let request = Request { options, ..Request::default() };
     let mut solver = P::Solver::default();
     let mut answer = Vec::new();

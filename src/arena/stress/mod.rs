@@ -95,6 +95,7 @@ impl<'a> StressTest<'a> {
             began: Instant::now(),
             time: self.shrink_time,
             rng: Rng::new(!self.seed),
+            stop: self.stop,
             on_progress: self.on_progress,
         };
         let finding = found.map(|finding| shrinker.shrink::<P>(finding));

@@ -3,6 +3,8 @@
 use std::fs::File;
 use std::io::{self, Seek};
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::batches::Batches;
@@ -33,6 +35,7 @@ pub(super) struct Shrinker<'a, 'w> {
     pub began: Instant,
     pub time: Duration,
     pub rng: Rng,
+    pub stop: &'a Arc<AtomicBool>,
     pub on_progress: &'a (dyn Fn(String) + Sync),
 }
 
@@ -75,7 +78,11 @@ impl Shrinker<'_, '_> {
             Err(Halt::Error(Error::Interrupted)) => Shrinking::Interrupted,
             Err(Halt::Error(error)) => return Err(error),
         };
-        Ok(Finding { expected: expected::<P>(&failing.cases), failure: failing.failure, ..finding })
+        Ok(Finding {
+            expected: expected::<P>(&failing.cases, self.stop),
+            failure: failing.failure,
+            ..finding
+        })
     }
 
     /// `None` if the input is too large.

@@ -7,8 +7,8 @@ use std::marker::PhantomData;
 use crate::puzzle::Puzzle;
 use crate::random::Rng;
 
-/// The cells of all the cases together: 100,000 gardens of 7 x 7.
-const MOST_CELLS: usize = 5_000_000;
+/// The cells of all the cases together: 20,000 gardens of 7 x 7.
+const MOST_CELLS: usize = 1_000_000;
 /// After so many draws in a row that are too large or not new, there is little left to find.
 const MOST_MISSES: usize = 1000;
 

@@ -34,7 +34,8 @@ fn explain(outcome: &Outcome) -> String {
     let mut text = outcome.to_string();
     for Site { x, y, segments, round, centipedes } in &outcome.sites {
         let met: Vec<String> = centipedes.iter().map(usize::to_string).collect();
-        let (victim, striker) = (&met[0], &met[1]);
+        let victim = &met[0];
+        let striker = &met[1];
         text += &format!(
             "Round {round}: centipede {striker} strikes {victim} at ({x}, {y}); {segments} segments stay"
         );
@@ -43,7 +44,7 @@ fn explain(outcome: &Outcome) -> String {
         }
         text += ".\n";
     }
-    let (sites, fallen) =
-        (counted(outcome.sites.len(), "site"), counted(outcome.fell_off, "segment"));
+    let sites = counted(outcome.sites.len(), "site");
+    let fallen = counted(outcome.fell_off, "segment");
     text + &format!("{sites} after {}; {fallen} fell off.\n\n", counted(outcome.rounds, "round"))
 }
