@@ -60,14 +60,14 @@ fn are_shards_of_one_run(one: &Recorded, other: &Recorded) -> bool {
         let problem = ProblemFacts { file: None, tester: Vec::new(), ..manifest.problem.clone() };
         Manifest { problem, origin: Origin::default(), solver_files: None, ..manifest.clone() }
     };
-    let solver_hashes = |run: &Recorded| {
-        let mut hashes: Vec<_> = run.manifest.solver_files.clone()?.into_values().collect();
-        hashes.sort();
-        Some(hashes)
+    let hash_in_other = |name: &String| other.manifest.solver_files.as_ref()?.get(name);
+    // An absolute name is most often that of an interpreter, of which each machine has its own.
+    let is_same_file = |(name, sha1): (&String, &String)| {
+        Path::new(name).is_absolute() || hash_in_other(name).is_none_or(|other| other == sha1)
     };
     one.manifest.shards > 1
         && essence(&one.manifest) == essence(&other.manifest)
-        && solver_hashes(one).zip(solver_hashes(other)).is_none_or(|(one, other)| one == other)
+        && one.manifest.solver_files.iter().flatten().all(is_same_file)
         && !other.records.keys().any(|index| one.records.contains_key(index))
 }
 

@@ -1,8 +1,16 @@
 //! The command line, run as users run it.
 
+#[cfg(unix)]
+mod edit_run_loop;
 mod files;
+#[cfg(unix)]
+mod fingerprints;
+#[cfg(unix)]
+mod interactive;
 mod judging;
 mod misreads;
+#[cfg(unix)]
+mod problems;
 #[cfg(target_os = "linux")]
 mod processes;
 #[cfg(unix)]
@@ -15,4 +23,6 @@ mod serving;
 mod solving;
 #[cfg(unix)]
 mod stress;
+#[cfg(unix)]
+mod test_folders;
 mod viewing;

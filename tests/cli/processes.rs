@@ -126,3 +126,95 @@ fn the_command_is_run_as_given_without_a_shell() {
         .says("no such program");
     assert!(!sandbox.path("typo").exists());
 }
+
+fn shell(sandbox: &Sandbox, script: &str) -> Ran {
+    Ran::of(sandbox.command("bash").args(["-c", script]).spawn().unwrap())
+}
+
+#[test]
+fn no_descendant_outlives_a_killed_supervisor() {
+    let sandbox = Sandbox::new();
+    sandbox.write("solver.sh", format!("{BREED}; kill -KILL $PPID; wait"));
+    sandbox
+        .run("run roses --seeds 1 --out run --time 1h -- sh solver.sh")
+        .exits(2)
+        .says("supervisor");
+    assert_eq!(survivors(&sandbox), 0);
+    assert_eq!(sandbox.read("run/results.jsonl"), "");
+}
+
+#[test]
+fn the_stack_may_take_all_the_memory() {
+    let sandbox = Sandbox::new();
+    record_of(&sandbox, "--time 60s --memory 64MB", "ulimit -s");
+    let kilobytes = sandbox.read("run/cases/0001.out");
+    assert!(kilobytes.trim().parse().unwrap_or(u64::MAX) >= 65_536, "{kilobytes}");
+}
+
+#[test]
+fn pages_that_forked_children_share_count_once() {
+    let fill = "text=$(head -c 20000000 /dev/zero | tr '\\0' x)";
+    let forks = "for child in $(seq 12); do (sleep 1; true) & done; wait";
+    let record = record_of(
+        &Sandbox::new(),
+        "--time 60s --memory 150MB",
+        &format!("{fill}; {forks}; {SOLVE}"),
+    );
+    assert_eq!(record["verdict"], "accepted", "{record}");
+}
+
+#[test]
+fn a_slow_solver_is_told_by_how_much() {
+    let record = record_of(&Sandbox::new(), "--time 3s", "sleep 3.1");
+    let took = record["wall_ms"].as_f64().unwrap().ceil();
+    let detail = format!("more than 3000 ms: took {took} ms, {} ms too long", took - 3000.0);
+    assert_eq!((&record["verdict"], &record["detail"]), (&"too_slow".into(), &detail.into()));
+
+    let record = record_of(&Sandbox::new(), "--time 100ms", "sleep 600");
+    assert!(record["detail"].as_str().unwrap().contains("still running at"), "{record}");
+}
+
+#[test]
+fn an_ignored_sigchld_hides_no_exit_code() {
+    let sandbox = Sandbox::new();
+    sandbox.write("solver.sh", "exit 3");
+    let run = "trap '' CHLD; exec \"$GRIDWRIGHT\" run roses --seeds 1 --out run --time 60s --build true -- sh solver.sh";
+    shell(&sandbox, run).exits(0);
+    assert!(sandbox.read("run/results.jsonl").contains("\"exit code 3\""));
+}
+
+#[test]
+fn too_many_jobs_are_refused_before_any_solver_is_blamed() {
+    let sandbox = Sandbox::new();
+    let run = "\"$GRIDWRIGHT\" run roses --seeds 1-1000 --jobs 1000 --out run -- true";
+    // Too few open files for the supervisors, and a thread's stack that cannot be had.
+    for shortage in ["ulimit -n 40", "export RUST_MIN_STACK=$((1 << 60))"] {
+        shell(&sandbox, &format!("{shortage}; {run}")).exits(2).says("Try a smaller --jobs");
+        assert_eq!(sandbox.read("run/results.jsonl"), "");
+    }
+}
+
+#[test]
+fn a_command_that_cannot_start_gets_advice_that_helps() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("main.cpp", "int main() {}")
+        .write("main.py", "print(1)")
+        .write("plain", "#!/bin/sh\n");
+    sandbox.write_program("crlf.py", "#!/usr/bin/env python3\r\nprint(1)\r\n");
+    sandbox.write_program("marked.cpp", "int main() {}");
+    sandbox.write_program("lost", "#!/no/such/interpreter\n");
+    sandbox.write_program("here", "#!/bin/sh\n");
+    for (command, advice) in [
+        ("main.cpp", "c++ -O2 -o solver main.cpp"),
+        ("./marked.cpp", "compile it"),
+        ("./main.py", "try python3 ./main.py"),
+        ("./crlf.py", "CRLF"),
+        ("./lost", "asks for /no/such/interpreter"),
+        ("./plain", "chmod +x ./plain"),
+        ("here", "try ./here"),
+    ] {
+        sandbox.run(&format!("run roses --seeds 1 -- {command}")).exits(2).says(advice);
+    }
+    assert!(!sandbox.path("runs").exists());
+}

@@ -30,6 +30,14 @@ impl Sandbox {
         self
     }
 
+    /// A child writes it: were it ever open in this process, starting it could fail as "busy".
+    #[cfg(unix)]
+    pub fn write_program(&self, name: &str, script: &str) {
+        let write = r#"mkdir -p "$(dirname "$1")" && printf %s "$2" > "$1" && chmod +x "$1""#;
+        Ran::of(self.command("sh").args(["-c", write, "sh", name, script]).spawn().unwrap())
+            .exits(0);
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap_or_default()
     }

@@ -19,9 +19,7 @@ pub(crate) fn problem_file_for(
         let bytes = fs::read(tools.join(format!("src/bin/{program}.rs"))).ok()?;
         Some(String::from_utf8_lossy(&bytes).into_owned())
     };
-    // Competitors add testers of their own, which run a fixed command. AtCoder's is given one.
-    let is_interactive =
-        source("tester").is_some_and(|code| code.contains("args") && code.contains("Command::new"));
+    let is_interactive = source("tester").is_some_and(|code| starts_a_given_command(&code));
     let has_visualizer = source("vis").is_some();
     if !tools.join("Cargo.toml").is_file() || !(is_interactive || has_visualizer) {
         let expected = "expected Cargo.toml, and src/bin/vis.rs or src/bin/tester.rs";
@@ -72,6 +70,11 @@ pub(crate) fn problem_file_for(
         .map(String::from),
     );
     Ok(lines.join("\n"))
+}
+
+/// AtCoder's tester does. One that a competitor has added to the tools runs a fixed command.
+fn starts_a_given_command(code: &str) -> bool {
+    code.split("Command::new(").skip(1).any(|rest| !rest.trim_start().starts_with('"'))
 }
 
 fn quoted(text: &str) -> String {

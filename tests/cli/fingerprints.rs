@@ -1,0 +1,81 @@
+//! No record holds the results of two solvers.
+
+use crate::sandbox::{Ran, Sandbox, wait_until};
+
+const RUN: &str = "run roses --seeds 1-3 --size 3 --out run --jobs 1 --time 1h --";
+
+#[test]
+fn an_edit_is_seen_however_the_solver_is_started() {
+    for (command, file) in [
+        ("/bin/sh s.sh", "s.sh"),
+        ("/bin/sh -e script", "script"),
+        ("env A=1 sh s.sh", "s.sh"),
+        ("bin/timeout 9 bin/solver", "bin/solver"),
+        ("bin/python3 -u main.py", "main.py"),
+        ("bin/python3 -m package", "package/part.py"),
+        ("bin/java -cp classes Main", "classes/Main$Inner.class"),
+        ("bin/cargo run --release", "src/deep/module.rs"),
+        ("/bin/sh -c bin/solver;true", "bin/solver"),
+        ("bin/solver --settings=beam.txt", "beam.txt"),
+    ] {
+        let sandbox = Sandbox::new();
+        for program in ["timeout", "python3", "java", "cargo", "solver"] {
+            sandbox.write_program(&format!("bin/{program}"), "#!/bin/sh\n");
+        }
+        let run = format!("{RUN} {command}");
+        sandbox.write("Cargo.toml", "").write(file, "#!/bin/sh\n# one").output(&run);
+        sandbox.run(&run).exits(0).says("reusing 3 old results").says("To start afresh");
+        let cause = format!("the solver has changed since, in {file}");
+        sandbox.write(file, "#!/bin/sh\n# two").run(&run).exits(2).says(&cause);
+    }
+}
+
+#[test]
+fn a_change_that_cannot_be_seen_is_said_to_be_so() {
+    let sandbox = Sandbox::new();
+    let run = format!("{RUN} /bin/cat");
+    assert!(!sandbox.run(&run).exits(0).err.contains("reusing"));
+    sandbox.run(&run).exits(0).says("A change to this solver cannot be seen");
+}
+
+#[test]
+fn a_file_that_the_solver_writes_is_no_part_of_it() {
+    let sandbox = Sandbox::new();
+    let run = format!("{RUN} sh s.sh log.txt");
+    sandbox.write("s.sh", "echo >> $1").write("log.txt", "");
+    sandbox.run(&run).exits(0).says("log.txt changed during the run");
+    sandbox.run(&run.replace("1-3", "1-4")).exits(0).prints("4 cases (3 recorded earlier)");
+}
+
+#[test]
+fn a_rebuild_during_a_run_stops_it_unless_nothing_changed() {
+    let solver = "[ $GRIDWRIGHT_CASE = 0002 ] && { touch waiting; until [ -e go ]; do sleep 0.01; done; }; true";
+    for (rebuilt, code, recorded) in [(solver, 0, 3), ("exit 1", 2, 1)] {
+        let sandbox = Sandbox::new();
+        let runner = sandbox.write("s.sh", solver).start(&format!("{RUN} /bin/sh s.sh"));
+        wait_until(|| sandbox.path("waiting").exists());
+        std::fs::rename(sandbox.write("new", rebuilt).path("new"), sandbox.path("s.sh")).unwrap();
+        sandbox.write("go", "");
+        let ran = Ran::of(runner).exits(code);
+        assert_eq!(ran.err.contains("changed during the run, in s.sh"), code == 2);
+        assert_eq!(sandbox.read("run/results.jsonl").lines().count(), recorded);
+    }
+}
+
+#[test]
+fn a_record_with_only_the_first_fields_resumes() {
+    let sandbox = Sandbox::new();
+    let results = include_str!("../fixtures/format-1/results.jsonl");
+    // The fixture's own script is not kept, so it is given the hash of an empty one.
+    let manifest = include_str!("../fixtures/format-1/run.json").replace(
+        "655e0f9c95b8cc2e3d007566c5f9992be2b95e29",
+        "da39a3ee5e6b4b0d3255bfef95601890afd80709",
+    );
+    sandbox.write("run/run.json", &manifest).write("run/results.jsonl", results);
+    let run =
+        "run black-white --seeds 1-8 --out run --time 2s --memory 64 --output-limit 1 -- sh s.sh";
+    sandbox.write("s.sh", "true").run(run).exits(2).says("the solver has changed");
+    sandbox.write("s.sh", "").run(run).exits(0).prints("8 cases (7 recorded earlier): 1 accepted");
+    assert!(sandbox.read("run/results.jsonl").starts_with(results));
+    assert_eq!(sandbox.read("run/run.json"), manifest);
+}
