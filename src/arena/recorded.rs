@@ -69,9 +69,17 @@ impl Recorded {
         let assignments = settings
             .chain([(CASE_VARIABLE, case)])
             .map(|(name, value)| format!("{}={}", quoted(name), quoted(value)));
-        let words = manifest.problem.tester.iter().chain(&solver).map(|word| quoted(word));
+        let files = self.files(case);
+        let whole_input = std::path::absolute(&files.input).unwrap_or_default();
+        let for_case = |word: &String| {
+            // The recorded output must not be written over.
+            let word = word.replace("{output}", "/dev/stdout").replace("{case}", case);
+            word.replace("{input}", &whole_input.to_string_lossy())
+        };
+        let words =
+            manifest.problem.tester.iter().map(for_case).chain(solver).map(|it| quoted(&it));
         let command = assignments.chain(words).collect::<Vec<_>>().join(" ");
-        let input = quoted(&self.files(case).input.to_string_lossy());
+        let input = quoted(&files.input.to_string_lossy());
         let is_elsewhere = |folder: &&str| {
             Path::new(folder).is_dir()
                 && std::env::current_dir().is_ok_and(|here| here != Path::new(folder))

@@ -79,3 +79,24 @@ fn a_record_with_only_the_first_fields_resumes() {
     assert!(sandbox.read("run/results.jsonl").starts_with(results));
     assert_eq!(sandbox.read("run/run.json"), manifest);
 }
+
+#[test]
+fn such_a_record_of_our_own_search_resumes_and_says_that_builds_differ() {
+    let sandbox = Sandbox::new();
+    let run = "run black-white --seeds 1 --size 2 --out run";
+    sandbox.output(run);
+    let mut manifest: serde_json::Value =
+        serde_json::from_str(&sandbox.read("run/run.json")).unwrap();
+    manifest["solver_sha1"] = "another build".into();
+    manifest["solver_files"]["gridwright"] = "another build".into();
+    sandbox
+        .write("run/run.json", manifest.to_string())
+        .run(run)
+        .exits(2)
+        .says("the solver has changed");
+
+    manifest["solver_files"].take();
+    sandbox.write("run/run.json", manifest.to_string());
+    sandbox.run(&run.replace("1 --size", "1-2 --size")).exits(0).says("another build");
+    assert!(sandbox.read("run/run.json").contains("resumed by another"));
+}

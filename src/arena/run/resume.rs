@@ -3,6 +3,8 @@
 use super::inputs::Inputs;
 use crate::arena::record::{CaseList, Manifest, Objective};
 
+const MIXED_BUILDS: &str = "(begun by one build of gridwright, and resumed by another)";
+
 /// The manifest with which the stored run goes on, or why it is a different run.
 pub(super) fn continued(
     stored: &Manifest,
@@ -29,6 +31,16 @@ pub(super) fn continued(
     check_solver(stored, wanted)?;
     let mut manifest = Manifest { cases: wanted.cases.clone(), ..stored.clone() };
     manifest.origin.note = wanted.origin.note.clone().or(manifest.origin.note);
+    // Builds of an exact solver give the same answers. Those of a search do not, and that must show.
+    if stored.command.is_empty()
+        && stored.solver_sha1 != wanted.solver_sha1
+        && stored.objective() != Objective::Exact
+    {
+        let note = manifest.origin.note.get_or_insert_default();
+        if !note.contains(MIXED_BUILDS) {
+            *note = format!("{note} {MIXED_BUILDS}").trim_start().into();
+        }
+    }
     Ok(manifest)
 }
 
@@ -56,9 +68,8 @@ fn check_cases(stored: &Manifest, wanted: &CaseList, inputs: &Inputs) -> Result<
 
 fn check_solver(stored: &Manifest, wanted: &Manifest) -> Result<(), String> {
     let Some(files) = &stored.solver_files else {
-        // Every release of an exact solver gives the same answers.
-        let is_ours_and_exact = stored.command.is_empty() && stored.objective() == Objective::Exact;
-        let is_same = is_ours_and_exact || stored.solver_sha1 == wanted.solver_sha1;
+        // Our own solver's hash is that of all of gridwright, and a record outlasts an upgrade.
+        let is_same = stored.command.is_empty() || stored.solver_sha1 == wanted.solver_sha1;
         return if is_same { Ok(()) } else { Err("the solver has changed since".into()) };
     };
     let now = |name: &String| wanted.solver_files.as_ref()?.get(name);
