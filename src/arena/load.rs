@@ -144,7 +144,15 @@ pub(super) fn read_results(
     mut on_record: impl FnMut(Record, bool),
 ) -> Result<u64, Error> {
     read_lines(file, path, |mut record: Record| {
-        let index = cases.index_of(&record.case).ok_or("the run has no such case")?;
+        let index = match cases.index_of(&record.case) {
+            Some(index) => index,
+            None if record.index < cases.count() => {
+                // The name becomes a path, so only the manifest's is trusted.
+                record.case = cases.name(record.index);
+                record.index
+            }
+            None => return Err("the run has no such case".into()),
+        };
         let has_moved = std::mem::replace(&mut record.index, index) != index;
         on_record(record, has_moved);
         Ok(())

@@ -9,11 +9,24 @@ const MOST_SEEDS: u64 = 10_000_000;
 /// Distinct seeds in rising order, written like `1-100,200`.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub(crate) struct Seeds(Vec<RangeInclusive<u64>>);
+pub(crate) struct Seeds {
+    ranges: Vec<RangeInclusive<u64>>,
+    /// The index of each range's first seed, and last the count.
+    starts: Vec<u64>,
+}
 
 impl Seeds {
+    fn new(ranges: Vec<RangeInclusive<u64>>) -> Self {
+        let mut count = 0u64;
+        let ends = ranges.iter().map(|range| {
+            count = count.saturating_add(range.end() - range.start()).saturating_add(1);
+            count
+        });
+        Self { starts: [0].into_iter().chain(ends).collect(), ranges }
+    }
+
     pub fn single(seed: u64) -> Self {
-        Self(vec![seed..=seed])
+        Self::new(vec![seed..=seed])
     }
 
     /// What the case of a seed is called.
@@ -22,24 +35,17 @@ impl Seeds {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = u64> + '_ {
-        self.0.iter().cloned().flatten()
+        self.ranges.iter().cloned().flatten()
     }
 
     pub fn count(&self) -> u64 {
-        self.0.iter().fold(0, |count, range| {
-            count.saturating_add(range.end() - range.start()).saturating_add(1)
-        })
+        self.starts[self.ranges.len()]
     }
 
     /// The seed at `index`, which must be below the count.
-    pub fn get(&self, mut index: u64) -> u64 {
-        for range in &self.0 {
-            match index.checked_sub(range.end() - range.start() + 1) {
-                Some(later) => index = later,
-                None => return range.start() + index,
-            }
-        }
-        unreachable!("the index is below the count")
+    pub fn get(&self, index: u64) -> u64 {
+        let at = self.starts.partition_point(|&start| start <= index) - 1;
+        self.ranges[at].start() + (index - self.starts[at])
     }
 
     pub fn includes(&self, other: &Self) -> bool {
@@ -48,7 +54,7 @@ impl Seeds {
 
     /// The seeds of both, in as few ranges as can be.
     pub fn union(&self, other: &Self) -> Self {
-        let mut ranges = [&self.0[..], &other.0[..]].concat();
+        let mut ranges = [&self.ranges[..], &other.ranges[..]].concat();
         ranges.sort_by_key(|range| *range.start());
         ranges.dedup_by(|next, merged| {
             let touches = *next.start() <= merged.end().saturating_add(1);
@@ -57,13 +63,12 @@ impl Seeds {
             }
             touches
         });
-        Self(ranges)
+        Self::new(ranges)
     }
 
     pub fn index_of(&self, seed: u64) -> Option<u64> {
-        let at = self.0.iter().position(|range| range.contains(&seed))?;
-        let earlier: u64 = self.0[..at].iter().map(|range| range.end() - range.start() + 1).sum();
-        Some(earlier + (seed - self.0[at].start()))
+        let at = self.ranges.partition_point(|range| *range.end() < seed);
+        Some(self.starts[at] + seed.checked_sub(*self.ranges.get(at)?.start())?)
     }
 }
 
@@ -82,7 +87,7 @@ impl FromStr for Seeds {
         if ranges.windows(2).any(|pair| pair[0].end() >= pair[1].start()) {
             return Err("a seed is listed twice");
         }
-        Some(Self(ranges))
+        Some(Self::new(ranges))
             .filter(|seeds| seeds.count() <= MOST_SEEDS)
             .ok_or("past the limit of 10,000,000 seeds")
     }
@@ -101,7 +106,12 @@ impl From<Seeds> for String {
         let spell = |(first, last): (u64, u64)| {
             if first == last { first.to_string() } else { format!("{first}-{last}") }
         };
-        seeds.0.into_iter().map(|range| spell(range.into_inner())).collect::<Vec<_>>().join(",")
+        seeds
+            .ranges
+            .into_iter()
+            .map(|range| spell(range.into_inner()))
+            .collect::<Vec<_>>()
+            .join(",")
     }
 }
 

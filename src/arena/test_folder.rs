@@ -90,7 +90,8 @@ impl TestFolder {
             }
         }
         if found.inputs.is_empty() {
-            return Err(Error::at(path, "there are no inputs in this folder"));
+            let advice = "a file that ends in .in always counts as one";
+            return Err(Error::at(path, format!("there are no inputs in this folder; {advice}")));
         }
         Ok(found)
     }

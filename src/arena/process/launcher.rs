@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,7 @@ const ERRORS: &str = ".solver-errors";
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Status {
-    Running { launcher: u32 },
+    Running { launcher: u32, since: SystemTime },
     Ended { usage: Usage, hung_up: bool },
     NotStarted(String),
 }
@@ -63,7 +63,7 @@ pub(super) fn launch(folder: &Path, directory: &Path, solver: &[OsString]) -> Ex
         let file = File::options().append(true).create(true).open(folder.join(STATUS));
         _ = file.and_then(|mut file| file.write_all(&line));
     };
-    report(&Status::Running { launcher: std::process::id() });
+    report(&Status::Running { launcher: std::process::id(), since: SystemTime::now() });
     match run_solver(folder, directory, solver) {
         Ok(usage) => {
             let hung_up =

@@ -105,8 +105,9 @@ impl Watch {
         let Some(interaction) = &mut self.interaction else { return };
         let status = interaction.launcher.status();
         match (&interaction.status, &status) {
-            (None, Some(Status::Running { launcher })) => {
-                self.began = Instant::now();
+            (None, Some(Status::Running { launcher, since })) => {
+                let age = since.elapsed().unwrap_or_default().min(self.began.elapsed());
+                self.began = Instant::now() - age;
                 self.stop_at = self.began + self.time_allowed;
                 self.measured = Some(Descendants::of(*launcher));
             }

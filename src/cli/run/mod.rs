@@ -8,13 +8,11 @@ use std::time::Duration;
 
 use super::args::{self, ProblemName, RecipeArgs, SolverArgs};
 use super::failure::{Exit, Failure};
+use super::problem::{find_tests, read_problem};
 use super::{Job, console, dispatch};
 use crate::arena::run::{self, Inputs, Plan, Sweep};
-use crate::arena::{
-    self, Build, BuiltIn, External, Limits, Problem, Seeds, Shard, Solver, TestFolder,
-};
+use crate::arena::{self, Build, BuiltIn, Limits, Problem, Seeds, Shard, Solver};
 use crate::puzzle::{Puzzle, Recipe};
-use crate::text::{counted, printable};
 use watcher::Watcher;
 
 /// Run a solver (ours, without COMMAND) over many inputs, and judge and record each
@@ -122,22 +120,10 @@ impl Run {
             let flags = "--threads and the generator's flags";
             return Err(Failure::new(format!("{flags} apply only to the built-in puzzles")));
         }
-        if self.solver.strict {
-            console::say("warning: --strict has no effect: the problem's own tools judge");
-        }
-        let mut problem = External::read(path)?;
+        let mut problem = read_problem(path, &self.solver, self.inputs.is_some())?;
         problem.tool_time = self.judge_time.unwrap_or(problem.tool_time);
-        if self.inputs.is_none() && !problem.can_generate() {
-            return Err(Failure::at_path(path, "there is no `generate` here, so give --inputs"));
-        }
-        if self.inputs.is_none() && problem.ignores_seed() {
-            console::say("warning: `generate` has no {seed}, so the inputs may all be the same");
-        }
         let seeds = self.seeds.as_ref().or(problem.seeds());
         let inputs = self.inputs(&problem, seeds, Recipe::default())?;
-        if self.solver.command.is_empty() && problem.solver().is_none() {
-            return Err(Failure::new("give your solver after --, or as `solver` in the file"));
-        }
         self.build(problem.build())?;
         let given = Some(self.solver.command.clone()).filter(|command| !command.is_empty());
         self.carry_out(Setup {
@@ -160,15 +146,7 @@ impl Run {
             let missing = || Failure::new("give --seeds, such as --seeds 1-100, or --inputs");
             return Ok(Inputs::generated(seeds.ok_or_else(missing)?.clone(), recipe));
         };
-        let folder = TestFolder::find(path)?;
-        if let Some(first) = folder.left_out.first() {
-            console::say(printable(&format!(
-                "note: left out {} named like an answer or a description, such as {}",
-                counted(folder.left_out.len(), "file"),
-                first.display()
-            )));
-        }
-        let inputs = Inputs::in_folder(problem, folder)?;
+        let inputs = Inputs::in_folder(problem, find_tests(path)?)?;
         inputs.warnings.iter().for_each(|warning| console::say(format!("warning: {warning}")));
         Ok(inputs)
     }
