@@ -8,6 +8,7 @@ use crate::random::Rng;
 pub(super) const JUDGE_SIDE: usize = 21;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(super) enum Style {
     /// Each cell is a rose by chance.
     Random,
@@ -15,6 +16,28 @@ pub(super) enum Style {
     Maze,
     /// Thick with roses, but for a nearly clear path that turns back on itself.
     Winding,
+    /// Thick in one half, and thin in the other.
+    Halves,
+    /// From thin to thick, evenly, in any direction.
+    Slope,
+    /// Thick in one quarter, and thin in the other three.
+    Quarter,
+    /// Thick on one side of a diagonal, and thin on the other.
+    Diagonal,
+}
+
+impl Style {
+    /// In the order of their names in the profile.
+    #[cfg(any(feature = "cli", test))]
+    pub const ALL: [Self; 7] = [
+        Self::Random,
+        Self::Maze,
+        Self::Winding,
+        Self::Halves,
+        Self::Slope,
+        Self::Quarter,
+        Self::Diagonal,
+    ];
 }
 
 /// What is fixed about the gardens; the rest is drawn anew for each.
@@ -41,15 +64,45 @@ impl Recipe {
         // The larger of two draws: small gardens are needed, but have little to show.
         let half = rng.between(0, JUDGE_SIDE / 2).max(rng.between(0, JUDGE_SIDE / 2));
         let side = self.side.unwrap_or(2 * half + 1);
-        let (style, chance) =
-            (rng.pick(&[Style::Random, Style::Random, Style::Maze, Style::Winding]), rng.unit());
+        // The uneven styles stay out of this draw, so that a seed keeps its gardens.
+        let style = rng.pick(&[Style::Random, Style::Random, Style::Maze, Style::Winding]);
+        let chance = rng.unit();
         let density = |low: f64, high: f64| self.density.unwrap_or(low + chance * (high - low));
         match self.style.unwrap_or(style) {
             Style::Random => Garden::planted(side, |_, _| rng.chance(density(0.3, 0.95))),
             Style::Maze => maze(side, density(0.8, 1.0), rng),
             Style::Winding => winding(side, density(0.8, 1.0), rng),
+            Style::Halves => uneven(side, density(0.5, 1.0), rng, |(down, _)| f64::from(down < 0)),
+            Style::Slope => {
+                let thickness = slope(side, rng);
+                uneven(side, density(0.5, 1.0), rng, thickness)
+            }
+            Style::Quarter => uneven(side, density(0.5, 1.0), rng, |(down, right)| {
+                f64::from(down < 0 && right >= 0)
+            }),
+            Style::Diagonal => {
+                uneven(side, density(0.5, 1.0), rng, |(down, right)| f64::from(down < right))
+            }
         }
     }
+}
+
+/// Plants by chance: `density` where `thickness` is 1, and up to half of that where it is 0.
+/// The pattern is turned at random.
+fn uneven(side: usize, density: f64, rng: &mut Rng, thickness: impl Fn(Offset) -> f64) -> Garden {
+    let thin = density * rng.unit() / 2.0;
+    let facing = rng.below(4);
+    let half = (side / 2) as isize;
+    Garden::planted(side, |row, column| {
+        let offset = turned((row as isize - half, column as isize - half), facing);
+        rng.chance(thin + (density - thin) * thickness(offset))
+    })
+}
+
+/// A thickness that rises from 0 in one corner to 1 in the opposite one, at a random tilt.
+fn slope(side: usize, rng: &mut Rng) -> impl Fn(Offset) -> f64 + use<> {
+    let tilt = rng.unit();
+    move |(down, right)| 0.5 + (tilt * down as f64 + (1.0 - tilt) * right as f64) / side as f64
 }
 
 /// Digs a depth-first maze from the plinth; `density` is the share of its hedges that stand.
@@ -59,12 +112,14 @@ fn maze(side: usize, density: f64, rng: &mut Rng) -> Garden {
     while let Some(&room) = trail.last() {
         let first = rng.below(4);
         let way_on = (0..4).map(|turn| Step::ALL[(first + turn) % 4]).find_map(|step| {
-            let (door, next) = (step.from(room), step.from(step.from(room)));
+            let door = step.from(room);
+            let next = step.from(door);
             let cells = (garden.index(door)?, garden.index(next)?);
             garden.roses[cells.1].then_some((cells, next))
         });
         if let Some(((door, next_cell), next)) = way_on {
-            (garden.roses[door], garden.roses[next_cell]) = (false, false);
+            garden.roses[door] = false;
+            garden.roses[next_cell] = false;
             trail.push(next);
         } else {
             trail.pop();
@@ -109,4 +164,35 @@ fn wandering_path(garden: &Garden, rng: &mut Rng) -> Vec<Offset> {
         }
     }
     path
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The share of roses in each quarter, from the thinnest to the thickest.
+    fn quarters(style: Style, seed: u64) -> [f64; 4] {
+        let recipe = Recipe { side: Some(101), density: Some(1.0), style: Some(style) };
+        let garden = recipe.draw(&mut Rng::new(seed));
+        let mut shares = [(0, 0), (0, 51), (51, 0), (51, 51)].map(|(top, left)| {
+            let roses = (0..2500).filter(|at| garden.is_rose(top + at / 50, left + at % 50));
+            roses.count() as f64 / 2500.0
+        });
+        shares.sort_by(f64::total_cmp);
+        shares
+    }
+
+    #[test]
+    fn the_uneven_styles_have_their_shapes() {
+        for seed in 0..5 {
+            let is_thick = |style| quarters(style, seed).map(|share| share == 1.0);
+            assert_eq!(is_thick(Style::Halves), [false, false, true, true]);
+            assert_eq!(is_thick(Style::Quarter), [false, false, false, true]);
+            assert_eq!(is_thick(Style::Diagonal), [false, false, false, true]);
+            let [thin, middle, ..] = quarters(Style::Diagonal, seed);
+            assert!(middle > thin + 0.2);
+            let [thin, .., thick] = quarters(Style::Slope, seed);
+            assert!(thin + 0.2 < thick && thick < 0.95);
+        }
+    }
 }

@@ -15,7 +15,7 @@ pub(super) fn generate(
         (legend::LEGEND.check_side)(side.try_into().unwrap_or(i64::MAX))
             .map_err(InputError::new)?;
     }
-    let style = recipe.style_among(profile, &[Style::Random, Style::Maze, Style::Winding]);
+    let style = recipe.style_among(profile, &Style::ALL);
     let style = style.or(recipe.density.map(|_| Style::Random));
     let gardens = generator::Recipe { side: recipe.size, density: recipe.density, style };
     let mut rng = Rng::new(seed);

@@ -31,7 +31,7 @@ impl Puzzle for Roses {
         takes_size: false,
         contest_time: Duration::from_secs(3),
         contest_memory: 1024 << 20,
-        styles: &["random", "maze", "winding"],
+        styles: &["random", "maze", "winding", "halves", "slope", "quarter", "diagonal"],
         recipe_flags: &["cases", "density"],
         scripts: &[include_str!("../../../viewer/roses.js")],
     };
