@@ -61,7 +61,8 @@ impl Garden {
     /// The roses that `steps` trample when facing up, right, down and left, each rose once.
     /// `None` unless the last step, and no earlier one, leaves the map.
     pub fn walk(&self, steps: &[Step]) -> Option<[usize; 4]> {
-        let (mut at, mut visited) = ((0, 0), HashSet::new());
+        let mut at = (0, 0);
+        let mut visited = HashSet::new();
         for step in steps {
             self.index(at)?;
             visited.insert(at);

@@ -16,15 +16,18 @@
 
 #[cfg(feature = "cli")]
 mod adversary;
-mod bounds;
+mod budget;
+mod even_bound;
+mod fitted;
 mod garden;
 mod generator;
+mod greedy;
 mod legend;
+mod quick;
 mod read;
 #[cfg(feature = "cli")]
 mod replay;
 mod route;
-mod search;
 #[cfg(feature = "serde")]
 mod serial;
 mod solver;
@@ -35,6 +38,7 @@ pub(crate) mod tool;
 use std::error::Error;
 use std::io::{Read, Write};
 
+pub use budget::Resource;
 pub use garden::Garden;
 pub use generator::generate;
 pub use read::read;
@@ -56,7 +60,8 @@ pub fn run_contest(
     input: impl Read,
     mut output: impl Write,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
-    let (mut solver, options) = (solver::Solver::default(), crate::Options::new());
+    let mut solver = solver::Solver::default();
+    let options = crate::Options::new();
     for garden in read(input) {
         writeln!(output, "{}", solver.solve(&garden?, &options)?)?;
     }

@@ -2,22 +2,27 @@
 
 use std::fmt;
 
-use super::bounds::{Bounds, UNEVEN_BYTES_PER_CELL};
-use super::search::{BYTES_PER_LABEL, Decision, Question, Search};
+use super::budget::{Budget, Resource};
+use super::even_bound::EvenBound;
+use super::quick::{BYTES_PER_LABEL, Decision, Question, Search};
 use super::terrain::{Counts, Terrain};
-use super::{Garden, Route, Step};
+use super::{Garden, Route, Step, fitted, greedy};
 use crate::Options;
 
 const DEFAULT_MEMORY: u64 = 1 << 30;
-/// The garden, the terrain, the even bound, the fronts and the scratch of sharpening.
-const BYTES_PER_CELL: usize = 24;
+/// The garden, the terrain, the even bound with its queue, the fronts, and the tracing of a route.
+const BYTES_PER_CELL: usize = 18;
+/// The quick search may make a label for every few cells, and at least so many: about what it
+/// costs to fit the weights.
+const CELLS_PER_LABEL: usize = 4;
+const FEWEST_LABELS: usize = 8192;
 
 /// A search that ended before it had proved a route the best.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unproven {
     at_least: usize,
     best: Route,
-    ran_out_of: &'static str,
+    ran_out_of: Resource,
 }
 
 impl Unproven {
@@ -30,11 +35,27 @@ impl Unproven {
     pub fn best_route(&self) -> &Route {
         &self.best
     }
+
+    /// Which limit ended the search, and so which to raise.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use gridwright::{Options, roses};
+    ///
+    /// let garden = roses::Garden::from_fn(101, |row, _| row < 50)?;
+    /// let unproven = roses::solve(&garden, &Options::new().time(Duration::ZERO)).unwrap_err();
+    /// assert_eq!(unproven.ran_out_of(), roses::Resource::Time);
+    /// # Ok::<(), gridwright::InputError>(())
+    /// ```
+    pub fn ran_out_of(&self) -> Resource {
+        self.ran_out_of
+    }
 }
 
 impl fmt::Display for Unproven {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (low, high) = (self.at_least, self.best.trampled());
+        let low = self.at_least;
+        let high = self.best.trampled();
         write!(f, "out of {}: the answer is proven to lie from {low} to {high}", self.ran_out_of)
     }
 }
@@ -56,63 +77,84 @@ pub fn solve(garden: &Garden, options: &Options) -> Result<Route, Unproven> {
 #[derive(Default)]
 pub(crate) struct Solver {
     terrain: Terrain,
-    bounds: Bounds,
+    bound: EvenBound,
     search: Search,
 }
 
 impl Solver {
     pub fn solve(&mut self, garden: &Garden, options: &Options) -> Result<Route, Unproven> {
-        let clock = &options.start_clock();
-        let Self { terrain, bounds, search } = self;
-        terrain.lay_out(garden);
-        bounds.reset(terrain);
-        let cells = terrain.masks.len();
+        let clock = options.start_clock();
+        self.terrain.lay_out(garden);
+        self.bound.reset(&self.terrain);
         let memory =
             usize::try_from(options.memory.unwrap_or(DEFAULT_MEMORY)).unwrap_or(usize::MAX);
-        let mut spare = memory.saturating_sub(cells * BYTES_PER_CELL);
+        let bytes = memory.saturating_sub(self.terrain.masks.len() * BYTES_PER_CELL);
+        let budget = Budget { clock, bytes };
 
-        let mut at_least = bounds.summed_way_out(terrain.plinth()).div_ceil(4);
-        let mut best = straight_route(terrain);
-        // Most gardens are settled with fewer labels than sharper bounds would cost.
-        let mut allowance = cells.max(512);
-        while at_least < best.trampled() {
-            if clock.is_over() {
-                return Err(Unproven { at_least, best, ran_out_of: "time" });
-            }
-            let room = (spare / BYTES_PER_LABEL).min(u32::MAX as usize / 2);
-            let most_labels = allowance.min(room);
-            let mut decide = |limit: usize| {
-                search.decide(&Question { terrain, bounds, limit, most_labels, clock })
-            };
-            match decide(at_least) {
-                Decision::Found(route) => best = route,
-                Decision::Impossible => at_least += 1,
-                Decision::Open => {
-                    // Looser limits are easier to meet, and narrow the range from above.
-                    let mut open = at_least;
-                    while open + 1 < best.trampled() && !clock.is_over() {
-                        let limit = open + ((best.trampled() - open) / 2).min(2);
-                        match decide(limit) {
-                            Decision::Found(route) => best = route,
-                            Decision::Impossible => (at_least, open) = (limit + 1, limit),
-                            Decision::Open => open = limit,
-                        }
-                    }
-                    if at_least == best.trampled() || clock.is_over() {
-                        continue;
-                    } else if !bounds.is_sharp() && spare > 2 * cells * UNEVEN_BYTES_PER_CELL {
-                        spare -= cells * UNEVEN_BYTES_PER_CELL;
-                        bounds.sharpen(terrain, clock);
-                    } else if most_labels == room {
-                        return Err(Unproven { at_least, best, ran_out_of: "memory" });
-                    }
-                    allowance = allowance.saturating_mul(4);
-                }
-            }
+        let mut at_least = self.bound.summed_way_out(self.terrain.plinth()).div_ceil(4);
+        let mut best = straight_route(&self.terrain);
+        self.search_quickly(&mut at_least, &mut best, budget);
+        let mut ended = Ok(());
+        if at_least < best.trampled() {
+            // Its labels would count against the memory of the next search.
+            self.search = Search::default();
+            ended = search_fully(&self.terrain, &mut at_least, &mut best, budget);
         }
         debug_assert_eq!(garden.walk(&best.steps), Some(best.by_facing));
-        Ok(best)
+        match ended {
+            Err(ran_out_of) if at_least < best.trampled() => {
+                Err(Unproven { at_least, best, ran_out_of })
+            }
+            _ => Ok(best),
+        }
     }
+
+    /// Tries each limit from `at_least` up under equal weights, which settles most gardens.
+    fn search_quickly(&mut self, at_least: &mut usize, best: &mut Route, budget: Budget) {
+        let Self { terrain, bound, search } = self;
+        let cells = terrain.masks.len();
+        let mut most_labels = (budget.bytes / BYTES_PER_LABEL).min(u32::MAX as usize / 2);
+        if budget.less(cells * fitted::BYTES_PER_CELL).is_ok() {
+            most_labels = most_labels.min(FEWEST_LABELS.max(cells / CELLS_PER_LABEL));
+        }
+        let clock = &budget.clock;
+        while *at_least < best.trampled() && !clock.is_over() {
+            match search.decide(&Question { terrain, bound, limit: *at_least, most_labels, clock })
+            {
+                Decision::Found(route) => *best = route,
+                Decision::Impossible => *at_least += 1,
+                Decision::Open => break,
+            }
+            most_labels = most_labels.saturating_sub(search.labels_made());
+        }
+    }
+}
+
+/// Finds a good route whatever the budget, and then the best if the budget allows.
+fn search_fully(
+    terrain: &Terrain,
+    at_least: &mut usize,
+    best: &mut Route,
+    budget: Budget,
+) -> Result<(), Resource> {
+    let try_greedy = |offset: usize, best: &mut Route| {
+        let route = greedy::route(terrain, offset);
+        if route.trampled() < best.trampled() {
+            *best = route;
+        }
+    };
+    try_greedy(8, best);
+    if *at_least == best.trampled() {
+        return Ok(());
+    }
+    let ended = fitted::close_range(terrain, at_least, best, budget);
+    if ended == Err(Resource::Memory) {
+        // There is time to spare, and no one offset suits all gardens.
+        for times in [1, 2, 4, 8].into_iter().take_while(|_| !budget.clock.is_over()) {
+            try_greedy(times * *at_least, best);
+        }
+    }
+    ended
 }
 
 fn straight_route(terrain: &Terrain) -> Route {

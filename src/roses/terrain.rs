@@ -1,9 +1,12 @@
 //! The four rotations of a garden laid over each other, with a rim of outside cells.
 
-use super::Garden;
+use std::collections::VecDeque;
+
+use super::garden::Offset;
+use super::{Garden, Route, Step};
 
 /// The roses trampled in each facing, 16 bits apiece, so that one addition updates all four.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Counts(u64);
 
 impl Counts {
@@ -18,6 +21,15 @@ impl Counts {
     pub fn plus(self, mask: u8) -> Self {
         // The product holds bit k of the mask at bit 16k, among copies that are masked off.
         Self(self.0 + ((u64::from(mask & 15) * 0x0000_2000_4000_8001) & Self::LOW_BITS))
+    }
+
+    /// The counts of the facings in `mask`, and 0 for the others.
+    pub fn only(self, mask: u8) -> Self {
+        Self(self.0 & (Self::default().plus(mask).0 * 0xffff))
+    }
+
+    pub fn plus_each(self, count: usize) -> Self {
+        Self(self.0 + Self::all(count).0)
     }
 
     pub fn sum(self) -> usize {
@@ -51,8 +63,16 @@ pub(super) struct Terrain {
 }
 
 impl Terrain {
+    #[cfg(test)]
+    pub fn of(garden: &Garden) -> Self {
+        let mut terrain = Self::default();
+        terrain.lay_out(garden);
+        terrain
+    }
+
     pub fn lay_out(&mut self, garden: &Garden) {
-        let (side, width) = (garden.side, garden.side + 2);
+        let side = garden.side;
+        let width = side + 2;
         if self.width != width {
             self.resize(width);
         }
@@ -102,7 +122,7 @@ impl Terrain {
     }
 
     /// The cell a quarter clockwise about the plinth.
-    pub fn turned(&self, cell: usize) -> usize {
+    fn turned(&self, cell: usize) -> usize {
         cell % self.width * self.width + (self.width - 1 - cell / self.width)
     }
 
@@ -112,8 +132,86 @@ impl Terrain {
         (entry as usize / 4, entry % 4)
     }
 
-    /// The neighbours of a cell on the map, in the order of `Step::ALL`.
+    pub fn offset(&self, cell: usize) -> Offset {
+        let half = (self.width / 2) as isize;
+        ((cell / self.width) as isize - half, (cell % self.width) as isize - half)
+    }
+
+    /// Which square around the plinth the cell lies on; the plinth is ring 0.
+    pub fn ring(&self, cell: usize) -> usize {
+        let (down, right) = self.offset(cell);
+        down.unsigned_abs().max(right.unsigned_abs())
+    }
+
+    /// Of a cell other than the plinth and its three turns, exactly one is.
+    pub fn is_in_top_triangle(&self, cell: usize) -> bool {
+        let (down, right) = self.offset(cell);
+        down < right && right <= -down
+    }
+
+    /// The neighbours of a cell, in the order of `Step::ALL`. Those that a cell of the rim lacks
+    /// are on the rim too, or past the end of `masks`.
     pub fn neighbours(&self, cell: usize) -> [usize; 4] {
-        [cell - self.width, cell + 1, cell + self.width, cell - 1]
+        [cell.wrapping_sub(self.width), cell + 1, cell + self.width, cell.wrapping_sub(1)]
+    }
+
+    /// The route to the cell `end` of the rim, given the step by which each cell was reached.
+    pub fn trace_back(&self, end: usize, arrival: impl Fn(usize) -> Option<Step>) -> Route {
+        let mut steps = Vec::new();
+        let mut counts = Counts::default();
+        let mut cell = end;
+        while let Some(step) = arrival(cell).filter(|_| cell != self.plinth()) {
+            steps.push(step);
+            counts = counts.plus(self.masks[cell]);
+            cell = self.neighbours(cell)[(step as usize + 2) % 4];
+        }
+        steps.reverse();
+        Route { steps, by_facing: counts.each().map(usize::from) }
+    }
+
+    /// The route of the fewest steps that meets roses on no cells but `allowed`, which must lead out.
+    pub fn shortest_route_over(&self, allowed: &[u32]) -> Route {
+        let mut is_open: Vec<bool> = self.masks.iter().map(|mask| mask & !OUTSIDE == 0).collect();
+        allowed.iter().for_each(|&cell| is_open[cell as usize] = true);
+        let mut arrivals = vec![None; is_open.len()];
+        let mut queue = VecDeque::from([self.plinth()]);
+        while let Some(cell) = queue.pop_front() {
+            if self.masks[cell] == OUTSIDE {
+                return self.trace_back(cell, |cell| arrivals[cell]);
+            }
+            for (step, next) in Step::ALL.into_iter().zip(self.neighbours(cell)) {
+                if std::mem::take(&mut is_open[next]) {
+                    arrivals[next] = Some(step);
+                    queue.push_back(next);
+                }
+            }
+        }
+        unreachable!("the allowed cells lead out")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_add_compare_and_turn_facing_by_facing() {
+        let counts = Counts::default().plus(0b0011).plus(0b1010).plus(OUTSIDE);
+        assert_eq!(counts.each(), [1, 2, 0, 1]);
+        assert_eq!(counts.sum(), 4);
+        assert_eq!(counts.only(0b0110).each(), [0, 2, 0, 0]);
+        assert_eq!(counts.turned_back(1).each(), [1, 1, 2, 0]);
+        assert!(counts.is_nowhere_above(Counts::all(2)));
+        assert!(!counts.is_nowhere_above(Counts::all(1)));
+    }
+
+    #[test]
+    fn a_route_over_allowed_cells_drops_those_that_it_does_not_need() {
+        let garden = "3\nRR.\n.P.\n...".parse().unwrap();
+        let terrain = Terrain::of(&garden);
+        let right = terrain.plinth() as u32 + 1;
+        let route = terrain.shortest_route_over(&[right, right - 5]);
+        assert_eq!(route.letters(), "RR");
+        assert_eq!(garden.walk(route.steps()), Some(route.by_facing()));
     }
 }

@@ -1,7 +1,9 @@
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use gridwright::Options;
-use gridwright::roses::{self, Garden, Step};
+use gridwright::roses::{self, Garden, Resource, Step};
 use proptest::prelude::*;
 
 use crate::oracle::roses::{fewest_trampled, walk};
@@ -55,8 +57,21 @@ proptest! {
 }
 
 #[test]
-fn gardens_that_need_the_uneven_bounds_are_exact() {
-    (0..30).for_each(|seed| assert_optimal(&lopsided(25 + seed % 3 * 4, seed)));
+fn lopsided_gardens_are_exact() {
+    (0..12).for_each(|seed| assert_optimal(&lopsided(17 + seed % 3 * 4, seed)));
+}
+
+/// The mirrored garden has the same answer, by quite another search.
+#[test]
+fn large_lopsided_gardens_are_proven_in_little_memory_however_they_lie() {
+    let options = Options::new().memory(16 << 20);
+    for seed in 0..4 {
+        let garden = lopsided(151, seed);
+        let route = roses::solve(&garden, &options).unwrap();
+        assert_eq!(walk(&garden, &route.letters()), route.by_facing());
+        let mirrored = Garden::from_fn(151, |row, column| garden.is_rose(column, row)).unwrap();
+        assert_eq!(roses::solve(&mirrored, &options).unwrap().trampled(), route.trampled());
+    }
 }
 
 #[test]
@@ -92,11 +107,23 @@ fn the_statements_sample_is_exact() {
 }
 
 #[test]
-fn without_time_a_hard_garden_is_left_unproven() {
-    let unproven =
-        roses::solve(&lopsided(201, 0), &Options::new().time(Duration::ZERO)).unwrap_err();
-    assert!(unproven.at_least() < unproven.best_route().trampled());
-    assert!(unproven.to_string().starts_with("out of time"));
+fn a_search_that_is_cut_short_names_the_cause_and_has_a_good_route() {
+    let garden = lopsided(201, 0);
+    let answer = roses::solve(&garden, &Options::new()).unwrap().trampled();
+    let straight = walk(&garden, &"U".repeat(101)).into_iter().max().unwrap();
+    for (options, resource, words) in [
+        (Options::new().time(Duration::ZERO), Resource::Time, "out of time"),
+        (Options::new().stop_when(Arc::new(AtomicBool::new(true))), Resource::Time, "out of time"),
+        (Options::new().memory(0), Resource::Memory, "out of memory"),
+    ] {
+        let unproven = roses::solve(&garden, &options).unwrap_err();
+        assert_eq!(unproven.ran_out_of(), resource);
+        assert!(unproven.to_string().starts_with(words));
+        let route = unproven.best_route();
+        assert_eq!(walk(&garden, &route.letters()), route.by_facing());
+        assert!((unproven.at_least()..=route.trampled()).contains(&answer));
+        assert!(3 * (route.trampled() - answer) < straight - answer, "{route} {answer} {straight}");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
-//! Decides whether some route tramples at most a given number of roses in every facing.
+//! The quick search, under equal weights: is there a route within a limit in every facing?
 //!
-//! A label is a partial route: a cell and four counts. One is dropped when a bound shows that it
+//! A label is a partial route: a cell and four counts. One is dropped when the bound shows that it
 //! must exceed the limit, or when another label on the same cell, in any rotation, is nowhere worse.
 //! The order favours labels whose counts are level and that are near the rim, so a route is found
 //! after few labels, while a search that must fail has little slack to explore.
@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::bounds::{Bounds, UNIT};
+use super::even_bound::EvenBound;
 use super::terrain::{Counts, OUTSIDE, Terrain};
 use super::{Route, Step};
 use crate::options::Clock;
@@ -25,7 +25,7 @@ struct Label {
 
 /// The weights in a label's rank: of its bound, of the way left as a share of the slack, and of
 /// how far its worst facing is above the mean. Chosen on gardens of side 201.
-const BOUND: usize = 256;
+const BOUND: usize = 1536;
 const HASTE: usize = 300;
 const LEAN: usize = 700;
 
@@ -42,7 +42,7 @@ pub(super) enum Decision {
 
 pub(super) struct Question<'a> {
     pub terrain: &'a Terrain,
-    pub bounds: &'a Bounds,
+    pub bound: &'a EvenBound,
     pub limit: usize,
     pub most_labels: usize,
     pub clock: &'a Clock<'a>,
@@ -58,8 +58,13 @@ pub(super) struct Search {
 }
 
 impl Search {
+    /// How many labels the last question took.
+    pub fn labels_made(&self) -> usize {
+        self.labels.len()
+    }
+
     pub fn decide(&mut self, question: &Question) -> Decision {
-        let &Question { terrain, bounds, limit, .. } = question;
+        let &Question { terrain, bound, limit, .. } = question;
         let plinth = terrain.plinth();
         self.labels.clear();
         self.queue.clear();
@@ -67,7 +72,7 @@ impl Search {
         self.fronts.resize(terrain.masks.len(), NO_LABEL);
         self.add(terrain, plinth, Counts::default(), NO_LABEL, Step::Up, 0);
 
-        let whole_way = bounds.summed_way_out(plinth);
+        let whole_way = bound.summed_way_out(plinth);
         let slack = (4 * limit).saturating_sub(whole_way);
         let haste = 1 + HASTE * slack / whole_way.max(1);
         let mut popped = 0usize;
@@ -89,24 +94,15 @@ impl Search {
                     return Decision::Found(self.route(index, step));
                 }
                 let counts = counts.plus(mask);
-                let way_out = bounds.summed_way_out(terrain.twin(next).0);
+                let way_out = bound.summed_way_out(terrain.twin(next).0);
                 let summed = counts.sum() + way_out;
                 if summed > 4 * limit || !counts.is_nowhere_above(Counts::all(limit)) {
                     continue;
                 }
-                let bound = bounds.uneven(next, counts).max(summed * UNIT / 4);
-                if bound <= limit * UNIT {
-                    let lean =
-                        4 * usize::from(counts.each().into_iter().fold(0, u16::max)) - counts.sum();
-                    self.add(
-                        terrain,
-                        next,
-                        counts,
-                        index,
-                        step,
-                        BOUND * bound + haste * way_out + LEAN * lean,
-                    );
-                }
+                let lean =
+                    4 * usize::from(counts.each().into_iter().fold(0, u16::max)) - counts.sum();
+                let rank = BOUND * summed + haste * way_out + LEAN * lean;
+                self.add(terrain, next, counts, index, step, rank);
             }
         }
         Decision::Impossible
@@ -124,7 +120,8 @@ impl Search {
     ) {
         let (twin, turns) = terrain.twin(cell);
         let own = counts.turned_back(turns);
-        let (mut previous, mut current) = (NO_LABEL, self.fronts[twin]);
+        let mut previous = NO_LABEL;
+        let mut current = self.fronts[twin];
         while let Some(rival) = self.labels.get_mut(current as usize) {
             let theirs = rival.counts.turned_back(terrain.twin(rival.cell as usize).1);
             if theirs.is_nowhere_above(own) {

@@ -1,0 +1,120 @@
+//! One step of the branch and bound: prune a part, search it, and split it if that is not enough.
+
+use super::labels::{COARSEST_TOLERANCE, LabelSearch, Outcome, Question};
+use super::part::Part;
+use super::progress::Progress;
+use super::split::Fork;
+use crate::roses::budget::{Budget, Resource};
+use crate::roses::terrain::Terrain;
+
+/// A fork of this share of the garden's side is split before any labels are spent, up to a depth.
+const WIDE_FORK: f64 = 0.15;
+const MOST_EARLY_SPLITS: usize = 2;
+/// Below this share the label search deals with a fork better than a split does.
+const NARROW_FORK: f64 = 0.05;
+
+pub(super) struct Branch {
+    pub part: Part,
+    /// Of the next label search. It only falls, and `allowance` only grows, so the attempt ends.
+    tolerance: usize,
+    /// The work that the label searches of the next step may do.
+    pub allowance: usize,
+    splits: usize,
+}
+
+impl Branch {
+    pub fn new(part: Part) -> Self {
+        Self { part, tolerance: COARSEST_TOLERANCE, allowance: 0, splits: 0 }
+    }
+
+    /// Returns what is left undecided of the branch.
+    pub fn explore(
+        mut self,
+        terrain: &Terrain,
+        progress: &mut Progress,
+        budget: Budget,
+    ) -> Result<Vec<Self>, Resource> {
+        let began = progress.work;
+        self.part.prune(progress, budget)?;
+        if self.splits < MOST_EARLY_SPLITS
+            && self.part.is_open(progress)
+            && let Some(fork) = self.fork(terrain, WIDE_FORK)
+        {
+            return self.split(&fork, terrain, budget);
+        }
+        self.part.prune_by_fan(progress, budget)?;
+        if !self.part.is_open(progress) {
+            return Ok(Vec::new());
+        }
+        self.part.compact();
+        self.allowance = self.allowance.max(3 * (progress.work - began));
+        match self.search(progress, budget)? {
+            Outcome::Impossible => Ok(Vec::new()),
+            // The lower limit prunes more.
+            Outcome::Found(_) => Ok(vec![self]),
+            Outcome::TooCoarse | Outcome::OutOfWork => {
+                if let Some(fork) = self.fork(terrain, NARROW_FORK) {
+                    self.allowance = self.allowance.saturating_mul(2);
+                    return self.split(&fork, terrain, budget);
+                }
+                self.allowance = self.allowance.saturating_mul(4);
+                Ok(vec![self])
+            }
+        }
+    }
+
+    /// Searches ever more finely, until it finds a route within the limit, proves that there is
+    /// none, or has used its allowance.
+    pub fn search(&mut self, progress: &mut Progress, budget: Budget) -> Result<Outcome, Resource> {
+        let Part { network, weights, .. } = &self.part;
+        let mut search = LabelSearch::new(network, *weights, &mut progress.paths, budget)?;
+        // Fewer facings make far fewer labels, so a light one counts only once a path overdoes it.
+        let mut facings = weights.weighty_facings();
+        let outcome = loop {
+            let highest = progress.at_most - 1;
+            // A coarse search is likely to miss the limit, but its best is still worth having.
+            let limit = highest.min(self.part.limit + self.tolerance);
+            let question =
+                Question { limit, facings, tolerance: self.tolerance, most_work: self.allowance };
+            match search.run(&question, budget)? {
+                Outcome::Found(path) => {
+                    progress.offer(network, &path);
+                    if path.trampled() <= limit.min(self.part.limit) {
+                        break Outcome::Found(path);
+                    } else if path.trampled() <= limit {
+                        self.tolerance /= 2;
+                    }
+                    facings |= path.facings_above(limit);
+                }
+                Outcome::TooCoarse => self.tolerance /= 2,
+                outcome => break outcome,
+            }
+        };
+        progress.work += search.work;
+        Ok(outcome)
+    }
+
+    /// The widest fork of the part, if its gap is at least this share of the garden's side.
+    fn fork(&self, terrain: &Terrain, share: f64) -> Option<Fork> {
+        Fork::widest(terrain, &self.part.network, &self.part.mixture())
+            .filter(|fork| fork.gap as f64 >= share * terrain.width as f64)
+    }
+
+    fn split(
+        mut self,
+        fork: &Fork,
+        terrain: &Terrain,
+        budget: Budget,
+    ) -> Result<Vec<Self>, Resource> {
+        self.part.compact();
+        let Part { network, weights, limit, .. } = &self.part;
+        budget.less(3 * network.bytes())?;
+        let branch = |network| Self {
+            part: Part::new(network, *limit, *weights),
+            tolerance: self.tolerance,
+            allowance: self.allowance,
+            splits: self.splits + 1,
+        };
+        Ok(fork.split(terrain, network).map(branch).into())
+    }
+}

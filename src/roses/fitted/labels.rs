@@ -1,0 +1,170 @@
+//! The search of a network for a route within a limit, with a whole fan of weights as its bound.
+//!
+//! A label is a partial route: a node and four counts. Labels are settled in the order of their
+//! bounds, and one is dropped when an earlier one on its node is nowhere worse. With a tolerance it
+//! is enough to be nowhere much worse. That leaves a few labels of every leaning, which finds good
+//! routes fast, but proves nothing.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::network::{EXIT, Network, START};
+use super::paths::{Path, ShortestPaths};
+use super::weights::{FAN_SIZE, UNIT, Weights};
+use crate::roses::budget::{Budget, Resource};
+use crate::roses::terrain::Counts;
+
+/// One number for each set of weights in the fan. Those near any limit are whole and below 2^24,
+/// so exact, and every processor multiplies and compares several floats at once.
+type Lanes = [f32; LANES];
+const LANES: usize = FAN_SIZE.next_multiple_of(8);
+
+/// The ways out, and a list of settled counts with its allocation.
+const BYTES_PER_NODE: usize = size_of::<Lanes>() + size_of::<Vec<Counts>>() + 48;
+/// A label's counts and its step, in lists that grow by doubling.
+const BYTES_PER_SETTLED: usize = 2 * (size_of::<Counts>() + size_of::<(u32, u32)>());
+const BYTES_PER_QUEUED: usize = 2 * size_of::<Label>();
+
+pub(super) const COARSEST_TOLERANCE: usize = 16;
+
+pub(super) struct Question {
+    pub limit: usize,
+    /// The mask of the facings that count. Where no path keeps these within the limit, none keeps
+    /// all four.
+    pub facings: u8,
+    /// By how many roses a label may be worse than one that it displaces.
+    pub tolerance: usize,
+    /// The search gives up when its `work` reaches this.
+    pub most_work: usize,
+}
+
+pub(super) enum Outcome {
+    Found(Path),
+    Impossible,
+    /// Nothing was found, but the tolerance cost some labels.
+    TooCoarse,
+    OutOfWork,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Label {
+    rank: u32,
+    node: u32,
+    /// The index of the settled label that this one extends.
+    parent: u32,
+    counts: Counts,
+}
+
+pub(super) struct LabelSearch<'a> {
+    network: &'a Network,
+    /// By facing, its weight in each lane.
+    weights: [Lanes; 4],
+    /// By node, the cheapest way out in each lane.
+    ways_out: Vec<Lanes>,
+    /// A count of steps, in about the time that a shortest path spends on a node.
+    pub work: usize,
+}
+
+impl<'a> LabelSearch<'a> {
+    pub fn new(
+        network: &'a Network,
+        centre: Weights,
+        paths: &mut ShortestPaths,
+        budget: Budget,
+    ) -> Result<Self, Resource> {
+        budget.less(network.len() * BYTES_PER_NODE)?;
+        // The spare lanes stay 0, which is a bound too.
+        let mut weights = [[0.0; LANES]; 4];
+        let mut ways_out = vec![[0.0; LANES]; network.len()];
+        for (lane, own) in centre.fan().into_iter().enumerate() {
+            budget.check_clock()?;
+            (0..4).for_each(|facing| weights[facing][lane] = own.0[facing] as f32);
+            for (lanes, &cost) in ways_out.iter_mut().zip(paths.ways_out(network, own)) {
+                lanes[lane] = cost as f32;
+            }
+        }
+        Ok(Self { network, weights, ways_out, work: FAN_SIZE * network.len() })
+    }
+
+    pub fn run(&mut self, question: &Question, budget: Budget) -> Result<Outcome, Resource> {
+        let &Question { limit, facings, tolerance, most_work } = question;
+        let network = self.network;
+        let budget = budget.less(network.len() * BYTES_PER_NODE)?;
+        let mut is_exact = true;
+        let mut is_wanted = |counts: Counts, front: &[Counts]| {
+            let counts = counts.only(facings);
+            if !is_dominated(counts.plus_each(tolerance), front) {
+                return true;
+            }
+            is_exact = is_exact && (tolerance == 0 || is_dominated(counts, front));
+            false
+        };
+        let mut fronts: Vec<Vec<Counts>> = vec![Vec::new(); network.len()];
+        // The node and parent of each settled label.
+        let mut settled: Vec<(u32, u32)> = Vec::new();
+        let first = Label { rank: 0, node: START as u32, parent: 0, counts: Counts::default() };
+        let mut queue = BinaryHeap::from([Reverse(first)]);
+        for popped in 0usize.. {
+            let Some(Reverse(Label { node, parent, counts, .. })) = queue.pop() else { break };
+            if popped.is_multiple_of(256) {
+                budget.check_clock()?;
+                budget.less(
+                    settled.len() * BYTES_PER_SETTLED + queue.capacity() * BYTES_PER_QUEUED,
+                )?;
+                if self.work >= most_work {
+                    return Ok(Outcome::OutOfWork);
+                }
+            }
+            let front = &mut fronts[node as usize];
+            self.work += 16 + front.len() / 16;
+            if !is_wanted(counts, front) {
+                continue;
+            }
+            front.push(counts.only(facings));
+            let index = settled.len() as u32;
+            settled.push((node, parent));
+            let came_from = settled[parent as usize].0 as usize;
+            for next in network.neighbours(node as usize).filter(|&next| next != came_from) {
+                if next == EXIT {
+                    return Ok(Outcome::Found(self.path(&settled)));
+                }
+                let counts = counts.plus(network.masks[next]);
+                let bound = self.bound(next, counts.only(facings));
+                if bound <= limit as u32 * UNIT && is_wanted(counts, &fronts[next]) {
+                    // The sum breaks ties, and so keeps down the facings that do not count.
+                    let rank = bound + counts.sum() as u32;
+                    queue.push(Reverse(Label { rank, node: next as u32, parent: index, counts }));
+                }
+            }
+        }
+        Ok(if is_exact { Outcome::Impossible } else { Outcome::TooCoarse })
+    }
+
+    /// The highest of the lanes' bounds, in `UNIT`s, on a route that has reached `node`.
+    fn bound(&self, node: usize, counts: Counts) -> u32 {
+        let mut lanes = self.ways_out[node];
+        for (weights, count) in self.weights.iter().zip(counts.each()) {
+            lanes.iter_mut().zip(weights).for_each(|(lane, by)| *lane += by * f32::from(count));
+        }
+        // Eight running maxima, since the compiler may not reorder one.
+        let mut highest = [0.0; 8];
+        for chunk in lanes.as_chunks::<8>().0 {
+            for (high, &lane) in highest.iter_mut().zip(chunk) {
+                *high = if lane > *high { lane } else { *high };
+            }
+        }
+        highest.into_iter().fold(0.0, f32::max) as u32
+    }
+
+    /// The path of the last settled label, with a step to the outside.
+    fn path(&self, settled: &[(u32, u32)]) -> Path {
+        let parent = |&index: &usize| (index > 0).then(|| settled[index].1 as usize);
+        let labels = std::iter::successors(Some(settled.len() - 1), parent);
+        let nodes = labels.map(|index| settled[index].0 as usize);
+        Path::back_over(self.network, std::iter::once(EXIT).chain(nodes))
+    }
+}
+
+fn is_dominated(counts: Counts, front: &[Counts]) -> bool {
+    front.iter().rev().any(|rival| rival.is_nowhere_above(counts))
+}

@@ -1,0 +1,153 @@
+//! The search for gardens in which equal weights give too low a bound.
+//!
+//! It fits the weights to the garden, and then asks of one limit after another whether a route
+//! keeps within it: it drops the cells that weights rule out, searches the rest, and splits what
+//! stays undecided into parts with weights of their own.
+
+mod attempt;
+mod branch;
+mod labels;
+mod network;
+mod part;
+mod paths;
+mod progress;
+mod split;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+mod weights;
+
+use self::attempt::Attempt;
+use self::labels::{COARSEST_TOLERANCE, LabelSearch, Outcome, Question};
+use self::network::Network;
+use self::part::Part;
+use self::progress::Progress;
+use self::weights::Weights;
+use super::Route;
+use super::budget::{Budget, Resource};
+use super::terrain::Terrain;
+
+/// The least memory that the search needs.
+pub(super) const BYTES_PER_CELL: usize = attempt::BYTES_PER_NODE;
+
+/// The work, per cell, that one limit gets before another has a turn.
+const TURN: usize = 60;
+/// A limit is cheap if it was settled with this much work per node.
+const CHEAP: usize = 10;
+/// While the lowest limit resists, better routes are sought up to so many roses above it.
+const SLACK: usize = 2;
+/// The first search for a good route keeps to one in so many nodes.
+const SCOUTED_ONE_IN: usize = 8;
+
+/// Raises `at_least` and improves `best` until they meet. Every route must trample some rose.
+pub(super) fn close_range(
+    terrain: &Terrain,
+    at_least: &mut usize,
+    best: &mut Route,
+    budget: Budget,
+) -> Result<(), Resource> {
+    let mut progress = Progress::new(*at_least, best.trampled());
+    let ended = fit_whole(terrain, best, &mut progress, budget).and_then(|whole| {
+        let budget = budget.less(whole.network.bytes() + progress.paths.bytes())?;
+        // Without the memory for that, pruning alone may still settle the garden.
+        _ = scout(&whole, &mut progress, budget);
+        settle_limits(terrain, &whole, &mut progress, budget)
+    });
+    *at_least = progress.at_least;
+    if let Some(cells) = progress.best {
+        *best = terrain.shortest_route_over(&cells);
+    }
+    ended
+}
+
+/// All routes that may beat `route`, in the turn that gives the higher bound.
+fn fit_whole(
+    terrain: &Terrain,
+    route: &Route,
+    progress: &mut Progress,
+    budget: Budget,
+) -> Result<Part, Resource> {
+    let fit = |network: Network, progress: &mut Progress| {
+        let mut part = Part::new(network, progress.at_most - 1, Weights::EQUAL);
+        let pruned = part.prune(progress, budget);
+        progress.raise_at_least(part.at_least());
+        pruned.map(|()| part)
+    };
+    let bytes = terrain.masks.len() * BYTES_PER_CELL;
+    budget.check_clock()?;
+    budget.less(bytes)?;
+    let even_bound = progress.at_least;
+    let first = fit(symmetry::by_last_rose(terrain), progress)?;
+
+    // If that closed little of the range, the way around the garden's edge is cheap.
+    let range_left = progress.at_most - progress.at_least;
+    let is_weak = range_left > SLACK && range_left > progress.at_least - even_bound;
+    if !is_weak || budget.less(first.network.bytes() + 2 * bytes).is_err() {
+        return Ok(first);
+    }
+    let second = fit(symmetry::by_ring(terrain, symmetry::thick_ring(terrain, route)), progress)?;
+    Ok(std::cmp::max_by_key(second, first, Part::at_least))
+}
+
+/// Looks for a good route early, by one coarse search of the nodes with the lowest bounds.
+fn scout(whole: &Part, progress: &mut Progress, budget: Budget) -> Result<(), Resource> {
+    if progress.at_most <= progress.at_least + SLACK {
+        return Ok(());
+    }
+    let network = whole.core(whole.nodes_left / SCOUTED_ONE_IN);
+    let budget = budget.less(network.bytes())?;
+    let mut search = LabelSearch::new(&network, whole.weights, &mut progress.paths, budget)?;
+    let question = Question {
+        limit: progress.at_most - 1,
+        facings: 0b1111,
+        tolerance: COARSEST_TOLERANCE,
+        most_work: 4 * search.work,
+    };
+    if let Outcome::Found(path) = search.run(&question, budget)? {
+        progress.offer(&network, &path);
+    }
+    Ok(())
+}
+
+/// Works up from the lowest limit, since a low one leaves few nodes. The strides grow while limits
+/// are settled, and shrink when one resists; its attempt is kept, to go on in a later turn.
+fn settle_limits(
+    terrain: &Terrain,
+    whole: &Part,
+    progress: &mut Progress,
+    budget: Budget,
+) -> Result<(), Resource> {
+    let mut attempts: Vec<Attempt> = Vec::new();
+    let mut stride = 0;
+    let mut turns_without_memory = 0;
+    while !progress.is_proven() {
+        budget.check_clock()?;
+        let highest = progress.at_most - 1;
+        let limit = highest.min(progress.at_least + stride);
+        // An attempt that ran out of memory may fit once a better route has lowered its limit.
+        attempts.retain(|attempt| {
+            attempt.limit >= progress.at_least
+                && (attempt.limit <= highest || !attempt.is_out_of_memory)
+        });
+        let kept = attempts.iter().position(|attempt| attempt.limit.min(highest) == limit);
+        let kept = kept.map(|index| attempts.swap_remove(index));
+        let budget = budget.less(attempts.iter().map(Attempt::bytes).sum())?;
+        let mut attempt = kept.unwrap_or_else(|| Attempt::new(whole, limit));
+
+        let began = progress.work;
+        attempt.advance(TURN * terrain.masks.len(), terrain, progress, budget)?;
+        turns_without_memory = if attempt.is_out_of_memory { turns_without_memory + 1 } else { 0 };
+        if attempt.is_settled() {
+            progress.raise_at_least(limit + 1);
+            let was_cheap = progress.work - began < CHEAP * whole.nodes_left;
+            stride = if was_cheap { 2 * stride + 1 } else { stride + 1 };
+            continue;
+        }
+        if limit == progress.at_least && turns_without_memory > SLACK {
+            return Err(Resource::Memory);
+        }
+        stride = if limit > progress.at_least { (limit - progress.at_least) / 2 } else { SLACK };
+        attempts.push(attempt);
+    }
+    Ok(())
+}

@@ -1,0 +1,193 @@
+//! The garden as a graph that can shrink: only the cells that a good route may still use.
+
+use crate::roses::terrain::{OUTSIDE, Terrain};
+
+/// The node of the plinth.
+pub(super) const START: usize = 0;
+/// The node of everything off the map.
+pub(super) const EXIT: usize = 1;
+/// In a renumbering, a node that is left out.
+const ABSENT: u32 = u32::MAX;
+
+/// A node with four links.
+pub(super) const BYTES_PER_NODE: usize = 29;
+
+/// An undirected graph in which every walk from `START` to `EXIT` stands for a route.
+///
+/// A node is a cell with a rose in some facing, or a whole connected patch of cells with none.
+pub(super) struct Network {
+    /// By node: its cell, or some cell of its patch.
+    pub cells: Vec<u32>,
+    pub masks: Vec<u8>,
+    /// By node: a lower bound, in `UNIT`s, on the routes through it.
+    pub bounds: Vec<u32>,
+    /// By node, and one more: where its neighbours begin in `links`.
+    starts: Vec<u32>,
+    links: Vec<u32>,
+}
+
+impl Network {
+    fn with_capacity(nodes: usize) -> Self {
+        let mut starts = Vec::with_capacity(nodes + 1);
+        starts.push(0);
+        Self {
+            cells: Vec::with_capacity(nodes),
+            masks: Vec::with_capacity(nodes),
+            bounds: Vec::with_capacity(nodes),
+            starts,
+            links: Vec::with_capacity(4 * nodes),
+        }
+    }
+
+    /// The network of a garden that has no way out free of roses. A route may leave for the bare
+    /// ground around the map only from a cell that `is_exit`.
+    pub fn of(terrain: &Terrain, is_exit: impl Fn(usize) -> bool) -> Self {
+        let (node_of, members) = number_nodes(terrain);
+        let count = node_of[members[members.len() - 1] as usize] as usize + 1;
+        let mut network = Self::with_capacity(count);
+        let mut last_linked_from = vec![ABSENT; count];
+        let mut neighbours = Vec::new();
+        for group in members.chunk_by(|&a, &b| node_of[a as usize] == node_of[b as usize]) {
+            let node = node_of[group[0] as usize];
+            for next in group.iter().flat_map(|&cell| terrain.neighbours(cell as usize)) {
+                let Some(&other) = node_of.get(next) else { continue };
+                let is_open = match (node as usize, other as usize) {
+                    _ if node == other => false,
+                    (EXIT, _) => is_exit(next),
+                    (_, EXIT) => is_exit(group[0] as usize),
+                    _ => true,
+                };
+                if is_open && last_linked_from[other as usize] != node {
+                    last_linked_from[other as usize] = node;
+                    neighbours.push(other);
+                }
+            }
+            let mask = terrain.masks[group[0] as usize] & !OUTSIDE;
+            network.push(group[0], mask, 0, neighbours.drain(..));
+        }
+        network
+    }
+
+    fn push(&mut self, cell: u32, mask: u8, bound: u32, neighbours: impl Iterator<Item = u32>) {
+        self.cells.push(cell);
+        self.masks.push(mask);
+        self.bounds.push(bound);
+        self.links.extend(neighbours.filter(|&node| node != ABSENT));
+        self.starts.push(self.links.len() as u32);
+    }
+
+    /// Adds a copy of a node of `source`, with these neighbours.
+    fn push_copy(&mut self, source: &Self, node: usize, neighbours: impl Iterator<Item = u32>) {
+        self.push(source.cells[node], source.masks[node], source.bounds[node], neighbours);
+    }
+
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.len() * BYTES_PER_NODE
+    }
+
+    pub fn neighbours(&self, node: usize) -> impl Iterator<Item = usize> {
+        let range = self.starts[node] as usize..self.starts[node + 1] as usize;
+        self.links[range].iter().map(|&next| next as usize)
+    }
+
+    /// The network without the nodes whose bound is above `ceiling`, and each node's number in it.
+    pub fn within(&self, ceiling: u32) -> (Self, Vec<u32>) {
+        self.filtered(|node| self.bounds[node] <= ceiling)
+    }
+
+    /// The network of the two ends and the nodes to keep, and each node's number in it.
+    pub fn filtered(&self, keep: impl Fn(usize) -> bool) -> (Self, Vec<u32>) {
+        let kept = (0..self.len()).filter(|&node| node <= EXIT || keep(node));
+        let mut numbers = vec![ABSENT; self.len()];
+        let mut count = 0;
+        for node in kept.clone() {
+            numbers[node] = count;
+            count += 1;
+        }
+        let mut smaller = Self::with_capacity(count as usize);
+        for node in kept {
+            smaller.push_copy(self, node, self.neighbours(node).map(|next| numbers[next]));
+        }
+        (smaller, numbers)
+    }
+
+    /// The routes that keep to nodes that are `is_before` until they step on one that `is_gate`.
+    ///
+    /// The former appear twice, for the way to a gate and for the way on, since a route may come
+    /// back. `START` is always before and `EXIT` never.
+    pub fn gated(
+        &self,
+        is_before: impl Fn(usize) -> bool,
+        is_gate: impl Fn(usize) -> bool,
+    ) -> Self {
+        // Each node keeps its number for the way on, and the copies follow.
+        let copied: Vec<usize> = (EXIT + 1..self.len()).filter(|&node| is_before(node)).collect();
+        let mut before = vec![ABSENT; self.len()];
+        before[START] = START as u32;
+        for (number, &node) in (self.len() as u32..).zip(&copied) {
+            before[node] = number;
+        }
+        let is_gate = |node: usize| before[node] == ABSENT && is_gate(node);
+        let towards_gates = |node: usize| {
+            self.neighbours(node).map(|next| if is_gate(next) { next as u32 } else { before[next] })
+        };
+
+        let mut gated = Self::with_capacity(self.len() + copied.len());
+        gated.push_copy(self, START, towards_gates(START));
+        for node in EXIT..self.len() {
+            let on = self.neighbours(node).filter(|&next| next != START).map(|next| next as u32);
+            let back = is_gate(node).then(|| self.neighbours(node).map(|next| before[next]));
+            gated.push_copy(self, node, on.chain(back.into_iter().flatten()));
+        }
+        copied.into_iter().for_each(|node| gated.push_copy(self, node, towards_gates(node)));
+        gated
+    }
+}
+
+/// Each cell's node, and all cells in the order of their nodes.
+fn number_nodes(terrain: &Terrain) -> (Vec<u32>, Vec<u32>) {
+    let is_bare = |cell: usize| terrain.masks.get(cell).is_some_and(|mask| mask & !OUTSIDE == 0);
+    let mut node_of = vec![ABSENT; terrain.masks.len()];
+    let mut members = Vec::with_capacity(node_of.len());
+    let mut node = 0;
+    // Cell 0 is a corner of the rim, so the first two nodes are `START` and `EXIT`.
+    for first in std::iter::once(terrain.plinth()).chain(0..node_of.len()) {
+        if node_of[first] != ABSENT {
+            continue;
+        }
+        node_of[first] = node;
+        let mut flooded = members.len();
+        members.push(first as u32);
+        while is_bare(first) && flooded < members.len() {
+            for next in terrain.neighbours(members[flooded] as usize) {
+                if is_bare(next) && node_of[next] == ABSENT {
+                    node_of[next] = node;
+                    members.push(next as u32);
+                }
+            }
+            flooded += 1;
+        }
+        node += 1;
+    }
+    (node_of, members)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bare_patches_are_one_node_and_only_exits_lead_out() {
+        // The turns of these two roses make a ring around the plinth.
+        let terrain = Terrain::of(&"5\n.....\n.RR..\n..P..\n.....\n.....".parse().unwrap());
+        let network = Network::of(&terrain, |cell| terrain.is_in_top_triangle(cell));
+        assert_eq!(network.len(), 2 + 8);
+        assert_eq!(network.neighbours(START).count(), 4);
+        let offset = |node: usize| terrain.offset(network.cells[node] as usize);
+        assert_eq!(network.neighbours(EXIT).map(offset).collect::<Vec<_>>(), [(-1, 0), (-1, 1)]);
+    }
+}

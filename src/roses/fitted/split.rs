@@ -1,0 +1,65 @@
+//! Branching: parts the routes of a network into those that enter a region and those that do not.
+//!
+//! Weights cannot rule out two far-apart routes that lean opposite ways, since their mixture is
+//! cheap though it is no route. Once they lie in different parts, each gets weights of its own.
+
+use super::network::{EXIT, Network};
+use super::paths::Path;
+use crate::roses::garden::Offset;
+use crate::roses::terrain::Terrain;
+
+/// About so many cells stand for a path when distances are measured.
+const SAMPLES: usize = 48;
+
+/// Where one path strays furthest from another. Its region is the cells that are nearer to that
+/// place than to the other path.
+pub(super) struct Fork {
+    stray: Offset,
+    other: Vec<Offset>,
+    /// The distance between the two, in cells.
+    pub gap: usize,
+}
+
+impl Fork {
+    /// The widest fork among the paths of a mixture, counted by their shares.
+    pub fn widest(terrain: &Terrain, network: &Network, mixture: &[(&Path, f64)]) -> Option<Self> {
+        let sample = |path: &Path| -> Vec<Offset> {
+            // `EXIT` stands for the whole outside, and says nothing of where a path leaves.
+            let nodes = &path.nodes[..path.nodes.len() - 1];
+            let nodes = nodes.iter().rev().step_by(nodes.len().div_ceil(SAMPLES));
+            nodes.map(|&node| terrain.offset(network.cells[node as usize] as usize)).collect()
+        };
+        let samples: Vec<_> = mixture.iter().map(|&(path, share)| (sample(path), share)).collect();
+        let mut widest = None;
+        let mut most = 0.0;
+        for (path, share) in &samples {
+            for (other, other_share) in &samples {
+                for &stray in path {
+                    let nearest = other.iter().map(|&cell| squared_distance(stray, cell)).min()?;
+                    let spread = share.min(*other_share) * nearest as f64;
+                    if spread > most {
+                        most = spread;
+                        widest = Some((stray, other, nearest.isqrt()));
+                    }
+                }
+            }
+        }
+        widest.map(|(stray, other, gap)| Self { stray, other: other.clone(), gap })
+    }
+
+    /// Two networks that hold between them every route of `network`.
+    pub fn split(&self, terrain: &Terrain, network: &Network) -> [Network; 2] {
+        let is_in_region = |node: usize| {
+            let cell = terrain.offset(network.cells[node] as usize);
+            let own = squared_distance(cell, self.stray);
+            node > EXIT && self.other.iter().all(|&other| own < squared_distance(cell, other))
+        };
+        let region: Vec<bool> = (0..network.len()).map(is_in_region).collect();
+        let avoiding = network.filtered(|node| !region[node]).0;
+        [avoiding, network.gated(|node| !region[node], |node| region[node])]
+    }
+}
+
+fn squared_distance(one: Offset, other: Offset) -> usize {
+    one.0.abs_diff(other.0).pow(2) + one.1.abs_diff(other.1).pow(2)
+}

@@ -1,0 +1,38 @@
+//! Keeps one of each route's four turns.
+//!
+//! A route costs the same when it is turned, and with all four in the network their mixture makes
+//! equal weights look best. So one of its roses is required to lie in the top triangle. That only
+//! helps if it is dear to walk around to there, so the right rose depends on the garden.
+
+use super::network::{EXIT, Network};
+use crate::roses::Route;
+use crate::roses::terrain::Terrain;
+
+/// The routes whose last rose lies in the top triangle.
+pub(super) fn by_last_rose(terrain: &Terrain) -> Network {
+    Network::of(terrain, |cell| terrain.is_in_top_triangle(cell))
+}
+
+/// The routes whose first rose on or beyond `ring`, if they meet one, lies in the top triangle.
+pub(super) fn by_ring(terrain: &Terrain, ring: usize) -> Network {
+    let network = Network::of(terrain, |_| true);
+    let cell = |node: usize| network.cells[node] as usize;
+    network.gated(
+        |node| network.masks[node] == 0 || terrain.ring(cell(node)) < ring,
+        |node| node == EXIT || terrain.is_in_top_triangle(cell(node)),
+    )
+}
+
+/// The ring on which a route has met two thirds of its roses. They are likely to be thick there.
+pub(super) fn thick_ring(terrain: &Terrain, route: &Route) -> usize {
+    let cells = route.steps.iter().scan(terrain.plinth(), |cell, &step| {
+        *cell = terrain.neighbours(*cell)[step as usize];
+        Some(*cell)
+    });
+    let roses: Vec<usize> = cells
+        .flat_map(|cell| {
+            std::iter::repeat_n(cell, (terrain.masks[cell] & 15).count_ones() as usize)
+        })
+        .collect();
+    roses.get(2 * roses.len() / 3).map_or(1, |&cell| terrain.ring(cell))
+}

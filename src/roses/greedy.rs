@@ -1,0 +1,40 @@
+//! A good route for the price of one shortest path, so that there is always one to show.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::terrain::{Counts, OUTSIDE, Terrain};
+use super::{Route, Step};
+
+/// Dijkstra's method with a norm of the four counts as the distance. Each cell and its turns keep
+/// only the first route to reach them, so the result is good but need not be the best.
+///
+/// `offset` is added to every count. The larger it is, the less the route strives to stay level.
+pub(super) fn route(terrain: &Terrain, offset: usize) -> Route {
+    // By twin cell, the step that led there.
+    let mut arrivals: Vec<Option<Step>> = vec![None; terrain.masks.len()];
+    arrivals[terrain.plinth()] = Some(Step::Up);
+    let mut queue = BinaryHeap::from([Reverse((0, terrain.plinth() as u32, Counts::all(offset)))]);
+    while let Some(Reverse((_, cell, counts))) = queue.pop() {
+        for (step, next) in Step::ALL.into_iter().zip(terrain.neighbours(cell as usize)) {
+            let arrival = &mut arrivals[terrain.twin(next).0];
+            if arrival.is_some() {
+                continue;
+            }
+            *arrival = Some(step);
+            if terrain.masks[next] == OUTSIDE {
+                return terrain.trace_back(next, |cell| arrivals[terrain.twin(cell).0]);
+            }
+            let counts = counts.plus(terrain.masks[next]);
+            queue.push(Reverse((norm(counts).to_bits(), next as u32, counts)));
+        }
+    }
+    unreachable!("every garden has an outside")
+}
+
+/// The sum of the eighth powers: near enough to the worst facing, yet the others still count.
+/// It is not negative, so its bits sort as it does.
+fn norm(counts: Counts) -> f32 {
+    let square = |number: f32| number * number;
+    counts.each().into_iter().map(|count| square(square(square(f32::from(count))))).sum()
+}
