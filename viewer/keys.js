@@ -1,5 +1,21 @@
 // The keyboard. A key that means something to the focused control is left to it.
 
+import { HEADINGS } from "./drawing.js";
+import { ZOOM_FACTOR } from "./stage.js";
+
+/**
+ * @typedef {object} Controls The player, as far as keys work it.
+ * @property {HTMLElement} root
+ * @property {import("./stage.js").Stage} stage
+ * @property {import("./transport.js").Transport} transport
+ * @property {import("./verdicts.js").CasePicker} picker
+ * @property {import("./hand.js").HandControls | undefined} hand
+ * @property {string} pointedAt
+ * @property {(factor: number) => void} zoomBy
+ * @property {() => void} paint
+ */
+
+const PAN_PIXELS = 80;
 const ARROW_KEYS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
 
 /** @type {[string, string][]} */
@@ -31,29 +47,79 @@ function belongsToTarget({ target, key }, root) {
 }
 
 /**
- * @param {HTMLElement} root of the player
- * @param {object} actions
- * @param {(heading: number, hasShift: boolean) => void} actions.arrow
- * @param {Record<string, ((hasShift: boolean) => void) | undefined>} actions.others by the key's name in lower case
+ * @param {Controls} player
+ * @param {number} heading
+ */
+function look(player, heading) {
+  const [across, down] = HEADINGS[heading];
+  player.stage.pan(0, -PAN_PIXELS * across, -PAN_PIXELS * down);
+  player.paint();
+}
+
+/**
+ * @param {Controls} player
+ * @param {number} heading
+ * @param {boolean} hasShift
+ */
+function pressArrow(player, heading, hasShift) {
+  const { hand, transport } = player;
+  const [across] = HEADINGS[heading];
+  player.pointedAt = "";
+  if (hand && (hand.hasArrowKeys || across === 0)) hand.steer(heading, hasShift);
+  else if (across === 0) look(player, heading);
+  else transport.go(transport.step + across * (hasShift ? 10 : 1), across > 0 && !hasShift);
+}
+
+/**
+ * @param {Controls} player
+ * @returns {Record<string, ((hasShift: boolean) => void) | undefined>} by the key's name in lower case
+ */
+function keyActions(player) {
+  const { transport, picker, hand } = player;
+  return {
+    ...Object.fromEntries(ARROW_KEYS.map((key, heading) => [key.toLowerCase(), (/** @type {boolean} */ hasShift) => pressArrow(player, heading, hasShift)])),
+    ...Object.fromEntries([..."wdsa"].map((key, heading) => [key, () => look(player, heading)])),
+    " ": () => transport.toggle(),
+    home: () => transport.go(0),
+    end: () => transport.go(Infinity),
+    "+": () => transport.changeSpeed(1),
+    "=": () => transport.changeSpeed(1),
+    "-": () => transport.changeSpeed(-1),
+    "[": () => picker.moveBy(-1),
+    "]": () => picker.moveBy(1),
+    n: () => picker.openNextFault(),
+    i: () => player.zoomBy(ZOOM_FACTOR),
+    o: () => player.zoomBy(1 / ZOOM_FACTOR),
+    f: () => player.zoomBy(0),
+    z: (hasShift) => (hasShift ? hand?.redo() : hand?.undo()),
+    y: () => hand?.redo(),
+    backspace: () => hand?.undo(),
+    escape: () => hand?.leave(),
+  };
+}
+
+/**
+ * @param {Controls} player
  * @param {AbortSignal} signal
  */
-export function listenToKeys(root, { arrow, others }, signal) {
+export function listenToKeys(player, signal) {
+  const { root } = player;
+  const actions = keyActions(player);
   /** @type {(event: KeyboardEvent) => void} */
   const press = (event) => {
     const key = event.key.toLowerCase();
     // AltGr, which some layouts need for brackets, counts as Control and Alt on Windows.
     const isCommand = !event.getModifierState("AltGraph") && (event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z" && key !== "y"));
-    const heading = ARROW_KEYS.indexOf(event.key);
-    if (isCommand || event.defaultPrevented || belongsToTarget(event, root) || (heading < 0 && !others[key])) return;
+    const action = actions[key];
+    if (!action || isCommand || event.defaultPrevented || belongsToTarget(event, root)) return;
     event.preventDefault();
-    if (heading >= 0) arrow(heading, event.shiftKey);
-    else others[key]?.(event.shiftKey);
+    action(event.shiftKey);
   };
   document.addEventListener("keydown", press, { signal });
 
   // After a choice by pointer, nobody expects the arrow keys to go on choosing.
   let usesPointer = false;
   root.addEventListener("pointerdown", () => (usesPointer = true));
-  root.addEventListener("keydown", () => (usesPointer = false));
+  document.addEventListener("keydown", () => (usesPointer = false), { signal });
   root.addEventListener("change", () => usesPointer && root.querySelector("canvas")?.focus({ preventScroll: true }));
 }

@@ -1,14 +1,14 @@
 // The player that every puzzle shares: in an exported page, and in the app.
 
 import { element, iconButton, setText } from "./dom.js";
-import { HEADINGS, PALETTES } from "./drawing.js";
+import { PALETTES } from "./drawing.js";
 import { followPointers } from "./gestures.js";
 import { Guide } from "./guide.js";
 import { HandControls } from "./hand.js";
 import { CASE_KEYS, PLAYER_KEYS, listenToKeys } from "./keys.js";
 import { OwnMoves } from "./own-moves.js";
 import { drawPlot } from "./plot.js";
-import { Stage } from "./stage.js";
+import { Stage, ZOOM_FACTOR } from "./stage.js";
 import { isDark, watchTheme } from "./theme.js";
 import { Transport } from "./transport.js";
 import { CasePicker, verdictBanner } from "./verdicts.js";
@@ -30,9 +30,6 @@ import { VIEWS } from "./views.js";
  * @property {number} [caseNumber] to open at, whatever was saved
  * @property {number} [step]
  */
-
-const ZOOM_FACTOR = 1.6;
-const PAN_PIXELS = 80;
 
 /**
  * Replaces the content of `host` with a player.
@@ -251,7 +248,7 @@ class Player {
     this.stage.canvas.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {number} factor */
+  /** @param {number} factor 0 fits the board */
   zoomBy(factor) {
     if (this.stage.zoom === 1 && this.focus) this.stage.centreOn(this.focus);
     this.stage.zoomBy(factor);
@@ -294,7 +291,7 @@ class Player {
   }
 
   listen() {
-    const { stage, transport, hand, picker, plot } = this;
+    const { stage, transport, hand, plot } = this;
     const { signal } = this.mounted;
     /** @type {(aimed: number | null, pointedAt: string) => void} */
     const point = (aimed, pointedAt) => {
@@ -309,43 +306,7 @@ class Player {
     });
     plot.onclick = (event) => transport.go(Math.round((event.offsetX / plot.clientWidth) * transport.lastStep));
 
-    /** @type {(heading: number) => () => void} */
-    const look = (heading) => () => {
-      stage.pan(0, -PAN_PIXELS * HEADINGS[heading][0], -PAN_PIXELS * HEADINGS[heading][1]);
-      this.paint();
-    };
-    /** @type {(heading: number, hasShift: boolean) => void} */
-    const arrow = (heading, hasShift) => {
-      const [across] = HEADINGS[heading];
-      this.pointedAt = "";
-      if (hand && (hand.hasArrowKeys || across === 0)) hand.steer(heading, hasShift);
-      else if (across === 0) look(heading)();
-      else transport.go(transport.step + across * (hasShift ? 10 : 1), across > 0 && !hasShift);
-    };
-    /** @type {Record<string, (hasShift: boolean) => void>} */
-    const others = {
-      " ": () => transport.toggle(),
-      home: () => transport.go(0),
-      end: () => transport.go(Infinity),
-      "+": () => transport.changeSpeed(1),
-      "=": () => transport.changeSpeed(1),
-      "-": () => transport.changeSpeed(-1),
-      "[": () => picker.moveBy(-1),
-      "]": () => picker.moveBy(1),
-      n: () => picker.openNextFault(),
-      i: () => this.zoomBy(ZOOM_FACTOR),
-      o: () => this.zoomBy(1 / ZOOM_FACTOR),
-      f: () => this.zoomBy(0),
-      w: look(0),
-      d: look(1),
-      s: look(2),
-      a: look(3),
-      z: (hasShift) => (hasShift ? hand?.redo() : hand?.undo()),
-      y: () => hand?.redo(),
-      backspace: () => hand?.undo(),
-      escape: () => hand?.leave(),
-    };
-    listenToKeys(this.root, { arrow, others }, signal);
+    listenToKeys(this, signal);
 
     const repaint = () => {
       this.paint();

@@ -6,6 +6,8 @@ import { Grid, freshContext } from "./drawing.js";
 /** In CSS pixels: the size of a cell at the closest zoom, and at which one is pointed out. */
 const CLOSEST_CELL = 56;
 const CLEAR_CELL = 12;
+/** Of one press of a button or key. */
+export const ZOOM_FACTOR = 1.6;
 
 /**
  * @param {[number, number]} offset across and down

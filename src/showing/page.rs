@@ -18,10 +18,10 @@ struct Room {
     bytes: usize,
 }
 
-/// For the cases from the first on, and for those together with later ones that fail. The first
-/// case, and the first that fails, are held in any event: none needs more than 8 MB.
+/// For the cases from the first on, and for those together with later ones that are not accepted.
+/// The first case, and the first that fails, are held in any event: none needs more than 8 MB.
 const LEADING: Room = Room { cases: 500, bytes: 8_000_000 };
-const WITH_FAILING: Room = Room { cases: 600, bytes: 11_000_000 };
+const WITH_SUSPECTS: Room = Room { cases: 600, bytes: 11_000_000 };
 
 pub(crate) struct Page {
     pub data: Value,
@@ -47,7 +47,7 @@ pub(crate) fn page<P: Puzzle>(
     let has_answer = answer.is_some();
     let mut held = Held::default();
     let summary = pass::<P>(cases, answer, settings, |case, shown| {
-        held.offer(case, &shown);
+        held.offer(case, &shown, has_answer && shown.verdict.tone != Tone::Good);
         if held.is_full && !has_answer { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     let opening = held.opening.expect("a pass shows a case or fails");
@@ -57,7 +57,7 @@ pub(crate) fn page<P: Puzzle>(
         let leading = counted(held.leading, P::PROFILE.noun);
         let failing = match held.cases.len() - held.leading {
             0 => String::new(),
-            kept => format!(", and {kept} of the {} found to fail after them", held.failing_later),
+            kept => format!(", and {kept} of the {} later ones not accepted", held.later_suspects),
         };
         remarks.note = Some(format!("showing the first {leading}{failing}; --case picks another"));
     }
@@ -95,44 +95,53 @@ struct Held {
     leading: usize,
     /// Whether a case has been turned away.
     is_full: bool,
-    failing_later: usize,
+    later_suspects: usize,
     opening: Option<Opening>,
 }
 
 impl Held {
-    fn offer(&mut self, case: &impl ToString, ShownCase { number, verdict, replay }: &ShownCase) {
-        let fails = verdict.tone == Tone::Bad;
-        let urgency = urgency(verdict);
-        let is_most_urgent = self.opening.as_ref().is_none_or(|old| urgency > old.urgency);
-        let must_fit = is_most_urgent && (fails || self.cases.is_empty());
-        let has_room = |held: &Self, room: &Room, bytes: usize| {
-            held.cases.len() < room.cases && held.bytes + bytes <= room.bytes
-        };
-        if self.is_full && !must_fit && !(fails && has_room(self, &WITH_FAILING, 0)) {
-            self.failing_later += usize::from(fails);
-            return;
-        }
-
-        let mut fingerprint = DefaultHasher::new();
-        case.to_string().hash(&mut fingerprint);
-        let fingerprint = format!("{:x}", fingerprint.finish());
-        let mut data = json!({ "number": number, "fingerprint": fingerprint, "verdict": verdict });
-        data["replay"] = replay.page_data();
-        let bytes = data.to_string().len();
-        self.is_full |= !self.cases.is_empty() && !has_room(self, &LEADING, bytes);
-        self.leading += usize::from(!self.is_full);
-        self.failing_later += usize::from(self.is_full && fails);
-        if self.is_full && !must_fit && !(fails && has_room(self, &WITH_FAILING, bytes)) {
-            // One that is too large closes the page, so that no more are built in vain.
-            self.bytes += usize::from(fails) * bytes;
-            return;
-        }
-        self.bytes += bytes;
-        self.cases.push(data);
-        if is_most_urgent {
-            let last_step = replay.last_step();
-            self.opening =
-                Some(Opening { number: *number, urgency, last_step, guide: replay.guide() });
-        }
+    fn has_room(&self, room: &Room, bytes: usize) -> bool {
+        self.cases.len() < room.cases && self.bytes + bytes <= room.bytes
     }
+
+    /// `is_suspect` says that the case is the user's, and not accepted.
+    fn offer(&mut self, case: &impl ToString, shown: &ShownCase, is_suspect: bool) {
+        let urgency = urgency(&shown.verdict);
+        let is_most_urgent = self.opening.as_ref().is_none_or(|old| urgency > old.urgency);
+        let is_wanted = |held: &Self, bytes: usize| {
+            !held.is_full
+                || (is_suspect && (is_most_urgent || held.has_room(&WITH_SUSPECTS, bytes)))
+        };
+        if is_wanted(self, 0) {
+            let data = case_data(case, shown);
+            let bytes = data.to_string().len();
+            self.is_full |= !self.cases.is_empty() && !self.has_room(&LEADING, bytes);
+            if is_wanted(self, bytes) {
+                self.cases.push(data);
+                if is_most_urgent {
+                    let ShownCase { number, replay, .. } = shown;
+                    let last_step = replay.last_step();
+                    self.opening = Some(Opening {
+                        number: *number,
+                        urgency,
+                        last_step,
+                        guide: replay.guide(),
+                    });
+                }
+            }
+            // One that does not fit counts too, so that no more of its kind are built in vain.
+            self.bytes += bytes;
+        }
+        self.leading += usize::from(!self.is_full);
+        self.later_suspects += usize::from(self.is_full && is_suspect);
+    }
+}
+
+fn case_data(case: &impl ToString, ShownCase { number, verdict, replay }: &ShownCase) -> Value {
+    let mut fingerprint = DefaultHasher::new();
+    case.to_string().hash(&mut fingerprint);
+    let fingerprint = format!("{:x}", fingerprint.finish());
+    let mut data = json!({ "number": number, "fingerprint": fingerprint, "verdict": verdict });
+    data["replay"] = replay.page_data();
+    data
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use screen::{Row, Screen, row_of};
-use viewport::{Viewport, letter};
+use viewport::Viewport;
 
 use super::palette::Ink;
 use super::text::wrapped;
@@ -126,7 +126,7 @@ impl Player {
         rows.extend(frame.full_caption().iter().map(|line| row_of(line, None)));
         let room = height.saturating_sub(rows.len() + 2);
         rows.extend(self.viewport.rows(&frame.panels, width, room, screen.has_colour));
-        rows.push(legend_row(frame));
+        rows.push(legend_row(frame, &self.viewport));
         let state = if self.is_playing { "playing" } else { "paused " };
         rows.push(row_of(&format!("{state}  {MAIN_KEYS}"), Some(Ink::DIM)));
         rows
@@ -139,10 +139,10 @@ fn verdict_rows(frame: &Frame, width: usize, most: usize) -> Vec<Row> {
     lines.iter().map(|line| row_of(line, Some(Ink::of_tone(verdict.tone)))).collect()
 }
 
-fn legend_row(frame: &Frame) -> Row {
+fn legend_row(frame: &Frame, viewport: &Viewport) -> Row {
     let mut row = Row::new();
     for &(cell, meaning) in &frame.legend {
-        row.push(letter(cell));
+        row.push(viewport.sample(cell));
         row.extend(row_of(&format!(" {meaning}   "), Some(Ink::DIM)));
     }
     row
@@ -157,7 +157,7 @@ fn guide_rows(frame: &Frame, guide: &Guide, width: usize) -> Vec<Row> {
     let parts = [
         paragraph(guide.aim, None),
         rules.collect(),
-        vec![legend_row(frame)],
+        vec![legend_row(frame, &Viewport::default())],
         paragraph(ALL_KEYS, Some(Ink::DIM)),
         verdict_rows(frame, width, 8),
     ];

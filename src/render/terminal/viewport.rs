@@ -17,6 +17,8 @@ pub(super) struct Viewport {
     offset: (isize, isize),
     /// The cells across what was in sight last, by which panning is measured.
     reach: usize,
+    /// Whether the last drawing was in blocks of colour, and not in letters.
+    was_in_colour_blocks: bool,
 }
 
 /// How cells are drawn.
@@ -68,6 +70,7 @@ impl Viewport {
             0 => Scale::Letters,
             cells => Scale::Blocks(cells),
         };
+        self.was_in_colour_blocks = has_colour && scale != Scale::Letters;
         let in_cells = |blocks: usize| match scale {
             Scale::Letters => side.min(blocks / 2),
             Scale::Blocks(cells) => side.min(blocks * cells),
@@ -95,6 +98,15 @@ impl Viewport {
             }));
         }
         rows
+    }
+
+    /// A cell as the last drawing would show it, for the legend.
+    pub fn sample(&self, cell: Cell) -> Glyph {
+        if !self.was_in_colour_blocks {
+            return letter(cell);
+        }
+        let ink = block_ink(&Panel { cells: vec![cell], ..Panel::empty(1) }, 0..1, 0..1);
+        blocks(ink, ink, true)
     }
 
     /// The rows and columns in sight.
@@ -173,7 +185,7 @@ fn ruler(columns: &Range<usize>, scale: Scale, gutter: usize) -> String {
     " ".repeat(gutter) + &text
 }
 
-pub(super) fn letter(cell: Cell) -> Glyph {
+fn letter(cell: Cell) -> Glyph {
     let ink = match (Ink::of(cell.paint), cell.shape) {
         (Ink::PLAIN, Shape::None) => Some(Ink::DIM),
         (ink, _) => Some(ink).filter(|&ink| ink != Ink::PLAIN || cell.is_lit),
@@ -201,6 +213,7 @@ fn blocks(upper: Option<Ink>, lower: Option<Ink>, has_colour: bool) -> Glyph {
     let is_filled = |ink: Option<Ink>| ink.is_some_and(|ink| ink != Ink::GROUND);
     let character = match (is_filled(upper), is_filled(lower)) {
         _ if has_colour => '▀',
+        _ if [upper, lower].contains(&Some(Ink::ALERT)) => '*',
         (false, false) => ' ',
         (true, false) => '▀',
         (false, true) => '▄',
@@ -243,7 +256,7 @@ mod tests {
         let mut viewport = Viewport::default();
         let whole = shown(&mut viewport, &panels, 80, 20);
         assert!(whole.len() <= 20);
-        assert_eq!(whole.concat().matches(['▀', '▄']).count(), 1);
+        assert_eq!(whole.concat().matches('*').count(), 1);
         viewport.zoom_by(99);
         let close = shown(&mut viewport, &panels, 80, 20);
         assert!(close.iter().any(|row| row.starts_with("700 ") && row.contains('!')), "{close:#?}");
