@@ -52,7 +52,7 @@ pub(crate) fn json_script(id: &str, data: &impl serde::Serialize) -> Markup {
 }
 
 /// A whole page in the theme. `style` must be the project's own text.
-pub(crate) fn document(title: &str, style: &str, body: impl Into<String>) -> String {
+pub(crate) fn document(title: &str, style: &str, body: Markup) -> String {
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -64,7 +64,7 @@ pub(crate) fn document(title: &str, style: &str, body: impl Into<String>) -> Str
                 title { (title) }
                 style { (PreEscaped(THEME_STYLE)) (PreEscaped(style)) }
             }
-            body { (PreEscaped(body.into())) }
+            body { (body) }
         }
     }
     .into_string()
