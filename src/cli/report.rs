@@ -179,7 +179,11 @@ fn write_json(value: &impl Serialize, out: &mut impl Write) -> Result<(), Failur
 pub(super) fn standing(folder: &Path) -> Result<String, arena::Error> {
     let manifest = arena::read_manifest(folder)?;
     let parent = folder.parent().filter(|parent| *parent != Path::new(""));
-    let mut beside = arena::runs_in(parent.unwrap_or(Path::new("."))).unwrap_or_default();
+    let mut beside = match parent {
+        Some(parent) if parent.ends_with("runs") => report::runs_under(parent),
+        // Any other may be a home folder, whose folders are not ours to search.
+        _ => arena::runs_in(parent.unwrap_or(Path::new("."))).unwrap_or_default(),
+    };
     beside.retain(|run| arena::read_manifest(run).is_ok_and(|it| it.is_same_problem(&manifest)));
     for run in beside.iter_mut().filter(|_| parent.is_none()) {
         *run = run.file_name().unwrap_or_default().into();
@@ -187,7 +191,7 @@ pub(super) fn standing(folder: &Path) -> Result<String, arena::Error> {
     let Some(history) = Archive::read(&beside, known_costs).histories.pop() else {
         return Ok(String::new());
     };
-    let is_this = |other: &PathBuf| other.file_name() == folder.file_name();
+    let is_this = |other: &PathBuf| other == folder;
     let Some(run) = history.runs.iter().position(|run| run.folders.iter().any(is_this)) else {
         return Ok(String::new());
     };

@@ -7,7 +7,7 @@ use crate::scene::{HUES, Paint, Tone};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Ink(pub u8);
 
-pub(super) const COLOURS: [[u8; 3]; 19] = [
+pub(super) const COLOURS: [[u8; 3]; 20] = [
     [0x10, 0x14, 0x1c],
     [0x1d, 0x25, 0x35],
     [0x3b, 0x4d, 0x73],
@@ -27,6 +27,7 @@ pub(super) const COLOURS: [[u8; 3]; 19] = [
     [0xff, 0xb8, 0xb0],
     [0x9f, 0xb0, 0xc4],
     [0x00, 0x00, 0x00],
+    [0x6c, 0x4c, 0x6a],
 ];
 
 impl Ink {
@@ -38,6 +39,8 @@ impl Ink {
     pub const ALERT: Self = Self(5);
     /// In a GIF, a pixel that stays as it was.
     pub const UNCHANGED: Self = Self(18);
+    /// Discs too small to draw: about the mix of a rose and the ground around it.
+    pub const FAINT: Self = Self(19);
 
     pub fn of(paint: Paint) -> Self {
         match paint {

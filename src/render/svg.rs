@@ -1,6 +1,9 @@
 //! A frame as SVG.
 
-use super::picture::{Figure, Picture};
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::picture::{Figure, Picture, STILL_WIDTH};
+use super::raster::encode_png;
 use crate::scene::Frame;
 
 pub(crate) fn escape(text: &str) -> String {
@@ -8,11 +11,12 @@ pub(crate) fn escape(text: &str) -> String {
 }
 
 pub(crate) fn svg(frame: &Frame) -> String {
-    let Picture { width, height, figures } = Picture::of(frame);
+    let Picture { width, height, figures } = Picture::of(frame, STILL_WIDTH);
     let mut text = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
-         font-family=\"ui-monospace,Menlo,Consolas,monospace\">\n<title>{}</title>\n",
-        escape(&frame.caption.join(". "))
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
+         width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
+         stroke=\"none\" font-family=\"ui-monospace,Menlo,Consolas,monospace\">\n<title>{}</title>\n",
+        escape(&frame.full_caption().join(". "))
     );
     for (figure, ink) in figures {
         let [red, green, blue] = ink.rgb();
@@ -21,6 +25,15 @@ pub(crate) fn svg(frame: &Frame) -> String {
             Figure::Block { corner: (x, y), width, height } => format!(
                 r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{colour}"/>"#
             ),
+            // Viewers refuse a million elements.
+            Figure::Bitmap { corner: (x, y), bitmap } => {
+                let side = bitmap.width;
+                let png = encode_png(&bitmap.pixels, side).expect("a square encodes into memory");
+                format!(
+                    r#"<image x="{x}" y="{y}" width="{side}" height="{side}" image-rendering="optimizeSpeed" style="image-rendering:pixelated" xlink:href="data:image/png;base64,{}"/>"#,
+                    BASE64_STANDARD.encode(png)
+                )
+            }
             Figure::Disc { corner: (x, y), diameter } => {
                 let radius = f64::from(diameter) / 2.0;
                 format!(
@@ -57,4 +70,26 @@ pub(crate) fn svg(frame: &Frame) -> String {
         text.push('\n');
     }
     text + "</svg>\n"
+}
+
+#[test]
+fn a_large_board_is_one_element_that_holds_every_cell() {
+    use crate::scene::{Cell, Paint, Panel, Shape};
+    let mut panel = Panel::empty(1001);
+    let tile = Cell::new(b'X', Shape::Tile, Paint::Plain);
+    panel.cells.iter_mut().step_by(2).for_each(|cell| *cell = tile);
+    let panels = vec![panel];
+    let text = svg(&Frame {
+        verdict: None,
+        event: None,
+        caption: vec![],
+        panels,
+        legend: vec![],
+        aim: "",
+    });
+    assert!(text.matches('<').count() < 500);
+    let encoded = text.split("base64,").nth(1).unwrap().split('"').next().unwrap();
+    let bytes = BASE64_STANDARD.decode(encoded).unwrap();
+    let image = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
+    assert_eq!(image.info().size(), (2002, 2002));
 }

@@ -1,31 +1,23 @@
-//! Frames as PNG and animated GIF, drawn on a canvas of palette indices.
+//! Draws a picture's figures as pixels.
 
 use std::convert::Infallible;
-use std::io;
-use std::ops::ControlFlow;
 
 use embedded_graphics::mono_font::{MonoTextStyle, ascii};
 use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::{Circle, Line, PrimitiveStyle, Rectangle, Triangle};
 use embedded_graphics::text::{Alignment, Baseline, Text, TextStyleBuilder};
 
-use super::palette::{COLOURS, Ink};
-use super::picture::{Figure, Picture};
-use crate::scene::{Frame, Replay};
-
-/// A longer replay is sampled evenly.
-const MOST_FRAMES: usize = 240;
-/// Times in hundredths of a second: of the whole motion, and of the pause at either end.
-const DURATION: usize = 900;
-const PAUSE: u16 = 180;
+use crate::render::palette::Ink;
+use crate::render::picture::{Figure, Picture};
 
 impl PixelColor for Ink {
     type Raw = ();
 }
 
-struct Canvas {
+pub(super) struct Canvas {
     size: Size,
-    pixels: Vec<u8>,
+    /// Indices into the palette, row by row from the top.
+    pub pixels: Vec<u8>,
 }
 
 impl OriginDimensions for Canvas {
@@ -59,8 +51,7 @@ impl DrawTarget for Canvas {
 }
 
 impl Canvas {
-    fn of(frame: &Frame) -> Self {
-        let Picture { width, height, figures } = Picture::of(frame);
+    pub fn of(Picture { width, height, figures }: Picture) -> Self {
         let mut canvas = Self {
             size: Size::new(width as u32, height as u32),
             pixels: vec![0; (width * height) as usize],
@@ -71,6 +62,10 @@ impl Canvas {
         canvas
     }
 
+    pub fn width(&self) -> usize {
+        self.size.width as usize
+    }
+
     fn draw(&mut self, figure: Figure, ink: Ink) -> Result<(), Infallible> {
         let fill = PrimitiveStyle::with_fill(ink);
         match figure {
@@ -78,6 +73,13 @@ impl Canvas {
                 &Rectangle::new(corner.into(), Size::new(width as u32, height as u32)),
                 ink,
             ),
+            Figure::Bitmap { corner: (left, top), bitmap } => {
+                let rows = self.pixels.chunks_mut(self.size.width as usize).skip(top as usize);
+                for (row, pixels) in rows.zip(bitmap.pixels.chunks(bitmap.width)) {
+                    row[left as usize..][..bitmap.width].copy_from_slice(pixels);
+                }
+                Ok(())
+            }
             Figure::Disc { corner, diameter } => {
                 Circle::new(corner.into(), diameter as u32).into_styled(fill).draw(self)
             }
@@ -111,58 +113,4 @@ impl Canvas {
             }
         }
     }
-}
-
-pub(crate) fn png(frame: &Frame) -> io::Result<Vec<u8>> {
-    let (canvas, mut bytes) = (Canvas::of(frame), Vec::new());
-    let mut encoder = png::Encoder::new(&mut bytes, canvas.size.width, canvas.size.height);
-    encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(COLOURS.as_flattened());
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&canvas.pixels)?;
-    writer.finish()?;
-    Ok(bytes)
-}
-
-/// The replay from `first_step` to its end, looping. `on_frame` is told how many frames are done,
-/// and of how many, and may interrupt.
-pub(crate) fn gif(
-    replay: &mut dyn Replay,
-    first_step: usize,
-    on_frame: &mut dyn FnMut(usize, usize) -> ControlFlow<()>,
-) -> io::Result<Vec<u8>> {
-    let span = replay.last_step() - first_step;
-    let moves = span.min(MOST_FRAMES);
-    let mut shown = Canvas::of(&replay.frame(first_step));
-    let (width, height) = (shown.size.width as u16, shown.size.height as u16);
-    let mut encoder = gif::Encoder::new(Vec::new(), width, height, COLOURS.as_flattened())
-        .map_err(io::Error::other)?;
-    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-    for index in 0..=moves {
-        if on_frame(index, moves + 1).is_break() {
-            return Err(io::ErrorKind::Interrupted.into());
-        }
-        let mut pixels = shown.pixels.clone();
-        if index > 0 {
-            shown = Canvas::of(&replay.frame(first_step + span * index / moves));
-            // Unchanged pixels become transparent, and then pack into next to nothing.
-            pixels
-                .iter_mut()
-                .zip(&shown.pixels)
-                .for_each(|(old, &new)| *old = if *old == new { Ink::UNCHANGED.0 } else { new });
-        }
-        let mut frame = gif::Frame::from_indexed_pixels(
-            width,
-            height,
-            pixels,
-            (index > 0).then_some(Ink::UNCHANGED.0),
-        );
-        frame.delay = if index == 0 || index == moves {
-            PAUSE
-        } else {
-            (DURATION / moves).clamp(4, 40) as u16
-        };
-        encoder.write_frame(&frame).map_err(io::Error::other)?;
-    }
-    encoder.into_inner().map_err(io::Error::other)
 }

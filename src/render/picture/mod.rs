@@ -1,0 +1,155 @@
+//! Lays a frame out as plain figures, which the SVG and the raster exporters then draw alike.
+
+mod bitmap;
+mod cell;
+mod figure;
+
+use super::palette::Ink;
+use super::text::wrapped;
+use crate::scene::{Cell, Frame, Panel};
+use bitmap::Bitmap;
+pub(super) use figure::Figure;
+use figure::Point;
+
+const MARGIN: i32 = 16;
+const LINE: i32 = 22;
+const RULER: i32 = 22;
+/// The least width.
+const WIDTH: i32 = 520;
+/// The widths of a character in a caption and in a label.
+const CAPTION_PITCH: i32 = 9;
+const LABEL_PITCH: i32 = 7;
+/// The least size at which a cell has a shape of its own.
+const SHAPELY: i32 = 6;
+/// The most pixels across the boards: in a still, enough to give every cell one.
+pub(super) const STILL_WIDTH: i32 = 2048;
+pub(super) const ANIMATION_WIDTH: i32 = 1024;
+
+pub(super) struct Picture {
+    pub width: i32,
+    pub height: i32,
+    pub figures: Vec<(Figure, Ink)>,
+}
+
+/// A whole number of pixels to a cell, unless there is not room for one.
+fn board_width(side: i32, across: i32, most_width: i32) -> i32 {
+    let usual = (WIDTH - (across + 1) * MARGIN) / across;
+    let room = most_width / across;
+    match (usual / side).clamp(3, 64).min(room / side) {
+        0 => room,
+        cell => side * cell,
+    }
+}
+
+impl Picture {
+    /// All frames of one replay come out the same size.
+    pub fn of(frame: &Frame, most_width: i32) -> Self {
+        let first = &frame.panels[0];
+        let across = frame.panels.len().min(2) as i32;
+        let title = if first.title.is_empty() { 0 } else { LINE };
+        let board = board_width(first.side as i32, across, most_width);
+        let slot_width = RULER + board + MARGIN;
+        let slot_height = title + board + RULER + MARGIN;
+        let width = (MARGIN + across * slot_width).max(WIDTH);
+        let room = |pitch: i32| ((width - 2 * MARGIN) / pitch) as usize;
+        let mut lines = Vec::new();
+        if let Some(verdict) = &frame.verdict {
+            let ink = Ink::of_tone(verdict.tone);
+            let text = wrapped(&verdict.to_string(), room(CAPTION_PITCH), 3);
+            lines.extend(text.into_iter().map(|line| (line, ink)));
+        }
+        let caption = frame
+            .full_caption()
+            .into_iter()
+            .flat_map(|line| wrapped(&line, room(CAPTION_PITCH), 1));
+        lines.extend(caption.zip([Ink::PLAIN, Ink::DIM]));
+        let aim = wrapped(frame.aim, room(LABEL_PITCH), 2);
+        let top = MARGIN + LINE * lines.len() as i32 + 4;
+        let bottom = top + frame.panels.len().div_ceil(2) as i32 * slot_height - MARGIN / 2;
+        let height = bottom + LINE + MARGIN * (aim.len() as i32 + 1);
+        let left = (width - across * slot_width + MARGIN) / 2;
+
+        let mut picture = Self {
+            width,
+            height,
+            figures: vec![(Figure::Block { corner: (0, 0), width, height }, Ink::BACKDROP)],
+        };
+        for ((text, ink), line) in lines.into_iter().zip(0..) {
+            picture.add(Figure::Caption { corner: (MARGIN, MARGIN - 4 + line * LINE), text }, ink);
+        }
+        picture.add_legend(&frame.legend, bottom);
+        for (text, line) in aim.into_iter().zip(0..) {
+            let centre = (width / 2, bottom + LINE + MARGIN / 2 + line * MARGIN);
+            picture.add(Figure::Label { centre, text }, Ink::DIM);
+        }
+        for (panel, index) in frame.panels.iter().zip(0..) {
+            let corner = (left + index % 2 * slot_width + RULER, top + index / 2 * slot_height);
+            if title > 0 {
+                picture.add(
+                    Figure::Caption { corner, text: panel.title.clone() },
+                    if panel.is_marked { Ink::ALERT } else { Ink::DIM },
+                );
+            }
+            picture.add_panel(panel, (corner.0, corner.1 + title), board);
+        }
+        picture
+    }
+
+    fn add(&mut self, figure: Figure, ink: Ink) {
+        self.figures.push((figure, ink));
+    }
+
+    /// One centred line of cells, each followed by its meaning.
+    fn add_legend(&mut self, legend: &[(Cell, &str)], top: i32) {
+        const SWATCH: i32 = 16;
+        let text_width = |meaning: &str| LABEL_PITCH * meaning.len() as i32;
+        let entry_width = |meaning: &str| SWATCH + 6 + text_width(meaning) + MARGIN;
+        let total: i32 = legend.iter().map(|(_, meaning)| entry_width(meaning)).sum();
+        let mut left = (self.width - total + MARGIN) / 2;
+        for &(cell, meaning) in legend {
+            self.add(Figure::square((left, top), SWATCH, 0), Ink::GROUND);
+            self.add_cell(cell, (left, top), SWATCH);
+            let centre = (left + SWATCH + 6 + text_width(meaning) / 2, top + SWATCH / 2);
+            self.add(Figure::Label { centre, text: meaning.into() }, Ink::PLAIN);
+            left += entry_width(meaning);
+        }
+    }
+
+    fn add_panel(&mut self, panel: &Panel, corner @ (left, top): Point, width: i32) {
+        let side = panel.side as i32;
+        let size = width / side;
+        if panel.is_marked {
+            self.add(Figure::square(corner, width, -2), Ink::ALERT);
+        }
+        if size < SHAPELY {
+            let bitmap = Bitmap::of(panel, width as usize);
+            self.add(Figure::Bitmap { corner, bitmap }, Ink::GROUND);
+        } else {
+            self.add(Figure::square(corner, width, 0), Ink::GROUND);
+            for (&cell, index) in panel.cells.iter().zip(0..) {
+                self.add_cell(cell, (left + index % side * size, top + index / side * size), size);
+            }
+        }
+        self.add_rulers(panel, corner, width);
+    }
+
+    fn add_rulers(&mut self, panel: &Panel, (left, top): Point, width: i32) {
+        let side = panel.side as i32;
+        let is_roomy = |every: &i32| every * width / side >= 28;
+        let every = [1, 5, 10, 20, 50].into_iter().find(is_roomy).unwrap_or(100);
+        let bottom = top + width;
+        for line in (0..side).step_by(every as usize) {
+            let along = (2 * line + 1) * width / (2 * side);
+            let y = if panel.counts_rows_upward { bottom - along } else { top + along };
+            let text = line.to_string();
+            let x = left - 5 - LABEL_PITCH * text.len() as i32 / 2;
+            for centre in [(left + along, bottom + RULER / 2), (x, y)] {
+                self.add(Figure::Label { centre, text: text.clone() }, Ink::DIM);
+            }
+        }
+    }
+
+    fn add_cell(&mut self, cell: Cell, corner: Point, size: i32) {
+        cell::draw(cell, corner, size, |figure, ink| self.add(figure, ink));
+    }
+}

@@ -1,0 +1,70 @@
+//! A replay as a looping GIF, within a budget of frames, pixels and bytes.
+
+use std::io;
+use std::ops::ControlFlow;
+
+use super::canvas::Canvas;
+use crate::render::palette::{COLOURS, Ink};
+use crate::render::picture::{ANIMATION_WIDTH, Picture};
+use crate::scene::Replay;
+
+/// A longer replay is sampled evenly.
+const MOST_MOVES: usize = 240;
+/// In all frames together. Many viewers unpack them all at once.
+const MOST_PIXELS: usize = 75_000_000;
+/// Frames are left out while the file is ahead of its share of this.
+const MOST_BYTES: usize = 16_000_000;
+/// Times in hundredths of a second: of the whole motion, and of the pause at either end.
+const DURATION: usize = 900;
+const PAUSE: u16 = 180;
+
+/// The replay from `first_step` to its end. `on_frame` hears how many frames are done, and of how
+/// many; if it breaks, the error is of the kind `Interrupted`.
+pub(crate) fn gif(
+    replay: &mut dyn Replay,
+    first_step: usize,
+    on_frame: &mut dyn FnMut(usize, usize) -> ControlFlow<()>,
+) -> io::Result<Vec<u8>> {
+    encode(replay, first_step, MOST_BYTES, on_frame)
+}
+
+fn encode(
+    replay: &mut dyn Replay,
+    first_step: usize,
+    most_bytes: usize,
+    on_frame: &mut dyn FnMut(usize, usize) -> ControlFlow<()>,
+) -> io::Result<Vec<u8>> {
+    let span = replay.last_step() - first_step;
+    let mut draw = |step: usize| Canvas::of(Picture::of(&replay.frame(step), ANIMATION_WIDTH));
+    let mut shown = draw(first_step);
+    let moves = span.min(MOST_MOVES).min(MOST_PIXELS / shown.pixels.len());
+    let width = shown.width() as u16;
+    let height = (shown.pixels.len() / shown.width()) as u16;
+    let mut encoder = gif::Encoder::new(Vec::new(), width, height, COLOURS.as_flattened())
+        .map_err(io::Error::other)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+    let first = gif::Frame::from_indexed_pixels(width, height, shown.pixels.clone(), None);
+    encoder.write_frame(&gif::Frame { delay: PAUSE, ..first }).map_err(io::Error::other)?;
+    for index in 1..=moves {
+        if on_frame(index, moves + 1).is_break() {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        if index < moves && encoder.get_ref().len() > most_bytes / moves * index {
+            continue;
+        }
+        let next = draw(first_step + (span as u128 * index as u128 / moves as u128) as usize);
+        let delay = if index == moves { PAUSE } else { (DURATION / moves).clamp(4, 40) as u16 };
+        // Unchanged pixels become transparent, and then pack into next to nothing.
+        let mut changes = shown.pixels;
+        for (old, &new) in changes.iter_mut().zip(&next.pixels) {
+            *old = if *old == new { Ink::UNCHANGED.0 } else { new };
+        }
+        let frame = gif::Frame::from_indexed_pixels(width, height, changes, Some(Ink::UNCHANGED.0));
+        encoder.write_frame(&gif::Frame { delay, ..frame }).map_err(io::Error::other)?;
+        shown = next;
+    }
+    encoder.into_inner().map_err(io::Error::other)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,9 @@
+//! Frames as PNG and animated GIF.
+
+mod animation;
+mod canvas;
+mod still;
+
+pub(crate) use animation::gif;
+pub(super) use still::encode_png;
+pub(crate) use still::png;
