@@ -72,7 +72,9 @@ impl FromStr for Board {
 /// # Errors
 /// A shift is malformed, or the count is not theirs.
 pub fn read_answer(input: impl Read, side: usize) -> Result<Vec<Shift>, InputError> {
-    let (shifts, error) = scan_list(&mut Scanner::new(input), side);
+    let mut scanner = Scanner::new(input);
+    let title = scanner.skip_title(&ANSWER_TITLE)?;
+    let (shifts, error) = scan_list(&mut scanner, &title, side);
     error.map_or(Ok(shifts), Err)
 }
 
@@ -83,9 +85,11 @@ pub(super) fn scan_answer(scanner: &mut Scanner, side: usize) -> (Vec<Shift>, Op
     struct Json {
         shifts: Vec<(i64, i64)>,
     }
-    let (entries, place) = match scanner.json_object(64 << 20) {
-        Ok(Some((Json { shifts }, place))) => (shifts, place),
-        Ok(None) => return scan_list(scanner, side),
+    let start = scanner.skip_answer_title(&ANSWER_TITLE);
+    let (entries, place) = match start.and_then(|title| Ok((title, scanner.json_object(64 << 20)?)))
+    {
+        Ok((_, Some((Json { shifts }, place)))) => (shifts, place),
+        Ok((title, None)) => return scan_list(scanner, &title, side),
         Err(error) => return (Vec::new(), Some(error)),
     };
     if entries.len() > MOST_SHIFTS {
@@ -100,11 +104,11 @@ pub(super) fn scan_answer(scanner: &mut Scanner, side: usize) -> (Vec<Shift>, Op
     (shifts, error)
 }
 
-fn scan_list(scanner: &mut Scanner, side: usize) -> (Vec<Shift>, Option<InputError>) {
-    let title = match scanner.skip_title(&ANSWER_TITLE) {
-        Ok(title) => title,
-        Err(error) => return (Vec::new(), Some(error)),
-    };
+fn scan_list(
+    scanner: &mut Scanner,
+    title: &Title,
+    side: usize,
+) -> (Vec<Shift>, Option<InputError>) {
     let mut numbers = Vec::new();
     let unreadable = scan_numbers(scanner, &mut numbers).err();
     let (count, pairs) = numbers.split_at(usize::from(has_count(&numbers, unreadable.is_some())));
@@ -122,7 +126,7 @@ fn scan_list(scanner: &mut Scanner, side: usize) -> (Vec<Shift>, Option<InputErr
         }
         (_, Some(error)) if numbers.is_empty() => Some(error),
         (_, Some(error)) => Some(error.about(&format!("shift {}", shifts.len() + 1))),
-        (_, None) => check_count(scanner, &title, count, shifts.len(), side).err(),
+        (_, None) => check_count(scanner, title, count, shifts.len(), side).err(),
     };
     (shifts, error)
 }

@@ -61,10 +61,12 @@ impl Legend {
                 scanner.unread(place);
             }
             rows.start(checked);
-            self.read_rows(scanner, &mut rows)?;
+            let result = self.read_rows(scanner, &mut rows);
+            result.or_else(|error| rows.refuse_holes(scanner).and(Err(error)))?;
         } else if self.resembles_cells(scanner.bytes(first)) {
             title.warn_of_missing(scanner, "the size");
             let result = self.read_unsized(scanner, first, &mut rows);
+            rows.refuse_holes(scanner)?;
             rows.refuse_if_dots_are_left_empty(scanner)?;
             result?;
         } else {
@@ -85,11 +87,11 @@ impl Legend {
         let mut letters = scanner.bytes(first).to_vec();
         let mut side = first.len;
         let is_spaced = first.len == 1;
-        rows.mind_gap(scanner)?;
+        rows.mind_gap(scanner);
         if is_spaced {
             while letters.len() <= MOST_CELLS && scanner.line_continues()? {
                 letters.extend(scanner.next()?.map_or(&[][..], |token| scanner.bytes(token)));
-                rows.mind_gap(scanner)?;
+                rows.mind_gap(scanner);
             }
             side = letters.len();
             let root = side.isqrt();
@@ -133,7 +135,7 @@ impl Legend {
                         return Err(scanner.error(previous.end(), cause));
                     }
                 };
-                rows.mind_gap(scanner)?;
+                rows.mind_gap(scanner);
                 let letters = scanner.bytes(token);
                 let room = side - filled;
                 if token.len > room && letters.is_ascii() {

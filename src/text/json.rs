@@ -6,12 +6,19 @@ use serde::de::DeserializeOwned;
 
 use super::error::{InputError, printable};
 use super::scanner::Scanner;
+use super::title::Title;
+use super::title_line::Vocabulary;
 use super::token::{Token, is_separator};
 
 /// Far enough to see the first key of an object, however it is indented.
 const LOOK_AHEAD: usize = 256;
 
 impl Scanner<'_> {
+    /// Moves to the first data of an answer, which may be an object.
+    pub fn skip_answer_title(&mut self, vocabulary: &Vocabulary) -> Result<Title, InputError> {
+        self.skip_title_until(vocabulary, |scanner| Ok(scanner.distance_to_object()?.is_some()))
+    }
+
     /// Reads an object of at most `most_bytes`, and gives its place, if one comes next.
     pub fn json_object<T: DeserializeOwned>(
         &mut self,

@@ -11,6 +11,8 @@ pub(super) struct Rows {
     has_dot: bool,
     is_spaced: bool,
     after_empty_cell: Option<Token>,
+    /// The first with an empty one between it and another cell of its row.
+    after_hole: Option<Token>,
 }
 
 impl Rows {
@@ -19,12 +21,12 @@ impl Rows {
         self.cells.reserve((side * side).min(1024));
     }
 
-    /// Looks at what stands before the token read last. An empty cell within a row is refused.
+    /// Looks at what stands before the token read last.
     #[inline]
-    pub fn mind_gap(&mut self, scanner: &Scanner) -> Result<(), InputError> {
+    pub fn mind_gap(&mut self, scanner: &Scanner) {
         let token = scanner.last();
         if token.len > 1 {
-            return Ok(());
+            return;
         }
         self.is_spaced = true;
         self.has_dot |= scanner.bytes(token) == b".";
@@ -33,9 +35,13 @@ impl Rows {
             self.after_empty_cell.get_or_insert(token);
         }
         if !token.starts_line && has_pair(gap, b",;") {
-            return Err(empty_cell(scanner, token, "before"));
+            self.after_hole.get_or_insert(token);
         }
-        Ok(())
+    }
+
+    /// An empty cell within a row is harmless only where a size shows that no cell is missing.
+    pub fn refuse_holes(&self, scanner: &Scanner) -> Result<(), InputError> {
+        self.after_hole.map_or(Ok(()), |token| Err(empty_cell(scanner, token, "before")))
     }
 
     /// Empty cells around a grid are a margin. But with no size and no `.`, they may be its dots.

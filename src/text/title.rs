@@ -14,7 +14,7 @@ const LONGEST_TITLE: usize = 2000;
 /// What stood above the data.
 #[derive(Default)]
 pub(crate) struct Title {
-    /// The first word of its last line.
+    /// Its last line that has had no warning.
     place: Option<Token>,
     pub stated: Vec<Stated>,
 }
@@ -39,9 +39,18 @@ impl Title {
 impl Scanner<'_> {
     /// Moves to the first data.
     pub fn skip_title(&mut self, vocabulary: &Vocabulary) -> Result<Title, InputError> {
+        self.skip_title_until(vocabulary, |_| Ok(false))
+    }
+
+    /// Also stops at a line before which `is_other_data` holds.
+    pub(super) fn skip_title_until(
+        &mut self,
+        vocabulary: &Vocabulary,
+        is_other_data: fn(&mut Self) -> Result<bool, InputError>,
+    ) -> Result<Title, InputError> {
         let mut title = Title::default();
         for _ in 0..MOST_TITLE_LINES {
-            if !self.skip_separators(true)? {
+            if is_other_data(self)? || !self.skip_separators(true)? {
                 break;
             }
             let is_comment = match self.peek_byte(0)? {
@@ -52,19 +61,18 @@ impl Scanner<'_> {
             let Reading { data_start, stated, doubtful } = line.read();
             let start = self.here(0);
             let whole = start.part(0, length);
-            let data_start = match (data_start, is_comment) {
-                (Some(_), true) => {
-                    self.warn(whole, "this is taken for a comment, though it looks like data");
-                    None
-                }
+            let doubt = match (data_start, is_comment) {
+                (Some(_), true) => Some("this is taken for a comment, though it looks like data"),
                 (None, false) if doubtful => {
-                    self.warn(whole, "this is taken for a title, though it could be data");
-                    None
+                    Some("this is taken for a title, though it could be data")
                 }
-                (data_start, _) => data_start,
+                _ => None,
             };
+            let data_start = data_start.filter(|_| !is_comment);
             let title_length = data_start.unwrap_or(length);
-            if title_length > 0 {
+            if let Some(doubt) = doubt {
+                self.warn(whole, doubt);
+            } else if title_length > 0 {
                 title.place = Some(start.part(0, title_length));
             }
             let stated =

@@ -86,6 +86,7 @@ impl<'v> Line<'v> {
         // "3 x 3" is one number.
         if let [.., rows, times, columns] = &mut self.pieces[..]
             && times.text == b"X"
+            && times.kind == Kind::Like(Likeness::Letter)
             && matches!(rows.kind, Kind::Number(_))
             && rows.kind == columns.kind
         {

@@ -111,6 +111,7 @@ fn the_json_of_solve_is_an_answer() {
         let check = format!("check {puzzle} {puzzle} -");
         sandbox.feed(&check, &json).exits(0).says("it is JSON");
         sandbox.feed(&check, &json.replace('{', "{\r\n  ").replace(':', " : ")).exits(0);
+        sandbox.feed(&check, &format!("My answer:\n```json\n{json}```\n")).exits(0);
         sandbox.feed(&check, &json.replace(right, wrong)).exits(1);
         sandbox.feed(&check, &json[..json.len() - 3]).exits(1).prints("in the JSON");
         sandbox.feed(&check, &json.repeat(2)).exits(1).prints("text after");

@@ -69,7 +69,7 @@ fn what_has_no_one_reading_is_refused_with_its_cause() {
     ] {
         assert_eq!(sandbox.feed(&format!("solve {puzzle}"), input).exits(2).says(cause).out, "");
     }
-    let with_margins = "3,,,\n,X,.,X,\n,,,\n,.,.,.,\n,.,.,.,\n";
+    let with_margins = "3,,,\n,X,,.,X,\n,,,\n,.,,.,.,\n,.,,.,.,\n";
     assert_eq!(solved("black-white", with_margins), solved("black-white", BOARD));
 }
 

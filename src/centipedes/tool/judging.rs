@@ -52,6 +52,13 @@ pub(super) fn read_answer(answer: &mut Scanner, size: usize) -> Result<Cells, In
     let unexpected = |answer: &Scanner, token: Token, wanted: String| {
         answer.error(token, format!("expected {wanted}, but found {}", answer.quote(token)))
     };
+    if answer.last().len == 0 {
+        answer.skip_answer_title(&Vocabulary {
+            likeness: &|_| None,
+            names: &[],
+            is_numeric: true,
+        })?;
+    }
     if let Some((Json { sites }, place)) = answer.json_object(128 << 20)? {
         return match sites.iter().find(|site| site.x.max(site.y) >= size) {
             Some(JsonSite { x, y }) => {
@@ -59,9 +66,6 @@ pub(super) fn read_answer(answer: &mut Scanner, size: usize) -> Result<Cells, In
             }
             None => Ok(sites.iter().map(|site| (site.x, site.y)).collect()),
         };
-    }
-    if answer.last().len == 0 {
-        answer.skip_title(&Vocabulary { likeness: &|_| None, names: &[], is_numeric: true })?;
     }
     for digit in header_digits(size).flatten() {
         let token = next(answer)?;

@@ -48,16 +48,16 @@ pub(super) fn read_answer(answer: &mut Scanner) -> Result<i64, InputError> {
     struct Json {
         trampled: Option<i64>,
     }
-    if let Some((Json { trampled }, place)) = answer.json_object(16 << 20)? {
-        return trampled.ok_or_else(|| answer.error(place, "\"trampled\" has no number"));
-    }
     if answer.last().len == 0 {
         // An answer's line with a slip in it is no title.
         let likeness = &|piece: &[u8]| {
             let is_telling = matches!(piece, b"AT" | b"MOST" | b"ATMOST" | b"TRAMPLED.");
             is_telling.then_some(Likeness::Certain)
         };
-        answer.skip_title(&Vocabulary { likeness, names: &[], is_numeric: false })?;
+        answer.skip_answer_title(&Vocabulary { likeness, names: &[], is_numeric: false })?;
+    }
+    if let Some((Json { trampled }, place)) = answer.json_object(16 << 20)? {
+        return trampled.ok_or_else(|| answer.error(place, "\"trampled\" has no number"));
     }
     let mut count = 0;
     for word in ["At", "most", "", "rose", "s", "trampled."] {
