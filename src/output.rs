@@ -29,7 +29,7 @@ impl Output {
         path: &Path,
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> io::Result<Self> {
-        let output = Self::unguarded(path)?;
+        let output = Self::locate(path)?;
         let is_file = fs::metadata(path).is_ok_and(|file| file.is_file());
         if is_file && inputs.into_iter().any(|input| is_same_file(path, input.as_ref())) {
             return Err(refusal(path, "this command reads that file. Choose another name"));
@@ -40,7 +40,7 @@ impl Output {
         Ok(output)
     }
 
-    fn unguarded(path: &Path) -> io::Result<Self> {
+    fn locate(path: &Path) -> io::Result<Self> {
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(fs::Metadata::is_dir) {
             return Err(refusal(path, "this is a folder, not a file"));
@@ -148,11 +148,6 @@ impl Write for Scratch<'_> {
     }
 }
 
-/// Writes a file whole or not at all, whatever it is part of.
-pub(crate) fn replace(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
-    Output::unguarded(path)?.write(bytes)
-}
-
 fn buffered(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, file);
     fill(&mut out)?;
@@ -239,6 +234,10 @@ mod tests {
 
     const NO_INPUTS: [&Path; 0] = [];
 
+    fn replace(path: &Path, text: &str) -> io::Result<()> {
+        Output::new(path, NO_INPUTS)?.write(text)
+    }
+
     #[test]
     fn a_failed_write_leaves_the_old_content_and_nothing_else() {
         let folder = tempfile::tempdir().unwrap();
@@ -258,7 +257,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("cases")).unwrap();
         let is_free = |name| Output::new(&folder.path().join(name), NO_INPUTS).is_ok();
-        let names = ["results.jsonl", "results-1of2.jsonl", "cases/1.out", "cases/../run.json"];
+        let names = ["results.jsonl", "unjudged-1-of-2.jsonl", "cases/1.out", "cases/../run.json"];
         assert!(names.into_iter().all(is_free));
         replace(&folder.path().join("run.json"), "{}").unwrap();
         assert!(!names.into_iter().any(is_free));

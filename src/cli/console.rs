@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -29,18 +28,6 @@ pub(super) fn print(bytes: impl AsRef<[u8]>) -> Result<Exit, Failure> {
     out.write_all(bytes.as_ref())?;
     out.flush()?;
     Ok(Exit::DONE)
-}
-
-/// Prints text whose exit code matters more than whether anyone still reads it.
-pub(super) fn print_then_exit(text: impl AsRef<[u8]>, exit: Exit) -> Result<Exit, Failure> {
-    match print(text) {
-        Err(failure) if failure.message.is_some() => Err(failure),
-        _ => Ok(exit),
-    }
-}
-
-pub(super) fn save(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
-    std::fs::write(path, bytes).map_err(|error| Failure::at_path(path, error))
 }
 
 pub(super) fn is_watched() -> bool {

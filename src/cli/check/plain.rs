@@ -1,6 +1,6 @@
 //! `check` in its own words: every wrong case, as text or as JSON.
 
-use std::io::{self, Seek, Write};
+use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -11,7 +11,7 @@ use crate::cli::console;
 use crate::cli::failure::{Exit, Failure};
 use crate::cli::source::Source;
 use crate::puzzle::Puzzle;
-use crate::text::{InputError, counted, printable};
+use crate::text::{InputError, counted, printable, rounded_score};
 use crate::verdict::{CaseFault, Judgement, Strictness, Verdict};
 
 pub(super) fn check<P: Puzzle>(
@@ -137,7 +137,8 @@ fn print_text<P: Puzzle>(judgement: &Judgement, mut list: FaultList) -> io::Resu
         writeln!(out, "{}", judgement.describe::<P>())?;
     }
     if let Some(score) = score::<P>(judgement) {
-        writeln!(out, "Score = {}", in_full(score))?;
+        let shown = if out.is_terminal() { rounded_score(score) } else { in_full(score) };
+        writeln!(out, "Score = {shown}")?;
     }
     for fault in &undecided {
         console::say(format!("note: undecided: {}", fault.reason));
