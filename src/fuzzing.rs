@@ -23,7 +23,8 @@ pub fn centipedes(data: &[u8]) {
 /// The bytes are an input, and after a `~` an answer.
 fn exercise<P: Puzzle>(data: &[u8]) {
     let mut parts = data.splitn(2, |&byte| byte == b'~');
-    let (input, answer) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let input = parts.next().unwrap_or_default();
+    let answer = parts.next().unwrap_or_default();
     let read = |text: &[u8], size| P::read(Scanner::new(text), size).collect::<Result<Vec<_>, _>>();
 
     let mut breaches = 0;
@@ -48,7 +49,8 @@ fn exercise<P: Puzzle>(data: &[u8]) {
         spell(&read(clean, size).expect("it reads back")).as_ref() == Some(clean)
     }));
 
-    let (mut solver, mut given) = (P::Solver::default(), Scanner::new(answer));
+    let mut solver = P::Solver::default();
+    let mut given = Scanner::new(answer);
     let request = Request { options: Options::new().iterations(40), ..Request::default() };
     for case in &cases {
         if let Err(Fault::Malformed(error)) =
@@ -56,7 +58,8 @@ fn exercise<P: Puzzle>(data: &[u8]) {
         {
             assert_printable(&error);
         }
-        let (mut ours, mut layout) = (Vec::new(), Vec::new());
+        let mut ours = Vec::new();
+        let mut layout = Vec::new();
         assert!(P::solve(&mut solver, case, &request, &mut ours).is_ok());
         assert!(
             P::judge(&mut solver, case, &mut Scanner::new(&ours[..]), &Options::new(), &mut layout)

@@ -13,13 +13,13 @@ const TITLE: Vocabulary = Vocabulary {
     is_numeric: false,
 };
 
-/// The sets of an input for a board of side `size`, in any form that the tool reads.
-pub fn read<'a>(input: impl Read + 'a, size: usize) -> Cases<'a, Set> {
-    scan(Scanner::live(input, || false), size)
+/// The sets of an input for a board of this side, in any form that the tool reads.
+pub fn read<'a>(input: impl Read + 'a, side: usize) -> Cases<'a, Set> {
+    scan(Scanner::live(input, || false), side)
 }
 
-pub(super) fn scan(scanner: Scanner<'_>, size: usize) -> Cases<'_, Set> {
-    let mut floor = Floor::new(size);
+pub(super) fn scan(scanner: Scanner<'_>, side: usize) -> Cases<'_, Set> {
+    let mut floor = Floor::new(side);
     Cases::new(scanner, "set of centipedes", move |scanner, earlier| {
         let floor = floor.as_mut().map_err(|error| error.clone())?;
         let title = if earlier == 0 { scanner.skip_title(&TITLE)? } else { Title::default() };
@@ -44,9 +44,9 @@ pub(super) fn scan(scanner: Scanner<'_>, size: usize) -> Cases<'_, Set> {
             }
         };
         let mut stated = title.stated.iter();
-        if let Some(other) = stated.find(|it| it.value != count && it.value != size as i64) {
+        if let Some(other) = stated.find(|it| it.value != count && it.value != side as i64) {
             let cause = format!(
-                "{} is neither the count, which is {count}, nor the board's side, which is {size}",
+                "{} is neither the count, which is {count}, nor the board's side, which is {side}",
                 other.value
             );
             return Err(scanner.error(other.token, cause));
@@ -71,7 +71,7 @@ pub(super) fn scan(scanner: Scanner<'_>, size: usize) -> Cases<'_, Set> {
             floor.lay(&centipede).map_err(|cause| scanner.error(start, cause))?;
             centipedes.push(centipede);
         }
-        Ok(Some(Set { size, centipedes }))
+        Ok(Some(Set { size: side, centipedes }))
     })
 }
 

@@ -82,7 +82,7 @@ impl<T> Iterator for Cases<'_, T> {
                 Err(_) => Some(self.scanner.last().end()),
             };
             // A 0 above all the cases is more likely to number them than to close them.
-            if let (Some(place), 1) = (place, self.count) {
+            if let Some(place) = place.filter(|_| self.count == 1) {
                 let cause = format!("no {} before the closing 0, and text left over", self.noun);
                 return Some(Err(self.scanner.error(place, cause)));
             }

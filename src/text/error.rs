@@ -2,6 +2,11 @@
 
 use std::fmt;
 
+use super::token::Token;
+
+/// The context that a message shows on either side of its place.
+const CONTEXT: usize = 48;
+
 /// Input that is wrong, ambiguous or past a limit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError(Box<Details>);
@@ -15,9 +20,31 @@ struct Details {
 /// A spot in a text, with the printable text before, at and after it on its line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Place {
-    pub line: u64,
-    pub column: u64,
-    pub excerpt: [String; 3],
+    line: u64,
+    column: u64,
+    excerpt: [String; 3],
+}
+
+impl Place {
+    /// The place of `token` in a text of which the first `dropped` bytes are gone.
+    pub fn of(token: Token, text: &[u8], dropped: u64) -> Self {
+        let column = token.start - token.line_start + 1;
+        let mut place = Self { line: token.line, column, excerpt: Default::default() };
+        let Some(start) = token.start.checked_sub(dropped) else { return place };
+        let (before, rest) = text.split_at(start as usize);
+        let (at, after) = rest.split_at(token.len);
+        let before = &before[token.line_start.saturating_sub(dropped) as usize..];
+        let after = after.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        place.column -= before.iter().filter(|&&byte| byte & 0xc0 == 0x80).count() as u64;
+        let show = |bytes: &[u8]| printable(&String::from_utf8_lossy(bytes).replace('\t', " "));
+        let cut = |bytes: &[u8]| if bytes.len() > CONTEXT { "…" } else { "" };
+        place.excerpt = [
+            cut(before).to_owned() + &show(&before[before.len().saturating_sub(CONTEXT)..]),
+            quote(at),
+            show(&after[..after.len().min(CONTEXT)]) + cut(after),
+        ];
+        place
+    }
 }
 
 impl InputError {

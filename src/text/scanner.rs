@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::decode::Decoder;
-use super::error::{InputError, Place, printable, quote};
+use super::error::{InputError, Place, quote};
 use super::token::{HUGE, Token, is_separator, parse_number};
 
 /// Longer than any row of any puzzle, so that an endless line is refused at once.
@@ -12,8 +12,6 @@ const LONGEST_TOKEN: usize = 4096;
 const LONGEST_GAP: usize = 1 << 20;
 /// Text kept behind the cursor, for messages to quote.
 const HISTORY: usize = 16 * 1024;
-/// The context that a message shows on either side of its place.
-const CONTEXT: usize = 48;
 
 pub(crate) struct Scanner<'a> {
     decoder: Decoder<'a>,
@@ -214,26 +212,7 @@ impl<'a> Scanner<'a> {
     /// An error that points at `token`.
     #[cold]
     pub fn error(&self, token: Token, cause: impl Into<String>) -> InputError {
-        let mut place = Place {
-            line: token.line,
-            column: token.start - token.line_start + 1,
-            excerpt: Default::default(),
-        };
-        if let Some(start) = token.start.checked_sub(self.dropped) {
-            let line_start = token.line_start.saturating_sub(self.dropped) as usize;
-            let before = &self.text[line_start..start as usize];
-            place.column -= before.iter().filter(|&&byte| byte & 0xc0 == 0x80).count() as u64;
-            let after = self.text[start as usize + token.len..].split(|&byte| byte == b'\n').next();
-            let after = after.unwrap_or_default();
-            let show = |bytes: &[u8]| printable(&String::from_utf8_lossy(bytes).replace('\t', " "));
-            let cut = |bytes: &[u8]| if bytes.len() > CONTEXT { "…" } else { "" };
-            place.excerpt = [
-                cut(before).to_owned() + &show(&before[before.len().saturating_sub(CONTEXT)..]),
-                self.quote(token),
-                show(&after[..after.len().min(CONTEXT)]) + cut(after),
-            ];
-        }
-        InputError::new(cause).at(place)
+        InputError::new(cause).at(Place::of(token, &self.text, self.dropped))
     }
 
     /// The byte `ahead` of the cursor, reading as far as that takes.

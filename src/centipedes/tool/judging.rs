@@ -45,7 +45,7 @@ struct JsonSite {
 }
 
 /// Reads a printout or its JSON, and returns the cells that it marks.
-pub(super) fn read_answer(answer: &mut Scanner, size: usize) -> Result<Cells, InputError> {
+pub(super) fn read_answer(answer: &mut Scanner, side: usize) -> Result<Cells, InputError> {
     fn next(answer: &mut Scanner) -> Result<Token, InputError> {
         answer.next()?.ok_or_else(|| answer.error(answer.last().end(), "the answer ends early"))
     }
@@ -60,14 +60,14 @@ pub(super) fn read_answer(answer: &mut Scanner, size: usize) -> Result<Cells, In
         })?;
     }
     if let Some((Json { sites }, place)) = answer.json_object(128 << 20)? {
-        return match sites.iter().find(|site| site.x.max(site.y) >= size) {
+        return match sites.iter().find(|site| site.x.max(site.y) >= side) {
             Some(JsonSite { x, y }) => {
                 Err(answer.error(place, format!("the site ({x}, {y}) lies off the board")))
             }
             None => Ok(sites.iter().map(|site| (site.x, site.y)).collect()),
         };
     }
-    for digit in header_digits(size).flatten() {
+    for digit in header_digits(side).flatten() {
         let token = next(answer)?;
         if answer.bytes(token) != [digit] {
             return Err(unexpected(
@@ -78,12 +78,12 @@ pub(super) fn read_answer(answer: &mut Scanner, size: usize) -> Result<Cells, In
         }
     }
     let mut marked = Cells::new();
-    for y in (0..size).rev() {
+    for y in (0..side).rev() {
         let label = next(answer)?;
         if answer.number(label) != Some(y as i64) {
             return Err(unexpected(answer, label, format!("the number of row {y}")));
         }
-        for x in 0..size {
+        for x in 0..side {
             let token = next(answer)?;
             match answer.bytes(token) {
                 b"." => {}

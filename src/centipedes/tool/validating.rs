@@ -6,7 +6,7 @@ use crate::centipedes::{Centipede, Direction, Set};
 use crate::text::exact::ExactLines;
 
 pub(super) fn validate(lines: &mut ExactLines) {
-    let mut floor = Floor::new(Set::CONTEST_SIZE).expect("the contest's size is within the limits");
+    let mut floor = Floor::new(Set::CONTEST_SIZE).expect("the contest's side is within the limits");
     let mut is_empty = true;
     while let Some(fields) = lines.next() {
         is_empty = false;
@@ -52,9 +52,9 @@ fn centipede(lines: &mut ExactLines, fields: &[Vec<u8>]) -> Option<Centipede> {
     if direction.is_none() {
         lines.breach("the direction must be one of U, D, L, R");
     }
-    let size = Set::CONTEST_SIZE as i64;
+    let side = Set::CONTEST_SIZE as i64;
     let [length, x, y] =
-        [(length, "the length", 1..=size), (x, "x", 0..=size - 1), (y, "y", 0..=size - 1)].map(
+        [(length, "the length", 1..=side), (x, "x", 0..=side - 1), (y, "y", 0..=side - 1)].map(
             |(field, what, range)| {
                 lines.number(field, what, range.clone()).filter(|value| range.contains(value))
             },
