@@ -103,8 +103,14 @@ impl<'a> StressTest<'a> {
     }
 
     fn workers(&self, problem: &'a dyn Problem) -> Result<Vec<Worker<'a>>, Error> {
-        let start = || Worker::new(CaseRunner::new(problem, self.solver, self.limits, self.stop)?);
-        (0..self.jobs).map(|_| start().map_err(|cause| cannot_start(self.jobs, cause))).collect()
+        let start = |_| {
+            if self.stop.load(Ordering::Relaxed) {
+                return Err(Error::Interrupted);
+            }
+            let runner = CaseRunner::new(problem, self.solver, self.limits, self.stop);
+            Worker::new(runner.map_err(|cause| cannot_start(self.jobs, cause))?)
+        };
+        (0..self.jobs).map(start).collect()
     }
 
     /// However short the time, one input is tried.
