@@ -14,6 +14,9 @@ use crate::puzzle::Puzzle;
 /// Keeps an answer that pictures its boards far from the limit on output.
 const MOST_CELLS: usize = 100_000;
 
+/// How many cases were tried, and the first failure.
+pub(super) type Searched<Case> = (usize, Option<FailingCases<Case>>);
+
 pub(super) struct Batches<'a> {
     /// What the solver is told that its case is called.
     pub name: &'a str,
@@ -27,12 +30,12 @@ pub(super) struct Batches<'a> {
 
 impl Batches<'_> {
     /// Takes cases from `draw`, which is told the number of the input and how many it has so far,
-    /// until it has none for a new input. Returns how many were tried, and the first failure.
+    /// until it has none for a new input.
     pub fn search<P: Puzzle>(
         &self,
         workers: &mut [Worker],
         mut draw: impl FnMut(usize, usize) -> Option<P::Case> + Send,
-    ) -> Result<(usize, Option<FailingCases<P::Case>>), Error> {
+    ) -> Result<Searched<P::Case>, Error> {
         let most_cases = if P::PROFILE.is_exact() { self.most_cases } else { 1 };
         let length = AtomicUsize::new(1);
         let is_growing = AtomicBool::new(most_cases > 1);

@@ -81,7 +81,7 @@ impl<'a> StressTest<'a> {
         let workers = &mut self.workers(problem)?;
         let size = problem.size();
         let (generated, name, found) = match self.try_files(workers)? {
-            Some(((name, _), finding)) => (0, name.as_str(), Some(finding)),
+            Some((name, finding)) => (0, name, Some(finding)),
             None => {
                 let (generated, found) = self.try_adversary::<P>(workers, size)?;
                 (generated, GENERATED, found)
@@ -122,21 +122,19 @@ impl<'a> StressTest<'a> {
         (self.on_progress)(format!("{} passed", counted(count, noun)));
     }
 
-    fn try_files(
-        &self,
-        workers: &mut [Worker],
-    ) -> Result<Option<(&'a (String, PathBuf), Finding)>, Error> {
+    /// Returns the name of the first that fails, too.
+    fn try_files(&self, workers: &mut [Worker]) -> Result<Option<(&'a str, Finding)>, Error> {
         let passed = AtomicUsize::new(0);
-        let found = find_first(workers, self.files.iter(), |worker, file| {
-            let failure = worker.try_file(&file.0, &file.1)?;
+        let found = find_first(workers, self.files.iter(), |worker, (name, path)| {
+            let failure = worker.try_file(name, path)?;
             if failure.is_none() {
                 self.show_passed(passed.fetch_add(1, Ordering::Relaxed) + 1, "file");
             }
-            Ok::<_, Error>(failure.map(|failure| (file, failure)))
+            Ok::<_, Error>(failure.map(|failure| (name, path, failure)))
         })?;
-        Ok(found.map(|(file, failure)| {
-            let again = workers[0].try_file(&file.0, &file.1);
-            (file, Finding::new(Source::File(file.1.clone()), failure, again))
+        Ok(found.map(|(name, path, failure)| {
+            let again = workers[0].try_file(name, path);
+            (name.as_str(), Finding::new(Source::File(path.clone()), failure, again))
         }))
     }
 

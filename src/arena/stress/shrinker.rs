@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use super::batches::Batches;
+use super::batches::{Batches, Searched};
 use super::expected::expected;
 use super::finding::{FailingCases, Finding, Shrinking, Source};
 use super::parallel::find_first;
@@ -127,7 +127,7 @@ impl Shrinker<'_, '_> {
     fn search_smaller<P: Puzzle>(
         &mut self,
         failing: &FailingCases<P::Case>,
-    ) -> Result<(usize, Option<FailingCases<P::Case>>), Error> {
+    ) -> Result<Searched<P::Case>, Error> {
         let end = (self.began.elapsed() + self.time.mul_f64(SEARCH_SHARE)).min(self.time);
         let longest = failing.cases.iter().map(line_count).max().unwrap_or(0);
         let mut cases = SmallerCases::<P>::new(&mut self.rng, self.size, longest);
