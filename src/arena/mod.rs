@@ -24,9 +24,8 @@ mod variables;
 mod workspace;
 
 pub(crate) use build::Build;
-pub(crate) use case_runner::{CaseRunner, Solver};
+pub(crate) use case_runner::Solver;
 pub(crate) use error::Error;
-pub(crate) use layout::CaseFiles;
 pub(crate) use load::{is_run, load, load_one, read_manifest, runs_in};
 pub(crate) use problem::{BuiltIn, External, Problem, problem_file_for};
 pub(crate) use process::{SUPERVISOR_ARGUMENT, supervise};

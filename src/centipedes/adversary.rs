@@ -9,7 +9,7 @@ use crate::shrink::{Edit, parts};
 pub(super) fn draw(rng: &mut Rng, scale: f64, side: usize) -> Set {
     let most = 2 + (scale * (JUDGE_CENTIPEDES - 2) as f64) as usize;
     let count = Some(rng.between(1, most.min(side * side)));
-    let recipe = Recipe { size: side, count, density: None, style: None };
+    let recipe = Recipe { side, count, density: None, style: None };
     let set = recipe.sets(Rng::new(rng.bits())).ok().and_then(|mut sets| sets.next());
     set.expect("the centipedes fit on the board")
 }

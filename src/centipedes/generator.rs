@@ -23,7 +23,7 @@ pub(super) enum Style {
 /// What is fixed about the sets; the rest is drawn anew for each.
 #[derive(Clone, Copy)]
 pub(super) struct Recipe {
-    pub size: usize,
+    pub side: usize,
     pub count: Option<usize>,
     /// The share of the board that segments may cover.
     pub density: Option<f64>,
@@ -37,14 +37,14 @@ pub(super) struct Recipe {
 /// assert!(sets.iter().all(|set| set.centipedes().len() <= 10));
 /// ```
 pub fn generate(seed: u64) -> impl Iterator<Item = Set> {
-    let recipe = Recipe { size: Set::CONTEST_SIZE, count: None, density: None, style: None };
+    let recipe = Recipe { side: Set::CONTEST_SIZE, count: None, density: None, style: None };
     recipe.sets(Rng::new(seed)).into_iter().flatten()
 }
 
 impl Recipe {
     pub fn sets(self, mut rng: Rng) -> Result<impl Iterator<Item = Set>, InputError> {
-        let mut floor = Floor::new(self.size)?;
-        let cells = self.size * self.size;
+        let mut floor = Floor::new(self.side)?;
+        let cells = self.side * self.side;
         if let Some(count) = self.count {
             super::set::check_count(count as i64).map_err(InputError::new)?;
             if count > cells {
@@ -57,8 +57,8 @@ impl Recipe {
     }
 
     fn draw(&self, floor: &mut Floor, rng: &mut Rng) -> Set {
-        let size = self.size;
-        let cells = size * size;
+        let side = self.side;
+        let cells = side * side;
         // Larger boards are filled as thickly as the judge's.
         let scale =
             |judged: usize| judged.max(judged * cells / Set::CONTEST_SIZE.pow(2)).min(cells);
@@ -72,11 +72,11 @@ impl Recipe {
             .style
             .unwrap_or_else(|| rng.pick(&[Style::Random, Style::Crowded, Style::Meetings]));
         let patch = if style == Style::Crowded {
-            (count.isqrt() * rng.between(2, 4)).min(size)
+            (count.isqrt() * rng.between(2, 4)).min(side)
         } else {
-            size
+            side
         };
-        let corner = (rng.between(0, size - patch), rng.between(0, size - patch));
+        let corner = (rng.between(0, side - patch), rng.between(0, side - patch));
 
         floor.start_set();
         let mut centipedes: Vec<Centipede> = Vec::with_capacity(count);
@@ -85,13 +85,13 @@ impl Recipe {
             let mut centipede =
                 Centipede { direction: rng.pick(&Direction::ALL), length: 1, x: 0, y: 0 };
             (centipede.x, centipede.y) = match style {
-                _ if misses > 20 => (rng.below(size), rng.below(size)),
+                _ if misses > 20 => (rng.below(side), rng.below(side)),
                 Style::Meetings if !centipedes.is_empty() => {
                     aim(centipede.direction, rng.pick(&centipedes), rng)
                 }
                 _ => (corner.0 + rng.below(patch), corner.1 + rng.below(patch)),
             };
-            let longest = 1 + spare.min(2 * spare / (count - centipedes.len()) + 1).min(size - 1);
+            let longest = 1 + spare.min(2 * spare / (count - centipedes.len()) + 1).min(side - 1);
             centipede.length = rng.between(1, longest);
             centipede.length = centipede.cells().take_while(|&cell| floor.is_free(cell)).count();
             if floor.lay(&centipede).is_ok() {
@@ -106,7 +106,7 @@ impl Recipe {
         for last in (1..count).rev() {
             centipedes.swap(last, rng.below(last + 1));
         }
-        Set { size, centipedes }
+        Set { side, centipedes }
     }
 }
 

@@ -90,6 +90,6 @@ impl Solver {
 
     fn print(&mut self, set: &Set, page: &mut Vec<u8>) {
         self.run(set);
-        self.printer.print(set.size, self.simulation.site_cells(), page);
+        self.printer.print(set.side, self.simulation.site_cells(), page);
     }
 }

@@ -5,53 +5,53 @@
 pub(super) type Cells = std::collections::BTreeSet<(usize, usize)>;
 
 /// How many digits label a row or a column: two, or three on boards past 100.
-pub(super) fn label_width(size: usize) -> usize {
-    if size > 100 { 3 } else { 2 }
+pub(super) fn label_width(side: usize) -> usize {
+    if side > 100 { 3 } else { 2 }
 }
 
 /// The digits of the header, line by line.
-pub(super) fn header_digits(size: usize) -> impl Iterator<Item = impl Iterator<Item = u8>> {
-    let places = (0..label_width(size) as u32).rev().map(|power| 10usize.pow(power));
-    places.map(move |place| (0..size).map(move |x| b'0' + (x / place % 10) as u8))
+pub(super) fn header_digits(side: usize) -> impl Iterator<Item = impl Iterator<Item = u8>> {
+    let places = (0..label_width(side) as u32).rev().map(|power| 10usize.pow(power));
+    places.map(move |place| (0..side).map(move |x| b'0' + (x / place % 10) as u8))
 }
 
 #[derive(Default)]
 pub(super) struct Printer {
-    size: usize,
+    side: usize,
     blank: Vec<u8>,
 }
 
 impl Printer {
     pub fn print(
         &mut self,
-        size: usize,
+        side: usize,
         sites: impl Iterator<Item = (usize, usize)>,
         out: &mut Vec<u8>,
     ) {
-        if self.size != size {
-            *self = Self { size, blank: blank_page(size) };
+        if self.side != side {
+            *self = Self { side, blank: blank_page(side) };
         }
         let start = out.len();
         out.extend_from_slice(&self.blank);
         // The header has as many lines as a label has digits.
-        let label = label_width(size);
-        let line_length = label + 2 * size + 1;
+        let label = label_width(side);
+        let line_length = label + 2 * side + 1;
         for (x, y) in sites {
-            out[start + (label + size - 1 - y) * line_length + label + 2 * x + 1] = b'X';
+            out[start + (label + side - 1 - y) * line_length + label + 2 * x + 1] = b'X';
         }
     }
 }
 
-fn blank_page(size: usize) -> Vec<u8> {
-    let width = label_width(size);
+fn blank_page(side: usize) -> Vec<u8> {
+    let width = label_width(side);
     let mut page = Vec::new();
-    for digits in header_digits(size) {
+    for digits in header_digits(side) {
         page.extend(" ".repeat(width).bytes());
         page.extend(digits.flat_map(|digit| [b' ', digit]));
         page.push(b'\n');
     }
-    let cells = " .".repeat(size);
-    for y in (0..size).rev() {
+    let cells = " .".repeat(side);
+    for y in (0..side).rev() {
         page.extend_from_slice(format!("{y:0width$}{cells}\n").as_bytes());
     }
     page.push(b'\n');

@@ -71,7 +71,7 @@ pub(super) fn scan(scanner: Scanner<'_>, side: usize) -> Cases<'_, Set> {
             floor.lay(&centipede).map_err(|cause| scanner.error(start, cause))?;
             centipedes.push(centipede);
         }
-        Ok(Some(Set { size: side, centipedes }))
+        Ok(Some(Set { side, centipedes }))
     })
 }
 

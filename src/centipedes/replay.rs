@@ -56,7 +56,7 @@ impl SetReplay {
     }
 
     fn index(&self, (x, y): (usize, usize)) -> usize {
-        (self.set.size - 1 - y) * self.set.size + x
+        (self.set.side - 1 - y) * self.set.side + x
     }
 
     /// Draws the segments that are marching at `time`, and counts those that have fallen off.
@@ -89,7 +89,7 @@ impl Replay for SetReplay {
     }
 
     fn frame(&mut self, step: usize) -> Frame {
-        let side = self.set.size;
+        let side = self.set.side;
         let last_step = self.last_step();
         let turn = self.story.turn(step);
         let time = turn.map_or(0, |turn| self.story.time(turn));
@@ -154,7 +154,7 @@ impl Replay for SetReplay {
             told
         });
         json!({
-            "side": self.set.size,
+            "side": self.set.side,
             "centipedes": centipedes.collect::<Vec<_>>(),
             "sites": sites.collect::<Vec<_>>(),
             "stepsByRound": story.steps_by_round,
@@ -178,7 +178,7 @@ mod tests {
         for step in 0..=replay.last_step() {
             let turn = if step == 0 { None } else { simulation.step() };
             assert_eq!(replay.story.turn(step), turn, "step {step} of\n{set}");
-            let mut expected = vec![b'.'; set.size * set.size];
+            let mut expected = vec![b'.'; set.side * set.side];
             for segment in simulation.segments() {
                 expected[replay.index((segment.x, segment.y))] =
                     b'0' + (segment.centipede % 10) as u8;
@@ -209,9 +209,9 @@ mod tests {
 
     #[test]
     fn every_frame_is_the_simulation_at_that_turn() {
-        for (size, count) in [(3, 2), (6, 5), (12, 9), (20, 40)] {
-            let recipe = Recipe { size, count: Some(count), density: None, style: None };
-            let sets = recipe.sets(Rng::new(size as u64)).unwrap();
+        for (side, count) in [(3, 2), (6, 5), (12, 9), (20, 40)] {
+            let recipe = Recipe { side, count: Some(count), density: None, style: None };
+            let sets = recipe.sets(Rng::new(side as u64)).unwrap();
             sets.take(40).for_each(|set| assert_follows_simulation(&set));
         }
     }

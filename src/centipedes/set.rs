@@ -66,7 +66,7 @@ impl Centipede {
 /// It parses from, and displays as, the judge's format. Parsing takes the contest's board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Set {
-    pub(super) size: usize,
+    pub(super) side: usize,
     pub(super) centipedes: Vec<Centipede>,
 }
 
@@ -78,24 +78,24 @@ impl Set {
     /// The most centipedes that are accepted in a set.
     pub const MAX_CENTIPEDES: usize = 10_000;
 
-    /// Lays `centipedes` on a board of side `size`. They take their turns in this order.
+    /// Lays `centipedes` on a board of this side. They take their turns in this order.
     ///
     /// # Errors
     /// A limit is passed, there is no centipede, or one is empty, off the board or on another.
-    pub fn new(size: usize, centipedes: Vec<Centipede>) -> Result<Self, InputError> {
-        let mut floor = Floor::new(size)?;
+    pub fn new(side: usize, centipedes: Vec<Centipede>) -> Result<Self, InputError> {
+        let mut floor = Floor::new(side)?;
         check_count(centipedes.len() as i64).map_err(InputError::new)?;
         for (number, centipede) in centipedes.iter().enumerate() {
             floor
                 .lay(centipede)
                 .map_err(|cause| InputError::new(format!("centipede {number}: {cause}")))?;
         }
-        Ok(Self { size, centipedes })
+        Ok(Self { side, centipedes })
     }
 
     /// The side of the board.
     pub fn size(&self) -> usize {
-        self.size
+        self.side
     }
 
     /// The centipedes, in the order of their turns.
@@ -126,7 +126,7 @@ pub(super) fn check_count(count: i64) -> Result<usize, &'static str> {
 
 /// Checks centipedes as they are laid, one set after another, without being wiped in between.
 pub(super) struct Floor {
-    size: usize,
+    side: usize,
     /// The serial number of the last centipede laid on each cell.
     owners: Vec<u64>,
     first_of_set: u64,
@@ -134,11 +134,11 @@ pub(super) struct Floor {
 }
 
 impl Floor {
-    pub fn new(size: usize) -> Result<Self, InputError> {
-        match size {
+    pub fn new(side: usize) -> Result<Self, InputError> {
+        match side {
             0 => Err(InputError::new("the size must be positive")),
             1..=Set::MAX_SIZE => {
-                Ok(Self { size, owners: vec![0; size * size], first_of_set: 1, next_serial: 1 })
+                Ok(Self { side, owners: vec![0; side * side], first_of_set: 1, next_serial: 1 })
             }
             _ => Err(InputError::new("the size is past the limit of 1,000")),
         }
@@ -151,26 +151,26 @@ impl Floor {
     /// Lays the next centipede of the set, or says why it cannot lie there. One that overlaps
     /// stays on the cells before that.
     pub fn lay(&mut self, centipede: &Centipede) -> Result<(), String> {
-        let size = self.size;
-        let is_off = |(x, y): (usize, usize)| x >= size || y >= size;
+        let side = self.side;
+        let is_off = |(x, y): (usize, usize)| x >= side || y >= side;
         if centipede.length == 0 {
             return Err("the length must be at least 1".into());
         }
         if is_off((centipede.x, centipede.y)) {
-            return Err(format!("the head lies off the board, which is {size} x {size}"));
+            return Err(format!("the head lies off the board, which is {side} x {side}"));
         }
-        if centipede.length > size || is_off(centipede.cell_ahead(1 - centipede.length as isize)) {
-            return Err(format!("the tail lies off the board, which is {size} x {size}"));
+        if centipede.length > side || is_off(centipede.cell_ahead(1 - centipede.length as isize)) {
+            return Err(format!("the tail lies off the board, which is {side} x {side}"));
         }
         let (dx, dy) = centipede.direction.delta();
-        let stride = dy * size as isize + dx;
-        let mut cell = centipede.y * size + centipede.x;
+        let stride = dy * side as isize + dx;
+        let mut cell = centipede.y * side + centipede.x;
         for _ in 0..centipede.length {
             if let Some(other) = self.owners[cell].checked_sub(self.first_of_set) {
                 return Err(format!(
                     "overlaps centipede {other} at ({}, {})",
-                    cell % size,
-                    cell / size
+                    cell % side,
+                    cell / side
                 ));
             }
             self.owners[cell] = self.next_serial;
@@ -187,7 +187,7 @@ impl Floor {
     }
 
     pub fn is_free(&self, (x, y): (usize, usize)) -> bool {
-        x < self.size && y < self.size && self.owners[y * self.size + x] < self.first_of_set
+        x < self.side && y < self.side && self.owners[y * self.side + x] < self.first_of_set
     }
 }
 

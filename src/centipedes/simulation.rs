@@ -80,7 +80,7 @@ struct Pile {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Simulation {
-    size: usize,
+    side: usize,
     /// The board, inside a rim of `OFF_BOARD`.
     cells: Vec<u32>,
     /// A linked list in the order of turns. Piece 0 is only its anchor.
@@ -103,19 +103,19 @@ impl Simulation {
     }
 
     pub(super) fn restart(&mut self, set: &Set) {
-        let width = set.size + 2;
-        if self.size == set.size && self.free_segments == 0 {
+        let width = set.side + 2;
+        if self.side == set.side && self.free_segments == 0 {
             // A finished run leaves nothing on the board but its sites.
             self.piles.iter().for_each(|pile| self.cells[pile.cell as usize] = EMPTY);
         } else {
             self.cells = vec![OFF_BOARD; width * width];
-            (1..=set.size).for_each(|y| self.cells[y * width + 1..][..set.size].fill(EMPTY));
+            (1..=set.side).for_each(|y| self.cells[y * width + 1..][..set.side].fill(EMPTY));
         }
         self.piles.clear();
         self.arrivals.clear();
         self.pieces.clear();
         self.pieces.push(Piece::default());
-        self.size = set.size;
+        self.side = set.side;
         self.last_moved = 0;
         self.round = 1;
         self.free_segments = 0;
@@ -215,7 +215,7 @@ impl Simulation {
             }
         }
         let rounds = if self.last_moved == 0 { 0 } else { self.round as usize };
-        Outcome { side: self.size, sites, fell_off: self.fell_off, rounds }
+        Outcome { side: self.side, sites, fell_off: self.fell_off, rounds }
     }
 
     pub(super) fn site_cells(&self) -> impl Iterator<Item = (usize, usize)> {
@@ -223,7 +223,7 @@ impl Simulation {
     }
 
     fn coordinates(&self, cell: usize) -> (usize, usize) {
-        (cell % (self.size + 2) - 1, cell / (self.size + 2) - 1)
+        (cell % (self.side + 2) - 1, cell / (self.side + 2) - 1)
     }
 
     /// The next piece of this round, or 0. Spent pieces are unlinked on the way.

@@ -135,7 +135,7 @@ fn pieces(set: &Set, number: usize, mut ends: Vec<(isize, Option<usize>)>) -> Ve
     }
     if end > 0 {
         let edge = match centipede.direction {
-            Direction::Up | Direction::Right => set.size - 1,
+            Direction::Up | Direction::Right => set.side - 1,
             Direction::Down | Direction::Left => 0,
         };
         let reach = reach(centipede, edge, edge) + 1;

@@ -12,7 +12,7 @@ pub(super) fn generate(
     profile: &Profile,
 ) -> Result<Generated<Set>, InputError> {
     let sets = generator::Recipe {
-        size: recipe.size.unwrap_or(Set::CONTEST_SIZE),
+        side: recipe.size.unwrap_or(Set::CONTEST_SIZE),
         count: recipe.count,
         density: recipe.density,
         style: recipe.style_among(profile, &[Style::Random, Style::Crowded, Style::Meetings]),

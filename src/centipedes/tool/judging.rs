@@ -13,7 +13,7 @@ pub(super) fn judge(
     answer: &mut Scanner,
     layout: &mut Vec<u8>,
 ) -> Result<Option<Marks>, Fault> {
-    let given = read_answer(answer, set.size)?;
+    let given = read_answer(answer, set.side)?;
     solver.print(set, layout);
     let expected: Cells = solver.simulation.site_cells().collect();
     compare(&given, &expected).map(|()| None)

@@ -46,7 +46,7 @@ impl Puzzle for Centipedes {
     }
 
     fn side(set: &Set) -> usize {
-        set.size
+        set.side
     }
 
     fn generate(seed: u64, recipe: &Recipe) -> Result<Generated<Set>, InputError> {

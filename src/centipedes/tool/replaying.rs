@@ -12,7 +12,7 @@ pub(super) fn replay(set: &Set, answer: Option<&mut Scanner>) -> Replayed {
     let expected: Cells = outcome.sites().iter().map(|site| (site.x, site.y)).collect();
     let mut replay = SetReplay::new(set, outcome);
     let judged = answer.map_or(Ok(()), |answer| {
-        let given = read_answer(answer, set.size)?;
+        let given = read_answer(answer, set.side)?;
         replay.mark_mistakes(&given, &expected);
         compare(&given, &expected)
     });
@@ -21,5 +21,5 @@ pub(super) fn replay(set: &Set, answer: Option<&mut Scanner>) -> Replayed {
 }
 
 pub(super) fn skip_answer(set: &Set, answer: &mut Scanner) -> Result<(), InputError> {
-    read_answer(answer, set.size).map(drop)
+    read_answer(answer, set.side).map(drop)
 }
