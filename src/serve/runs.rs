@@ -15,7 +15,7 @@ use super::catalog::Catalog;
 use super::refusal::{Refusal, on_own_thread};
 use super::shell::{Page, Tab};
 use crate::arena::report::html::{self, Links, encoded, run_address};
-use crate::arena::report::{Archive, Comparison, History, Standing};
+use crate::arena::report::{Archive, Comparison, History, Ranking, Standing};
 use crate::arena::{Recorded, quoted};
 use crate::text::printable;
 
@@ -86,8 +86,10 @@ pub(super) async fn history(
             return Ok(Page::new("Runs", Tab::Runs, content));
         };
         let standing = history.standing(history.latest());
-        let runs = runs_of(catalog, history, &standing)?;
+        let runs = runs_of(catalog, history, &standing.places())?;
         let comparison = Comparison::of_first(&borrowed(&runs), &history.bests);
+        let sweep = runs_of(catalog, history, &history.latest_sweep())?;
+        let ranking = Ranking::of(&Comparison::unpaired(&borrowed(&sweep), &history.bests));
         let content = html! {
             div #heading .heading {
                 h1 { (printable(&history.subject.title)) }
@@ -104,6 +106,9 @@ pub(super) async fn history(
             (html::damaged_runs(&archive.damaged))
             div #figures { (html::history_figures(history, &Links::App)) }
             div #unfinished .stack { (html::unfinished(&comparison.runs[0], &Links::App)) }
+            @if !sweep.is_empty() {
+                p #sweep .banner.plain { strong { "The latest sweep. " } (printable(&ranking.conclusion)) }
+            }
             (standings(&comparison, &standing))
             @if let Some(baseline) = history.latest().checked_sub(1) {
                 (pair_form(history, history.latest(), baseline))
@@ -143,9 +148,9 @@ fn welcome(catalog: &Catalog) -> Markup {
 fn runs_of(
     catalog: &Catalog,
     history: &History,
-    standing: &Standing,
+    places: &[usize],
 ) -> Result<Vec<Arc<Recorded>>, Refusal> {
-    standing.places().iter().map(|&place| catalog.run(&history.runs[place].name)).collect()
+    places.iter().map(|&place| catalog.run(&history.runs[place].name)).collect()
 }
 
 fn borrowed(runs: &[Arc<Recorded>]) -> Vec<&Recorded> {
@@ -194,7 +199,7 @@ pub(super) async fn run(
         let run = catalog.run(&name)?;
         let (history, place) = place_of(archive, &name)?;
         let standing = history.standing(place);
-        let runs = runs_of(catalog, history, &standing)?;
+        let runs = runs_of(catalog, history, &standing.places())?;
         let comparison = Comparison::of_first(&borrowed(&runs), &history.bests);
         let summary = &comparison.runs[0];
         let content = html! {

@@ -48,6 +48,15 @@ fn every_view_has_an_address() {
     server.get("/compare?run=a").is(400).has("baseline");
 }
 
+#[cfg(unix)]
+#[test]
+fn the_latest_sweep_is_ranked() {
+    let (sandbox, server) = served(&[]);
+    sandbox.write("solver.sh", "[ $MODE = solve ] && $GRIDWRIGHT solve roses");
+    sandbox.output("run roses --seeds 1-2 --time 1m --sweep MODE=fail,solve -- sh solver.sh");
+    server.get("/").is(200).has("The latest sweep. </strong>MODE=solve");
+}
+
 #[test]
 fn one_run_can_be_served_alone() {
     let sandbox = Sandbox::new();

@@ -5,11 +5,14 @@ import { startTables } from "./table.js";
 
 function unfoldTarget() {
   const target = document.getElementById(location.hash.slice(1));
-  if (target instanceof HTMLDetailsElement) target.open = true;
+  if (!(target instanceof HTMLDetailsElement)) return;
+  target.open = true;
+  startTables();
+  target.scrollIntoView();
 }
 
 document.querySelector(".masthead")?.append(themeButton());
 addEventListener("hashchange", unfoldTarget);
 addEventListener("toggle", startTables, true);
-unfoldTarget();
 startTables();
+unfoldTarget();

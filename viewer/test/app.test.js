@@ -64,9 +64,10 @@ for (const browser of BROWSERS) {
     await shows(page, "h1 + .conclusions", /fails 1 input that the other passes/);
     await page.click(await heading(page, "change", "#seeds-1"));
     assert.equal((await column(page, "change", "#seeds-1"))[0], "-5");
-    await page.click('#runs a[href="#run-2"]');
-    await page.waitForSelector("#cases-2 .filter input");
-    await page.type("#cases-2 .filter input", "wrong");
+    await page.click('#runs a[href="#run-1"]');
+    await page.waitForSelector("#cases-1 .filter input");
+    await page.type("#seeds-1 .filter input", "wrong");
+    await follow(page, () => page.click("#seeds-1 td a"));
     assert.deepEqual(await column(page, "case", "#cases-2"), ["0007"]);
     assert.ok(existsSync(fileURLToPath(await page.$eval('#cases-2 td[data-column="output"] a', (link) => link.href))));
     assert.equal(await overflow(page), false);

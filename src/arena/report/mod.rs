@@ -28,6 +28,7 @@ pub(crate) use comparison::Comparison;
 pub(crate) use contents::{Contents, Focus, Selection};
 pub(crate) use failures::Failures;
 pub(crate) use history::{History, Standing};
+pub(crate) use ranking::Ranking;
 pub(crate) use scoring::KnownCosts;
 pub(crate) use section::text;
 pub(crate) use sequential::SequentialTest;

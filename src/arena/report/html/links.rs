@@ -41,17 +41,26 @@ impl<'a> Links<'a> {
         matches!(self, Self::File { .. })
     }
 
+    fn section_of(&self, run: &str) -> Option<usize> {
+        let Self::File { runs, .. } = self else { return None };
+        runs.iter().position(|name| *name == run).map(|at| at + 1)
+    }
+
     pub(super) fn run(&self, run: &str) -> Option<String> {
         match self {
             Self::App => Some(run_address(run)),
-            Self::File { runs, .. } => {
-                runs.iter().position(|name| *name == run).map(|at| format!("#run-{}", at + 1))
-            }
+            Self::File { .. } => Some(format!("#run-{}", self.section_of(run)?)),
         }
     }
 
+    /// In a file, the case's row in the table of its run.
     pub(super) fn case(&self, run: &str, case: &str) -> Option<String> {
-        (!self.is_file()).then(|| case_address(run, case))
+        if !self.is_file() {
+            return Some(case_address(run, case));
+        }
+        let number = self.section_of(run)?;
+        let name = encoded(&case.replace(' ', "_"));
+        Some(format!("?cases-{number}.filter=case%3D{name}#run-{number}"))
     }
 
     pub(crate) fn pair(&self, run: &str, baseline: &str) -> Option<String> {

@@ -82,7 +82,7 @@ pub(crate) fn unfinished(run: &Summary, links: &Links) -> Markup {
         @if totals.missing_count() > 0 {
             div.banner.plain {
                 strong { (tried) " of " (counted(totals.planned, "case")) " done. " }
-                "The figures are of those alone."
+                "The figures of " (printable(&totals.name)) " are of those alone."
                 @if !links.is_file() { " This page follows the run." }
                 progress value=(tried) max=(totals.planned) aria-label="Cases done" {}
             }
@@ -93,7 +93,7 @@ pub(crate) fn unfinished(run: &Summary, links: &Links) -> Markup {
                 ", through no fault of the solver."
                 @for unjudged in totals.unjudged.iter().take(MOST_UNJUDGED_NAMED) {
                     p {
-                        (named(&unjudged.case, links.case(&totals.name, &unjudged.case)))
+                        (named(&unjudged.case, links.case(&totals.name, &unjudged.case).filter(|_| !links.is_file())))
                         ": " (printable(&unjudged.reason))
                     }
                 }
@@ -114,7 +114,8 @@ pub(crate) fn case_table(
     let mut table = TableOf::new("case", &run.cases);
     table
         .column("case", Kind::Name, |case| {
-            case_cell(&case.record.case).linked(links.case(&run.run.name, &case.record.case))
+            let link = links.case(&run.run.name, &case.record.case).filter(|_| !links.is_file());
+            case_cell(&case.record.case).linked(link)
         })
         .column("verdict", Kind::Name, |case| {
             Cell::text(case.record.verdict.words()).toned(failure(case))

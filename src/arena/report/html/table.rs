@@ -8,6 +8,8 @@ use crate::render::json_script;
 use crate::text::{counted, printable};
 
 const PAGE_ROWS: usize = 100;
+/// A solver may name new ones in every case.
+const MOST_VARIABLES: usize = 40;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -170,7 +172,7 @@ impl<'a, Item> TableOf<'a, Item> {
         names: &[String],
         variable: impl Fn(&Item, &str) -> Cell,
     ) -> &mut Self {
-        for name in names {
+        for name in names.iter().take(MOST_VARIABLES) {
             let is_word = |cell: Cell| cell.value.is_none() && !cell.text.is_empty();
             let has_words = self.items.iter().any(|item| is_word(variable(item, name)));
             let kind = if has_words { Kind::Category } else { Kind::Figure };
