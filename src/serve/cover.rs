@@ -12,8 +12,9 @@ const SEED: u64 = 1;
 const HUES: u8 = 5;
 
 pub(super) fn cover<P: Puzzle>() -> Markup {
-    let recipe =
-        Recipe { size: Some(SIDE), density: Some(0.4), count: Some(12), ..Recipe::default() };
+    let count = P::PROFILE.recipe_flags.contains(&"count").then_some(12);
+    let density = count.map(|_| 0.4);
+    let recipe = Recipe { size: Some(SIDE), count, density, ..Recipe::default() };
     let case = P::generate(SEED, &recipe).ok().and_then(|mut cases| cases.next());
     let options = Options::new().iterations(1000);
     let replay = case.map(|case| P::replay(&case, None, &options).replay);

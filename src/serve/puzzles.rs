@@ -161,8 +161,8 @@ fn editor(profile: &Profile, choice: &Choice, input: &str, is_folded: bool) -> M
     html! {
         form #editor .card data-most-bytes=(MOST_TEXT_BYTES) hidden[is_folded] {
             div.texts {
-                (text_box("input", "Input", "Paste an input, or drop its file here.", input))
-                (text_box("answer", "Your answer", "Optional: an answer to judge and replay.", ""))
+                (text_box("input", "Input", "Paste it, or drop its file.", input))
+                (text_box("answer", "Your answer", "Optional: one to judge.", ""))
             }
             pre #fault role="alert" hidden {}
             div.row {

@@ -41,7 +41,8 @@ fn every_view_has_an_address() {
     server.get(&format!("/runs/{run}/cases/0004")).is(200).has("accepted");
     server.get(&format!("/compare?run={run}&baseline=a")).is(200).has("Better than a");
     server.get(&format!("/compare?run=a&baseline={run}")).is(200).has("Worse than sweep/T=1 #");
-    server.get("/puzzles").is(200).has("Be Wary of Roses");
+    let puzzles = server.get("/puzzles").is(200).has("Be Wary of Roses");
+    assert_eq!(puzzles.body.matches("class=\"cover\"").count(), 3);
     for missing in ["/x", "/runs/b", "/runs/a/cases/0005", "/runs/a/cases/x", "/puzzles/go"] {
         server.get(missing).is(404).has("Back to the runs");
     }

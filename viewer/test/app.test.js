@@ -136,7 +136,8 @@ test("a crashed case shows its failure and its errors, and leads to the next", a
   const page = await visit(`${crashes.origin}/runs/one/cases/0001`, { screen: "phone" });
   await shows(page, "#player .verdict", /Crashed\s+exit code 3/);
   assert.equal(await overflow(page), false);
-  assert.ok(await page.$eval(".transport", (controls) => controls.getBoundingClientRect().bottom <= innerHeight));
+  const box = (selector) => page.$eval(selector, (found) => found.getBoundingClientRect().toJSON());
+  assert.ok((await box(".transport")).bottom <= Math.min(page.viewport().height, (await box("aside")).top));
   assert.equal(await page.$("main .good"), null);
   assert.match(await text(page, ".files"), /Output\s+Empty\.[^]*out of ideas/);
   await follow(page, () => page.tap("[rel=next]"));
