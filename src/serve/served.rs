@@ -14,6 +14,7 @@ use crate::text::{InputError, Scanner, counted};
 use crate::verdict;
 
 type Read<T> = Result<T, InputError>;
+type MakeReplay = fn(input: &[u8], answer: Option<&[u8]>, &Settings) -> Read<Value>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Served {
@@ -22,7 +23,7 @@ pub(crate) struct Served {
     pub(super) generate: fn(seed: u64, &Recipe) -> Read<String>,
     /// Reads a whole input, and returns the reader's warnings.
     pub(super) survey: fn(input: &[u8], size: Option<usize>) -> Read<Vec<InputError>>,
-    pub(super) replay: fn(input: &[u8], answer: Option<&[u8]>, &Settings) -> Read<Value>,
+    pub(super) replay: MakeReplay,
     pub(super) solve: fn(input: &[u8], size: Option<usize>, &Request) -> Ending,
 }
 
