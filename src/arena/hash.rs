@@ -1,20 +1,27 @@
 //! The hashes by which inputs and solvers are told apart.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use sha1::{Digest, Sha1};
 
 use super::error::{AtPath, Error};
 
-pub(crate) fn sha1_of(mut reader: impl Read) -> io::Result<String> {
+pub(crate) fn sha1_of(reader: impl Read) -> io::Result<String> {
+    copy_with_sha1(reader, io::sink())
+}
+
+pub(super) fn copy_with_sha1(mut reader: impl Read, mut copy: impl Write) -> io::Result<String> {
     let mut hash = Sha1::new();
     let mut chunk = [0; 8192];
     loop {
         match reader.read(&mut chunk)? {
             0 => return Ok(hexadecimal(hash)),
-            count => hash.update(&chunk[..count]),
+            count => {
+                hash.update(&chunk[..count]);
+                copy.write_all(&chunk[..count])?;
+            }
         }
     }
 }
@@ -28,5 +35,6 @@ pub(super) fn sha1_of_file(path: &Path) -> Result<String, Error> {
 }
 
 fn hexadecimal(hash: Sha1) -> String {
-    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    let digits = hash.finalize().into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }

@@ -21,6 +21,8 @@ pub(crate) struct Workspace {
     // Dropped first, so that no process is still writing to the folder when that goes.
     supervisor: Supervisor,
     folder: Option<TempDir>,
+    /// Whether what is in the folder belongs to the case at hand.
+    is_folder_taken: bool,
     case: String,
     pub(super) stop: Arc<AtomicBool>,
 }
@@ -29,14 +31,20 @@ impl Workspace {
     pub(super) fn new(stop: &Arc<AtomicBool>) -> Result<Self, Error> {
         let supervisor = Supervisor::start()
             .map_err(|error| Error::Other(format!("cannot start a supervisor: {error}")))?;
-        Ok(Self { supervisor, folder: None, case: String::new(), stop: Arc::clone(stop) })
+        Ok(Self {
+            supervisor,
+            folder: None,
+            is_folder_taken: false,
+            case: String::new(),
+            stop: Arc::clone(stop),
+        })
     }
 
     pub(super) fn case(&self) -> &str {
         &self.case
     }
 
-    /// A case's generator and scorer share a folder, and no other case sees it.
+    /// A case's generator and scorer share a folder, and no other case sees what they leave.
     pub(super) fn enter(&mut self, case: &str) {
         if self.case != case {
             self.leave();
@@ -45,20 +53,19 @@ impl Workspace {
     }
 
     pub(super) fn leave(&mut self) {
-        // Most tools leave nothing, and then one call does.
-        if let Some(folder) = self.folder.take()
-            && fs::remove_dir(&folder).is_ok()
-        {
-            _ = folder.keep();
-        }
+        self.is_folder_taken = false;
     }
 
     /// The case's working folder, made when it is first asked for.
     pub(super) fn folder(&mut self) -> Result<PathBuf, Error> {
-        let folder = match self.folder.take() {
+        let is_empty =
+            |folder: &TempDir| fs::read_dir(folder).is_ok_and(|mut it| it.next().is_none());
+        // Most tools leave nothing, and making a folder costs as much as the rest of a case's files.
+        let folder = match self.folder.take().filter(|it| self.is_folder_taken || is_empty(it)) {
             Some(folder) => folder,
             None => TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())?,
         };
+        self.is_folder_taken = true;
         Ok(self.folder.insert(folder).path().to_owned())
     }
 

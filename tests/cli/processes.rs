@@ -218,3 +218,18 @@ fn a_command_that_cannot_start_gets_advice_that_helps() {
     }
     assert!(!sandbox.path("runs").exists());
 }
+
+#[test]
+fn a_solver_dies_even_if_the_runner_and_its_supervisor_are_killed_together() {
+    let sandbox = Sandbox::new();
+    sandbox.write("solver.sh", "echo $PPID $$ > pids; exec sleep 600");
+    let runner = sandbox.start("run roses --seeds 1 --out run --time 1h -- sh solver.sh");
+    wait_until(|| sandbox.read("pids").ends_with('\n'));
+    let pids = sandbox.read("pids");
+    let (supervisor, solver) = pids.trim().split_once(' ').unwrap();
+    signal(&runner, "STOP");
+    shell(&sandbox, &format!("kill -KILL {supervisor} {}", runner.id())).exits(0);
+    Ran::of(runner);
+    // A process that has ended has no command line, even before it is reaped.
+    wait_until(|| std::fs::read(format!("/proc/{solver}/cmdline")).unwrap_or_default().is_empty());
+}

@@ -42,9 +42,8 @@ impl Family {
     }
 
     /// Returns once no descendant is left, or none that can be killed.
-    pub fn kill(&mut self) {
+    pub fn kill(&mut self, descendants: &mut Descendants) {
         const MOST_ROUNDS: usize = 5000;
-        let mut descendants = Descendants::of(std::process::id());
         for _ in 0..MOST_ROUNDS {
             if let Some(group) = Pid::from_raw(self.leader as i32) {
                 _ = kill_process_group(group, Signal::KILL);
@@ -64,25 +63,32 @@ impl Family {
 #[cfg(target_os = "linux")]
 mod linux {
     use std::collections::{BTreeSet, HashMap};
+    use std::time::{Duration, Instant};
 
     use procfs::process::{Process, all_processes};
     use rustix::process::{Pid, Signal, WaitOptions, getpgrp, kill_process, waitpid};
 
     /// A shell or `timeout` around a solver is smaller than this.
     const WRAPPER_BYTES: u64 = 16 << 20;
+    /// Process ids do not come round again this soon.
+    const LIFE_OF_AN_ID: Duration = Duration::from_secs(1);
 
     pub(crate) struct Descendants {
         root: i32,
         /// For each process seen, whether it descends from the root; that never changes.
         known: HashMap<i32, bool>,
+        listed_at: Instant,
     }
 
     impl Descendants {
         pub fn of(root: u32) -> Self {
-            Self { root: root as i32, known: HashMap::new() }
+            Self { root: root as i32, known: HashMap::new(), listed_at: Instant::now() }
         }
 
         pub fn list(&mut self) -> Vec<i32> {
+            if std::mem::replace(&mut self.listed_at, Instant::now()).elapsed() > LIFE_OF_AN_ID {
+                self.known.clear();
+            }
             // `all_processes` would open every process on the machine, fifty times a second.
             let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
             let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());

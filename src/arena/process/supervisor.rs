@@ -16,26 +16,38 @@ use std::time::Duration;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::capture::{KEPT_BYTES, LogReader, OutputFile};
-use super::family::Family;
+use super::family::{Descendants, Family};
 use super::launcher::Launcher;
 use super::protocol::{Ending, Finished, Order, Role};
 use super::system;
 use super::watch::Watch;
 use crate::puzzle::push_json_line;
 
+/// `die_with_parent` needs a full fork, which is much of the cost of a case as short as this. It
+/// matters only if the runner is killed together with us, so such solvers go without.
+const BRIEF: Duration = Duration::from_millis(50);
+
 struct Supervisor {
     /// Gets a byte whenever a child ends.
     child_signals: UnixStream,
     must_end: Arc<AtomicBool>,
     buffer: Vec<u8>,
+    descendants: Descendants,
+    /// How long the last solver ran.
+    last_wall: Duration,
 }
 
 pub(super) fn serve_orders() -> io::Result<()> {
     system::adopt_orphans();
     let (child_signals, signal_writer) = UnixStream::pair()?;
     signal_hook::low_level::pipe::register(SIGCHLD, signal_writer)?;
-    let mut supervisor =
-        Supervisor { child_signals, must_end: Arc::default(), buffer: vec![0; KEPT_BYTES] };
+    let mut supervisor = Supervisor {
+        child_signals,
+        must_end: Arc::default(),
+        buffer: vec![0; KEPT_BYTES],
+        descendants: Descendants::of(std::process::id()),
+        last_wall: Duration::MAX,
+    };
     for signal in [SIGTERM, SIGINT, SIGHUP] {
         signal_hook::flag::register(signal, Arc::clone(&supervisor.must_end))?;
     }
@@ -66,6 +78,13 @@ impl Supervisor {
     fn carry_out(&mut self, order: &Order) -> io::Result<Finished> {
         let mut streams = Streams::default();
         let (mut command, tester) = prepare(order, &mut streams)?;
+        let is_solver = !matches!(order.role, Role::Tool { .. });
+        if is_solver {
+            system::raise_stack_limit(order.limits.memory_bytes);
+            if self.last_wall > BRIEF {
+                system::die_with_parent(&mut command);
+            }
+        }
         let mut watch = Watch::start(order, tester);
         let child = command.spawn().map_err(|error| {
             io::Error::other(format!("cannot run {}: {error}", order.command[0].display()))
@@ -74,7 +93,7 @@ impl Supervisor {
         drop(command);
         let mut family = Family::new(child.id());
         let followed = self.follow(&mut family, &mut streams, &mut watch);
-        family.kill();
+        family.kill(&mut self.descendants);
         let cannot_write = |error| match &order.role {
             Role::Solver { output, .. }
             | Role::Tester { output, .. }
@@ -84,6 +103,9 @@ impl Supervisor {
         followed.and_then(|()| self.drain(&mut streams, &mut watch)).map_err(cannot_write)?;
 
         let (usage, mut tester) = watch.conclude(&family).map_err(io::Error::other)?;
+        if is_solver {
+            self.last_wall = usage.wall;
+        }
         let finish_logs = || {
             if let Some(tester) = &mut tester {
                 tester.log = streams.tester_log.finish()?;
@@ -102,7 +124,9 @@ impl Supervisor {
         streams: &mut Streams,
         watch: &mut Watch,
     ) -> io::Result<()> {
-        while !watch.must_stop(family) && !self.must_end.load(Ordering::Relaxed) {
+        while !watch.must_stop(family, &mut self.descendants)
+            && !self.must_end.load(Ordering::Relaxed)
+        {
             let patience =
                 if family.end.is_some() { Duration::from_millis(1) } else { watch.idle_time() };
             self.carry(streams, watch, patience)?;
@@ -217,9 +241,5 @@ fn prepare(
         command.stdout(error_writer.try_clone()?);
     }
     command.stderr(error_writer);
-    if !matches!(order.role, Role::Tool { .. }) {
-        system::raise_stack_limit(order.limits.memory_bytes);
-        system::die_with_parent(&mut command);
-    }
     Ok((command, tester))
 }

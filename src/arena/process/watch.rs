@@ -15,6 +15,8 @@ struct Interaction {
     launcher: Launcher,
     patience: Duration,
     status: Option<Status>,
+    /// The launcher's. The tester's memory does not count.
+    descendants: Option<Descendants>,
 }
 
 pub(super) struct Watch {
@@ -25,8 +27,6 @@ pub(super) struct Watch {
     memory_limit: u64,
     stop_at: Instant,
     next_sample: Instant,
-    /// Those whose memory counts. A tester's does not.
-    measured: Option<Descendants>,
     sampled_peak: u64,
     /// The first limit that was broken.
     breach: Option<Ending>,
@@ -47,7 +47,6 @@ impl Watch {
             memory_limit: order.limits.memory_bytes,
             stop_at: began + tester.as_ref().map_or(time_allowed, |(_, patience)| *patience),
             next_sample: began + SAMPLING,
-            measured: tester.is_none().then(|| Descendants::of(std::process::id())),
             sampled_peak: 0,
             breach: None,
             was_stopped: false,
@@ -55,6 +54,7 @@ impl Watch {
                 launcher,
                 patience,
                 status: None,
+                descendants: None,
             }),
         }
     }
@@ -74,7 +74,7 @@ impl Watch {
         });
     }
 
-    pub fn must_stop(&mut self, family: &Family) -> bool {
+    pub fn must_stop(&mut self, family: &Family, all: &mut Descendants) -> bool {
         if let Some((_, ended)) = family.end {
             self.follow_launcher();
             return !self.is_solver_running() || family.is_gone || ended.elapsed() >= LINGERING;
@@ -82,7 +82,9 @@ impl Watch {
         let now = Instant::now();
         if now >= self.next_sample.min(self.stop_at) {
             self.follow_launcher();
-            if let Some(measured) = &mut self.measured {
+            let measured =
+                self.interaction.as_mut().map_or(Some(all), |it| it.descendants.as_mut());
+            if let Some(measured) = measured {
                 self.sampled_peak =
                     measured.resident_bytes(self.memory_limit).max(self.sampled_peak);
             }
@@ -109,7 +111,7 @@ impl Watch {
                 let age = since.elapsed().unwrap_or_default().min(self.began.elapsed());
                 self.began = Instant::now() - age;
                 self.stop_at = self.began + self.time_allowed;
-                self.measured = Some(Descendants::of(*launcher));
+                interaction.descendants = Some(Descendants::of(*launcher));
             }
             (None | Some(Status::Running { .. }), Some(Status::Ended { .. })) => {
                 self.stop_at = Instant::now() + interaction.patience;

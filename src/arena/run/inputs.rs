@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::arena::case_runner::CaseRunner;
 use crate::arena::error::{AtPath, Error};
-use crate::arena::hash::{sha1_of_file, sha1_of_text};
+use crate::arena::hash::{copy_with_sha1, sha1_of_file, sha1_of_text};
 use crate::arena::layout::CaseFiles;
 use crate::arena::problem::{InputFacts, Problem};
 use crate::arena::record::CaseList;
@@ -89,10 +89,10 @@ impl Inputs {
             fs::create_dir_all(folder).at(folder)?;
         }
         let source = &self.files[index as usize];
-        // `fs::copy` would pass on a read-only source's permissions, and bar a second try.
-        let mut original = File::open(&source.path).at(&source.path)?;
-        File::create(path).and_then(|mut copy| std::io::copy(&mut original, &mut copy)).at(path)?;
-        if sha1_of_file(path)? != source.sha1 {
+        let original = File::open(&source.path).at(&source.path)?;
+        if File::create(path).and_then(|copy| copy_with_sha1(original, copy)).at(path)?
+            != source.sha1
+        {
             return Err(Error::at(&source.path, "this input changed during the run"));
         }
         let variables = source.variables.clone();
