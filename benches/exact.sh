@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The speed and reach of the Roses and Centipedes solvers, the runner's overhead, and stress. It needs
+# The speed of the Roses and Centipedes solvers, the runner's overhead, and stress. It needs
 # hyperfine and GNU time. ROSES_RIVAL and CENTIPEDES_RIVAL name programs to time beside ours.
 source "$(dirname "$0")/scratch.sh"
 
@@ -26,21 +26,6 @@ for density in 0.01 0.11 1; do
   gridwright gen centipedes --seed 1 --size 1000 --count 10000 --cases 1 --style random --density $density >wide-$density
 done
 compare "10,000 centipedes on a board of 1,000" "gridwright solve centipedes --size 1000 wide-"{0.01,0.11,1}
-
-echo "Large gardens: densities 0.1 to 0.95 in each style, 5 s allowed"
-for plan in 201:5 501:1 1001:1; do
-  for style in random maze winding; do
-    for density in 0.1 0.15 0.2 0.25 0.3 0.4 0.5 0.7 0.95; do
-      for seed in $(seq "${plan#*:}"); do
-        gridwright gen roses --seed "$seed" --size "${plan%:*}" --style $style --density $density --cases 1 >garden
-        command time --quiet -f '%e %M %x' -o usage gridwright solve roses garden --time 5s >/dev/null 2>&1 || true
-        cat usage
-      done
-    done
-  done | sort -n | awk -v side="${plan%:*}" '
-    { seconds[NR] = $1; solved += $3 == 0; if ($2 > peak) peak = $2 }
-    END { printf "  N = %d: %d of %d proven, median %.2f s, slowest %.2f s, %d MB\n", side, solved, NR, seconds[int(NR / 2) + 1], seconds[NR], peak / 1024 }'
-done
 
 echo "The runner on a solver that does nothing"
 for count in 1000 10000; do
