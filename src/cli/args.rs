@@ -107,7 +107,8 @@ pub(super) struct RecipeArgs {
     #[arg(long, value_name = "N", value_parser = positive)]
     count: Option<usize>,
     /// Black and White: contest (the default), stripes, diagonals, rings, discs, blocks, lattice,
-    /// lettering, maze or noise. Roses: random, maze or winding. Centipedes: random, crowded or meetings [default: a mix]
+    /// lettering, maze or noise. Roses: random, maze, winding, halves, slope, quarter or diagonal.
+    /// Centipedes: random, crowded or meetings [default: a mix]
     #[arg(long, value_name = "NAME")]
     style: Option<String>,
 }
