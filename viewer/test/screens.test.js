@@ -74,6 +74,15 @@ for (const browser of BROWSERS) {
   });
 }
 
+test("on a short phone the board gives way, and nothing lies under the cards", async () => {
+  const input = generated("roses");
+  const page = await openReplay(["roses", input, file("answer", wrongAnswer("roses", input))], { screen: "phone" });
+  await page.setViewport({ ...SCREENS.phone, height: 540 });
+  const hand = await boxOf(page, ".hand");
+  assert.ok(hand.bottom <= 540 && hand.bottom <= (await boxOf(page, "aside")).top, JSON.stringify(hand));
+  await finish(page);
+});
+
 test("fingers tap, swipe, pinch and pan", async () => {
   const page = await openReplay(["black-white", generated("black-white"), file("answer", "")], { screen: "phone" });
   const swipe = async (from, to) => {
