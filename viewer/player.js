@@ -225,6 +225,7 @@ class Player {
     const { step, lastStep } = this.transport;
     if (this.hand) this.hand.cursor = null;
     this.showTrack(track, track.isOwn || (step > 0 && step === lastStep) ? Infinity : step);
+    this.transport.suitSpeed();
   }
 
   /**
@@ -233,6 +234,7 @@ class Player {
    */
   showTrack(track, step, slides = false) {
     this.track = track;
+    this.verdict.classList.toggle("elsewhere", track !== this.view.tracks[0]);
     this.tracks.forEach((each, index) => (this.tabs.children[index].ariaPressed = `${each === track}`));
     this.transport.lastStep = track.length;
     this.transport.go(Math.min(step, track.length), slides);
@@ -250,7 +252,7 @@ class Player {
 
   /** @param {number} factor 0 fits the board */
   zoomBy(factor) {
-    if (this.stage.zoom === 1 && this.focus) this.stage.centreOn(this.focus);
+    if (this.focus && this.stage.grids[0].shows(...this.focus)) this.stage.centreOn(this.focus);
     this.stage.zoomBy(factor);
     this.paint();
   }
@@ -276,7 +278,7 @@ class Player {
     stage.layOut();
     view.draw({ grids: stage.grids, palette, lag: this.transport.lag, aimed, cursor });
     stage.drawAxes(palette);
-    const atCursor = cursor ? `${stage.nameOf({ row: cursor[0], column: cursor[1] })} · Shift and an arrow pushes` : "";
+    const atCursor = cursor ? `${stage.nameOf({ row: cursor[0], column: cursor[1] })} · Shift+arrow pushes` : "";
     setText(this.tip, aimed === null ? this.pointedAt || atCursor : (view.hand?.describe(aimed) ?? ""));
     stage.canvas.classList.toggle("aimed", aimed !== null);
     stage.canvas.classList.toggle("zoomed", stage.zoom > 1);

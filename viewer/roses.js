@@ -156,7 +156,7 @@ class RosesView {
     const { worst } = this;
     const focus = this.walks[0].cells[step];
     /** @type {[string, string | number][]} */
-    const facts = [["Fewest possible", atLeast < cost ? `${atLeast} to ${cost}, not proven` : cost], ["Gridwright's route tramples", cost]];
+    const facts = [["Fewest possible", atLeast < cost ? `${atLeast} to ${cost}, not proven` : cost], ["Gridwright's route", cost]];
     if (given !== null) facts.push(["The answer says", given]);
     const status = { headline: `${this.isOwn ? "Your step" : "Step"} ${step} of ${track.length}`, facts, focus };
     if (!this.isOwn || this.isOnMap(focus)) return { ...status, state: `${counted(worst, "rose")} in the worst facing` };
@@ -222,7 +222,8 @@ class RosesView {
     grid.line([...trail.slice(0, -1), here], colour, width);
     drawPlinth(grid, palette);
     if (trail.length > 1) grid.disc(here[0], here[1], colour, Math.max(4 * pixel, 1.2 * width));
-    for (const [row, column] of trampled) grid.cross(row, column, palette.alert, Math.max(0.3, 1.8 * pixel));
+    // On smaller cells, the crosses would bury the route.
+    if (pixel < 1) for (const [row, column] of trampled) grid.cross(row, column, palette.alert, Math.max(0.3, 1.8 * pixel));
   }
 }
 

@@ -14,6 +14,7 @@ export function verdictBanner({ fault, answerName, noun }, verdict, revealFault)
   const { tone, title, detail } = fault ?? verdict;
   const words = element("p", {}, element("strong", {}, title), " ", detail);
   if (fault) words.append(element("span", { className: "hint" }, ` This ${noun} by itself: ${verdict.title}. ${verdict.detail}`));
+  if (answerName !== null) words.prepend(element("span", { className: "owner" }, "The answer: "));
   // A long verdict shows its first lines, and the rest on a click.
   words.onclick = () => words.classList.toggle("unfolded");
   const banner = element("div", { className: `banner ${tone}` }, icon(tone), words);

@@ -8,7 +8,7 @@ import { finish, generated, openReplay, picture, press, toneOf } from "./replay.
 after(close);
 
 const PUZZLES = ["black-white", "roses", "centipedes"];
-const banner = (page) => page.$eval(".banner p", (words) => words.textContent);
+const banner = (page) => text(page, ".banner p");
 
 for (const puzzle of PUZZLES) {
   test(`${puzzle}: an answer that cannot be read fails at once, and ours is never green`, async () => {
