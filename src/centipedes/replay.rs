@@ -22,8 +22,9 @@ const GUIDE: Guide = Guide {
 };
 
 const SITE: Cell = Cell::new(b'X', Shape::Cross, Paint::Alert);
-const MISSED: Cell = Cell::new(b'!', Shape::Labelled, Paint::Alert).lit();
-const INVENTED: Cell = Cell::new(b'?', Shape::Labelled, Paint::Alert).lit();
+// These two are drawn only in the last frame, when no centipede has a use for its hue.
+const MISSED: Cell = Cell::new(b'!', Shape::Labelled, Paint::Hue(4)).lit();
+const INVENTED: Cell = Cell::new(b'?', Shape::Labelled, Paint::Hue(1)).lit();
 
 pub(super) struct SetReplay {
     set: Set,

@@ -199,7 +199,7 @@ fn block_ink(panel: &Panel, rows: Range<usize>, columns: Range<usize>) -> Option
     let is_blank = |cell: &Cell| cell.shape == Shape::None && cell.paint == Paint::Plain;
     let filled = cells.clone().filter(|cell| !is_blank(cell)).count();
     let notable =
-        cells.max_by_key(|cell| (cell.paint == Paint::Alert, cell.is_lit, !is_blank(cell)))?;
+        cells.max_by_key(|cell| (cell.is_lit, cell.paint == Paint::Alert, !is_blank(cell)))?;
     let is_faint = 2 * filled < rows.len() * columns.len() && notable.shape != Shape::Labelled;
     Some(match (is_blank(notable), notable.is_lit || notable.paint == Paint::Alert) {
         (true, true) => Ink::LIT,
