@@ -42,7 +42,8 @@ impl Output {
 
     fn locate(path: &Path) -> io::Result<Self> {
         let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(fs::Metadata::is_dir) {
+        let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+        if names_folder || existing.as_ref().is_some_and(fs::Metadata::is_dir) {
             return Err(refusal(path, "this is a folder, not a file"));
         }
         // These lead to a file when the shell redirects them, but that file is the shell's.

@@ -52,7 +52,7 @@ pub(super) struct Reading {
     pub data_start: Option<usize>,
     /// Each name with its value, and the value's place.
     pub stated: Vec<(&'static str, i64, Range<usize>)>,
-    /// Whether the line ends as "1 P" would with either piece mistyped.
+    /// Whether the line could be "1 P" or "1 R 2 5 5" with one piece mistyped.
     pub doubtful: bool,
 }
 
@@ -105,9 +105,9 @@ impl<'v> Line<'v> {
 
     /// Whether no further piece could make a title of the last ones.
     pub fn has_reached_data(&self) -> bool {
-        let run = self.pieces.iter().rev().take_while(|piece| piece.kind != Kind::Word);
-        run.clone().count() >= 4
-            || run.clone().any(|piece| piece.kind == Kind::Like(Likeness::Certain))
+        let run = self.pieces.iter().rev().map(|piece| piece.kind);
+        let run: Vec<Kind> = run.take_while(|&kind| kind != Kind::Word).collect();
+        run.contains(&Kind::Like(Likeness::Certain)) || (run.len() >= 4 && self.is_data(&run))
     }
 
     pub fn read(mut self) -> Reading {
@@ -128,19 +128,25 @@ impl<'v> Line<'v> {
         } else {
             None
         };
-        let doubtful = matches!(
-            kinds[..],
-            [.., Kind::Number(_), Kind::Word] | [.., Kind::Like(Likeness::Letter)]
-        );
+        let doubtful = kinds.windows(3).any(|run| count_numbers(run) == 3)
+            || matches!(
+                kinds[..],
+                [.., Kind::Number(_), Kind::Word] | [.., Kind::Like(Likeness::Letter)]
+            );
         Reading { data_start, stated, doubtful }
     }
 
     /// Whether pieces that stand together between words are data.
     fn is_data(&self, run: &[Kind]) -> bool {
-        let numbers = run.iter().filter(|kind| matches!(kind, Kind::Number(_))).count();
+        // Three numbers may be a time of day, but not on a line that begins as a case does.
+        let telling_numbers = match self.pieces.first() {
+            _ if self.vocabulary.is_numeric => 2,
+            Some(Piece { kind: Kind::Number(_), .. }) => 3,
+            _ => usize::MAX,
+        };
         run.contains(&Kind::Like(Likeness::Certain))
             || (run.contains(&Kind::Like(Likeness::Letter)) && run.len() >= 2)
-            || numbers >= if self.vocabulary.is_numeric { 2 } else { 3 }
+            || count_numbers(run) >= telling_numbers
     }
 
     /// Finds "size = 3", "the side is 3" and "5 shifts", whose numbers then count as words.
@@ -175,6 +181,10 @@ impl<'v> Line<'v> {
             None => piece.text == name.as_bytes(),
         })
     }
+}
+
+fn count_numbers(run: &[Kind]) -> usize {
+    run.iter().filter(|kind| matches!(kind, Kind::Number(_))).count()
 }
 
 /// Whether a piece can open a title: it has letters to spare, or is a rule, a bullet or "3x3".

@@ -21,6 +21,7 @@ fn an_answer_is_written_whole_or_not_at_all() {
     assert_eq!(sandbox.output("solve roses good -o out/answer"), "");
     assert_eq!(sandbox.read("out/answer"), sandbox.output("solve roses good -o -"));
     assert_eq!(names_in(&sandbox, "out"), ["answer"]);
+    sandbox.run("solve roses good -o new/").exits(2).says("a folder, not a file");
     sandbox.run("solve roses good -o nowhere/answer").exits(2).says("folder does not exist");
 }
 

@@ -44,6 +44,7 @@ fn a_title_that_may_be_damaged_data_gets_a_warning() {
         ("black-white", format!("three\n{BOARD}"), "a title, and the size for left out"),
         ("roses", format!("1 oops\n{GARDEN}"), "though it could be data"),
         ("roses", format!("# 1 P\n{GARDEN}"), "a comment, though it looks like data"),
+        ("roses", format!("Saved at 12:30:15\n{GARDEN}"), "though it could be data"),
         ("roses", "0\n".into(), "no garden before the closing 0"),
     ] {
         let said = solved(puzzle, &input).1;
