@@ -6,7 +6,7 @@ use super::picture::{Figure, Picture, STILL_WIDTH};
 use super::raster::encode_png;
 use crate::scene::Frame;
 
-pub(crate) fn escape(text: &str) -> String {
+fn escape(text: &str) -> String {
     maud::html! { (text) }.into_string()
 }
 

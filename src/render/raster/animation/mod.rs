@@ -10,8 +10,8 @@ use crate::scene::Replay;
 
 /// A longer replay is sampled evenly.
 const MOST_MOVES: usize = 240;
-/// In all frames together. Many viewers unpack them all at once.
-const MOST_PIXELS: usize = 75_000_000;
+/// In all frames together. ImageMagick unpacks them all at once, and by default refuses 75 million.
+const MOST_PIXELS: usize = 60_000_000;
 /// Frames are left out while the file is ahead of its share of this.
 const MOST_BYTES: usize = 16_000_000;
 /// Times in hundredths of a second: of the whole motion, and of the pause at either end.
