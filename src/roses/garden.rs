@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use super::Step;
 use super::legend::{self, LEGEND};
+use super::route::{Offset, Step};
 use crate::InputError;
 
 /// A square garden of odd side with the plinth in its centre.
@@ -16,9 +16,6 @@ pub struct Garden {
     /// Row by row; the plinth is no rose.
     pub(super) roses: Vec<bool>,
 }
-
-/// Rows down and columns right of the plinth.
-pub(super) type Offset = (isize, isize);
 
 /// Where `offset` lies for someone turned `facing` quarters clockwise.
 pub(super) fn turned(offset: Offset, facing: usize) -> Offset {

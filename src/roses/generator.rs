@@ -1,6 +1,7 @@
 //! Gardens worth testing with.
 
-use super::garden::{Offset, turned};
+use super::garden::turned;
+use super::route::Offset;
 use super::{Garden, Step};
 use crate::random::Rng;
 

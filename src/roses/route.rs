@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::garden::Offset;
+/// Rows down and columns right of the plinth.
+pub(super) type Offset = (isize, isize);
 
 /// One step, on the map as printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::garden::Offset;
+use super::route::Offset;
 use super::{Garden, Route, Step};
 
 /// The roses trampled in each facing, 16 bits apiece, so that one addition updates all four.

@@ -5,7 +5,7 @@
 
 use super::network::{EXIT, Network};
 use super::paths::Path;
-use crate::roses::garden::Offset;
+use crate::roses::route::Offset;
 use crate::roses::terrain::Terrain;
 
 /// About so many cells stand for a path when distances are measured.

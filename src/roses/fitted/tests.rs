@@ -13,8 +13,9 @@ use super::{close_range, fit_whole, settle_limits, symmetry};
 use crate::Options;
 use crate::random::Rng;
 use crate::roses::budget::{Budget, Resource};
-use crate::roses::garden::{Offset, turned};
+use crate::roses::garden::turned;
 use crate::roses::generator::{Recipe, Style};
+use crate::roses::route::Offset;
 use crate::roses::terrain::Terrain;
 use crate::roses::{Garden, Route, Step, greedy};
 
