@@ -56,4 +56,4 @@ echo "| garden | N | proven | widest range left | median CPU time | slowest | mo
 echo "| --- | --- | --- | --- | --- | --- | --- |"
 for kind in "${styles[@]}" "${shapes[@]}"; do measure "$kind" 201 "${1:-20}" 1s; done
 for kind in "${styles[@]}"; do measure "$kind" 1001 "${2:-10}" 10s; done
-for kind in "${shapes[@]}"; do measure "$kind" 1001 "$(((${2:-10} + 2) / 3))" 10s; done
+for kind in "${shapes[@]}"; do measure "$kind" 1001 "$(((${2:-10} + 4) / 5))" 10s; done
