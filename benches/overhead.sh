@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# What the runner adds to a case, beside pahcer: the same 1,000 inputs, `cat` as the solver and
+# What the runner adds to a case, beside pahcer: the same 500 inputs, `cat` as the solver and
 # `grep` as the scorer. It needs hyperfine, and pahcer on the path or in PAHCER.
 source "$(dirname "$0")/scratch.sh"
 pahcer=${PAHCER:-pahcer}
-cases=1000
+cases=500
 cat=$(command -v cat)
 grep=$(command -v grep)
 
@@ -53,12 +53,12 @@ END
 # row NAME JOBS COMMAND
 row() {
   hyperfine -N --runs 5 --prepare 'rm -rf runs pahcer out err' --export-csv times.csv "$3" >/dev/null 2>&1
-  awk -F, -v name="$1" -v jobs="$2" -v cases=$cases 'NR == 2 {
-    printf "| %s | %s | %.2f | %.2f to %.2f |\n", name, jobs, 1000 * $4 / cases, 1000 * $7 / cases, 1000 * $8 / cases }' times.csv
+  awk -F, -v name="$1" -v jobs="$2" -v cases=$cases 'NR == 2 { ms = 1000 / cases
+    printf "| %s | %s | %.2f | %.2f to %.2f | %.2f |\n", name, jobs, $4 * ms, $7 * ms, $8 * ms, ($5 + $6) * ms }' times.csv
 }
 
-echo "| runner | jobs | ms a case, median of 5 | range |"
-echo "| --- | --- | --- | --- |"
+echo "| runner | jobs | ms a case, median of 5 | range | CPU ms a case, mean |"
+echo "| --- | --- | --- | --- | --- |"
 row "a shell loop" 1 "sh bare.sh"
 for jobs in 1 2; do
   pahcer_settings $jobs >pahcer_config.toml
