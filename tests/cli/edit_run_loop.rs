@@ -3,99 +3,95 @@
 use serde_json::{Value, json};
 
 use crate::problems::{column, results, with_problem};
-use crate::sandbox::{Ran, Sandbox};
+use crate::test_dir::{Ran, TestDir};
 
-fn runs(sandbox: &Sandbox) -> Vec<String> {
-    let entries = std::fs::read_dir(sandbox.path("runs")).into_iter().flatten();
+fn runs(dir: &TestDir) -> Vec<String> {
+    let entries = std::fs::read_dir(dir.path("runs")).into_iter().flatten();
     let mut names: Vec<String> =
         entries.map(|entry| format!("runs/{}", entry.unwrap().file_name().display())).collect();
     names.sort();
     names
 }
 
-fn manifest(sandbox: &Sandbox, run: &str) -> Value {
-    serde_json::from_str(&sandbox.read(&format!("{run}/run.json"))).unwrap()
+fn manifest(dir: &TestDir, run: &str) -> Value {
+    serde_json::from_str(&dir.read(&format!("{run}/run.json"))).unwrap()
 }
 
 #[test]
 fn one_command_builds_runs_into_a_new_folder_and_compares() {
     let keys = "seeds = \"1-12\"\nbuild = [\"sh\", \"build.sh\"]\nsolver = [\"sh\", \"built.sh\"]";
-    let sandbox = with_problem(keys);
-    sandbox.write("p/build.sh", "echo building; cp source.sh built.sh");
+    let dir = with_problem(keys);
+    dir.write("p/build.sh", "echo building; cp source.sh built.sh");
     let edit_and_run = |factor: u32| {
-        sandbox.write("p/source.sh", format!("read least _; echo $((least * {factor}))"));
-        sandbox.run(&format!("run p/least.toml --note times{factor}")).exits(0).says("building")
+        dir.write("p/source.sh", format!("read least _; echo $((least * {factor}))"));
+        dir.run(&format!("run p/least.toml --note times{factor}")).exits(0).says("building")
     };
     assert_eq!(edit_and_run(1).out, "12 cases: 12 accepted, 0 failed, mean score 6.50000\n");
     edit_and_run(4);
     let last = edit_and_run(2);
-    let names = runs(&sandbox);
+    let names = runs(&dir);
     last.prints(&format!("is better than {}", names[1]))
         .prints(&format!("is worse than {}", names[0]));
-    assert_eq!(manifest(&sandbox, &names[2])["note"], "times2");
+    assert_eq!(manifest(&dir, &names[2])["note"], "times2");
 
-    sandbox.write("p/build.sh", "exit 1").run("run p/least.toml").exits(2).says("the build failed");
-    assert_eq!(runs(&sandbox), names);
-    sandbox.output("run p/least.toml --seeds 1 --no-build");
-    sandbox.output("run p/least.toml --seeds 1 --build true");
+    dir.write("p/build.sh", "exit 1").run("run p/least.toml").exits(2).says("the build failed");
+    assert_eq!(runs(&dir), names);
+    dir.output("run p/least.toml --seeds 1 --no-build");
+    dir.output("run p/least.toml --seeds 1 --build true");
 }
 
 #[test]
 fn missing_tools_are_built_once() {
-    let sandbox = with_problem("visualize = [\"./draw\"]\nbuild_tools = [\"sh\", \"make.sh\"]");
-    sandbox.write("p/make.sh", "echo >> builds; echo '#!/bin/sh' > draw; chmod +x draw");
+    let dir = with_problem("visualize = [\"./draw\"]\nbuild_tools = [\"sh\", \"make.sh\"]");
+    dir.write("p/make.sh", "echo >> builds; echo '#!/bin/sh' > draw; chmod +x draw");
     for _ in 0..2 {
-        sandbox.output("run p/least.toml --seeds 1 -- sh solver.sh");
+        dir.output("run p/least.toml --seeds 1 -- sh solver.sh");
     }
-    assert_eq!(sandbox.read("p/builds"), "\n");
+    assert_eq!(dir.read("p/builds"), "\n");
 }
 
 #[test]
 fn the_commit_is_kept() {
-    let sandbox = with_problem("");
+    let dir = with_problem("");
     let git = "#!/bin/sh\necho '# branch.oid 0123456789abcdef'; echo '1 .M solver.sh'";
-    sandbox.write_program("bin/git", git);
+    dir.write_program("bin/git", git);
     let script = "PATH=$PWD/bin:$PATH \"$GRIDWRIGHT\" run p/least.toml --seeds 1 --out run -- true";
-    Ran::of(sandbox.command("sh").args(["-c", script]).spawn().unwrap()).exits(0);
-    assert_eq!(
-        manifest(&sandbox, "run")["commit"],
-        json!({"hash": "0123456789abcdef", "dirty": true})
-    );
+    Ran::of(dir.command("sh").args(["-c", script]).spawn().unwrap()).exits(0);
+    assert_eq!(manifest(&dir, "run")["commit"], json!({"hash": "0123456789abcdef", "dirty": true}));
 }
 
 #[test]
 fn more_seeds_or_inputs_extend_a_run() {
-    let sandbox = with_problem("");
-    sandbox.write("solver.sh", "read least _; echo $least | tee -a calls");
-    let run = |cases: &str| sandbox.run(&format!("run p/least.toml {cases} -j 1 -- sh solver.sh"));
+    let dir = with_problem("");
+    dir.write("solver.sh", "read least _; echo $least | tee -a calls");
+    let run = |cases: &str| dir.run(&format!("run p/least.toml {cases} -j 1 -- sh solver.sh"));
     run("--out run --seeds 4-5").exits(0);
     run("--out run --seeds 4-6").exits(0).prints("3 cases (2 recorded earlier)");
     run("--out run --seeds 2-7").exits(0).prints("6 cases (3 recorded earlier)");
-    assert_eq!(sandbox.read("calls"), "4\n5\n6\n2\n3\n7\n");
-    assert_eq!(column(&sandbox, "run", "index"), json!([0, 1, 2, 3, 4, 5]));
-    assert_eq!(column(&sandbox, "run", "score"), json!([2.0, 3.0, 4.0, 5.0, 6.0, 7.0]));
+    assert_eq!(dir.read("calls"), "4\n5\n6\n2\n3\n7\n");
+    assert_eq!(column(&dir, "run", "index"), json!([0, 1, 2, 3, 4, 5]));
+    assert_eq!(column(&dir, "run", "score"), json!([2.0, 3.0, 4.0, 5.0, 6.0, 7.0]));
     run("--out run --seeds 8-9").exits(2).says("--seeds 2-9 would keep");
 
     run("--out part --shard 1/2 --seeds 4-5").exits(0);
     run("--out part --shard 1/2 --seeds 3-5").exits(2).says("only at its end");
     run("--out part --shard 1/2 --seeds 4-7").exits(0).prints("2 cases (1 recorded earlier)");
 
-    sandbox.write("in/b", "8\n");
+    dir.write("in/b", "8\n");
     run("--out files --inputs in").exits(0);
-    sandbox.write("in/a", "9\n");
+    dir.write("in/a", "9\n");
     run("--out files --inputs in").exits(0).prints("2 cases (1 recorded earlier)");
-    sandbox.write("in/b", "7\n").write("in/c", "1\n");
+    dir.write("in/b", "7\n").write("in/c", "1\n");
     run("--out files --inputs in").exits(2).says("its inputs differ");
 }
 
 #[test]
 fn a_sweep_runs_each_setting_and_ranks_them() {
-    let sandbox = with_problem("");
+    let dir = with_problem("");
     let sweep = "run p/least.toml --seeds 1-4 --sweep EXTRA=5,0,2 --out sweep -- sh solver.sh";
-    sandbox.run(sweep).exits(0).prints("1  EXTRA=0").prints("2  EXTRA=2").prints("3  EXTRA=5");
-    assert_eq!(column(&sandbox, "sweep/EXTRA=2", "score"), json!([3.0, 4.0, 5.0, 6.0]));
-    sandbox
-        .run(&sweep.replace("5,0,2", "0,1"))
+    dir.run(sweep).exits(0).prints("1  EXTRA=0").prints("2  EXTRA=2").prints("3  EXTRA=5");
+    assert_eq!(column(&dir, "sweep/EXTRA=2", "score"), json!([3.0, 4.0, 5.0, 6.0]));
+    dir.run(&sweep.replace("5,0,2", "0,1"))
         .exits(0)
         .prints("EXTRA=0: 4 cases (4 recorded earlier)")
         .prints("EXTRA=1: 4 cases: ");
@@ -103,31 +99,31 @@ fn a_sweep_runs_each_setting_and_ranks_them() {
 
 #[test]
 fn a_sweep_stops_early_only_when_the_answer_is_clear() {
-    let sandbox = with_problem("");
+    let dir = with_problem("");
     let sweep = |values: &str, out: &str| {
-        sandbox.run(&format!(
+        dir.run(&format!(
             "run p/least.toml --seeds 1-40 -j 1 --sweep EXTRA={values} --stop-early --out {out} -- sh solver.sh"
         ))
     };
     sweep("9000,0", "clear").exits(0).prints("stopped early, as EXTRA=0 is clearly better");
-    assert!(results(&sandbox, "clear/EXTRA=9000").len() < 20);
+    assert!(results(&dir, "clear/EXTRA=9000").len() < 20);
 
     sweep("0,00,9000", "tied").exits(0);
-    let count = |value| results(&sandbox, &format!("tied/EXTRA={value}")).len();
+    let count = |value| results(&dir, &format!("tied/EXTRA={value}")).len();
     assert!(count("0") == 40 && count("00") == 40 && count("9000") < 20);
 }
 
 #[test]
 fn the_replay_command_repeats_a_failure() {
-    let sandbox = with_problem("");
-    sandbox.write("my solver.sh", "echo \"$GRIDWRIGHT_CASE $MODE $(cat)\" >&2; exit 3");
+    let dir = with_problem("");
+    dir.write("my solver.sh", "echo \"$GRIDWRIGHT_CASE $MODE $(cat)\" >&2; exit 3");
     let run = ["run", "p/least.toml", "--seeds", "5", "--sweep", "MODE=a b;c", "--out", "o", "--"];
-    let mut command = sandbox.command(crate::sandbox::GRIDWRIGHT);
+    let mut command = dir.command(crate::test_dir::GRIDWRIGHT);
     Ran::of(command.args(run).args(["sh", "my solver.sh"]).spawn().unwrap()).exits(0);
-    let listing = sandbox.output("report o --failures");
+    let listing = dir.output("report o --failures");
     let start = listing.find("MODE='").unwrap();
     let replay = listing[start..].lines().next().unwrap();
-    Ran::of(sandbox.command("sh").args(["-c", replay]).spawn().unwrap())
+    Ran::of(dir.command("sh").args(["-c", replay]).spawn().unwrap())
         .exits(3)
         .says("0005 a b;c 5 1");
 }

@@ -1,6 +1,6 @@
 //! No record holds the results of two solvers.
 
-use crate::sandbox::{Ran, Sandbox, wait_until};
+use crate::test_dir::{Ran, TestDir, wait_until};
 
 const RUN: &str = "run roses --seeds 1-3 --size 3 --out run --jobs 1 --time 1h --";
 
@@ -18,85 +18,83 @@ fn an_edit_is_seen_however_the_solver_is_started() {
         ("/bin/sh -c bin/solver;true", "bin/solver"),
         ("bin/solver --settings=beam.txt", "beam.txt"),
     ] {
-        let sandbox = Sandbox::new();
+        let dir = TestDir::new();
         for program in ["timeout", "python3", "java", "cargo", "solver"] {
-            sandbox.write_program(&format!("bin/{program}"), "#!/bin/sh\n");
+            dir.write_program(&format!("bin/{program}"), "#!/bin/sh\n");
         }
         let run = format!("{RUN} {command}");
-        sandbox.write("Cargo.toml", "").write(file, "#!/bin/sh\n# one").output(&run);
-        sandbox.run(&run).exits(0).says("reusing 3 old results").says("To start afresh");
+        dir.write("Cargo.toml", "").write(file, "#!/bin/sh\n# one").output(&run);
+        dir.run(&run).exits(0).says("reusing 3 old results").says("To start afresh");
         let cause = format!("the solver has changed since, in {file}");
-        sandbox.write(file, "#!/bin/sh\n# two").run(&run).exits(2).says(&cause);
+        dir.write(file, "#!/bin/sh\n# two").run(&run).exits(2).says(&cause);
     }
 }
 
 #[test]
 fn a_change_that_cannot_be_seen_is_said_to_be_so() {
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     let run = format!("{RUN} /bin/cat");
-    assert!(!sandbox.run(&run).exits(0).err.contains("reusing"));
-    sandbox.run(&run).exits(0).says("A change to this solver cannot be seen");
+    assert!(!dir.run(&run).exits(0).err.contains("reusing"));
+    dir.run(&run).exits(0).says("A change to this solver cannot be seen");
 }
 
 #[test]
 fn a_file_that_the_solver_writes_is_no_part_of_it() {
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     let run = format!("{RUN} sh s.sh log.txt");
-    sandbox.write("s.sh", "echo >> $1").write("log.txt", "");
-    sandbox.run(&run).exits(0).says("log.txt changed during the run");
-    sandbox.run(&run.replace("1-3", "1-4")).exits(0).prints("4 cases (3 recorded earlier)");
+    dir.write("s.sh", "echo >> $1").write("log.txt", "");
+    dir.run(&run).exits(0).says("log.txt changed during the run");
+    dir.run(&run.replace("1-3", "1-4")).exits(0).prints("4 cases (3 recorded earlier)");
 }
 
 #[test]
 fn a_rebuild_during_a_run_stops_it_unless_nothing_changed() {
     let solver = "[ $GRIDWRIGHT_CASE = 0002 ] && { touch waiting; until [ -e go ]; do sleep 0.01; done; }; true";
     for (rebuilt, code, recorded) in [(solver, 0, 3), ("exit 1", 2, 1)] {
-        let sandbox = Sandbox::new();
-        let runner = sandbox.write("s.sh", solver).start(&format!("{RUN} /bin/sh s.sh"));
-        wait_until(|| sandbox.path("waiting").exists());
-        std::fs::rename(sandbox.write("new", rebuilt).path("new"), sandbox.path("s.sh")).unwrap();
-        sandbox.write("go", "");
+        let dir = TestDir::new();
+        let runner = dir.write("s.sh", solver).start(&format!("{RUN} /bin/sh s.sh"));
+        wait_until(|| dir.path("waiting").exists());
+        std::fs::rename(dir.write("new", rebuilt).path("new"), dir.path("s.sh")).unwrap();
+        dir.write("go", "");
         let ran = Ran::of(runner).exits(code);
         assert_eq!(ran.err.contains("changed during the run, in s.sh"), code == 2);
-        assert_eq!(sandbox.read("run/results.jsonl").lines().count(), recorded);
+        assert_eq!(dir.read("run/results.jsonl").lines().count(), recorded);
     }
 }
 
 #[test]
 fn a_record_with_only_the_first_fields_resumes() {
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     let results = include_str!("../fixtures/format-1/results.jsonl");
     // The fixture's own script is not kept, so it is given the hash of an empty one.
     let manifest = include_str!("../fixtures/format-1/run.json").replace(
         "655e0f9c95b8cc2e3d007566c5f9992be2b95e29",
         "da39a3ee5e6b4b0d3255bfef95601890afd80709",
     );
-    sandbox.write("run/run.json", &manifest).write("run/results.jsonl", results);
+    dir.write("run/run.json", &manifest).write("run/results.jsonl", results);
     let run =
         "run black-white --seeds 1-8 --out run --time 2s --memory 64 --output-limit 1 -- sh s.sh";
-    sandbox.write("s.sh", "true").run(run).exits(2).says("the solver has changed");
-    sandbox.write("s.sh", "").run(run).exits(0).prints("8 cases (7 recorded earlier): 1 accepted");
-    assert!(sandbox.read("run/results.jsonl").starts_with(results));
-    assert_eq!(sandbox.read("run/run.json"), manifest);
+    dir.write("s.sh", "true").run(run).exits(2).says("the solver has changed");
+    dir.write("s.sh", "").run(run).exits(0).prints("8 cases (7 recorded earlier): 1 accepted");
+    assert!(dir.read("run/results.jsonl").starts_with(results));
+    assert_eq!(dir.read("run/run.json"), manifest);
 }
 
 #[test]
 fn such_a_record_of_our_own_search_resumes_and_says_that_builds_differ() {
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     let run = "run black-white --seeds 1 --size 2 --out run";
-    sandbox.output(run);
-    let mut manifest: serde_json::Value =
-        serde_json::from_str(&sandbox.read("run/run.json")).unwrap();
+    dir.output(run);
+    let mut manifest: serde_json::Value = serde_json::from_str(&dir.read("run/run.json")).unwrap();
     manifest["solver_sha1"] = "another build".into();
     manifest["solver_files"]["gridwright"] = "another build".into();
-    sandbox
-        .write("run/run.json", manifest.to_string())
+    dir.write("run/run.json", manifest.to_string())
         .run(run)
         .exits(2)
         .says("the solver has changed");
 
     manifest["solver_files"].take();
-    sandbox.write("run/run.json", manifest.to_string());
-    sandbox.run(&run.replace("1 --size", "1-2 --size")).exits(0).says("another build");
-    assert!(sandbox.read("run/run.json").contains("resumed by another"));
+    dir.write("run/run.json", manifest.to_string());
+    dir.run(&run.replace("1 --size", "1-2 --size")).exits(0).says("another build");
+    assert!(dir.read("run/run.json").contains("resumed by another"));
 }

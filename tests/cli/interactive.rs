@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::problems::results;
-use crate::sandbox::{Ran, Sandbox};
+use crate::test_dir::{Ran, TestDir};
 
 const PROBLEM: &str = r#"objective = "max"
 generate = ["echo", "{seed}"]
@@ -20,18 +20,17 @@ const CLOSING: &str = r#"if [ "$answer" = $((2 * number)) ]; then wait $solver; 
 else kill -KILL $solver; echo "not double" >&2; echo "Score = 0" >&2; fi"#;
 const DOUBLE: &str = "read number; echo $((2 * number))";
 
-fn run(tester: &str, solver: &str, flags: &str) -> (Sandbox, Ran) {
-    let sandbox = Sandbox::new();
-    sandbox.write("p/double.toml", PROBLEM).write("p/tester.sh", tester).write("solver.sh", solver);
-    let ran =
-        sandbox.run(&format!("run p/double.toml --seeds 21 --out run {flags} -- sh solver.sh"));
-    (sandbox, ran)
+fn run(tester: &str, solver: &str, flags: &str) -> (TestDir, Ran) {
+    let dir = TestDir::new();
+    dir.write("p/double.toml", PROBLEM).write("p/tester.sh", tester).write("solver.sh", solver);
+    let ran = dir.run(&format!("run p/double.toml --seeds 21 --out run {flags} -- sh solver.sh"));
+    (dir, ran)
 }
 
 fn record(closing: &str, solver: &str, flags: &str) -> Value {
-    let (sandbox, ran) = run(&format!("{OPENING}\n{closing}"), solver, flags);
+    let (dir, ran) = run(&format!("{OPENING}\n{closing}"), solver, flags);
     ran.exits(0);
-    results(&sandbox, "run").remove(0)
+    results(&dir, "run").remove(0)
 }
 
 #[test]
@@ -39,12 +38,12 @@ fn the_solver_runs_in_its_own_folder_and_cannot_give_itself_a_score() {
     let solver = format!(
         "{DOUBLE}; echo '[DATA] turns = 1' > /dev/stderr; echo Score = 999 >&2; touch here"
     );
-    let (sandbox, ran) = run(&format!("{OPENING}\n{CLOSING}"), &solver, "--time 60s");
+    let (dir, ran) = run(&format!("{OPENING}\n{CLOSING}"), &solver, "--time 60s");
     ran.exits(0).prints("1 accepted, 0 failed, mean score 42");
-    assert_eq!(results(&sandbox, "run")[0]["variables"], json!({"p1": 21, "turns": 1}));
-    assert_eq!(sandbox.read("run/cases/0021.svg"), "42\n");
-    assert_eq!(sandbox.read("run/cases/0021.err"), "[DATA] turns = 1\nScore = 999\nScore = 42\n");
-    assert!(sandbox.path("here").exists());
+    assert_eq!(results(&dir, "run")[0]["variables"], json!({"p1": 21, "turns": 1}));
+    assert_eq!(dir.read("run/cases/0021.svg"), "42\n");
+    assert_eq!(dir.read("run/cases/0021.err"), "[DATA] turns = 1\nScore = 999\nScore = 42\n");
+    assert!(dir.path("here").exists());
 }
 
 #[test]
@@ -89,8 +88,8 @@ fn a_broken_tester_is_the_problems_fault() {
         (format!("{OPENING}\nexit 3"), &waits, "failed (exit code 3)"),
     ] {
         let patience = if tester.contains("sleep") { "2s" } else { "60s" };
-        let (sandbox, ran) = run(&tester, solver, &format!("--time 60s --judge-time {patience}"));
+        let (dir, ran) = run(&tester, solver, &format!("--time 60s --judge-time {patience}"));
         ran.exits(2).says(&format!("the problem's tester {reason}"));
-        assert_eq!(sandbox.read("run/results.jsonl"), "");
+        assert_eq!(dir.read("run/results.jsonl"), "");
     }
 }

@@ -1,65 +1,58 @@
 use serde_json::json;
 
-use crate::sandbox::{Ran, Sandbox};
+use crate::test_dir::{Ran, TestDir};
 
 const RIGHT: &str = "At most 0 rose(s) trampled.\nAt most 1 rose(s) trampled.\n";
 
-fn with_inputs() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox
-        .write("gardens", "1\nP\n3\nRRR\nRPR\nRRR\n0\n")
+fn with_inputs() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("gardens", "1\nP\n3\nRRR\nRPR\nRRR\n0\n")
         .write("right", RIGHT)
         .write("wrong", RIGHT.replace('1', "2"));
-    sandbox
-        .write("board", "2\nX.\n.X\n")
+    dir.write("board", "2\nX.\n.X\n")
         .write("wins", "1\n0 -1\n")
         .write("loses", "0\n")
         .write("junk", "1\n0 0\n");
-    sandbox
+    dir
 }
 
 #[test]
 fn a_board_gets_its_score_on_the_last_line() {
-    let sandbox = with_inputs();
-    assert_eq!(sandbox.output("check black-white board wins"), "Accepted: 1 shift\nScore = 75.0\n");
-    sandbox
-        .run("check black-white board loses")
+    let dir = with_inputs();
+    assert_eq!(dir.output("check black-white board wins"), "Accepted: 1 shift\nScore = 75.0\n");
+    dir.run("check black-white board loses")
         .exits(1)
         .prints("2 groups remain")
         .prints("\nScore = 0.0\n");
-    sandbox
-        .run("check black-white board junk")
+    dir.run("check black-white board junk")
         .exits(1)
         .prints("line 2, column 1: shift 1: 0 0 is not just outside");
-    sandbox.run("check black-white gardens wins").exits(2).says("P is neither X nor .");
+    dir.run("check black-white gardens wins").exits(2).says("P is neither X nor .");
 }
 
 #[test]
 fn the_first_wrong_case_is_named_with_both_values() {
-    let sandbox = with_inputs();
-    sandbox.run("check roses gardens wrong").exits(1).prints("case 2: expected 1, given 2");
-    sandbox
-        .feed("check roses gardens -", &RIGHT[..28])
+    let dir = with_inputs();
+    dir.run("check roses gardens wrong").exits(1).prints("case 2: expected 1, given 2");
+    dir.feed("check roses gardens -", &RIGHT[..28])
         .exits(1)
         .prints("case 2: the answer ends early");
-    sandbox.feed("check roses gardens -", &RIGHT.repeat(2)).exits(1).prints("text after the last");
+    dir.feed("check roses gardens -", &RIGHT.repeat(2)).exits(1).prints("text after the last");
 
     let page =
-        sandbox.write("sets", "1\nU 1 0 0\n2\nR 1 3 7\nL 1 4 7\n").output("solve centipedes sets");
-    sandbox.feed("check centipedes sets - --strict", &page).exits(0);
-    sandbox
-        .feed("check centipedes sets -", &page.replace('X', "."))
+        dir.write("sets", "1\nU 1 0 0\n2\nR 1 3 7\nL 1 4 7\n").output("solve centipedes sets");
+    dir.feed("check centipedes sets - --strict", &page).exits(0);
+    dir.feed("check centipedes sets -", &page.replace('X', "."))
         .exits(1)
         .prints("case 2: cell (4, 7): expected X, given .");
-    sandbox
-        .feed("check centipedes sets -", &page.replacen('.', "X", 1))
+    dir.feed("check centipedes sets -", &page.replacen('.', "X", 1))
         .exits(1)
         .prints("case 1: cell (0, 29): expected ., given X");
 }
 
 #[test]
 fn each_strictness_forgives_what_it_should() {
-    let sandbox = with_inputs();
+    let dir = with_inputs();
     // Exit codes by default, for a contest tool, and with --strict.
     for (answer, codes) in [
         (RIGHT.to_owned(), [0, 0, 0]),
@@ -71,24 +64,23 @@ fn each_strictness_forgives_what_it_should() {
         (RIGHT.replace('\n', ""), [1, 2, 1]),
     ] {
         for (flags, code) in ["", " right --protocol testlib", " --strict"].into_iter().zip(codes) {
-            sandbox.feed(&format!("check roses gardens -{flags}"), &answer).exits(code);
+            dir.feed(&format!("check roses gardens -{flags}"), &answer).exits(code);
         }
     }
-    sandbox
-        .feed("check roses gardens - --strict", &RIGHT.replace('\n', "\r\n"))
+    dir.feed("check roses gardens - --strict", &RIGHT.replace('\n', "\r\n"))
         .prints("Layout slip")
         .prints("line 1, column 28 has a carriage return");
-    sandbox.run("check roses gardens wrong --strict").prints("Wrong answer");
+    dir.run("check roses gardens wrong --strict").prints("Wrong answer");
 }
 
 #[test]
 fn every_wrong_case_is_named() {
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     let answers = |counts: &[u8]| -> String {
         counts.iter().map(|count| format!("At most {count} rose(s) trampled.\n")).collect()
     };
-    sandbox.write("gardens", "1 P ".repeat(5)).write("answer", answers(&[0, 7, 0, 8, 0]));
-    let ran = sandbox.run("check roses gardens answer").exits(1).says("2 faults in 5 gardens");
+    dir.write("gardens", "1 P ".repeat(5)).write("answer", answers(&[0, 7, 0, 8, 0]));
+    let ran = dir.run("check roses gardens answer").exits(1).says("2 faults in 5 gardens");
     let heads: Vec<_> = ran.out.lines().map(|line| line.split(" (").next().unwrap()).collect();
     assert_eq!(
         heads,
@@ -96,8 +88,8 @@ fn every_wrong_case_is_named() {
     );
 
     let cut = answers(&[3, 0]) + "oops\n";
-    sandbox.feed("check roses gardens -", &cut).says("the cases after case 3 are not judged");
-    let report = json_of(sandbox.feed("check roses gardens - --json", &cut).exits(1));
+    dir.feed("check roses gardens -", &cut).says("the cases after case 3 are not judged");
+    let report = json_of(dir.feed("check roses gardens - --json", &cut).exits(1));
     let faults = report["faults"].as_array().unwrap().iter();
     let faults: Vec<_> = faults.map(|it| json!([it["case"], it["verdict"], it["line"]])).collect();
     assert_eq!(faults, [json!([1, "wrong", null]), json!([3, "malformed", 3])]);
@@ -106,12 +98,12 @@ fn every_wrong_case_is_named() {
         json!([false, 5, 3])
     );
 
-    sandbox.write("many", "1 P ".repeat(1500));
-    let report = json_of(sandbox.feed("check roses many - --json", &answers(&[1; 1500])));
+    dir.write("many", "1 P ".repeat(1500));
+    let report = json_of(dir.feed("check roses many - --json", &answers(&[1; 1500])));
     assert_eq!(report["faults"][1499]["case"], 1500);
     // A bad input is no ground for a verdict, wherever it goes bad.
-    sandbox.write("bad", "1 P 1 P 2");
-    assert_eq!(sandbox.run("check roses bad answer --json").exits(2).out, "");
+    dir.write("bad", "1 P 1 P 2");
+    assert_eq!(dir.run("check roses bad answer --json").exits(2).out, "");
 }
 
 fn json_of(ran: Ran) -> serde_json::Value {
@@ -120,13 +112,13 @@ fn json_of(ran: Ran) -> serde_json::Value {
 
 #[test]
 fn json_has_a_score_only_where_there_is_one() {
-    let sandbox = with_inputs();
+    let dir = with_inputs();
     for (files, expected) in [
         ("black-white board wins", json!([true, 75.0, 1, 0])),
         ("black-white board loses", json!([false, 0.0, null, 1])),
         ("roses gardens right", json!([true, null, null, 0])),
     ] {
-        let report = json_of(sandbox.run(&format!("check {files} --json")));
+        let report = json_of(dir.run(&format!("check {files} --json")));
         let faults = report["faults"].as_array().unwrap().len();
         assert_eq!(json!([report["accepted"], report["score"], report["cost"], faults]), expected);
     }
@@ -134,29 +126,29 @@ fn json_has_a_score_only_where_there_is_one() {
 
 #[test]
 fn a_judge_out_of_time_blames_only_what_it_can_prove_wrong() {
-    let sandbox = Sandbox::new();
-    sandbox.write("hard", sandbox.output("gen roses --seed 1 --size 101 --cases 1 --density 0.4"));
-    let right = sandbox.output("solve roses hard");
-    let ran = sandbox.feed("check roses hard - --time 0", &right).exits(3).says("out of time");
+    let dir = TestDir::new();
+    dir.write("hard", dir.output("gen roses --seed 1 --size 101 --cases 1 --density 0.4"));
+    let right = dir.output("solve roses hard");
+    let ran = dir.feed("check roses hard - --time 0", &right).exits(3).says("out of time");
     assert_eq!(ran.out, "");
-    let report = json_of(sandbox.feed("check roses hard - --time 0 --json", &right).exits(3));
+    let report = json_of(dir.feed("check roses hard - --time 0 --json", &right).exits(3));
     assert_eq!(
         json!([report["accepted"], report["faults"], report["undecided"][0]["case"]]),
         json!([false, [], 1])
     );
     let absurd = "At most 51 rose(s) trampled.\n";
-    sandbox.feed("check roses hard - --time 0", absurd).exits(1).prints("expected from");
+    dir.feed("check roses hard - --time 0", absurd).exits(1).prints("expected from");
 }
 
 #[test]
 fn the_note_follows_the_contests_tester() {
-    let sandbox = with_inputs();
-    let check = |answer| sandbox.feed("check black-white board -", answer);
+    let dir = with_inputs();
+    let check = |answer| dir.feed("check black-white board -", answer);
     check("1 \n0 -1\n").exits(0).says("line 1 ends in a space, for which the contest's tester");
     check("1\n0 -1\t\n").exits(0).says("line 2 ends in a tab");
     for taken in ["+1\n00 -1\n", "1\r\n0 -1 \r\n"] {
         assert_eq!(check(taken).exits(0).err, "");
-        sandbox.feed("check black-white board - --protocol pahcer", taken).prints("Score = 1");
+        dir.feed("check black-white board - --protocol pahcer", taken).prints("Score = 1");
     }
     for trailing in ["1\n0 -1\nDone\n", "1\n0 -1\n42\n"] {
         check(trailing).exits(1).prints("line 3, column 1: text after the counted shifts");
@@ -165,23 +157,23 @@ fn the_note_follows_the_contests_tester() {
 
 #[test]
 fn a_third_file_is_used_or_warned_of() {
-    let sandbox = with_inputs();
-    sandbox.write("blank", "\n");
-    assert_eq!(sandbox.run("check roses gardens right right").exits(0).err, "");
+    let dir = with_inputs();
+    dir.write("blank", "\n");
+    assert_eq!(dir.run("check roses gardens right right").exits(0).err, "");
     for (expected, warning) in [
         ("wrong", "wrong, the expected answer, is not right"),
         ("missing", "not used: missing"),
         ("blank", "blank is not used"),
     ] {
-        sandbox.run(&format!("check roses gardens right {expected}")).exits(0).says(warning);
+        dir.run(&format!("check roses gardens right {expected}")).exits(0).says(warning);
     }
-    sandbox.run("check black-white board loses wins").exits(1).says("Accepted: 1 shift");
+    dir.run("check black-white board loses wins").exits(1).says("Accepted: 1 shift");
 }
 
 #[test]
 fn testlib_gets_its_exit_codes() {
-    let sandbox = with_inputs();
-    sandbox.write("marked", format!("\u{feff}{RIGHT}"));
+    let dir = with_inputs();
+    dir.write("marked", format!("\u{feff}{RIGHT}"));
     for (arguments, code) in [
         ("gardens right right", 0),
         ("--testset tests --group 1 gardens marked right", 0),
@@ -196,63 +188,63 @@ fn testlib_gets_its_exit_codes() {
         ("gardens", 3),
         ("gardens right right report -xml", 3),
     ] {
-        sandbox.run(&format!("check roses --protocol testlib {arguments}")).exits(code);
+        dir.run(&format!("check roses --protocol testlib {arguments}")).exits(code);
     }
     let board = "check black-white --protocol testlib board wins";
-    sandbox.run(&format!("{board} missing")).exits(3);
-    sandbox.run(&format!("{board} wins")).exits(0);
-    let ran = sandbox.run(&format!("{board} wins report -appes --score points")).exits(7);
+    dir.run(&format!("{board} missing")).exits(3);
+    dir.run(&format!("{board} wins")).exits(0);
+    let ran = dir.run(&format!("{board} wins report -appes --score points")).exits(7);
     assert!(ran.err.starts_with("points 75 "), "{ran:?}");
-    assert!(sandbox.read("report").contains("<result outcome = \"points\" points = \"75\">"));
+    assert!(dir.read("report").contains("<result outcome = \"points\" points = \"75\">"));
 
     let validate = "validate roses --protocol testlib --testset tests --group 1";
-    sandbox.feed(&format!("{validate} --testOverviewLogFileName log"), "1\nP\n0\n").exits(0);
-    assert!(sandbox.path("log").exists());
-    sandbox.feed(validate, "1\nP\n").exits(3).says("FAIL line 2");
+    dir.feed(&format!("{validate} --testOverviewLogFileName log"), "1\nP\n0\n").exits(0);
+    assert!(dir.path("log").exists());
+    dir.feed(validate, "1\nP\n").exits(3).says("FAIL line 2");
 }
 
 #[test]
 fn testlibs_report_is_written_on_failure_too() {
-    let sandbox = with_inputs();
+    let dir = with_inputs();
     for (files, text, outcome) in [
         ("gardens right right", "Accepted", "accepted"),
         ("gardens wrong right", "Wrong answer: case 2", "wrong-answer"),
         ("gardens missing right", "missing: ", "presentation-error"),
         ("gardens right wrong", "wrong: the jury's answer is not right", "fail"),
     ] {
-        sandbox.run(&format!("check roses --protocol testlib {files} report"));
-        assert!(sandbox.read("report").starts_with(text), "{files}");
-        sandbox.run(&format!("check roses {files} report -APPES --protocol=testlib"));
-        assert!(sandbox.read("report").contains(&format!("outcome = \"{outcome}\">{text}")));
+        dir.run(&format!("check roses --protocol testlib {files} report"));
+        assert!(dir.read("report").starts_with(text), "{files}");
+        dir.run(&format!("check roses {files} report -APPES --protocol=testlib"));
+        assert!(dir.read("report").contains(&format!("outcome = \"{outcome}\">{text}")));
     }
 }
 
 #[test]
 fn kattis_gets_its_exit_codes_and_files() {
-    let sandbox = with_inputs();
+    let dir = with_inputs();
     for (folder, flags, answer, code, scores) in [
         ("bad", "", "0\n", 43, ["", ""]),
         ("points", "", "1\n0 -1\n", 42, ["75.0\n", ""]),
         ("share", " --score multiplier", "1\n0 -1\n", 42, ["", "0.75\n"]),
         ("pass", " --score none", "1\n0 -1\n", 42, ["", ""]),
     ] {
-        let file = |name| sandbox.read(&format!("{folder}/{name}.txt"));
-        sandbox.write(&format!("{folder}/.keep"), "");
+        let file = |name| dir.read(&format!("{folder}/{name}.txt"));
+        dir.write(&format!("{folder}/.keep"), "");
         let arguments = format!("check black-white --protocol kattis board wins {folder}/{flags}");
-        sandbox.feed(&arguments, answer).exits(code);
+        dir.feed(&arguments, answer).exits(code);
         assert_eq!(["score", "score_multiplier"].map(file), scores);
         assert!(file("judgemessage").contains(if code == 42 { "1 shift" } else { "2 groups" }));
     }
-    sandbox.feed("validate roses --protocol kattis", "1\nP\n0\n").exits(42);
-    sandbox.feed("validate roses --protocol kattis", "1\nP\n").exits(43);
+    dir.feed("validate roses --protocol kattis", "1\nP\n0\n").exits(42);
+    dir.feed("validate roses --protocol kattis", "1\nP\n").exits(43);
 }
 
 #[test]
 fn kattis_compares_words_unless_the_problem_asks_for_more() {
-    let sandbox = with_inputs();
-    sandbox.write("f/.keep", "").write("blank", " \r\n\n");
+    let dir = with_inputs();
+    dir.write("f/.keep", "").write("blank", " \r\n\n");
     let check = |rest: &str, answer: &str| {
-        sandbox.feed(&format!("check roses --protocol kattis gardens {rest}"), answer)
+        dir.feed(&format!("check roses --protocol kattis gardens {rest}"), answer)
     };
     for (answer, codes) in [
         (RIGHT.to_owned(), [42, 42, 42]),
@@ -270,23 +262,23 @@ fn kattis_compares_words_unless_the_problem_asks_for_more() {
     check("blank f", RIGHT).exits(42);
     check("missing f", RIGHT).exits(2);
     check("wrong f", RIGHT).exits(2);
-    assert!(sandbox.read("f/judgemessage.txt").contains("the jury's answer is not right"));
+    assert!(dir.read("f/judgemessage.txt").contains("the jury's answer is not right"));
 }
 
 #[test]
 fn pahcer_gets_a_whole_number_from_a_step_that_succeeds() {
-    let sandbox = with_inputs();
+    let dir = with_inputs();
     for (answer, score) in [("wins", 1), ("loses", 0), ("junk", 0)] {
-        let out = sandbox.output(&format!("check black-white --protocol pahcer board {answer}"));
+        let out = dir.output(&format!("check black-white --protocol pahcer board {answer}"));
         assert!(out.ends_with(&format!("\nScore = {score}\n")), "{out}");
     }
 }
 
 #[test]
 fn validate_lists_every_breach() {
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     let lines_of = |puzzle: &str, text: &str| {
-        let out = sandbox.write("in", text).run(&format!("validate {puzzle} in")).exits(1).out;
+        let out = dir.write("in", text).run(&format!("validate {puzzle} in")).exits(1).out;
         out.lines()
             .filter_map(|line| line.strip_prefix("in:"))
             .map(String::from)

@@ -16,13 +16,13 @@ mod processes;
 #[cfg(unix)]
 mod records;
 mod reports;
-mod sandbox;
 mod seeds;
 mod server;
 mod serving;
 mod solving;
 #[cfg(unix)]
 mod stress;
+mod test_dir;
 #[cfg(unix)]
 mod test_folders;
 mod viewing;

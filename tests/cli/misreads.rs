@@ -1,6 +1,6 @@
 //! Files with a title, a comment or an empty cell that could be taken for data, or data for them.
 
-use crate::sandbox::Sandbox;
+use crate::test_dir::TestDir;
 
 const BOARD: &str = "X.X\n...\n...\n";
 const GARDEN: &str = "3\n.R.\nRPR\n.R.\n";
@@ -10,7 +10,7 @@ const SHIFTS: &str = "0 3\n-1 2\n";
 /// The answer, and what is said beside it.
 fn solved(puzzle: &str, input: &str) -> (String, String) {
     let flags = if puzzle == "black-white" { " --iterations 50" } else { "" };
-    let ran = Sandbox::new().feed(&format!("solve {puzzle}{flags}"), input).exits(0);
+    let ran = TestDir::new().feed(&format!("solve {puzzle}{flags}"), input).exits(0);
     (ran.out, ran.err)
 }
 
@@ -54,7 +54,7 @@ fn a_title_that_may_be_damaged_data_gets_a_warning() {
 
 #[test]
 fn what_has_no_one_reading_is_refused_with_its_cause() {
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     for (puzzle, input, cause) in [
         ("black-white", "X,,X\n,,\n,,\n", "line 1, column 4: an empty cell before this one"),
         ("black-white", "3\nX;;X\n;;\n;;\n", "line 2, column 4: an empty cell before"),
@@ -68,7 +68,7 @@ fn what_has_no_one_reading_is_refused_with_its_cause() {
         ("centipedes", "Size = 20\n1\nU 1 1 1\n", "nor the board's side, which is 30"),
         ("centipedes", "1 oops 1 1 1\n1 U 1 1 1\n", "oops is not one of U, D, L, R"),
     ] {
-        assert_eq!(sandbox.feed(&format!("solve {puzzle}"), input).exits(2).says(cause).out, "");
+        assert_eq!(dir.feed(&format!("solve {puzzle}"), input).exits(2).says(cause).out, "");
     }
     let with_margins = "3,,,\n,X,,.,X,\n,,,\n,.,,.,.,\n,.,,.,.,\n";
     assert_eq!(solved("black-white", with_margins), solved("black-white", BOARD));
@@ -76,10 +76,9 @@ fn what_has_no_one_reading_is_refused_with_its_cause() {
 
 #[test]
 fn a_count_in_a_title_binds_the_shifts() {
-    let sandbox = Sandbox::new();
-    sandbox.write("board", BOARD);
-    let check =
-        |title: &str| sandbox.feed("check black-white board -", &format!("{title}\n{SHIFTS}"));
+    let dir = TestDir::new();
+    dir.write("board", BOARD);
+    let check = |title: &str| dir.feed("check black-white board -", &format!("{title}\n{SHIFTS}"));
     for title in ["Shifts: 5", "5 moves", "Answer = 5", "Number of shifts: 5\n2", "N = 5\n2"] {
         check(title).exits(1).prints("the count is 5, but the list has 2 shifts");
     }
@@ -94,31 +93,31 @@ fn a_count_in_a_title_binds_the_shifts() {
 
 #[test]
 fn a_mistyped_answer_is_no_title() {
-    let sandbox = Sandbox::new();
-    sandbox.write("garden", GARDEN);
+    let dir = TestDir::new();
+    dir.write("garden", GARDEN);
     for extra in ["Atmost 5 rose(s) trampled.", "Ta most 5 roses", "5 roses trampled.", "5"] {
         let answer = format!("{extra}\nAt most 1 rose(s) trampled.\n");
-        sandbox.feed("check roses garden -", &answer).exits(1).prints("line 1, ");
+        dir.feed("check roses garden -", &answer).exits(1).prints("line 1, ");
     }
 }
 
 #[test]
 fn an_input_with_no_case_passes_no_answer() {
-    let sandbox = Sandbox::new();
-    sandbox.write("empty", "0\n").write("nothing", "");
+    let dir = TestDir::new();
+    dir.write("empty", "0\n").write("nothing", "");
     for puzzle in ["roses", "centipedes"] {
-        sandbox.run(&format!("check {puzzle} empty nothing")).exits(2).says("before the closing 0");
+        dir.run(&format!("check {puzzle} empty nothing")).exits(2).says("before the closing 0");
     }
 }
 
 #[test]
 fn check_gives_the_warnings_that_solve_gives() {
-    let sandbox = Sandbox::new();
-    sandbox.write("joined", format!("{GARDEN}0\n{GARDEN}0\n"));
-    let solved = sandbox.run("solve roses joined").exits(0).says("text after the closing 0");
-    assert_eq!(sandbox.feed("check roses joined -", &solved.out).exits(0).err, solved.err);
+    let dir = TestDir::new();
+    dir.write("joined", format!("{GARDEN}0\n{GARDEN}0\n"));
+    let solved = dir.run("solve roses joined").exits(0).says("text after the closing 0");
+    assert_eq!(dir.feed("check roses joined -", &solved.out).exits(0).err, solved.err);
 
-    sandbox.write("board", BOARD).write("start", format!("Best\n{SHIFTS}"));
-    let started = sandbox.run("solve black-white board --from start --iterations 0").exits(0);
-    sandbox.run("check black-white board start").says(&started.says("for left out").err);
+    dir.write("board", BOARD).write("start", format!("Best\n{SHIFTS}"));
+    let started = dir.run("solve black-white board --from start --iterations 0").exits(0);
+    dir.run("check black-white board start").says(&started.says("for left out").err);
 }

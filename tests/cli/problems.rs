@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::test_dir::TestDir;
 
 /// The input is a number and its parity. Any answer from that number up is right, and is its score.
 pub const PROBLEM: &str = r#"name = "least"
@@ -16,44 +16,43 @@ if [ "$given" -ge "$least" ] 2>/dev/null; then echo "Score = $given"
 else echo "Score = 0"; echo "expected $least or more"; fi"#;
 
 /// With the problem in `p/`, so that its paths are not the solver's.
-pub fn with_problem(more_keys: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox
-        .write("p/least.toml", format!("{PROBLEM}{more_keys}"))
+pub fn with_problem(more_keys: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("p/least.toml", format!("{PROBLEM}{more_keys}"))
         .write("p/gen.sh", "echo $1 $(($1 % 2))")
         .write("p/score.sh", SCORER)
         .write("solver.sh", "read least _; echo $((least + ${EXTRA:-0}))");
-    sandbox
+    dir
 }
 
 /// In the order of the cases.
-pub fn results(sandbox: &Sandbox, run: &str) -> Vec<Value> {
-    let lines = sandbox.read(&format!("{run}/results.jsonl"));
+pub fn results(dir: &TestDir, run: &str) -> Vec<Value> {
+    let lines = dir.read(&format!("{run}/results.jsonl"));
     let mut records: Vec<Value> =
         lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     records.sort_by_key(|record| record["index"].as_u64());
     records
 }
 
-pub fn column(sandbox: &Sandbox, run: &str, field: &str) -> Value {
-    results(sandbox, run).iter_mut().map(|record| record[field].take()).collect()
+pub fn column(dir: &TestDir, run: &str, field: &str) -> Value {
+    results(dir, run).iter_mut().map(|record| record[field].take()).collect()
 }
 
 const RUN: &str = "run p/least.toml --seeds 1-3 --out run -- sh solver.sh";
 
 #[test]
 fn scores_verdicts_and_variables_are_recorded() {
-    let sandbox = with_problem("parameters = [\"n\", \"odd\"]");
+    let dir = with_problem("parameters = [\"n\", \"odd\"]");
     let solver = r#"read least _; echo "[DATA] name = c$GRIDWRIGHT_CASE" >&2
         case $least in 1) echo 10;; 2) echo 1;; 3) echo 20; exit 4;; esac"#;
-    let ran = sandbox.write("solver.sh", solver).run(RUN).exits(0);
+    let ran = dir.write("solver.sh", solver).run(RUN).exits(0);
     assert_eq!(ran.out, "3 cases: 1 accepted, 2 failed, mean score 10 where accepted\n");
-    assert_eq!(column(&sandbox, "run", "verdict"), json!(["accepted", "wrong", "crashed"]));
-    assert_eq!(column(&sandbox, "run", "detail"), json!(["", "expected 2 or more", "exit code 4"]));
-    assert_eq!(column(&sandbox, "run", "variables")[2], json!({"n": 3, "odd": 1, "name": "c0003"}));
+    assert_eq!(column(&dir, "run", "verdict"), json!(["accepted", "wrong", "crashed"]));
+    assert_eq!(column(&dir, "run", "detail"), json!(["", "expected 2 or more", "exit code 4"]));
+    assert_eq!(column(&dir, "run", "variables")[2], json!({"n": 3, "odd": 1, "name": "c0003"}));
 
-    std::fs::remove_dir_all(sandbox.path("p")).unwrap();
-    sandbox.run("report run --by odd").exits(0).prints("odd");
+    std::fs::remove_dir_all(dir.path("p")).unwrap();
+    dir.run("report run --by odd").exits(0).prints("odd");
 }
 
 #[test]
@@ -66,9 +65,9 @@ fn what_means_failure_can_be_chosen() {
         ("failure_score = -1", "echo Score = -1", "wrong", 0.0),
         ("failure_exits = [1]", "exit 1", "wrong", 0.0),
     ] {
-        let sandbox = with_problem(keys);
-        sandbox.write("p/score.sh", scorer).output(RUN);
-        let record = &results(&sandbox, "run")[0];
+        let dir = with_problem(keys);
+        dir.write("p/score.sh", scorer).output(RUN);
+        let record = &results(&dir, "run")[0];
         assert_eq!(
             (&record["verdict"], &record["score"]),
             (&json!(verdict), &json!(score)),
@@ -79,18 +78,18 @@ fn what_means_failure_can_be_chosen() {
 
 #[test]
 fn each_case_has_a_folder_of_its_own_and_keeps_its_picture() {
-    let sandbox = with_problem("");
+    let dir = with_problem("");
     let scorer =
         r#"[ -z "$(ls)" ] || exit 1; pwd > vis.html; cat "$1" >> vis.html; echo Score = 1"#;
-    sandbox.write("p/score.sh", scorer).output(&RUN.replace("--out", "--jobs 2 --out"));
-    assert_eq!(column(&sandbox, "run", "picture"), json!(["html", "html", "html"]));
+    dir.write("p/score.sh", scorer).output(&RUN.replace("--out", "--jobs 2 --out"));
+    assert_eq!(column(&dir, "run", "picture"), json!(["html", "html", "html"]));
     for (case, input) in [("0001", "1 1\n"), ("0003", "3 1\n")] {
-        let picture = sandbox.read(&format!("run/cases/{case}.html"));
+        let picture = dir.read(&format!("run/cases/{case}.html"));
         let (folder, rest) = picture.split_once('\n').unwrap();
         assert_eq!(rest, input);
         assert!(!std::fs::exists(folder).unwrap());
     }
-    assert!(!sandbox.path("vis.html").exists() && !sandbox.path("p/vis.html").exists());
+    assert!(!dir.path("vis.html").exists() && !dir.path("p/vis.html").exists());
 }
 
 #[test]
@@ -104,39 +103,31 @@ fn a_broken_tool_is_the_problems_fault() {
         ("score", "sleep 600", "scorer did not finish within 2s"),
         ("score", "echo 12 points", "scorer printed no `Score = NUMBER`: 12 points"),
     ] {
-        let sandbox = with_problem(if script.contains("sleep") { "tool_time = 2" } else { "" });
-        sandbox.write(&format!("p/{tool}.sh"), script);
-        sandbox
-            .run(&RUN.replace("1-3", "1"))
+        let dir = with_problem(if script.contains("sleep") { "tool_time = 2" } else { "" });
+        dir.write(&format!("p/{tool}.sh"), script);
+        dir.run(&RUN.replace("1-3", "1"))
             .exits(2)
             .says(&format!("the problem's {reason}"))
             .prints("0 failed");
-        assert_eq!(sandbox.read("run/results.jsonl"), "");
-        sandbox.run("report run").exits(0).prints(reason);
+        assert_eq!(dir.read("run/results.jsonl"), "");
+        dir.run("report run").exits(0).prints(reason);
     }
 }
 
 #[test]
 fn a_case_that_was_not_judged_is_tried_again_and_a_hopeless_run_stops() {
-    let sandbox = with_problem("");
-    let flag = sandbox.path("broken");
+    let dir = with_problem("");
+    let flag = dir.path("broken");
     let scorer =
         format!("[ -e {} -a $GRIDWRIGHT_CASE = 0002 ] && exit 1; echo Score = 4", flag.display());
-    sandbox.write("p/score.sh", scorer).write("broken", "");
-    sandbox.run(RUN).exits(2).prints("2 accepted, 0 failed, 1 not judged, mean score 4");
+    dir.write("p/score.sh", scorer).write("broken", "");
+    dir.run(RUN).exits(2).prints("2 accepted, 0 failed, 1 not judged, mean score 4");
     std::fs::remove_file(flag).unwrap();
-    sandbox.run(RUN).exits(0).prints("3 cases (2 recorded earlier): 3 accepted");
-    assert!(!sandbox.path("run/unjudged.jsonl").exists());
+    dir.run(RUN).exits(0).prints("3 cases (2 recorded earlier): 3 accepted");
+    assert!(!dir.path("run/unjudged.jsonl").exists());
 
-    sandbox
-        .write("p/score.sh", "exit 1")
-        .run(RUN)
-        .exits(2)
-        .says("the problem's tools have changed");
-    sandbox
-        .run("run p/least.toml --seeds 1-100000 -- true")
-        .exits(2)
-        .says("each of the first 8 cases");
+    dir.write("p/score.sh", "exit 1").run(RUN).exits(2).says("the problem's tools have changed");
+    dir.run("run p/least.toml --seeds 1-100000 -- true").exits(2).says("each of the first 8 cases");
 }
 
 #[test]
@@ -148,33 +139,32 @@ fn a_mistake_in_the_file_is_named_before_anything_is_recorded() {
         ("objective", "# objective", "needs `objective`"),
         ("generate", "# generate", "give --inputs"),
     ] {
-        let sandbox = with_problem("");
-        sandbox.write("p/least.toml", PROBLEM.replace(old, new)).run(RUN).exits(2).says(cause);
-        assert!(!sandbox.path("run").exists());
+        let dir = with_problem("");
+        dir.write("p/least.toml", PROBLEM.replace(old, new)).run(RUN).exits(2).says(cause);
+        assert!(!dir.path("run").exists());
     }
-    let sandbox = with_problem("");
-    sandbox.write("p/least.toml", format!("\u{feff}{}", PROBLEM.replace('\n', "\r\n"))).output(RUN);
-    sandbox.run("run p/least.toml --seeds 1 --size 3 -- true").exits(2).says("built-in");
-    sandbox.run("run p/least.toml --seeds 1").exits(2).says("give your solver");
+    let dir = with_problem("");
+    dir.write("p/least.toml", format!("\u{feff}{}", PROBLEM.replace('\n', "\r\n"))).output(RUN);
+    dir.run("run p/least.toml --seeds 1 --size 3 -- true").exits(2).says("built-in");
+    dir.run("run p/least.toml --seeds 1").exits(2).says("give your solver");
 }
 
 #[test]
 fn inputs_limits_and_shards_work_as_for_a_puzzle() {
-    let sandbox = with_problem("");
-    sandbox.write("in/a.txt", "5 1\n").write("in/b/c.txt", "7 1\n");
+    let dir = with_problem("");
+    dir.write("in/a.txt", "5 1\n").write("in/b/c.txt", "7 1\n");
     for shard in [0, 1] {
-        sandbox.output(&format!(
+        dir.output(&format!(
             "run p/least.toml --inputs in --out s{shard} --shard {shard}/2 -- sh solver.sh"
         ));
     }
-    let runs = sandbox.json("report s0 s1 --json")["runs"].take();
+    let runs = dir.json("report s0 s1 --json")["runs"].take();
     assert_eq!((runs.as_array().unwrap().len(), &runs[0]["mean_score"]), (1, &json!(6.0)));
     assert_eq!(runs[0]["cases"][1]["variables"], json!({"p1": 7, "p2": 1}));
 
-    sandbox.output("run p/least.toml --inputs in/a.txt --out slow --time 100ms -- sleep 600");
-    assert_eq!(column(&sandbox, "slow", "verdict"), json!(["too_slow"]));
-    sandbox
-        .write("in/d.txt", " \n")
+    dir.output("run p/least.toml --inputs in/a.txt --out slow --time 100ms -- sleep 600");
+    assert_eq!(column(&dir, "slow", "verdict"), json!(["too_slow"]));
+    dir.write("in/d.txt", " \n")
         .run("run p/least.toml --inputs in -- true")
         .exits(2)
         .says("d.txt: this input is empty");
@@ -182,10 +172,9 @@ fn inputs_limits_and_shards_work_as_for_a_puzzle() {
 
 #[test]
 fn init_describes_batch_and_interactive_tools() {
-    let sandbox = Sandbox::new();
-    sandbox.run("init --objective min").exits(2).says("tools");
-    sandbox
-        .write("tools/Cargo.toml", "")
+    let dir = TestDir::new();
+    dir.run("init --objective min").exits(2).says("tools");
+    dir.write("tools/Cargo.toml", "")
         .write("tools/src/bin/gen.rs", "")
         .write("tools/src/bin/vis.rs", "")
         .write("tools/src/bin/tester.rs", "Command::new(\"cargo\").args([\"run\"])")
@@ -194,20 +183,17 @@ fn init_describes_batch_and_interactive_tools() {
         ("gen", "mkdir in; cp \"$1\" in/0000.txt"),
         ("vis", "echo Score = $(cat \"$2\"); echo > vis.html"),
     ] {
-        sandbox.write_program(
-            &format!("tools/target/release/{name}"),
-            &format!("#!/bin/sh\n{script}"),
-        );
+        dir.write_program(&format!("tools/target/release/{name}"), &format!("#!/bin/sh\n{script}"));
     }
-    sandbox.output("init --objective max --time 1m");
-    sandbox.output("run problem.toml --seeds 7,9 --out run -- cat");
-    assert_eq!(column(&sandbox, "run", "score"), json!([7.0, 9.0]));
-    assert_eq!(column(&sandbox, "run", "variables"), json!([{"n": 7}, {"n": 9}]));
-    sandbox.run("init --objective min").exits(2).says("exists");
+    dir.output("init --objective max --time 1m");
+    dir.output("run problem.toml --seeds 7,9 --out run -- cat");
+    assert_eq!(column(&dir, "run", "score"), json!([7.0, 9.0]));
+    assert_eq!(column(&dir, "run", "variables"), json!([{"n": 7}, {"n": 9}]));
+    dir.run("init --objective min").exits(2).says("exists");
 
-    sandbox.write("tools/src/bin/tester.rs", "Command::new(command).args(args)");
-    sandbox.output("init --objective min -o other.toml");
-    let file = sandbox.read("other.toml");
+    dir.write("tools/src/bin/tester.rs", "Command::new(command).args(args)");
+    dir.output("init --objective min -o other.toml");
+    let file = dir.read("other.toml");
     assert!(
         file.contains("\ntester = ")
             && file.contains("\nvisualize = ")

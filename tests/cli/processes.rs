@@ -2,27 +2,26 @@
 
 use serde_json::Value;
 
-use crate::sandbox::{Ran, Sandbox, signal, wait_until};
+use crate::test_dir::{Ran, TestDir, signal, wait_until};
 
 const SOLVE: &str = "\"$GRIDWRIGHT\" solve roses";
 
 /// Runs a shell script as the solver of one input, and returns its record.
-fn record_of(sandbox: &Sandbox, flags: &str, script: &str) -> Value {
-    sandbox
-        .write("solver.sh", script)
+fn record_of(dir: &TestDir, flags: &str, script: &str) -> Value {
+    dir.write("solver.sh", script)
         .output(&format!("run roses --seeds 1 --out run {flags} -- sh solver.sh"));
-    serde_json::from_str(&sandbox.read("run/results.jsonl")).unwrap()
+    serde_json::from_str(&dir.read("run/results.jsonl")).unwrap()
 }
 
 fn verdict_of(flags: &str, script: &str) -> Value {
-    record_of(&Sandbox::new(), flags, script)["verdict"].take()
+    record_of(&TestDir::new(), flags, script)["verdict"].take()
 }
 
 /// One child in the solver's process group, and an orphan in a session of its own.
 const BREED: &str = "sleep 600 & echo $! >> pids; (setsid sleep 600 & echo $! >> pids)";
 
-fn survivors(sandbox: &Sandbox) -> usize {
-    let pids = sandbox.read("pids");
+fn survivors(dir: &TestDir) -> usize {
+    let pids = dir.read("pids");
     assert_eq!(pids.lines().count(), 2);
     pids.lines().filter(|pid| std::fs::exists(format!("/proc/{pid}")).unwrap()).count()
 }
@@ -48,40 +47,40 @@ fn no_descendant_outlives_its_case() {
     for (flags, ending, verdict) in
         [("--time 1s", "wait", "too_slow"), ("--time 60s", SOLVE, "accepted")]
     {
-        let sandbox = Sandbox::new();
-        assert_eq!(record_of(&sandbox, flags, &format!("{BREED}; {ending}"))["verdict"], verdict);
-        assert_eq!(survivors(&sandbox), 0);
+        let dir = TestDir::new();
+        assert_eq!(record_of(&dir, flags, &format!("{BREED}; {ending}"))["verdict"], verdict);
+        assert_eq!(survivors(&dir), 0);
     }
 }
 
 #[test]
 fn no_descendant_outlives_an_interrupted_or_killed_runner() {
     for name in ["INT", "KILL"] {
-        let sandbox = Sandbox::new();
-        let runner = sandbox
+        let dir = TestDir::new();
+        let runner = dir
             .write("solver.sh", format!("{BREED}; wait"))
             .start("run roses --seeds 1 --out run --time 1h -- sh solver.sh");
-        wait_until(|| sandbox.read("pids").lines().count() == 2);
+        wait_until(|| dir.read("pids").lines().count() == 2);
         signal(&runner, name);
         let ran = Ran::of(runner);
-        assert_eq!((ran.code, survivors(&sandbox)), ((name == "INT").then_some(130), 0));
-        assert_eq!(sandbox.read("run/results.jsonl"), "", "an interrupted case has no verdict");
+        assert_eq!((ran.code, survivors(&dir)), ((name == "INT").then_some(130), 0));
+        assert_eq!(dir.read("run/results.jsonl"), "", "an interrupted case has no verdict");
     }
 }
 
 #[test]
 fn floods_are_cut_off_and_do_not_fill_the_disk() {
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     assert_eq!(
-        record_of(&sandbox, "--time 60s --output-limit 1MB", "yes")["verdict"],
+        record_of(&dir, "--time 60s --output-limit 1MB", "yes")["verdict"],
         "too_much_output"
     );
-    assert!(sandbox.read("run/cases/0001.out").len() <= 65_536);
+    assert!(dir.read("run/cases/0001.out").len() <= 65_536);
 
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     let chatty = format!("echo first >&2; yes | head -c 5000000 >&2; echo last >&2; {SOLVE}");
-    assert_eq!(record_of(&sandbox, "--time 60s", &chatty)["verdict"], "accepted");
-    let kept = sandbox.read("run/cases/0001.err");
+    assert_eq!(record_of(&dir, "--time 60s", &chatty)["verdict"], "accepted");
+    let kept = dir.read("run/cases/0001.err");
     assert!(kept.len() <= 65_536 && kept.starts_with("first\n") && kept.ends_with("last\n"));
 }
 
@@ -104,50 +103,43 @@ fn memory_is_resident_and_summed_over_children() {
 
 #[test]
 fn parallel_cases_are_each_charged_their_own_usage() {
-    let sandbox = Sandbox::new();
-    sandbox.write("inputs/heavy.txt", "1\nP\n").write("inputs/light.txt", "3\n...\n.P.\n...\n");
+    let dir = TestDir::new();
+    dir.write("inputs/heavy.txt", "1\nP\n").write("inputs/light.txt", "3\n...\n.P.\n...\n");
     let script = "read side; if [ $side = 1 ]; then dd if=/dev/zero of=/dev/null bs=80M count=9; touch done; else until [ -e done ]; do sleep 0.1; done; fi";
-    sandbox
-        .write("solver.sh", script)
+    dir.write("solver.sh", script)
         .output("run roses --inputs inputs --out run --jobs 2 --time 60s -- sh solver.sh");
-    let cases = sandbox.json("report run --json")["runs"][0]["cases"].take();
+    let cases = dir.json("report run --json")["runs"][0]["cases"].take();
     let peak = |index: usize| cases[index]["peak_bytes"].as_u64().unwrap() >> 20;
     assert!(peak(0) >= 80 && peak(1) < 40, "{cases}");
 }
 
 #[test]
 fn the_command_is_run_as_given_without_a_shell() {
-    let sandbox = Sandbox::new();
-    sandbox.output("run roses --seeds 1 --out run -- echo $HOME;touch *");
-    assert_eq!(sandbox.read("run/cases/0001.out"), "$HOME;touch *\n");
-    sandbox
-        .run("run roses --seeds 1 --out typo -- ./no-such-solver")
-        .exits(2)
-        .says("no such program");
-    assert!(!sandbox.path("typo").exists());
+    let dir = TestDir::new();
+    dir.output("run roses --seeds 1 --out run -- echo $HOME;touch *");
+    assert_eq!(dir.read("run/cases/0001.out"), "$HOME;touch *\n");
+    dir.run("run roses --seeds 1 --out typo -- ./no-such-solver").exits(2).says("no such program");
+    assert!(!dir.path("typo").exists());
 }
 
-fn shell(sandbox: &Sandbox, script: &str) -> Ran {
-    Ran::of(sandbox.command("bash").args(["-c", script]).spawn().unwrap())
+fn shell(dir: &TestDir, script: &str) -> Ran {
+    Ran::of(dir.command("bash").args(["-c", script]).spawn().unwrap())
 }
 
 #[test]
 fn no_descendant_outlives_a_killed_supervisor() {
-    let sandbox = Sandbox::new();
-    sandbox.write("solver.sh", format!("{BREED}; kill -KILL $PPID; wait"));
-    sandbox
-        .run("run roses --seeds 1 --out run --time 1h -- sh solver.sh")
-        .exits(2)
-        .says("supervisor");
-    assert_eq!(survivors(&sandbox), 0);
-    assert_eq!(sandbox.read("run/results.jsonl"), "");
+    let dir = TestDir::new();
+    dir.write("solver.sh", format!("{BREED}; kill -KILL $PPID; wait"));
+    dir.run("run roses --seeds 1 --out run --time 1h -- sh solver.sh").exits(2).says("supervisor");
+    assert_eq!(survivors(&dir), 0);
+    assert_eq!(dir.read("run/results.jsonl"), "");
 }
 
 #[test]
 fn the_stack_may_take_all_the_memory() {
-    let sandbox = Sandbox::new();
-    record_of(&sandbox, "--time 60s --memory 64MB", "ulimit -s");
-    let kilobytes = sandbox.read("run/cases/0001.out");
+    let dir = TestDir::new();
+    record_of(&dir, "--time 60s --memory 64MB", "ulimit -s");
+    let kilobytes = dir.read("run/cases/0001.out");
     assert!(kilobytes.trim().parse().unwrap_or(u64::MAX) >= 65_536, "{kilobytes}");
 }
 
@@ -156,7 +148,7 @@ fn pages_that_forked_children_share_count_once() {
     let fill = "text=$(head -c 20000000 /dev/zero | tr '\\0' x)";
     let forks = "for child in $(seq 12); do (sleep 1; true) & done; wait";
     let record = record_of(
-        &Sandbox::new(),
+        &TestDir::new(),
         "--time 60s --memory 150MB",
         &format!("{fill}; {forks}; {SOLVE}"),
     );
@@ -165,46 +157,45 @@ fn pages_that_forked_children_share_count_once() {
 
 #[test]
 fn a_slow_solver_is_told_by_how_much() {
-    let record = record_of(&Sandbox::new(), "--time 3s", "sleep 3.1");
+    let record = record_of(&TestDir::new(), "--time 3s", "sleep 3.1");
     let took = record["wall_ms"].as_f64().unwrap().ceil();
     let detail = format!("more than 3000 ms: took {took} ms, {} ms too long", took - 3000.0);
     assert_eq!((&record["verdict"], &record["detail"]), (&"too_slow".into(), &detail.into()));
 
-    let record = record_of(&Sandbox::new(), "--time 100ms", "sleep 600");
+    let record = record_of(&TestDir::new(), "--time 100ms", "sleep 600");
     assert!(record["detail"].as_str().unwrap().contains("still running at"), "{record}");
 }
 
 #[test]
 fn an_ignored_sigchld_hides_no_exit_code() {
-    let sandbox = Sandbox::new();
-    sandbox.write("solver.sh", "exit 3");
+    let dir = TestDir::new();
+    dir.write("solver.sh", "exit 3");
     let run = "trap '' CHLD; exec \"$GRIDWRIGHT\" run roses --seeds 1 --out run --time 60s --build true -- sh solver.sh";
-    shell(&sandbox, run).exits(0);
-    assert!(sandbox.read("run/results.jsonl").contains("\"exit code 3\""));
+    shell(&dir, run).exits(0);
+    assert!(dir.read("run/results.jsonl").contains("\"exit code 3\""));
 }
 
 #[test]
 fn too_many_jobs_are_refused_before_any_solver_is_blamed() {
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     let run = "\"$GRIDWRIGHT\" run roses --seeds 1-1000 --jobs 1000 --out run -- true";
     // Too few open files for the supervisors, and a thread's stack that cannot be had.
     for shortage in ["ulimit -n 40", "export RUST_MIN_STACK=$((1 << 60))"] {
-        shell(&sandbox, &format!("{shortage}; {run}")).exits(2).says("Try a smaller --jobs");
-        assert_eq!(sandbox.read("run/results.jsonl"), "");
+        shell(&dir, &format!("{shortage}; {run}")).exits(2).says("Try a smaller --jobs");
+        assert_eq!(dir.read("run/results.jsonl"), "");
     }
 }
 
 #[test]
 fn a_command_that_cannot_start_gets_advice_that_helps() {
-    let sandbox = Sandbox::new();
-    sandbox
-        .write("main.cpp", "int main() {}")
+    let dir = TestDir::new();
+    dir.write("main.cpp", "int main() {}")
         .write("main.py", "print(1)")
         .write("plain", "#!/bin/sh\n");
-    sandbox.write_program("crlf.py", "#!/usr/bin/env python3\r\nprint(1)\r\n");
-    sandbox.write_program("marked.cpp", "int main() {}");
-    sandbox.write_program("lost", "#!/no/such/interpreter\n");
-    sandbox.write_program("here", "#!/bin/sh\n");
+    dir.write_program("crlf.py", "#!/usr/bin/env python3\r\nprint(1)\r\n");
+    dir.write_program("marked.cpp", "int main() {}");
+    dir.write_program("lost", "#!/no/such/interpreter\n");
+    dir.write_program("here", "#!/bin/sh\n");
     for (command, advice) in [
         ("main.cpp", "c++ -O2 -o solver main.cpp"),
         ("./marked.cpp", "compile it"),
@@ -214,21 +205,21 @@ fn a_command_that_cannot_start_gets_advice_that_helps() {
         ("./plain", "chmod +x ./plain"),
         ("here", "try ./here"),
     ] {
-        sandbox.run(&format!("run roses --seeds 1 -- {command}")).exits(2).says(advice);
+        dir.run(&format!("run roses --seeds 1 -- {command}")).exits(2).says(advice);
     }
-    assert!(!sandbox.path("runs").exists());
+    assert!(!dir.path("runs").exists());
 }
 
 #[test]
 fn a_solver_dies_even_if_the_runner_and_its_supervisor_are_killed_together() {
-    let sandbox = Sandbox::new();
-    sandbox.write("solver.sh", "echo $PPID $$ > pids; exec sleep 600");
-    let runner = sandbox.start("run roses --seeds 1 --out run --time 1h -- sh solver.sh");
-    wait_until(|| sandbox.read("pids").ends_with('\n'));
-    let pids = sandbox.read("pids");
+    let dir = TestDir::new();
+    dir.write("solver.sh", "echo $PPID $$ > pids; exec sleep 600");
+    let runner = dir.start("run roses --seeds 1 --out run --time 1h -- sh solver.sh");
+    wait_until(|| dir.read("pids").ends_with('\n'));
+    let pids = dir.read("pids");
     let (supervisor, solver) = pids.trim().split_once(' ').unwrap();
     signal(&runner, "STOP");
-    shell(&sandbox, &format!("kill -KILL {supervisor} {}", runner.id())).exits(0);
+    shell(&dir, &format!("kill -KILL {supervisor} {}", runner.id())).exits(0);
     Ran::of(runner);
     // A process that has ended has no command line, even before it is reaped.
     wait_until(|| std::fs::read(format!("/proc/{solver}/cmdline")).unwrap_or_default().is_empty());

@@ -6,13 +6,13 @@ mod ranking;
 
 use serde_json::json;
 
-use crate::sandbox::Sandbox;
+use crate::test_dir::TestDir;
 
 const MANIFEST: &str = include_str!("../fixtures/format-1/run.json");
 const RESULTS: &str = include_str!("../fixtures/format-1/results.jsonl");
 
 /// A run over the fixture's first inputs, with these counts of shifts; 0 is a wrong answer.
-fn invent(sandbox: &Sandbox, name: &str, costs: &[u64]) {
+fn invent(dir: &TestDir, name: &str, costs: &[u64]) {
     let lines = RESULTS.lines().zip(costs).map(|(line, &cost)| {
         let mut record: serde_json::Value = serde_json::from_str(line).unwrap();
         record["detail"] = json!("<script>\u{1b}[31m");
@@ -23,17 +23,16 @@ fn invent(sandbox: &Sandbox, name: &str, costs: &[u64]) {
         };
         format!("{record}\n")
     });
-    sandbox
-        .write(&format!("{name}/run.json"), MANIFEST)
+    dir.write(&format!("{name}/run.json"), MANIFEST)
         .write(&format!("{name}/results.jsonl"), lines.collect::<String>());
 }
 
 /// Users keep their runs: this fixture must open, whole, in every later release.
 #[test]
 fn a_run_in_format_1_opens_whole() {
-    let sandbox = Sandbox::new();
-    sandbox.write("old/run.json", MANIFEST).write("old/results.jsonl", RESULTS);
-    let run = sandbox.json("report old --json")["runs"][0].take();
+    let dir = TestDir::new();
+    dir.write("old/run.json", MANIFEST).write("old/results.jsonl", RESULTS);
+    let run = dir.json("report old --json")["runs"][0].take();
     assert_eq!(
         (&run["planned"], &run["recorded"], run["verdicts"].as_object().unwrap().len()),
         (&json!(8), &json!(7), 7)
@@ -47,28 +46,26 @@ fn a_run_in_format_1_opens_whole() {
 
 #[test]
 fn a_newer_or_damaged_record_is_refused() {
-    let sandbox = Sandbox::new();
-    sandbox
-        .write("new/run.json", MANIFEST.replace("\"format\": 1", "\"format\": 2"))
+    let dir = TestDir::new();
+    dir.write("new/run.json", MANIFEST.replace("\"format\": 1", "\"format\": 2"))
         .run("report new")
         .exits(2)
         .says("needs a newer");
-    sandbox
-        .write("bad/run.json", MANIFEST)
+    dir.write("bad/run.json", MANIFEST)
         .write("bad/results.jsonl", format!("oops\n{RESULTS}"))
         .run("report bad")
         .exits(2)
         .says("line 1 is damaged");
-    sandbox.run("report nowhere").exits(2).says("no run is recorded");
+    dir.run("report nowhere").exits(2).says("no run is recorded");
 }
 
 #[test]
 fn a_pair_of_runs_is_told_from_noise() {
-    let sandbox = Sandbox::new();
-    invent(&sandbox, "base", &[8, 8, 8, 8]);
-    invent(&sandbox, "better", &[4, 5, 4, 3]);
-    invent(&sandbox, "mixed", &[7, 8, 9, 0]);
-    let report = sandbox.json("report base better mixed --json");
+    let dir = TestDir::new();
+    invent(&dir, "base", &[8, 8, 8, 8]);
+    invent(&dir, "better", &[4, 5, 4, 3]);
+    invent(&dir, "mixed", &[7, 8, 9, 0]);
+    let report = dir.json("report base better mixed --json");
     let tally = |index: usize| {
         ["wins", "ties", "losses"].map(|field| report["pairs"][index][field].as_u64().unwrap())
     };
@@ -78,20 +75,19 @@ fn a_pair_of_runs_is_told_from_noise() {
     assert!((difference["low"].as_f64().unwrap() - 2.701).abs() < 0.001);
     assert_eq!(report["runs"][0]["relative_score"], 50.0);
     assert_eq!(report["runs"][2]["worst"][0]["case"], "0004");
-    sandbox
-        .run("report base better")
+    dir.run("report base better")
         .prints("score +4.000 (95% confidence interval +2.701 to +5.299): better");
-    sandbox.run("report base mixed").prints("within noise").prints("mixed failed: 1 wrong");
+    dir.run("report base mixed").prints("within noise").prints("mixed failed: 1 wrong");
 }
 
 #[cfg(unix)]
 #[test]
 fn names_and_solver_output_stay_text() {
-    let sandbox = Sandbox::new();
-    invent(&sandbox, "<img>\u{7}", &[5, 0]);
-    assert!(!sandbox.output("report <img>\u{7}").contains(['\u{1b}', '\u{7}']));
-    sandbox.output("report <img>\u{7} <img>\u{7} --html page.html");
-    let page = sandbox.read("page.html");
+    let dir = TestDir::new();
+    invent(&dir, "<img>\u{7}", &[5, 0]);
+    assert!(!dir.output("report <img>\u{7}").contains(['\u{1b}', '\u{7}']));
+    dir.output("report <img>\u{7} <img>\u{7} --html page.html");
+    let page = dir.read("page.html");
     assert!(
         page.contains("&lt;img&gt;") && page.contains("&lt;script&gt;") && page.contains("<svg")
     );

@@ -5,11 +5,11 @@ use std::fmt::Display;
 use gridwright::{centipedes, roses};
 use sha1::{Digest, Sha1};
 
-use crate::sandbox::Sandbox;
+use crate::test_dir::TestDir;
 
 #[test]
 fn seeds_give_the_released_bytes() {
-    let folder = Sandbox::new();
+    let folder = TestDir::new();
     let pins = include_str!("../fixtures/generated.sha1").lines();
     for pin in pins.filter(|line| !line.starts_with('#')) {
         let (expected, arguments) = pin.split_once(' ').unwrap();
@@ -24,7 +24,7 @@ fn the_library_generates_what_the_command_does() {
     fn text(cases: impl Iterator<Item = impl Display>) -> String {
         cases.take(100).map(|case| case.to_string()).collect()
     }
-    let generated = |puzzle| Sandbox::new().output(&format!("gen {puzzle} --seed 3 --cases 100"));
+    let generated = |puzzle| TestDir::new().output(&format!("gen {puzzle} --seed 3 --cases 100"));
     assert_eq!(text(roses::generate(3)) + "0\n", generated("roses"));
     assert_eq!(text(centipedes::generate(3)), generated("centipedes"));
 }

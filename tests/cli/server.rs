@@ -6,7 +6,7 @@ use std::process::Child;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::test_dir::TestDir;
 
 pub struct Server {
     child: Child,
@@ -21,7 +21,7 @@ pub struct Reply {
 }
 
 /// Records a run of eight seeds in `runs/`, the first with these shifts; 0 is a wrong answer.
-pub fn record_run(sandbox: &Sandbox, name: &str, costs: &[u64]) {
+pub fn record_run(dir: &TestDir, name: &str, costs: &[u64]) {
     let line = |(index, &cost): (usize, &u64)| {
         let is_wrong = cost == 0;
         let record = json!({
@@ -35,14 +35,13 @@ pub fn record_run(sandbox: &Sandbox, name: &str, costs: &[u64]) {
         format!("{record}\n")
     };
     let results: String = costs.iter().enumerate().map(line).collect();
-    sandbox
-        .write(&format!("runs/{name}/run.json"), include_str!("../fixtures/format-1/run.json"))
+    dir.write(&format!("runs/{name}/run.json"), include_str!("../fixtures/format-1/run.json"))
         .write(&format!("runs/{name}/results.jsonl"), results);
 }
 
 impl Server {
-    pub fn start(sandbox: &Sandbox, arguments: &str) -> Self {
-        let mut server = Self { child: sandbox.start(arguments), port: 0 };
+    pub fn start(dir: &TestDir, arguments: &str) -> Self {
+        let mut server = Self { child: dir.start(arguments), port: 0 };
         let mut line = String::new();
         BufReader::new(server.child.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let port = line.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.strip_suffix("/\n"));

@@ -2,34 +2,34 @@
 
 use serde_json::json;
 
-use crate::sandbox::{Sandbox, wait_until};
 use crate::server::{Server, record_run};
+use crate::test_dir::{TestDir, wait_until};
 
 const BOARD: &str = "3\nX..\n...\nX..\n";
 
-fn served(runs: &[(&str, &[u64])]) -> (Sandbox, Server) {
-    let sandbox = Sandbox::new();
+fn served(runs: &[(&str, &[u64])]) -> (TestDir, Server) {
+    let dir = TestDir::new();
     for (name, costs) in runs {
-        record_run(&sandbox, name, costs);
+        record_run(&dir, name, costs);
     }
-    let server = Server::start(&sandbox, "serve --port 0");
-    (sandbox, server)
+    let server = Server::start(&dir, "serve --port 0");
+    (dir, server)
 }
 
 /// A run of a script on `BOARD`.
 #[cfg(unix)]
-fn run_script(sandbox: &Sandbox, name: &str, script: &str) {
-    sandbox.write("boards/one.txt", BOARD).write(&format!("{name}.sh"), script);
-    sandbox.output(&format!("run black-white --inputs boards --out runs/{name} -- sh {name}.sh"));
+fn run_script(dir: &TestDir, name: &str, script: &str) {
+    dir.write("boards/one.txt", BOARD).write(&format!("{name}.sh"), script);
+    dir.output(&format!("run black-white --inputs boards --out runs/{name} -- sh {name}.sh"));
 }
 
 #[test]
 fn a_wrong_folder_or_a_taken_port_is_named() {
-    let (sandbox, server) = served(&[]);
+    let (dir, server) = served(&[]);
     server.get("/").is(200).has("No runs yet");
-    assert!(!sandbox.path("runs").exists());
-    sandbox.run("serve nowhere --port 0").exits(2).says("nowhere");
-    sandbox.run(&format!("serve --port {}", server.port)).exits(2).says("is in use");
+    assert!(!dir.path("runs").exists());
+    dir.run("serve nowhere --port 0").exits(2).says("nowhere");
+    dir.run(&format!("serve --port {}", server.port)).exits(2).says("is in use");
 }
 
 #[test]
@@ -52,34 +52,34 @@ fn every_view_has_an_address() {
 #[cfg(unix)]
 #[test]
 fn the_latest_sweep_is_ranked() {
-    let (sandbox, server) = served(&[]);
-    sandbox.write("solver.sh", "[ $MODE = solve ] && $GRIDWRIGHT solve roses");
-    sandbox.output("run roses --seeds 1-2 --time 1m --sweep MODE=fail,solve -- sh solver.sh");
+    let (dir, server) = served(&[]);
+    dir.write("solver.sh", "[ $MODE = solve ] && $GRIDWRIGHT solve roses");
+    dir.output("run roses --seeds 1-2 --time 1m --sweep MODE=fail,solve -- sh solver.sh");
     server.get("/").is(200).has("The latest sweep. </strong>MODE=solve");
 }
 
 #[test]
 fn one_run_can_be_served_alone() {
-    let sandbox = Sandbox::new();
-    record_run(&sandbox, "only", &[8]);
-    Server::start(&sandbox, "serve runs/only/ --port 0").get("/runs/only").is(200).has("0001");
+    let dir = TestDir::new();
+    record_run(&dir, "only", &[8]);
+    Server::start(&dir, "serve runs/only/ --port 0").get("/runs/only").is(200).has("0001");
 }
 
 #[test]
 fn a_page_is_sent_again_only_when_the_records_change() {
-    let (sandbox, server) = served(&[("a", &[8])]);
+    let (dir, server) = served(&[("a", &[8])]);
     let page = server.get("/runs/a").has("1 of 8 cases done");
     let version = page.body.split("data-version=\"").nth(1).unwrap().split('"').next().unwrap();
     let condition = format!("If-None-Match: \"{version}\"\r\n");
     server.send("GET /runs/a", &condition, "").is(304);
-    record_run(&sandbox, "a", &[8, 7]);
+    record_run(&dir, "a", &[8, 7]);
     server.send("GET /runs/a", &condition, "").is(200).has("2 of 8 cases done");
 }
 
 #[test]
 fn a_damaged_record_is_named_and_hides_no_other() {
-    let (sandbox, server) = served(&[("sound", &[8]), ("torn", &[8]), ("blank", &[8])]);
-    sandbox.write("runs/torn/results.jsonl", "oops\n").write("runs/blank/run.json", "");
+    let (dir, server) = served(&[("sound", &[8]), ("torn", &[8]), ("blank", &[8])]);
+    dir.write("runs/torn/results.jsonl", "oops\n").write("runs/blank/run.json", "");
     let history = server.get("/").is(200).has("href=\"/runs/sound\"").has("2 damaged runs");
     history.has("line 1 is damaged").has("blank");
     server.get("/runs/torn").is(422).has("line 1 is damaged");
@@ -111,11 +111,10 @@ fn other_sites_are_refused() {
 #[cfg(unix)]
 #[test]
 fn nothing_outside_the_records_is_served() {
-    let (sandbox, server) = served(&[("a", &[8, 8])]);
-    sandbox.write("private.in", "private text").write("runs/a/cases/0001.out", "the output");
-    sandbox.write("runs/a/notes.txt", "private text");
-    std::os::unix::fs::symlink(sandbox.path("private.in"), sandbox.path("runs/a/cases/0001.in"))
-        .unwrap();
+    let (dir, server) = served(&[("a", &[8, 8])]);
+    dir.write("private.in", "private text").write("runs/a/cases/0001.out", "the output");
+    dir.write("runs/a/notes.txt", "private text");
+    std::os::unix::fs::symlink(dir.path("private.in"), dir.path("runs/a/cases/0001.in")).unwrap();
     server.get("/runs/a/cases/0001/output").is(200).has("the output").has_header("text/plain");
     server.get("/runs/a/cases/0001").is(200).has("leads out of").lacks("private text");
     for address in [
@@ -134,8 +133,8 @@ fn nothing_outside_the_records_is_served() {
 
 #[test]
 fn users_text_stays_text() {
-    let (sandbox, server) = served(&[("a", &[0, 8])]);
-    sandbox.write("runs/a/cases/0001.err", "</pre><img>");
+    let (dir, server) = served(&[("a", &[0, 8])]);
+    dir.write("runs/a/cases/0001.err", "</pre><img>");
     server.get("/runs/a").has("&lt;/script&gt;&lt;img&gt;").lacks("<img").lacks("\u{1b}");
     server.get("/runs/a/cases/0001").has("&lt;/pre&gt;").has("0001.out is missing").lacks("<img");
     server.get("/runs/%3Cimg%3E").is(404).lacks("<img");
@@ -145,32 +144,31 @@ fn users_text_stays_text() {
 #[cfg(unix)]
 #[test]
 fn a_case_shows_its_recorded_verdict_and_runs_nothing() {
-    let (sandbox, server) = served(&[]);
+    let (dir, server) = served(&[]);
     run_script(
-        &sandbox,
+        &dir,
         "crash",
         "echo >> started; $GRIDWRIGHT solve black-white; echo why >&2; exit 3",
     );
     server.get("/runs/crash/cases/one").is(200).has("exit code 3").has("why");
     let replay = "/runs/crash/cases/one/replay";
     server.post(replay, &json!({})).is(200).has("Crashed").has("exit code 3");
-    assert_eq!(sandbox.read("started"), "\n");
+    assert_eq!(dir.read("started"), "\n");
 
-    sandbox.write("runs/crash/cases/one.in", "2\nX.\n..\n");
+    dir.write("runs/crash/cases/one.in", "2\nX.\n..\n");
     server.post(replay, &json!({})).is(422).has("changed since the run");
-    std::fs::remove_file(sandbox.path("runs/crash/cases/one.out")).unwrap();
+    std::fs::remove_file(dir.path("runs/crash/cases/one.out")).unwrap();
     server.post(replay, &json!({})).is(404).has("one.out is missing");
 }
 
 #[test]
 fn a_scorers_page_is_sandboxed_however_it_is_opened() {
-    let (sandbox, server) = served(&[("a", &[8])]);
+    let (dir, server) = served(&[("a", &[8])]);
     let problem =
         r#""problem": {"title": "Tour", "objective": "min", "file": "/tour.toml"}, "format""#;
-    sandbox
-        .write("runs/a/run.json", sandbox.read("runs/a/run.json").replace("\"format\"", problem));
-    let results = sandbox.read("runs/a/results.jsonl").replace('{', "{\"picture\":\"html\",");
-    sandbox.write("runs/a/results.jsonl", results).write("runs/a/cases/0001.html", "<h1>tour");
+    dir.write("runs/a/run.json", dir.read("runs/a/run.json").replace("\"format\"", problem));
+    let results = dir.read("runs/a/results.jsonl").replace('{', "{\"picture\":\"html\",");
+    dir.write("runs/a/results.jsonl", results).write("runs/a/cases/0001.html", "<h1>tour");
     server.get("/runs/a/cases/0001").has("sandbox=\"allow-scripts\"").lacks("<h1>tour");
     let picture = server.get("/runs/a/cases/0001/picture").is(200).has("<h1>tour");
     picture.has_header("text/html").has_header("sandbox allow-scripts; default-src 'none'");
@@ -178,8 +176,8 @@ fn a_scorers_page_is_sandboxed_however_it_is_opened() {
 
 #[test]
 fn a_seed_gives_the_input_that_gen_does() {
-    let (sandbox, server) = served(&[]);
-    let input = sandbox.output("gen roses --seed 5 --size 7 --cases 2 --style maze");
+    let (dir, server) = served(&[]);
+    let input = dir.output("gen roses --seed 5 --size 7 --cases 2 --style maze");
     server.get("/puzzles/roses?seed=5&size=7&cases=2&style=maze").has(&format!(">{input}<"));
     server.get("/puzzles/black-white?size=513").has("limit of 512");
     server.get("/puzzles/roses?cases=101").has("1 to 100 gardens");
@@ -212,9 +210,9 @@ fn requests_past_a_limit_are_told_it() {
 
 #[test]
 fn the_solver_streams_answers_that_check_accepts() {
-    let (sandbox, server) = served(&[]);
+    let (dir, server) = served(&[]);
     for puzzle in ["black-white", "roses", "centipedes"] {
-        let input = sandbox.output(&format!("gen {puzzle} --seed 1"));
+        let input = dir.output(&format!("gen {puzzle} --seed 1"));
         let seconds = if puzzle == "black-white" { 0.3 } else { 60.0 };
         let question = json!({"input": input, "seconds": seconds});
         let reply = server.post(&format!("/puzzles/{puzzle}/solve"), &question).is(200);
@@ -224,16 +222,16 @@ fn the_solver_streams_answers_that_check_accepts() {
         let last = lines.last().unwrap()["end"]["answer"].as_str().unwrap();
         assert_eq!(better.clone().next().is_some(), puzzle == "black-white");
         for answer in better.chain([last]) {
-            sandbox.write("input", &input).write("answer", answer);
-            sandbox.run(&format!("check {puzzle} input answer")).exits(0);
+            dir.write("input", &input).write("answer", answer);
+            dir.run(&format!("check {puzzle} input answer")).exits(0);
         }
     }
 }
 
 #[test]
 fn a_search_holds_up_no_other_request_and_ends_with_its_connection() {
-    let (sandbox, server) = served(&[("a", &[8])]);
-    let long = json!({"input": sandbox.output("gen black-white --seed 2"), "seconds": 60});
+    let (dir, server) = served(&[("a", &[8])]);
+    let long = json!({"input": dir.output("gen black-white --seed 2"), "seconds": 60});
     let short = json!({"input": BOARD, "seconds": 1});
     let address = "/puzzles/black-white/solve";
     let searches = [server.begin_post(address, &long), server.begin_post(address, &long)];

@@ -1,7 +1,7 @@
 use std::process::{Child, Command};
 use std::sync::LazyLock;
 
-use crate::sandbox::{GRIDWRIGHT, Ran, Sandbox, signal, wait_until};
+use crate::test_dir::{GRIDWRIGHT, Ran, TestDir, signal, wait_until};
 
 static PLANTED: LazyLock<String> = LazyLock::new(|| {
     let (source, program) = (
@@ -19,18 +19,18 @@ static PLANTED: LazyLock<String> = LazyLock::new(|| {
 });
 
 /// No clock ends any part of these tests, so a loaded machine cannot change what they find.
-fn start(folder: &Sandbox, arguments: &str, command: &[&str]) -> Child {
+fn start(folder: &TestDir, arguments: &str, command: &[&str]) -> Child {
     let mut stress = folder.command(GRIDWRIGHT);
     stress.arg("stress").args(arguments.split(' ')).args(["--for", "1h", "--time", "10m", "--"]);
     stress.args(command).spawn().unwrap()
 }
 
-fn stress_in(folder: &Sandbox, arguments: &str, command: &[&str]) -> Ran {
+fn stress_in(folder: &TestDir, arguments: &str, command: &[&str]) -> Ran {
     Ran::of(start(folder, arguments, command))
 }
 
 fn stress(puzzle: &str, command: &[&str]) -> Ran {
-    stress_in(&Sandbox::new(), &format!("{puzzle} --seed 1 --runs 12"), command)
+    stress_in(&TestDir::new(), &format!("{puzzle} --seed 1 --runs 12"), command)
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn planted_bugs_are_caught_and_shrunk_to_a_few_legal_lines() {
     ] {
         let ran = stress(puzzle, &[&PLANTED, bug]).exits(1).says("Expected:").says("Given:");
         assert!(ran.out.lines().count() <= most_lines, "{}", ran.out);
-        Sandbox::new().feed(&format!("validate {puzzle}"), &ran.out).exits(0);
+        TestDir::new().feed(&format!("validate {puzzle}"), &ran.out).exits(0);
         assert_eq!(ran.err.contains("case 2"), bug == "keeps-state");
     }
 }
@@ -63,9 +63,9 @@ fn a_board_shrinks_to_two_tiles_on_the_contests_least_side() {
 #[test]
 fn a_rare_roses_bug_is_shrunk_to_the_least_side_on_which_it_shows() {
     for bug in ["compares-the-worst", "never-turns-back"] {
-        let ran = stress_in(&Sandbox::new(), "roses --seed 1", &[&PLANTED, bug]).exits(1);
+        let ran = stress_in(&TestDir::new(), "roses --seed 1", &[&PLANTED, bug]).exits(1);
         assert!(ran.out.starts_with("7\n") && ran.out.lines().count() == 9, "{}", ran.out);
-        let folder = Sandbox::new();
+        let folder = TestDir::new();
         folder.write("small.txt", &ran.out);
         stress_in(&folder, "roses --inputs small.txt --shrink-for 0", &[&PLANTED, bug])
             .exits(1)
@@ -77,7 +77,7 @@ fn a_rare_roses_bug_is_shrunk_to_the_least_side_on_which_it_shows() {
 fn a_seed_finds_the_same_with_any_number_of_jobs() {
     let [one, many] = [1, 5].map(|jobs| {
         let arguments = format!("centipedes --seed 2 --jobs {jobs}");
-        stress_in(&Sandbox::new(), &arguments, &[&PLANTED, "spares-the-wounded"]).exits(1)
+        stress_in(&TestDir::new(), &arguments, &[&PLANTED, "spares-the-wounded"]).exits(1)
     });
     assert_eq!((one.out, one.err), (many.out, many.err));
 }
@@ -88,7 +88,7 @@ fn inputs_are_tried_side_by_side() {
     let script = r#"touch "$GRIDWRIGHT_CASE.began"
         until [ -e a.began -a -e b.began -a -e c.began ]; do sleep 0.05; done
         exec "$GRIDWRIGHT" solve roses"#;
-    let folder = Sandbox::new();
+    let folder = TestDir::new();
     for name in ["a", "b", "c"] {
         folder.write(&format!("tests/{name}.in"), "1\nP\n0\n");
     }
@@ -124,7 +124,7 @@ fn the_cells_in_which_two_pictures_differ_are_marked() {
 
 #[test]
 fn a_users_file_is_tried_first_and_shrunk() {
-    let folder = Sandbox::new();
+    let folder = TestDir::new();
     folder.write("tests/a.in", "1\nP\n0\n").write("tests/a.ans", "At most 0 rose(s) trampled.\n");
     folder.write(
         "tests/deep/b.in",
@@ -142,7 +142,7 @@ fn a_users_file_is_tried_first_and_shrunk() {
 
 #[test]
 fn a_large_set_on_a_board_of_another_size_is_shrunk() {
-    let folder = Sandbox::new();
+    let folder = TestDir::new();
     folder.write(
         "big.txt",
         folder.output("gen centipedes --seed 1 --size 200 --count 2000 --cases 1"),
@@ -161,7 +161,7 @@ fn a_large_set_on_a_board_of_another_size_is_shrunk() {
 
 #[test]
 fn a_file_that_fails_only_as_it_is_written_is_left_as_it_is() {
-    let folder = Sandbox::new();
+    let folder = TestDir::new();
     let text = "My garden\n3\nRRR\nRPR\nRRR\n0\n";
     folder.write("titled.txt", text);
     let ran = stress_in(&folder, "roses --inputs titled.txt", &[&PLANTED, "none"]).exits(1);
@@ -170,7 +170,7 @@ fn a_file_that_fails_only_as_it_is_written_is_left_as_it_is() {
 
 #[test]
 fn a_bad_file_is_not_blamed_on_the_solver() {
-    let folder = Sandbox::new();
+    let folder = TestDir::new();
     folder.write("bad.txt", "3\nRRR\nRRR\nRRR\n0\n").write("empty.txt", "0\n");
     stress_in(&folder, "roses --inputs bad.txt", &["false"]).exits(2).says("bad.txt:3");
     stress_in(&folder, "roses --inputs empty.txt", &["false"]).exits(2).says("no garden");
@@ -179,7 +179,7 @@ fn a_bad_file_is_not_blamed_on_the_solver() {
 
 #[test]
 fn it_says_when_shrinking_was_cut_short_and_still_prints_a_failure() {
-    let folder = Sandbox::new();
+    let folder = TestDir::new();
     let garden = folder.output("gen roses --seed 1 --size 9 --cases 2");
     folder.write("in.txt", &garden);
     let ran = stress_in(&folder, "roses --inputs in.txt --shrink-for 0", &["false"]).exits(1);
@@ -195,7 +195,7 @@ fn it_says_when_shrinking_was_cut_short_and_still_prints_a_failure() {
 #[test]
 fn a_failure_that_does_not_repeat_is_called_so() {
     let script = r#"mkdir once && exit 1; exec "$GRIDWRIGHT" solve roses"#;
-    stress_in(&Sandbox::new(), "roses --shrink-for 0", &["sh", "-c", script])
+    stress_in(&TestDir::new(), "roses --shrink-for 0", &["sh", "-c", script])
         .exits(1)
         .says("did not fail alike");
 }
@@ -203,7 +203,7 @@ fn a_failure_that_does_not_repeat_is_called_so() {
 #[test]
 fn strict_forgives_only_what_the_contests_judge_does() {
     let solver = ["sh", "-c", r#""$GRIDWRIGHT" solve roses | sed 's/$/ /'"#];
-    let folder = Sandbox::new();
+    let folder = TestDir::new();
     stress_in(&folder, "roses --seed 1 --runs 3", &solver).exits(0);
     assert_eq!(
         stress_in(&folder, "roses --seed 1 --runs 3 --strict", &solver).exits(1).out,
@@ -212,8 +212,8 @@ fn strict_forgives_only_what_the_contests_judge_does() {
 }
 
 /// The answer is the input, and the solver gets it wrong from 7 on.
-fn echo_problem(generate: &str) -> Sandbox {
-    let folder = Sandbox::new();
+fn echo_problem(generate: &str) -> TestDir {
+    let folder = TestDir::new();
     let score = r#"score = ["sh", "-c", 'cmp -s "$0" "$1" && echo Score = 5 || echo Score = 0', "{input}", "{output}"]"#;
     folder.write(
         "echo.toml",
@@ -261,7 +261,7 @@ fn a_problem_without_a_generator_needs_inputs_and_a_broken_one_is_not_the_solver
 #[cfg(target_os = "linux")]
 #[test]
 fn threads_that_cannot_start_are_an_error_and_not_a_panic() {
-    let folder = Sandbox::new();
+    let folder = TestDir::new();
     let mut stress = folder.command(GRIDWRIGHT);
     // No address space has room for such a stack.
     stress.env("RUST_MIN_STACK", (1u64 << 60).to_string());

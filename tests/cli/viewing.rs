@@ -1,18 +1,17 @@
-use crate::sandbox::Sandbox;
+use crate::test_dir::TestDir;
 
-fn with_inputs() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox
-        .write("black-white", "3\nXX.\n...\n.X.\n")
+fn with_inputs() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("black-white", "3\nXX.\n...\n.X.\n")
         .write("roses", "3\n.R.\nRPR\n.R.\n1\nP\n")
         .write("centipedes", "2\nR 2 1 0\nL 1 3 0\n");
-    sandbox
+    dir
 }
 
 /// The data in the page that a command makes.
-fn page_data(sandbox: &Sandbox, view: &str) -> serde_json::Value {
-    sandbox.output(&format!("{view} -o page.html"));
-    let page = sandbox.read("page.html");
+fn page_data(dir: &TestDir, view: &str) -> serde_json::Value {
+    dir.output(&format!("{view} -o page.html"));
+    let page = dir.read("page.html");
     let (_, data) = page.split_once(r#"type="application/json">"#).unwrap();
     serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap()
 }
@@ -24,8 +23,8 @@ fn tones(page: &serde_json::Value) -> Vec<&str> {
 
 #[test]
 fn piped_frames_are_plain_text() {
-    let sandbox = with_inputs();
-    let frames = sandbox.output("view centipedes centipedes --size 4");
+    let dir = with_inputs();
+    let frames = dir.output("view centipedes centipedes --size 4");
     assert!(
         frames.starts_with(
             "Turn 0 of 3: the start\n0 sites, 0 fell off\n   0 0 0 0\n   0 1 2 3\n03 . . . .\n"
@@ -34,49 +33,46 @@ fn piped_frames_are_plain_text() {
     );
     let bottom_rows: Vec<&str> = frames.lines().filter(|line| line.starts_with("00 ")).collect();
     assert_eq!(bottom_rows, ["00 0 0 . 1", "00 . 0 0 1", "00 . 0 X .", "00 . . X ."]);
-    sandbox.run("view roses roses --step 1").prints("up: 1 worst").prints(". * .");
-    sandbox.run("view roses roses --case 2").prints("At most 0");
+    dir.run("view roses roses --step 1").prints("up: 1 worst").prints(". * .");
+    dir.run("view roses roses --case 2").prints("At most 0");
 }
 
 #[test]
 fn wrong_answers_show_where_they_fail() {
-    let sandbox = with_inputs();
-    sandbox
-        .feed("view black-white black-white - --step 1", "1\n2 -1\n")
+    let dir = with_inputs();
+    dir.feed("view black-white black-white - --step 1", "1\n2 -1\n")
         .exits(0)
         .prints("Lost: 2 groups")
         .prints(". . x");
-    sandbox
-        .feed("view black-white black-white -", "2\n2 -1\n7 7\n")
+    dir.feed("view black-white black-white -", "2\n2 -1\n7 7\n")
         .exits(0)
         .prints("Malformed on line 3");
-    sandbox
-        .feed(
-            "view roses roses - --case 2",
-            "At most 1 rose(s) trampled.\nAt most 5 rose(s) trampled.",
-        )
-        .prints("the answer says 5");
-    let wrong = sandbox.output("solve centipedes centipedes --size 4").replace(". X", "X .");
-    sandbox.feed("view centipedes centipedes - --size 4", &wrong).prints("00 . ? ! .");
+    dir.feed(
+        "view roses roses - --case 2",
+        "At most 1 rose(s) trampled.\nAt most 5 rose(s) trampled.",
+    )
+    .prints("the answer says 5");
+    let wrong = dir.output("solve centipedes centipedes --size 4").replace(". X", "X .");
+    dir.feed("view centipedes centipedes - --size 4", &wrong).prints("00 . ? ! .");
 }
 
 #[test]
 fn an_unreadable_answer_fails_in_the_first_line_and_is_not_replaced_by_ours() {
-    let sandbox = with_inputs();
+    let dir = with_inputs();
     for puzzle in ["black-white", "roses", "centipedes"] {
         for answer in ["", "Segmentation fault\n"] {
-            sandbox.write("answer", answer);
-            let checked = sandbox.run(&format!("check {puzzle} {puzzle} answer")).exits(1);
+            dir.write("answer", answer);
+            let checked = dir.run(&format!("check {puzzle} {puzzle} answer")).exits(1);
             let verdict = checked.out.lines().next().unwrap();
             let view = format!("view {puzzle} {puzzle} answer");
-            let text = sandbox.run(&view).exits(0).says("--> answer:").out;
+            let text = dir.run(&view).exits(0).says("--> answer:").out;
             assert!(text.starts_with(verdict), "{text}");
             assert!(!text.contains("Won") && !text.contains("\nAt most"), "{text}");
             assert_eq!(text.contains("Gridwright's own"), puzzle != "black-white", "{text}");
 
-            sandbox.output(&format!("{view} --step 0 -o a.svg"));
-            assert!(sandbox.read("a.svg").contains(">Malformed answer: "));
-            let page = page_data(&sandbox, &view);
+            dir.output(&format!("{view} --step 0 -o a.svg"));
+            assert!(dir.read("a.svg").contains(">Malformed answer: "));
+            let page = page_data(&dir, &view);
             assert_eq!(page["cases"][0]["verdict"]["title"], "Malformed answer");
             assert!(tones(&page).iter().all(|&tone| tone == "bad"));
         }
@@ -85,18 +81,17 @@ fn an_unreadable_answer_fails_in_the_first_line_and_is_not_replaced_by_ours() {
 
 #[test]
 fn the_first_case_that_fails_is_shown_however_late_it_comes() {
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     let answer = |case| format!("At most {} rose(s) trampled.\n", u8::from(case % 700 == 0));
-    sandbox.write("gardens", "1\nP\n".repeat(1500));
-    sandbox.write("answer", (1..=1500).map(answer).collect::<String>());
+    dir.write("gardens", "1\nP\n".repeat(1500));
+    dir.write("answer", (1..=1500).map(answer).collect::<String>());
     let view = "view roses gardens answer";
-    sandbox
-        .run(view)
+    dir.run(view)
         .prints("Wrong answer: case 700: expected 0, given 1")
         .says("showing case 700, the first that fails");
-    assert!(!sandbox.output(&format!("{view} --case 701")).contains("Wrong"));
+    assert!(!dir.output(&format!("{view} --case 701")).contains("Wrong"));
 
-    let page = page_data(&sandbox, view);
+    let page = page_data(&dir, view);
     assert_eq!(page["openAt"], 700);
     assert_eq!(tones(&page), [vec!["good"; 500], vec!["bad"; 2]].concat());
     assert_eq!(page["cases"][501]["number"], 1400);
@@ -105,47 +100,46 @@ fn the_first_case_that_fails_is_shown_however_late_it_comes() {
 
 #[test]
 fn cases_after_an_unreadable_one_count_as_not_answered() {
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     let right = "At most 0 rose(s) trampled.\n";
-    sandbox.write("gardens", "1\nP\n".repeat(3)).write("answer", format!("{right}oops\n{right}"));
-    let page = page_data(&sandbox, "view roses gardens answer");
+    dir.write("gardens", "1\nP\n".repeat(3)).write("answer", format!("{right}oops\n{right}"));
+    let page = page_data(&dir, "view roses gardens answer");
     assert_eq!(tones(&page), ["good", "bad", "bad"]);
     assert_eq!(page["openAt"], 2);
-    sandbox
-        .run("view roses gardens answer --case 3")
+    dir.run("view roses gardens answer --case 3")
         .prints("Not answered: the answer cannot be read from case 2 on")
         .says("answer:2:1");
 
-    sandbox.write("answer", right.repeat(4));
-    sandbox.run("view roses gardens answer").prints("Malformed answer: line 4");
+    dir.write("answer", right.repeat(4));
+    dir.run("view roses gardens answer").prints("Malformed answer: line 4");
 }
 
 #[test]
 fn the_output_never_replaces_an_input() {
-    let sandbox = with_inputs();
-    sandbox.write("garden.svg", "1\nP\n").write("answer.html", "At most 0 rose(s) trampled.\n");
-    sandbox.run("view roses garden.svg -o garden.svg").exits(2);
-    sandbox.run("view roses garden.svg answer.html -o ./answer.html").exits(2);
-    assert_eq!(sandbox.read("garden.svg"), "1\nP\n");
-    assert!(sandbox.read("answer.html").starts_with("At most"));
+    let dir = with_inputs();
+    dir.write("garden.svg", "1\nP\n").write("answer.html", "At most 0 rose(s) trampled.\n");
+    dir.run("view roses garden.svg -o garden.svg").exits(2);
+    dir.run("view roses garden.svg answer.html -o ./answer.html").exits(2);
+    assert_eq!(dir.read("garden.svg"), "1\nP\n");
+    assert!(dir.read("answer.html").starts_with("At most"));
 }
 
 #[test]
 fn long_text_is_sampled_and_keeps_both_ends() {
-    let sandbox = Sandbox::new();
-    sandbox.write("set", "1\nR 1 0 0\n");
-    let ran = sandbox.run("view centipedes set --size 1000").exits(0).says(" of 1001 frames");
+    let dir = TestDir::new();
+    dir.write("set", "1\nR 1 0 0\n");
+    let ran = dir.run("view centipedes set --size 1000").exits(0).says(" of 1001 frames");
     assert!(ran.out.len() < 20_000_000);
     assert!(ran.out.starts_with("Turn 0 of 1000") && ran.out.contains("\nTurn 1000 of 1000"));
 }
 
 #[test]
 fn every_puzzle_makes_pictures_that_decode_and_follow_the_step() {
-    let sandbox = with_inputs();
+    let dir = with_inputs();
     for puzzle in ["black-white", "roses", "centipedes"] {
         let draw = |flags: &str, file: &str| {
-            sandbox.output(&format!("view {puzzle} {puzzle} -o {file}{flags}"));
-            std::fs::read(sandbox.path(file)).unwrap()
+            dir.output(&format!("view {puzzle} {puzzle} -o {file}{flags}"));
+            std::fs::read(dir.path(file)).unwrap()
         };
         assert!(
             draw("", "a.svg").starts_with(b"<svg")
@@ -175,19 +169,17 @@ fn every_puzzle_makes_pictures_that_decode_and_follow_the_step() {
 
 #[test]
 fn what_cannot_be_shown_is_refused() {
-    let sandbox = with_inputs();
-    sandbox.run("view roses roses -o a.jpg").exits(2).says("must end in");
-    sandbox.run("view roses roses --step 9").exits(2).says("from 0 to 2");
-    sandbox.run("view roses roses --case 3").exits(2).says("has 2 gardens");
+    let dir = with_inputs();
+    dir.run("view roses roses -o a.jpg").exits(2).says("must end in");
+    dir.run("view roses roses --step 9").exits(2).says("from 0 to 2");
+    dir.run("view roses roses --case 3").exits(2).says("has 2 gardens");
 }
 
 #[test]
 fn a_page_with_ten_thousand_shifts_is_small() {
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     let shifts: String = (0..10_000).map(|index| format!("100 {}\n", index % 100)).collect();
-    sandbox
-        .write("board", sandbox.output("gen black-white --seed 1 --size 100"))
-        .write("answer", shifts);
-    sandbox.output("view black-white board answer -o page.html");
-    assert!((30_000..500_000).contains(&sandbox.read("page.html").len()));
+    dir.write("board", dir.output("gen black-white --seed 1 --size 100")).write("answer", shifts);
+    dir.output("view black-white board answer -o page.html");
+    assert!((30_000..500_000).contains(&dir.read("page.html").len()));
 }

@@ -1,28 +1,28 @@
 use serde_json::json;
 
 use super::invented::{FAILED, Run, column};
-use crate::sandbox::Sandbox;
+use crate::test_dir::TestDir;
 
 /// The names are not in the order of time.
-fn three_runs() -> Sandbox {
-    let sandbox = Sandbox::new();
-    Run::new("min", &[100.0; 8]).at_hour(1).with("note", json!("2-opt")).save(&sandbox, "runs/z");
-    Run::new("min", &[400.0; 8]).at_hour(2).save(&sandbox, "runs/y");
-    Run::new("min", &[200.0; 8]).at_hour(3).save(&sandbox, "runs/x");
-    sandbox
+fn three_runs() -> TestDir {
+    let dir = TestDir::new();
+    Run::new("min", &[100.0; 8]).at_hour(1).with("note", json!("2-opt")).save(&dir, "runs/z");
+    Run::new("min", &[400.0; 8]).at_hour(2).save(&dir, "runs/y");
+    Run::new("min", &[200.0; 8]).at_hour(3).save(&dir, "runs/x");
+    dir
 }
 
 #[test]
 fn a_folder_of_runs_is_a_history_that_opens_with_how_the_latest_stands() {
-    let sandbox = three_runs();
-    let report = sandbox.json("report runs --json");
+    let dir = three_runs();
+    let report = dir.json("report runs --json");
     assert_eq!(column(&report["runs"], "name"), json!(["runs/z", "runs/y", "runs/x"]));
     assert_eq!(column(&report["runs"], "relative_score"), json!([100.0, 25.0, 50.0]));
     assert_eq!(
         ["latest", "previous", "best"].map(|it| &report[it]),
         ["runs/x", "runs/y", "runs/z"]
     );
-    let text = sandbox.run("report runs/").exits(0).prints("2-opt").out;
+    let text = dir.run("report runs/").exits(0).prints("2-opt").out;
     let lines: Vec<&str> = text.lines().collect();
     assert!(lines[0].starts_with("Against the run before: runs/x is better than runs/y"), "{text}");
     assert!(lines[1].starts_with("Against the best: runs/x is worse than runs/z"), "{text}");
@@ -30,71 +30,68 @@ fn a_folder_of_runs_is_a_history_that_opens_with_how_the_latest_stands() {
 
 #[test]
 fn a_lucky_trial_on_one_seed_is_not_the_best_run() {
-    let sandbox = three_runs();
-    Run::new("min", &[1.0]).at_hour(0).save(&sandbox, "runs/trial");
-    assert_eq!(sandbox.json("report runs --json")["best"], "runs/z");
-    sandbox.run("report runs").prints("The runs differ in their inputs");
+    let dir = three_runs();
+    Run::new("min", &[1.0]).at_hour(0).save(&dir, "runs/trial");
+    assert_eq!(dir.json("report runs --json")["best"], "runs/z");
+    dir.run("report runs").prints("The runs differ in their inputs");
 }
 
 #[test]
 fn a_damaged_record_is_named_and_hides_no_other() {
-    let sandbox = three_runs();
-    sandbox.write("runs/y/results.jsonl", "oops\n").write("runs/torn/run.json", "{");
-    sandbox.write("runs/headless/results.jsonl", "").write("runs/headless/cases/1.in", "");
-    sandbox.write("runs/notes.txt", "").write("runs/plots/a.png", "");
-    sandbox.run("report runs").exits(0).says("runs/y/results.jsonl: line 1 is damaged");
-    let report = sandbox.json("report runs --json");
+    let dir = three_runs();
+    dir.write("runs/y/results.jsonl", "oops\n").write("runs/torn/run.json", "{");
+    dir.write("runs/headless/results.jsonl", "").write("runs/headless/cases/1.in", "");
+    dir.write("runs/notes.txt", "").write("runs/plots/a.png", "");
+    dir.run("report runs").exits(0).says("runs/y/results.jsonl: line 1 is damaged");
+    let report = dir.json("report runs --json");
     assert_eq!(column(&report["runs"], "name"), json!(["runs/z", "runs/x"]));
     let damaged = json!(["runs/headless", "runs/torn", "runs/y"]);
     assert_eq!(column(&report["damaged"], "folder"), damaged);
-    let named = sandbox.run("report runs/z runs/y runs/x").exits(2);
+    let named = dir.run("report runs/z runs/y runs/x").exits(2);
     named.says("runs/y").prints("runs/x against runs/z");
 }
 
 #[test]
 fn each_problem_has_a_history_of_its_own() {
-    let sandbox = three_runs();
+    let dir = three_runs();
     let other = Run::new("max", &[1.0, FAILED]).with("puzzle", json!("pack"));
-    other.at_hour(4).save(&sandbox, "runs/w");
-    let report = sandbox.json("report runs --json");
+    other.at_hour(4).save(&dir, "runs/w");
+    let report = dir.json("report runs --json");
     assert_eq!(report["puzzle"], "pack");
     assert_eq!(report["other_problems"][0]["runs"][0]["relative_score"], 100.0);
-    sandbox.run("report runs/w runs/x").exits(2).says("cannot be compared");
+    dir.run("report runs/w runs/x").exits(2).says("cannot be compared");
 }
 
 #[test]
 fn shards_in_folders_of_their_own_are_one_run() {
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     for shard in [1, 2] {
         let run = Run::new("min", &[5.0, 7.0]).with("shards", json!(2));
         let results = format!("runs/{shard}/results-{shard}-of-2.jsonl");
-        sandbox.write(&format!("runs/{shard}/run.json"), run.manifest.to_string());
-        sandbox.write(&results, format!("{}\n", run.results[shard - 1]));
+        dir.write(&format!("runs/{shard}/run.json"), run.manifest.to_string());
+        dir.write(&results, format!("{}\n", run.results[shard - 1]));
     }
-    assert_eq!(column(&sandbox.json("report runs --json")["runs"], "mean_score"), json!([6.0]));
+    assert_eq!(column(&dir.json("report runs --json")["runs"], "mean_score"), json!([6.0]));
 }
 
 /// The history streams its runs and keeps digests; naming them all takes the plain way.
 #[test]
 fn a_history_has_the_figures_of_its_runs_named_one_by_one() {
     for objective in ["min", "max"] {
-        let sandbox = Sandbox::new();
+        let dir = TestDir::new();
         for run in 0..5 {
             let score = |seed: usize| match (seed * seed * 7 + run * seed * 13 + run) % 11 {
                 0 => FAILED,
                 value => value as f64 - 3.0,
             };
             let scores: Vec<f64> = (0..10 + run).map(score).collect();
-            Run::new(objective, &scores).at_hour(run).save(&sandbox, &format!("r/{run}"));
+            Run::new(objective, &scores).at_hour(run).save(&dir, &format!("r/{run}"));
         }
-        let history = sandbox.json("report r --json");
-        let named = sandbox.json("report r/0 r/1 r/2 r/3 r/4 --json");
+        let history = dir.json("report r --json");
+        let named = dir.json("report r/0 r/1 r/2 r/3 r/4 --json");
         for field in ["relative_score", "mean_score", "accepted"] {
             assert_eq!(column(&history["runs"], field), column(&named["runs"], field));
         }
-        assert_eq!(
-            sandbox.output("report r --csv"),
-            sandbox.output("report r/0 r/1 r/2 r/3 r/4 --csv")
-        );
+        assert_eq!(dir.output("report r --csv"), dir.output("report r/0 r/1 r/2 r/3 r/4 --csv"));
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::test_dir::TestDir;
 
 /// In a list of scores, a wrong answer.
 pub const FAILED: f64 = f64::NAN;
@@ -53,10 +53,10 @@ impl Run {
         self.with("started", json!(format!("2025-01-01T{hour:02}:00:00Z")))
     }
 
-    pub fn save(&self, sandbox: &Sandbox, folder: &str) {
+    pub fn save(&self, dir: &TestDir, folder: &str) {
         let lines: String = self.results.iter().map(|result| format!("{result}\n")).collect();
-        sandbox.write(&format!("{folder}/run.json"), self.manifest.to_string());
-        sandbox.write(&format!("{folder}/results.jsonl"), lines);
+        dir.write(&format!("{folder}/run.json"), self.manifest.to_string());
+        dir.write(&format!("{folder}/results.jsonl"), lines);
     }
 }
 
@@ -65,6 +65,6 @@ pub fn column(list: &Value, field: &str) -> Value {
     list.as_array().unwrap().iter().map(|member| member[field].clone()).collect()
 }
 
-pub fn first_line(sandbox: &Sandbox, arguments: &str) -> String {
-    sandbox.output(arguments).lines().next().unwrap().to_owned()
+pub fn first_line(dir: &TestDir, arguments: &str) -> String {
+    dir.output(arguments).lines().next().unwrap().to_owned()
 }

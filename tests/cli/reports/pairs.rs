@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::invented::{FAILED, Run, column, first_line};
-use crate::sandbox::Sandbox;
+use crate::test_dir::TestDir;
 
 #[test]
 fn the_objective_decides_which_run_is_better() {
@@ -9,69 +9,69 @@ fn the_objective_decides_which_run_is_better() {
         ("min", [50.0, 100.0], "b is better than a: over 8 inputs, it scores 50.0% lower."),
         ("max", [100.0, 50.0], "b is worse than a: over 8 inputs, it scores 50.0% lower."),
     ] {
-        let sandbox = Sandbox::new();
-        Run::new(objective, &[200.0; 8]).save(&sandbox, "a");
-        Run::new(objective, &[100.0; 8]).save(&sandbox, "b");
-        assert_eq!(first_line(&sandbox, "report a b"), conclusion);
-        let report = sandbox.json("report a b --json");
+        let dir = TestDir::new();
+        Run::new(objective, &[200.0; 8]).save(&dir, "a");
+        Run::new(objective, &[100.0; 8]).save(&dir, "b");
+        assert_eq!(first_line(&dir, "report a b"), conclusion);
+        let report = dir.json("report a b --json");
         assert_eq!(column(&report["runs"], "relative_score"), json!(relative));
     }
 }
 
 #[test]
 fn negative_scores_compare_by_their_difference() {
-    let sandbox = Sandbox::new();
-    Run::new("max", &[-20.0; 8]).save(&sandbox, "a");
-    Run::new("max", &[-10.0; 8]).save(&sandbox, "b");
+    let dir = TestDir::new();
+    Run::new("max", &[-20.0; 8]).save(&dir, "a");
+    Run::new("max", &[-10.0; 8]).save(&dir, "b");
     let expected = "b is better than a: over 8 inputs, it scores 10 higher.";
-    assert_eq!(first_line(&sandbox, "report a b"), expected);
-    assert_eq!(sandbox.json("report a b --json")["runs"][0]["relative_score"], 50.0);
+    assert_eq!(first_line(&dir, "report a b"), expected);
+    assert_eq!(dir.json("report a b --json")["runs"][0]["relative_score"], 50.0);
 }
 
 #[test]
 fn a_failure_does_not_lower_a_minimised_mean() {
-    let sandbox = Sandbox::new();
-    Run::new("min", &[10.0, FAILED, 30.0]).save(&sandbox, "a");
+    let dir = TestDir::new();
+    Run::new("min", &[10.0, FAILED, 30.0]).save(&dir, "a");
     let expected = "a fails 1 of 3 cases (1 wrong), with a mean score of 20 on the rest.";
-    assert_eq!(first_line(&sandbox, "report a"), expected);
-    let run = sandbox.json("report a --json")["runs"][0].take();
+    assert_eq!(first_line(&dir, "report a"), expected);
+    let run = dir.json("report a --json")["runs"][0].take();
     assert_eq!(column(&run["worst"], "case"), json!(["0002", "0003", "0001"]));
     assert_eq!(column(&run["cases"], "relative_score"), json!([100.0, 0.0, 100.0]));
 }
 
 #[test]
 fn a_solver_that_fails_quickly_is_neither_within_noise_nor_faster() {
-    let sandbox = Sandbox::new();
-    Run::new("exact", &[100.0; 10]).save(&sandbox, "right");
+    let dir = TestDir::new();
+    Run::new("exact", &[100.0; 10]).save(&dir, "right");
     let mut scores = [100.0; 10];
     scores[..2].fill(FAILED);
     let mut hasty = Run::new("exact", &scores);
     hasty.results[..2].iter_mut().for_each(|result| result["cpu_ms"] = json!(0.0));
-    hasty.save(&sandbox, "hasty");
-    let text = sandbox.output("report right hasty");
+    hasty.save(&dir, "hasty");
+    let text = dir.output("report right hasty");
     assert!(text.starts_with("hasty is worse than right: it fails 2 inputs that"), "{text}");
     assert!(!text.contains("within noise") && !text.contains("better"), "{text}");
-    let pair = sandbox.json("report right hasty --json")["pairs"][0].take();
+    let pair = dir.json("report right hasty --json")["pairs"][0].take();
     assert_eq!(pair["cpu_ms_difference"]["mean"], 0.0);
     assert_eq!(pair["both_accepted"], 8);
 }
 
 #[test]
 fn failures_come_before_the_quality_of_the_rest() {
-    let sandbox = Sandbox::new();
-    Run::new("min", &[100.0; 20]).save(&sandbox, "safe");
+    let dir = TestDir::new();
+    Run::new("min", &[100.0; 20]).save(&dir, "safe");
     for (failures, outcome, p_value) in
         [(0, "better", 1.0), (2, "unclear", 0.5), (6, "worse", 0.03125)]
     {
         let mut scores = [50.0; 20];
         scores[..failures].fill(FAILED);
-        Run::new("min", &scores).save(&sandbox, "bold");
-        let pair = sandbox.json("report safe bold --json")["pairs"][0].take();
+        Run::new("min", &scores).save(&dir, "bold");
+        let pair = dir.json("report safe bold --json")["pairs"][0].take();
         assert_eq!(pair["outcome"], outcome);
         assert!((pair["failures"]["p_value"].as_f64().unwrap() - p_value).abs() < 1e-9);
     }
     assert_eq!(
-        first_line(&sandbox, "report safe bold"),
+        first_line(&dir, "report safe bold"),
         "bold is worse than safe: it fails 6 inputs that the other passes. \
          Where both pass, it scores 50.0% lower."
     );
@@ -79,26 +79,26 @@ fn failures_come_before_the_quality_of_the_rest() {
 
 #[test]
 fn little_evidence_is_not_called_clear() {
-    let sandbox = Sandbox::new();
-    Run::new("max", &[10.0, 10.0]).save(&sandbox, "a");
-    Run::new("max", &[11.0, 11.0]).save(&sandbox, "b");
-    assert!(first_line(&sandbox, "report a b").starts_with("b is not clearly better or worse"));
-    assert_eq!(first_line(&sandbox, "report a a"), "a ties with a on 2 common inputs.");
+    let dir = TestDir::new();
+    Run::new("max", &[10.0, 10.0]).save(&dir, "a");
+    Run::new("max", &[11.0, 11.0]).save(&dir, "b");
+    assert!(first_line(&dir, "report a b").starts_with("b is not clearly better or worse"));
+    assert_eq!(first_line(&dir, "report a a"), "a ties with a on 2 common inputs.");
 }
 
 #[test]
 fn extreme_scores_and_empty_runs_are_reported() {
-    let sandbox = Sandbox::new();
-    Run::new("max", &[1.7e308, -1.7e308, 5e-324, 0.0]).save(&sandbox, "runs/a");
-    Run::new("max", &[-1.7e308, 1.7e308, 1.7e308, 1.7e308]).save(&sandbox, "runs/b");
+    let dir = TestDir::new();
+    Run::new("max", &[1.7e308, -1.7e308, 5e-324, 0.0]).save(&dir, "runs/a");
+    Run::new("max", &[-1.7e308, 1.7e308, 1.7e308, 1.7e308]).save(&dir, "runs/b");
     let mut empty = Run::new("max", &[1.0]);
     empty.results.clear();
-    empty.save(&sandbox, "runs/c");
+    empty.save(&dir, "runs/c");
     for folders in ["runs", "runs/c", "runs/a runs/b runs/c"] {
         for flags in ["", " --json", " --csv", " --table", " --rank --csv", " --failures"] {
-            let text = sandbox.output(&format!("report {folders}{flags}"));
+            let text = dir.output(&format!("report {folders}{flags}"));
             assert!(!text.is_empty() && !text.contains("NaN"), "{folders}{flags}: {text}");
         }
     }
-    assert_eq!(first_line(&sandbox, "report runs/c"), "runs/c has no results; 1 case not run.");
+    assert_eq!(first_line(&dir, "report runs/c"), "runs/c has no results; 1 case not run.");
 }

@@ -1,44 +1,44 @@
 use serde_json::json;
 
 use super::invented::{FAILED, Run, column, first_line};
-use crate::sandbox::Sandbox;
+use crate::test_dir::TestDir;
 
 #[test]
 fn a_sweep_is_ranked_and_a_setting_dropped_early_narrows_nothing() {
-    let sandbox = Sandbox::new();
+    let dir = TestDir::new();
     // K=2 leads only on the two cases that K=3 has.
     let mut slow_start = [100.0; 20];
     slow_start[..2].fill(70.0);
     for (value, scores) in [("1", &slow_start[..]), ("2", &[80.0; 20]), ("3", &[10.0; 2])] {
         let settings = json!([{ "name": "K", "value": value }]);
-        Run::new("max", scores).with("settings", settings).save(&sandbox, &format!("s/{value}"));
+        Run::new("max", scores).with("settings", settings).save(&dir, &format!("s/{value}"));
     }
-    let ranking = sandbox.json("report s --json")["ranking"].take();
+    let ranking = dir.json("report s --json")["ranking"].take();
     assert_eq!(column(&ranking["places"], "label"), json!(["K=1", "K=2", "K=3"]));
     assert_eq!(column(&ranking["places"], "outcome"), json!(["same", "worse", "unclear"]));
-    assert_eq!(first_line(&sandbox, "report s"), "K=1 leads, but is not clearly ahead of K=3.");
+    assert_eq!(first_line(&dir, "report s"), "K=1 leads, but is not clearly ahead of K=3.");
     let clear = "K=1 is the best, clearly ahead of every other.";
-    assert_eq!(first_line(&sandbox, "report s/2 s/1 --rank"), clear);
+    assert_eq!(first_line(&dir, "report s/2 s/1 --rank"), clear);
 }
 
 #[test]
 fn a_run_does_not_lead_for_having_more_cases() {
-    let sandbox = Sandbox::new();
-    Run::new("max", &[FAILED; 8]).save(&sandbox, "long");
-    Run::new("max", &[5.0; 6]).save(&sandbox, "good");
-    assert!(first_line(&sandbox, "report long good --rank").starts_with("good is the best"));
+    let dir = TestDir::new();
+    Run::new("max", &[FAILED; 8]).save(&dir, "long");
+    Run::new("max", &[5.0; 6]).save(&dir, "good");
+    assert!(first_line(&dir, "report long good --rank").starts_with("good is the best"));
 }
 
 #[test]
 fn many_solvers_stand_in_one_table_against_the_same_tests() {
-    let sandbox = Sandbox::new();
-    Run::new("exact", &[FAILED, 100.0]).save(&sandbox, "class/ann");
-    Run::new("exact", &[100.0, 100.0]).save(&sandbox, "class/bo");
-    Run::new("exact", &[100.0, 100.0]).save(&sandbox, "class/cy");
-    let table = sandbox.run("report class --table").exits(0);
+    let dir = TestDir::new();
+    Run::new("exact", &[FAILED, 100.0]).save(&dir, "class/ann");
+    Run::new("exact", &[100.0, 100.0]).save(&dir, "class/bo");
+    Run::new("exact", &[100.0, 100.0]).save(&dir, "class/cy");
+    let table = dir.run("report class --table").exits(0);
     table.prints("class/bo shares first place with class/cy.").prints("class/ann  WA    AC");
     assert_eq!(
-        sandbox.output("report class --table --csv"),
+        dir.output("report class --table --csv"),
         "place,run,accepted,recorded,score,relative_score,0001,0002\n\
          1,class/bo,2,2,100,,accepted,accepted\n\
          1,class/cy,2,2,100,,accepted,accepted\n\

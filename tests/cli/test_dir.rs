@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 pub const GRIDWRIGHT: &str = env!("CARGO_BIN_EXE_gridwright");
 
 /// A scratch folder to run commands in.
-pub struct Sandbox(tempfile::TempDir);
+pub struct TestDir(tempfile::TempDir);
 
 #[derive(Debug)]
 pub struct Ran {
@@ -15,7 +15,7 @@ pub struct Ran {
     pub err: String,
 }
 
-impl Sandbox {
+impl TestDir {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
