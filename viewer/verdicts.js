@@ -14,10 +14,10 @@ export function verdictBanner({ fault, answerName, noun }, verdict, revealFault)
   const { tone, title, detail } = fault ?? verdict;
   const words = element("p", {}, element("strong", {}, title), " ", detail);
   if (fault) words.append(element("span", { className: "hint" }, ` This ${noun} by itself: ${verdict.title}. ${verdict.detail}`));
-  if (answerName !== null) words.prepend(element("span", { className: "owner" }, "The answer: "));
   // A long verdict shows its first lines, and the rest on a click.
   words.onclick = () => words.classList.toggle("unfolded");
   const banner = element("div", { className: `banner ${tone}` }, icon(tone), words);
+  if (answerName !== null) banner.prepend(element("span", { className: "owner" }, "About the answer"));
   if (answerName) banner.append(element("span", { className: "hint subject", title: answerName }, answerName));
   if (revealFault) banner.append(element("button", { className: "reveal", title: "Go to where it fails", onclick: revealFault }, "Show"));
   return banner;

@@ -39,7 +39,7 @@ for (const browser of BROWSERS) {
     const game = "2\n4 -1\n5 -1\n";
     await pickTab(page, "Best known");
     await shows(page, ".headline", /^Shift \d+ of/);
-    await shows(page, ".banner", /^The answer: Accepted/);
+    await shows(page, ".banner", /^About the answer\s+Accepted/);
     await pickTab(page, "Yours");
     assert.equal(await savedText(page), game);
 

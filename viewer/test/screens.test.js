@@ -90,11 +90,13 @@ test("fingers tap, swipe, pinch and pan", async () => {
     for (const share of [0.5, 1]) await finger.move(from.x + share * (to.x - from.x), from.y + share * (to.y - from.y));
     await finger.end();
   };
+  const undoBox = await boxOf(page, button("Undo"));
   const arrow = await pointAt(page, 20, 4, -1);
   await page.touchscreen.tap(arrow.x, arrow.y);
   await swipe(await pointAt(page, 20, 6, 15), await pointAt(page, 20, 6, -1));
   await swipe(await pointAt(page, 20, 3, 8), await pointAt(page, 20, 12, 8));
   await shows(page, ".headline", /^Your shift 3 of 3$/);
+  assert.deepEqual(await boxOf(page, button("Undo")), undoBox);
 
   const { x, y } = middleOf(await boxOf(page, ".stage"));
   const fingers = [await page.touchscreen.touchStart(x - 20, y), await page.touchscreen.touchStart(x + 20, y)];
