@@ -83,7 +83,7 @@ fn a_record_with_only_the_first_fields_resumes() {
 #[test]
 fn such_a_record_of_our_own_search_resumes_and_says_that_builds_differ() {
     let dir = TestDir::new();
-    let run = "run black-white --seeds 1 --size 2 --out run";
+    let run = "run black-white --seeds 1 --size 3 --time 200ms --out run";
     dir.output(run);
     let mut manifest: serde_json::Value = serde_json::from_str(&dir.read("run/run.json")).unwrap();
     manifest["solver_sha1"] = "another build".into();

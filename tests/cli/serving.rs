@@ -34,7 +34,7 @@ fn a_wrong_folder_or_a_taken_port_is_named() {
 
 #[test]
 fn every_view_has_an_address() {
-    let (_sandbox, server) = served(&[("a", &[8, 8, 8, 8]), ("sweep/T=1 #", &[4, 5, 4, 3])]);
+    let (_dir, server) = served(&[("a", &[8, 8, 8, 8]), ("sweep/T=1 #", &[4, 5, 4, 3])]);
     let run = "sweep%2FT%3D1%20%23";
     server.get("/").is(200).has(&format!("href=\"/runs/{run}\"")).has("href=\"/runs/a\"");
     server.get(&format!("/runs/{run}")).is(200).has(&format!("/runs/{run}/cases/0004"));
@@ -88,7 +88,7 @@ fn a_damaged_record_is_named_and_hides_no_other() {
 
 #[test]
 fn other_sites_are_refused() {
-    let (_sandbox, server) = served(&[("a", &[8])]);
+    let (_dir, server) = served(&[("a", &[8])]);
     let port = server.port;
     let with_host = |host: &str| server.send_raw(&format!("GET / HTTP/1.0\r\n{host}\r\n"));
     with_host(&format!("Host: localhost:{port}\r\n")).is(200);
@@ -186,7 +186,7 @@ fn a_seed_gives_the_input_that_gen_does() {
 
 #[test]
 fn bad_input_is_refused_with_its_place() {
-    let (_sandbox, server) = served(&[]);
+    let (_dir, server) = served(&[]);
     for route in ["replay", "solve"] {
         let question = json!({"input": "3\nX..\n.?.\nX..", "seconds": 1});
         let refusal =
@@ -198,7 +198,7 @@ fn bad_input_is_refused_with_its_place() {
 
 #[test]
 fn requests_past_a_limit_are_told_it() {
-    let (_sandbox, server) = served(&[]);
+    let (_dir, server) = served(&[]);
     for seconds in [-1.0, 0.0, 61.0, 1e300] {
         let question = json!({"input": BOARD, "seconds": seconds});
         server.post("/puzzles/black-white/solve", &question).is(422).has("at most 60 s");
