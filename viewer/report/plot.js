@@ -50,6 +50,8 @@ export class Plot {
   plotted = null;
   /** @type {PlotPoint | undefined} */
   pointed;
+  /** As last drawn. */
+  width = 0;
   svg = svgElement("svg", { role: "img" });
   ring = svgElement("circle", { class: "ring", r: 8, visibility: "hidden" });
   tip = element("div", { className: "chart-tip", hidden: true });
@@ -60,7 +62,7 @@ export class Plot {
     this.area = area;
     area.append(this.svg, this.tip);
     area.after(this.legend);
-    new ResizeObserver(() => this.draw()).observe(area);
+    new ResizeObserver(() => area.clientWidth !== this.width && this.draw()).observe(area);
     area.onpointermove = (event) => event.pointerType === "mouse" && this.point(this.nearest(event));
     area.onpointerleave = (event) => event.pointerType === "mouse" && this.point(undefined);
     // A finger cannot hover, so its first tap names the point and its second opens it.
@@ -74,12 +76,16 @@ export class Plot {
 
   /** @param {Plotted} plotted */
   show(plotted) {
+    const { rows, x, y } = this.plotted ?? {};
+    // Sorting a table or turning its page moves no point.
+    const isSame = x === plotted.x && y === plotted.y && rows?.length === plotted.rows.length && rows.every((row, index) => row === plotted.rows[index]);
     this.plotted = plotted;
-    this.draw();
+    if (!isSame) this.draw();
   }
 
   draw() {
     const width = this.area.clientWidth;
+    this.width = width;
     if (!this.plotted || width === 0) return;
     const { columns, x, y, isCurve, legend } = this.plotted;
     const isByWords = this.plotted.rows.some(({ cells }) => !columns[x].isFigure && cells[x][0] && typeof cells[x][1] !== "number");

@@ -139,7 +139,7 @@ test("a crashed case shows its failure and its errors, and leads to the next", a
   const box = (selector) => page.$eval(selector, (found) => found.getBoundingClientRect().toJSON());
   assert.ok((await box(".transport")).bottom <= Math.min(page.viewport().height, (await box("aside")).top));
   assert.equal(await page.$("main .good"), null);
-  assert.match(await text(page, ".files"), /Output\s+Empty\.[^]*out of ideas/);
+  assert.match(await page.$eval(".files", (files) => files.textContent), /OutputEmpty\..*out of ideas/);
   await follow(page, () => page.tap("[rel=next]"));
   await shows(page, "h1", /0002/);
   await finish(page);
