@@ -32,7 +32,7 @@ for count in 1000 10000; do
   command time -f "  $count cases: %e s, %M KB" gridwright run roses --seeds 1-$count --size 1 --cases 1 --jobs 1 --out run-$count -- true >/dev/null
 done
 
-echo "Planted bugs: the slowest of ten hunts, shrinking included, and the longest input left"
+echo "Planted bugs: the slowest of ten searches, shrinking included, and the longest input left"
 rustc --edition 2024 -O "$project/tests/fixtures/planted.rs"
 for plan in centipedes:spares-the-wounded centipedes:keeps-state roses:ignores-border; do
   for seed in $(seq 10); do

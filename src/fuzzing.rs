@@ -25,7 +25,7 @@ fn exercise<P: Puzzle>(data: &[u8]) {
     let mut parts = data.splitn(2, |&byte| byte == b'~');
     let input = parts.next().unwrap_or_default();
     let answer = parts.next().unwrap_or_default();
-    let read = |text: &[u8], size| P::read(Scanner::new(text), size).collect::<Result<Vec<_>, _>>();
+    let read = |text: &[u8], side| P::read(Scanner::new(text), side).collect::<Result<Vec<_>, _>>();
 
     let mut breaches = 0;
     P::validate(&mut ExactLines::new(&mut &input[..], &mut |_, cause| {
@@ -35,8 +35,8 @@ fn exercise<P: Puzzle>(data: &[u8]) {
     assert!(breaches > 0 || read(input, None).is_ok(), "what is valid must be readable");
 
     // A small board has answers short enough for the fuzzer to find.
-    let size = Some(3);
-    let cases = match read(input, size) {
+    let side = Some(3);
+    let cases = match read(input, side) {
         Ok(cases) => cases,
         Err(error) => return assert_printable(&error),
     };
@@ -46,7 +46,7 @@ fn exercise<P: Puzzle>(data: &[u8]) {
     };
     let clean = spell(&cases).filter(|text| !text.is_empty());
     assert!(clean.as_ref().is_none_or(|clean| {
-        spell(&read(clean, size).expect("it reads back")).as_ref() == Some(clean)
+        spell(&read(clean, side).expect("it reads back")).as_ref() == Some(clean)
     }));
 
     let mut solver = P::Solver::default();

@@ -24,8 +24,8 @@ pub(crate) trait Puzzle: 'static {
     /// Memory that is kept from one case to the next.
     type Solver: Default;
 
-    /// Reads an input. `size` is the board's side, for a puzzle whose input does not state it.
-    fn read(scanner: Scanner<'_>, size: Option<usize>) -> Cases<'_, Self::Case>;
+    /// Reads an input. `side` is for a puzzle whose input does not state it.
+    fn read(scanner: Scanner<'_>, side: Option<usize>) -> Cases<'_, Self::Case>;
 
     /// The side of the case's board.
     fn side(case: &Self::Case) -> usize;
@@ -54,8 +54,8 @@ pub(crate) trait Puzzle: 'static {
     fn validate(lines: &mut ExactLines);
 
     /// A case within the contest's limits that is meant to trip solvers. `scale`, up to 1, sizes it.
-    /// `size` is as for `read`.
-    fn adversary(rng: &mut Rng, scale: f64, size: Option<usize>) -> Self::Case;
+    /// `side` is as for `read`.
+    fn adversary(rng: &mut Rng, scale: f64, side: Option<usize>) -> Self::Case;
 
     /// Ways to make a case simpler, the boldest first. None takes it out of the contest's limits.
     fn shrink(case: &Self::Case) -> Vec<Edit<'_, Self::Case>>;

@@ -1,7 +1,7 @@
-// Centipede Collisions. The page simulates nothing: `centipedes/story.rs` tells it where each piece ends.
+// Centipede Collisions. The page simulates nothing: `centipedes/positions.rs` tells it where each piece ends.
 // Time counts turns from 1, idle ones included, so centipede c moves at c + 1, c + 1 + count, and so on.
 
-import { StrikeList } from "./centipedes-story.js";
+import { StrikeList } from "./centipedes-strikes.js";
 import { counted } from "./dom.js";
 import { HEADINGS, HUES, bitmapOf } from "./drawing.js";
 import { VIEWS } from "./views.js";
@@ -15,7 +15,7 @@ import { VIEWS } from "./views.js";
  * @typedef {object} SetData
  * @property {number} side
  * @property {{direction: number, x: number, y: number, hue: number, moves: number, pieces: Piece[]}[]} centipedes
- * @property {import("./centipedes-story.js").Site[]} sites
+ * @property {import("./centipedes-strikes.js").Site[]} sites
  * @property {number[]} stepsByRound the steps played before each round, and in all
  * @property {number[]} missed cells, row by row from the top, that the answer should have marked
  * @property {number[]} invented and those that it should not

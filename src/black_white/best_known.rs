@@ -12,7 +12,8 @@ pub(super) fn answers() -> impl Iterator<Item = (Board, Vec<Shift>)> {
 
 fn parse_entry(line: &str) -> Option<(u64, Vec<Shift>)> {
     let mut fields = line.split(' ');
-    let (seed, count): (u64, usize) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+    let seed = fields.next()?.parse().ok()?;
+    let count: usize = fields.next()?.parse().ok()?;
     let shifts = fields.map(|field| {
         let (letter, line) = field.split_at_checked(1)?;
         Some(Shift { direction: Direction::ALL["RLDU".find(letter)?], line: line.parse().ok()? })

@@ -64,7 +64,8 @@ fn lines_to_touch(board: &Board, groups: &[Vec<usize>]) -> Bound {
 /// Count the hand as a cell beside every edge cell. A shift then brings two tiles at most one step
 /// closer, so a group with a gap of k cells to every other white tile needs k shifts.
 fn widest_gap(board: &Board, groups: &[Vec<usize>]) -> usize {
-    let (side, hand) = (board.side, board.white.len());
+    let side = board.side;
+    let hand = board.white.len();
     let is_edge =
         |cell: usize| [cell / side, cell % side].iter().any(|&line| line == 0 || line == side - 1);
     // For each cell, the nearest group and the steps to it.

@@ -42,7 +42,8 @@ fn rectangle(side: usize, random: &mut JavaRandom) -> Board {
             let start = random.below(side);
             start..start + random.below(side - start) + 1
         };
-        let (mut rows, mut columns) = (span(), span());
+        let mut rows = span();
+        let mut columns = span();
         if is_stripe {
             *(if random.below(2) == 1 { &mut rows } else { &mut columns }) = 0..side;
         }
@@ -58,7 +59,8 @@ fn rectangle(side: usize, random: &mut JavaRandom) -> Board {
 fn shuffle(board: &mut Board, random: &mut JavaRandom) {
     let side = board.side;
     let wanted = (side as f64).powf(random.unit() * 0.5 + 1.25) as usize;
-    let (mut done, mut holds_white) = (0, false);
+    let mut done = 0;
+    let mut holds_white = false;
     while done < wanted || holds_white {
         let shift = Shift { direction: Direction::ALL[random.below(4)], line: random.below(side) };
         let white_tiles = shift.cells(side).filter(|&cell| board.white[cell]).count();

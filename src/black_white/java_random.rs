@@ -16,7 +16,8 @@ impl JavaRandom {
     fn next_block(&mut self) {
         self.block = Sha1::digest(self.state).into();
         self.used = 0;
-        let (before, mut carry) = (self.state, 1);
+        let before = self.state;
+        let mut carry = 1;
         // Java's bytes are signed, and the carry inherits that.
         for (state, &output) in self.state.iter_mut().zip(&self.block) {
             let sum = i32::from(*state as i8) + i32::from(output as i8) + carry;

@@ -1,6 +1,6 @@
 //! Sets worth testing with. Centipedes dropped at random seldom meet, so most are aimed.
 
-use super::set::Floor;
+use super::set::Occupancy;
 use super::{Centipede, Direction, Set};
 use crate::InputError;
 use crate::random::Rng;
@@ -43,7 +43,7 @@ pub fn generate(seed: u64) -> impl Iterator<Item = Set> {
 
 impl Recipe {
     pub fn sets(self, mut rng: Rng) -> Result<impl Iterator<Item = Set>, InputError> {
-        let mut floor = Floor::new(self.side)?;
+        let mut occupancy = Occupancy::new(self.side)?;
         let cells = self.side * self.side;
         if let Some(count) = self.count {
             super::set::check_count(count as i64).map_err(InputError::new)?;
@@ -53,10 +53,10 @@ impl Recipe {
                 )));
             }
         }
-        Ok(std::iter::repeat_with(move || self.draw(&mut floor, &mut rng)))
+        Ok(std::iter::repeat_with(move || self.draw(&mut occupancy, &mut rng)))
     }
 
-    fn draw(&self, floor: &mut Floor, rng: &mut Rng) -> Set {
+    fn draw(&self, occupancy: &mut Occupancy, rng: &mut Rng) -> Set {
         let side = self.side;
         let cells = side * side;
         // Larger boards are filled as thickly as the judge's.
@@ -78,7 +78,7 @@ impl Recipe {
         };
         let corner = (rng.between(0, side - patch), rng.between(0, side - patch));
 
-        floor.start_set();
+        occupancy.start_set();
         let mut centipedes: Vec<Centipede> = Vec::with_capacity(count);
         let mut misses = 0;
         while centipedes.len() < count {
@@ -93,8 +93,9 @@ impl Recipe {
             };
             let longest = 1 + spare.min(2 * spare / (count - centipedes.len()) + 1).min(side - 1);
             centipede.length = rng.between(1, longest);
-            centipede.length = centipede.cells().take_while(|&cell| floor.is_free(cell)).count();
-            if floor.lay(&centipede).is_ok() {
+            centipede.length =
+                centipede.cells().take_while(|&cell| occupancy.is_free(cell)).count();
+            if occupancy.lay(&centipede).is_ok() {
                 spare -= centipede.length - 1;
                 misses = 0;
                 centipedes.push(centipede);

@@ -20,6 +20,8 @@ mod generator;
 #[cfg(feature = "cli")]
 mod hues;
 mod outcome;
+#[cfg(feature = "cli")]
+mod positions;
 mod printout;
 mod read;
 #[cfg(feature = "cli")]
@@ -28,8 +30,6 @@ mod replay;
 mod serial;
 mod set;
 mod simulation;
-#[cfg(feature = "cli")]
-mod story;
 #[cfg(feature = "cli")]
 pub(crate) mod tool;
 

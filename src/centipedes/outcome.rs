@@ -1,4 +1,4 @@
-//! The story of a run.
+//! What a simulation comes to.
 
 use std::fmt;
 

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::str::FromStr;
 
-use super::set::{Floor, check_count};
+use super::set::{Occupancy, check_count};
 use super::{Centipede, Direction, Set};
 use crate::text::{Cases, InputError, Likeness, Scanner, Title, Token, Vocabulary};
 
@@ -19,9 +19,9 @@ pub fn read<'a>(input: impl Read + 'a, side: usize) -> Cases<'a, Set> {
 }
 
 pub(super) fn scan(scanner: Scanner<'_>, side: usize) -> Cases<'_, Set> {
-    let mut floor = Floor::new(side);
+    let mut occupancy = Occupancy::new(side);
     Cases::new(scanner, "set of centipedes", move |scanner, earlier| {
-        let floor = floor.as_mut().map_err(|error| error.clone())?;
+        let occupancy = occupancy.as_mut().map_err(|error| error.clone())?;
         let title = if earlier == 0 { scanner.skip_title(&TITLE)? } else { Title::default() };
         let Some(first) = scanner.next()? else {
             return if earlier == 0 {
@@ -55,7 +55,7 @@ pub(super) fn scan(scanner: Scanner<'_>, side: usize) -> Cases<'_, Set> {
             return Ok(None);
         }
         let count = check_count(count).map_err(|cause| scanner.error(place, cause))?;
-        floor.start_set();
+        occupancy.start_set();
         let mut centipedes = Vec::with_capacity(count.min(16));
         while centipedes.len() < count {
             let previous = scanner.last();
@@ -68,7 +68,7 @@ pub(super) fn scan(scanner: Scanner<'_>, side: usize) -> Cases<'_, Set> {
                 return Err(scanner.error(previous.end(), cause));
             };
             let centipede = read_centipede(scanner, start)?;
-            floor.lay(&centipede).map_err(|cause| scanner.error(start, cause))?;
+            occupancy.lay(&centipede).map_err(|cause| scanner.error(start, cause))?;
             centipedes.push(centipede);
         }
         Ok(Some(Set { side, centipedes }))

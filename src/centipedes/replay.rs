@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::hues::hues;
+use super::positions::{Piece, Positions, time_of};
 use super::printout::Cells;
-use super::story::{Piece, Story, time_of};
 use super::{Outcome, Set, Turn};
 use crate::scene::{Cell, Frame, Guide, Paint, Panel, Replay, Shape};
 use crate::text::counted;
@@ -29,7 +29,7 @@ const INVENTED: Cell = Cell::new(b'?', Shape::Labelled, Paint::Hue(1)).lit();
 pub(super) struct SetReplay {
     set: Set,
     outcome: Outcome,
-    story: Story,
+    positions: Positions,
     hues: Vec<u8>,
     /// The sites that the user's answer leaves out, as rising indices into a panel.
     missed: Vec<usize>,
@@ -41,7 +41,7 @@ impl SetReplay {
     pub fn new(set: &Set, outcome: Outcome) -> Self {
         Self {
             set: set.clone(),
-            story: Story::new(set, &outcome),
+            positions: Positions::new(set, &outcome),
             hues: hues(set.centipedes.len(), outcome.sites()),
             outcome,
             missed: Vec::new(),
@@ -65,10 +65,10 @@ impl SetReplay {
         let mut fallen = 0;
         for (number, centipede) in self.set.centipedes.iter().enumerate() {
             let digit = b'0' + (number % 10) as u8;
-            let moves = self.story.moves_by(number, time);
+            let moves = self.positions.moves_by(number, time);
             let mut follower = None;
-            for piece in &self.story.pieces[number] {
-                let marching = self.story.marching(number, piece, time);
+            for piece in &self.positions.pieces[number] {
+                let marching = self.positions.marching(number, piece, time);
                 fallen += usize::from(piece.falls_off) * (marching.start - piece.segments.start);
                 for segment in marching {
                     let shape = match follower.replace(segment + 1) == Some(segment) {
@@ -86,14 +86,14 @@ impl SetReplay {
 
 impl Replay for SetReplay {
     fn last_step(&self) -> usize {
-        self.story.last_step()
+        self.positions.last_step()
     }
 
     fn frame(&mut self, step: usize) -> Frame {
         let side = self.set.side;
         let last_step = self.last_step();
-        let turn = self.story.turn(step);
-        let time = turn.map_or(0, |turn| self.story.time(turn));
+        let turn = self.positions.turn(step);
+        let time = turn.map_or(0, |turn| self.positions.time(turn));
         let mut panel = Panel { counts_rows_upward: true, ..Panel::empty(side) };
         let fallen = self.draw_segments(time, &mut panel);
         let sites = self.outcome.sites();
@@ -133,7 +133,7 @@ impl Replay for SetReplay {
     }
 
     fn page_data(&self) -> serde_json::Value {
-        let story = &self.story;
+        let positions = &self.positions;
         let piece = |Piece { segments, reach, struck_at, .. }: &Piece| {
             json!([segments.start, segments.len(), reach, struck_at])
         };
@@ -143,12 +143,12 @@ impl Replay for SetReplay {
                 "x": centipede.x,
                 "y": centipede.y,
                 "hue": self.hues[number],
-                "moves": story.moves[number],
-                "pieces": story.pieces[number].iter().map(piece).collect::<Vec<_>>(),
+                "moves": positions.moves[number],
+                "pieces": positions.pieces[number].iter().map(piece).collect::<Vec<_>>(),
             })
         });
         let sites = self.outcome.sites();
-        let sites = sites.iter().zip(story.steps_of(sites)).map(|(site, step)| {
+        let sites = sites.iter().zip(positions.steps_of(sites)).map(|(site, step)| {
             let mut told = json!(site);
             told["time"] = time_of(site, self.set.centipedes.len()).into();
             told["step"] = step.into();
@@ -158,7 +158,7 @@ impl Replay for SetReplay {
             "side": self.set.side,
             "centipedes": centipedes.collect::<Vec<_>>(),
             "sites": sites.collect::<Vec<_>>(),
-            "stepsByRound": story.steps_by_round,
+            "stepsByRound": positions.steps_by_round,
             "missed": self.missed,
             "invented": self.invented,
         })
@@ -174,11 +174,11 @@ mod tests {
 
     fn assert_follows_simulation(set: &Set) {
         let mut replay = SetReplay::new(set, solve(set));
-        let site_steps = replay.story.steps_of(replay.outcome.sites());
+        let site_steps = replay.positions.steps_of(replay.outcome.sites());
         let mut simulation = Simulation::new(set);
         for step in 0..=replay.last_step() {
             let turn = if step == 0 { None } else { simulation.step() };
-            assert_eq!(replay.story.turn(step), turn, "step {step} of\n{set}");
+            assert_eq!(replay.positions.turn(step), turn, "step {step} of\n{set}");
             let mut expected = vec![b'.'; set.side * set.side];
             for segment in simulation.segments() {
                 expected[replay.index((segment.x, segment.y))] =

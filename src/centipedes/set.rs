@@ -83,10 +83,10 @@ impl Set {
     /// # Errors
     /// A limit is passed, there is no centipede, or one is empty, off the board or on another.
     pub fn new(side: usize, centipedes: Vec<Centipede>) -> Result<Self, InputError> {
-        let mut floor = Floor::new(side)?;
+        let mut occupancy = Occupancy::new(side)?;
         check_count(centipedes.len() as i64).map_err(InputError::new)?;
         for (number, centipede) in centipedes.iter().enumerate() {
-            floor
+            occupancy
                 .lay(centipede)
                 .map_err(|cause| InputError::new(format!("centipede {number}: {cause}")))?;
         }
@@ -125,7 +125,7 @@ pub(super) fn check_count(count: i64) -> Result<usize, &'static str> {
 }
 
 /// Checks centipedes as they are laid, one set after another, without being wiped in between.
-pub(super) struct Floor {
+pub(super) struct Occupancy {
     side: usize,
     /// The serial number of the last centipede laid on each cell.
     owners: Vec<u64>,
@@ -133,7 +133,7 @@ pub(super) struct Floor {
     next_serial: u64,
 }
 
-impl Floor {
+impl Occupancy {
     pub fn new(side: usize) -> Result<Self, InputError> {
         match side {
             0 => Err(InputError::new("the size must be positive")),
@@ -205,12 +205,12 @@ mod tests {
 
     #[test]
     fn a_floor_forgets_earlier_sets_and_numbers_each_from_zero() {
-        let mut floor = Floor::new(2).unwrap();
+        let mut occupancy = Occupancy::new(2).unwrap();
         for _ in 0..2 {
-            floor.start_set();
-            assert!(floor.is_free((0, 0)) && !floor.is_free((2, 0)));
-            assert_eq!(floor.lay(&UPWARD), Ok(()));
-            assert_eq!(floor.lay(&UPWARD), Err("overlaps centipede 0 at (0, 1)".into()));
+            occupancy.start_set();
+            assert!(occupancy.is_free((0, 0)) && !occupancy.is_free((2, 0)));
+            assert_eq!(occupancy.lay(&UPWARD), Ok(()));
+            assert_eq!(occupancy.lay(&UPWARD), Err("overlaps centipede 0 at (0, 1)".into()));
         }
     }
 }

@@ -198,7 +198,7 @@ impl Simulation {
         })
     }
 
-    /// The story so far.
+    /// What has happened so far.
     pub fn outcome(&self) -> Outcome {
         let site = |(pile, (x, y)): (&Pile, _)| Site {
             x,

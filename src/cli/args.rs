@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use super::PROFILES;
 use super::failure::Failure;
+use super::puzzles::PROFILES;
 use crate::arena::Limits;
 pub(super) use crate::arena::units::{bytes, duration};
 use crate::puzzle::{Profile, Recipe};

@@ -10,8 +10,9 @@ use std::time::Duration;
 use tempfile::SpooledTempFile;
 
 use super::args::{self, PuzzleName, RecipeArgs};
+use super::console;
 use super::failure::{Exit, Failure};
-use super::{Job, console};
+use super::puzzles::Job;
 use crate::Options;
 use crate::arena::Seeds;
 use crate::output::{Change, Output};

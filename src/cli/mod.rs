@@ -8,6 +8,7 @@ mod generate;
 mod init;
 mod manual;
 mod problem;
+mod puzzles;
 mod report;
 mod run;
 mod serve;
@@ -24,38 +25,9 @@ use std::time::Instant;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::puzzle::{Profile, Puzzle};
-use crate::serve::Served;
 use crate::text::printable;
 use failure::{Exit, Failure};
-
-/// Something to do with whichever puzzle the user named.
-trait Job {
-    fn run<P: Puzzle>(&self) -> Result<Exit, Failure>;
-}
-
-macro_rules! puzzles {
-    ($($puzzle:ty,)*) => {
-        const PROFILES: &[Profile] = &[$(<$puzzle>::PROFILE),*];
-
-        fn served_puzzles() -> Vec<Served> {
-            vec![$(Served::of::<$puzzle>()),*]
-        }
-
-        fn dispatch(name: &str, job: &impl Job) -> Result<Exit, Failure> {
-            $(if name == <$puzzle>::PROFILE.name {
-                return job.run::<$puzzle>();
-            })*
-            Err(Failure::new(format!("there is no puzzle called {}", printable(name))))
-        }
-    };
-}
-
-puzzles! {
-    crate::black_white::tool::BlackWhite,
-    crate::roses::tool::Roses,
-    crate::centipedes::tool::Centipedes,
-}
+use puzzles::{dispatch, served_puzzles};
 
 /// Solve, generate, judge, compare and replay three grid puzzles from programming contests.
 #[derive(Parser)]

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::console;
 use super::failure::{Exit, Failure};
-use super::{Job, console, dispatch};
+use super::puzzles::{Job, dispatch};
 use crate::arena;
 use crate::arena::record::{Manifest, sha1_of};
 use crate::arena::report::spreadsheet::{self, CaseRows};

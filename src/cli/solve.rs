@@ -8,8 +8,9 @@ use indicatif::ProgressBar;
 
 use super::args::{self, BoardSize, PuzzleName, refuse_if, warn_if};
 use super::failure::{Exit, Failure};
+use super::puzzles::Job;
 use super::source::Source;
-use super::{Job, console, stream};
+use super::{console, stream};
 use crate::Options;
 use crate::output::Output;
 use crate::puzzle::{Format, Puzzle, Request, Unsolved};
@@ -61,7 +62,7 @@ pub(super) struct Solve {
     /// Print one JSON object per case, a line each
     #[arg(long)]
     json: bool,
-    /// Print each answer with its story, for people to read
+    /// Print each answer step by step, for people to read
     #[arg(long, conflicts_with = "json")]
     explain: bool,
 }
@@ -82,7 +83,7 @@ impl Job for Timed<'_> {
             self.answer::<P>(&source, &mut cases, &mut io::stdout())?;
             return Ok(Exit::DONE);
         };
-        // A better answer may replace the one that it started from, but its story may not.
+        // A better answer may replace the one that it started from, but its explanation may not.
         let start = job.from.as_deref().filter(|_| job.explain);
         let output = Output::new(path, start.into_iter().chain([source.path()]))?;
         let mut scratch = output.scratch()?;

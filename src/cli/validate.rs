@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use super::args::PuzzleName;
 use super::check::{kattis, testlib};
+use super::console;
 use super::failure::{Exit, Failure};
+use super::puzzles::Job;
 use super::source::Source;
-use super::{Job, console};
 use crate::output::Output;
 use crate::puzzle::Puzzle;
 use crate::text::exact::ExactLines;

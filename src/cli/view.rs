@@ -7,9 +7,10 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::args::{self, BoardSize, PuzzleName};
+use super::console;
 use super::failure::{Exit, Failure};
+use super::puzzles::Job;
 use super::source::Source;
-use super::{Job, console};
 use crate::output::Output;
 use crate::puzzle::Puzzle;
 use crate::scene::Replay;
@@ -66,14 +67,14 @@ impl Job for View {
         let answer_source = pair.transpose()?.map(|(_, answer)| answer);
         let answer = answer_source.as_ref().map(Source::reader).transpose()?;
         let settings = Settings {
-            size: self.size.checked(&P::PROFILE)?,
+            side: self.size.checked(&P::PROFILE)?,
             case: self.case,
             options: Options::new().time(self.time).threads(console::cores()),
             input_name: file_name(&source),
             answer_name: answer_source.as_ref().map(file_name).unwrap_or_default(),
             ..Settings::default()
         };
-        let mut cases = P::read(source.scanner()?, settings.size);
+        let mut cases = P::read(source.scanner()?, settings.side);
         let bad_input = |error: InputError| source.failure(&error);
         let announce = |remarks: &Remarks| announce(remarks, &source, answer_source.as_ref());
 

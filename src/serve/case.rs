@@ -188,7 +188,7 @@ pub(super) async fn replay(
         // The replay finds a wrong answer by itself, and says so of each case.
         let is_of_the_answer = matches!(record.verdict, Verdict::Accepted | Verdict::Wrong);
         let settings = Settings {
-            size: run.manifest.size,
+            side: run.manifest.size,
             options,
             input_name: format!("{}.in", record.case),
             answer_name: format!("{}.out", record.case),

@@ -218,7 +218,7 @@ pub(super) async fn replay(
             // A search starts only when the user asks for it.
             let answer = answer.or_else(|| (!puzzle.profile.is_exact()).then(String::new));
             let settings = Settings {
-                size,
+                side: size,
                 options,
                 is_ours,
                 input_name: name,

@@ -22,9 +22,9 @@ pub(crate) struct Served {
     pub(super) cover: fn() -> Markup,
     pub(super) generate: fn(seed: u64, &Recipe) -> Read<String>,
     /// Reads a whole input, and returns the reader's warnings.
-    pub(super) survey: fn(input: &[u8], size: Option<usize>) -> Read<Vec<InputError>>,
+    pub(super) survey: fn(input: &[u8], side: Option<usize>) -> Read<Vec<InputError>>,
     pub(super) replay: MakeReplay,
-    pub(super) solve: fn(input: &[u8], size: Option<usize>, &Request) -> Ending,
+    pub(super) solve: fn(input: &[u8], side: Option<usize>, &Request) -> Ending,
 }
 
 /// How a search has ended.
@@ -57,11 +57,11 @@ fn generate<P: Puzzle>(seed: u64, recipe: &Recipe) -> Read<String> {
     Ok(String::from_utf8_lossy(&buffer.get_ref()[..buffer.position() as usize]).into_owned())
 }
 
-fn survey<P: Puzzle>(input: &[u8], size: Option<usize>) -> Read<Vec<InputError>> {
-    Ok(verdict::survey::<P>(&mut P::read(Scanner::new(input), size))?.warnings)
+fn survey<P: Puzzle>(input: &[u8], side: Option<usize>) -> Read<Vec<InputError>> {
+    Ok(verdict::survey::<P>(&mut P::read(Scanner::new(input), side))?.warnings)
 }
 
-fn solve<P: Puzzle>(input: &[u8], size: Option<usize>, request: &Request) -> Ending {
+fn solve<P: Puzzle>(input: &[u8], side: Option<usize>, request: &Request) -> Ending {
     let noun = P::PROFILE.noun;
     let failure = |summary| Ending { answer: None, summary };
     let clock = request.options.start_clock();
@@ -69,7 +69,7 @@ fn solve<P: Puzzle>(input: &[u8], size: Option<usize>, request: &Request) -> End
     let mut answer = Vec::new();
     let mut remark = None;
     let mut solved = 0;
-    for case in P::read(Scanner::new(input), size) {
+    for case in P::read(Scanner::new(input), side) {
         if solved > 0 && clock.is_over() {
             return failure(format!("The time ran out after {}.", counted(solved, noun)));
         }

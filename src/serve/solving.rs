@@ -1,4 +1,4 @@
-//! Runs Gridwright's solver for a page, and streams its news as lines of JSON.
+//! Runs Gridwright's solver for a page, and streams its progress as lines of JSON.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -44,7 +44,7 @@ struct Better {
 
 /// What has happened since the line before.
 #[derive(Default, Serialize)]
-struct News {
+struct Update {
     /// Of the time allowed.
     share: f64,
     better: Option<Better>,
@@ -125,15 +125,15 @@ impl Search {
         }
         tokio::time::sleep(NEWS_INTERVAL).await;
         let share = self.began.elapsed().div_duration_f64(self.time).min(1.0);
-        let mut news = News { share, ..News::default() };
+        let mut update = Update { share, ..Update::default() };
         while let Ok(event) = self.events.try_recv() {
             match event {
-                Event::Better(better) => news.better = Some(better),
-                Event::End(ending) => news.end = Some(ending),
+                Event::Better(better) => update.better = Some(better),
+                Event::End(ending) => update.end = Some(ending),
             }
         }
         let mut line = Vec::new();
-        push_json_line(&news, &mut line);
+        push_json_line(&update, &mut line);
         Some((Ok(line), self))
     }
 }

@@ -13,15 +13,15 @@ use crate::scene::{Guide, Tone};
 use crate::text::{Cases, InputError, Scanner, counted, printable};
 
 /// How many cases, and bytes of them, a page holds.
-struct Room {
+struct Capacity {
     cases: usize,
     bytes: usize,
 }
 
 /// For the cases from the first on, and for those together with later ones that are not accepted.
 /// The first case, and the first that fails, are held in any event: none needs more than 8 MB.
-const LEADING: Room = Room { cases: 500, bytes: 8_000_000 };
-const WITH_SUSPECTS: Room = Room { cases: 600, bytes: 11_000_000 };
+const LEADING: Capacity = Capacity { cases: 500, bytes: 8_000_000 };
+const WITH_SUSPECTS: Capacity = Capacity { cases: 600, bytes: 11_000_000 };
 
 pub(crate) struct Page {
     pub data: Value,
@@ -36,7 +36,7 @@ pub(crate) fn page_data<P: Puzzle>(
     answer: Option<&[u8]>,
     settings: &Settings,
 ) -> Result<Value, InputError> {
-    Ok(page::<P>(&mut P::read(Scanner::new(input), settings.size), answer, settings)?.data)
+    Ok(page::<P>(&mut P::read(Scanner::new(input), settings.side), answer, settings)?.data)
 }
 
 pub(crate) fn page<P: Puzzle>(
@@ -100,8 +100,8 @@ struct Held {
 }
 
 impl Held {
-    fn has_room(&self, room: &Room, bytes: usize) -> bool {
-        self.cases.len() < room.cases && self.bytes + bytes <= room.bytes
+    fn has_room(&self, capacity: &Capacity, bytes: usize) -> bool {
+        self.cases.len() < capacity.cases && self.bytes + bytes <= capacity.bytes
     }
 
     /// `is_suspect` says that the case is the user's, and not accepted.

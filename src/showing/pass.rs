@@ -16,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(6);
 #[derive(Clone, Default)]
 pub(crate) struct Settings {
     /// The board's side, for a puzzle whose input does not state it.
-    pub size: Option<usize>,
+    pub side: Option<usize>,
     /// The one case to show, from 1.
     pub case: Option<usize>,
     /// The budget for solving each case.

@@ -42,9 +42,9 @@ pub(super) struct Layout {
 }
 
 /// A reader that shows a `Layout` all that passes through it.
-pub(super) struct Tap<'a, R>(pub R, pub &'a RefCell<Layout>);
+pub(super) struct Tee<'a, R>(pub R, pub &'a RefCell<Layout>);
 
-impl<R: Read> Read for Tap<'_, R> {
+impl<R: Read> Read for Tee<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.0.read(buffer)?;
         let mut layout = self.1.borrow_mut();

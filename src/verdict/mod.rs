@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 
 pub(crate) use judgement::{CaseFault, Judgement, Verdict};
 pub(crate) use layout::Strictness;
-use layout::{Layout, Tap};
+use layout::{Layout, Tee};
 
 use crate::Options;
 use crate::puzzle::{Fault, Marks, Puzzle};
@@ -71,7 +71,7 @@ impl Judge {
         mut on_fault: impl FnMut(&CaseFault),
     ) -> Result<Judgement, InputError> {
         let layout = RefCell::new(Layout::new(self.strictness, P::CONTEST_READER));
-        let mut scanner = Scanner::new(Tap(answer, &layout));
+        let mut scanner = Scanner::new(Tee(answer, &layout));
         let clock = self.budget.start_clock();
         // One deadline for all the cases, where `time` would start again for each.
         let budget = clock.deadline.into_iter().fold(self.budget.clone(), Options::deadline);

@@ -4,10 +4,8 @@ use std::sync::LazyLock;
 use crate::test_dir::{GRIDWRIGHT, Ran, TestDir, signal, wait_until};
 
 static PLANTED: LazyLock<String> = LazyLock::new(|| {
-    let (source, program) = (
-        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/planted.rs"),
-        concat!(env!("CARGO_TARGET_TMPDIR"), "/planted"),
-    );
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/planted.rs");
+    let program = concat!(env!("CARGO_TARGET_TMPDIR"), "/planted");
     assert!(
         Command::new("rustc")
             .args(["--edition=2024", "-O", source, "-o", program])

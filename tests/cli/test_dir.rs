@@ -61,7 +61,8 @@ impl TestDir {
 
     pub fn feed(&self, arguments: &str, input: &str) -> Ran {
         let mut child = self.start(arguments);
-        let (mut pipe, input) = (child.stdin.take().unwrap(), input.to_owned());
+        let mut pipe = child.stdin.take().unwrap();
+        let input = input.to_owned();
         std::thread::spawn(move || pipe.write_all(input.as_bytes()));
         Ran::of(child)
     }

@@ -152,7 +152,8 @@ fn every_puzzle_makes_pictures_that_decode_and_follow_the_step() {
         reader.next_frame(&mut still).unwrap();
 
         // Laid over each other, the frames of the animation must give the last picture.
-        let (mut canvas, mut frames) = (vec![0; still.len()], 0);
+        let mut canvas = vec![0; still.len()];
+        let mut frames = 0;
         for frame in
             gif::Decoder::new(&draw("", "a.gif")[..]).unwrap().into_iter().map(Result::unwrap)
         {

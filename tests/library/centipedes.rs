@@ -22,7 +22,8 @@ fn crowded_sets() -> impl Strategy<Value = Set> {
 }
 
 fn assert_same_story(set: &Set) {
-    let (outcome, story) = (centipedes::solve(set), simulate(set));
+    let outcome = centipedes::solve(set);
+    let trace = simulate(set);
     let mut sites: Vec<_> = outcome
         .sites()
         .iter()
@@ -33,14 +34,14 @@ fn assert_same_story(set: &Set) {
     let first_arrivals = |all: &[usize]| {
         (0..all.len()).filter(|&i| !all[..i].contains(&all[i])).map(|i| all[i]).collect::<Vec<_>>()
     };
-    let mut expected: Vec<_> = story
+    let mut expected: Vec<_> = trace
         .sites
         .iter()
         .map(|(cell, round, all)| (*cell, *round, all.len(), first_arrivals(all)))
         .collect();
     sites.sort();
     expected.sort();
-    assert_eq!((sites, outcome.fell_off()), (expected, story.fell_off), "{set}");
+    assert_eq!((sites, outcome.fell_off()), (expected, trace.fell_off), "{set}");
 }
 
 proptest! {

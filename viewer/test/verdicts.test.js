@@ -95,7 +95,7 @@ test("each centipede case ends as the solver says, and tells who struck whom", a
     await shows(page, ".state", new RegExp(`^Round ${rounds}:`));
     const stopped = sites.reduce((sum, { segments }) => sum + segments, 0);
     await shows(page, ".facts", new RegExp(`marching\\s+0\\s+Stopped\\s+${stopped} in ${sites.length} sites?\\s+Fell off\\s+${fellOff}$`));
-    const told = await page.$$eval(".story button", (lines) => lines.map((line) => [line.textContent, ...[...line.querySelectorAll(".chip")].map((chip) => chip.style.background)]));
+    const told = await page.$$eval(".strikes button", (lines) => lines.map((line) => [line.textContent, ...[...line.querySelectorAll(".chip")].map((chip) => chip.style.background)]));
     sites.forEach(({ x, y, round, centipedes: [struck, striker] }, place) => {
       assert.ok(told[place][0].startsWith(`${striker} strikes ${struck} at (${x}, ${y}) round ${round},`), told[place][0]);
       assert.notEqual(told[place][1], told[place][2]);
@@ -103,7 +103,7 @@ test("each centipede case ends as the solver says, and tells who struck whom", a
     });
     if (sites.length > 0) {
       const { x, y, round, centipedes: [struck, striker] } = sites.at(-1);
-      await page.click(".story li:last-child button");
+      await page.click(".strikes li:last-child button");
       assert.equal(await text(page, ".state"), `Round ${round}: centipede ${striker} strikes ${struck} at (${x}, ${y})`);
       const [, step] = (await text(page, ".headline")).match(/Turn (\d+)/);
       const frame = gridwright("view", "centipedes", sets, "--case", `${index + 1}`, "--step", step).stdout;

@@ -32,12 +32,12 @@ impl<P: Puzzle> BuiltIn<P> {
     }
 
     /// The board's side, where the input does not state it.
-    pub fn size(&self) -> Option<usize> {
+    pub fn side(&self) -> Option<usize> {
         self.recipe.size.filter(|_| P::PROFILE.takes_size)
     }
 
     fn read(&self, input: &Path) -> Result<Cases<'static, P::Case>, Error> {
-        Ok(P::read(Scanner::new(File::open(input).at(input)?), self.size()))
+        Ok(P::read(Scanner::new(File::open(input).at(input)?), self.side()))
     }
 }
 
@@ -58,17 +58,17 @@ impl<P: Puzzle> Problem for BuiltIn<P> {
     fn generate(&self, seed: u64, input: &Path, _: &mut Workspace) -> Result<InputFacts, Error> {
         let cases = P::generate(seed, &self.recipe).at(input)?;
         let mut out = BufWriter::new(File::create(input).at(input)?);
-        let mut size = 0;
-        let measured = cases.inspect(|case| size = P::side(case).max(size));
+        let mut side = 0;
+        let measured = cases.inspect(|case| side = P::side(case).max(side));
         write_input::<P>(measured, &mut out).and_then(|()| out.flush()).at(input)?;
-        Ok(InputFacts { size, ..InputFacts::default() })
+        Ok(InputFacts { side, ..InputFacts::default() })
     }
 
     fn inspect(&self, input: &Path) -> Result<InputFacts, Error> {
         let survey = verdict::survey::<P>(&mut self.read(input)?)
             .map_err(|error| Error::BadInput(input.display().to_string(), error))?;
-        let size = survey.longest_side;
-        Ok(InputFacts { size, warnings: survey.warnings, ..InputFacts::default() })
+        let side = survey.longest_side;
+        Ok(InputFacts { side, warnings: survey.warnings, ..InputFacts::default() })
     }
 
     fn assess(

@@ -48,7 +48,7 @@ pub(crate) trait Problem: Sync {
 #[derive(Default)]
 pub(crate) struct InputFacts {
     /// The longest side of a board, where there are boards.
-    pub size: usize,
+    pub side: usize,
     pub variables: Variables,
     pub warnings: Vec<InputError>,
 }

@@ -91,7 +91,7 @@ impl Drop for Supervisor {
         known.remove(&self.process.id());
         if !has_cleaned_up {
             #[cfg(target_os = "linux")]
-            super::family::kill_adopted(&known);
+            super::tree::kill_adopted(&known);
         }
     }
 }

@@ -9,8 +9,6 @@
 mod capture;
 mod client;
 #[cfg(unix)]
-mod family;
-#[cfg(unix)]
 mod launcher;
 mod program;
 mod protocol;
@@ -18,6 +16,8 @@ mod protocol;
 mod supervisor;
 #[cfg(unix)]
 mod system;
+#[cfg(unix)]
+mod tree;
 #[cfg(unix)]
 mod watch;
 

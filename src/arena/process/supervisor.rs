@@ -16,10 +16,10 @@ use std::time::Duration;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::capture::{KEPT_BYTES, LogReader, OutputFile};
-use super::family::{Descendants, Family};
 use super::launcher::Launcher;
 use super::protocol::{Ending, Finished, Order, Role};
 use super::system;
+use super::tree::{Descendants, ProcessTree};
 use super::watch::Watch;
 use crate::puzzle::push_json_line;
 
@@ -91,9 +91,9 @@ impl Supervisor {
         })?;
         // It holds our copies of the child's ends of the pipes.
         drop(command);
-        let mut family = Family::new(child.id());
-        let followed = self.follow(&mut family, &mut streams, &mut watch);
-        family.kill(&mut self.descendants);
+        let mut tree = ProcessTree::new(child.id());
+        let followed = self.follow(&mut tree, &mut streams, &mut watch);
+        tree.kill(&mut self.descendants);
         let cannot_write = |error| match &order.role {
             Role::Solver { output, .. }
             | Role::Tester { output, .. }
@@ -102,7 +102,7 @@ impl Supervisor {
         };
         followed.and_then(|()| self.drain(&mut streams, &mut watch)).map_err(cannot_write)?;
 
-        let (usage, mut tester) = watch.conclude(&family).map_err(io::Error::other)?;
+        let (usage, mut tester) = watch.conclude(&tree).map_err(io::Error::other)?;
         if is_solver {
             self.last_wall = usage.wall;
         }
@@ -120,17 +120,17 @@ impl Supervisor {
 
     fn follow(
         &mut self,
-        family: &mut Family,
+        tree: &mut ProcessTree,
         streams: &mut Streams,
         watch: &mut Watch,
     ) -> io::Result<()> {
-        while !watch.must_stop(family, &mut self.descendants)
+        while !watch.must_stop(tree, &mut self.descendants)
             && !self.must_end.load(Ordering::Relaxed)
         {
             let patience =
-                if family.end.is_some() { Duration::from_millis(1) } else { watch.idle_time() };
+                if tree.end.is_some() { Duration::from_millis(1) } else { watch.idle_time() };
             self.carry(streams, watch, patience)?;
-            family.reap();
+            tree.reap();
         }
         Ok(())
     }

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::family::{Descendants, Family};
 use super::launcher::{Launcher, Status};
 use super::protocol::{Ending, Log, Order, TesterEnd, Usage};
+use super::tree::{Descendants, ProcessTree};
 
 const SAMPLING: Duration = Duration::from_millis(20);
 /// How long a solver may take to end by itself once its tester has.
@@ -74,10 +74,10 @@ impl Watch {
         });
     }
 
-    pub fn must_stop(&mut self, family: &Family, all: &mut Descendants) -> bool {
-        if let Some((_, ended)) = family.end {
+    pub fn must_stop(&mut self, tree: &ProcessTree, all: &mut Descendants) -> bool {
+        if let Some((_, ended)) = tree.end {
             self.follow_launcher();
-            return !self.is_solver_running() || family.is_gone || ended.elapsed() >= LINGERING;
+            return !self.is_solver_running() || tree.is_gone || ended.elapsed() >= LINGERING;
         }
         let now = Instant::now();
         if now >= self.next_sample.min(self.stop_at) {
@@ -91,7 +91,7 @@ impl Watch {
             if self.sampled_peak > self.memory_limit {
                 self.note_breach(Ending::TooMuchMemory);
             }
-            // Measuring a large family is slow, and must not take the processor from it.
+            // Measuring a large tree is slow, and must not take the processor from it.
             self.next_sample = Instant::now() + SAMPLING.max(4 * now.elapsed());
         }
         self.was_stopped = self.breach.is_some() || now >= self.stop_at;
@@ -121,16 +121,16 @@ impl Watch {
         interaction.status = status.or(interaction.status.take());
     }
 
-    /// After the family has been killed. The tester's end comes with an empty log.
-    pub fn conclude(mut self, family: &Family) -> Result<(Usage, Option<TesterEnd>), String> {
+    /// After the tree has been killed. The tester's end comes with an empty log.
+    pub fn conclude(mut self, tree: &ProcessTree) -> Result<(Usage, Option<TesterEnd>), String> {
         self.follow_launcher();
         let stopped = Ending::TooSlow { was_stopped: true };
-        let (ending, ended) = family.end.unwrap_or((stopped, Instant::now()));
+        let (ending, ended) = tree.end.unwrap_or((stopped, Instant::now()));
         let mut usage = Usage {
             ending: if self.was_stopped { stopped } else { ending },
             wall: ended.saturating_duration_since(self.began),
-            cpu: family.spent.cpu,
-            peak_bytes: family.spent.peak_bytes,
+            cpu: tree.spent.cpu,
+            peak_bytes: tree.spent.peak_bytes,
         };
         let mut tester = None;
         if let Some(Interaction { status, .. }) = self.interaction {

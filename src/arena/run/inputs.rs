@@ -17,7 +17,7 @@ use crate::puzzle::Recipe;
 struct InputFile {
     path: PathBuf,
     sha1: String,
-    size: usize,
+    side: usize,
     variables: Variables,
 }
 
@@ -49,7 +49,7 @@ impl Inputs {
             files.push(InputFile {
                 path: path.clone(),
                 sha1,
-                size: facts.size,
+                side: facts.side,
                 variables: facts.variables,
             });
         }
@@ -96,7 +96,7 @@ impl Inputs {
             return Err(Error::at(&source.path, "this input changed during the run"));
         }
         let variables = source.variables.clone();
-        Ok((InputFacts { size: source.size, variables, warnings: Vec::new() }, source.sha1.clone()))
+        Ok((InputFacts { side: source.side, variables, warnings: Vec::new() }, source.sha1.clone()))
     }
 }
 

@@ -12,7 +12,7 @@ pub(crate) struct Plan<'a> {
     pub problem: &'a dyn Problem,
     pub inputs: Inputs,
     /// The board's side, where the input does not state it.
-    pub size: Option<usize>,
+    pub side: Option<usize>,
     /// Empty for our own solver, which gets `threads`.
     pub command: Vec<OsString>,
     pub threads: usize,
@@ -43,7 +43,7 @@ impl Plan<'_> {
             command: self.command.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
             threads: self.threads,
             cases: self.inputs.list.clone(),
-            size: self.size,
+            size: self.side,
             limits: self.limits,
             strict: self.strict,
             shards: self.shard.count,

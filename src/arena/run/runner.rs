@@ -108,7 +108,7 @@ fn run_case(
     Ok(Record {
         index,
         case,
-        size: input.size,
+        size: input.side,
         input_sha1,
         verdict: assessment.verdict,
         detail: assessment.detail,

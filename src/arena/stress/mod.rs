@@ -79,18 +79,18 @@ impl<'a> StressTest<'a> {
     /// Tries the files and then the adversary's cases, and shrinks the first failure.
     pub fn on_puzzle<P: Puzzle>(&self, problem: &'a BuiltIn<P>) -> Result<Report, Error> {
         let workers = &mut self.workers(problem)?;
-        let size = problem.size();
+        let side = problem.side();
         let (generated, name, found) = match self.try_files(workers)? {
             Some((name, finding)) => (0, name, Some(finding)),
             None => {
-                let (generated, found) = self.try_adversary::<P>(workers, size)?;
+                let (generated, found) = self.try_adversary::<P>(workers, side)?;
                 (generated, GENERATED, found)
             }
         };
         let shrinker = Shrinker {
             workers,
             name,
-            size,
+            side,
             time_limit: Duration::from_millis(self.limits.time_ms),
             began: Instant::now(),
             time: self.shrink_time,
@@ -142,7 +142,7 @@ impl<'a> StressTest<'a> {
     fn try_adversary<P: Puzzle>(
         &self,
         workers: &mut [Worker],
-        size: Option<usize>,
+        side: Option<usize>,
     ) -> Result<(usize, Option<Finding>), Error> {
         let began = Instant::now();
         let mut rng = Rng::new(self.seed);
@@ -156,7 +156,7 @@ impl<'a> StressTest<'a> {
         let (tried, found) = batches.search::<P>(workers, |run, cases| {
             // Small cases come first: they fail as often per second, and shrink sooner.
             let scale = ((run + 1) as f64 / 8.0).min(1.0);
-            (cases > 0 || self.goes_on(run, began)).then(|| P::adversary(&mut rng, scale, size))
+            (cases > 0 || self.goes_on(run, began)).then(|| P::adversary(&mut rng, scale, side))
         })?;
         let finding = found.map(|FailingCases { cases, failure }| {
             Finding::new(Source::Adversary, failure, workers[0].try_cases::<P>(GENERATED, &cases))

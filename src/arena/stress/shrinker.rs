@@ -30,7 +30,7 @@ pub(super) struct Shrinker<'a, 'w> {
     pub workers: &'a mut [Worker<'w>],
     /// What the solver is told that its case is called.
     pub name: &'a str,
-    pub size: Option<usize>,
+    pub side: Option<usize>,
     pub time_limit: Duration,
     pub began: Instant,
     pub time: Duration,
@@ -90,7 +90,7 @@ impl Shrinker<'_, '_> {
         if input.metadata()?.len() > MOST_BYTES {
             return Ok(None);
         }
-        let cases: Result<Vec<_>, _> = P::read(Scanner::new(input), self.size).collect();
+        let cases: Result<Vec<_>, _> = P::read(Scanner::new(input), self.side).collect();
         input.rewind()?;
         cases.map(Some).map_err(io::Error::other)
     }
@@ -130,7 +130,7 @@ impl Shrinker<'_, '_> {
     ) -> Result<Searched<P::Case>, Error> {
         let end = (self.began.elapsed() + self.time.mul_f64(SEARCH_SHARE)).min(self.time);
         let longest = failing.cases.iter().map(line_count).max().unwrap_or(0);
-        let mut cases = SmallerCases::<P>::new(&mut self.rng, self.size, longest);
+        let mut cases = SmallerCases::<P>::new(&mut self.rng, self.side, longest);
         let batches = Batches {
             name: self.name,
             most_cases: MOST_SMALL_CASES,

@@ -20,7 +20,7 @@ pub(super) fn line_count(case: &impl ToString) -> usize {
 /// Distinct cases with fewer lines than `too_many`.
 pub(super) struct SmallerCases<'a, P> {
     rng: &'a mut Rng,
-    size: Option<usize>,
+    side: Option<usize>,
     too_many: usize,
     scale: f64,
     cells: usize,
@@ -29,10 +29,10 @@ pub(super) struct SmallerCases<'a, P> {
 }
 
 impl<'a, P> SmallerCases<'a, P> {
-    pub fn new(rng: &'a mut Rng, size: Option<usize>, too_many: usize) -> Self {
+    pub fn new(rng: &'a mut Rng, side: Option<usize>, too_many: usize) -> Self {
         Self {
             rng,
-            size,
+            side,
             too_many,
             scale: 1.0,
             cells: 0,
@@ -50,7 +50,7 @@ impl<P: Puzzle> Iterator for SmallerCases<'_, P> {
             return None;
         }
         for _ in 0..MOST_MISSES {
-            let case = P::adversary(self.rng, self.scale, self.size);
+            let case = P::adversary(self.rng, self.scale, self.side);
             let text = case.to_string();
             let is_smaller = text.lines().count() < self.too_many;
             // The scale settles where a few draws are too large, and the rest as large as may be.

@@ -65,7 +65,8 @@ fn summary(solution: &Solution) -> String {
 
 fn explain(board: &Board, solution: &Solution) -> String {
     let mut text = format!("{}\n", summary(solution));
-    let (mut last, mut holds_white) = (board.clone(), false);
+    let mut last = board.clone();
+    let mut holds_white = false;
     for (number, &shift) in solution.shifts().iter().enumerate() {
         holds_white = last.shift(shift, holds_white);
         let held = if holds_white { ", holding white" } else { "" };

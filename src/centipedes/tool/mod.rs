@@ -33,7 +33,7 @@ impl Puzzle for Centipedes {
         styles: &["random", "crowded", "meetings"],
         recipe_flags: &["cases", "density", "count"],
         scripts: &[
-            include_str!("../../../viewer/centipedes-story.js"),
+            include_str!("../../../viewer/centipedes-strikes.js"),
             include_str!("../../../viewer/centipedes.js"),
         ],
     };
@@ -41,8 +41,8 @@ impl Puzzle for Centipedes {
     type Case = Set;
     type Solver = Solver;
 
-    fn read(scanner: Scanner<'_>, size: Option<usize>) -> Cases<'_, Set> {
-        read::scan(scanner, size.unwrap_or(Set::CONTEST_SIZE))
+    fn read(scanner: Scanner<'_>, side: Option<usize>) -> Cases<'_, Set> {
+        read::scan(scanner, side.unwrap_or(Set::CONTEST_SIZE))
     }
 
     fn side(set: &Set) -> usize {
@@ -76,8 +76,8 @@ impl Puzzle for Centipedes {
         validating::validate(lines);
     }
 
-    fn adversary(rng: &mut Rng, scale: f64, size: Option<usize>) -> Set {
-        adversary::draw(rng, scale, size.unwrap_or(Set::CONTEST_SIZE))
+    fn adversary(rng: &mut Rng, scale: f64, side: Option<usize>) -> Set {
+        adversary::draw(rng, scale, side.unwrap_or(Set::CONTEST_SIZE))
     }
 
     fn shrink(set: &Set) -> Vec<Edit<'_, Set>> {

@@ -1,19 +1,20 @@
 //! The judge's format and promises, to the letter.
 
 use crate::centipedes::generator::{JUDGE_CENTIPEDES, JUDGE_SEGMENTS};
-use crate::centipedes::set::Floor;
+use crate::centipedes::set::Occupancy;
 use crate::centipedes::{Centipede, Direction, Set};
 use crate::text::exact::ExactLines;
 
 pub(super) fn validate(lines: &mut ExactLines) {
-    let mut floor = Floor::new(Set::CONTEST_SIZE).expect("the contest's side is within the limits");
+    let mut occupancy =
+        Occupancy::new(Set::CONTEST_SIZE).expect("the contest's side is within the limits");
     let mut is_empty = true;
     while let Some(fields) = lines.next() {
         is_empty = false;
         let Some(count) = lines.header(&fields, "the count", 1..=JUDGE_CENTIPEDES as i64) else {
             return;
         };
-        floor.start_set();
+        occupancy.start_set();
         let mut segments = 0;
         for read in 0..count {
             let Some(fields) = lines.next() else {
@@ -21,13 +22,13 @@ pub(super) fn validate(lines: &mut ExactLines) {
                     .breach(format!("the set ends after {read} of its {count} centipedes"));
             };
             let Some(centipede) = centipede(lines, &fields) else {
-                floor.skip();
+                occupancy.skip();
                 continue;
             };
             segments += centipede.length;
-            if let Err(cause) = floor.lay(&centipede) {
+            if let Err(cause) = occupancy.lay(&centipede) {
                 lines.breach(cause);
-                floor.skip();
+                occupancy.skip();
             }
         }
         if segments > JUDGE_SEGMENTS {

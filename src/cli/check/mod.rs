@@ -12,8 +12,9 @@ use std::time::{Duration, Instant};
 use checker::{Checker, ScoreForm};
 
 use super::args::{self, BoardSize, PuzzleName, warn_if};
+use super::console;
 use super::failure::{Exit, Failure};
-use super::{Job, console};
+use super::puzzles::Job;
 use crate::Options;
 use crate::puzzle::Puzzle;
 use crate::text::printable;

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::args::{self, ProblemName, RecipeArgs, SolverArgs};
+use super::console;
 use super::failure::{Exit, Failure};
 use super::problem::{find_tests, read_problem};
-use super::{Job, console, dispatch};
+use super::puzzles::{Job, dispatch};
 use crate::arena::run::{self, Inputs, Plan, Sweep};
 use crate::arena::{self, Build, BuiltIn, Limits, Problem, Seeds, Shard, Solver};
 use crate::puzzle::{Puzzle, Recipe};
@@ -77,7 +78,7 @@ pub(super) struct Run {
 struct Setup<'a> {
     problem: &'a dyn Problem,
     inputs: Inputs,
-    size: Option<usize>,
+    side: Option<usize>,
     command: Vec<OsString>,
     limits: Limits,
     strict: bool,
@@ -90,10 +91,10 @@ impl Job for Run {
         let mut problem = BuiltIn::<P>::new(recipe.clone(), self.solver.strictness());
         let ample = problem.judge_time.max(3 * Duration::from_millis(limits.time_ms));
         problem.judge_time = self.judge_time.unwrap_or(ample);
-        let size = problem.size();
+        let side = problem.side();
         if self.inputs.is_none() {
             drop(P::generate(0, &recipe)?);
-        } else if recipe != (Recipe { size, ..Recipe::default() }) {
+        } else if recipe != (Recipe { size: side, ..Recipe::default() }) {
             return Err(Failure::new("the generator's flags do not apply to --inputs"));
         }
         let command = self.solver.command.clone();
@@ -103,7 +104,7 @@ impl Job for Run {
         let inputs = self.inputs(&problem, self.seeds.as_ref(), recipe)?;
         self.build(None)?;
         let strict = self.solver.strict;
-        self.carry_out(Setup { problem: &problem, inputs, size, command, limits, strict })
+        self.carry_out(Setup { problem: &problem, inputs, side, command, limits, strict })
     }
 }
 
@@ -129,7 +130,7 @@ impl Run {
         self.carry_out(Setup {
             problem: &problem,
             inputs,
-            size: None,
+            side: None,
             command: given.or_else(|| problem.solver()).unwrap_or_default(),
             limits: self.solver.limits_or(problem.time_limit(), problem.memory_limit()),
             strict: false,
@@ -157,7 +158,7 @@ impl Run {
     }
 
     fn carry_out(&self, setup: Setup) -> Result<Exit, Failure> {
-        let Setup { problem, inputs, size, command, limits, strict } = setup;
+        let Setup { problem, inputs, side, command, limits, strict } = setup;
         // A slip in the command or the sweep must leave no folder behind.
         if !command.is_empty() {
             Solver::new(&command)?;
@@ -172,7 +173,7 @@ impl Run {
         let plan = Plan {
             problem,
             inputs,
-            size,
+            side,
             command,
             threads,
             limits,

@@ -18,7 +18,8 @@ impl State {
     pub fn shift(&mut self, (mut row, mut column): (i64, i64)) {
         let side = self.tiles.len() as i64;
         let inward = |place| i64::from(place == -1) - i64::from(place == side);
-        let (down, right) = (inward(row), inward(column));
+        let down = inward(row);
+        let right = inward(column);
         for _ in 0..side {
             (row, column) = (row + down, column + right);
             std::mem::swap(&mut self.held, &mut self.tiles[row as usize][column as usize]);

@@ -41,7 +41,9 @@ pub fn fewest_trampled(garden: &Garden) -> usize {
 /// Walks `UDLR` letters, which must leave the map with the last and no sooner.
 pub fn walk(garden: &Garden, letters: &str) -> [usize; 4] {
     let side = garden.side();
-    let (mut row, mut column, mut counts) = (side / 2, side / 2, [0; 4]);
+    let mut row = side / 2;
+    let mut column = side / 2;
+    let mut counts = [0; 4];
     for letter in letters.chars() {
         assert!(row < side && column < side, "the route goes on after leaving");
         counts

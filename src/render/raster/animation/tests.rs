@@ -3,13 +3,13 @@ use crate::random::Rng;
 use crate::scene::{Cell, Frame, Guide, Paint, Panel, Shape};
 
 /// So many tiles, thrown anew at each step.
-struct Confetti {
+struct RandomTiles {
     side: usize,
     tiles: usize,
     last_step: usize,
 }
 
-impl Replay for Confetti {
+impl Replay for RandomTiles {
     fn last_step(&self) -> usize {
         self.last_step
     }
@@ -23,7 +23,7 @@ impl Replay for Confetti {
             panel.cells[rng.below(self.side * self.side)] = tile;
         }
         Frame {
-            caption: vec!["Confetti".into()],
+            caption: vec!["RandomTiles".into()],
             panels: vec![panel],
             verdict: None,
             event: None,
@@ -59,14 +59,14 @@ fn screens(bytes: &[u8]) -> Vec<Vec<u8>> {
     screens
 }
 
-fn drawn(replay: &mut Confetti, step: usize) -> Vec<u8> {
+fn drawn(replay: &mut RandomTiles, step: usize) -> Vec<u8> {
     Canvas::of(Picture::of(&replay.frame(step), ANIMATION_WIDTH)).pixels
 }
 
 #[test]
 fn the_changes_add_up_to_each_frame() {
     for (side, tiles) in [(5, 1), (100, 2), (100, 3000)] {
-        let mut replay = Confetti { side, tiles, last_step: 6 };
+        let mut replay = RandomTiles { side, tiles, last_step: 6 };
         let bytes = gif(&mut replay, 1, &mut |_, _| ControlFlow::Continue(())).unwrap();
         let expected: Vec<_> = (1..=6).map(|step| drawn(&mut replay, step)).collect();
         assert!(screens(&bytes) == expected, "{tiles} tiles on a side of {side}");
@@ -75,7 +75,7 @@ fn the_changes_add_up_to_each_frame() {
 
 #[test]
 fn frames_are_left_out_to_keep_the_file_small_but_never_the_last() {
-    let mut replay = Confetti { side: 100, tiles: 9000, last_step: 40 };
+    let mut replay = RandomTiles { side: 100, tiles: 9000, last_step: 40 };
     let bytes = encode(&mut replay, 0, 50_000, &mut |_, _| ControlFlow::Continue(())).unwrap();
     let screens = screens(&bytes);
     assert!(bytes.len() < 100_000 && screens.len() > 2, "{} bytes", bytes.len());
@@ -84,7 +84,7 @@ fn frames_are_left_out_to_keep_the_file_small_but_never_the_last() {
 
 #[test]
 fn a_long_replay_is_sampled_and_can_be_stopped() {
-    let mut replay = Confetti { side: 1000, tiles: 1, last_step: 1_000_000 };
+    let mut replay = RandomTiles { side: 1000, tiles: 1, last_step: 1_000_000 };
     let mut planned = 0;
     let result = gif(&mut replay, 0, &mut |_, frames| {
         planned = frames;

@@ -19,7 +19,7 @@ const LATECOMERS_NAMED = 4;
 
 export class StrikeList {
   title = element("h2", {});
-  list = element("ol", { className: "story" });
+  list = element("ol", { className: "strikes" });
   root = element("section", { className: "card" }, this.title, this.list);
   /** The index of the first site listed. */
   first = -1;

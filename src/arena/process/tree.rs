@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use super::protocol::Ending;
 use super::system::{Reaped, Spent, reap};
 
-pub(super) struct Family {
+pub(super) struct ProcessTree {
     leader: u32,
     /// How and when the leader ended.
     pub end: Option<(Ending, Instant)>,
@@ -20,7 +20,7 @@ pub(super) struct Family {
     pub is_gone: bool,
 }
 
-impl Family {
+impl ProcessTree {
     pub fn new(leader: u32) -> Self {
         Self { leader, end: None, spent: Spent::default(), is_gone: false }
     }

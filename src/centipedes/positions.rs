@@ -23,7 +23,7 @@ pub(super) struct Piece {
     pub falls_off: bool,
 }
 
-pub(super) struct Story {
+pub(super) struct Positions {
     /// For each centipede, from its head on.
     pub pieces: Vec<Vec<Piece>>,
     /// For each centipede, the moves that it makes in all.
@@ -32,7 +32,7 @@ pub(super) struct Story {
     pub steps_by_round: Vec<usize>,
 }
 
-impl Story {
+impl Positions {
     pub fn new(set: &Set, outcome: &Outcome) -> Self {
         let count = set.centipedes.len();
         let mut ends = vec![Vec::new(); count];
