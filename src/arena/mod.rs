@@ -1,5 +1,5 @@
 //! Runs other people's solvers: child processes, run records, statistics and stress tests.
-//! It names no puzzle.
+//! It uses no puzzle's code but through `Puzzle`.
 
 mod build;
 mod case_runner;

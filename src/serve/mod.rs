@@ -1,5 +1,5 @@
-//! The app: runs, cases and puzzles as pages on the loopback interface. It names no puzzle, writes
-//! no file and starts no process.
+//! The app: runs, cases and puzzles as pages on the loopback interface. It writes no file and
+//! starts no process.
 
 mod app;
 mod assets;

@@ -43,7 +43,7 @@ impl Puzzle for BlackWhite {
     type Case = Board;
     type Solver = ();
 
-    fn read(scanner: Scanner<'_>, _size: Option<usize>) -> Cases<'_, Board> {
+    fn read(scanner: Scanner<'_>, _side: Option<usize>) -> Cases<'_, Board> {
         read::scan(scanner)
     }
 
@@ -78,7 +78,7 @@ impl Puzzle for BlackWhite {
         validating::validate(lines);
     }
 
-    fn adversary(rng: &mut Rng, scale: f64, _size: Option<usize>) -> Board {
+    fn adversary(rng: &mut Rng, scale: f64, _side: Option<usize>) -> Board {
         adversary::draw(rng, scale)
     }
 

@@ -40,7 +40,7 @@ impl Puzzle for Roses {
     type Case = Garden;
     type Solver = Solver;
 
-    fn read(scanner: Scanner<'_>, _size: Option<usize>) -> Cases<'_, Garden> {
+    fn read(scanner: Scanner<'_>, _side: Option<usize>) -> Cases<'_, Garden> {
         read::scan(scanner)
     }
 
@@ -75,7 +75,7 @@ impl Puzzle for Roses {
         validating::validate(lines);
     }
 
-    fn adversary(rng: &mut Rng, scale: f64, _size: Option<usize>) -> Garden {
+    fn adversary(rng: &mut Rng, scale: f64, _side: Option<usize>) -> Garden {
         adversary::draw(rng, scale)
     }
 
