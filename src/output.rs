@@ -68,19 +68,23 @@ impl Output {
         &self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
-        self.update_with(fill).map(drop)
+        self.draft(fill)?.commit().map(drop)
     }
 
-    /// Like `write_with`, for a caller that tells the user what was replaced.
-    pub fn update_with(
+    /// The half of a write that needs room, for files that must change together or not at all.
+    pub fn draft(
         &self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> io::Result<Change> {
+    ) -> io::Result<Draft<'_>> {
         let written = if self.is_stream {
             let file = File::options().append(true).open(&self.target);
-            file.and_then(|file| buffered(&file, fill)).map(|()| Change::NothingLost)
+            file.and_then(|file| buffered(&file, fill)).map(|()| Draft {
+                output: self,
+                file: None,
+                change: Change::NothingLost,
+            })
         } else {
-            self.write_beside_and_rename(fill)
+            self.write_beside(fill)
         };
         written.map_err(|error| named(&self.name, &error))
     }
@@ -98,10 +102,10 @@ impl Output {
         Ok(Scratch { output: self, file })
     }
 
-    fn write_beside_and_rename(
+    fn write_beside(
         &self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> io::Result<Change> {
+    ) -> io::Result<Draft<'_>> {
         survive_size_limit();
         // `create_new` gives the usual permissions, where tempfile's own would be private.
         let draft = tempfile::Builder::new()
@@ -117,13 +121,37 @@ impl Output {
             }
             draft.as_file().set_permissions(old.permissions())?;
         }
-        draft.persist(&self.target)?;
-        Ok(change)
+        Ok(Draft { output: self, file: Some(draft), change })
     }
 
     fn folder(&self) -> &Path {
         self.target.parent().unwrap_or(Path::new("."))
     }
+}
+
+/// A complete file beside its place, which is removed unless it is committed.
+pub(crate) struct Draft<'a> {
+    output: &'a Output,
+    /// None for a stream, which has had its content already.
+    file: Option<tempfile::NamedTempFile>,
+    change: Change,
+}
+
+impl Draft<'_> {
+    pub fn commit(self) -> io::Result<Change> {
+        if let Some(file) = self.file {
+            file.persist(&self.output.target).map_err(|it| named(&self.output.name, &it.error))?;
+        }
+        Ok(self.change)
+    }
+}
+
+/// Makes a folder for outputs, if it is not there.
+pub(crate) fn create_folder(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => refusal(path, "this is a file, not a folder"),
+        _ => named(path, &error),
+    })
 }
 
 /// Content on its way to an `Output`, which it reaches only when published.

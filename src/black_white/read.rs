@@ -25,6 +25,9 @@ const ANSWER_TITLE: Vocabulary = Vocabulary {
     is_numeric: true,
 };
 
+/// Names that may count something other than the shifts, such as a search's steps or the score.
+const LOOSE_NAMES: &[&str] = &["STEPS", "TOTAL", "LENGTH", "ANSWER:", "RESULT:"];
+
 /// Reads a board in any form that the tool reads. It returns as soon as the board is complete,
 /// so the input may stay open, as it does under the contest's tester.
 ///
@@ -40,7 +43,7 @@ pub(super) fn scan(scanner: Scanner<'_>) -> Cases<'_, Board> {
             return Ok(None);
         }
         let title = LEGEND.skip_title(scanner)?;
-        let first = scanner.next()?.ok_or_else(|| scanner.error(scanner.last(), "no board"))?;
+        let first = scanner.next()?.ok_or_else(|| scanner.no_case("board"))?;
         let (side, white) = LEGEND.read(scanner, &title, first)?;
         match scanner.next_if_ready()? {
             Some(extra) => Err(scanner.error(
@@ -192,14 +195,22 @@ fn check_count(
 ) -> Result<(), InputError> {
     let stated = title.stated.iter();
     let stated = stated.filter(|it| !(SIZE_NAMES.contains(&it.name) && it.value == side as i64));
-    let counts: Vec<_> = own.into_iter().chain(stated.map(|it| (it.value, it.token))).collect();
+    let mut counts = Vec::from_iter(own);
+    for it in stated {
+        if own.is_some_and(|(count, _)| count != it.value) && LOOSE_NAMES.contains(&it.name) {
+            scanner.warn(it.token, "this is taken for part of a title, as the count differs");
+        } else {
+            counts.push((it.value, it.token));
+        }
+    }
     if let Some(&(count, place)) = counts.iter().find(|(count, _)| *count != shifts as i64) {
         let cause = format!("the count is {count}, but the list has {}", counted(shifts, "shift"));
         return Err(scanner.error(place, cause));
     }
     if counts.is_empty() {
         if shifts == 0 {
-            return Err(scanner.error(scanner.last(), "no answer: expected a count and shifts"));
+            let blank = || scanner.error(scanner.last(), "no answer: expected a count and shifts");
+            return Err(scanner.only_title("count or shifts").unwrap_or_else(blank));
         }
         title.warn_of_missing(scanner, "the count");
     }

@@ -24,11 +24,7 @@ pub(super) fn scan(scanner: Scanner<'_>, side: usize) -> Cases<'_, Set> {
         let occupancy = occupancy.as_mut().map_err(|error| error.clone())?;
         let title = if earlier == 0 { scanner.skip_title(&TITLE)? } else { Title::default() };
         let Some(first) = scanner.next()? else {
-            return if earlier == 0 {
-                Err(scanner.error(scanner.last(), "no set of centipedes"))
-            } else {
-                Ok(None)
-            };
+            return if earlier == 0 { Err(scanner.no_case("set of centipedes")) } else { Ok(None) };
         };
         let (count, place) = match (direction(scanner.bytes(first)), title.stated.last()) {
             (None, _) => (scanner.require_number(first, "the count of centipedes")?, first),

@@ -1,6 +1,5 @@
 //! `gridwright gen`.
 
-use std::fs;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,7 +14,7 @@ use super::failure::{Exit, Failure};
 use super::puzzles::Job;
 use crate::Options;
 use crate::arena::Seeds;
-use crate::output::{Change, Output};
+use crate::output::{Change, Output, create_folder};
 use crate::puzzle::{Puzzle, Recipe, Request, write_input};
 use crate::text::{counted, printable};
 
@@ -66,7 +65,7 @@ impl Job for Generate {
             out.flush()?;
             return Ok(Exit::DONE);
         };
-        fs::create_dir_all(dir).map_err(|error| Failure::at_path(dir, error))?;
+        create_folder(dir)?;
         let seeds = self.seeds.clone().unwrap_or(Seeds::single(seed));
         let mut folder =
             Folder { dir, stop: console::catch_interrupts()?, first_replaced: None, replaced: 0 };
@@ -90,18 +89,31 @@ impl Generate {
         recipe: &Recipe,
         folder: &mut Folder,
     ) -> Result<(), Failure> {
-        let name = Seeds::name(seed);
-        // The answers come first, so that an input is never left beside those of another.
+        let place = |ending: &str| -> io::Result<_> {
+            let path = folder.dir.join(format!("{}.{ending}", Seeds::name(seed)));
+            Ok((Output::new(&path, [] as [PathBuf; 0])?, path))
+        };
+        let (input, input_path) = place(if self.answers { "in" } else { "txt" })?;
+        let answer_place = self.answers.then(|| place("ans")).transpose()?;
         let answers = self.answers.then(|| self.answer::<P>(seed, recipe, folder)).transpose()?;
         let stop = Arc::clone(&folder.stop);
         let cases = P::generate(seed, recipe)?.take_while(|_| !stop.load(Ordering::Relaxed));
-        let ending = if self.answers { "in" } else { "txt" };
-        folder.write(&format!("{name}.{ending}"), |mut out| {
+        let draft = input.draft(|mut out| {
             write_input::<P>(cases, &mut out)?;
             if stop.load(Ordering::Relaxed) { Err(io::Error::other("interrupted")) } else { Ok(()) }
         })?;
-        let Some(mut answers) = answers else { return Ok(()) };
-        folder.write(&format!("{name}.ans"), |out| io::copy(&mut answers, out).map(drop))
+        // Both are written before either is renamed, so an input never lies beside another's answers.
+        let mut drafts = vec![(draft, &input_path)];
+        if let Some(((output, path), mut answers)) = answer_place.as_ref().zip(answers) {
+            drafts.push((output.draft(|out| io::copy(&mut answers, out).map(drop))?, path));
+        }
+        for (draft, path) in drafts {
+            if draft.commit()? == Change::Replaced {
+                folder.replaced += 1;
+                folder.first_replaced.get_or_insert_with(|| path.clone());
+            }
+        }
+        Ok(())
     }
 
     fn answer<P: Puzzle>(
@@ -140,19 +152,6 @@ struct Folder<'a> {
 impl Folder<'_> {
     fn is_stopped(&self) -> bool {
         self.stop.load(Ordering::Relaxed)
-    }
-
-    fn write(
-        &mut self,
-        name: &str,
-        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), Failure> {
-        let path = self.dir.join(name);
-        if Output::new(&path, [] as [PathBuf; 0])?.update_with(fill)? == Change::Replaced {
-            self.replaced += 1;
-            self.first_replaced.get_or_insert(path);
-        }
-        Ok(())
     }
 
     fn tell_of_replaced(&self) {

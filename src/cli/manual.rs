@@ -1,6 +1,5 @@
 //! `gridwright man`.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -10,7 +9,7 @@ use clap_mangen::roff::{Roff, roman};
 
 use super::console;
 use super::failure::{Exit, Failure};
-use crate::output::Output;
+use crate::output::{Output, create_folder};
 use crate::text::printable;
 
 /// Print the manual, or one command's page
@@ -34,7 +33,7 @@ impl Manual {
         program.build();
         let commands = || program.get_subcommands().filter(|command| !command.is_hide_set());
         if let Some(dir) = &self.dir {
-            fs::create_dir_all(dir).map_err(|error| Failure::at_path(dir, error))?;
+            create_folder(dir)?;
             for command in commands().chain([&program]) {
                 let path = dir.join(Man::new(command.clone()).get_filename());
                 Output::new(&path, [] as [PathBuf; 0])?.write(page(command)?)?;
@@ -42,8 +41,13 @@ impl Manual {
             return Ok(Exit::DONE);
         }
         if let Some(name) = &self.command {
-            let unknown =
-                || Failure::new(format!("there is no command called {}", printable(name)));
+            let unknown = || {
+                let names = commands().map(Command::get_name).collect::<Vec<_>>().join(", ");
+                Failure::new(format!(
+                    "there is no command called {}; there are {names}",
+                    printable(name)
+                ))
+            };
             return console::print(page(program.find_subcommand(name).ok_or_else(unknown)?)?);
         }
         let mut manual = page(&program)?;

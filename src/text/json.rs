@@ -34,7 +34,7 @@ impl Scanner<'_> {
             // Its own place counts from the object's start, and it may quote a string in full.
             let text = error.to_string();
             let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
-            let cause: String = cause.chars().take(120).collect();
+            let cause: String = in_plain_words(cause).chars().take(120).collect();
             self.error(self.last(), format!("in the JSON: {}", printable(&cause)))
         })?;
         self.has_read_json = true;
@@ -60,6 +60,20 @@ impl Scanner<'_> {
         }
         Ok(None)
     }
+}
+
+/// serde names Rust's types, which mean nothing to whoever wrote the answer.
+fn in_plain_words(cause: &str) -> String {
+    let (found, wanted) = cause.rsplit_once(", expected ").unwrap_or_default();
+    let wanted = match wanted {
+        "i64" => "a whole number",
+        "usize" => "a whole number from 0",
+        "a tuple of size 2" => "[row, column]",
+        "a sequence" => "a list",
+        _ if wanted.starts_with("struct ") => "an object",
+        _ => return cause.into(),
+    };
+    format!("{found}, expected {wanted}")
 }
 
 /// Hands out one byte at a time, so that the parser takes none past its object.

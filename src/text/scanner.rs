@@ -27,6 +27,8 @@ pub(crate) struct Scanner<'a> {
     at_line_start: bool,
     ended: bool,
     warnings: Vec<InputError>,
+    /// The first line that was passed over above the data.
+    pub(super) title: Option<Token>,
     #[cfg(feature = "cli")]
     pub has_read_json: bool,
 }
@@ -51,6 +53,7 @@ impl<'a> Scanner<'a> {
             at_line_start: true,
             ended: false,
             warnings: Vec::new(),
+            title: None,
             #[cfg(feature = "cli")]
             has_read_json: false,
         }

@@ -42,6 +42,30 @@ impl Scanner<'_> {
         self.skip_title_until(vocabulary, |_| Ok(false))
     }
 
+    /// The error for a file that has ended with no `data`, if it had nothing but a title.
+    pub fn only_title(&self, data: &str) -> Option<InputError> {
+        let title = self.title.filter(|_| self.last().len == 0)?;
+        Some(self.error(title, format!("no {data}, only text that is taken for a title")))
+    }
+
+    /// The error for an input that has ended before its first case.
+    pub fn no_case(&self, noun: &str) -> InputError {
+        self.only_title(noun).unwrap_or_else(|| self.error(self.last(), format!("no {noun}")))
+    }
+
+    /// The error for an answer that has ended before or within its `data`.
+    #[cfg(feature = "cli")]
+    pub fn ends_early(&self, data: &str) -> InputError {
+        let at_end = || self.error(self.last().end(), "the answer ends early");
+        self.only_title(data).unwrap_or_else(at_end)
+    }
+
+    /// The number of the first line that has a title or a comment.
+    #[cfg(feature = "cli")]
+    pub fn title_line(&self) -> Option<u64> {
+        self.title.map(|title| title.line)
+    }
+
     /// Also stops at a line before which `is_other_data` holds.
     pub(super) fn skip_title_until(
         &mut self,
@@ -70,6 +94,9 @@ impl Scanner<'_> {
             };
             let data_start = data_start.filter(|_| !is_comment);
             let title_length = data_start.unwrap_or(length);
+            if title_length > 0 {
+                self.title.get_or_insert(start.part(0, title_length));
+            }
             if let Some(doubt) = doubt {
                 self.warn(whole, doubt);
             } else if title_length > 0 {

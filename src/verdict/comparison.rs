@@ -129,6 +129,10 @@ impl Comparison {
             Some(b'\n') => "a line break".into(),
             Some(b'\r') => "a carriage return".into(),
             Some(b' ') => "a space".into(),
+            Some(b'\t') => "a tab".into(),
+            Some(0xef | 0xfe | 0xff) if self.line + self.column == 0 => "a byte-order mark".into(),
+            Some(0x80..) => "a character outside ASCII".into(),
+            Some(b'"') => "'\"'".into(),
             Some(byte) => format!("'{}'", byte.escape_ascii()),
         };
         let place = match by_words {

@@ -87,8 +87,11 @@ impl Layout {
     }
 
     /// Call it once the whole answer has been read.
-    pub fn finish(&mut self) -> Departures {
-        let difference = self.comparison.take().and_then(Comparison::finish);
+    pub fn finish(&mut self, title_line: Option<u64>) -> Departures {
+        let difference = match title_line {
+            Some(line) => Some(format!("line {line} has other text before the answer")),
+            None => self.comparison.take().and_then(Comparison::finish),
+        };
         let objection = match self.contest_reader {
             Some(read) => read(&self.given, &self.wanted),
             None => difference.clone(),

@@ -133,7 +133,7 @@ impl Judge {
             add(&mut judgement, CaseFault::malformed(error));
         }
         if judgement.verdict == Verdict::Accepted {
-            let departures = layout.borrow_mut().finish();
+            let departures = layout.borrow_mut().finish(scanner.title_line());
             match departures.refused {
                 Some(departure) => add(&mut judgement, CaseFault::slip(&departure)),
                 None if scanner.has_read_json => judgement.note = Some(JSON_NOTE.into()),

@@ -147,3 +147,34 @@ fn a_flag_with_no_effect_gets_a_warning() {
     }
     assert_eq!(dir.feed("solve roses --memory 64", GARDENS).exits(0).err, "");
 }
+
+#[test]
+fn an_input_is_never_left_beside_the_answers_of_another() {
+    let dir = TestDir::new();
+    dir.write("d/0001.in", "old input").write("d/0001.ans", "old answer");
+    let generate = "gen centipedes --seed 1 --cases 3 --count 1 --dir d --answers";
+    if cfg!(unix) {
+        // There is room for the input, but not for its pictures.
+        let mut shell = dir.command("sh");
+        shell.args(["-c", &format!("ulimit -f 1; exec \"$0\" {generate}"), GRIDWRIGHT]);
+        Ran::of(shell.spawn().unwrap()).exits(2).says("0001.ans");
+    }
+    let mut permissions = std::fs::metadata(dir.path("d/0001.ans")).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(dir.path("d/0001.ans"), permissions).unwrap();
+    dir.run(generate).exits(2).says("read-only");
+    assert_eq!([dir.read("d/0001.in"), dir.read("d/0001.ans")], ["old input", "old answer"]);
+    assert_eq!(names_in(&dir, "d"), ["0001.ans", "0001.in"]);
+    dir.run("gen roses --dir d/0001.in").exits(2).says("a file, not a folder");
+}
+
+#[test]
+fn a_mistyped_flag_is_not_the_name_of_testlibs_report() {
+    let dir = TestDir::new();
+    dir.write("gardens", GARDENS);
+    dir.output("solve roses gardens -o answer");
+    let check = "check roses --protocol testlib gardens answer answer";
+    dir.run(&format!("{check} --stirct")).exits(3).says("--strict");
+    assert!(!dir.path("--stirct").exists());
+    dir.run(&format!("{check} report -APPES")).exits(0);
+}

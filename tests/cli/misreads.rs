@@ -121,3 +121,62 @@ fn check_gives_the_warnings_that_solve_gives() {
     let started = dir.run("solve black-white board --from start --iterations 0").exits(0);
     dir.run("check black-white board start").says(&started.says("for left out").err);
 }
+
+#[test]
+fn a_figure_that_need_not_be_the_count_gives_way_to_the_answers_own() {
+    let dir = TestDir::new();
+    dir.write("board", BOARD);
+    let check = |title: &str| dir.feed("check black-white board -", &format!("{title}\n{SHIFTS}"));
+    for title in ["Steps: 9000", "Total = 77", "Result: 77"] {
+        check(&format!("{title}\n2")).exits(0).prints("2 shifts").says("as the count differs");
+        check(&format!("{title}\n3")).exits(1).prints("the count is 3");
+        check(title).exits(1).prints("but the list has 2 shifts");
+    }
+}
+
+#[test]
+fn a_file_that_is_all_title_is_shown_as_such() {
+    let dir = TestDir::new();
+    dir.write("words", "Answer: unknown\n");
+    let cause = "only text that is taken for a title";
+    for (puzzle, input) in [
+        ("black-white", BOARD.into()),
+        ("roses", GARDEN.into()),
+        ("centipedes", format!("1 {SET}")),
+    ] {
+        dir.run(&format!("solve {puzzle} words")).exits(2).says(cause).says("| Answer: unknown");
+        dir.feed(&format!("check {puzzle} - words"), &input).exits(1).prints(cause);
+    }
+}
+
+#[test]
+fn a_fault_of_layout_or_json_is_named_in_the_users_words() {
+    let dir = TestDir::new();
+    dir.write("garden", GARDEN).write("board", BOARD);
+    for (before, fault) in [
+        ("Impossible\n", "line 1 has other text before the answer"),
+        ("\u{feff}", "column 1 has a byte-order mark"),
+        ("\u{a0}", "column 1 has a character outside ASCII"),
+        ("\t", "column 1 has a tab"),
+        ("\"", "column 1 has '\"'"),
+    ] {
+        let answer = format!("{before}At most 1 rose(s) trampled.\n");
+        dir.feed("check roses garden -", &answer).exits(0).says(fault);
+        dir.feed("check roses garden - --strict", &answer).exits(1).prints(fault);
+    }
+    for (files, answer, wanted) in [
+        ("roses garden", r#"{"trampled": "1"}"#, "expected a whole number"),
+        ("black-white board", r#"{"shifts": [7]}"#, "expected [row, column]"),
+        ("black-white board", r#"{"shifts": 7}"#, "expected a list"),
+    ] {
+        dir.feed(&format!("check {files} -"), answer).exits(1).prints(wanted);
+    }
+}
+
+#[test]
+fn files_in_the_wrong_order_are_pointed_out() {
+    let dir = TestDir::new();
+    dir.write("board", BOARD).write("shifts", SHIFTS);
+    dir.run("check black-white shifts board").exits(2).says("the order is INPUT ANSWER");
+    assert!(!dir.run("check black-white shifts shifts").exits(2).err.contains("order"));
+}

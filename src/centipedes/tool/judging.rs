@@ -47,7 +47,7 @@ struct JsonSite {
 /// Reads a printout or its JSON, and returns the cells that it marks.
 pub(super) fn read_answer(answer: &mut Scanner, side: usize) -> Result<Cells, InputError> {
     fn next(answer: &mut Scanner) -> Result<Token, InputError> {
-        answer.next()?.ok_or_else(|| answer.error(answer.last().end(), "the answer ends early"))
+        answer.next()?.ok_or_else(|| answer.ends_early("picture"))
     }
     let unexpected = |answer: &Scanner, token: Token, wanted: String| {
         answer.error(token, format!("expected {wanted}, but found {}", answer.quote(token)))

@@ -17,8 +17,8 @@ pub(in crate::cli) fn shield_foreign_flags(
 ) -> Vec<OsString> {
     // The program, `check`, the puzzle and three files.
     const FIXED_WORDS: usize = 6;
-    let has_protocol = ["kattis", "testlib"].iter().any(|name| names_protocol(&arguments, name));
-    if !has_protocol || arguments[1] != "check" {
+    let is_kattis = names_protocol(&arguments, "kattis");
+    if !(is_kattis || names_protocol(&arguments, "testlib")) || arguments[1] != "check" {
         return arguments;
     }
     let check = check();
@@ -36,6 +36,10 @@ pub(in crate::cli) fn shield_foreign_flags(
                 ours.extend(arguments.by_ref().take(needs_value.into()));
             }
             None if text == "--" => foreign.extend(arguments.by_ref()),
+            // A mistyped flag must not be taken for the name of testlib's report.
+            None if !is_kattis && text.starts_with('-') && !is_testlibs(&text) => {
+                ours.push(argument)
+            }
             None if words >= FIXED_WORDS => foreign.push(argument),
             None => {
                 words += 1;
@@ -45,4 +49,8 @@ pub(in crate::cli) fn shield_foreign_flags(
     }
     ours.append(&mut foreign);
     ours
+}
+
+fn is_testlibs(word: &str) -> bool {
+    word == "-" || word.eq_ignore_ascii_case("-appes")
 }

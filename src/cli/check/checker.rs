@@ -10,7 +10,8 @@ use crate::cli::console;
 use crate::cli::failure::{Exit, Failure};
 use crate::cli::source::Source;
 use crate::puzzle::Puzzle;
-use crate::verdict::{CaseFault, Judge, Judgement, Strictness, Verdict};
+use crate::text::Scanner;
+use crate::verdict::{CaseFault, Judge, Judgement, Strictness, Verdict, survey};
 
 pub(super) struct Checker<'a> {
     pub input: &'a Path,
@@ -64,6 +65,23 @@ impl Checker<'_> {
             input.warn(&cases);
             input.failure(&error)
         })
+    }
+
+    /// Adds advice to a refusal of the input, if `answer` is a file that would have done as one.
+    pub fn suspect_swap<P: Puzzle>(&self, answer: &Path, mut failure: Failure) -> Failure {
+        let is_input = |path: &Path| {
+            let side = self.size.checked(&P::PROFILE).ok()?;
+            let file = path.is_file().then(|| File::open(path).ok())??;
+            Some(survey::<P>(&mut P::read(Scanner::new(file), side)).is_ok())
+        };
+        if let Some(message) = &mut failure.message
+            && is_input(answer) == Some(true)
+            && is_input(self.input) == Some(false)
+        {
+            message
+                .push_str("\nnote: the second file reads as an input; the order is INPUT ANSWER");
+        }
+        failure
     }
 
     /// For a tool that wants one verdict, and has no word for "undecided".

@@ -25,7 +25,8 @@ pub(super) fn check<P: Puzzle>(
     }
     let mut list = FaultList::new(answer, as_json);
     let judge = checker.judge(Strictness::Content);
-    let judgement = checker.apply::<P>(&judge, checker.open(answer)?, |fault| list.add(fault))?;
+    let judgement = checker.apply::<P>(&judge, checker.open(answer)?, |fault| list.add(fault));
+    let judgement = judgement.map_err(|failure| checker.suspect_swap::<P>(answer, failure))?;
     checker.tell_asides(answer, &judgement);
     if let Some(expected) = more.first() {
         tell_of_expected::<P>(checker, expected);

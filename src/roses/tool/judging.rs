@@ -62,7 +62,7 @@ pub(super) fn read_answer(answer: &mut Scanner) -> Result<i64, InputError> {
     let mut count = 0;
     for word in ["At", "most", "", "rose", "s", "trampled."] {
         let Some(token) = answer.next()? else {
-            return Err(answer.error(answer.last().end(), "the answer ends early"));
+            return Err(answer.ends_early("line \"At most K rose(s) trampled.\""));
         };
         if word.is_empty() {
             count = answer.require_exact_number(token, "the number of roses")?;
