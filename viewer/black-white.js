@@ -113,7 +113,8 @@ class BlackWhiteView {
     this.timeline = kept?.shifts === track.moves ? kept : new Timeline(this.start, side, track.moves, this.timeline);
     this.timelines.set(track.name, this.timeline);
     this.timeline.seek(step);
-    this.timer ??= setTimeout(() => this.makeCheckpoints());
+    // The position is drawn first.
+    this.timer ??= requestAnimationFrame(() => setTimeout(() => this.makeCheckpoints()));
     const { tiles, held } = this.timeline.position;
     const groups = groupsOf(tiles, side);
     const shift = step > 0 ? track.moves[step - 1] : null;

@@ -10,10 +10,12 @@ const MARKS = { good: "✓", bad: "✗", unsure: "?", plain: "" };
  * @param {(() => void) | undefined} revealFault
  * @returns {HTMLElement}
  */
-export function verdictBanner({ fault, answerName, noun }, verdict, revealFault) {
+export function verdictBanner({ fault, answerName, noun, cases }, verdict, revealFault) {
   const { tone, title, detail } = fault ?? verdict;
   const words = element("p", {}, element("strong", {}, title), " ", detail);
-  if (fault) words.append(element("span", { className: "hint" }, ` This ${noun} by itself: ${verdict.title}. ${verdict.detail}`));
+  // That a failed file's only case fails too is no news.
+  const addsNews = verdict.tone !== "bad" || (cases.length > 1 && !detail.includes(verdict.detail));
+  if (fault && addsNews) words.append(element("span", { className: "hint" }, ` · This ${noun} by itself: ${verdict.title}. ${verdict.detail}`));
   // A long verdict shows its first lines, and the rest on a click.
   words.onclick = () => words.classList.toggle("unfolded");
   const banner = element("div", { className: `banner ${tone}` }, icon(tone), words);

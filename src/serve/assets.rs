@@ -1,5 +1,4 @@
-//! The scripts and styles, which are part of the binary. They keep their places in `viewer/`, so
-//! that their imports hold.
+//! The scripts and styles, which are part of the binary.
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
@@ -12,17 +11,53 @@ use crate::arena::report::html;
 use crate::puzzle::Profile;
 use crate::render;
 
-const APP_SCRIPTS: [(&str, &str); 8] = [
-    ("app/case.js", include_str!("../../viewer/app/case.js")),
-    ("app/editor.js", include_str!("../../viewer/app/editor.js")),
-    ("app/live.js", include_str!("../../viewer/app/live.js")),
-    ("app/pasted.js", include_str!("../../viewer/app/pasted.js")),
-    ("app/puzzle.js", include_str!("../../viewer/app/puzzle.js")),
-    ("app/replay.js", include_str!("../../viewer/app/replay.js")),
-    ("app/server.js", include_str!("../../viewer/app/server.js")),
-    ("app/solver.js", include_str!("../../viewer/app/solver.js")),
+const REPLAY_MODULES: [&str; 4] = [
+    html::MASTHEAD_SCRIPT,
+    html::ADDRESS_SCRIPT,
+    include_str!("../../viewer/app/server.js"),
+    include_str!("../../viewer/app/replay.js"),
+];
+const PUZZLE_MODULES: [&str; 4] = [
+    include_str!("../../viewer/app/editor.js"),
+    include_str!("../../viewer/app/pasted.js"),
+    include_str!("../../viewer/app/solver.js"),
+    include_str!("../../viewer/app/puzzle.js"),
 ];
 const APP_STYLE: &str = include_str!("../../viewer/app/app.css");
+
+/// All the modules that a kind of page needs, joined, so that none waits for another to be fetched.
+#[derive(Clone, Copy)]
+pub(super) enum Script {
+    Plain,
+    Records,
+    Case,
+    Puzzle,
+}
+
+impl Script {
+    const ALL: [Self; 4] = [Self::Plain, Self::Records, Self::Case, Self::Puzzle];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain.js",
+            Self::Records => "records.js",
+            Self::Case => "case.js",
+            Self::Puzzle => "puzzle.js",
+        }
+    }
+
+    fn text(self, player: &str) -> String {
+        let with_player = |own: &[&'static str]| [&[player], &REPLAY_MODULES[..], own].concat();
+        render::join_modules(&match self {
+            Self::Plain => vec![render::DOM_SCRIPT, render::THEME_SCRIPT, html::MASTHEAD_SCRIPT],
+            Self::Records => {
+                [&html::SCRIPTS[..], &[include_str!("../../viewer/app/live.js")]].concat()
+            }
+            Self::Case => with_player(&[include_str!("../../viewer/app/case.js")]),
+            Self::Puzzle => with_player(&PUZZLE_MODULES),
+        })
+    }
+}
 
 /// It differs with each start, so a browser may keep what it has fetched and never be out of date.
 pub(super) fn address(name: &str) -> String {
@@ -33,14 +68,13 @@ pub(super) fn address(name: &str) -> String {
 pub(super) fn routes(profiles: &[&Profile]) -> Router {
     const SCRIPT: &str = "text/javascript; charset=utf-8";
     let style = [render::THEME_STYLE, html::STYLE, render::PLAYER_STYLE, APP_STYLE].concat();
-    let assembled = [
-        ("player.js", SCRIPT, render::player_script(profiles)),
+    let others = [
         ("style.css", "text/css; charset=utf-8", style),
         ("icon.svg", "image/svg+xml", html::logo().into_string()),
     ];
-    let scripts = html::SCRIPTS.iter().chain(&APP_SCRIPTS);
-    let assets = scripts.map(|&(name, text)| (name, SCRIPT, text.to_owned())).chain(assembled);
-    assets.fold(Router::new(), |router, (name, media_type, text)| {
+    let player = render::player_script(profiles);
+    let scripts = Script::ALL.map(|script| (script.name(), SCRIPT, script.text(&player)));
+    scripts.into_iter().chain(others).fold(Router::new(), |router, (name, media_type, text)| {
         let headers = [(CONTENT_TYPE, media_type), (CACHE_CONTROL, "max-age=86400, immutable")];
         router.route(&address(name), get((headers, text)))
     })

@@ -7,15 +7,19 @@ use axum::Json;
 use axum::extract::{self, State};
 use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
+use serde_json::Value;
+use tokio::time::timeout;
 
 use super::app::App;
+use super::assets::Script;
 use super::files::{self, Excerpt};
-use super::limits::{EXCERPT_BYTES, MOST_TEXT_BYTES};
+use super::limits::{EXCERPT_BYTES, MOST_TEXT_BYTES, PROMPT_REPLAY};
 use super::refusal::{Refusal, on_own_thread};
 use super::shell::{Page, Tab};
 use crate::arena::Recorded;
 use crate::arena::record::{Record, Verdict, sha1_of};
 use crate::arena::report::html::{case_address, case_facts, run_address};
+use crate::render::json_script;
 use crate::scene::{self, Tone};
 use crate::showing::Settings;
 use crate::text::printable;
@@ -37,13 +41,27 @@ pub(super) async fn page(
     State(app): State<Arc<App>>,
     extract::Path((run, case)): Address,
 ) -> Result<Page, Refusal> {
+    // A replay that is quickly made comes with the page. The page's script asks for any other.
+    let replay = timeout(PROMPT_REPLAY, replay_data(&app, run.clone(), case.clone())).await;
+    let replay = replay.ok().and_then(Result::ok);
     on_own_thread(move || {
         let run = app.catalog.run(&run)?;
         let index = index_of(&run, &case)?;
         let case = run.manifest.cases.name(index);
         let record = run.records.get(&index);
         let address = case_address(&run.name, &case);
-        let paths = run.files(&case);
+        let has_replay = record.is_some() && run.manifest.is_built_in();
+        let picture = html! {
+            @if has_replay {
+                div #player aria-busy="true" {}
+            } @else if let Some(picture) = record.and_then(|record| run.picture(record)) {
+                (scorers_picture(&run, &picture, &address))
+            }
+        };
+        // What explains a crash or a broken limit is the solver's last words, not its answer.
+        let broke_off = record.is_some_and(|record| {
+            !matches!(record.verdict, Verdict::Accepted | Verdict::Wrong | Verdict::Malformed)
+        });
         let content = html! {
             (heading(&run, index))
             @if let Some(record) = record {
@@ -53,28 +71,39 @@ pub(super) async fn page(
                         strong { (title_of(record.verdict)) ". " } (printable(&record.detail))
                     }
                 }
-                @if run.manifest.is_built_in() {
-                    div #player aria-busy="true" {}
-                } @else if let Some(picture) = run.picture(record) {
-                    (scorers_picture(&run, &picture, &address))
-                }
             } @else if let Some(unjudged) = run.unjudged.get(&index) {
                 p.banner.unsure { strong { "Not judged. " } (printable(&unjudged.reason)) }
             }
-            div.files {
-                (excerpt(&run, "Input", &paths.input, &format!("{address}/input")))
-                (excerpt(&run, "Output", &paths.output, &format!("{address}/output")))
-                (excerpt(&run, "Standard error", &paths.errors, &format!("{address}/stderr")))
-            }
-            section.card {
-                h2 { "To run this case again" }
-                pre.command { (printable(&run.replay_command(&case))) }
-            }
+            @if !broke_off { (picture) }
+            (files_and_command(&run, &case, broke_off))
+            @if broke_off { (picture) }
+            @if let Some(replay) = &replay { (json_script("replay", replay)) }
         };
-        let title = format!("Case {case} of {}", run.name);
-        Ok(Page::new(&title, Tab::Runs, content).with_script("app/case.js"))
+        let script = if has_replay { Script::Case } else { Script::Plain };
+        Ok(Page::new(&format!("Case {case} of {}", run.name), Tab::Runs, content)
+            .with_script(script))
     })
     .await
+}
+
+fn files_and_command(run: &Recorded, case: &str, errors_first: bool) -> Markup {
+    let address = case_address(&run.name, case);
+    let paths = run.files(case);
+    let mut excerpts = [
+        excerpt(run, "Input", &paths.input, &format!("{address}/input")),
+        excerpt(run, "Output", &paths.output, &format!("{address}/output")),
+        excerpt(run, "Standard error", &paths.errors, &format!("{address}/stderr")),
+    ];
+    if errors_first {
+        excerpts.reverse();
+    }
+    html! {
+        div.files.errors-first[errors_first] { @for excerpt in excerpts { (excerpt) } }
+        section.card {
+            h2 { "To run this case again" }
+            pre.command { (printable(&run.replay_command(case))) }
+        }
+    }
 }
 
 fn title_of(verdict: Verdict) -> String {
@@ -87,7 +116,7 @@ fn heading(run: &Recorded, index: u64) -> Markup {
     let previous = run.records.range(..index).next_back().map(address);
     let next = run.records.range(index + 1..).next().map(address);
     html! {
-        div.heading {
+        div.heading.case-heading {
             h1 {
                 span.parent { a href=(run_address(&run.name)) { (printable(&run.name)) } " / " }
                 (printable(&run.manifest.cases.name(index)))
@@ -170,7 +199,12 @@ pub(super) async fn replay(
     State(app): State<Arc<App>>,
     extract::Path((run, case)): Address,
 ) -> Response {
-    let shared = Arc::clone(&app);
+    let data = replay_data(&app, run, case).await;
+    data.map_or_else(Refusal::into_json, |data| Json(data).into_response())
+}
+
+async fn replay_data(app: &Arc<App>, run: String, case: String) -> Result<Value, Refusal> {
+    let shared = Arc::clone(app);
     let work = move |options| {
         let run = shared.catalog.run(&run)?;
         let record = run.records.get(&index_of(&run, &case)?);
@@ -195,7 +229,7 @@ pub(super) async fn replay(
             verdict: (!is_of_the_answer).then(failure),
             ..Settings::default()
         };
-        Ok(Json((puzzle.replay)(&input, Some(&output), &settings)?).into_response())
+        Ok((puzzle.replay)(&input, Some(&output), &settings)?)
     };
-    app.replay(work).await.unwrap_or_else(Refusal::into_json)
+    app.replay(work).await
 }

@@ -11,6 +11,8 @@ pub(super) const EXCERPT_BYTES: usize = 64 << 10;
 pub(super) const LONGEST_SOLVE: Duration = Duration::from_secs(60);
 /// For the exact answer to one case of a replay.
 pub(super) const REPLAY_TIME: Duration = Duration::from_secs(2);
+/// How long a case's page waits for its replay, before it goes without.
+pub(super) const PROMPT_REPLAY: Duration = Duration::from_millis(100);
 /// Of one exact search.
 pub(super) const SEARCH_MEMORY: u64 = 256 << 20;
 pub(super) const MOST_SOLVES: usize = 2;

@@ -22,6 +22,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
+use axum::response::Redirect;
 use axum::routing::{get, post};
 
 pub(crate) use app::App;
@@ -42,8 +43,12 @@ fn routes(app: App) -> Router {
     let profiles: Vec<_> = app.puzzles.iter().map(|puzzle| puzzle.profile).collect();
     Router::new()
         .route("/", get(runs::history))
+        .route("/runs", get(async || Redirect::to("/")))
+        .route("/runs/", get(async || Redirect::to("/")))
         .route("/compare", get(runs::comparison))
         .route("/runs/{run}", get(runs::run))
+        // A shell completes a folder's name with a slash.
+        .route("/runs/{run}/", get(runs::run))
         .route("/runs/{run}/cases/{case}", get(case::page))
         .route("/runs/{run}/cases/{case}/replay", post(case::replay))
         .route("/runs/{run}/cases/{case}/{file}", get(case::file))

@@ -10,6 +10,7 @@ use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::app::App;
+use super::assets::Script;
 use super::limits::{LONGEST_SOLVE, MOST_CASES, MOST_TEXT_BYTES};
 use super::refusal::{Refusal, on_own_thread};
 use super::served::Served;
@@ -81,14 +82,14 @@ pub(super) async fn page(
                 (seed_form(profile, &choice))
             }
             @if let Err(cause) = &input {
-                p.banner.bad role="alert" { strong { "No input. " } (cause) }
+                p.banner.bad role="alert" { strong { "No input: " } (cause) }
             }
             (editor(profile, &choice, input.as_deref().unwrap_or_default(), has_input))
             (solver_bar(profile))
             p #warnings .banner.unsure hidden {}
             div #player aria-busy=(has_input) data-name={ "seed " (choice.seed) } {}
         };
-        Ok(Page::new(profile.title, Tab::Puzzles, content).with_script("app/puzzle.js"))
+        Ok(Page::new(profile.title, Tab::Puzzles, content).with_script(Script::Puzzle))
     })
     .await
 }
@@ -97,16 +98,16 @@ impl Choice {
     fn input(&self, puzzle: Served) -> Result<String, String> {
         fn number<T: std::str::FromStr>(name: &str, text: &str) -> Result<Option<T>, String> {
             let parsed = Some(text.trim()).filter(|text| !text.is_empty()).map(str::parse);
-            parsed.transpose().map_err(|_| format!("The {name} must be a whole number from 0."))
+            parsed.transpose().map_err(|_| format!("the {name} must be a whole number from 0"))
         }
         let profile = puzzle.profile;
-        let cases = number("count", &self.cases)?;
+        let cases = number("number of cases", &self.cases)?;
         if cases.is_some_and(|cases| !(1..=MOST_CASES).contains(&cases)) {
-            return Err(format!("The app makes 1 to {MOST_CASES} {}s at a time.", profile.noun));
+            return Err(format!("the app makes 1 to {MOST_CASES} {}s at a time", profile.noun));
         }
         let style = Some(self.style.clone()).filter(|style| !style.is_empty());
         if style.as_deref().is_some_and(|style| !profile.styles.contains(&style)) {
-            return Err(format!("The styles are: {}.", profile.styles.join(", ")));
+            return Err(format!("the styles are {}", profile.styles.join(", ")));
         }
         let recipe =
             Recipe { size: number("size", &self.size)?, cases, style, ..Recipe::default() };
@@ -187,7 +188,7 @@ fn solver_bar(profile: &Profile) -> Markup {
             div.solving {
                 span #solver-status role="status" {
                     @if profile.is_exact() {
-                        "Solves every " (profile.noun) " exactly."
+                        "Solves every " (profile.noun) " exactly, to download."
                     } @else {
                         "Watch it search, then try to beat it."
                     }

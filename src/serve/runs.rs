@@ -226,7 +226,10 @@ pub(super) async fn comparison(
     headers: HeaderMap,
     choice: Result<Query<PairChoice>, QueryRejection>,
 ) -> Result<Response, Refusal> {
-    let Query(PairChoice { run, baseline }) = choice?;
+    let Query(PairChoice { run, baseline }) = choice.map_err(|rejection| {
+        let usage = "A comparison needs two runs: /compare?run=RUN&baseline=RUN.";
+        Refusal::new(rejection.status(), usage)
+    })?;
     live(app, headers, move |catalog, archive| {
         let runs = [catalog.run(&run)?, catalog.run(&baseline)?];
         if !runs[0].manifest.is_same_problem(&runs[1].manifest) {
@@ -238,14 +241,22 @@ pub(super) async fn comparison(
         let (_, baseline_place) = place_of(archive, &baseline)?;
         let comparison = Comparison::of_first(&borrowed(&runs), &history.bests);
         let pair = &comparison.pairs[0];
+        let notes = runs.each_ref().map(|run| run.manifest.origin.note.as_deref());
+        let note = |place: usize| {
+            notes[place]
+                .map_or("a run with no note".into(), |note| format!("“{}”", printable(note)))
+        };
         let content = html! {
-            div #heading .heading {
+            div #heading .heading { div {
                 h1 {
                     a href=(run_address(&run)) { (printable(&run)) }
                     span.parent { " against baseline " }
                     a href=(run_address(&baseline)) { (printable(&baseline)) }
                 }
-            }
+                @if notes.iter().any(Option::is_some) {
+                    p { (note(0)) " against " (note(1)) }
+                }
+            } }
             div #conclusions .conclusions { (html::conclusion(pair, &baseline, None)) }
             div #figures { (html::pair_figures(&comparison, pair)) }
             (pair_form(history, place, baseline_place))

@@ -3,7 +3,7 @@
 use axum::response::{Html, IntoResponse, Response};
 use maud::{DOCTYPE, Markup, html};
 
-use super::assets;
+use super::assets::{self, Script};
 use crate::arena::report::html::brand;
 use crate::text::printable;
 
@@ -18,31 +18,29 @@ pub(super) struct Page {
     title: String,
     tab: Tab,
     content: Markup,
-    script: Option<&'static str>,
+    script: Script,
     version: Option<String>,
 }
 
 impl Page {
     pub fn new(title: &str, tab: Tab, content: Markup) -> Self {
-        Self { title: printable(title), tab, content, script: None, version: None }
+        Self { title: printable(title), tab, content, script: Script::Plain, version: None }
     }
 
-    /// Adds a module, by its path in `viewer/`.
-    pub fn with_script(self, script: &'static str) -> Self {
-        Self { script: Some(script), ..self }
+    pub fn with_script(self, script: Script) -> Self {
+        Self { script, ..self }
     }
 
     /// Makes the page follow the records, of which it shows this version. Each part of its
     /// content needs an id.
     pub fn live(self, version: String) -> Self {
-        Self { version: Some(version), ..self }
+        Self { version: Some(version), script: Script::Records, ..self }
     }
 }
 
 impl IntoResponse for Page {
     fn into_response(self) -> Response {
         let current = |tab| (self.tab == tab).then_some("page");
-        let script = self.script.or(self.version.as_ref().map(|_| "app/live.js"));
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -52,11 +50,8 @@ impl IntoResponse for Page {
                     title { (self.title) " · Gridwright" }
                     link rel="icon" href=(assets::address("icon.svg"));
                     link rel="stylesheet" href=(assets::address("style.css"));
-                    // It sets the chosen theme, which must not flash in late.
-                    script type="module" blocking="render" src=(assets::address("report/start.js")) {}
-                    @if let Some(script) = script {
-                        script type="module" src=(assets::address(script)) {}
-                    }
+                    // The page is drawn once, in the chosen theme and with its plot or player.
+                    script type="module" blocking="render" src=(assets::address(self.script.name())) {}
                 }
                 body {
                     header.masthead {

@@ -132,6 +132,22 @@ fn nothing_outside_the_records_is_served() {
 }
 
 #[test]
+fn an_unclear_comparison_is_headed_by_its_failures() {
+    let (_dir, server) = served(&[("a", &[8, 8, 8]), ("b", &[8, 0, 8]), ("c", &[7, 9, 8])]);
+    server.get("/compare?run=b&baseline=a").has("More failures than a");
+    server.get("/compare?run=a&baseline=b").has("Fewer failures than b");
+    server.get("/compare?run=c&baseline=a").has("Not clearly better or worse than a");
+}
+
+#[test]
+fn an_address_typed_by_hand_leads_somewhere() {
+    let (_dir, server) = served(&[("a", &[8])]);
+    server.get("/runs").is(303).has_header("location: /");
+    server.get("/runs/a/").is(200).has("1 of 1");
+    server.get("/compare?run=a").is(400).has("needs two runs");
+}
+
+#[test]
 fn users_text_stays_text() {
     let (dir, server) = served(&[("a", &[0, 8])]);
     dir.write("runs/a/cases/0001.err", "</pre><img>");
@@ -181,7 +197,7 @@ fn a_seed_gives_the_input_that_gen_does() {
     server.get("/puzzles/roses?seed=5&size=7&cases=2&style=maze").has(&format!(">{input}<"));
     server.get("/puzzles/black-white?size=513").has("limit of 512");
     server.get("/puzzles/roses?cases=101").has("1 to 100 gardens");
-    server.get("/puzzles/roses?style=neat").has("The styles are");
+    server.get("/puzzles/roses?style=neat").has("the styles are");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-// The page of a recorded case. Its replay is fetched apart, so a slow judge delays nothing else.
+// The page of a recorded case. A slow replay is fetched apart, so that it delays nothing else.
 
 import { element } from "../dom.js";
 import { mountReplay } from "./replay.js";
@@ -7,11 +7,11 @@ import { messageOf, post } from "./server.js";
 const host = document.getElementById("player");
 if (host) {
   try {
-    const response = await post(`${location.pathname}/replay`, {});
+    const enclosed = document.getElementById("replay")?.textContent;
     /** @type {import("../views.js").PageData} */
-    const data = await response.json();
+    const data = enclosed ? JSON.parse(enclosed) : await (await post(`${location.pathname}/replay`, {})).json();
     const saysItFailed = data.fault || data.cases.some(({ verdict }) => verdict.tone === "bad");
-    if (saysItFailed) document.getElementById("recorded")?.remove();
+    if (saysItFailed) document.querySelector("#recorded:has(+ #player)")?.remove();
     mountReplay(host, data, location.pathname);
   } catch (error) {
     host.replaceChildren(element("p", { className: "banner unsure" }, element("strong", {}, "No replay. "), messageOf(error)));

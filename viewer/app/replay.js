@@ -18,10 +18,11 @@ export function mountReplay(host, data, key) {
   /** @type {(name: string) => number | undefined} */
   const wanted = (name) => (!isResumed && /^\d+$/.test(addressValue(name) ?? "") ? Number(addressValue(name)) : undefined);
   let writing = 0;
+  const isFirst = !host.matches(".files ~ *");
   host.ariaBusy = "false";
-  host.style.setProperty("--above", `${host.offsetTop}px`);
+  host.style.setProperty("--above", `${isFirst ? host.offsetTop : 12}px`);
   // On a phone held sideways, the player needs the whole screen.
-  if (matchMedia("(max-height: 500px)").matches) requestAnimationFrame(() => host.scrollIntoView());
+  if (isFirst && matchMedia("(max-height: 500px)").matches) requestAnimationFrame(() => host.scrollIntoView());
   return mountPlayer(host, data, {
     saved,
     caseNumber: wanted("case"),

@@ -17,6 +17,8 @@ import { numberAxis, wordAxis } from "./axis.js";
 
 /** How far from a point, in pixels, the pointer still means it. */
 const POINT_REACH = 28;
+/** More points than this are drawn tiny, in shapes that are cheap to fill. */
+const CROWD = 2000;
 
 /**
  * @param {string} tag
@@ -34,13 +36,27 @@ function svgElement(tag, attributes, text = "") {
  * Marks differ in shape as well as in colour.
  * @param {PlotPoint} point
  * @param {number} radius
+ * @param {boolean} isCrowded
  * @returns {string}
  */
-function markPath({ x, y, row }, radius) {
-  const start = `M${x.toFixed(1)} ${y.toFixed(1)}`;
+function markPath({ x, y, row }, radius, isCrowded) {
+  const start = isCrowded ? `M${Math.floor(x) + 0.5} ${Math.floor(y) + 0.5}` : `M${x.toFixed(1)} ${y.toFixed(1)}`;
   if (row.tone === "bad") return `${start}m${-radius} ${-radius}l${2 * radius} ${2 * radius}m0 ${-2 * radius}l${-2 * radius} ${2 * radius}`;
   if (row.tone === "good") return `${start}m0 ${-1.2 * radius}l${1.2 * radius} ${2.1 * radius}h${-2.4 * radius}z`;
-  return `${start}h.01`;
+  return isCrowded ? `${start}m${-radius} ${-radius}h${2 * radius}v${2 * radius}h${-2 * radius}z` : `${start}h.01`;
+}
+
+/**
+ * One point for each square of this side that has any. Its mark hides the others'.
+ * @param {PlotPoint[]} points
+ * @param {number} side in pixels
+ * @returns {PlotPoint[]}
+ */
+function distinctPoints(points, side) {
+  /** @type {Map<number, PlotPoint>} */
+  const squares = new Map();
+  for (const point of points) squares.set((Math.floor(point.x / side) << 12) + Math.floor(point.y / side), point);
+  return [...squares.values()];
 }
 
 export class Plot {
@@ -103,7 +119,7 @@ export class Plot {
     }
 
     /** @type {(index: number, count: number) => import("./axis.js").PlotAxis} */
-    const axisOf = (index, count) => numberAxis(rows.map((row) => Number(row.cells[index][1])), count);
+    const axisOf = (index, count) => numberAxis(rows.map((row) => Number(row.cells[index][1])).concat(columns[index].isChange ? [0] : []), count);
     const up = axisOf(y, 4);
     const room = Math.max(isByWords ? 3 : 5, Math.floor(width / 110));
     const across = isByWords ? wordAxis(rows.map((row) => row.cells[x][0]), room) : axisOf(x, room);
@@ -114,7 +130,6 @@ export class Plot {
     const toY = (share) => bottom - share * (bottom - 8);
     this.points = rows.map((row) => ({ x: toX(across.share(row.cells[x])), y: toY(up.share(row.cells[y])), row }));
 
-    const radius = rows.length > 2000 ? 1.5 : rows.length > 300 ? 2.5 : 4;
     const curve = isCurve ? [...this.points].sort((a, b) => a.x - b.x) : [];
     this.svg.replaceChildren(
       ...up.ticks.flatMap(({ share, label }) => [
@@ -124,8 +139,14 @@ export class Plot {
       ...across.ticks.map(({ share, label }) => svgElement("text", { x: toX(share), y: bottom + 19, "text-anchor": "middle" }, label)),
       svgElement("polyline", { class: "curve", points: curve.map((point) => `${point.x},${point.y}`).join(" ") }),
       ...[undefined, "good", "bad"].map((tone) => {
-        const marks = this.points.filter((point) => point.row.tone === tone).map((point) => markPath(point, radius));
-        return svgElement("path", { class: `marks ${tone ?? "plain"}`, "stroke-width": tone ? radius / 2 : 2 * radius, d: marks.join("") });
+        const points = this.points.filter((point) => point.row.tone === tone);
+        // A few failures must stand out from a crowd.
+        const isCrowded = (tone === "bad" ? points : rows).length > CROWD;
+        const radius = isCrowded ? 1.5 : rows.length > 300 ? 2.5 : 4;
+        const marks = (isCrowded ? distinctPoints(points, radius) : points).map((point) => markPath(point, radius, isCrowded));
+        const isOnlyFilled = isCrowded && tone !== "bad";
+        const strokeWidth = isOnlyFilled ? 0 : tone ? radius / 2 : 2 * radius;
+        return svgElement("path", { class: `marks ${tone ?? "plain"}`, "stroke-width": strokeWidth, d: marks.join("") });
       }),
       this.ring,
     );

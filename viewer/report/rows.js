@@ -2,7 +2,7 @@
 
 /** @typedef {[text: string, value?: number | null, link?: string | null, tone?: string]} TableCell */
 /** @typedef {{cells: TableCell[], tone?: string}} TableRow */
-/** @typedef {{name: string, isFigure: boolean, isAxis: boolean, isLabelled: boolean}} TableColumn */
+/** @typedef {{name: string, isFigure: boolean, isChange: boolean, isAxis: boolean, isLabelled: boolean}} TableColumn */
 
 /** @type {Record<string, (order: number) => boolean>} */
 const RELATIONS = {
@@ -13,7 +13,10 @@ const RELATIONS = {
   "<": (order) => order < 0,
   ">": (order) => order > 0,
 };
-const naturalOrder = new Intl.Collator("en", { numeric: true, sensitivity: "accent" }).compare;
+/** @type {Intl.Collator | undefined} Made when first needed, since it is slow to load. */
+let collator;
+/** @type {(a: string, b: string) => number} */
+const naturalOrder = (a, b) => (collator ??= new Intl.Collator("en", { numeric: true, sensitivity: "accent" })).compare(a, b);
 
 /**
  * A column's name as it is typed in a filter.

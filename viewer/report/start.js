@@ -1,6 +1,5 @@
-// Starts a page: its theme and its tables, those in a folded section when it unfolds.
+// Starts a page's tables, those in a folded section when it unfolds.
 
-import { themeButton } from "../theme.js";
 import { startTables } from "./table.js";
 
 function unfoldTarget() {
@@ -11,7 +10,6 @@ function unfoldTarget() {
   target.scrollIntoView();
 }
 
-document.querySelector(".masthead")?.append(themeButton());
 addEventListener("hashchange", unfoldTarget);
 addEventListener("toggle", startTables, true);
 startTables();

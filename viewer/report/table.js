@@ -99,7 +99,7 @@ export class DataTable {
   }
 
   showColumns() {
-    const { columns, rows, plot } = this.data;
+    const { columns, rows, pageRows, plot } = this.data;
     const headings = columns.map(({ name, isFigure }) => {
       const onclick = () => this.change({ sort: this.sort === name ? `-${name}` : name, page: 1 });
       return element("th", { scope: "col", className: isFigure ? "figure" : "" }, element("button", { onclick }, name));
@@ -114,7 +114,7 @@ export class DataTable {
     offer(this.across, columns.filter((column) => column.isAxis), this.x, plot?.x);
     offer(this.up, columns.filter((column) => column.isFigure), this.y, plot?.y);
     const sample = columns.findIndex((column) => column.name === plot?.y);
-    const values = rows.flatMap((row) => row.cells[sample]?.[1] ?? []).sort((a, b) => a - b);
+    const values = rows.slice(0, pageRows).flatMap((row) => row.cells[sample]?.[1] ?? []).sort((a, b) => a - b);
     const example = values.length > 0 ? `, or ${filterName(columns[sample])}<${Math.round(values[values.length >> 1])}` : "";
     this.filter.placeholder = `Filter: a word, -word${example}`;
   }

@@ -132,14 +132,44 @@ test("a run is followed as it goes, and the reader keeps their place", async () 
   await page.close();
 });
 
-test("a crashed case shows its failure and its errors, and leads to the next", async () => {
+const boxOf = (page, selector) => page.$eval(selector, (found) => found.getBoundingClientRect().toJSON());
+
+test("a malformed answer is named once, above a player that fits a phone", async () => {
+  assert.equal(gridwright("run", "black-white", "--seeds", "1", "--out", "crashes/two", "--", "echo", "1", "0", "0").status, 0);
+  const page = await visit(`${crashes.origin}/runs/two/cases/0001`, { screen: "phone" });
+  await shows(page, "#player .verdict", /Malformed/);
+  assert.equal((await text(page, "main")).match(/line \d+, column/g).length, 1);
+  assert.ok((await boxOf(page, ".transport")).bottom <= Math.min(page.viewport().height, (await boxOf(page, "aside")).top));
+  await finish(page);
+});
+
+test("a crowded plot has a mark for each place, and still names its points", async () => {
+  recordRun("crowd/large", Array.from({ length: 4000 }, () => 50));
+  const crowd = await serve("crowd");
+  const page = await visit(`${crowd.origin}/runs/large`);
+  assert.equal(await page.$eval(".marks.plain", (marks) => marks.getAttribute("d").split("M").length - 1), 80);
+  const { x, y } = await boxOf(page, ".marks.plain");
+  await page.mouse.move(x, y);
+  await shows(page, ".chart-tip", /size 20/);
+  await finish(page);
+  crowd.stop();
+});
+
+test("a plot of changes shows zero, even if all lie to one side", async () => {
+  const page = await visit(`${app.origin}/compare?run=later&baseline=before&y=change`);
+  assert.notEqual(await page.$(".rule.zero"), null);
+  assert.match(await text(page, "#heading"), /“a <b>new<\/b> move” against a run with no note/);
+  await finish(page);
+});
+
+test("a crashed case opens on its failure and its errors, and leads to the next", async () => {
   const page = await visit(`${crashes.origin}/runs/one/cases/0001`, { screen: "phone" });
-  await shows(page, "#player .verdict", /Crashed\s+exit code 3/);
+  await shows(page, "#player .verdict", /Crashed\s+exit code 3\s*$/);
+  assert.match(await text(page, "#recorded"), /Crashed\. exit code 3/);
   assert.equal(await overflow(page), false);
-  const box = (selector) => page.$eval(selector, (found) => found.getBoundingClientRect().toJSON());
-  assert.ok((await box(".transport")).bottom <= Math.min(page.viewport().height, (await box("aside")).top));
+  assert.ok((await boxOf(page, ".files pre")).bottom <= page.viewport().height);
   assert.equal(await page.$("main .good"), null);
-  assert.match(await page.$eval(".files", (files) => files.textContent), /OutputEmpty\..*out of ideas/);
+  assert.match(await page.$eval(".files", (files) => files.textContent), /^Standard error.*out of ideas\s*OutputEmpty\./);
   await follow(page, () => page.tap("[rel=next]"));
   await shows(page, "h1", /0002/);
   await finish(page);

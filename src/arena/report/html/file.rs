@@ -18,16 +18,19 @@ use crate::arena::report::tables;
 use crate::render;
 use crate::text::printable;
 
-/// By their paths in `viewer/`, each after those that it imports.
-pub(crate) const SCRIPTS: [(&str, &str); 8] = [
-    ("dom.js", render::DOM_SCRIPT),
-    ("theme.js", render::THEME_SCRIPT),
-    ("report/address.js", include_str!("../../../../viewer/report/address.js")),
-    ("report/rows.js", include_str!("../../../../viewer/report/rows.js")),
-    ("report/axis.js", include_str!("../../../../viewer/report/axis.js")),
-    ("report/plot.js", include_str!("../../../../viewer/report/plot.js")),
-    ("report/table.js", include_str!("../../../../viewer/report/table.js")),
-    ("report/start.js", include_str!("../../../../viewer/report/start.js")),
+pub(crate) const MASTHEAD_SCRIPT: &str = include_str!("../../../../viewer/report/masthead.js");
+pub(crate) const ADDRESS_SCRIPT: &str = include_str!("../../../../viewer/report/address.js");
+/// Each follows those that it imports.
+pub(crate) const SCRIPTS: [&str; 9] = [
+    render::DOM_SCRIPT,
+    render::THEME_SCRIPT,
+    MASTHEAD_SCRIPT,
+    ADDRESS_SCRIPT,
+    include_str!("../../../../viewer/report/rows.js"),
+    include_str!("../../../../viewer/report/axis.js"),
+    include_str!("../../../../viewer/report/plot.js"),
+    include_str!("../../../../viewer/report/table.js"),
+    include_str!("../../../../viewer/report/start.js"),
 ];
 pub(crate) const STYLE: &str = include_str!("../../../../viewer/report/report.css");
 
@@ -85,7 +88,7 @@ pub(crate) fn page(contents: &Contents, damaged: &[Damaged], path: &Path) -> Str
                 code { "gridwright serve" } " shows every run, and replays its cases."
             }
         }
-        script type="module" { (PreEscaped(render::join_modules(&SCRIPTS.map(|(_, text)| text)))) }
+        script type="module" { (PreEscaped(render::join_modules(&SCRIPTS))) }
     };
     render::document(&format!("{title}: run report"), STYLE, body)
 }

@@ -20,14 +20,18 @@ pub(crate) fn history_figures(history: &History, links: &Links) -> Markup {
         } else {
             (format!("{which} run’s score"), figures::score(run.means.mean_score, objective))
         };
-        figure(&name, &value, named(&run.name, links.run(&run.name)), None)
+        let remark = html! {
+            (named(&run.name, links.run(&run.name)))
+            @if let Some(note) = &run.note { " · " (printable(note)) }
+        };
+        figure(&name, &value, remark, None)
     };
     let best = history.standing(history.latest()).best;
     let cases: usize = history.runs.iter().map(|run| run.recorded).sum();
     html! {
         dl.figures {
             (of_run("Latest", &history.runs[history.latest()]))
-            (of_run("Best", &history.runs[best]))
+            @if history.runs.len() > 1 { (of_run("Best", &history.runs[best])) }
             (figure("Runs", &history.runs.len().to_string(), html! {
                 (counted(cases, "case"))
                 @if objective != Objective::Exact { "; " (which_is_better(objective)) }

@@ -28,6 +28,12 @@ pub(crate) fn conclusion(pair: &Pair, other: &str, link: Option<String>) -> Mark
         _ if pair.common == 0 => ("unsure", "Nothing in common with"),
         Outcome::Better => ("good", "Better than"),
         Outcome::Worse => ("bad", "Worse than"),
+        Outcome::Unclear if pair.failures.only_run > pair.failures.only_baseline => {
+            ("unsure", "More failures than")
+        }
+        Outcome::Unclear if pair.failures.only_run < pair.failures.only_baseline => {
+            ("unsure", "Fewer failures than")
+        }
         Outcome::Unclear => ("unsure", "Not clearly better or worse than"),
         Outcome::Same => ("plain", "Ties with"),
     };
@@ -125,10 +131,10 @@ pub(crate) fn pair_table(comparison: &Comparison, pair: &Pair, links: &Links, id
         })
         .column("baseline", result_kind, |both| result(pair.baseline, &both.baseline))
         .column("run", result_kind, |both| result(pair.run, &both.own))
-        .column("change", Kind::Figure, |both| {
+        .column("change", Kind::Change, |both| {
             Cell::figure(change(both), signed).toned(tone_of(both.outcome))
         })
-        .column("percent", Kind::Figure, |both| {
+        .column("percent", Kind::Change, |both| {
             let before = measure(&both.baseline).filter(|&before| before != 0.0);
             let share = change(both).zip(before).map(|(change, before)| change / before.abs());
             Cell::figure(share.map(|share| 100.0 * share), |percent| format!("{percent:+.1}"))

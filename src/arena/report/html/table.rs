@@ -33,6 +33,7 @@ pub(super) struct Table {
 struct Column {
     name: String,
     is_figure: bool,
+    is_change: bool,
     /// Whether it can be a plot's horizontal axis.
     is_axis: bool,
     /// Whether its values need its name beside them where there are no headings.
@@ -42,6 +43,8 @@ struct Column {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Figure,
+    /// A figure whose sign matters most, so that its plot always shows zero.
+    Change,
     /// Words that need their column's name, and that a plot can group by.
     Category,
     /// Words that name their row.
@@ -145,10 +148,13 @@ impl<'a, Item> TableOf<'a, Item> {
         Self { items, table }
     }
 
+    pub fn column(&mut self, name: &str, kind: Kind, cell: impl Fn(&Item) -> Cell) -> &mut Self {
+        self.add_cells(name, kind, self.items.iter().map(cell).collect())
+    }
+
     /// A column with nothing in it is left out. A name that is taken gets a `'`, since a user's
     /// variable may be called anything.
-    pub fn column(&mut self, name: &str, kind: Kind, cell: impl Fn(&Item) -> Cell) -> &mut Self {
-        let cells: Vec<Cell> = self.items.iter().map(cell).collect();
+    fn add_cells(&mut self, name: &str, kind: Kind, cells: Vec<Cell>) -> &mut Self {
         if cells.iter().all(|cell| cell.text.is_empty()) {
             return self;
         }
@@ -158,7 +164,8 @@ impl<'a, Item> TableOf<'a, Item> {
         }
         self.table.columns.push(Column {
             name,
-            is_figure: kind == Kind::Figure,
+            is_figure: matches!(kind, Kind::Figure | Kind::Change),
+            is_change: kind == Kind::Change,
             is_axis: kind != Kind::Prose,
             is_labelled: kind == Kind::Category,
         });
@@ -173,10 +180,9 @@ impl<'a, Item> TableOf<'a, Item> {
         variable: impl Fn(&Item, &str) -> Cell,
     ) -> &mut Self {
         for name in names.iter().take(MOST_VARIABLES) {
-            let is_word = |cell: Cell| cell.value.is_none() && !cell.text.is_empty();
-            let has_words = self.items.iter().any(|item| is_word(variable(item, name)));
-            let kind = if has_words { Kind::Category } else { Kind::Figure };
-            self.column(name, kind, |item| variable(item, name));
+            let cells: Vec<Cell> = self.items.iter().map(|item| variable(item, name)).collect();
+            let has_words = cells.iter().any(|cell| cell.value.is_none() && !cell.text.is_empty());
+            self.add_cells(name, if has_words { Kind::Category } else { Kind::Figure }, cells);
         }
         self
     }
