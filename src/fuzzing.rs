@@ -76,3 +76,40 @@ fn assert_printable(error: &InputError) {
             .contains(|character: char| character.is_control() && character != '\n')
     );
 }
+
+/// A short blind run, which shows that what the targets assert still holds without cargo-fuzz.
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+    use proptest::test_runner::RngSeed;
+
+    /// The text with a few of its bytes replaced.
+    fn damaged(text: &'static str) -> impl Strategy<Value = Vec<u8>> {
+        let byte = prop_oneof![any::<u8>(), prop::sample::select(text.as_bytes())];
+        prop::collection::vec((any::<Index>(), byte), 0..4).prop_map(move |changes| {
+            let mut bytes = text.as_bytes().to_vec();
+            changes.into_iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = byte);
+            bytes
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn boards(data in damaged("3\nX..\n...\nX..\n~2\n-1 0\n1 -1\n")) {
+            super::black_white(&data);
+        }
+
+        #[test]
+        fn gardens(data in damaged("3\nR.R\nRPR\nRRR\n0\n~At most 1 rose(s) trampled.\n")) {
+            super::roses(&data);
+        }
+
+        #[test]
+        fn sets(data in damaged("2\nR 1 0 1\nL 1 2 1\n~   0 0 0\n   0 1 2\n02 . . .\n01 . X .\n00 . . .\n\n")) {
+            super::centipedes(&data);
+        }
+    }
+}

@@ -34,7 +34,7 @@ mod text;
 mod arena;
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(all(fuzzing, feature = "cli"))]
+#[cfg(all(any(fuzzing, test), feature = "cli"))]
 #[doc(hidden)]
 pub mod fuzzing;
 #[cfg(feature = "cli")]
