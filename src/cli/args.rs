@@ -158,12 +158,25 @@ pub(super) struct SolverArgs {
     /// Judge as the contest's own judge does, forgiving nothing that it would not
     #[arg(long)]
     pub strict: bool,
+    /// Caught only to say that `--` is missing.
+    #[arg(hide = true)]
+    stray_words: Vec<OsString>,
     /// The program and its arguments, after `--`. It is run as given, with no shell and no sandbox
     #[arg(last = true, value_name = "COMMAND")]
     pub command: Vec<OsString>,
 }
 
 impl SolverArgs {
+    pub fn check_no_stray_word(&self) -> Result<(), Failure> {
+        let Some(word) = self.stray_words.first() else { return Ok(()) };
+        let word = printable(&word.to_string_lossy());
+        let advice = match self.command.is_empty() {
+            true => "; the solver goes last, after --, and inputs after --inputs",
+            false => "",
+        };
+        Err(Failure::new(format!("unexpected argument '{word}'{advice}")))
+    }
+
     pub fn limits(&self, profile: &Profile) -> Limits {
         self.limits_or(profile.contest_time, profile.contest_memory)
     }

@@ -24,6 +24,9 @@ pub(super) fn read_problem(
     if !has_inputs && problem.ignores_seed() {
         console::say("warning: `generate` has no {seed}, so the inputs may all be the same");
     }
+    if problem.ignores_output() {
+        console::say("warning: `score` has no {output}, so it is not given the solver's answer");
+    }
     if solver.command.is_empty() && problem.solver().is_none() {
         return Err(Failure::new("give your solver after --, or as `solver` in the file"));
     }

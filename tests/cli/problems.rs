@@ -200,3 +200,16 @@ fn init_describes_batch_and_interactive_tools() {
             && !file.contains("\nscore")
     );
 }
+
+#[test]
+fn slips_in_the_command_and_the_file_get_advice() {
+    let dir = with_problem("");
+    for command in ["run p/least.toml --seeds 1", "stress p/least.toml", "run roses --seeds 1"] {
+        dir.run(&format!("{command} sh solver.sh")).exits(2).says("'sh'; the solver goes last");
+    }
+    dir.run("run p/least.toml -- sh solver.sh").exits(2).says("seeds = \"1-100\" in the file");
+    assert!(!dir.path("runs").exists());
+
+    dir.write("p/least.toml", PROBLEM.replace("{output}", "{input}"));
+    dir.run(RUN).exits(0).says("`score` has no {output}");
+}

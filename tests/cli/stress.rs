@@ -227,6 +227,7 @@ fn a_problem_of_the_users_own_is_searched_seed_by_seed() {
     let solver = ["sh", "solver.sh"];
     let ran = stress_in(&folder, "echo.toml --jobs 4", &solver).exits(1);
     assert_eq!(ran.says("on seed 7, after 7 seeds passed").says("Given:\n0").out, "7\n");
+    stress_in(&folder, "echo.toml --seed 7", &solver).exits(1).says("on seed 7, the first tried");
     stress_in(&folder, "echo.toml --seed 2 --runs 5", &solver)
         .exits(0)
         .says("No failure in 5 seeds (2 to 6).");

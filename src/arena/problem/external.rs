@@ -92,6 +92,11 @@ impl External {
         self.file.generate.as_ref().is_some_and(|tool| !uses_seed(tool))
     }
 
+    /// Whether the scorer is never told where the solver's output is.
+    pub fn ignores_output(&self) -> bool {
+        matches!(&self.file.judging, Judging::Scorer(tool) if !tool.uses("output"))
+    }
+
     pub fn build(&self) -> Option<Build> {
         self.file.build.as_ref().map(|build| build_in(&self.folder, build))
     }

@@ -110,6 +110,7 @@ impl Job for Run {
 
 impl Run {
     pub fn execute(&self) -> Result<Exit, Failure> {
+        self.solver.check_no_stray_word()?;
         match self.problem.file() {
             Some(path) => self.run_external(path),
             None => dispatch(&self.problem.name, self),
@@ -144,7 +145,11 @@ impl Run {
         recipe: Recipe,
     ) -> Result<Inputs, Failure> {
         let Some(path) = &self.inputs else {
-            let missing = || Failure::new("give --seeds, such as --seeds 1-100, or --inputs");
+            let in_file =
+                self.problem.file().map_or("", |_| ", or put seeds = \"1-100\" in the file");
+            let missing = || {
+                Failure::new(format!("give --seeds, such as --seeds 1-100, or --inputs{in_file}"))
+            };
             return Ok(Inputs::generated(seeds.ok_or_else(missing)?.clone(), recipe));
         };
         let inputs = Inputs::in_folder(problem, find_tests(path)?)?;

@@ -52,6 +52,7 @@ impl Account {
         let place = match &finding.source {
             Source::File(path) => format!("in {}", printable(&path.to_string_lossy())),
             Source::Adversary => format!("within {}", self.tried()),
+            Source::Seed(seed) if self.count == 1 => format!("on seed {seed}, the first tried"),
             Source::Seed(seed) => {
                 format!("on seed {seed}, after {} passed", counted(self.count - 1, "seed"))
             }

@@ -92,6 +92,7 @@ impl Job for Stress {
 
 impl Stress {
     pub fn execute(&self) -> Result<Exit, Failure> {
+        self.solver.check_no_stray_word()?;
         if self.runs == Some(0) && self.inputs.is_none() {
             return Err(Failure::new("with --runs 0 and no --inputs there is nothing to try"));
         }
