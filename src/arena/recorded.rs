@@ -8,6 +8,7 @@ use jiff::Timestamp;
 
 use super::layout::{CASES, CaseFiles, MANIFEST};
 use super::record::{Manifest, Record, Unjudged};
+use super::variables::Variables;
 
 /// The environment variable that tells a solver its case.
 pub(super) const CASE_VARIABLE: &str = "GRIDWRIGHT_CASE";
@@ -48,11 +49,16 @@ impl Recorded {
         Some(self.files(&record.case).picture(ending))
     }
 
-    /// The last lines of a case's standard error, as the solver wrote them.
+    /// The last lines of a case's standard error, as the solver wrote them, but for variables.
     pub fn last_errors(&self, case: &str, most_lines: usize) -> Vec<String> {
         let bytes = fs::read(self.files(case).errors).unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes);
-        let lines: Vec<&str> = text.trim_end().lines().collect();
+        let is_variable = |line: &str| {
+            let mut variables = Variables::default();
+            variables.read_data_line(line);
+            !variables.is_empty()
+        };
+        let lines: Vec<&str> = text.trim_end().lines().filter(|line| !is_variable(line)).collect();
         lines[lines.len().saturating_sub(most_lines)..].iter().map(|&line| line.into()).collect()
     }
 

@@ -186,6 +186,9 @@ pub(super) fn standing(folder: &Path) -> Result<String, arena::Error> {
         _ => arena::runs_in(parent.unwrap_or(Path::new("."))).unwrap_or_default(),
     };
     beside.retain(|run| arena::read_manifest(run).is_ok_and(|it| it.is_same_problem(&manifest)));
+    if beside.len() < 2 {
+        return Ok(String::new());
+    }
     for run in beside.iter_mut().filter(|_| parent.is_none()) {
         *run = run.file_name().unwrap_or_default().into();
     }

@@ -37,7 +37,7 @@ struct Digest {
 #[derive(Clone, Copy, Serialize)]
 pub(crate) struct Standing {
     pub run: usize,
-    /// The last before it with an input in common.
+    /// The last before it, and before its sweep, with an input in common.
     pub previous: Option<usize>,
     /// The best of the others.
     pub rival: Option<usize>,
@@ -126,9 +126,10 @@ impl History {
             .iter()
             .filter(|overlap| 2 * overlap.shared >= most_shared)
             .max_by(|a, b| a.lead.total_cmp(&b.lead));
+        let first = self.sweep_up_to(run).first().copied().unwrap_or(run);
         Standing {
             run,
-            previous: overlaps.iter().map(|overlap| overlap.other).rfind(|&other| other < run),
+            previous: overlaps.iter().map(|overlap| overlap.other).rfind(|&other| other < first),
             rival: rival.map(|rival| rival.other),
             best: rival.filter(|rival| rival.lead >= 0.0).map_or(run, |rival| rival.other),
         }
@@ -136,9 +137,14 @@ impl History {
 
     /// The places of the runs of the sweep that the latest run belongs to, if it has several.
     pub fn latest_sweep(&self) -> Vec<usize> {
-        let sweep = &self.digests[self.latest()].sweep;
+        Some(self.sweep_up_to(self.latest())).filter(|places| places.len() > 1).unwrap_or_default()
+    }
+
+    /// The runs of the sweep that `last` belongs to, as far as that one.
+    fn sweep_up_to(&self, last: usize) -> Vec<usize> {
+        let sweep = &self.digests[last].sweep;
         let mut places: Vec<usize> = Vec::new();
-        for run in (0..self.runs.len()).rev() {
+        for run in (0..=last).rev() {
             let is_repeat = |&place: &usize| self.runs[place].settings == self.runs[run].settings;
             if sweep.is_none() || self.digests[run].sweep != *sweep || places.iter().any(is_repeat)
             {
@@ -147,7 +153,7 @@ impl History {
             places.push(run);
         }
         places.reverse();
-        if places.len() > 1 { places } else { Vec::new() }
+        places
     }
 }
 

@@ -52,12 +52,13 @@ fn every_failure_is_listed_with_a_command_that_replays_it() {
     let mut run = Run::new("min", &[FAILED; 30]).with("command", json!(["sh", "-c", script]));
     run.results[0]["verdict"] = json!("accepted");
     run.save(&dir, "$(a)");
-    let errors: String = (1..=9).map(|line| format!("\u{1b}line {line}\n")).collect();
+    let errors: String = (1..=9).map(|line| format!("\u{1b}line {line}\n[DATA] n = 1\n")).collect();
     dir.write("$(a)/cases/0030.in", "the input").write("$(a)/cases/0030.err", errors);
     let text = dir.output("report $(a) --failures");
     assert!(text.starts_with("$(a) fails 29 of 30 cases."));
     assert_eq!(text.matches("wrong: a city is left out").count(), 29);
-    assert!(text.contains("line 9") && !text.contains("line 4") && !text.contains('\u{1b}'));
+    assert!(text.contains("line 5") && text.contains("line 9") && !text.contains("[DATA]"));
+    assert!(!text.contains("line 4") && !text.contains('\u{1b}'));
     let replay = text.split("replay: ").nth(1).unwrap();
     let replayed = dir.command("sh").args(["-c", replay]).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&replayed.stdout), "it's 0030;\nthe input");

@@ -95,3 +95,38 @@ fn a_history_has_the_figures_of_its_runs_named_one_by_one() {
         assert_eq!(dir.output("report r --csv"), dir.output("report r/0 r/1 r/2 r/3 r/4 --csv"));
     }
 }
+
+#[test]
+fn the_run_before_a_sweep_is_not_one_of_its_settings() {
+    let dir = three_runs();
+    for (value, score) in [("1", 50.0), ("2", 60.0)] {
+        let run = Run::new("min", &[score; 8]).at_hour(4);
+        let run = run.with("settings", json!([{ "name": "K", "value": value }]));
+        run.save(&dir, &format!("runs/sweep/{value}"));
+    }
+    let report = dir.json("report runs --json");
+    assert_eq!([&report["previous"], &report["best"]], ["runs/x", "runs/sweep/1"]);
+}
+
+#[test]
+fn a_case_without_a_result_does_not_look_like_a_failure() {
+    let dir = three_runs();
+    let results = dir.read("runs/y/results.jsonl");
+    dir.write("runs/y/results.jsonl", results.split_inclusive('\n').take(3).collect::<String>());
+    let text = dir.run("report runs").prints("no result").out;
+    let row = text.lines().find(|line| line.starts_with("  runs/y ")).unwrap();
+    assert!(row.split_whitespace().skip(3).take(2).eq(["3/3", "5"]), "{text}");
+}
+
+#[test]
+fn solvers_that_pass_alike_are_all_the_best() {
+    let dir = TestDir::new();
+    dir.write("right.sh", "\"$GRIDWRIGHT\" solve roses");
+    for (name, solver) in [("cy", "false"), ("ann", "sh right.sh"), ("bo", "sh right.sh")] {
+        dir.output(&format!("run roses --seeds 1 --time 60s --out class/{name} -- {solver}"));
+    }
+    let text = dir.run("report class").prints("--table").out;
+    let best = text.lines().filter(|line| line.starts_with("  class/") && line.contains(" best "));
+    assert_eq!(best.count(), 2, "{text}");
+    assert!(!text.contains("score +0.000"), "{text}");
+}

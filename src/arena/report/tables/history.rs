@@ -1,6 +1,7 @@
 //! A history as a table, and how one of its runs stands.
 
 use super::runs::{failures_left_out, how_to_list_failures, title};
+use crate::arena::record::Objective;
 use crate::arena::report::comparison::Comparison;
 use crate::arena::report::conclusion;
 use crate::arena::report::figures::{self, figure};
@@ -12,12 +13,22 @@ use crate::arena::report::summary::Totals;
 pub(crate) fn history(history: &History, standing: &Standing) -> Section {
     let objective = history.subject.objective;
     let runs: Vec<&Totals> = history.runs.iter().collect();
-    let is_best =
-        |run: &Totals| standing.rival.is_some() && std::ptr::eq(run, &history.runs[standing.best]);
+    let has_same_inputs = history.has_same_inputs_throughout();
+    let best = &history.runs[standing.best];
+    // Passes alone rank the runs of an exact puzzle, so several may be the best.
+    let may_tie = objective == Objective::Exact && has_same_inputs;
+    let is_best = |run: &Totals| {
+        standing.rival.is_some()
+            && (std::ptr::eq(run, best) || (may_tie && run.accepted == best.accepted))
+    };
     let columns = Columns::of(&runs)
         .add("run", |run| run.name.clone())
         .add("started", |run| figures::time(run.started))
-        .add("accepted", |run| format!("{}/{}", run.accepted, run.planned))
+        .add("accepted", |run| format!("{}/{}", run.accepted, run.recorded))
+        .add("no result", |run| match run.planned.saturating_sub(run.recorded as u64) {
+            0 => String::new(),
+            count => count.to_string(),
+        })
         .add("score", |run| figures::score(run.means.mean_score, objective))
         .add_if(history.has_relative_scores(), "relative", |run| {
             figure(run.means.relative_score, 2)
@@ -28,9 +39,12 @@ pub(crate) fn history(history: &History, standing: &Standing) -> Section {
         .add("setting", |run| run.settings_in_words())
         .add("note", |run| run.note.clone().unwrap_or_default());
     let mut notes = Vec::from_iter(failures_left_out(objective, &runs));
-    if !history.has_same_inputs_throughout() {
+    if !has_same_inputs {
         let advice = "compare them by the paired figures, not by these means";
         notes.push(format!("The runs differ in their inputs: {advice}."));
+    }
+    if may_tie && runs.len() > 2 {
+        notes.push("With --table they are ranked, and shown on each case.".into());
     }
     notes.extend(how_to_list_failures(&[runs[standing.run]]));
     Section::new(title(&history.subject.title, objective), columns.rows, notes)

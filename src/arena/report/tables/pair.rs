@@ -74,6 +74,7 @@ fn score(pair: &Pair) -> Option<String> {
     match pair.objective {
         Objective::Min | Objective::Max => None,
         _ if pair.failures.differ() => Some(format!("score {figures}, with failures as 0")),
+        Objective::Exact => None,
         _ => Some(format!("score {figures}: {}", reading(gap, gap.mean > 0.0))),
     }
 }
