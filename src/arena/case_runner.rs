@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::error::Error;
 use super::layout::CaseFiles;
 use super::problem::{Assessment, InputFacts, Problem};
-use super::process::{Ending, Finished, Order, Role, Usage, find_program};
+use super::process::{Ending, Finished, Order, Role, Usage, Word, find_program};
 use super::record::{Limits, Setting, Verdict};
 use super::seeds::Seeds;
 use super::workspace::Workspace;
@@ -79,12 +79,12 @@ impl<'a> CaseRunner<'a> {
     }
 
     fn order(&mut self, case: &str, files: &CaseFiles) -> Result<Order, Error> {
-        let [input, output, errors] =
-            [&files.input, &files.output, &files.errors].map(OsString::from);
-        let solver = self.solver.command.clone();
+        let [input, output, errors] = [&files.input, &files.output, &files.errors].map(Word::from);
+        let solver = self.solver.command.iter().map(Word::from).collect();
         let (command, role) = match self.problem.tester(files, case) {
             Some((tester, patience)) => {
-                let folder = self.space.folder()?.into();
+                let folder = Word::from(&self.space.folder()?);
+                let tester = tester.into_iter().map(Word).collect();
                 (tester, Role::Tester { solver, folder, input, output, errors, patience })
             }
             None => (solver, Role::Solver { input, output, errors }),

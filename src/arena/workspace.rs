@@ -10,7 +10,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::error::{AtPath, Error};
-use super::process::{Ending, Finished, Log, Order, Role, Supervisor};
+use super::process::{Ending, Finished, Log, Order, Role, Supervisor, Word};
 use super::record::Limits;
 use super::recorded::CASE_VARIABLE;
 
@@ -23,6 +23,8 @@ pub(crate) struct Workspace {
     folder: Option<TempDir>,
     /// Whether what is in the folder belongs to the case at hand.
     is_folder_taken: bool,
+    /// Whether it has been seen empty since anything last could write to it.
+    is_folder_empty: bool,
     case: String,
     pub(super) stop: Arc<AtomicBool>,
 }
@@ -35,6 +37,7 @@ impl Workspace {
             supervisor,
             folder: None,
             is_folder_taken: false,
+            is_folder_empty: false,
             case: String::new(),
             stop: Arc::clone(stop),
         })
@@ -58,15 +61,24 @@ impl Workspace {
 
     /// The case's working folder, made when it is first asked for.
     pub(super) fn folder(&mut self) -> Result<PathBuf, Error> {
-        let is_empty =
-            |folder: &TempDir| fs::read_dir(folder).is_ok_and(|mut it| it.next().is_none());
         // Most tools leave nothing, and making a folder costs as much as the rest of a case's files.
-        let folder = match self.folder.take().filter(|it| self.is_folder_taken || is_empty(it)) {
+        let is_usable = self.is_folder_taken || self.is_folder_empty;
+        let folder = match self.folder.take().filter(|_| is_usable) {
             Some(folder) => folder,
             None => TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())?,
         };
         self.is_folder_taken = true;
+        self.is_folder_empty = false;
         Ok(self.folder.insert(folder).path().to_owned())
+    }
+
+    /// The case's working folder with all that its tools have left in it.
+    pub(super) fn left_behind(&mut self) -> Result<(PathBuf, Vec<PathBuf>), Error> {
+        let folder = self.folder()?;
+        let Ok(entries) = fs::read_dir(&folder) else { return Ok((folder, Vec::new())) };
+        let paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+        self.is_folder_empty = paths.is_empty();
+        Ok((folder, paths))
     }
 
     pub(super) fn execute(&mut self, mut order: Order) -> Result<Finished, Error> {
@@ -81,7 +93,9 @@ impl Workspace {
         output: Option<&Path>,
         time: Duration,
     ) -> Result<(Ending, Log), Error> {
-        let role = Role::Tool { folder: self.folder()?.into(), output: output.map(OsString::from) };
+        let command = command.into_iter().map(Word).collect();
+        let output = output.as_ref().map(Word::from);
+        let role = Role::Tool { folder: Word::from(&self.folder()?), output };
         let limits = Limits {
             time_ms: time.as_millis() as u64,
             memory_bytes: u64::MAX,

@@ -213,8 +213,11 @@ fn a_command_that_cannot_start_gets_advice_that_helps() {
 #[test]
 fn a_solver_dies_even_if_the_runner_and_its_supervisor_are_killed_together() {
     let dir = TestDir::new();
-    dir.write("solver.sh", "echo $PPID $$ > pids; exec sleep 600");
-    let runner = dir.start("run roses --seeds 1 --out run --time 1h -- sh solver.sh");
+    dir.write(
+        "solver.sh",
+        "[ $GRIDWRIGHT_CASE = 0001 ] && exit; echo $PPID $$ > pids; exec sleep 600",
+    );
+    let runner = dir.start("run roses --seeds 1-2 -j 1 --out run --time 1h -- sh solver.sh");
     wait_until(|| dir.read("pids").ends_with('\n'));
     let pids = dir.read("pids");
     let (supervisor, solver) = pids.trim().split_once(' ').unwrap();
@@ -223,4 +226,27 @@ fn a_solver_dies_even_if_the_runner_and_its_supervisor_are_killed_together() {
     Ran::of(runner);
     // A process that has ended has no command line, even before it is reaped.
     wait_until(|| std::fs::read(format!("/proc/{solver}/cmdline")).unwrap_or_default().is_empty());
+}
+
+#[test]
+fn a_solver_starts_as_it_would_from_a_shell() {
+    let dir = TestDir::new();
+    let script = r"tr '\0' '\n' < /proc/$$/environ | grep -e ^HEAT -e ^GRIDWRIGHT_CASE | sort";
+    dir.write("solver.sh", format!("{script}; kill -PIPE $$"));
+    let run =
+        "\"$GRIDWRIGHT\" run roses --seeds 1 --out run --time 60s --sweep HEAT=2 -- sh solver.sh";
+    shell(&dir, &format!("HEAT=1 HEATH=3 GRIDWRIGHT_CASE=x {run}")).exits(0);
+    let output = dir.read("run/HEAT=2/cases/0001.out");
+    let variables: std::collections::BTreeSet<&str> = output.lines().collect();
+    assert_eq!(variables, ["GRIDWRIGHT_CASE=0001", "HEAT=2", "HEATH=3"].into());
+    assert!(dir.read("run/HEAT=2/results.jsonl").contains("SIGPIPE"));
+}
+
+#[test]
+fn a_program_that_the_system_cannot_start_is_not_a_crash() {
+    let dir = TestDir::new();
+    dir.write("interpreter", "").write_program("inner", "#!./interpreter\n");
+    dir.write_program("solver", "#!./inner\n");
+    dir.run("run roses --seeds 1 --out run --time 60s -- ./solver").exits(2).says("cannot run");
+    assert_eq!(dir.read("run/results.jsonl"), "");
 }

@@ -142,8 +142,14 @@ impl External {
     }
 
     /// Keeps the picture beside the case's files, and returns its ending.
-    fn keep_picture(&self, files: &CaseFiles, folder: &Path) -> Result<Option<Box<str>>, Error> {
-        let Some((picture, ending)) = find_picture(folder, self.file.picture.as_deref()) else {
+    fn keep_picture(
+        &self,
+        files: &CaseFiles,
+        space: &mut Workspace,
+    ) -> Result<Option<Box<str>>, Error> {
+        let (folder, left) = space.left_behind()?;
+        let named = self.file.picture.as_ref().map(|name| folder.join(name));
+        let Some((picture, ending)) = find_picture(named, left) else {
             return Ok(None);
         };
         let kept = files.picture(&ending);
@@ -272,7 +278,7 @@ impl Problem for External {
             let failure = self.check_ending("visualizer", ending, &log).err();
             assessment.warning = failure.map(|failure| failure.to_string());
         }
-        assessment.picture = self.keep_picture(files, &space.folder()?)?;
+        assessment.picture = self.keep_picture(files, space)?;
         Ok(assessment)
     }
 }

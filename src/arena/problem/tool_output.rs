@@ -1,6 +1,6 @@
 //! What can be learnt from the things that a problem's tools print and leave behind.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
@@ -61,16 +61,19 @@ fn name_words(line: &str, names: Option<&[String]>) -> Variables {
     variables
 }
 
-/// The picture in a working folder, with its ending: the one `named`, or else the first there is.
-pub(super) fn find_picture(folder: &Path, named: Option<&Path>) -> Option<(PathBuf, String)> {
+/// A picture with its ending: the one `named`, or else the first among what the tools have `left`.
+pub(super) fn find_picture(
+    named: Option<PathBuf>,
+    left: Vec<PathBuf>,
+) -> Option<(PathBuf, String)> {
     let with_ending = |path: PathBuf| {
         let ending = picture_ending(&path)?;
         path.is_file().then_some((path, ending))
     };
-    if let Some(name) = named {
-        return with_ending(folder.join(name));
+    if let Some(path) = named {
+        return with_ending(path);
     }
-    let files = fs::read_dir(folder).ok()?.flatten().filter_map(|entry| with_ending(entry.path()));
+    let files = left.into_iter().filter_map(with_ending);
     files.filter(|(_, ending)| PICTURE_ENDINGS.contains(&ending.as_str())).min()
 }
 

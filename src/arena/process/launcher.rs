@@ -9,12 +9,13 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 use std::time::{Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::protocol::{Ending, SUPERVISOR_ARGUMENT, Usage};
+use super::protocol::{Ending, SUPERVISOR_ARGUMENT, Usage, Word};
+use super::spawn::Spawn;
 use super::system::{self, Reaped, Spent};
 use crate::puzzle::push_json_line;
 
@@ -43,10 +44,10 @@ impl Launcher {
         Ok((Self { folder: folder.to_owned() }, pipe))
     }
 
-    pub fn words(&self, solver: &[OsString]) -> io::Result<Vec<OsString>> {
+    pub fn words(&self, solver: &[Word]) -> io::Result<Vec<OsString>> {
         let own = [std::env::current_exe()?.into(), SUPERVISOR_ARGUMENT.into()];
         let folders = [self.folder.clone().into(), std::env::current_dir()?.into()];
-        Ok([&own, &folders, solver].concat())
+        Ok(own.into_iter().chain(folders).chain(solver.iter().map(|word| word.0.clone())).collect())
     }
 
     /// `None` until the tester has started it.
@@ -76,7 +77,7 @@ pub(super) fn launch(folder: &Path, directory: &Path, solver: &[OsString]) -> Ex
             }
         }
         Err(error) => {
-            report(&Status::NotStarted(format!("cannot run {}: {error}", solver[0].display())));
+            report(&Status::NotStarted(error.to_string()));
             ExitCode::FAILURE
         }
     }
@@ -87,12 +88,15 @@ fn run_solver(folder: &Path, directory: &Path, solver: &[OsString]) -> io::Resul
     // A tester, too, may hand down an ignored SIGCHLD.
     signal_hook::flag::register(signal_hook::consts::SIGCHLD, Default::default())?;
     let errors = File::options().write(true).open(folder.join(ERRORS))?;
-    std::env::set_current_dir(directory)?;
-    let mut command = Command::new(&solver[0]);
-    command.args(&solver[1..]).stderr(errors);
-    system::die_with_parent(&mut command);
+    let spawn = Spawn {
+        command: solver.iter().map(OsString::as_os_str).collect(),
+        environment: &[],
+        folder: Some(directory.as_os_str()),
+        streams: [None, None, Some(errors.into())],
+        has_own_group: false,
+    };
     let began = Instant::now();
-    let leader = command.spawn()?.id();
+    let leader = spawn.start().map_err(io::Error::other)?;
     let mut total = Spent::default();
     loop {
         match system::reap(true) {

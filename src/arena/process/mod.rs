@@ -13,6 +13,8 @@ mod launcher;
 mod program;
 mod protocol;
 #[cfg(unix)]
+mod spawn;
+#[cfg(unix)]
 mod supervisor;
 #[cfg(unix)]
 mod system;
@@ -26,7 +28,7 @@ use std::process::ExitCode;
 pub(super) use client::{Supervisor, keep_exit_codes};
 pub(super) use program::find_program;
 pub(crate) use protocol::SUPERVISOR_ARGUMENT;
-pub(super) use protocol::{Ending, Finished, Log, Order, Role, TesterEnd, Usage};
+pub(super) use protocol::{Ending, Finished, Log, Order, Role, TesterEnd, Usage, Word};
 
 /// What this program does when its first argument is `SUPERVISOR_ARGUMENT`.
 #[cfg(unix)]

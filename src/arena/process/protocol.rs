@@ -1,19 +1,58 @@
 //! What the runner and a supervisor say to each other, as one line of JSON each way.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fmt;
+use std::ops::Deref;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::arena::record::Limits;
 use crate::arena::variables::Variables;
 
 pub(crate) const SUPERVISOR_ARGUMENT: &str = "__supervise";
 
+/// A path, or a word of a command. Only one that is not UTF-8 travels as a slow list of bytes.
+pub(crate) struct Word(pub OsString);
+
+impl<T: AsRef<OsStr>> From<&T> for Word {
+    fn from(word: &T) -> Self {
+        Self(word.into())
+    }
+}
+
+impl Deref for Word {
+    type Target = OsStr;
+
+    fn deref(&self) -> &OsStr {
+        &self.0
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+enum Spelling<Text, Bytes> {
+    Text(Text),
+    Bytes(Bytes),
+}
+
+impl Serialize for Word {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_str().map_or(Spelling::Bytes(&self.0), Spelling::Text).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Word {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(match Spelling::<String, OsString>::deserialize(deserializer)? {
+            Spelling::Text(text) => text.into(),
+            Spelling::Bytes(bytes) => bytes,
+        }))
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Order {
-    pub command: Vec<OsString>,
+    pub command: Vec<Word>,
     pub role: Role,
     pub environment: Vec<(String, String)>,
     pub limits: Limits,
@@ -21,21 +60,20 @@ pub(crate) struct Order {
     pub overtime: Duration,
 }
 
-/// The paths are `OsString`s, since JSON cannot hold every `PathBuf`.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Role {
     /// Runs in the runner's own folder.
-    Solver { input: OsString, output: OsString, errors: OsString },
+    Solver { input: Word, output: Word, errors: Word },
     /// A generator or scorer. Without `output`, standard output joins the log.
-    Tool { folder: OsString, output: Option<OsString> },
+    Tool { folder: Word, output: Option<Word> },
     /// The command is the tester's, and is handed words that start `solver`, to which the limits
     /// apply. The tester may go on for `patience` after the solver has ended.
     Tester {
-        solver: Vec<OsString>,
-        folder: OsString,
-        input: OsString,
-        output: OsString,
-        errors: OsString,
+        solver: Vec<Word>,
+        folder: Word,
+        input: Word,
+        output: Word,
+        errors: Word,
         patience: Duration,
     },
 }
@@ -98,4 +136,19 @@ pub(crate) struct TesterEnd {
     pub started_solver: bool,
     /// Whether it closed its pipes to the solver first, which may be why the solver failed.
     pub hung_up: bool,
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::ffi::OsStrExt;
+
+    use super::*;
+
+    #[test]
+    fn a_word_arrives_as_it_was_sent() {
+        for bytes in [&b""[..], b"a \"b\"\n", "é".as_bytes(), b"caf\xe9"] {
+            let sent = serde_json::to_string(&Word(OsStr::from_bytes(bytes).into())).unwrap();
+            assert_eq!(serde_json::from_str::<Word>(&sent).unwrap().as_bytes(), bytes);
+        }
+    }
 }

@@ -7,8 +7,6 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -18,14 +16,11 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use super::capture::{KEPT_BYTES, LogReader, OutputFile};
 use super::launcher::Launcher;
 use super::protocol::{Ending, Finished, Order, Role};
+use super::spawn::Spawn;
 use super::system;
 use super::tree::{Descendants, ProcessTree};
 use super::watch::Watch;
 use crate::puzzle::push_json_line;
-
-/// `die_with_parent` needs a full fork, which is much of the cost of a case as short as this. It
-/// matters only if the runner is killed together with us, so such solvers go without.
-const BRIEF: Duration = Duration::from_millis(50);
 
 struct Supervisor {
     /// Gets a byte whenever a child ends.
@@ -33,8 +28,6 @@ struct Supervisor {
     must_end: Arc<AtomicBool>,
     buffer: Vec<u8>,
     descendants: Descendants,
-    /// How long the last solver ran.
-    last_wall: Duration,
 }
 
 pub(super) fn serve_orders() -> io::Result<()> {
@@ -46,7 +39,6 @@ pub(super) fn serve_orders() -> io::Result<()> {
         must_end: Arc::default(),
         buffer: vec![0; KEPT_BYTES],
         descendants: Descendants::of(std::process::id()),
-        last_wall: Duration::MAX,
     };
     for signal in [SIGTERM, SIGINT, SIGHUP] {
         signal_hook::flag::register(signal, Arc::clone(&supervisor.must_end))?;
@@ -63,7 +55,7 @@ pub(super) fn serve_orders() -> io::Result<()> {
     Ok(())
 }
 
-/// A child's pipes, each until it is closed, and where they lead.
+/// A child's pipes, and where they lead.
 #[derive(Default)]
 struct Streams {
     output_pipe: Option<File>,
@@ -77,21 +69,15 @@ struct Streams {
 impl Supervisor {
     fn carry_out(&mut self, order: &Order) -> io::Result<Finished> {
         let mut streams = Streams::default();
-        let (mut command, tester) = prepare(order, &mut streams)?;
-        let is_solver = !matches!(order.role, Role::Tool { .. });
-        if is_solver {
+        let (launcher_words, tester) = prepare_tester(order, &mut streams)?.unzip();
+        // It keeps the child's ends of the pipes open, so their closing does not wake us in vain.
+        let mut spawn = connect(order, &mut streams)?;
+        spawn.command.extend(launcher_words.iter().flatten().map(OsString::as_os_str));
+        if !matches!(order.role, Role::Tool { .. }) {
             system::raise_stack_limit(order.limits.memory_bytes);
-            if self.last_wall > BRIEF {
-                system::die_with_parent(&mut command);
-            }
         }
         let mut watch = Watch::start(order, tester);
-        let child = command.spawn().map_err(|error| {
-            io::Error::other(format!("cannot run {}: {error}", order.command[0].display()))
-        })?;
-        // It holds our copies of the child's ends of the pipes.
-        drop(command);
-        let mut tree = ProcessTree::new(child.id());
+        let mut tree = ProcessTree::new(spawn.start().map_err(io::Error::other)?);
         let followed = self.follow(&mut tree, &mut streams, &mut watch);
         tree.kill(&mut self.descendants);
         let cannot_write = |error| match &order.role {
@@ -103,9 +89,6 @@ impl Supervisor {
         followed.and_then(|()| self.drain(&mut streams, &mut watch)).map_err(cannot_write)?;
 
         let (usage, mut tester) = watch.conclude(&tree).map_err(io::Error::other)?;
-        if is_solver {
-            self.last_wall = usage.wall;
-        }
         let finish_logs = || {
             if let Some(tester) = &mut tester {
                 tester.log = streams.tester_log.finish()?;
@@ -184,10 +167,8 @@ impl Supervisor {
     }
 }
 
-/// Closes the pipe at its end.
 fn read<'a>(pipe: &mut Option<File>, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
     let count = pipe.as_mut().map_or(Ok(0), |pipe| pipe.read(buffer))?;
-    pipe.take_if(|_| count == 0);
     Ok(&buffer[..count])
 }
 
@@ -195,51 +176,54 @@ fn about(path: &OsStr, error: impl Display) -> io::Error {
     io::Error::other(format!("{}: {error}", path.display()))
 }
 
-/// Builds the command and connects `streams` to it. For a tester, also returns what `Watch` needs.
-fn prepare(
-    order: &Order,
-    streams: &mut Streams,
-) -> io::Result<(Command, Option<(Launcher, Duration)>)> {
-    let create = |path: &OsString| File::create(path).map_err(|error| about(path, error));
-    // The input is a file, so a solver that never reads it holds nothing up.
-    let open = |path: &OsString| File::open(path).map_err(|error| about(path, error));
-    let pipe = || io::pipe().map(|(reader, writer)| (Some(OwnedFd::from(reader).into()), writer));
+/// The words that a tester is handed, and what `Watch` needs of it.
+type TesterStart = (Vec<OsString>, (Launcher, Duration));
 
-    let mut command = Command::new(&order.command[0]);
-    command.args(&order.command[1..]).envs(order.environment.iter().cloned()).process_group(0);
+fn prepare_tester(order: &Order, streams: &mut Streams) -> io::Result<Option<TesterStart>> {
+    let Role::Tester { solver, folder, patience, .. } = &order.role else { return Ok(None) };
+    let (launcher, solver_errors) =
+        Launcher::prepare(folder.0.as_ref()).map_err(|error| about(folder, error))?;
+    streams.log_pipe = Some(solver_errors);
+    Ok(Some((launcher.words(solver)?, (launcher, *patience))))
+}
+
+/// Opens the child's files and pipes, and connects `streams` to them.
+fn connect<'a>(order: &'a Order, streams: &mut Streams) -> io::Result<Spawn<'a>> {
+    let create = |path: &OsStr| File::create(path).map_err(|error| about(path, error));
+    let pipe = || io::pipe().map(|(reader, writer)| (Some(OwnedFd::from(reader).into()), writer));
     let (error_pipe, error_writer) = pipe()?;
-    let mut tester = None;
-    let output = match &order.role {
+    let (input, output, folder): (&OsStr, _, Option<&OsStr>) = match &order.role {
         Role::Solver { input, output, errors } => {
-            command.stdin(open(input)?);
             streams.log = LogReader::to_file(create(errors)?);
             streams.log_pipe = error_pipe;
-            Some(output)
+            (input, Some(output), None)
         }
         Role::Tool { folder, output } => {
-            command.stdin(Stdio::null()).current_dir(folder);
             streams.log_pipe = error_pipe;
-            output.as_ref()
+            ("/dev/null".as_ref(), output.as_ref(), Some(folder))
         }
-        Role::Tester { solver, folder, input, output, errors, patience } => {
-            let (launcher, solver_errors) =
-                Launcher::prepare(folder.as_ref()).map_err(|error| about(folder, error))?;
-            command.args(launcher.words(solver)?).stdin(open(input)?).current_dir(folder);
+        Role::Tester { folder, input, output, errors, .. } => {
             streams.log = LogReader::to_file(create(errors)?);
-            streams.log_pipe = Some(solver_errors);
             streams.tester_pipe = error_pipe;
-            tester = Some((launcher, *patience));
-            Some(output)
+            (input, Some(output), Some(folder))
         }
     };
-    if let Some(path) = output {
-        let (output_pipe, output_writer) = pipe()?;
-        command.stdout(output_writer);
-        streams.output_pipe = output_pipe;
-        streams.output = Some(OutputFile::new(create(path)?, order.limits.output_bytes));
-    } else {
-        command.stdout(error_writer.try_clone()?);
-    }
-    command.stderr(error_writer);
-    Ok((command, tester))
+    // The input is a file, so a solver that never reads it holds nothing up.
+    let input = File::open(input).map_err(|error| about(input, error))?;
+    let output_writer = match output {
+        Some(path) => {
+            let (output_pipe, output_writer) = pipe()?;
+            streams.output_pipe = output_pipe;
+            streams.output = Some(OutputFile::new(create(path)?, order.limits.output_bytes));
+            output_writer
+        }
+        None => error_writer.try_clone()?,
+    };
+    Ok(Spawn {
+        command: order.command.iter().map(|word| &**word).collect(),
+        environment: &order.environment,
+        folder,
+        streams: [input.into(), output_writer.into(), error_writer.into()].map(Some),
+        has_own_group: true,
+    })
 }

@@ -1,11 +1,10 @@
-//! The system calls that starting and reaping a child needs, with all the `unsafe` of the arena.
+//! The system calls that limiting, following and reaping a child needs.
 
 use std::ffi::CString;
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-use std::process::Command;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -32,20 +31,6 @@ pub(super) fn adopt_orphans() {
     #[cfg(target_os = "linux")]
     {
         _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
-    }
-}
-
-/// Has the kernel kill the child if this process dies, for when nobody is left who could.
-#[allow(unsafe_code)]
-#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-pub(super) fn die_with_parent(command: &mut Command) {
-    #[cfg(target_os = "linux")]
-    // SAFETY: between fork and exec the closure makes one system call, and allocates nothing.
-    unsafe {
-        use rustix::process::{Signal, set_parent_process_death_signal};
-        std::os::unix::process::CommandExt::pre_exec(command, || {
-            Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
-        });
     }
 }
 

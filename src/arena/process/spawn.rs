@@ -1,0 +1,145 @@
+//! Starts a child that the kernel kills if this process dies, for when nobody is left who could.
+//!
+//! `Command` can ask for that only after a full fork. Even without, it copies the environment and
+//! resets every signal, which costs more than the rest of a short case. So on Linux the child
+//! shares our memory until it has executed its program, as in `posix_spawn`.
+
+use std::ffi::OsStr;
+use std::os::fd::OwnedFd;
+
+#[cfg(target_os = "linux")]
+use linux::start;
+
+pub(super) struct Spawn<'a> {
+    pub command: Vec<&'a OsStr>,
+    /// Set on top of our own.
+    pub environment: &'a [(String, String)],
+    pub folder: Option<&'a OsStr>,
+    /// Standard input, output and error. One that is `None` is shared with us.
+    pub streams: [Option<OwnedFd>; 3],
+    pub has_own_group: bool,
+}
+
+impl Spawn<'_> {
+    /// Returns the child's process id. It is for the caller to reap it.
+    pub fn start(&self) -> Result<u32, String> {
+        start(self).map_err(|error| format!("cannot run {}: {error}", self.command[0].display()))
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+mod linux {
+    use std::ffi::{CString, OsStr, c_char, c_int, c_void};
+    use std::io;
+    use std::os::fd::AsRawFd;
+    use std::os::unix::ffi::OsStrExt;
+    use std::sync::LazyLock;
+
+    use rustix::process::{Pid, WaitOptions, waitpid};
+
+    use super::Spawn;
+
+    /// For `execvpe` to build a path on, and for a signal handler.
+    const STACK_BYTES: usize = 64 * 1024;
+
+    static OWN_ENVIRONMENT: LazyLock<Vec<CString>> = LazyLock::new(|| {
+        std::env::vars_os().filter_map(|(name, value)| assignment(&name, &value).ok()).collect()
+    });
+
+    /// Made ready beforehand, since the child must not allocate.
+    struct Child<'a> {
+        spawn: &'a Spawn<'a>,
+        arguments: Vec<*const c_char>,
+        environment: Vec<*const c_char>,
+        folder: Option<CString>,
+        /// Left by the child if it could not execute its program.
+        error: Option<io::Error>,
+    }
+
+    fn assignment(name: &OsStr, value: &OsStr) -> io::Result<CString> {
+        Ok(CString::new([name.as_bytes(), b"=", value.as_bytes()].concat())?)
+    }
+
+    fn pointers<'a>(texts: impl Iterator<Item = &'a CString>) -> Vec<*const c_char> {
+        texts.map(|text| text.as_ptr()).chain([std::ptr::null()]).collect()
+    }
+
+    pub(super) fn start(spawn: &Spawn) -> io::Result<u32> {
+        let c_string = |word: &&OsStr| CString::new(word.as_bytes());
+        let words = spawn.command.iter().map(c_string).collect::<Result<Vec<_>, _>>()?;
+        let added = (spawn.environment.iter())
+            .map(|(name, value)| assignment(name.as_ref(), value.as_ref()))
+            .collect::<io::Result<Vec<_>>>()?;
+        let kept = OWN_ENVIRONMENT.iter().filter(|own| {
+            spawn.environment.iter().all(|(name, _)| {
+                own.as_bytes().strip_prefix(name.as_bytes()).and_then(<[u8]>::first) != Some(&b'=')
+            })
+        });
+        let mut child = Child {
+            spawn,
+            arguments: pointers(words.iter()),
+            environment: pointers(kept.chain(&added)),
+            folder: spawn.folder.as_ref().map(c_string).transpose()?,
+            error: None,
+        };
+        // `execvpe` copies the arguments' pointers for a script. `u128` aligns the stack.
+        let mut stack = Vec::<u128>::with_capacity(STACK_BYTES / size_of::<u128>() + words.len());
+        let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        // SAFETY: we are suspended until the child has executed its program or ended, so it alone
+        // uses `child` and `stack`. Our signal handlers only set a flag or write a byte, and so do
+        // no harm if it runs one.
+        let pid = unsafe { libc::clone(run_child, top.cast(), flags, (&raw mut child).cast()) };
+        if pid < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        let Some(error) = child.error else { return Ok(pid as u32) };
+        _ = waitpid(Pid::from_raw(pid), WaitOptions::empty());
+        Err(error)
+    }
+
+    extern "C" fn run_child(child: *mut c_void) -> c_int {
+        // SAFETY: `start` lends its `Child`, whose lists end in a null and point to live strings.
+        // These are plain system calls, which take no lock and allocate nothing.
+        unsafe {
+            let child = &mut *child.cast::<Child>();
+            let connect = |(target, source): (c_int, &Option<_>)| {
+                source.as_ref().is_none_or(|it| libc::dup2(AsRawFd::as_raw_fd(it), target) >= 0)
+            };
+            // Rust ignores SIGPIPE, and a child would inherit that.
+            let is_ready = libc::signal(libc::SIGPIPE, libc::SIG_DFL) != libc::SIG_ERR
+                && libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) == 0
+                && (!child.spawn.has_own_group || libc::setpgid(0, 0) == 0)
+                && (0..).zip(&child.spawn.streams).all(connect)
+                && child.folder.as_ref().is_none_or(|folder| libc::chdir(folder.as_ptr()) == 0);
+            if is_ready {
+                let Child { arguments, environment, .. } = child;
+                libc::execvpe(arguments[0], arguments.as_ptr(), environment.as_ptr());
+            }
+            child.error = Some(io::Error::last_os_error());
+            libc::_exit(127)
+        }
+    }
+}
+
+/// Other systems have no signal for a parent's death.
+#[cfg(not(target_os = "linux"))]
+fn start(spawn: &Spawn) -> std::io::Result<u32> {
+    use std::process::{Command, Stdio};
+
+    let stream = |place: usize| match &spawn.streams[place] {
+        Some(stream) => stream.try_clone().map(Stdio::from),
+        None => Ok(Stdio::inherit()),
+    };
+    let mut command = Command::new(spawn.command[0]);
+    command.args(&spawn.command[1..]).envs(spawn.environment.iter().cloned());
+    command.stdin(stream(0)?).stdout(stream(1)?).stderr(stream(2)?);
+    if let Some(folder) = spawn.folder {
+        command.current_dir(folder);
+    }
+    if spawn.has_own_group {
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    }
+    Ok(command.spawn()?.id())
+}
