@@ -98,9 +98,13 @@ impl<'a> CaseRunner<'a> {
         let tester = finished.tester.as_ref();
         let ending = finished.usage.ending;
         let has_started = tester.is_none_or(|tester| tester.started_solver);
-        let Some(failure) = failure_of(&finished.usage, self.limits).filter(|_| has_started) else {
+        let Some(mut failure) = failure_of(&finished.usage, self.limits).filter(|_| has_started)
+        else {
             return self.problem.assess(files, tester, &mut self.space);
         };
+        if tester.is_some() && was_stopped_idle(&finished.usage) {
+            failure.detail += "; it was mostly idle: does it flush each line?";
+        }
         let has_lost_its_tester = tester.is_some_and(|tester| tester.hung_up);
         if !has_lost_its_tester {
             return Ok(failure);
@@ -111,6 +115,11 @@ impl<'a> CaseRunner<'a> {
             assessment.verdict == Verdict::Accepted && ending != Ending::Signal(SIGPIPE);
         Ok(if is_own_failure { failure } else { assessment })
     }
+}
+
+/// As when a solver and its tester each wait for the other.
+fn was_stopped_idle(usage: &Usage) -> bool {
+    usage.ending == Ending::TooSlow { was_stopped: true } && 10 * usage.cpu < usage.wall
 }
 
 fn failure_of(usage: &Usage, limits: Limits) -> Option<Assessment> {

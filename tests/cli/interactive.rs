@@ -53,7 +53,7 @@ fn the_solvers_faults_get_their_verdicts() {
         ("echo 1; sleep 600", "--time 60s", "wrong", "not double"),
         ("echo Score = 9 >&2; exit 7", "--time 60s", "crashed", "exit code 7"),
         (&format!("{DOUBLE}; kill -ABRT $$"), "--time 60s", "crashed", "signal 6"),
-        ("sleep 600", "--time 200ms", "too_slow", "still running"),
+        ("read number; read more", "--time 1s", "too_slow", "stopped; it was mostly idle"),
         (&format!("{DOUBLE}; sleep 600"), "--time 200ms", "too_slow", "still running"),
         #[cfg(target_os = "linux")]
         (hog, "--time 60s --memory 100MB", "too_much_memory", "100 MB"),
