@@ -31,7 +31,7 @@ Examples:
   gridwright report runs --html report.html")]
 pub(super) struct Report {
     /// Folders made by `run`, or a folder of such. The shards of one run are joined
-    #[arg(required = true, value_name = "DIR")]
+    #[arg(value_name = "DIR", default_value = "runs")]
     folders: Vec<PathBuf>,
     /// List every failure, with its reason, its last errors and the command that replays it
     #[arg(long, group = "topic")]
@@ -175,34 +175,38 @@ fn write_json(value: &impl Serialize, out: &mut impl Write) -> Result<(), Failur
     Ok(writeln!(out)?)
 }
 
-/// How the run in `folder` stands against the one before it and the best beside it. It is empty if
-/// there is nothing to compare with.
-pub(super) fn standing(folder: &Path) -> Result<String, arena::Error> {
-    let manifest = arena::read_manifest(folder)?;
-    let parent = folder.parent().filter(|parent| *parent != Path::new(""));
+/// How what was recorded in `out` stands against the run before it and the best beside it. `own` are
+/// the folders of its runs; a sweep's leader stands for it. Empty if there is nothing to compare with.
+pub(super) fn standing(out: &Path, own: &[PathBuf]) -> Result<String, arena::Error> {
+    let manifest = arena::read_manifest(&own[0])?;
+    let parent = out.parent().filter(|parent| *parent != Path::new(""));
     let mut beside = match parent {
         Some(parent) if parent.ends_with("runs") => report::runs_under(parent),
         // Any other may be a home folder, whose folders are not ours to search.
         _ => arena::runs_in(parent.unwrap_or(Path::new("."))).unwrap_or_default(),
     };
-    beside.retain(|run| arena::read_manifest(run).is_ok_and(|it| it.is_same_problem(&manifest)));
-    if beside.len() < 2 {
-        return Ok(String::new());
-    }
     for run in beside.iter_mut().filter(|_| parent.is_none()) {
         *run = run.file_name().unwrap_or_default().into();
     }
+    beside.retain(|run| {
+        !own.contains(run)
+            && arena::read_manifest(run).is_ok_and(|it| it.is_same_problem(&manifest))
+    });
+    if beside.is_empty() {
+        return Ok(String::new());
+    }
+    beside.extend_from_slice(own);
     let Some(history) = Archive::read(&beside, known_costs).histories.pop() else {
         return Ok(String::new());
     };
-    let is_this = |other: &PathBuf| other == folder;
-    let Some(run) = history.runs.iter().position(|run| run.folders.iter().any(is_this)) else {
+    let is_own = |run: &usize| history.runs[*run].folders.iter().any(|it| own.contains(it));
+    let has_others = |&run: &usize| !history.standing(run).places().iter().all(is_own);
+    let Some(run) = history.leader((0..history.runs.len()).filter(is_own)).filter(has_others)
+    else {
         return Ok(String::new());
     };
     let selection = Selection::from_history(history, run, Focus::Pairs)?;
-    let contents = selection.contents();
-    let lines = if contents.comparison.pairs.is_empty() { Vec::new() } else { contents.standing() };
-    Ok(report::text(&lines, &[]))
+    Ok(report::text(&selection.contents().standing(), &[]))
 }
 
 /// The runs of a sweep in order of merit, under the conclusion.

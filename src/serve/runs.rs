@@ -85,7 +85,7 @@ pub(super) async fn history(
             let content = html! { (html::damaged_runs(&archive.damaged)) (welcome(catalog)) };
             return Ok(Page::new("Runs", Tab::Runs, content));
         };
-        let standing = history.standing(history.latest());
+        let standing = history.standing(history.current());
         let runs = runs_of(catalog, history, &standing.places())?;
         let comparison = Comparison::of_first(&borrowed(&runs), &history.bests);
         let sweep = runs_of(catalog, history, &history.latest_sweep())?;

@@ -98,6 +98,21 @@ fn a_sweep_runs_each_setting_and_ranks_them() {
 }
 
 #[test]
+fn a_sweep_ends_with_how_its_leader_stands_against_earlier_runs() {
+    let dir = with_problem("");
+    let sweep = |flags: &str| {
+        dir.run(&format!("run p/least.toml --seeds 1-8 --sweep {flags} -- sh solver.sh")).exits(0)
+    };
+    assert!(!sweep("EXTRA=5,7").out.contains("Against"));
+    let out = sweep("EXTRA=5,1,9").prints("Against the best of the others: ").out;
+    let last = out.lines().last().unwrap();
+    assert!(last.contains("/EXTRA=1 is better than") && last.contains("/EXTRA=5: "), "{out}");
+
+    dir.output("run p/least.toml --seeds 1-8 --out plain -- sh solver.sh");
+    sweep("EXTRA=2,3 --out tuned").says("tuned/EXTRA=2 is worse than plain");
+}
+
+#[test]
 fn a_sweep_stops_early_only_when_the_answer_is_clear() {
     let dir = with_problem("");
     let sweep = |values: &str, out: &str| {

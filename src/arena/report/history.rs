@@ -2,10 +2,12 @@
 
 use std::borrow::Borrow;
 use std::collections::HashMap;
+use std::ops::Range;
 
 use serde::Serialize;
 
 use super::comparison::{Subject, VariableNames};
+use super::ranking::{contenders, leader};
 use super::scoring::{Bests, KnownCosts, relative_score};
 use super::statistics::mean;
 use super::summary::Totals;
@@ -70,7 +72,7 @@ impl History {
             let run = run.borrow();
             variables.add(run);
             let measures = bests.add_run(run.records.values());
-            rows.push((Totals::of(run), Digest { measures, sweep: sweep_of(&run.manifest) }));
+            rows.push((Totals::of(run), Digest { measures, sweep: sweep_of(run) }));
         }
         rows.sort_by(|(a, _), (b, _)| (a.started, &a.name).cmp(&(b.started, &b.name)));
         let (runs, digests) = rows.into_iter().unzip();
@@ -86,6 +88,17 @@ impl History {
 
     pub fn latest(&self) -> usize {
         self.runs.len() - 1
+    }
+
+    /// The run that a report is about: the latest, or the leader of its sweep.
+    pub fn current(&self) -> usize {
+        self.leader(self.sweep_up_to(self.latest())).unwrap_or(self.latest())
+    }
+
+    /// The one that a ranking of these runs puts first.
+    pub fn leader(&self, runs: impl Iterator<Item = usize>) -> Option<usize> {
+        let lead = |run, other| Some(self.overlap(run, &self.points(other).collect())?.lead);
+        leader(&contenders(runs, |run| self.runs[run].recorded), lead)
     }
 
     pub fn has_relative_scores(&self) -> bool {
@@ -113,47 +126,61 @@ impl History {
     /// by asking for half as many shared inputs as any run has.
     pub fn standing(&self, run: usize) -> Standing {
         let own: HashMap<usize, f64> = self.points(run).collect();
-        let against = |other: usize| {
-            let leads =
-                self.points(other).filter_map(|(input, points)| Some(points - own.get(&input)?));
-            let (shared, sum) = leads.fold((0, 0.0), |(count, sum), lead| (count + 1, sum + lead));
-            (shared > 0).then(|| Overlap { other, shared, lead: sum / shared as f64 })
-        };
-        let overlaps: Vec<Overlap> =
-            (0..self.runs.len()).filter(|&other| other != run).filter_map(against).collect();
+        let others = (0..self.runs.len()).filter(|&other| other != run);
+        let mut overlaps: Vec<Overlap> =
+            others.filter_map(|other| self.overlap(other, &own)).collect();
+        let sweep = self.sweep_around(run);
+        // Its sweep's ranking already sets it against the settings that it beats.
+        if overlaps.iter().any(|overlap| !sweep.contains(&overlap.other)) {
+            overlaps.retain(|overlap| !sweep.contains(&overlap.other) || overlap.lead > 0.0);
+        }
         let most_shared = overlaps.iter().map(|overlap| overlap.shared).max().unwrap_or(0);
         let rival = overlaps
             .iter()
             .filter(|overlap| 2 * overlap.shared >= most_shared)
             .max_by(|a, b| a.lead.total_cmp(&b.lead));
-        let first = self.sweep_up_to(run).first().copied().unwrap_or(run);
         Standing {
             run,
-            previous: overlaps.iter().map(|overlap| overlap.other).rfind(|&other| other < first),
+            previous: overlaps
+                .iter()
+                .map(|overlap| overlap.other)
+                .rfind(|&other| other < sweep.start),
             rival: rival.map(|rival| rival.other),
             best: rival.filter(|rival| rival.lead >= 0.0).map_or(run, |rival| rival.other),
         }
     }
 
-    /// The places of the runs of the sweep that the latest run belongs to, if it has several.
-    pub fn latest_sweep(&self) -> Vec<usize> {
-        Some(self.sweep_up_to(self.latest())).filter(|places| places.len() > 1).unwrap_or_default()
+    /// How a run does on the inputs that it shares with `points`.
+    fn overlap(&self, other: usize, points: &HashMap<usize, f64>) -> Option<Overlap> {
+        let leads = self.points(other).filter_map(|(input, own)| Some(own - points.get(&input)?));
+        let (shared, sum) = leads.fold((0, 0.0), |(count, sum), lead| (count + 1, sum + lead));
+        (shared > 0).then(|| Overlap { other, shared, lead: sum / shared as f64 })
     }
 
-    /// The runs of the sweep that `last` belongs to, as far as that one.
-    fn sweep_up_to(&self, last: usize) -> Vec<usize> {
-        let sweep = &self.digests[last].sweep;
-        let mut places: Vec<usize> = Vec::new();
-        for run in (0..=last).rev() {
-            let is_repeat = |&place: &usize| self.runs[place].settings == self.runs[run].settings;
-            if sweep.is_none() || self.digests[run].sweep != *sweep || places.iter().any(is_repeat)
-            {
-                break;
-            }
-            places.push(run);
+    /// The places of the runs of the sweep that the latest run belongs to, if it has several.
+    pub fn latest_sweep(&self) -> Vec<usize> {
+        let sweep = self.sweep_up_to(self.latest());
+        if sweep.len() > 1 { sweep.collect() } else { Vec::new() }
+    }
+
+    fn sweep_around(&self, run: usize) -> Range<usize> {
+        let mut sweep = self.sweep_up_to(self.latest());
+        while run < sweep.start {
+            sweep = self.sweep_up_to(sweep.start - 1);
         }
-        places.reverse();
-        places
+        sweep
+    }
+
+    /// The sweep that ends with `last`, or that run alone.
+    fn sweep_up_to(&self, last: usize) -> Range<usize> {
+        let sweep = &self.digests[last].sweep;
+        let belongs = |&run: &usize| {
+            let is_repeat = |later: &Totals| later.settings == self.runs[run].settings;
+            sweep.is_some()
+                && self.digests[run].sweep == *sweep
+                && !self.runs[run + 1..=last].iter().any(is_repeat)
+        };
+        (0..last).rev().take_while(belongs).last().unwrap_or(last)..last + 1
     }
 }
 
@@ -163,9 +190,11 @@ struct Overlap {
     lead: f64,
 }
 
-fn sweep_of(manifest: &Manifest) -> Option<String> {
+fn sweep_of(run: &Recorded) -> Option<String> {
+    let manifest = &run.manifest;
+    let parent = run.folders.first().and_then(|folder| folder.parent());
     let names: Vec<&str> = manifest.settings.iter().map(|setting| &*setting.name).collect();
     let Manifest { command, solver_sha1, solver_files, limits, .. } = manifest;
     (!names.is_empty())
-        .then(|| format!("{:?}", (names, command, solver_sha1, solver_files, limits)))
+        .then(|| format!("{:?}", (parent, names, command, solver_sha1, solver_files, limits)))
 }

@@ -46,14 +46,9 @@ impl Ranking {
     pub fn of(comparison: &Comparison) -> Self {
         let runs = &comparison.runs;
         let recorded = |run: usize| runs[run].totals.recorded;
-        let most_recorded = (0..runs.len()).map(recorded).max().unwrap_or(0);
-        let is_short = |run: usize| 2 * recorded(run) < most_recorded;
-        let mut contenders: Vec<usize> = (0..runs.len()).filter(|&run| !is_short(run)).collect();
-        contenders.sort_by_key(|&run| Reverse(recorded(run)));
-        let ahead = |leader: usize, run: usize| {
-            if gap(&Pair::of(&runs[run], &runs[leader])) > Some(0.0) { run } else { leader }
-        };
-        let Some(leader) = contenders.into_iter().reduce(ahead) else {
+        let contenders = contenders(0..runs.len(), recorded);
+        let lead = |run: usize, other: usize| gap(&Pair::of(&runs[run], &runs[other]));
+        let Some(leader) = leader(&contenders, lead) else {
             return Self { conclusion: String::new(), places: Vec::new() };
         };
         let risk = RISK / (runs.len() * (runs.len() - 1) / 2).max(1) as f64;
@@ -68,7 +63,7 @@ impl Ranking {
                 run,
                 name,
                 label,
-                is_short: is_short(run),
+                is_short: !contenders.contains(&run),
                 wins,
                 ties,
                 losses,
@@ -88,6 +83,27 @@ impl Ranking {
         }
         Self { conclusion: conclusion(&places), places }
     }
+}
+
+/// The runs with at least half the cases of any other, those with the most first.
+pub(super) fn contenders(
+    runs: impl Iterator<Item = usize>,
+    recorded: impl Fn(usize) -> usize,
+) -> Vec<usize> {
+    let mut runs: Vec<usize> = runs.collect();
+    runs.sort_by_key(|&run| Reverse(recorded(run)));
+    let most_recorded = runs.first().map_or(0, |&run| recorded(run));
+    runs.retain(|&run| 2 * recorded(run) >= most_recorded);
+    runs
+}
+
+/// `lead` says how far one run is ahead of another on the inputs that they share.
+pub(super) fn leader(
+    contenders: &[usize],
+    lead: impl Fn(usize, usize) -> Option<f64>,
+) -> Option<usize> {
+    let ahead = |leader, run| if lead(run, leader) > Some(0.0) { run } else { leader };
+    contenders.iter().copied().reduce(ahead)
 }
 
 fn gap(pair: &Pair) -> Option<f64> {

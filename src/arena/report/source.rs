@@ -44,8 +44,8 @@ impl Source {
     /// One for each problem.
     pub fn select(self, focus: Focus) -> Result<Vec<Selection>, Error> {
         let of_latest = |history: History| {
-            let latest = history.latest();
-            Selection::from_history(history, latest, focus)
+            let current = history.current();
+            Selection::from_history(history, current, focus)
         };
         match self {
             Self::Named(runs, known) => Ok(vec![Selection::named(runs, known, focus)]),

@@ -150,19 +150,23 @@ impl<'a> Watcher<'a> {
         self.plan.variants.iter().zip(tallies).map(line).collect()
     }
 
-    /// The ranking of a sweep, or the run against those beside it. One shard says too little.
+    /// The ranking of a sweep, and the run against those beside it. One shard says too little.
     fn compare(&self) -> Result<Exit, Failure> {
         let variants = &self.plan.variants;
         if self.plan.shard.count > 1 {
             return Ok(Exit::DONE);
         }
-        if !variants[0].settings.is_empty() {
-            let folders: Vec<PathBuf> =
-                variants.iter().map(|variant| variant.folder.clone()).collect();
-            return console::print(format!("\n{}", report::ranking(&folders)?));
+        let folders: Vec<PathBuf> = variants.iter().map(|variant| variant.folder.clone()).collect();
+        let is_sweep = !variants[0].settings.is_empty();
+        if is_sweep {
+            console::print(format!("\n{}", report::ranking(&folders)?))?;
         }
-        match report::standing(self.out) {
-            Ok(standing) if self.is_new_folder => return console::print(standing),
+        let gap = if is_sweep { "\n" } else { "" };
+        match report::standing(self.out, &folders) {
+            Ok(standing) if standing.is_empty() => {}
+            Ok(standing) if self.is_new_folder => {
+                return console::print(format!("{gap}{standing}"));
+            }
             // With --out, standard output is the one line that scripts read.
             Ok(standing) => standing.lines().for_each(console::say),
             Err(error) => self.say(&format!("warning: no comparison with other runs: {error}")),

@@ -97,15 +97,21 @@ fn a_history_has_the_figures_of_its_runs_named_one_by_one() {
 }
 
 #[test]
-fn the_run_before_a_sweep_is_not_one_of_its_settings() {
+fn a_sweeps_leader_is_set_against_the_runs_outside_it() {
     let dir = three_runs();
-    for (value, score) in [("1", 50.0), ("2", 60.0)] {
+    for (value, score) in [("1", 70.0), ("2", 50.0), ("3", 60.0)] {
         let run = Run::new("min", &[score; 8]).at_hour(4);
         let run = run.with("settings", json!([{ "name": "K", "value": value }]));
         run.save(&dir, &format!("runs/sweep/{value}"));
     }
-    let report = dir.json("report runs --json");
-    assert_eq!([&report["previous"], &report["best"]], ["runs/x", "runs/sweep/1"]);
+    let report = dir.json("report --json");
+    assert_eq!(
+        ["latest", "previous", "best"].map(|it| &report[it]),
+        ["runs/sweep/2", "runs/x", "runs/sweep/2"]
+    );
+    assert_eq!(column(&report["pairs"], "baseline"), json!(["runs/x", "runs/z"]));
+    let alone = dir.json("report runs/sweep --json");
+    assert_eq!(column(&alone["pairs"], "baseline"), json!(["runs/sweep/3"]));
 }
 
 #[test]
