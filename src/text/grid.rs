@@ -65,10 +65,16 @@ impl Legend {
             result.or_else(|error| rows.refuse_holes(scanner).and(Err(error)))?;
         } else if self.resembles_cells(scanner.bytes(first)) {
             title.warn_of_missing(scanner, "the size");
+            // Where one cell must be the centre, a grid that has lost cells does not read.
+            rows.has_blanks = self.centre.is_none().then_some(false);
             let result = self.read_unsized(scanner, first, &mut rows);
             rows.refuse_holes(scanner)?;
             rows.refuse_if_dots_are_left_empty(scanner)?;
             result?;
+            if rows.has_blanks == Some(true) && rows.side > 1 && !rows.cells.contains(&false) {
+                let cause = "with no size and no dot, blanks are taken for spacing, not for cells";
+                scanner.warn(first, cause);
+            }
         } else {
             let cause = format!("expected a size or a row, not {}", scanner.quote(first));
             return Err(scanner.error(first, cause));
@@ -129,6 +135,13 @@ impl Legend {
                         return Err(scanner.error(previous.end(), wrong_length(filled)));
                     }
                     Some(token) if token.len == side && side > 1 => token,
+                    Some(token) if row == 0 => {
+                        let cause = format!(
+                            "0 rows where {} needed: only one number, the size, goes above a grid",
+                            so_many_are(side)
+                        );
+                        return Err(scanner.error(token, cause));
+                    }
                     _ => {
                         let cause =
                             format!("{} where {} needed", counted(row, "row"), so_many_are(side));

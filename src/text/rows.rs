@@ -13,6 +13,8 @@ pub(super) struct Rows {
     after_empty_cell: Option<Token>,
     /// The first with an empty one between it and another cell of its row.
     after_hole: Option<Token>,
+    /// Whether blanks alone stand anywhere between cells, in a grid for which that is noted.
+    pub has_blanks: Option<bool>,
 }
 
 impl Rows {
@@ -25,6 +27,10 @@ impl Rows {
     #[inline]
     pub fn mind_gap(&mut self, scanner: &Scanner) {
         let token = scanner.last();
+        if self.has_blanks == Some(false) {
+            self.has_blanks =
+                Some(is_blanks(scanner.gap_before()) || is_blanks(scanner.gap_after()));
+        }
         if token.len > 1 {
             return;
         }
@@ -66,6 +72,11 @@ fn has_pair(gap: &[u8], delimiters: &[u8]) -> bool {
     let mut marks = gap.iter().filter(|byte| !b" \"'".contains(byte));
     let mut previous = None;
     marks.any(|mark| previous.replace(mark) == Some(mark) && delimiters.contains(mark))
+}
+
+/// Whether a gap has a space, and no punctuation to show that the space is only for looks.
+fn is_blanks(gap: &[u8]) -> bool {
+    gap.contains(&b' ') && gap.iter().all(u8::is_ascii_whitespace)
 }
 
 fn has_empty_cell(gap: &[u8]) -> bool {

@@ -53,6 +53,17 @@ fn a_title_that_may_be_damaged_data_gets_a_warning() {
 }
 
 #[test]
+fn blanks_that_may_stand_for_black_tiles_get_a_warning() {
+    let warning = "blanks are taken for spacing, not for cells";
+    for board in ["X X\n   \nX X\n", "X X\n\nX X\n", "XX \n   \n XX\n"] {
+        assert!(solved("black-white", board).1.contains(warning), "{board:?}");
+    }
+    for board in ["2\nX X\nX X\n", "X .\nX X\n", "XX\nXX\n", "X, X\nX, X\n", " X\n"] {
+        assert_eq!(solved("black-white", board), ("0\n".into(), String::new()), "{board:?}");
+    }
+}
+
+#[test]
 fn what_has_no_one_reading_is_refused_with_its_cause() {
     let dir = TestDir::new();
     for (puzzle, input, cause) in [
@@ -63,6 +74,8 @@ fn what_has_no_one_reading_is_refused_with_its_cause() {
         ("roses", ",,\n,P,\n,,\n", "an empty cell before"),
         ("black-white", "Size = 3\n2\nX.\n.X\n", "the size is given twice, as 3 and as 2"),
         ("black-white", "N = 3\nX.\n.X\n", "a row of 2 cells where 3 are needed"),
+        ("black-white", "2 2\nX.\n.X\n", "only one number, the size, goes above a grid"),
+        ("roses", "1\n3\n...\n.P.\n...\n", "only one number, the size, goes above a grid"),
         ("roses", "0)\n1\nP\n0\n", "no garden before the closing 0, and text left over"),
         ("centipedes", "0\n1\nU 1 1 1\n", "no set of centipedes before the closing 0"),
         ("centipedes", "Size = 20\n1\nU 1 1 1\n", "nor the board's side, which is 30"),

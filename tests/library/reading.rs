@@ -180,7 +180,12 @@ fn refusals_name_the_line_the_column_and_the_cause() {
             "1\n0 x\n",
             "line 2, column 3: shift 1: a row or column must be a whole number, not x",
         ),
-        (ANSWER, "oops\n", "line 1, column 1: no answer: expected a count and shifts"),
+        (ANSWER, "\n", "line 1, column 1: no answer: expected a count and shifts"),
+        (
+            ANSWER,
+            "oops\n",
+            "line 1, column 1: no count or shifts, only text that is taken for a title",
+        ),
     ];
     for (kind, text, expected) in cases {
         assert_eq!(
