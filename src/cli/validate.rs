@@ -33,6 +33,19 @@ pub(super) struct Validate {
     // Polygon reads from this which named bounds a test reaches. None is named, so it is empty.
     #[arg(long = "testOverviewLogFileName", hide = true)]
     overview: Option<PathBuf>,
+    #[command(flatten)]
+    _case_markup: CaseMarkup,
+}
+
+// testlib's validators can mark and cut out the cases of a test, for display. This one marks none.
+#[derive(clap::Args)]
+struct CaseMarkup {
+    #[arg(long = "testMarkupFileName", hide = true)]
+    markup_file: Option<PathBuf>,
+    #[arg(long = "testCase", hide = true)]
+    case: Option<String>,
+    #[arg(long = "testCaseFileName", hide = true)]
+    case_file: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

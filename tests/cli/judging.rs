@@ -200,6 +200,8 @@ fn testlib_gets_its_exit_codes() {
     let validate = "validate roses --protocol testlib --testset tests --group 1";
     dir.feed(&format!("{validate} --testOverviewLogFileName log"), "1\nP\n0\n").exits(0);
     assert!(dir.path("log").exists());
+    let marking = format!("{validate} --testMarkupFileName m --testCase 1 --testCaseFileName c");
+    dir.feed(&marking, "1\nP\n0\n").exits(0);
     dir.feed(validate, "1\nP\n").exits(3).says("FAIL line 2");
 }
 
