@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Command;
 use clap_mangen::Man;
-use clap_mangen::roff::{Roff, roman};
+use clap_mangen::roff::{Roff, bold, roman};
 
 use super::console;
 use super::failure::{Exit, Failure};
@@ -34,10 +34,12 @@ impl Manual {
         let commands = || program.get_subcommands().filter(|command| !command.is_hide_set());
         if let Some(dir) = &self.dir {
             create_folder(dir)?;
-            for command in commands().chain([&program]) {
+            let write = |command: &Command, page: Vec<u8>| {
                 let path = dir.join(Man::new(command.clone()).get_filename());
-                Output::new(&path, [] as [PathBuf; 0])?.write(page(command)?)?;
-            }
+                Output::new(&path, [] as [PathBuf; 0])?.write(page)
+            };
+            commands().try_for_each(|command| write(command, command_page(command)?))?;
+            write(&program, page(&program)?)?;
             return Ok(Exit::DONE);
         }
         if let Some(name) = &self.command {
@@ -48,7 +50,9 @@ impl Manual {
                     printable(name)
                 ))
             };
-            return console::print(page(program.find_subcommand(name).ok_or_else(unknown)?)?);
+            return console::print(command_page(
+                program.find_subcommand(name).ok_or_else(unknown)?,
+            )?);
         }
         let mut manual = page(&program)?;
         for command in commands() {
@@ -63,16 +67,35 @@ impl Manual {
 
 fn page(command: &Command) -> io::Result<Vec<u8>> {
     let mut page = Vec::new();
-    // clap_mangen would run the examples together as one paragraph.
-    Man::new(command.clone().after_help(None::<&str>))
+    // clap_mangen's own synopsis leaves out the `--` before a solver, and the values of flags.
+    let usage = command.clone().render_usage().to_string();
+    let usage = usage.trim_start_matches("Usage: ").to_owned();
+    // It would also run the examples together as one paragraph.
+    Man::new(command.clone().override_usage(usage).after_help(None::<&str>))
         .source(concat!("gridwright ", env!("CARGO_PKG_VERSION")))
         .render(&mut page)?;
-    let Some(examples) = command.get_after_help().map(ToString::to_string) else { return Ok(page) };
+    let after_help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    let (examples, exit_codes) =
+        after_help.split_once("\n\nExit codes: ").unwrap_or((&after_help, ""));
     let mut roff = Roff::new();
     roff.control("SH", ["EXAMPLES"]).control("nf", []);
     for line in examples.lines().filter(|line| !matches!(*line, "Example:" | "Examples:")) {
         roff.text([roman(line.strip_prefix("  ").unwrap_or(line))]);
     }
-    roff.control("fi", []).to_writer(&mut page)?;
+    roff.control("fi", []);
+    if !exit_codes.is_empty() {
+        roff.control("SH", ["EXIT STATUS"]).text([roman(exit_codes)]);
+    }
+    roff.to_writer(&mut page)?;
+    Ok(page)
+}
+
+/// A page that stands alone, and so points to the program's for what all commands share.
+fn command_page(command: &Command) -> io::Result<Vec<u8>> {
+    let mut page = page(command)?;
+    Roff::new()
+        .control("SH", ["SEE ALSO"])
+        .text([bold("gridwright"), roman("(1), for the exit codes and the other commands")])
+        .to_writer(&mut page)?;
     Ok(page)
 }

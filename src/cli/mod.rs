@@ -29,7 +29,7 @@ use crate::text::printable;
 use failure::{Exit, Failure};
 use puzzles::{dispatch, served_puzzles};
 
-/// Solve, generate, judge, compare and replay three grid puzzles from programming contests.
+/// Run, judge, compare and replay contest solvers, with three grid puzzles built in
 #[derive(Parser)]
 #[command(
     name = "gridwright",
@@ -41,9 +41,10 @@ Examples:
   gridwright solve black-white board.txt --time 2s > answer.txt
   gridwright check black-white board.txt answer.txt
   gridwright view black-white board.txt answer.txt -o replay.html
+  gridwright run problem.toml -- ./solver
 
 Exit codes: 0 done or accepted; 1 rejected, invalid, or a failure found; 2 bad input or usage;
-3 an exact search ran out of time or memory."
+3 an exact search ran out of time or memory; 130 interrupted."
 )]
 struct Cli {
     #[command(subcommand)]

@@ -199,9 +199,11 @@ fn every_command_has_an_example_a_manual_section_and_completions() {
         "check",
         "validate",
         "view",
+        "init",
         "run",
         "report",
         "stress",
+        "serve",
         "completions",
         "man",
     ] {
@@ -215,4 +217,6 @@ fn every_command_has_an_example_a_manual_section_and_completions() {
                 && completions.contains(command)
         );
     }
+    assert!(dir.read("pages/gridwright.1").contains("EXIT STATUS"));
+    assert!(dir.output("man stress").contains(r"<PUZZLE> [\-\- <COMMAND>...]"));
 }
