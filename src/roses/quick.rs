@@ -25,9 +25,9 @@ struct Label {
 
 /// The weights in a label's rank: of its bound, of the way left as a share of the slack, and of
 /// how far its worst facing is above the mean. Chosen on gardens of side 201.
-const BOUND: usize = 1536;
-const HASTE: usize = 300;
-const LEAN: usize = 700;
+const BOUND_WEIGHT: usize = 1536;
+const WAY_OUT_WEIGHT: usize = 300;
+const IMBALANCE_WEIGHT: usize = 700;
 
 const NO_LABEL: u32 = u32::MAX;
 /// The memory that a label takes, with its place in the queue.
@@ -74,7 +74,7 @@ impl Search {
 
         let whole_way = bound.summed_way_out(plinth);
         let slack = (4 * limit).saturating_sub(whole_way);
-        let haste = 1 + HASTE * slack / whole_way.max(1);
+        let way_out_weight = 1 + WAY_OUT_WEIGHT * slack / whole_way.max(1);
         let mut popped = 0usize;
         while let Some(Reverse(key)) = self.queue.pop() {
             let index = !(key as u32);
@@ -99,9 +99,10 @@ impl Search {
                 if summed > 4 * limit || !counts.is_nowhere_above(Counts::all(limit)) {
                     continue;
                 }
-                let lean =
+                let imbalance =
                     4 * usize::from(counts.each().into_iter().fold(0, u16::max)) - counts.sum();
-                let rank = BOUND * summed + haste * way_out + LEAN * lean;
+                let rank =
+                    BOUND_WEIGHT * summed + way_out_weight * way_out + IMBALANCE_WEIGHT * imbalance;
                 self.add(terrain, next, counts, index, step, rank);
             }
         }
