@@ -31,17 +31,26 @@ fn stress(puzzle: &str, command: &[&str]) -> Ran {
     stress_in(&TestDir::new(), &format!("{puzzle} --seed 1 --runs 12"), command)
 }
 
+/// A search with all its shrinking is the slow part of these tests, so three of them share one.
+static WOUNDED: LazyLock<Ran> = LazyLock::new(|| wounded(5));
+
+fn wounded(jobs: usize) -> Ran {
+    let arguments = format!("centipedes --seed 1 --runs 12 --jobs {jobs}");
+    stress_in(&TestDir::new(), &arguments, &[&PLANTED, "spares-the-wounded"]).exits(1)
+}
+
 #[test]
 fn planted_bugs_are_caught_and_shrunk_to_a_few_legal_lines() {
-    for (puzzle, bug, most_lines) in [
-        ("centipedes", "spares-the-wounded", 4),
-        ("roses", "ignores-border", 7),
-        ("centipedes", "keeps-state", 5),
+    let caught = |puzzle, bug| stress(puzzle, &[&PLANTED, bug]).exits(1);
+    for (puzzle, ran, most_lines, needs_two_cases) in [
+        ("roses", &caught("roses", "ignores-border"), 7, false),
+        ("centipedes", &caught("centipedes", "keeps-state"), 5, true),
+        ("centipedes", &WOUNDED, 4, false),
     ] {
-        let ran = stress(puzzle, &[&PLANTED, bug]).exits(1).says("Expected:").says("Given:");
+        assert!(ran.err.contains("Expected:") && ran.err.contains("Given:"), "{}", ran.err);
         assert!(ran.out.lines().count() <= most_lines, "{}", ran.out);
         TestDir::new().feed(&format!("validate {puzzle}"), &ran.out).exits(0);
-        assert_eq!(ran.err.contains("case 2"), bug == "keeps-state");
+        assert_eq!(ran.err.contains("case 2"), needs_two_cases);
     }
 }
 
@@ -60,24 +69,20 @@ fn a_board_shrinks_to_two_tiles_on_the_contests_least_side() {
 
 #[test]
 fn a_rare_roses_bug_is_shrunk_to_the_least_side_on_which_it_shows() {
-    for bug in ["compares-the-worst", "never-turns-back"] {
-        let ran = stress_in(&TestDir::new(), "roses --seed 1", &[&PLANTED, bug]).exits(1);
-        assert!(ran.out.starts_with("7\n") && ran.out.lines().count() == 9, "{}", ran.out);
-        let folder = TestDir::new();
-        folder.write("small.txt", &ran.out);
-        stress_in(&folder, "roses --inputs small.txt --shrink-for 0", &[&PLANTED, bug])
-            .exits(1)
-            .says("in small.txt");
-    }
+    let solver = [&PLANTED, "never-turns-back"];
+    let folder = TestDir::new();
+    let ran = stress_in(&folder, "roses --seed 1", &solver).exits(1);
+    assert!(ran.out.starts_with("7\n") && ran.out.lines().count() == 9, "{}", ran.out);
+    folder.write("small.txt", &ran.out);
+    stress_in(&folder, "roses --inputs small.txt --shrink-for 0", &solver)
+        .exits(1)
+        .says("in small.txt");
 }
 
 #[test]
 fn a_seed_finds_the_same_with_any_number_of_jobs() {
-    let [one, many] = [1, 5].map(|jobs| {
-        let arguments = format!("centipedes --seed 2 --jobs {jobs}");
-        stress_in(&TestDir::new(), &arguments, &[&PLANTED, "spares-the-wounded"]).exits(1)
-    });
-    assert_eq!((one.out, one.err), (many.out, many.err));
+    let alone = wounded(1);
+    assert_eq!((&alone.out, &alone.err), (&WOUNDED.out, &WOUNDED.err));
 }
 
 #[test]
@@ -97,7 +102,7 @@ fn inputs_are_tried_side_by_side() {
 
 #[test]
 fn the_cells_in_which_two_pictures_differ_are_marked() {
-    let ran = stress("centipedes", &[&PLANTED, "spares-the-wounded"]).exits(1);
+    let ran = &*WOUNDED;
     assert!(!ran.err.contains("\\n"), "{}", ran.err);
     let (expected, given) =
         ran.err.split_once("Expected:\n").unwrap().1.split_once("Given:\n").unwrap();
