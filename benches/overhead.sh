@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # What the runner adds to a case, beside pahcer: the same 500 inputs, `cat` as the solver and
-# `grep` as the scorer. It needs hyperfine, and pahcer on the path or in PAHCER.
+# `grep` as the scorer. It needs pahcer on the path or in PAHCER.
 source "$(dirname "$0")/scratch.sh"
 pahcer=${PAHCER:-pahcer}
 cases=500
+rounds=15
 cat=$(command -v cat)
 grep=$(command -v grep)
 
@@ -50,20 +51,35 @@ measure_time = false
 END
 }
 
-# row NAME JOBS COMMAND
-row() {
-  hyperfine -N --runs 5 --prepare 'rm -rf runs pahcer out err' --export-csv times.csv "$3" >/dev/null 2>&1
-  awk -F, -v name="$1" -v jobs="$2" -v cases=$cases 'NR == 2 { ms = 1000 / cases
-    printf "| %s | %s | %.2f | %.2f to %.2f | %.2f |\n", name, jobs, $4 * ms, $7 * ms, $8 * ms, ($5 + $6) * ms }' times.csv
+# measure NAME COMMAND...
+# Each starts in a new folder. Nothing is deleted meanwhile, since that slows the files made next.
+measure() {
+  cd "$(mktemp -d "$scratch/try.XXXXXX")"
+  ln -s ../in in
+  pahcer_settings "$jobs" >pahcer_config.toml
+  TIMEFORMAT='%R %U %S'
+  { time "${@:2}" >/dev/null 2>&1; } 2>>"$scratch/$1.$jobs"
 }
 
-echo "| runner | jobs | ms a case, median of 5 | range | CPU ms a case, mean |"
+# row NAME
+row() {
+  sort -n "$scratch/$1.$jobs" | awk -v name="$1" -v jobs="$jobs" -v cases=$cases '
+    { ms = 1000 / cases; wall[NR] = $1 * ms; cpu += ($2 + $3) * ms }
+    END { printf "| %s | %s | %.2f | %.2f to %.2f | %.2f |\n", name, jobs, wall[(NR + 1) / 2], wall[1], wall[NR], cpu / NR }'
+}
+
+echo "| runner | jobs | ms a case, median of $rounds | range | CPU ms a case, mean |"
 echo "| --- | --- | --- | --- | --- |"
-row "a shell loop" 1 "sh bare.sh"
 for jobs in 1 2; do
-  pahcer_settings $jobs >pahcer_config.toml
-  row pahcer $jobs "$pahcer run"
-  grep -q "\"total_score\": $((cases * (cases + 1) / 2))" pahcer/json/*.json
-  row gridwright $jobs "gridwright run problem.toml --inputs in --jobs $jobs -- $cat"
-  (($(grep -c '"accepted"' runs/*/results.jsonl) == cases))
+  # They take turns, so that a change in the machine's speed falls on all alike.
+  for ((round = 0; round < rounds; round++)); do
+    ((jobs > 1)) || measure "a shell loop" sh ../bare.sh
+    measure pahcer "$pahcer" run
+    grep -q "\"total_score\": $((cases * (cases + 1) / 2))" pahcer/json/*.json
+    measure gridwright gridwright run ../problem.toml --inputs in --jobs $jobs -- "$cat"
+    (($(grep -c '"accepted"' runs/*/results.jsonl) == cases))
+  done
+  ((jobs > 1)) || row "a shell loop"
+  row pahcer
+  row gridwright
 done
