@@ -33,6 +33,7 @@ export class StrikeList {
     this.sites = sites;
     this.colourOf = colourOf;
     this.reveal = reveal;
+    if (sites.length === 0) this.root.append(element("p", { className: "hint" }, "No two of these centipedes ever meet."));
   }
 
   /** @param {number} formed how many sites there are by now */

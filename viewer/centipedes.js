@@ -180,7 +180,7 @@ class CentipedesView {
         if (time <= settled && grid.shows(side - 1 - y, x)) drawSite(grid, side - 1 - y, x, palette);
       }
     });
-    grid.clipped(() => this.drawMistakes(grid, palette), 5 * devicePixelRatio);
+    grid.clipped(() => this.drawMistakes(grid, palette), 12 * devicePixelRatio);
   }
 
   /**
@@ -242,14 +242,13 @@ class CentipedesView {
       grid.context.globalAlpha = 0.6;
       return grid.paste(this.mistakeBitmap);
     }
-    const radius = Math.max(0.72, (7 * devicePixelRatio) / grid.cell);
+    const radius = Math.max(0.8, (10 * devicePixelRatio) / grid.cell);
     [missed, invented].forEach((cells, kind) => {
       for (const cell of cells) {
         const row = Math.floor(cell / side);
         if (!grid.shows(row, cell % side)) continue;
         grid.ring(row, cell % side, kind === 0 ? palette.alert : palette.accent, radius);
-        // The sign stands on the side of the board's middle, where there is always room.
-        drawSign(grid, row + 1.3 * radius * (row < side / 2 ? 1 : -1), cell % side, "!?"[kind], palette);
+        drawSign(grid, row, cell % side, "!?"[kind], palette);
       }
     });
   }

@@ -126,6 +126,18 @@ test("the cells that a printout gets wrong are marked from the first step on", a
   await shows(page, ".banner", /cell \(13, 5\): expected X/);
   await shows(page, ".legend", /site missed/);
   assert.notEqual(await picture(page), unmarked);
+  const cellUnderSign = await page.$eval(".stage", (canvas) => {
+    const context = canvas.getContext("2d");
+    const { left, top } = canvas.getBoundingClientRect();
+    const pointAt = (x, y) => canvas.dispatchEvent(new PointerEvent("pointermove", { clientX: left + x, clientY: top + y }));
+    let sign;
+    context.fillText = (text, ...place) => text === "!" && (sign = place);
+    pointAt(0, 0);
+    delete context.fillText;
+    pointAt(...sign);
+    return document.querySelector(".tip").textContent;
+  });
+  assert.equal(cellUnderSign, "(13, 5)");
   await page.click(".reveal");
   await shows(page, ".state", /0 strikes 1 at \(13, 5\)/);
   await finish(page);
