@@ -125,7 +125,7 @@ class BlackWhiteView {
     const hasWon = track.isOwn && groups.count <= 1 && !held;
     const ownScore = (100 * Math.max(0, tiles.length - step)) / tiles.length;
     /** @type {[string, string][]} */
-    const facts = [[this.tracks[0].name, score === null ? "no score" : result(shifts.length, score)]];
+    const facts = [[this.tracks[0].name, score === null ? (this.context.isOurs ? "no answer yet" : "no score") : result(shifts.length, score)]];
     if (bestKnown) facts.push(["Best known", result(bestKnown.shifts.length, bestKnown.score)]);
     if (track.isOwn) facts.push(["Yours", hasWon ? result(step, ownScore) : `${counted(step, "shift")}, not won yet`]);
     const headline = `${track.isOwn ? "Your shift" : "Shift"} ${step} of ${track.length}`;

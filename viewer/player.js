@@ -95,7 +95,7 @@ class Player {
 
   /** @param {import("./views.js").PageData} data for the same input, with another answer */
   update(data) {
-    const { step, lastStep, isPlaying } = this.transport;
+    const { step, lastStep, isPlaying, isSpeedChosen } = this.transport;
     const staysAtEnd = step === lastStep && !this.track.isOwn;
     this.data = data;
     this.shown = this.caseOf(this.shown.number);
@@ -103,7 +103,7 @@ class Player {
     this.picker.fill(data.cases);
     this.showCase(this.track.name, staysAtEnd ? Infinity : step);
     if (isPlaying && !staysAtEnd) this.transport.toggle();
-    if (!isPlaying) this.transport.suitSpeed();
+    if (!isPlaying && !isSpeedChosen) this.transport.suitSpeed();
   }
 
   /** @returns {Saved} */

@@ -13,6 +13,8 @@ export class Transport {
   isPlaying = false;
   /** @type {number | null} The pending animation frame. */
   request = null;
+  /** Whether the user has set the speed since it was last suited to the replay. */
+  isSpeedChosen = false;
 
   /** @param {{onStep: () => void, onFrame: () => void}} listener */
   constructor(listener) {
@@ -23,6 +25,7 @@ export class Transport {
     this.slider = element("input", { type: "range", min: "0", ariaLabel: "Step", oninput: () => this.go(this.slider.valueAsNumber) });
     const speeds = SPEEDS.map((speed) => new Option(speed < 1000 ? `${speed}/s` : `${speed / 1000}k/s`));
     this.speed = element("select", { ariaLabel: "Steps a second", title: "Steps a second (+ and −)" }, ...speeds);
+    this.speed.onchange = () => (this.isSpeedChosen = true);
     const first = iconButton("first", "First step", () => this.go(0), "Home");
     const last = iconButton("last", "Last step", () => this.go(Infinity), "End");
     for (const button of [first, last]) button.classList.add("spare");
@@ -33,12 +36,14 @@ export class Transport {
 
   /** Picks a speed at which the whole replay takes no more than about half a minute. */
   suitSpeed() {
+    this.isSpeedChosen = false;
     const lively = SPEEDS.findIndex((speed) => speed >= 4 && speed * 25 >= this.lastStep);
     this.speed.selectedIndex = lively < 0 ? SPEEDS.length - 1 : lively;
   }
 
   /** @param {number} notches */
   changeSpeed(notches) {
+    this.isSpeedChosen = true;
     this.speed.selectedIndex = Math.max(0, Math.min(this.speed.selectedIndex + notches, SPEEDS.length - 1));
   }
 

@@ -172,7 +172,7 @@ impl<Visit> Pass<'_, Visit> {
         let is_empty = answer.is_some_and(|answer| answer.last().len == 0);
         let mut verdict = match (self.unreadable_from, result) {
             _ if is_ours && is_empty => {
-                Verdict::new(Tone::Plain, "No answer yet", "the board is as it starts")
+                Verdict::new(Tone::Plain, "No answer yet", "Gridwright has not searched this board")
             }
             (Some(first), _) => {
                 let detail = format!("the answer cannot be read from case {first} on");

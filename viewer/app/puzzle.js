@@ -7,6 +7,8 @@ import { mountReplay } from "./replay.js";
 import { post } from "./server.js";
 import { SolverBar } from "./solver.js";
 
+const PASTED_NAME = "pasted input";
+
 /**
  * A short name for a text, under which to keep what belongs to it.
  * @param {string} text
@@ -20,7 +22,7 @@ class PuzzlePage {
   host = byId("player", HTMLElement);
   whose = byId("whose", HTMLElement);
   editor = new Editor(() => this.submit());
-  solver = new SolverBar(`${location.pathname}/solve`, () => this.choose(true));
+  solver = new SolverBar(`${location.pathname}/solve`, (isFirst) => (isFirst || this.showsOurs ? this.choose(true) : this.keepChoice()));
   /** @type {ReturnType<typeof mountReplay> | undefined} */
   player;
   /** @type {{input: string, size: number | null}} */
@@ -38,7 +40,7 @@ class PuzzlePage {
     try {
       const pasted = history.state?.pasted ?? (location.hash.length > 1 ? await textsIn(location.hash) : null);
       if (pasted) this.editor.texts = pasted;
-      if (this.editor.texts.input) await this.open(this.host.dataset.name ?? "", async () => {});
+      if (this.editor.texts.input) await this.open(pasted ? PASTED_NAME : (this.host.dataset.name ?? ""), async () => {});
     } catch (error) {
       this.host.ariaBusy = "false";
       this.editor.showFault(error);
@@ -49,7 +51,7 @@ class PuzzlePage {
     const pasted = this.editor.texts;
     const { size } = this.editor;
     try {
-      await this.open("pasted input", async () => {
+      await this.open(PASTED_NAME, async () => {
         const address = `${location.pathname}?pasted${size ? `&size=${size}` : ""}${await fragmentOf(pasted)}`;
         history.pushState({ pasted }, "", address);
         byId("seed", HTMLFormElement).querySelectorAll("input").forEach((field) => (field.value = ""));
@@ -77,7 +79,7 @@ class PuzzlePage {
     this.editor.clearFault();
     this.editor.unfold(false);
     this.solver.open(question, kept?.found ?? null);
-    this.showChoice();
+    this.showChoice(showsOurs);
     this.player?.unmount();
     this.player = mountReplay(this.host, replay, key);
   }
@@ -92,29 +94,35 @@ class PuzzlePage {
     return (await post(`${location.pathname}/replay`, { ...question, answer, isOurs })).json();
   }
 
-  showChoice() {
+  /** @param {boolean} showsOurs */
+  showChoice(showsOurs) {
     this.whose.hidden = !this.answer || !this.solver.found;
-    byId("theirs", HTMLElement).ariaPressed = `${!this.showsOurs}`;
-    byId("ours", HTMLElement).ariaPressed = `${this.showsOurs}`;
+    byId("theirs", HTMLElement).ariaPressed = `${!showsOurs}`;
+    byId("ours", HTMLElement).ariaPressed = `${showsOurs}`;
+  }
+
+  keepChoice() {
+    remember("sessionStorage", `${this.key} solver`, { found: this.solver.found, showsOurs: this.showsOurs });
   }
 
   /**
    * Answers may come faster than they can be shown; then only the newest is.
-   * @param {boolean} showsOurs
+   * @param {boolean} wantsOurs
    */
-  async choose(showsOurs) {
-    Object.assign(this, { showsOurs, isStale: true });
-    remember("sessionStorage", `${this.key} solver`, { found: this.solver.found, showsOurs });
+  async choose(wantsOurs) {
+    Object.assign(this, { showsOurs: wantsOurs, isStale: true });
+    this.keepChoice();
     if (this.isFetching) return;
     this.isFetching = true;
     try {
       while (this.isStale) {
         this.isStale = false;
-        const { key } = this;
-        const { replay } = await this.fetchReplay(this.question, this.showsOurs ? this.solver.found?.answer : this.answer, this.showsOurs);
-        if (key === this.key) this.player?.update(replay);
+        const { key, showsOurs } = this;
+        const { replay } = await this.fetchReplay(this.question, showsOurs ? this.solver.found?.answer : this.answer, showsOurs);
+        if (key !== this.key) continue;
+        this.player?.update(replay);
+        this.showChoice(showsOurs);
       }
-      this.showChoice();
     } catch (error) {
       this.editor.showFault(error);
     }

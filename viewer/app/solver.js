@@ -28,7 +28,7 @@ export class SolverBar {
 
   /**
    * @param {string} address
-   * @param {(found: Found) => void} onFound
+   * @param {(isFirst: boolean) => void} onFound told whether the answer is the first of its search
    */
   constructor(address, onFound) {
     this.address = address;
@@ -79,10 +79,10 @@ export class SolverBar {
           costs.push(better.cost);
           best = `${counted(better.cost, this.bar.dataset.costNoun ?? "")} after ${better.seconds.toFixed(1)} s`;
           setText(this.status, `${costs.length > 5 ? "… → " : ""}${[...costs.slice(-5, -1), best].join(" → ")}`);
-          this.keep({ answer: better.answer, summary: `Stopped. Its best: ${best}.` });
+          this.keep({ answer: better.answer, summary: `Stopped. Its best: ${best}.` }, costs.length === 1);
         }
         if (end) ending = end.summary;
-        if (typeof end?.answer === "string") this.keep({ answer: end.answer, summary: end.summary });
+        if (typeof end?.answer === "string") this.keep({ answer: end.answer, summary: end.summary }, costs.length === 0);
       }
     } catch (error) {
       ending = !search.signal.aborted ? messageOf(error) : best ? `Stopped. Its best: ${best}.` : "Stopped before it had an answer.";
@@ -92,10 +92,13 @@ export class SolverBar {
     this.rest(ending);
   }
 
-  /** @param {Found} found */
-  keep(found) {
+  /**
+   * @param {Found} found
+   * @param {boolean} isFirst
+   */
+  keep(found, isFirst) {
     this.found = found;
     this.save.hidden = false;
-    this.onFound(found);
+    this.onFound(isFirst);
   }
 }

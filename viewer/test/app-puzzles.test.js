@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { BROWSERS, close, gridwright, shows, text, visit } from "./browser.js";
+import { finish, press } from "./replay.js";
 import { serve } from "./served.js";
 
 const { origin, stop } = await serve("none");
@@ -20,11 +21,6 @@ function drop(page, files) {
     for (const [name, bytes] of listed) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
   }, listed);
-}
-
-async function finish(page) {
-  assert.deepEqual(page.faults, []);
-  await page.close();
 }
 
 for (const browser of BROWSERS) {
@@ -68,17 +64,20 @@ for (const browser of BROWSERS) {
     await page.close();
   });
 
-  test(`${browser}: a game in progress survives a reload`, async () => {
-    const page = await visit(`${origin}/puzzles/black-white?seed=1`, { browser });
-    await page.waitForSelector("#player canvas");
-    await page.keyboard.press("ArrowDown");
-    await page.keyboard.down("Shift");
-    for (let count = 0; count < 3; count++) await page.keyboard.press("ArrowRight");
-    await page.keyboard.up("Shift");
-    await shows(page, "#player .headline", /3 of 3/);
-    await page.reload();
-    await shows(page, "#player .headline", /3 of 3/);
-    await finish(page);
+  test(`${browser}: a game in progress survives a reload, on a generated board and on a pasted one`, async () => {
+    for (const source of ["seed=1", "pasted"]) {
+      const page = await visit(`${origin}/puzzles/black-white?${source}`, { browser });
+      if (source === "pasted") {
+        await paste(page, "#input", BOARD);
+        await page.click("#editor .primary");
+      }
+      await page.waitForSelector("#player canvas");
+      await press(page, "ArrowDown", ...Array(3).fill("Shift+ArrowRight"));
+      await shows(page, "#player .headline", /3 of 3/);
+      await page.reload();
+      await shows(page, "#player .headline", /3 of 3/);
+      await finish(page);
+    }
   });
 }
 
@@ -94,6 +93,41 @@ test("the user's answer keeps its verdict beside Gridwright's", async () => {
   await page.waitForSelector("#whose:not([hidden])");
   await page.tap("#theirs");
   await page.waitForSelector("#player .banner.bad");
+  await finish(page);
+});
+
+test("a solver that improves leaves the user's choice of answer and of speed alone", async () => {
+  const page = await visit(`${origin}/puzzles/black-white?pasted`);
+  await paste(page, "#input", BOARD);
+  await paste(page, "#answer", "0\n");
+  await page.click("#editor .primary");
+  await page.waitForSelector("#player .banner.bad");
+  // The test stands in for the search, so that it can say when each answer comes.
+  await page.evaluate(() => {
+    const { fetch } = window;
+    const news = new ReadableStream({ start: (stream) => (window.tell = (line) => stream.enqueue(new TextEncoder().encode(line))) });
+    window.fetch = async (address, request) => (address.endsWith("/solve") ? new Response(news) : fetch(address, request));
+  });
+  const find = async (idlePairs) => {
+    const cost = 2 + 2 * idlePairs;
+    const answer = `${cost}\n${"1 -1\n1 3\n".repeat(idlePairs)}-1 0\n2 -1\n`;
+    await page.evaluate((line) => window.tell(line), `${JSON.stringify({ share: 0.5, better: { answer, cost, seconds: 1 } })}\n`);
+    await shows(page, "#solver-status", new RegExp(`${cost} shifts after`));
+  };
+  await page.click("#solve");
+  await find(2);
+  await shows(page, "#player .headline", /of 6$/);
+  await page.select(".transport select", "16/s");
+  await find(1);
+  await shows(page, "#player .headline", /of 4$/);
+  assert.equal(await page.$eval(".transport select", (speed) => speed.value), "16/s");
+  await page.click("#theirs");
+  await shows(page, "#player .headline", /of 0$/);
+  await find(0);
+  await page.reload();
+  await page.waitForSelector('#whose:not([hidden]) #theirs[aria-pressed="true"]');
+  await page.click("#ours");
+  await shows(page, "#player .headline", /of 2$/);
   await finish(page);
 });
 
