@@ -1,5 +1,6 @@
 // How long the app's pages take in Chromium, from the request or click until they are drawn.
 
+import { fileURLToPath } from "node:url";
 import { close, gridwright, visit } from "./browser.js";
 import { recordRun, serve } from "./served.js";
 
@@ -9,8 +10,16 @@ const costs = (count, salt) => Array.from({ length: count }, (_, index) => ((ind
 recordRun("large/a", costs(10000, 1));
 recordRun("large/b", costs(10000, 2));
 for (let run = 0; run < 200; run++) recordRun(`many/${run}`, costs(100, run));
-const made = gridwright("run", "black-white", "--seeds", "1", "--size", "100", "--time", "1s", "--out", "real/ours");
-if (made.status !== 0) throw new Error(made.stderr);
+const tour = fileURLToPath(new URL("../../examples/tour/tour.toml", import.meta.url));
+for (const [name, ...words] of [
+  ["boards", "black-white", "--seeds", "1", "--size", "100", "--time", "1s"],
+  ["gardens", "roses", "--seeds", "1"],
+  ["sets", "centipedes", "--seeds", "1-10000", "--cases", "1"],
+  ["tour", tour, "--seeds", "1"],
+]) {
+  const made = gridwright("run", ...words, "--out", `real/${name}`);
+  if (made.status !== 0) throw new Error(made.stderr);
+}
 
 const page = await visit("about:blank");
 
@@ -19,6 +28,7 @@ async function opening(address, selector) {
   await page.goto(address, { waitUntil: "domcontentloaded" });
   return page.evaluate(async (selector) => {
     while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
+    await document.querySelector(selector).decode?.();
     await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
     return performance.now();
   }, selector);
@@ -33,7 +43,7 @@ function sorting() {
   });
 }
 
-/** The first try is on a new server, which has yet to read the records. */
+/** The first try is on a new server. It has read no records, but for those of the page that `before` comes from. */
 async function measure(what, runs, timed, before = async () => {}) {
   const { origin, stop } = await serve(runs);
   await opening(`${origin}/puzzles`, "main");
@@ -52,5 +62,13 @@ await measure("a run of 10,000 cases opens", "large", openLarge);
 await measure("it sorts", "large", sorting, openLarge);
 await measure("two such runs, seed by seed", "large", (origin) => opening(`${origin}/compare?run=b&baseline=a`, ".marks"));
 await measure("a history of 200 runs of 100 cases", "many", (origin) => opening(`${origin}/`, ".marks"));
-await measure("a case with its replay, N = 100", "real", (origin) => opening(`${origin}/runs/ours/cases/0001`, "#player canvas"));
+for (const [what, run, selector] of [
+  ["a case of Black and White, N = 100", "boards", "#player canvas"],
+  ["a case of ten gardens", "gardens", "#player canvas"],
+  ["a case of Centipedes, in a run of 10,000", "sets", "#player canvas"],
+  ["a case with its scorer's picture", "tour", "img.picture"],
+]) {
+  const openCase = (origin) => opening(`${origin}/runs/${run}/cases/0001`, selector);
+  await measure(what, "real", openCase, (origin) => opening(`${origin}/runs/${run}`, ".marks"));
+}
 await close();

@@ -29,7 +29,16 @@ const LAUNCH = {
   }),
   firefox: () => ({ browser: "firefox", executablePath: program("FIREFOX", "firefox-esr") }),
 };
-const launched = new Map();
+let running;
+
+/** One browser runs at a time, since two would starve each other on a small machine. */
+async function launched(name) {
+  if (running?.name !== name) {
+    await running?.browser.close();
+    running = { name, browser: await puppeteer.launch({ ...LAUNCH[name](), timeout: PATIENCE }) };
+  }
+  return running.browser;
+}
 
 export const gridwright = (...words) => spawnSync(binary, words, { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 });
 
@@ -43,8 +52,7 @@ export function file(name, content) {
  * Touch and `dark` are emulated in Chromium only; Firefox gets the screen's size.
  */
 export async function visit(url, { browser = "chromium", screen = "desktop", dark = false } = {}) {
-  if (!launched.has(browser)) launched.set(browser, puppeteer.launch({ ...LAUNCH[browser](), timeout: PATIENCE }));
-  const page = await (await launched.get(browser)).newPage();
+  const page = await (await launched(browser)).newPage();
   page.setDefaultTimeout(PATIENCE);
   const { width, height } = SCREENS[screen];
   await page.setViewport(browser === "chromium" ? SCREENS[screen] : { width, height });
@@ -71,6 +79,6 @@ export async function shows(page, selector, pattern) {
 }
 
 export async function close() {
-  for (const browser of launched.values()) await (await browser).close();
+  await running?.browser.close();
   rmSync(folder, { recursive: true });
 }
