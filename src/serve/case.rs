@@ -125,6 +125,9 @@ fn heading(run: &Recorded, index: u64) -> Markup {
                     Some(verdict) => span.badge.bad { (verdict.words()) },
                     None => span.badge.unsure { "not judged" },
                 }
+                @if let Some(note) = &run.manifest.origin.note {
+                    " " span.hint.wide { (printable(note)) }
+                }
             }
             nav.row aria-label="Cases" {
                 a.button href=[previous] rel="prev" aria-label="Previous case" { "‹" span.wide { "\u{a0}Previous" } }

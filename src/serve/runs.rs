@@ -174,8 +174,9 @@ fn pair_form(history: &History, run: usize, baseline: usize) -> Markup {
             select name=(name) {
                 @for (place, run) in history.runs.iter().enumerate().rev() {
                     option value=(run.name) selected[place == chosen] {
+                        // Names that are times differ only at their ends, which a phone cuts off.
+                        @if let Some(note) = &run.note { (printable(note)) " · " }
                         (printable(&run.name))
-                        @if let Some(note) = &run.note { " · " (printable(note)) }
                     }
                 }
             }
@@ -183,8 +184,8 @@ fn pair_form(history: &History, run: usize, baseline: usize) -> Markup {
     };
     html! {
         form #compare .row action="/compare" {
-            label { "Run" (choice("run", run)) }
-            label { "against baseline" (choice("baseline", baseline)) }
+            label { span { "Run" } (choice("run", run)) }
+            label { span { "Baseline" } (choice("baseline", baseline)) }
             button { "Compare" }
         }
     }
@@ -211,7 +212,7 @@ pub(super) async fn run(
                 @if let Some(note) = &run.manifest.origin.note { p { (printable(note)) } }
             } }
             div #facts { (html::run_facts(&run)) }
-            div #figures { (html::run_figures(&comparison, summary)) }
+            div #figures { (html::run_figures(&comparison, summary, &Links::App)) }
             div #unfinished .stack { (html::unfinished(summary, &Links::App)) }
             (standings(&comparison, &standing))
             (html::case_table(&comparison, summary, &Links::App, "cases"))

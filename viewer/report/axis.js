@@ -5,6 +5,7 @@
  * @typedef {object} PlotAxis
  * @property {(cell: TableCell) => number} share Where a cell lies, from 0 to 1.
  * @property {{share: number, label: string}[]} ticks
+ * @property {number} [breakAt] Where a stretch of values is left out.
  */
 
 /**
@@ -30,6 +31,27 @@ export function numberAxis(values, count) {
   return {
     share: ([, value]) => (Number(value) - low) / span,
     ticks: marks.map((value) => ({ share: (value - low) / span, label: format.format(value) })),
+  };
+}
+
+/** The share of a broken axis that lies below its break. */
+const BELOW_BREAK = 0.16;
+
+/**
+ * An axis over positive values, with a place for 0 set apart below them. If 0 is near them, it is not broken.
+ * @param {number[]} values
+ * @param {number} count
+ * @returns {PlotAxis}
+ */
+export function brokenAxis(values, count) {
+  const above = numberAxis(values, count);
+  if (above.share(["", 0]) > -2 * BELOW_BREAK) return numberAxis([0, ...values], count);
+  /** @type {(share: number) => number} */
+  const raised = (share) => BELOW_BREAK + (1 - BELOW_BREAK) * share;
+  return {
+    share: (cell) => (cell[1] === 0 ? 0 : raised(above.share(cell))),
+    ticks: [{ share: 0, label: "0" }, ...above.ticks.map(({ share, label }) => ({ share: raised(share), label }))],
+    breakAt: BELOW_BREAK / 2,
   };
 }
 

@@ -1,7 +1,7 @@
 // One column of a table against another. A series is one SVG path, so many points cost little.
 
 import { element } from "../dom.js";
-import { numberAxis, wordAxis } from "./axis.js";
+import { brokenAxis, numberAxis, wordAxis } from "./axis.js";
 
 /** @typedef {import("./rows.js").TableRow} TableRow */
 /** @typedef {{x: number, y: number, row: TableRow}} PlotPoint */
@@ -77,7 +77,6 @@ export class Plot {
   constructor(area) {
     this.area = area;
     area.append(this.svg, this.tip);
-    area.after(this.legend);
     new ResizeObserver(() => area.clientWidth !== this.width && this.draw()).observe(area);
     area.onpointermove = (event) => event.pointerType === "mouse" && this.point(this.nearest(event));
     area.onpointerleave = (event) => event.pointerType === "mouse" && this.point(undefined);
@@ -120,7 +119,10 @@ export class Plot {
 
     /** @type {(index: number, count: number) => import("./axis.js").PlotAxis} */
     const axisOf = (index, count) => numberAxis(rows.map((row) => Number(row.cells[index][1])).concat(columns[index].isChange ? [0] : []), count);
-    const up = axisOf(y, 4);
+    // Failures that count as 0 would squeeze the other scores into a line.
+    const scores = rows.filter((row) => row.tone !== "bad" || row.cells[y][1] !== 0).map((row) => Number(row.cells[y][1]));
+    const hasZeros = !columns[y].isChange && scores.length > 0 && scores.length < rows.length && scores.every((score) => score > 0);
+    const up = hasZeros ? brokenAxis(scores, 4) : axisOf(y, 4);
     const room = Math.max(isByWords ? 3 : 5, Math.floor(width / 110));
     const across = isByWords ? wordAxis(rows.map((row) => row.cells[x][0]), room) : axisOf(x, room);
     const left = 12 + 7 * Math.max(1, ...up.ticks.map((tick) => tick.label.length));
@@ -136,6 +138,7 @@ export class Plot {
         svgElement("path", { class: label === "0" ? "rule zero" : "rule", d: `M${left} ${toY(share)}H${width}` }),
         svgElement("text", { x: left - 8, y: toY(share) + 4, "text-anchor": "end" }, label),
       ]),
+      ...(up.breakAt ? [svgElement("path", { class: "break", d: `M${left - 5} ${toY(up.breakAt)}l10 -3m-10 7l10 -3` })] : []),
       ...across.ticks.map(({ share, label }) => svgElement("text", { x: toX(share), y: bottom + 19, "text-anchor": "middle" }, label)),
       svgElement("polyline", { class: "curve", points: curve.map((point) => `${point.x},${point.y}`).join(" ") }),
       ...[undefined, "good", "bad"].map((tone) => {

@@ -56,8 +56,8 @@ export class DataTable {
     if (plot) {
       const area = element("div", { className: "chart" });
       const axes = element("div", { className: "axes" }, this.up, "against", this.across);
-      root.querySelector("h2")?.after(axes, area, element("div", { className: "filter" }, this.filter, this.status));
       this.plot = new Plot(area);
+      root.querySelector("h2")?.after(axes, area, element("div", { className: "filter" }, this.filter, this.status, this.plot.legend));
     }
     root.querySelector(".rows")?.before(this.remark);
     this.filter.oninput = () => this.change({ page: 1 });

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { BROWSERS, close, file, folder, gridwright, shows, text, visit } from "./browser.js";
+import { boxOf, finish } from "./replay.js";
 import { recordRun, serve } from "./served.js";
 
 const before = Array.from({ length: 250 }, (_, index) => 40 + ((index * 13) % 250));
@@ -27,11 +28,6 @@ const heading = async (page, name, table = "") => {
 const follow = (page, act) => Promise.all([page.waitForNavigation(), act()]);
 const overflow = (page) => page.evaluate(() => [document.documentElement, ...document.querySelectorAll(".rows")].some((box) => box.scrollWidth > box.clientWidth));
 
-async function finish(page) {
-  assert.deepEqual(page.faults, []);
-  await page.close();
-}
-
 for (const browser of BROWSERS) {
   test(`${browser}: the history leads to a run and a case, and Back finds the table as it was left`, async () => {
     const page = await visit(`${app.origin}/`, { browser });
@@ -50,7 +46,10 @@ for (const browser of BROWSERS) {
     await shows(page, "#player", /No replay.*is missing/);
     await page.evaluate(() => history.back());
     await page.waitForSelector(".marks");
-    await page.reload();
+    assert.deepEqual(await column(page, "shifts"), expected);
+    // Puppeteer misses the end of a reload once Firefox has brought a page back from its cache.
+    const { timeOrigin } = await page.evaluate(() => (setTimeout(() => location.reload()), performance.toJSON()));
+    await page.waitForFunction((earlier) => performance.timeOrigin !== earlier && document.querySelector(".marks"), { polling: 50 }, timeOrigin);
     assert.deepEqual(await column(page, "shifts"), expected);
     assert.equal(await page.$eval(".chart svg", (plot) => plot.getAttribute("aria-label")), "score against steps");
     assert.equal(await page.$eval(".marks.plain", (marks) => marks.getAttribute("d").split("M").length - 1), expected.length);
@@ -132,8 +131,6 @@ test("a run is followed as it goes, and the reader keeps their place", async () 
   await page.close();
 });
 
-const boxOf = (page, selector) => page.$eval(selector, (found) => found.getBoundingClientRect().toJSON());
-
 test("a malformed answer is named once, above a player that fits a phone", async () => {
   assert.equal(gridwright("run", "black-white", "--seeds", "1", "--out", "crashes/two", "--", "echo", "1", "0", "0").status, 0);
   const page = await visit(`${crashes.origin}/runs/two/cases/0001`, { screen: "phone" });
@@ -153,6 +150,28 @@ test("a crowded plot has a mark for each place, and still names its points", asy
   await shows(page, ".chart-tip", /size 20/);
   await finish(page);
   crowd.stop();
+});
+
+test("a run's failures are one click from its figures, in the app and in the report's file", async () => {
+  assert.equal(gridwright("report", "runs/later", "--html", "later.html").status, 0);
+  for (const address of [`${app.origin}/runs/later`, pathToFileURL(join(folder, "later.html")).href]) {
+    const page = await visit(address);
+    await follow(page, () => page.click(".figures a"));
+    assert.deepEqual(await column(page, "case"), ["0007"]);
+    if (address.startsWith("file:")) assert.match(await text(page, ".conclusion.bad"), /fails 1 of 250/);
+    await finish(page);
+  }
+});
+
+test("a plot starts on a variable that varies, and sets the zeros of failures apart", async () => {
+  recordRun("even/one", [10, 0, 20], {}, { size: 30 });
+  const even = await serve("even");
+  const page = await visit(`${even.origin}/runs/one`);
+  assert.equal(await page.$eval(".chart svg", (plot) => plot.getAttribute("aria-label")), "score against steps");
+  assert.ok((await boxOf(page, ".marks.plain")).height > (await boxOf(page, ".chart")).height / 2);
+  assert.ok((await boxOf(page, ".marks.bad")).top > (await boxOf(page, ".break")).top);
+  await finish(page);
+  even.stop();
 });
 
 test("a plot of changes shows zero, even if all lie to one side", async () => {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { numberAxis, wordAxis } from "../report/axis.js";
+import { brokenAxis, numberAxis, wordAxis } from "../report/axis.js";
 import { filterRows, sortRows } from "../report/rows.js";
 
 const columns = [
@@ -51,4 +51,14 @@ test("an axis holds its values and tells its ticks apart, at any magnitude", () 
     assert.equal(new Set(ticks.map((tick) => tick.label)).size, ticks.length, `${values}`);
   }
   assert.deepEqual(wordAxis(["b", "a", "b"], 5).ticks, [{ share: 0.25, label: "a" }, { share: 0.75, label: "b" }]);
+});
+
+test("an axis is broken above 0 only if the values lie far from it", () => {
+  const far = brokenAxis([96, 99], 4);
+  assert.deepEqual(far.ticks.map((tick) => tick.label), ["0", "96", "97", "98", "99"]);
+  assert.ok(far.share(["", 0]) < far.breakAt && far.breakAt < far.share(["", 96]));
+  assert.ok(far.share(["", 99]) - far.share(["", 96]) > 0.7);
+  const near = brokenAxis([10, 100], 4);
+  assert.equal(near.breakAt, undefined);
+  assert.deepEqual(near.ticks.map((tick) => tick.label), ["0", "20", "40", "60", "80", "100"]);
 });

@@ -13,7 +13,7 @@ use super::table::{Cell, Kind, TableOf};
 use crate::arena::report::archive::Damaged;
 use crate::arena::report::contents::Contents;
 use crate::arena::report::section::Section;
-use crate::arena::report::summary::Totals;
+use crate::arena::report::summary::{Summary, Totals};
 use crate::arena::report::tables;
 use crate::render;
 use crate::text::printable;
@@ -75,7 +75,7 @@ pub(crate) fn page(contents: &Contents, damaged: &[Damaged], path: &Path) -> Str
                     }
                     div.stack {
                         (run_facts(run.run))
-                        (run_figures(comparison, run))
+                        (run_figures(comparison, run, &links))
                         (unfinished(run, &links))
                         (case_table(comparison, run, &links, &format!("cases-{number}")))
                     }
@@ -101,6 +101,8 @@ fn conclusions(contents: &Contents, linked: usize) -> Markup {
     } else {
         contents.ranking.iter().map(|ranking| ranking.conclusion.clone()).collect()
     };
+    let fails = |run: &Summary| run.totals.failed() > 0;
+    let is_failing = contents.ranking.is_none() && comparison.runs.iter().any(fails);
     let other = |at: usize| match contents.history {
         Some((_, standing)) => role_in(standing, standing.places()[at + 1]),
         None => comparison.pairs[at].baseline,
@@ -108,7 +110,9 @@ fn conclusions(contents: &Contents, linked: usize) -> Markup {
     html! {
         div.conclusions {
             @for sentence in sentences {
-                section.banner.conclusion.plain { h2 { (printable(&sentence)) } }
+                section.banner.conclusion.(if is_failing { "bad" } else { "plain" }) {
+                    h2 { strong { (printable(&sentence)) } }
+                }
             }
             @for (at, pair) in comparison.pairs.iter().enumerate() {
                 (conclusion(pair, other(at), (at < linked).then(|| format!("#pair-{}", at + 1))))

@@ -63,6 +63,16 @@ impl<'a> Links<'a> {
         Some(format!("?cases-{number}.filter=case%3D{name}#run-{number}"))
     }
 
+    /// The table of a run's cases, with only those that failed.
+    pub(super) fn failures(&self, run: &str) -> Option<String> {
+        let filter = encoded("verdict!=accepted");
+        if !self.is_file() {
+            return Some(format!("{}?filter={filter}#cases", run_address(run)));
+        }
+        let number = self.section_of(run)?;
+        Some(format!("?cases-{number}.filter={filter}#run-{number}"))
+    }
+
     pub(crate) fn pair(&self, run: &str, baseline: &str) -> Option<String> {
         (!self.is_file())
             .then(|| format!("/compare?run={}&baseline={}", encoded(run), encoded(baseline)))

@@ -3,10 +3,10 @@
 use maud::{Markup, html};
 
 use super::links::Links;
-use super::parts::{case_cell, decimal_cell, figure, variable_cell};
+use super::parts::{axes_across, case_cell, decimal_cell, figure, variable_cell};
 use super::table::{Cell, Kind, TableOf, Tone};
 use crate::arena::record::Objective;
-use crate::arena::report::case::{Case, SIZE};
+use crate::arena::report::case::Case;
 use crate::arena::report::comparison::Comparison;
 use crate::arena::report::figures;
 use crate::arena::report::pair::{Pair, Paired};
@@ -116,7 +116,7 @@ pub(crate) fn pair_table(comparison: &Comparison, pair: &Pair, links: &Links, id
         Some(cost_name) => format!("Seed by seed, in {cost_name}"),
         None => "Seed by seed".into(),
     };
-    let across = [comparison.variables.first().map_or(SIZE, String::as_str), "case"];
+    let across = axes_across(comparison);
     TableOf::new("input", &pair.cases)
         .column("case", Kind::Name, |Paired { own, .. }| {
             case_cell(&own.record.case).linked(links.case(pair.run, &own.record.case))

@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::table::{Cell, Tone};
 use crate::arena::Variable;
 use crate::arena::record::Objective;
+use crate::arena::report::comparison::Comparison;
 use crate::arena::report::figures;
 use crate::text::printable;
 
@@ -66,6 +67,11 @@ pub(super) fn variable_cell(variable: Option<Variable>) -> Cell {
         Some(Variable::Text(text)) => Cell::text(text),
         None => Cell::default(),
     }
+}
+
+/// What to plot cases against, in order of preference.
+pub(super) fn axes_across<'a>(comparison: &'a Comparison) -> Vec<&'a str> {
+    comparison.variables.iter().map(String::as_str).chain(["case"]).collect()
 }
 
 /// A case that is named by its seed sorts and plots by it.

@@ -6,7 +6,8 @@ use maud::{Markup, html};
 
 use super::links::Links;
 use super::parts::{
-    case_cell, decimal_cell, fact, figure, named, score_cell, variable_cell, which_is_better,
+    axes_across, case_cell, decimal_cell, fact, figure, named, score_cell, variable_cell,
+    which_is_better,
 };
 use super::table::{Cell, Kind, TableOf, Tone};
 use crate::arena::record::{Objective, Record, Verdict};
@@ -19,17 +20,19 @@ use crate::text::{counted, printable};
 
 const MOST_UNJUDGED_NAMED: usize = 20;
 
-pub(crate) fn run_figures(comparison: &Comparison, run: &Summary) -> Markup {
+pub(crate) fn run_figures(comparison: &Comparison, run: &Summary, links: &Links) -> Markup {
     let objective = comparison.subject.objective;
     let totals = &run.totals;
     let accepted = format!("{} of {}", totals.accepted, totals.recorded);
-    let failures =
-        if totals.failed() > 0 { totals.failures_in_words() } else { "no failures".into() };
+    let failures = match totals.failed() {
+        0 => html! { "no failures" },
+        _ => named(&totals.failures_in_words(), links.failures(&totals.name)),
+    };
     let leaves_out_failures = objective == Objective::Min && totals.failed() > 0;
     let limits = run.run.manifest.limits;
     html! {
         dl.figures {
-            (figure("Accepted", &accepted, html! { (failures) }, (totals.failed() > 0).then_some(Tone::Bad)))
+            (figure("Accepted", &accepted, failures, (totals.failed() > 0).then_some(Tone::Bad)))
             @if objective != Objective::Exact {
                 (figure("Mean score", &figures::score(totals.means.mean_score, objective), html! {
                     (which_is_better(objective))
@@ -145,7 +148,7 @@ pub(crate) fn case_table(
     if links.is_file() {
         add_file_links(&mut table, run.run, links);
     }
-    let across = [comparison.variables.first().map_or(SIZE, String::as_str), "case"];
+    let across = axes_across(comparison);
     table.tones(&[(Tone::Bad, "failed")], failure).plot(&across, &["score", "ms"], false).markup(
         id,
         "Cases",

@@ -198,10 +198,13 @@ impl<'a, Item> TableOf<'a, Item> {
         self
     }
 
-    /// The plot starts with the first of `xs` and of `ys` that the table has.
+    /// The plot starts with the first of `ys` that the table has, against the first of `xs` that
+    /// sets its rows apart, or else the first that it has.
     pub fn plot(&mut self, xs: &[&str], ys: &[&str], is_curve: bool) -> &mut Self {
         let first = |names: &[&str]| names.iter().map(|name| printable(name)).find(|n| self.has(n));
-        self.table.plot = first(xs).zip(first(ys)).map(|(x, y)| Plot { x, y, is_curve });
+        let across = xs.iter().map(|name| printable(name)).find(|name| self.varies(name));
+        let across = across.or_else(|| first(xs));
+        self.table.plot = across.zip(first(ys)).map(|(x, y)| Plot { x, y, is_curve });
         self
     }
 
@@ -212,6 +215,12 @@ impl<'a, Item> TableOf<'a, Item> {
 
     fn has(&self, name: &str) -> bool {
         self.table.columns.iter().any(|column| column.name == name)
+    }
+
+    fn varies(&self, name: &str) -> bool {
+        let Table { columns, rows, .. } = &self.table;
+        let at = columns.iter().position(|column| column.name == name);
+        at.is_some_and(|at| rows.iter().any(|row| row.cells[at].text != rows[0].cells[at].text))
     }
 
     /// A table that shares its page with others puts its `id` before its names in the address.
