@@ -246,7 +246,22 @@ fn a_solver_starts_as_it_would_from_a_shell() {
 fn a_program_that_the_system_cannot_start_is_not_a_crash() {
     let dir = TestDir::new();
     dir.write("interpreter", "").write_program("inner", "#!./interpreter\n");
-    dir.write_program("solver", "#!./inner\n");
-    dir.run("run roses --seeds 1 --out run --time 60s -- ./solver").exits(2).says("cannot run");
-    assert_eq!(dir.read("run/results.jsonl"), "");
+    dir.write_program("nested", "#!./inner\n");
+    shell(&dir, r"printf 'MZ\n\0\ntouch shell\n' > foreign; chmod +x foreign").exits(0);
+    for solver in ["nested", "foreign"] {
+        dir.run(&format!("run roses --seeds 1 --out runs/{solver} --time 60s -- ./{solver}"))
+            .exits(2)
+            .says(&format!("cannot run ./{solver}"));
+        assert_eq!(dir.read(&format!("runs/{solver}/results.jsonl")), "");
+    }
+    assert!(!dir.path("shell").exists());
+}
+
+#[test]
+fn a_program_is_sought_along_the_path_that_it_is_given() {
+    let dir = TestDir::new();
+    dir.write("plain/cat", "").write_program("other/cat", "#!/bin/sh\necho other");
+    dir.output("run roses --seeds 1 --out run --time 60s --sweep PATH=none:plain:other -- cat");
+    let run = std::fs::read_dir(dir.path("run")).unwrap().next().unwrap().unwrap().path();
+    assert_eq!(std::fs::read_to_string(run.join("cases/0001.out")).unwrap(), "other\n");
 }

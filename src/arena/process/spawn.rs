@@ -34,13 +34,14 @@ mod linux {
     use std::io;
     use std::os::fd::AsRawFd;
     use std::os::unix::ffi::OsStrExt;
+    use std::path::PathBuf;
     use std::sync::LazyLock;
 
     use rustix::process::{Pid, WaitOptions, waitpid};
 
     use super::Spawn;
 
-    /// For `execvpe` to build a path on, and for a signal handler.
+    /// Mostly for a signal handler.
     const STACK_BYTES: usize = 64 * 1024;
 
     static OWN_ENVIRONMENT: LazyLock<Vec<CString>> = LazyLock::new(|| {
@@ -50,6 +51,8 @@ mod linux {
     /// Made ready beforehand, since the child must not allocate.
     struct Child<'a> {
         spawn: &'a Spawn<'a>,
+        /// Where the program may be. `execvp` would hand one for another system to a shell.
+        places: Vec<CString>,
         arguments: Vec<*const c_char>,
         environment: Vec<*const c_char>,
         folder: Option<CString>,
@@ -65,6 +68,18 @@ mod linux {
         texts.map(|text| text.as_ptr()).chain([std::ptr::null()]).collect()
     }
 
+    fn places(spawn: &Spawn) -> io::Result<Vec<CString>> {
+        let program = spawn.command[0];
+        if program.as_bytes().contains(&b'/') {
+            return Ok(vec![CString::new(program.as_bytes())?]);
+        }
+        let set = spawn.environment.iter().find(|(name, _)| name == "PATH");
+        let path = set.map(|(_, path)| path.into()).or_else(|| std::env::var_os("PATH"));
+        let place =
+            |folder: PathBuf| Ok(CString::new(folder.join(program).as_os_str().as_bytes())?);
+        std::env::split_paths(&path.unwrap_or_default()).map(place).collect()
+    }
+
     pub(super) fn start(spawn: &Spawn) -> io::Result<u32> {
         let c_string = |word: &&OsStr| CString::new(word.as_bytes());
         let words = spawn.command.iter().map(c_string).collect::<Result<Vec<_>, _>>()?;
@@ -78,13 +93,14 @@ mod linux {
         });
         let mut child = Child {
             spawn,
+            places: places(spawn)?,
             arguments: pointers(words.iter()),
             environment: pointers(kept.chain(&added)),
             folder: spawn.folder.as_ref().map(c_string).transpose()?,
             error: None,
         };
-        // `execvpe` copies the arguments' pointers for a script. `u128` aligns the stack.
-        let mut stack = Vec::<u128>::with_capacity(STACK_BYTES / size_of::<u128>() + words.len());
+        // `u128` aligns the stack.
+        let mut stack = Vec::<u128>::with_capacity(STACK_BYTES / size_of::<u128>());
         let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         // SAFETY: we are suspended until the child has executed its program or ended, so it alone
@@ -114,8 +130,14 @@ mod linux {
                 && (0..).zip(&child.spawn.streams).all(connect)
                 && child.folder.as_ref().is_none_or(|folder| libc::chdir(folder.as_ptr()) == 0);
             if is_ready {
-                let Child { arguments, environment, .. } = child;
-                libc::execvpe(arguments[0], arguments.as_ptr(), environment.as_ptr());
+                let Child { places, arguments, environment, .. } = child;
+                for place in places {
+                    libc::execve(place.as_ptr(), arguments.as_ptr(), environment.as_ptr());
+                    let cause = io::Error::last_os_error().raw_os_error();
+                    if !matches!(cause, Some(libc::ENOENT | libc::ENOTDIR | libc::EACCES)) {
+                        break;
+                    }
+                }
             }
             child.error = Some(io::Error::last_os_error());
             libc::_exit(127)
