@@ -35,7 +35,10 @@ const MOST_RINGED = 2000;
  * @param {SetPalette} palette
  */
 function drawSite(grid, row, column, palette) {
-  if (!grid.isDetailed) return grid.disc(row, column, palette.alert, Math.max(0.6, (1.5 * devicePixelRatio) / grid.cell));
+  // At a few pixels a square looks like a disc, and thousands of squares are far quicker to draw.
+  const span = Math.max(1.2, (3 * devicePixelRatio) / grid.cell);
+  if (grid.cell < 3 * devicePixelRatio) return grid.fill(row + (1 - span) / 2, column + (1 - span) / 2, palette.alert, span, span);
+  if (!grid.isDetailed) return grid.disc(row, column, palette.alert, span / 2);
   grid.fill(row, column, palette.alert, 1, 1, 0);
   grid.cross(row, column, palette.card, 0.22);
 }
@@ -82,6 +85,10 @@ class CentipedesView {
     this.data = data;
     /** @type {import("./views.js").Board} */
     this.board = { side, panels: 1, hasRim: false, countsRowsUpward: true };
+    /** The centipedes' numbers, with those of one colour together, since a change of colour is slow. */
+    this.drawingOrder = [...centipedes.keys()].sort((a, b) => centipedes[a].hue - centipedes[b].hue);
+    /** For each centipede's pieces, whether they stop on the board. */
+    this.stopsOnBoard = centipedes.map(({ pieces }, centipede) => pieces.map((piece) => this.cellOf(centipede, piece[2]).every((line) => line >= 0 && line < side)));
     this.tracks = [{ name: "Simulation", moves: [], length }];
     this.strikes = new StrikeList(sites, (centipede) => HUES[centipedes[centipede].hue], ({ step, x, y }) => context.reveal(step, [side - 1 - y, x]));
     this.card = this.strikes.root;
@@ -138,7 +145,7 @@ class CentipedesView {
    * @returns {import("./views.js").Status}
    */
   seek(track, step) {
-    const { side, centipedes, sites, stepsByRound } = this.data;
+    const { centipedes, sites, stepsByRound } = this.data;
     const round = stepsByRound.findIndex((steps) => steps >= step);
     let turns = step - stepsByRound[round - 1];
     const mover = centipedes.findIndex(({ moves }) => moves >= round && --turns === 0);
@@ -146,12 +153,12 @@ class CentipedesView {
 
     const segments = { marching: 0, stopped: 0, fallen: 0 };
     centipedes.forEach(({ pieces }, centipede) => {
-      for (const piece of pieces) {
+      pieces.forEach((piece, index) => {
         const halted = this.halted(centipede, piece, this.time);
-        const endsOnBoard = this.cellOf(centipede, piece[2]).every((line) => line >= 0 && line < side);
-        segments[endsOnBoard ? "stopped" : "fallen"] += halted;
+        if (this.stopsOnBoard[centipede][index]) segments.stopped += halted;
+        else segments.fallen += halted;
         segments.marching += piece[1] - halted;
-      }
+      });
     });
     const formed = sites.filter((site) => site.time <= this.time);
     this.strikes.show(formed.length);
@@ -166,7 +173,7 @@ class CentipedesView {
 
   /** @param {import("./views.js").Scene} scene */
   draw({ grids: [grid], palette, lag }) {
-    const { side, centipedes, sites } = this.data;
+    const { side, sites } = this.data;
     // While a turn is under way, the board is as it was before, but for the one that slides.
     const settled = lag > 0 ? this.time - 1 : this.time;
     grid.clear(palette.ground);
@@ -175,7 +182,7 @@ class CentipedesView {
         for (let row = grid.rows[0] + 1; row < grid.rows[1]; row++) grid.fill(row, 0, palette.rule, 0, side, 0);
         for (let column = grid.columns[0] + 1; column < grid.columns[1]; column++) grid.fill(0, column, palette.rule, side, 0, 0);
       }
-      centipedes.forEach((_, centipede) => this.drawCentipede(grid, centipede, settled, lag, palette));
+      for (const centipede of this.drawingOrder) this.drawCentipede(grid, centipede, settled, lag, palette);
       for (const { x, y, time } of sites) {
         if (time <= settled && grid.shows(side - 1 - y, x)) drawSite(grid, side - 1 - y, x, palette);
       }

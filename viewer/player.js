@@ -314,7 +314,8 @@ class Player {
       this.paint();
       this.paintPlot();
     };
-    const resizes = new ResizeObserver(repaint);
+    // An observer is also told of the first size, at which the board has just been drawn.
+    const resizes = new ResizeObserver(() => stage.isResized && repaint());
     resizes.observe(stage.canvas);
     signal.addEventListener("abort", () => resizes.disconnect());
     watchTheme(() => {

@@ -62,6 +62,12 @@ export class Stage {
     return Math.max(1, CLOSEST_CELL / this.fittedCell);
   }
 
+  /** @returns {boolean} whether the canvas has another size than when it was last laid out */
+  get isResized() {
+    const { width, height, clientWidth, clientHeight } = this.canvas;
+    return width !== Math.round(clientWidth * devicePixelRatio) || height !== Math.round(clientHeight * devicePixelRatio);
+  }
+
   /** @returns {number} of the axis numbers, in CSS pixels */
   get fontSize() {
     return Math.min(this.canvas.clientWidth, this.canvas.clientHeight) < 460 ? 9 : 11;

@@ -24,8 +24,15 @@ const program = (name, command) => process.env[name] ?? execFileSync("which", [c
 const LAUNCH = {
   chromium: () => ({
     executablePath: program("CHROMIUM", "chromium"),
-    // Chromium refuses to start as root with its sandbox on.
-    args: ["--disable-gpu", "--disable-component-update", "--disable-quic", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+    args: [
+      "--disable-gpu",
+      "--disable-component-update",
+      "--disable-quic",
+      // Else it loads two pages of its own, for the address bar, while ours are being timed.
+      "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+      // Chromium refuses to start as root with its sandbox on.
+      ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+    ],
   }),
   firefox: () => ({ browser: "firefox", executablePath: program("FIREFOX", "firefox-esr") }),
 };
