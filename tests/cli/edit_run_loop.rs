@@ -104,7 +104,7 @@ fn a_sweep_ends_with_how_its_leader_stands_against_earlier_runs() {
         dir.run(&format!("run p/least.toml --seeds 1-8 --sweep {flags} -- sh solver.sh")).exits(0)
     };
     assert!(!sweep("EXTRA=5,7").out.contains("Against"));
-    let out = sweep("EXTRA=5,1,9").prints("Against the best of the others: ").out;
+    let out = sweep("EXTRA=5,1,9").prints("the run before, which is the best of the others: ").out;
     let last = out.lines().last().unwrap();
     assert!(last.contains("/EXTRA=1 is better than") && last.contains("/EXTRA=5: "), "{out}");
 

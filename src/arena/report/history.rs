@@ -39,7 +39,8 @@ struct Digest {
 #[derive(Clone, Copy, Serialize)]
 pub(crate) struct Standing {
     pub run: usize,
-    /// The last before it, and before its sweep, with an input in common.
+    /// The last before it, and before its sweep, with an input in common. Of an earlier sweep, it
+    /// is the leader: to beat whichever setting happens to be the last says nothing.
     pub previous: Option<usize>,
     /// The best of the others.
     pub rival: Option<usize>,
@@ -139,12 +140,14 @@ impl History {
             .iter()
             .filter(|overlap| 2 * overlap.shared >= most_shared)
             .max_by(|a, b| a.lead.total_cmp(&b.lead));
+        let sharing = || overlaps.iter().map(|overlap| overlap.other);
+        let previous = sharing().rfind(|&other| other < sweep.start).and_then(|last| {
+            let its_sweep = self.sweep_around(last);
+            self.leader(sharing().filter(|other| its_sweep.contains(other)))
+        });
         Standing {
             run,
-            previous: overlaps
-                .iter()
-                .map(|overlap| overlap.other)
-                .rfind(|&other| other < sweep.start),
+            previous,
             rival: rival.map(|rival| rival.other),
             best: rival.filter(|rival| rival.lead >= 0.0).map_or(run, |rival| rival.other),
         }

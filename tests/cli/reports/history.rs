@@ -136,3 +136,15 @@ fn solvers_that_pass_alike_are_all_the_best() {
     assert_eq!(best.count(), 2, "{text}");
     assert!(!text.contains("score +0.000"), "{text}");
 }
+
+#[test]
+fn after_a_sweep_the_run_before_is_its_leader() {
+    let dir = three_runs();
+    for (value, score) in [("1", 150.0), ("2", 120.0), ("3", 900.0)] {
+        let run = Run::new("min", &[score; 8]).at_hour(4);
+        let run = run.with("settings", json!([{ "name": "K", "value": value }]));
+        run.save(&dir, &format!("runs/sweep/{value}"));
+    }
+    Run::new("min", &[130.0; 8]).at_hour(5).save(&dir, "runs/next");
+    dir.run("report").prints("Against the run before: runs/next is worse than runs/sweep/2");
+}
