@@ -142,3 +142,14 @@ fn the_replay_command_repeats_a_failure() {
         .exits(3)
         .says("0005 a b;c 5 1");
 }
+
+#[test]
+fn a_run_shows_its_first_failure() {
+    let dir = with_problem("");
+    dir.write("solver.sh", "read n _; [ $n -lt 2 ] && echo 9 || { echo \"no $n\" >&2; exit 3; }");
+    let run = |flags: &str| dir.run(&format!("run p/least.toml {flags} -- sh solver.sh")).exits(0);
+    assert!(!run("--seeds 1").err.contains("failure"));
+    let ran = run("--seeds 1-3").says("First failure: 0002: crashed: exit code 3\n  | no 2\n");
+    assert!(!ran.says("replay: GRIDWRIGHT_CASE=0002 sh").err.contains("no 3"));
+    run("--seeds 3 --sweep K=a,b").says("First failure: K=a: 0003: crashed");
+}

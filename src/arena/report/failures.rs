@@ -31,13 +31,17 @@ struct FailedCase {
 
 impl Failures {
     pub fn of(run: &Recorded) -> Self {
-        let failed = run.records.values().filter(|record| record.verdict != Verdict::Accepted);
         Self {
             name: run.name.clone(),
             recorded: run.records.len(),
-            failures: failed.map(|record| FailedCase::of(run, record)).collect(),
+            failures: failed(run).map(|record| FailedCase::of(run, record)).collect(),
             unjudged: run.unjudged.values().cloned().collect(),
         }
+    }
+
+    /// The first failure alone, as `text` lists it.
+    pub fn first_of(run: &Recorded) -> Option<String> {
+        failed(run).next().map(|record| FailedCase::of(run, record).text().trim().into())
     }
 
     pub fn text(&self) -> String {
@@ -54,6 +58,10 @@ impl Failures {
         }
         text
     }
+}
+
+fn failed(run: &Recorded) -> impl Iterator<Item = &Record> {
+    run.records.values().filter(|record| record.verdict != Verdict::Accepted)
 }
 
 impl FailedCase {

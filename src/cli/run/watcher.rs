@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use indicatif::ProgressBar;
 
 use crate::arena::record::{Manifest, Objective, Setting};
-use crate::arena::report::figures;
+use crate::arena::report::{Failures, figures};
 use crate::arena::run::{Event, Plan, Tally, Variant};
-use crate::arena::{Error, quoted};
+use crate::arena::{Error, load_one, quoted};
 use crate::cli::failure::{Exit, Failure};
 use crate::cli::{console, report};
 use crate::text::{counted, printable};
@@ -108,6 +108,7 @@ impl<'a> Watcher<'a> {
                 self.say(&format!("What was finished is recorded; {again} resumes."));
             }
         })?;
+        self.show_first_failure(&tallies);
         let printed = console::print(self.summary(&tallies));
         if self.is_new_folder {
             self.say(&format!("Recorded in {out}"));
@@ -130,6 +131,17 @@ impl<'a> Watcher<'a> {
             counted(unjudged, "case")
         );
         Err(Failure::new(printable(&message)).with_exit(exit))
+    }
+
+    /// A count of failures does not tell a slip in the command from a fault in the solver.
+    fn show_first_failure(&self, tallies: &[Tally]) {
+        let mut variants = self.plan.variants.iter().zip(tallies);
+        if let Some((variant, _)) = variants.find(|(_, tally)| tally.accepted < tally.done)
+            && let Ok(run) = load_one(&variant.folder)
+            && let Some(failure) = Failures::first_of(&run)
+        {
+            console::say(format!("First failure: {}{failure}", printable(&label(variant))));
+        }
     }
 
     /// A line for each variant.
