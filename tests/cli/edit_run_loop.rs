@@ -66,7 +66,10 @@ fn more_seeds_or_inputs_extend_a_run() {
     dir.write("solver.sh", "read least _; echo $least | tee -a calls");
     let run = |cases: &str| dir.run(&format!("run p/least.toml {cases} -j 1 -- sh solver.sh"));
     run("--out run --seeds 4-5").exits(0);
-    run("--out run --seeds 4-6").exits(0).prints("3 cases (2 recorded earlier)");
+    run("--out run --seeds 4-6")
+        .exits(0)
+        .prints("3 cases (2 recorded earlier)")
+        .says("environment");
     run("--out run --seeds 2-7").exits(0).prints("6 cases (3 recorded earlier)");
     assert_eq!(dir.read("calls"), "4\n5\n6\n2\n3\n7\n");
     assert_eq!(column(&dir, "run", "index"), json!([0, 1, 2, 3, 4, 5]));

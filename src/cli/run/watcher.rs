@@ -209,7 +209,9 @@ fn reuse_note(folder: &Path, count: u64, manifest: &Manifest) -> String {
         0 => "A change to this solver cannot be seen.".into(),
         count => {
             let named = if count <= MOST_NAMED { names.join(", ") } else { counted(count, "file") };
-            format!("Unchanged since: {named}; a change to any other file cannot be seen.")
+            format!(
+                "Unchanged since: {named}; a change to any other file, or to the environment, cannot be seen."
+            )
         }
     };
     format!(
