@@ -48,6 +48,7 @@ impl Failures {
         let name = printable(&self.name);
         let cases = counted(self.recorded, "case");
         let mut text = match self.failures.len() {
+            0 if self.recorded == 0 => format!("{name} has no results.\n"),
             0 => format!("{name} has no failure in {cases}.\n"),
             failed => format!("{name} fails {failed} of {cases}.\n"),
         };

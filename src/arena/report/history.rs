@@ -112,8 +112,10 @@ impl History {
             inputs.sort_unstable();
             inputs
         };
-        let first = inputs(&self.digests[0]);
-        self.digests.iter().all(|digest| inputs(digest) == first)
+        // A run without results has no mean to be misled by.
+        let mut each = self.digests.iter().map(inputs).filter(|inputs| !inputs.is_empty());
+        let first = each.next();
+        each.all(|inputs| Some(inputs) == first)
     }
 
     /// The number of each input of a run, with its relative score there.

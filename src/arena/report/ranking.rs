@@ -126,15 +126,24 @@ fn conclusion(places: &[Place]) -> String {
         places[1..].iter().filter(|it| is_meant(it)).map(|place| place.label.as_str()).collect()
     };
     let tied = others(|place| place.place == 1);
-    let close = others(|place| place.outcome != Outcome::Worse);
+    let close = others(|place| place.gap.is_some() && place.outcome != Outcome::Worse);
+    let apart = others(|place| place.gap.is_none());
     if places.len() == 1 {
-        format!("{leader} is the only run.")
-    } else if !tied.is_empty() {
-        format!("{leader} shares first place with {}.", listed(&tied))
+        return format!("{leader} is the only run.");
+    }
+    if apart.len() == places.len() - 1 {
+        return format!("{leader} has no judged input in common with any other run.");
+    }
+    let standing = if !tied.is_empty() {
+        format!("{leader} shares first place with {}", listed(&tied))
     } else if close.is_empty() {
-        format!("{leader} is the best, clearly ahead of every other.")
+        format!("{leader} is the best, clearly ahead of every other")
     } else {
-        format!("{leader} leads, but is not clearly ahead of {}.", listed(&close))
+        format!("{leader} leads, but is not clearly ahead of {}", listed(&close))
+    };
+    match apart[..] {
+        [] => format!("{standing}."),
+        _ => format!("{standing}; {} cannot be compared with it.", listed(&apart)),
     }
 }
 

@@ -45,3 +45,20 @@ fn many_solvers_stand_in_one_table_against_the_same_tests() {
          3,class/ann,1,2,50,,wrong,accepted\n"
     );
 }
+
+#[test]
+fn a_run_without_results_is_no_rival_and_no_success() {
+    let dir = TestDir::new();
+    for (name, score) in [("good", 9.0), ("poor", 5.0), ("void", 1.0), ("void2", 1.0)] {
+        Run::new("max", &[score; 8]).save(&dir, &format!("r/{name}"));
+    }
+    dir.write("r/void/results.jsonl", "").write("r/void2/results.jsonl", "");
+    assert_eq!(
+        first_line(&dir, "report r/good r/poor r/void --rank"),
+        "r/good is the best, clearly ahead of every other; r/void cannot be compared with it."
+    );
+    let neither = "r/void has no judged input in common with any other run.";
+    assert_eq!(first_line(&dir, "report r/void r/void2 --rank"), neither);
+    assert_eq!(dir.output("report r/void --failures"), "r/void has no results.\n");
+    assert!(!dir.output("report r").contains("differ in their inputs"));
+}
