@@ -14,14 +14,17 @@ pub(crate) fn figure(value: Option<impl Display>, decimals: usize) -> String {
 
 /// A score or a mean of scores. Those of a user's problem may be of any magnitude.
 pub(crate) fn score(value: Option<f64>, objective: Objective) -> String {
-    let decimals = match (value, objective) {
+    figure(value, score_decimals(value, objective))
+}
+
+pub(super) fn score_decimals(value: Option<f64>, objective: Objective) -> usize {
+    match (value, objective) {
         (Some(value), Objective::Min | Objective::Max) if value.fract() == 0.0 => 0,
         (Some(value), Objective::Min | Objective::Max) => {
             (5.0 - value.abs().log10().floor()).clamp(1.0, 12.0) as usize
         }
         _ => 3,
-    };
-    figure(value, decimals)
+    }
 }
 
 pub(crate) fn score_change(change: f64, objective: Objective) -> String {

@@ -2,6 +2,8 @@
 
 use comfy_table::{CellAlignment, presets};
 
+use super::figures::{figure, score_decimals};
+use crate::arena::record::Objective;
 use crate::text::printable;
 
 /// All its text is printable, but not yet escaped for a page.
@@ -64,6 +66,13 @@ impl<'a, T> Columns<'a, T> {
 
     pub fn add(self, heading: &str, cell: impl Fn(&T) -> String) -> Self {
         self.add_if(true, heading, cell)
+    }
+
+    /// All have as many decimals, so that their digits line up.
+    pub fn add_scores(self, objective: Objective, score: impl Fn(&T) -> Option<f64>) -> Self {
+        let scores = self.items.iter().filter_map(&score);
+        let decimals = scores.map(|score| score_decimals(Some(score), objective)).max();
+        self.add("score", |item| figure(score(item), decimals.unwrap_or(0)))
     }
 
     /// A column in which every cell is empty is left out too.

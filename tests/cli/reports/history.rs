@@ -148,3 +148,15 @@ fn after_a_sweep_the_run_before_is_its_leader() {
     Run::new("min", &[130.0; 8]).at_hour(5).save(&dir, "runs/next");
     dir.run("report").prints("Against the run before: runs/next is worse than runs/sweep/2");
 }
+
+#[test]
+fn scores_line_up_and_a_tie_is_not_called_noise() {
+    let dir = TestDir::new();
+    for (name, scores) in [("a", [3000.0, 3001.0]), ("b", [3144.0; 2]), ("c", [3144.0; 2])] {
+        Run::new("max", &scores).save(&dir, &format!("runs/{name}"));
+    }
+    for arguments in ["", " --rank", " runs/a runs/b"] {
+        dir.run(&format!("report{arguments}")).prints(" 3000.50 ").prints(" 3144.00 ");
+    }
+    assert!(!dir.run("report runs/b runs/c").prints("the same on each").out.contains("noise"));
+}

@@ -2,7 +2,7 @@
 
 use crate::arena::record::Objective;
 use crate::arena::report::comparison::Comparison;
-use crate::arena::report::figures::{self, figure};
+use crate::arena::report::figures::figure;
 use crate::arena::report::section::{Columns, Section};
 use crate::arena::report::split::Split;
 
@@ -33,7 +33,7 @@ pub(crate) fn split(split: &Split, comparison: &Comparison) -> Section {
         .add(&split.variable, |(group, _)| group.label.clone())
         .add_if(comparison.runs.len() > 1, "run", |(_, run)| run.name.clone())
         .add("accepted", |(_, run)| format!("{}/{}", run.accepted, run.cases))
-        .add("score", |(_, run)| figures::score(run.means.mean_score, objective))
+        .add_scores(objective, |(_, run)| run.means.mean_score)
         .add_if(comparison.has_relative_scores, "relative", |(_, run)| {
             figure(run.means.relative_score, 2)
         })

@@ -29,7 +29,7 @@ pub(crate) fn history(history: &History, standing: &Standing) -> Section {
             0 => String::new(),
             count => count.to_string(),
         })
-        .add("score", |run| figures::score(run.means.mean_score, objective))
+        .add_scores(objective, |run| run.means.mean_score)
         .add_if(history.has_relative_scores(), "relative", |run| {
             figure(run.means.relative_score, 2)
         })

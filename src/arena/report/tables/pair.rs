@@ -9,6 +9,8 @@ use crate::arena::report::section::Section;
 use crate::arena::report::statistics::{Interval, RISK};
 use crate::text::counted;
 
+const TIE: &str = "the same on each";
+
 pub(crate) fn pair(pair: &Pair, subject: &Subject) -> Section {
     let Pair { wins, ties, losses, objective, .. } = *pair;
     let inputs = counted(pair.common, "common input");
@@ -21,16 +23,18 @@ pub(crate) fn pair(pair: &Pair, subject: &Subject) -> Section {
     } else {
         format!("on the {} that both pass, ", counted(pair.both_accepted, "input"))
     };
+    let is_tie = pair.by_quality(RISK) == Outcome::Same;
+    let of_quality = |change, is_gain| if is_tie { TIE } else { reading(change, is_gain) };
     let name = subject.cost_name.as_deref().unwrap_or("score");
     if let Some(ratio) = pair.cost_ratio.or(pair.score_ratio) {
         let is_gain = objective.compare(Some(ratio.mean), Some(1.0)).is_gt();
         let figures = spelled(ratio, |ratio| format!("x{ratio:.3}"));
-        notes.push(format!("{scope}{name} {figures}: {}", reading(ratio, is_gain)));
+        notes.push(format!("{scope}{name} {figures}: {}", of_quality(ratio, is_gain)));
     }
     if let Some(gap) = pair.accepted_score_difference {
         let is_gain = objective.merit(gap.mean) > 0.0;
         let figures = spelled(gap, |gap| figures::score_change(gap, objective));
-        notes.push(format!("{scope}score {figures}: {}", reading(gap, is_gain)));
+        notes.push(format!("{scope}score {figures}: {}", of_quality(gap, is_gain)));
     }
     if let Some(gap) = pair.cpu_ms_difference.filter(|_| objective == Objective::Exact) {
         let reading = match (pair.failures.differ(), gap.p_value < RISK) {
@@ -75,6 +79,7 @@ fn score(pair: &Pair) -> Option<String> {
         Objective::Min | Objective::Max => None,
         _ if pair.failures.differ() => Some(format!("score {figures}, with failures as 0")),
         Objective::Exact => None,
+        _ if pair.outcome == Outcome::Same => Some(format!("score {figures}: {TIE}")),
         _ => Some(format!("score {figures}: {}", reading(gap, gap.mean > 0.0))),
     }
 }

@@ -25,7 +25,7 @@ pub(crate) fn ranking(ranking: &Ranking, comparison: &Comparison) -> Section {
         .add("", |place| place.place.to_string())
         .add("run", |place| place.label.clone())
         .add("accepted", |place| format!("{}/{}", totals(place).accepted, totals(place).recorded))
-        .add("score", |place| figures::score(totals(place).means.mean_score, objective))
+        .add_scores(objective, |place| totals(place).means.mean_score)
         .add_if(comparison.has_relative_scores, "relative", |place| {
             figure(totals(place).means.relative_score, 2)
         })

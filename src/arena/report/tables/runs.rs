@@ -17,7 +17,7 @@ pub(crate) fn overview(comparison: &Comparison) -> Section {
     let columns = Columns::of(&totals)
         .add("run", |run| run.name.clone())
         .add("accepted", |run| format!("{}/{}", run.accepted, run.planned))
-        .add("score", |run| figures::score(run.means.mean_score, objective))
+        .add_scores(objective, |run| run.means.mean_score)
         .add_if(comparison.has_relative_scores, "relative", |run| {
             figure(run.means.relative_score, 2)
         })
