@@ -213,3 +213,15 @@ fn slips_in_the_command_and_the_file_get_advice() {
     dir.write("p/least.toml", PROBLEM.replace("{output}", "{input}"));
     dir.run(RUN).exits(0).says("`score` has no {output}");
 }
+
+#[test]
+fn a_scorers_fault_names_an_odd_output() {
+    for (solver, oddity) in
+        [("echo", "is empty"), (r"printf '1\377'", "is not UTF-8 at byte 2"), ("echo 1", "")]
+    {
+        let dir = with_problem("");
+        let ran = dir.write("p/score.sh", "exit 1").write("solver.sh", solver).run(RUN).exits(2);
+        let ran = ran.prints("0 failed, 3 not judged").says(oddity);
+        assert_eq!(ran.err.contains("may be the cause"), !oddity.is_empty(), "{ran:?}");
+    }
+}

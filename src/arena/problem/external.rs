@@ -174,6 +174,21 @@ fn fault(tool: &str, what: &str, log: &Log) -> Error {
     Error::of_problem(format!("{tool} {what}{}{said}", if said.is_empty() { "" } else { ": " }))
 }
 
+/// Scorers are seldom tried on such outputs: AtCoder's take one that is not UTF-8 for a missing file.
+fn with_odd_output(mut fault: Error, files: &CaseFiles) -> Error {
+    if let Error::Unjudged { reason, .. } = &mut fault
+        && let Ok(output) = fs::read(&files.output)
+    {
+        let oddity = match str::from_utf8(&output) {
+            Ok(text) if text.trim().is_empty() => "is empty".into(),
+            Ok(_) => return fault,
+            Err(error) => format!("is not UTF-8 at byte {}", error.valid_up_to() + 1),
+        };
+        *reason += &format!(" (the solver's output {oddity}, which may be the cause)");
+    }
+    fault
+}
+
 fn for_case(tool: &Template, files: &CaseFiles, case: &str) -> Vec<OsString> {
     let absolute = |path: &Path| std::path::absolute(path).unwrap_or(path.to_owned());
     let input = absolute(&files.input);
@@ -269,7 +284,7 @@ impl Problem for External {
             (None, Judging::Scorer(scorer) | Judging::Tester(scorer)) => {
                 let command = for_case(scorer, files, space.case());
                 let (ending, log) = space.run_tool(command, None, self.tool_time)?;
-                scored("scorer", ending, &log)?
+                scored("scorer", ending, &log).map_err(|fault| with_odd_output(fault, files))?
             }
         };
         if let Some(visualizer) = &self.file.visualize {
