@@ -272,3 +272,13 @@ fn threads_that_cannot_start_are_an_error_and_not_a_panic() {
     stress.args("stress roses --seed 1 --runs 12 --for 1h --time 10m --jobs 4 --".split(' '));
     Ran::of(stress.args([&PLANTED, "none"]).spawn().unwrap()).exits(2).says("cannot start");
 }
+
+#[test]
+fn a_generated_failure_is_not_taken_for_the_users_own_file() {
+    let folder = TestDir::new();
+    folder.write("mine.in", "1\nP\n0\n");
+    let script = r#"[ "$GRIDWRIGHT_CASE" = mine ] && exec "$GRIDWRIGHT" solve roses"#;
+    stress_in(&folder, "roses --inputs mine.in", &["sh", "-c", script])
+        .exits(1)
+        .says("No failure in 1 file of --inputs.\nFound a failure within");
+}

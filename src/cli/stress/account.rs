@@ -91,7 +91,13 @@ impl Account {
             "\nA second try of the input that was found did not fail alike: \
              the solver is near a limit, or does not always do the same."
         };
-        format!("Found a failure {place}{shrinking}{doubt}")
+        let passed = match finding.source {
+            Source::Adversary | Source::Seed(_) if self.files > 0 => {
+                format!("No failure in {} of --inputs.\n", counted(self.files, "file"))
+            }
+            _ => String::new(),
+        };
+        format!("{passed}Found a failure {place}{shrinking}{doubt}")
     }
 
     /// The verdict, the two answers, and the solver's standard error.
