@@ -106,7 +106,12 @@ pub(crate) fn load_one(folder: &Path) -> Result<Recorded, Error> {
 
 pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, Error> {
     if !is_run(folder) {
-        return Err(Error::at(folder, format!("no run is recorded here: there is no {MANIFEST}")));
+        let cause = match folder.try_exists() {
+            Ok(false) => "there is no such folder".into(),
+            _ if folder.is_file() => "this is a file; give a run's folder".into(),
+            _ => format!("there is no {MANIFEST}"),
+        };
+        return Err(Error::at(folder, format!("no run is recorded here: {cause}")));
     }
     let path = folder.join(MANIFEST);
     let value: serde_json::Value =

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::error::{ContextKind, ContextValue};
 
 use super::failure::Failure;
 use super::puzzles::PROFILES;
@@ -53,8 +54,13 @@ impl TypedValueParser for PuzzleOrFile {
         if let Some(file) = value.to_str().filter(|name| is_problem_file(name)) {
             return Ok(file.into());
         }
-        let names = PROFILES.iter().map(|profile| profile.name).chain(["FILE.toml"]);
-        PossibleValuesParser::new(names).parse_ref(command, argument, value)
+        let names = PROFILES.iter().map(|profile| profile.name);
+        PossibleValuesParser::new(names).parse_ref(command, argument, value).map_err(|mut error| {
+            let tip = "for a problem of your own, give its FILE.toml; \
+                       `gridwright init` writes one from an AtCoder tools/ folder";
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            error
+        })
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {

@@ -156,3 +156,13 @@ fn a_run_shows_its_first_failure() {
     assert!(!ran.says("replay: GRIDWRIGHT_CASE=0002 sh").err.contains("no 3"));
     run("--seeds 3 --sweep K=a,b").says("First failure: K=a: 0003: crashed");
 }
+
+#[test]
+fn a_path_of_the_wrong_kind_is_explained() {
+    let dir = with_problem("");
+    dir.run("run p").exits(2).says("FILE.toml").says("gridwright init");
+    dir.run("stress rose").exits(2).says("a similar value exists: 'roses'");
+    dir.run("run p/least.toml --seeds 1 --out solver.sh -- true").exits(2).says("this is a file");
+    dir.run("report solver.sh").exits(2).says("give a run's folder");
+    dir.run("report").exits(2).says("runs: no run is recorded here: there is no such folder");
+}

@@ -39,6 +39,9 @@ impl Store {
         shard: Shard,
         mut on_earlier: impl FnMut(Record),
     ) -> Result<Self, Error> {
+        if folder.is_file() {
+            return Err(Error::at(folder, "this is a file. Give --out a folder"));
+        }
         fs::create_dir_all(folder).at(folder)?;
         write_manifest_if_new(folder, wanted)?;
         let stored = read_manifest(folder)?;
