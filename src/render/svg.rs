@@ -11,7 +11,7 @@ fn escape(text: &str) -> String {
 }
 
 pub(crate) fn svg(frame: &Frame) -> String {
-    let Picture { width, height, figures } = Picture::of(frame, STILL_WIDTH);
+    let Picture { width, height, scale, figures } = Picture::of(frame, STILL_WIDTH);
     let mut text = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
          width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
@@ -55,14 +55,16 @@ pub(crate) fn svg(frame: &Frame) -> String {
                 )
             }
             Figure::Caption { corner: (x, y), text } => format!(
-                r#"<text x="{x}" y="{}" font-size="15" fill="{colour}">{}</text>"#,
-                y + 14,
+                r#"<text x="{x}" y="{}" font-size="{}" fill="{colour}">{}</text>"#,
+                y + 14 * scale,
+                15 * scale,
                 escape(&text)
             ),
             Figure::Label { centre: (x, y), text } => {
                 format!(
-                    r#"<text x="{x}.5" y="{}" font-size="11" font-weight="bold" text-anchor="middle" fill="{colour}">{}</text>"#,
-                    y + 5,
+                    r#"<text x="{x}.5" y="{}" font-size="{}" font-weight="bold" text-anchor="middle" fill="{colour}">{}</text>"#,
+                    y + 5 * scale,
+                    11 * scale,
                     escape(&text)
                 )
             }
@@ -88,6 +90,7 @@ fn a_large_board_is_one_element_that_holds_every_cell() {
         aim: "",
     });
     assert!(text.matches('<').count() < 500);
+    assert!(text.contains(r#"font-size="22""#), "its numbers can be read when it fits a screen");
     let encoded = text.split("base64,").nth(1).unwrap().split('"').next().unwrap();
     let bytes = BASE64_STANDARD.decode(encoded).unwrap();
     let image = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();

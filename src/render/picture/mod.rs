@@ -25,9 +25,14 @@ const SHAPELY: i32 = 6;
 pub(super) const STILL_WIDTH: i32 = 2048;
 pub(super) const ANIMATION_WIDTH: i32 = 1024;
 
+/// A picture is shrunk to fit a screen, so its lettering grows with each such width of boards.
+const SCREENFUL: i32 = 700;
+
 pub(super) struct Picture {
     pub width: i32,
     pub height: i32,
+    /// How many times their usual size the letters and the spaces around the boards are.
+    pub scale: i32,
     pub figures: Vec<(Figure, Ink)>,
 }
 
@@ -46,12 +51,14 @@ impl Picture {
     pub fn of(frame: &Frame, most_width: i32) -> Self {
         let first = &frame.panels[0];
         let across = frame.panels.len().min(2) as i32;
-        let title = if first.title.is_empty() { 0 } else { LINE };
         let board = board_width(first.side as i32, across, most_width);
-        let slot_width = RULER + board + MARGIN;
-        let slot_height = title + board + RULER + MARGIN;
-        let width = (MARGIN + across * slot_width).max(WIDTH);
-        let room = |pitch: i32| ((width - 2 * MARGIN) / pitch) as usize;
+        let scale = (across * board / SCREENFUL).max(1);
+        let [margin, line_height, ruler] = [MARGIN, LINE, RULER].map(|length| scale * length);
+        let title = if first.title.is_empty() { 0 } else { line_height };
+        let slot_width = ruler + board + margin;
+        let slot_height = title + board + ruler + margin;
+        let width = (margin + across * slot_width).max(WIDTH);
+        let room = |pitch: i32| ((width - 2 * margin) / (scale * pitch)) as usize;
         let mut lines = Vec::new();
         if let Some(verdict) = &frame.verdict {
             let ink = Ink::of_tone(verdict.tone);
@@ -64,26 +71,30 @@ impl Picture {
             .flat_map(|line| wrapped(&line, room(CAPTION_PITCH), 1));
         lines.extend(caption.zip([Ink::PLAIN, Ink::DIM]));
         let aim = wrapped(frame.aim, room(LABEL_PITCH), 2);
-        let top = MARGIN + LINE * lines.len() as i32 + 4;
-        let bottom = top + frame.panels.len().div_ceil(2) as i32 * slot_height - MARGIN / 2;
-        let height = bottom + LINE + MARGIN * (aim.len() as i32 + 1);
-        let left = (width - across * slot_width + MARGIN) / 2;
+        let top = margin + line_height * lines.len() as i32 + 4;
+        let bottom = top + frame.panels.len().div_ceil(2) as i32 * slot_height - margin / 2;
+        let height = bottom + line_height + margin * (aim.len() as i32 + 1);
+        let left = (width - across * slot_width + margin) / 2;
 
         let mut picture = Self {
             width,
             height,
+            scale,
             figures: vec![(Figure::Block { corner: (0, 0), width, height }, Ink::BACKDROP)],
         };
         for ((text, ink), line) in lines.into_iter().zip(0..) {
-            picture.add(Figure::Caption { corner: (MARGIN, MARGIN - 4 + line * LINE), text }, ink);
+            picture.add(
+                Figure::Caption { corner: (margin, margin - 4 + line * line_height), text },
+                ink,
+            );
         }
         picture.add_legend(&frame.legend, bottom);
         for (text, line) in aim.into_iter().zip(0..) {
-            let centre = (width / 2, bottom + LINE + MARGIN / 2 + line * MARGIN);
+            let centre = (width / 2, bottom + line_height + margin / 2 + line * margin);
             picture.add(Figure::Label { centre, text }, Ink::DIM);
         }
         for (panel, index) in frame.panels.iter().zip(0..) {
-            let corner = (left + index % 2 * slot_width + RULER, top + index / 2 * slot_height);
+            let corner = (left + index % 2 * slot_width + ruler, top + index / 2 * slot_height);
             if title > 0 {
                 picture.add(
                     Figure::Caption { corner, text: panel.title.clone() },
@@ -101,15 +112,15 @@ impl Picture {
 
     /// One centred line of cells, each followed by its meaning.
     fn add_legend(&mut self, legend: &[(Cell, &str)], top: i32) {
-        const SWATCH: i32 = 16;
-        let text_width = |meaning: &str| LABEL_PITCH * meaning.len() as i32;
-        let entry_width = |meaning: &str| SWATCH + 6 + text_width(meaning) + MARGIN;
+        let [swatch, gap, pitch, margin] = [16, 6, LABEL_PITCH, MARGIN].map(|it| self.scale * it);
+        let text_width = |meaning: &str| pitch * meaning.len() as i32;
+        let entry_width = |meaning: &str| swatch + gap + text_width(meaning) + margin;
         let total: i32 = legend.iter().map(|(_, meaning)| entry_width(meaning)).sum();
-        let mut left = (self.width - total + MARGIN) / 2;
+        let mut left = (self.width - total + margin) / 2;
         for &(cell, meaning) in legend {
-            self.add(Figure::square((left, top), SWATCH, 0), Ink::GROUND);
-            self.add_cell(cell, (left, top), SWATCH);
-            let centre = (left + SWATCH + 6 + text_width(meaning) / 2, top + SWATCH / 2);
+            self.add(Figure::square((left, top), swatch, 0), Ink::GROUND);
+            self.add_cell(cell, (left, top), swatch);
+            let centre = (left + swatch + gap + text_width(meaning) / 2, top + swatch / 2);
             self.add(Figure::Label { centre, text: meaning.into() }, Ink::PLAIN);
             left += entry_width(meaning);
         }
@@ -119,7 +130,7 @@ impl Picture {
         let side = panel.side as i32;
         let size = width / side;
         if panel.is_marked {
-            self.add(Figure::square(corner, width, -2), Ink::ALERT);
+            self.add(Figure::square(corner, width, -2 * self.scale), Ink::ALERT);
         }
         if size < SHAPELY {
             let bitmap = Bitmap::of(panel, width as usize);
@@ -135,15 +146,15 @@ impl Picture {
 
     fn add_rulers(&mut self, panel: &Panel, (left, top): Point, width: i32) {
         let side = panel.side as i32;
-        let is_roomy = |every: &i32| every * width / side >= 28;
+        let is_roomy = |every: &i32| every * width / side >= 28 * self.scale;
         let every = [1, 5, 10, 20, 50].into_iter().find(is_roomy).unwrap_or(100);
         let bottom = top + width;
         for line in (0..side).step_by(every as usize) {
             let along = (2 * line + 1) * width / (2 * side);
             let y = if panel.counts_rows_upward { bottom - along } else { top + along };
             let text = line.to_string();
-            let x = left - 5 - LABEL_PITCH * text.len() as i32 / 2;
-            for centre in [(left + along, bottom + RULER / 2), (x, y)] {
+            let x = left - self.scale * (5 + LABEL_PITCH * text.len() as i32 / 2);
+            for centre in [(left + along, bottom + self.scale * RULER / 2), (x, y)] {
                 self.add(Figure::Label { centre, text: text.clone() }, Ink::DIM);
             }
         }

@@ -50,14 +50,43 @@ impl DrawTarget for Canvas {
     }
 }
 
+/// Draws each pixel as a square, since the fonts come in one size.
+struct Magnified<'a> {
+    canvas: &'a mut Canvas,
+    origin: Point,
+    scale: i32,
+}
+
+impl OriginDimensions for Magnified<'_> {
+    fn size(&self) -> Size {
+        self.canvas.size
+    }
+}
+
+impl DrawTarget for Magnified<'_> {
+    type Color = Ink;
+    type Error = Infallible;
+
+    fn draw_iter<I: IntoIterator<Item = Pixel<Ink>>>(
+        &mut self,
+        pixels: I,
+    ) -> Result<(), Infallible> {
+        let size = Size::new_equal(self.scale as u32);
+        for Pixel(point, ink) in pixels {
+            self.canvas.fill_solid(&Rectangle::new(self.origin + point * self.scale, size), ink)?;
+        }
+        Ok(())
+    }
+}
+
 impl Canvas {
-    pub fn of(Picture { width, height, figures }: Picture) -> Self {
+    pub fn of(Picture { width, height, scale, figures }: Picture) -> Self {
         let mut canvas = Self {
             size: Size::new(width as u32, height as u32),
             pixels: vec![0; (width * height) as usize],
         };
         for (figure, ink) in figures {
-            let Ok(()) = canvas.draw(figure, ink);
+            let Ok(()) = canvas.draw(figure, ink, scale);
         }
         canvas
     }
@@ -66,7 +95,7 @@ impl Canvas {
         self.size.width as usize
     }
 
-    fn draw(&mut self, figure: Figure, ink: Ink) -> Result<(), Infallible> {
+    fn draw(&mut self, figure: Figure, ink: Ink, scale: i32) -> Result<(), Infallible> {
         let fill = PrimitiveStyle::with_fill(ink);
         match figure {
             Figure::Block { corner, width, height } => self.fill_solid(
@@ -91,11 +120,11 @@ impl Canvas {
                 .draw(self),
             Figure::Caption { corner, text } => Text::with_baseline(
                 &text,
-                corner.into(),
+                Point::zero(),
                 MonoTextStyle::new(&ascii::FONT_9X18_BOLD, ink),
                 Baseline::Top,
             )
-            .draw(self)
+            .draw(&mut Magnified { canvas: self, origin: corner.into(), scale })
             .map(drop),
             Figure::Label { centre, text } => {
                 let centred = TextStyleBuilder::new()
@@ -104,11 +133,11 @@ impl Canvas {
                     .build();
                 Text::with_text_style(
                     &text,
-                    centre.into(),
+                    Point::zero(),
                     MonoTextStyle::new(&ascii::FONT_7X13_BOLD, ink),
                     centred,
                 )
-                .draw(self)
+                .draw(&mut Magnified { canvas: self, origin: centre.into(), scale })
                 .map(drop)
             }
         }
