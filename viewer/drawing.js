@@ -163,11 +163,13 @@ export class Grid {
   /** @param {HTMLCanvasElement} bitmap */
   paste(bitmap) {
     this.context.imageSmoothingEnabled = this.cell < 2;
+    // The quick way skips cells once several share a pixel, and so draws patterns that are not there.
+    this.context.imageSmoothingQuality = this.cell < 0.5 ? "medium" : "low";
     this.context.drawImage(bitmap, this.whole.left, this.whole.top, this.whole.width, this.whole.height);
   }
 
   /**
-   * Fills a block of cells, less a seam on its far sides.
+   * Fills a block of cells, less a seam that it shares with its neighbours.
    * @param {number} row
    * @param {number} column
    * @param {string} colour
@@ -178,7 +180,7 @@ export class Grid {
     const width = Math.round(this.whole.left + (column + columns) * this.cell) - x - seam;
     const height = Math.round(this.whole.top + (row + rows) * this.cell) - y - seam;
     this.context.fillStyle = colour;
-    this.context.fillRect(x, y, Math.max(1, width), Math.max(1, height));
+    this.context.fillRect(x + (seam >> 1), y + (seam >> 1), Math.max(1, width), Math.max(1, height));
   }
 
   /**

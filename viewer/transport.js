@@ -31,7 +31,8 @@ export class Transport {
     for (const button of [first, last]) button.classList.add("spare");
     const back = iconButton("left", "Step back", () => this.go(this.step - 1), "←");
     const forward = iconButton("right", "Step forward", () => this.go(this.step + 1, true), "→");
-    this.root = element("div", { className: "transport" }, this.playButton, first, back, forward, last, this.slider, this.speed);
+    this.buttons = [this.playButton, first, back, forward, last];
+    this.root = element("div", { className: "transport" }, ...this.buttons, this.slider, this.speed);
   }
 
   /** Picks a speed at which the whole replay takes no more than about half a minute. */
@@ -60,7 +61,7 @@ export class Transport {
   }
 
   toggle() {
-    if (this.isPlaying) return this.go(this.step);
+    if (this.isPlaying || this.lastStep === 0) return this.go(this.step);
     if (this.step === this.lastStep) this.step = 0;
     this.isPlaying = true;
     this.announce();
@@ -76,7 +77,8 @@ export class Transport {
     const label = this.isPlaying ? "Pause" : "Play";
     if (this.playButton.ariaLabel !== label) this.playButton.replaceChildren(icon(this.isPlaying ? "pause" : "play"));
     this.playButton.ariaLabel = label;
-    Object.assign(this.slider, { max: this.lastStep, value: this.step });
+    Object.assign(this.slider, { max: this.lastStep, value: this.step, disabled: this.lastStep === 0 });
+    for (const button of this.buttons) button.ariaDisabled = `${this.lastStep === 0}`;
     this.listener.onStep();
   }
 

@@ -158,3 +158,11 @@ test("an address that was cut short says so", async () => {
   await shows(page, "#fault", /cut short/);
   await page.close();
 });
+
+test("there is nothing to play until there is a shift", async () => {
+  const page = await visit(`${origin}/puzzles/black-white?seed=1`);
+  await page.waitForSelector('.play[aria-disabled="true"]');
+  await press(page, "ArrowDown", "Shift+ArrowRight");
+  await page.waitForSelector('.play[aria-disabled="false"]');
+  await finish(page);
+});
