@@ -83,7 +83,7 @@ impl Report {
             let selections = source.select(self.focus())?;
             let contents = self.contents(&selections)?;
             if let Some((page, path)) = page.as_ref().zip(self.html.as_ref()) {
-                page.write(report::html::page(&contents[0], &damaged, path))?;
+                page.write(report::html::page(&contents[0], &contents[1..], &damaged, path))?;
                 if contents.len() > 1 {
                     console::say("note: the page shows only the problem of the latest run");
                 }

@@ -22,7 +22,10 @@ use crate::arena::report::html::{case_address, case_facts, run_address};
 use crate::render::json_script;
 use crate::scene::{self, Tone};
 use crate::showing::Settings;
-use crate::text::printable;
+use crate::text::{counted, printable};
+
+/// A longer text is laid out only once it is in sight.
+const LONG_BYTES: usize = 4 << 10;
 
 type Address = extract::Path<(String, String)>;
 
@@ -157,7 +160,7 @@ fn excerpt(run: &Recorded, title: &str, path: &Path, address: &str) -> Markup {
             div.heading {
                 h2 { (title) }
                 @if let Ok(Excerpt { whole_length: length @ 1.., .. }) = &excerpt {
-                    a.hint href=(address) { "Open, " (length) " bytes" }
+                    a.hint href=(address) { "Open, " (counted(*length, "byte")) }
                 }
             }
             @match &excerpt {
@@ -165,7 +168,7 @@ fn excerpt(run: &Recorded, title: &str, path: &Path, address: &str) -> Markup {
                 Ok(excerpt) if excerpt.bytes.is_empty() => p.hint { "Empty." },
                 Ok(excerpt) => {
                     // A parser drops the line break that follows the tag.
-                    pre tabindex="0" { "\n" (String::from_utf8_lossy(&excerpt.bytes)) }
+                    pre.long[excerpt.bytes.len() > LONG_BYTES] tabindex="0" { "\n" (String::from_utf8_lossy(&excerpt.bytes)) }
                     @if !excerpt.is_whole() {
                         p.hint { "The first " (EXCERPT_BYTES >> 10) " KB." }
                     }

@@ -207,7 +207,7 @@ pub(super) async fn run(
             div #heading .heading { div {
                 h1 {
                     span.parent { a href=(history_address(archive, history)) { (printable(&history.subject.title)) } " / " }
-                    (printable(&name))
+                    span.name { (printable(&name)) }
                 }
                 @if let Some(note) = &run.manifest.origin.note { p { (printable(note)) } }
             } }
@@ -250,9 +250,9 @@ pub(super) async fn comparison(
         let content = html! {
             div #heading .heading { div {
                 h1 {
-                    a href=(run_address(&run)) { (printable(&run)) }
+                    a.name href=(run_address(&run)) { (printable(&run)) }
                     span.parent { " against baseline " }
-                    a href=(run_address(&baseline)) { (printable(&baseline)) }
+                    a.name href=(run_address(&baseline)) { (printable(&baseline)) }
                 }
                 @if notes.iter().any(Option::is_some) {
                     p { (note(0)) " against " (note(1)) }

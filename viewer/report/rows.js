@@ -18,6 +18,9 @@ let collator;
 /** @type {(a: string, b: string) => number} */
 const naturalOrder = (a, b) => (collator ??= new Intl.Collator("en", { numeric: true, sensitivity: "accent" })).compare(a, b);
 
+/** @type {(text: string) => string} A long figure is shown with commas between its thousands. */
+const ungrouped = (text) => text.replace(/(?<=\d),(?=\d{3})/g, "");
+
 /**
  * A column's name as it is typed in a filter.
  * @param {TableColumn} column
@@ -38,8 +41,8 @@ function termTest(term, columns) {
   const condition = /^([^<>=!]+)(<=|>=|!=|=|<|>)=?(.*)$/.exec(term);
   if (!condition) {
     const isLeftOut = /^-\D/.test(term);
-    const word = term.slice(isLeftOut ? 1 : 0).toLowerCase();
-    return (row) => isLeftOut !== row.cells.some(([text]) => text.toLowerCase().includes(word));
+    const word = ungrouped(term.slice(isLeftOut ? 1 : 0)).toLowerCase();
+    return (row) => isLeftOut !== row.cells.some(([text]) => ungrouped(text).toLowerCase().includes(word));
   }
   const [, name, relation, wanted] = condition;
   const names = columns.map(filterName);
@@ -48,11 +51,11 @@ function termTest(term, columns) {
   if (index < 0) throw new RangeError(`No column is called ${name}. There are: ${names.join(", ")}.`);
   if (wanted === "") return () => true;
   const holds = RELATIONS[relation];
-  const number = Number(wanted);
+  const number = Number(ungrouped(wanted));
   if (columns[index].isFigure && Number.isNaN(number)) throw new RangeError(`${names[index]} holds numbers, and ${wanted} is none.`);
   return (row) => {
     const [text, value] = row.cells[index];
-    if (typeof value === "number" && !Number.isNaN(number)) return holds(Number(text) === number ? 0 : value - number);
+    if (typeof value === "number" && !Number.isNaN(number)) return holds(Number(ungrouped(text)) === number ? 0 : value - number);
     return !columns[index].isFigure && holds(naturalOrder(text.replace(/\s+/g, "_"), wanted));
   };
 }

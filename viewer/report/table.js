@@ -102,7 +102,7 @@ export class DataTable {
     const { columns, rows, pageRows, plot } = this.data;
     const headings = columns.map(({ name, isFigure }) => {
       const onclick = () => this.change({ sort: this.sort === name ? `-${name}` : name, page: 1 });
-      return element("th", { scope: "col", className: isFigure ? "figure" : "" }, element("button", { onclick }, name));
+      return element("th", { scope: "col", className: isFigure ? "figure" : "", onclick }, element("button", {}, name));
     });
     this.head.replaceChildren(...headings);
     /** @type {(select: HTMLSelectElement, offered: typeof columns, ...wanted: (string | undefined)[]) => void} */

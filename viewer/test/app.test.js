@@ -209,3 +209,36 @@ test("on a phone nothing is cut off, and a tap names a point before a second ope
   assert.match(page.url(), /cases\/0008$/);
   await page.close();
 });
+
+test("long scores are grouped, and a filter takes them with or without their commas", async () => {
+  const problem = { title: "Tour", objective: "max", file: "/tour.toml" };
+  recordRun("rich/one", [5, 6], { problem }, { score: 1234567890 });
+  const rich = await serve("rich");
+  const page = await visit(`${rich.origin}/runs/one?filter=score=1234567890 score>1,000,000 34567`);
+  assert.deepEqual(await column(page, "score"), ["1,234,567,890", "1,234,567,890"]);
+  assert.match(await text(page, "#figures"), /Mean score\s+1,234,567,890\s/);
+  await finish(page);
+  rich.stop();
+});
+
+test("no change has no sign, and all of a heading's cell sorts", async () => {
+  const page = await visit(`${app.origin}/compare?run=before&baseline=before`);
+  assert.doesNotMatch(await text(page, "main"), /[+-]0\.0/);
+  const { left, top } = await boxOf(page, "th:nth-child(3)");
+  await page.mouse.click(left + 2, top + 2);
+  assert.match(page.url(), /sort=baseline/);
+  await finish(page);
+});
+
+test("the report's file links its ranking, and names the problems that it leaves out", async () => {
+  recordRun("mixed/tour", [5], { started: "2020-01-01T00:00:00Z", problem: { title: "Tour", objective: "min", file: "/tour.toml" } });
+  recordRun("mixed/a", [9, 9], { started: "2020-01-02T00:00:00Z" });
+  recordRun("mixed/b", [5, 5], { started: "2020-01-03T00:00:00Z" });
+  assert.equal(gridwright("report", "mixed", "--rank", "--html", "mixed.html").status, 0);
+  const page = await visit(pathToFileURL(join(folder, "mixed.html")).href);
+  assert.match(await text(page, "#left-out"), /left out: Tour\./);
+  assert.equal(await text(page, "#table-1 h2"), "Ranking: Black and White");
+  await page.click("#table-1 td a");
+  await shows(page, "details[open] summary", /mixed\/b/);
+  await finish(page);
+});

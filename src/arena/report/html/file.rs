@@ -39,8 +39,13 @@ pub(crate) const STYLE: &str = include_str!("../../../../viewer/report/report.cs
 const MOST_RUNS: usize = 20;
 const MOST_CASES: usize = 30_000;
 
-/// `path` is where the page will be written.
-pub(crate) fn page(contents: &Contents, damaged: &[Damaged], path: &Path) -> String {
+/// Shows `contents`, and only names the `others`. `path` is where the page will be written.
+pub(crate) fn page(
+    contents: &Contents,
+    others: &[Contents],
+    damaged: &[Damaged],
+    path: &Path,
+) -> String {
     let comparison = &contents.comparison;
     let largest = comparison.runs.iter().map(|run| run.cases.len()).max().unwrap_or(0);
     let detailed = (MOST_CASES / largest.max(1)).clamp(2, MOST_RUNS);
@@ -48,15 +53,21 @@ pub(crate) fn page(contents: &Contents, damaged: &[Damaged], path: &Path) -> Str
     let pairs = &comparison.pairs[..(detailed - 1).min(comparison.pairs.len())];
     let links = Links::from_file(path, runs.iter().map(|run| &*run.totals.name).collect());
     let title = printable(&comparison.subject.title);
+    let left_out: Vec<&str> = others.iter().map(|it| &*it.comparison.subject.title).collect();
     let body = html! {
         header.masthead { div.brand { (brand()) } div {} }
         main {
             h1 { (title) }
             (conclusions(contents, pairs.len()))
             (damaged_runs(damaged))
+            @if !left_out.is_empty() {
+                p #left-out .hint {
+                    "The runs of other problems are left out: " (printable(&left_out.join(", "))) "."
+                }
+            }
             (overview(contents, &links))
             @for (number, section) in (1..).zip(contents.topic_sections().into_iter().chain(tables::by_size(comparison))) {
-                (section_table(&section, &format!("table-{number}")))
+                (section_table(&section, &links, &format!("table-{number}")))
             }
             @for (number, pair) in (1..).zip(pairs) {
                 details.part id={ "pair-" (number) } open[number == 1] {
@@ -136,7 +147,7 @@ fn overview(contents: &Contents, links: &Links) -> Markup {
 }
 
 /// A table that the terminal shows too.
-fn section_table(section: &Section, id: &str) -> Markup {
+fn section_table(section: &Section, links: &Links, id: &str) -> Markup {
     let Some((heading, rows)) = section.rows.split_first() else { return html! {} };
     let mut table = TableOf::new("row", rows);
     for (column, name) in heading.iter().enumerate() {
@@ -147,11 +158,14 @@ fn section_table(section: &Section, id: &str) -> Markup {
         };
         table.column(if name.is_empty() { "place" } else { name }, kind, |row| {
             let first_figure = row[column].split([' ', '/']).next().unwrap_or_default();
-            Cell::text(&row[column]).valued(first_figure.parse().ok())
+            let link = links.run(&row[column]).filter(|_| name == "run");
+            Cell::text(&row[column]).valued(first_figure.parse().ok()).linked(link)
         });
     }
+    let is_ranking = heading[0].is_empty();
+    let title = format!("{}{}", if is_ranking { "Ranking: " } else { "" }, section.title);
     html! {
-        (table.markup(id, &section.title, true))
+        (table.markup(id, &title, true))
         @for note in &section.notes { p.hint { (note) } }
     }
 }

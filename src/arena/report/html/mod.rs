@@ -1,5 +1,6 @@
 //! The views of runs as HTML, which the app and the report's file share.
 
+mod digits;
 mod file;
 mod history;
 mod links;

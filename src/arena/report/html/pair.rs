@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use super::digits::{grouped, signed};
 use super::links::Links;
 use super::parts::{axes_across, case_cell, decimal_cell, figure, variable_cell};
 use super::table::{Cell, Kind, TableOf, Tone};
@@ -69,12 +70,10 @@ pub(crate) fn pair_figures(comparison: &Comparison, pair: &Pair) -> Markup {
             Some((low, high)) => format!("95% interval {} to {}", spell(low), spell(high)),
             None => "one input gives no interval".into(),
         };
-        figure(name, &spell(interval.mean), html! { (remark) }, None)
+        figure(name, &spell(interval.mean), html! { (grouped(&remark)) }, None)
     };
-    let percent = |ratio: f64| {
-        format!("{}{}", if ratio < 1.0 { '-' } else { '+' }, figures::percent_from_one(ratio))
-    };
-    let score_change = |change| figures::score_change(change, objective);
+    let percent = |ratio: f64| signed(ratio - 1.0, |_| figures::percent_from_one(ratio));
+    let score_change = |change| signed(change, |size| figures::score(Some(size), objective));
     let cost_name = comparison.subject.cost_name.as_deref().unwrap_or("cost");
     let failures = &pair.failures;
     let failed = |only: usize| only + failures.both;
@@ -85,7 +84,7 @@ pub(crate) fn pair_figures(comparison: &Comparison, pair: &Pair) -> Markup {
             @if objective != Objective::Exact {
                 (estimate("Change in mean score", pair.score_difference, &score_change))
             }
-            (estimate("Change in CPU time", pair.cpu_ms_difference, &|ms| format!("{ms:+.1} ms")))
+            (estimate("Change in CPU time", pair.cpu_ms_difference, &|ms| signed(ms, |size| format!("{size:.1} ms"))))
             (figure("Failures", &format!("{} → {}", failed(failures.only_baseline), failed(failures.only_run)), html! {
                 "on " (counted(pair.common, "common input"))
                 @if failures.differ() { ", " (figures::p_value(failures.p_value)) }
@@ -107,10 +106,8 @@ pub(crate) fn pair_table(comparison: &Comparison, pair: &Pair, links: &Links, id
             .linked(links.case(run, &case.record.case))
     };
     let change = |both: &Paired| Some(measure(&both.own)? - measure(&both.baseline)?);
-    let signed = |change: f64| {
-        let sign = if change > 0.0 { "+" } else { "" };
-        format!("{sign}{}", figures::measure(Some(change), objective))
-    };
+    let spell_change = |change| signed(change, |size| figures::measure(Some(size), objective));
+    let spell_percent = |percent| signed(percent, |size| format!("{size:.1}"));
     let result_kind = if is_exact { Kind::Category } else { Kind::Figure };
     let title = match comparison.subject.cost_name.as_deref() {
         Some(cost_name) => format!("Seed by seed, in {cost_name}"),
@@ -132,12 +129,12 @@ pub(crate) fn pair_table(comparison: &Comparison, pair: &Pair, links: &Links, id
         .column("baseline", result_kind, |both| result(pair.baseline, &both.baseline))
         .column("run", result_kind, |both| result(pair.run, &both.own))
         .column("change", Kind::Change, |both| {
-            Cell::figure(change(both), signed).toned(tone_of(both.outcome))
+            Cell::figure(change(both), spell_change).toned(tone_of(both.outcome))
         })
         .column("percent", Kind::Change, |both| {
             let before = measure(&both.baseline).filter(|&before| before != 0.0);
             let share = change(both).zip(before).map(|(change, before)| change / before.abs());
-            Cell::figure(share.map(|share| 100.0 * share), |percent| format!("{percent:+.1}"))
+            Cell::figure(share.map(|share| 100.0 * share), spell_percent)
         })
         .column("baseline ms", Kind::Figure, |both| {
             decimal_cell(Some(both.baseline.record.wall_ms), 1)

@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use super::digits::grouped;
 use super::table::{Cell, Tone};
 use crate::arena::Variable;
 use crate::arena::record::Objective;
@@ -28,7 +29,7 @@ pub(super) fn figure(name: &str, value: &str, remark: Markup, tone: Option<Tone>
     html! {
         div {
             dt { (printable(name)) }
-            dd class=[tone.map(Tone::class)] { (value) }
+            dd class=[tone.map(Tone::class)] { (grouped(value)) }
             dd.hint { (remark) }
         }
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use maud::{Markup, html};
 
+use super::digits::grouped;
 use super::links::Links;
 use super::parts::{
     axes_across, case_cell, decimal_cell, fact, figure, named, score_cell, variable_cell,
@@ -45,7 +46,7 @@ pub(crate) fn run_figures(comparison: &Comparison, run: &Summary, links: &Links)
                 }, None))
             }
             (figure("Slowest case", &format!("{:.0} ms", totals.max_wall_ms), html! {
-                "mean " (figures::figure(totals.mean_wall_ms, 0)) ", limit " (limits.time_ms) " ms"
+                (grouped(&format!("mean {}, limit {} ms", figures::figure(totals.mean_wall_ms, 0), limits.time_ms)))
             }, None))
             (figure("Peak memory", &format!("{} MB", figures::megabytes(totals.peak_bytes)), html! {
                 "limit " (limits.memory_bytes >> 20) " MB"
@@ -85,7 +86,7 @@ pub(crate) fn unfinished(run: &Summary, links: &Links) -> Markup {
         @if totals.missing_count() > 0 {
             div.banner.plain {
                 strong { (tried) " of " (counted(totals.planned, "case")) " done. " }
-                "The figures of " (printable(&totals.name)) " are of those alone."
+                "The figures of " b { (printable(&totals.name)) } " cover only those."
                 @if !links.is_file() { " This page follows the run." }
                 progress value=(tried) max=(totals.planned) aria-label="Cases done" {}
             }
@@ -179,7 +180,7 @@ pub(crate) fn case_facts(run: &Recorded, record: &Record) -> Markup {
     html! {
         dl.particulars {
             @if objective != Objective::Exact && record.verdict == Verdict::Accepted {
-                (fact("score", figures::score(Some(record.score), objective)))
+                (fact("score", grouped(&figures::score(Some(record.score), objective))))
             }
             @if let Some((cost, noun)) = record.cost.zip(manifest.problem.cost_noun.as_ref()) {
                 (fact(&format!("{noun}s"), cost.to_string()))

@@ -4,6 +4,7 @@
 use maud::{Markup, html};
 use serde::{Serialize, Serializer};
 
+use super::digits::grouped;
 use crate::render::json_script;
 use crate::text::{counted, printable};
 
@@ -154,9 +155,13 @@ impl<'a, Item> TableOf<'a, Item> {
 
     /// A column with nothing in it is left out. A name that is taken gets a `'`, since a user's
     /// variable may be called anything.
-    fn add_cells(&mut self, name: &str, kind: Kind, cells: Vec<Cell>) -> &mut Self {
+    fn add_cells(&mut self, name: &str, kind: Kind, mut cells: Vec<Cell>) -> &mut Self {
         if cells.iter().all(|cell| cell.text.is_empty()) {
             return self;
+        }
+        let is_figure = matches!(kind, Kind::Figure | Kind::Change);
+        if is_figure {
+            cells.iter_mut().for_each(|cell| cell.text = grouped(&cell.text));
         }
         let mut name = printable(name);
         while self.has(&name) {
@@ -164,7 +169,7 @@ impl<'a, Item> TableOf<'a, Item> {
         }
         self.table.columns.push(Column {
             name,
-            is_figure: matches!(kind, Kind::Figure | Kind::Change),
+            is_figure,
             is_change: kind == Kind::Change,
             is_axis: kind != Kind::Prose,
             is_labelled: kind == Kind::Category,
