@@ -181,7 +181,7 @@ class RosesView {
       grid.clipped(() => this.drawRoses(grid, palette));
       grid.clipped(() => this.drawRoutes(grid, facing, palette, lag), 5 * devicePixelRatio);
       const size = (box.width < 190 * devicePixelRatio ? 10 : 13) * devicePixelRatio;
-      const title = `Facing ${HEADING_NAMES[facing]}: ${count}${isWorst ? ", worst" : ""}`;
+      const title = `${box.width < 13 * size ? "" : "Facing "}${HEADING_NAMES[facing]}: ${count}${isWorst ? ", worst" : ""}`;
       grid.label([box.left + box.width / 2, box.top - 2.05 * size], title, isWorst ? palette.alert : palette.text, size);
     });
   }

@@ -120,7 +120,8 @@ export class Stage {
       const every = [1, 2, 5, 10, 20, 50, 100, 200].find((lines) => lines * grid.cell >= pitch) ?? 500;
       for (let number = 0; number < side; number += every) {
         const [x, y] = grid.centre(countsRowsUpward ? side - 1 - number : number, number);
-        if (x >= box.left && x <= box.left + box.width) grid.label([x, box.top - rim - 0.8 * size], `${number}`, palette.dim, size);
+        const lastX = this.canvas.width - 0.36 * size * `${number}`.length;
+        if (x >= box.left && x <= box.left + box.width) grid.label([Math.min(x, lastX), box.top - rim - 0.8 * size], `${number}`, palette.dim, size);
         if (y >= box.top && y <= box.top + box.height) grid.label([box.left - rim - 0.45 * size, y], `${number}`, palette.dim, size, "right");
       }
     }

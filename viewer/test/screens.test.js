@@ -83,6 +83,18 @@ test("on a short phone the board gives way, and nothing lies under the cards", a
   await finish(page);
 });
 
+test("no control covers another on a narrow phone, and a tablet gives its width to the board", async () => {
+  const input = generated("roses");
+  const page = await openReplay(["roses", input, file("answer", wrongAnswer("roses", input))], { screen: "phone" });
+  await page.setViewport({ ...SCREENS.phone, width: 320 });
+  const [tally, tabs] = [await boxOf(page, ".tally"), await boxOf(page, ".tabs")];
+  assert.ok(tally.right <= tabs.left && tabs.right <= 320, JSON.stringify([tally, tabs]));
+  await page.setViewport({ ...SCREENS.phone, width: 768, height: 1024 });
+  assert.ok((await boxOf(page, ".stage")).width > 700);
+  assert.ok((await boxOf(page, "[type=range]")).width > 300);
+  await finish(page);
+});
+
 test("fingers tap, swipe, pinch and pan", async () => {
   const page = await openReplay(["black-white", generated("black-white"), file("answer", "")], { screen: "phone" });
   const swipe = async (from, to) => {
