@@ -217,6 +217,9 @@ test("long scores are grouped, and a filter takes them with or without their com
   const page = await visit(`${rich.origin}/runs/one?filter=score=1234567890 score>1,000,000 34567`);
   assert.deepEqual(await column(page, "score"), ["1,234,567,890", "1,234,567,890"]);
   assert.match(await text(page, "#figures"), /Mean score\s+1,234,567,890\s/);
+  recordRun("rich/two", [5, 6], { problem }, { score: 1234567890.5 });
+  await page.goto(`${rich.origin}/?sort=score`);
+  assert.deepEqual(await column(page, "score"), ["1,234,567,890.0", "1,234,567,890.5"]);
   await finish(page);
   rich.stop();
 });

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::links::Links;
-use super::parts::{decimal_cell, figure, named, score_cell, which_is_better};
+use super::parts::{decimal_cell, figure, named, which_is_better};
 use super::table::{Cell, Kind, TableOf, Tone};
 use crate::arena::record::Objective;
 use crate::arena::report::archive::Damaged;
@@ -59,7 +59,12 @@ pub(super) fn runs_table(
         .column("note", Kind::Prose, |(_, run)| Cell::text(run.note.as_deref().unwrap_or_default()))
         .column("settings", Kind::Name, |(_, run)| Cell::text(run.settings_in_words()));
     if objective != Objective::Exact {
-        table.column("score", Kind::Figure, |(_, run)| score_cell(run.means.mean_score, objective));
+        // All have as many decimals, so that their digits line up.
+        let means = runs.iter().filter_map(|(_, run)| run.means.mean_score);
+        let decimals = means.map(|mean| figures::score_decimals(Some(mean), objective)).max();
+        table.column("score", Kind::Figure, |(_, run)| {
+            decimal_cell(run.means.mean_score, decimals.unwrap_or(0))
+        });
     }
     if has_relative_scores {
         table

@@ -27,7 +27,7 @@ pub(crate) fn run_figures(comparison: &Comparison, run: &Summary, links: &Links)
     let accepted = format!("{} of {}", totals.accepted, totals.recorded);
     let failures = match totals.failed() {
         0 => html! { "no failures" },
-        _ => named(&totals.failures_in_words(), links.failures(&totals.name)),
+        _ => named(&unbroken_counts(&totals.failures_in_words()), links.failures(&totals.name)),
     };
     let leaves_out_failures = objective == Objective::Min && totals.failed() > 0;
     let limits = run.run.manifest.limits;
@@ -53,6 +53,11 @@ pub(crate) fn run_figures(comparison: &Comparison, run: &Summary, links: &Links)
             }, None))
         }
     }
+}
+
+/// A list such as "1 wrong, 2 too slow", which then wraps only at its commas.
+fn unbroken_counts(list: &str) -> String {
+    list.replace(' ', "\u{a0}").replace(",\u{a0}", ", ")
 }
 
 pub(crate) fn run_facts(run: &Recorded) -> Markup {
