@@ -89,6 +89,23 @@ export function bitmapOf(side, colours, colourOf) {
   return canvas;
 }
 
+/** @type {WeakMap<HTMLCanvasElement, HTMLCanvasElement>} */
+const halves = new WeakMap();
+
+/**
+ * @param {HTMLCanvasElement} bitmap
+ * @returns {HTMLCanvasElement} with a pixel for every two by two
+ */
+function halved(bitmap) {
+  const known = halves.get(bitmap);
+  if (known) return known;
+  const side = bitmap.width / 2;
+  const half = Object.assign(document.createElement("canvas"), { width: Math.ceil(side), height: Math.ceil(side) });
+  half.getContext("2d")?.drawImage(bitmap, 0, 0, side, side);
+  halves.set(bitmap, half);
+  return half;
+}
+
 /** A square of cells, seen through a box on a canvas. Cell edges fall on whole pixels, so that they stay crisp. */
 export class Grid {
   /**
@@ -163,9 +180,10 @@ export class Grid {
   /** @param {HTMLCanvasElement} bitmap */
   paste(bitmap) {
     this.context.imageSmoothingEnabled = this.cell < 2;
-    // The quick way skips cells once several share a pixel, and so draws patterns that are not there.
-    this.context.imageSmoothingQuality = this.cell < 0.5 ? "medium" : "low";
-    this.context.drawImage(bitmap, this.whole.left, this.whole.top, this.whole.width, this.whole.height);
+    // Shrinking by more than half at once skips cells, and so draws patterns that are not there.
+    let [source, side] = [bitmap, bitmap.width];
+    while (side > 2 * this.whole.width) [source, side] = [halved(source), side / 2];
+    this.context.drawImage(source, 0, 0, side, side, this.whole.left, this.whole.top, this.whole.width, this.whole.height);
   }
 
   /**

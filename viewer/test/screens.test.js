@@ -52,6 +52,18 @@ for (const browser of BROWSERS) {
     });
   }
 
+  test(`${browser}: an even garden looks even, however many cells share a pixel`, async () => {
+    const cellAt = (row, column) => (row === 500 && column === 500 ? "P" : "R."[(row + column) % 2]);
+    const rows = Array.from({ length: 1001 }, (_, row) => Array.from({ length: 1001 }, (_, column) => cellAt(row, column)).join(""));
+    const page = await openReplay(["roses", file("chequered", `1001\n${rows.join("\n")}\n0\n`), "--time", "200ms"], { browser });
+    const greens = await page.$eval(".stage", (canvas) => {
+      const { data } = canvas.getContext("2d").getImageData(canvas.width / 2 - 80, canvas.height / 2 - 80, 40, 40);
+      return [...data.filter((_, index) => index % 4 === 1)];
+    });
+    assert.ok(Math.max(...greens) < 230 && Math.max(...greens) - Math.min(...greens) <= 4, `${[...new Set(greens)]}`);
+    await finish(page);
+  });
+
   test(`${browser}: a large board zooms about the pointer, and a drag then pans it`, async () => {
     const page = await openReplay(["black-white", generated("black-white", "--size", "200"), file("answer", "0 -1\n")], { browser });
     const place = await pointAt(page, 200, 90, 110);
