@@ -8,16 +8,11 @@ cd "$(dirname "$0")/.."
 settings=("$@")
 if ((${#settings[@]} == 0)); then
   settings=(
-    "repairs=0"
-    "swaps=0"
-    "insertion_pairing=0 deletion_pairing=0"
     "open_price=1.5 turn_price=2"
-    "open_pull=0 turn_pull=0"
-    "open_pull_heating=0 turn_pull_heating=0"
-    "open_price_heating=0 turn_price_heating=0"
-    "links_groups=0"
-    "hoped_join=2 feared_cut=0"
-    "first_rally=2"
+    "open_pull=0.001 turn_pull=0.001"
+    "pull_penalty=0"
+    "price_penalty=0"
+    "first_sync=2"
     "undone_share=0"
   )
 fi

@@ -135,6 +135,12 @@ impl Clock<'_> {
         self.stop.is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
+    /// A clock that ignores the stop flag for a moment more.
+    pub fn with_grace(&self, grace: Duration) -> Self {
+        let end = Instant::now() + grace;
+        Self { deadline: Some(self.deadline.map_or(end, |deadline| deadline.min(end))), stop: None }
+    }
+
     pub fn is_over(&self) -> bool {
         self.was_stopped() || self.deadline.is_some_and(|end| Instant::now() >= end)
     }

@@ -18,6 +18,7 @@ mod adversary;
 mod answer;
 #[cfg(feature = "cli")]
 mod best_known;
+mod bitboard;
 mod board;
 mod bound;
 #[cfg(feature = "cli")]
@@ -28,6 +29,7 @@ mod generator;
 mod java_random;
 mod judge;
 mod legend;
+mod portfolio;
 mod read;
 #[cfg(feature = "cli")]
 mod replay;
@@ -49,9 +51,6 @@ pub use game::Game;
 pub use generator::generate;
 pub use judge::{Loss, judge};
 pub use read::{read, read_answer};
-#[cfg(feature = "tuning")]
-#[doc(hidden)]
-pub use search::count_proposals;
 pub use shift::{Direction, Shift};
 pub use solver::{Solution, improve, solve, solve_with};
 

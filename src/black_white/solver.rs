@@ -1,20 +1,17 @@
-//! Spends a budget on a board: construct an answer, try to prove a short one, then anneal.
+//! The solver's entry points, and its answer.
 
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use super::answer::Answer;
 use super::bound::Bound;
-use super::finisher::finish;
 use super::judge::{Loss, judge, score};
-use super::search::{self, Budget, Progress};
-use super::{Board, Shift};
+use super::search::{Budget, Incumbent};
+use super::{Board, Shift, finisher, portfolio};
 use crate::Options;
 
 /// The contest's ten seconds, less room to start, read and write.
 const DEFAULT_TIME: Duration = Duration::from_millis(9_850);
-/// Below this bound a proof may be within reach, and a short run looks for the answer to prove.
-const SHORT_ANSWER: usize = 12;
-const SCOUTING_STEPS: u64 = 20_000;
 
 /// A winning answer. It displays in the contest's format: the count, then `row col` lines.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,20 +49,8 @@ impl Solution {
 
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_answer(f, self.side, &self.shifts)
+        Answer { side: self.side, shifts: &self.shifts }.fmt(f)
     }
-}
-
-pub(super) fn write_answer(
-    out: &mut impl fmt::Write,
-    side: usize,
-    shifts: &[Shift],
-) -> fmt::Result {
-    writeln!(out, "{}", shifts.len())?;
-    shifts
-        .iter()
-        .map(|shift| shift.entry(side))
-        .try_for_each(|(row, column)| writeln!(out, "{row} {column}"))
 }
 
 /// Finds a short answer. Every board gets a winning one, however little time there is.
@@ -117,42 +102,19 @@ fn solve_from(
     if clock.deadline.is_none() && options.iterations.is_none() {
         clock.deadline = Some(began + DEFAULT_TIME);
     }
-    let deadline = clock.deadline;
-    let share = |part: u32| deadline.map(|end| began + end.saturating_duration_since(began) / part);
-
     let bound = Bound::of(board);
-    let constructed = finish(board, Vec::new(), share(4));
-    let start = start.filter(|start| start.len() <= constructed.len());
+    let packed = finisher::pack(board);
+    let start = start.filter(|start| start.len() <= packed.len());
+    let side = board.side;
     let mut announce = |shifts: &[Shift], lower_bound: usize| {
-        on_better(&Solution { side: board.side, shifts: shifts.to_vec(), lower_bound });
+        on_better(&Solution { side, shifts: shifts.to_vec(), lower_bound });
     };
-    let mut progress =
-        Progress::new(board, start.map_or(constructed, <[Shift]>::to_vec), bound.shifts, options);
-    announce(progress.best(), bound.shifts);
-    let first_length = progress.best_length();
-    // Finishing and judging will take about as long again.
-    let reserve = began.elapsed() * 3 / 2;
-    clock.deadline = deadline.map(|end| end.checked_sub(reserve).unwrap_or(began));
-
-    let budget = Budget::new(clock, options.iterations);
-    let steps = budget.expected_steps();
-    if bound.shifts < SHORT_ANSWER {
-        search::anneal(
-            &mut progress,
-            &[],
-            Budget::new(clock, Some(SCOUTING_STEPS.min(steps / 100))),
-            1,
-        );
-        search::exhaust(&mut progress, &bound, budget);
-    }
-    let threads = options.threads.max(1);
-    if let Some(nearly) =
-        search::anneal(&mut progress, start.unwrap_or_default(), budget.rest(), threads)
-    {
-        progress.offer(finish(board, nearly, deadline));
-    }
-    if progress.best_length() < first_length {
-        announce(progress.best(), progress.lower_bound);
-    }
-    Solution { side: board.side, lower_bound: progress.lower_bound, shifts: progress.into_best() }
+    let first = start.map_or(packed, <[Shift]>::to_vec);
+    // The last step of the search, and judging its answer, will take about as long as this did.
+    let reserve = began.elapsed() * 2;
+    let mut incumbent = Incumbent::new(board, first, bound.shifts, options, &mut announce);
+    let budget = Budget::new(clock, options.iterations).less(reserve);
+    portfolio::spend(&mut incumbent, start.is_some(), &bound, budget);
+    options.report_tick(1.0);
+    Solution { side, shifts: incumbent.shifts().to_vec(), lower_bound: incumbent.lower_bound }
 }

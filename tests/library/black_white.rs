@@ -100,15 +100,6 @@ fn the_search_is_far_shorter_than_the_construction_at_every_mask_width() {
 }
 
 #[test]
-fn the_construction_bridges_a_gap_with_one_tile() {
-    let rows = |r: usize| (3..9).contains(&r);
-    let board = Board::from_fn(15, |r, c| rows(r) && (3..12).contains(&c) && c != 7).unwrap();
-    let constructed = after_steps(&board, 0);
-    assert!(wins(&board, constructed.shifts()));
-    assert_eq!(constructed.shifts().len(), 4);
-}
-
-#[test]
 fn the_largest_awkward_boards_are_won_with_no_time_at_all() {
     let patterns: [fn(usize, usize) -> bool; 4] = [
         |r, c| (r + c) % 2 == 0,

@@ -1,6 +1,7 @@
 //! The library against plain, slow oracles that share no code with it.
 
 mod black_white;
+mod black_white_quality;
 mod centipedes;
 mod game;
 mod oracle;

@@ -1,77 +1,74 @@
 //! One annealing chain: a list of shifts, and the loop that sweeps the cursor along it.
 
+use super::Budget;
 use super::checkpoint::Checkpoint;
-use super::energy::{Energy, Flips, SHIFT};
-use super::layout::{CellId, Layout, Move};
-use super::outcome::{Outcome, WHITE};
+use super::evaluation::Evaluation;
 use super::proposals::Editor;
-use super::standing::Standing;
 use super::survey::Survey;
 use super::timeline::Timeline;
 use super::tuning::Tuning;
-use super::{Budget, Progress};
+use crate::black_white::bitboard::layout::{CellId, Layout, Move};
+use crate::black_white::bitboard::outcome::{Outcome, WHITE};
 use crate::black_white::{Board, Shift};
 use crate::random::Rng;
 
 /// Cursor steps between looks at the clock.
-const STRIDE: u64 = 32;
+const STRIDE: u64 = 128;
+/// The steps that the way through the hand is taken to add, when lists are compared.
+const HAND_DETOUR: u8 = 2;
 
 #[derive(Clone)]
 pub(super) struct Draft {
     pub moves: Vec<Move>,
-    pub standing: Standing,
+    pub evaluation: Evaluation,
 }
 
-pub(super) struct Chain<const W: usize, I> {
+pub(super) struct Chain<'a, const W: usize, I: CellId> {
     pub editor: Editor<W, I>,
     /// The most promising list that a survey has seen.
     pub best_draft: Draft,
     /// Of the present list, as of the last survey.
-    pub standing: Standing,
+    pub evaluation: Evaluation,
     pub steps: u64,
+    board: &'a Board,
+    tuning: &'a Tuning,
+    survey: Survey<W>,
+    next_survey: u64,
     checkpoint: Checkpoint<W, I>,
     is_onward: bool,
+    /// How far back from the end this sweep goes.
+    depth: usize,
 }
 
-impl<const W: usize, I: CellId> Chain<W, I> {
-    pub fn new(progress: &Progress, tuning: &Tuning, rng: Rng) -> Self {
-        let board = progress.board;
-        let editor = Editor {
-            timeline: Timeline::new(board),
-            outcome: Outcome::new(board),
-            energy: Energy::new(board.side, tuning),
-            survey: Survey::new(board.side),
-            tuning: tuning.clone(),
-            rng,
-            temperature: 0,
-            repairable: 0,
-            thresholds: Editor::<W, I>::thresholds(),
-            shortest: progress.best_length(),
-            win: None,
-            damage: Flips::new(),
-            proposals: 0,
-        };
-        let best_draft = Draft { moves: Vec::new(), standing: Standing::UNKNOWN };
+impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
+    pub fn new(board: &'a Board, shortest: usize, tuning: &'a Tuning, rng: Rng) -> Self {
+        let editor = Editor::new(board, shortest, tuning, rng);
         Self {
+            checkpoint: Checkpoint::new(&editor),
             editor,
-            best_draft,
-            standing: Standing::UNKNOWN,
+            best_draft: Draft { moves: Vec::new(), evaluation: Evaluation::UNKNOWN },
+            evaluation: Evaluation::UNKNOWN,
             steps: 0,
-            checkpoint: Checkpoint::new(),
+            board,
+            tuning,
+            survey: Survey::new(board.side),
+            next_survey: 0,
             is_onward: true,
+            depth: 0,
         }
     }
 
     /// Replaces the list by `moves`, or by as much of it as there is time for.
-    pub fn load(&mut self, board: &Board, moves: &[Move], budget: &Budget) {
-        let mut timeline = Timeline::new(board);
-        for &shift in moves.iter().take_while(|_| !budget.is_spent()) {
-            timeline.shift_board(shift);
-            timeline.past.push(shift);
+    pub fn load(&mut self, moves: &[Move], budget: &Budget) {
+        let mut timeline = Timeline::new(self.board);
+        for batch in moves.chunks(STRIDE as usize).take_while(|_| !budget.is_spent()) {
+            batch.iter().for_each(|&shift| timeline.shift_board(shift));
+            timeline.past.extend(batch);
         }
         let shifts: Vec<Shift> = timeline.moves().map(Shift::from).collect();
-        let (last, holds_white) = board.after(&shifts);
+        let (last, holds_white) = self.board.after(&shifts);
         self.checkpoint.forget();
+        self.next_survey = self.steps;
         self.editor.timeline = timeline;
         self.editor.outcome = Outcome::new(&last);
         if holds_white {
@@ -79,86 +76,139 @@ impl<const W: usize, I: CellId> Chain<W, I> {
         }
     }
 
-    /// Anneals until `until` of the budget is used, or the answer is optimal.
-    pub fn run(&mut self, progress: &Progress, budget: &Budget, until: f64) {
-        let interval =
-            (self.editor.tuning.survey_interval * progress.board.side.max(10) as f64) as u64;
-        let mut flips = [Flips::new(), Flips::new()];
-        let mut next_survey = self.steps;
-        while self.editor.shortest > progress.lower_bound {
-            let used = budget.used(self.steps);
-            if used >= until {
-                break;
-            }
-            if self.steps >= next_survey {
-                next_survey += interval;
-                self.survey(used);
-                progress.report(self.editor.shortest);
-                debug_assert!(self.agrees_with_replay(progress.board));
-            }
-            for _ in 0..STRIDE {
-                self.is_onward ^= !self.editor.timeline.step(self.is_onward);
-                self.editor.propose(&mut flips);
-            }
-            self.steps += STRIDE;
-        }
-    }
-
-    /// Surveys work on whole rows, and gain from vector and bit instructions. Proposals do not.
-    fn survey(&mut self, used: f64) {
+    /// Anneals until `until` of the budget is used, or an answer meets the lower bound.
+    pub fn run(&mut self, budget: &Budget, until: f64, lower_bound: usize) {
         #[cfg(target_arch = "x86_64")]
         if has_modern_instructions() {
             // SAFETY: the processor has just been seen to have every feature that it is built with.
             #[allow(unsafe_code)]
-            return unsafe { self.survey_with_modern_instructions(used) };
+            return unsafe { self.run_with_modern_instructions(budget, until, lower_bound) };
         }
-        self.survey_portably(used);
+        self.run_portably(budget, until, lower_bound);
     }
 
-    /// The same code, compiled again: all of its hot paths are inlined here.
+    /// The same code, compiled again: its hot paths are inlined here.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    fn survey_with_modern_instructions(&mut self, used: f64) {
-        self.survey_portably(used);
+    fn run_with_modern_instructions(&mut self, budget: &Budget, until: f64, lower_bound: usize) {
+        self.run_portably(budget, until, lower_bound);
+    }
+
+    #[inline(always)]
+    fn run_portably(&mut self, budget: &Budget, until: f64, lower_bound: usize) {
+        let interval = (self.tuning.survey_interval * self.board.side.max(10) as f64) as u64;
+        while self.editor.shortest > lower_bound {
+            let used = budget.used(self.steps);
+            if used >= until {
+                break;
+            }
+            if self.steps >= self.next_survey {
+                self.next_survey = self.steps + interval;
+                self.survey(used);
+                debug_assert!(self.agrees_with_replay());
+            }
+            self.choose_targets();
+            let stride = STRIDE.min(self.next_survey - self.steps);
+            for _ in 0..stride {
+                self.step();
+                self.editor.propose();
+            }
+            self.steps += stride;
+        }
+    }
+
+    /// Moves the cursor. In a long list it mostly keeps to the end: what comes after an early
+    /// shift scatters its effect, and hardly any edit is accepted there.
+    #[inline(always)]
+    fn step(&mut self) {
+        let Editor { timeline, targets, rng, .. } = &mut self.editor;
+        let may_go = self.is_onward || timeline.future.len() < self.depth;
+        if may_go && let Some(shift) = timeline.step(self.is_onward) {
+            return targets.follow(shift, timeline.side);
+        }
+        self.is_onward ^= true;
+        self.depth = (self.tuning.least_depth * timeline.side as f64 / rng.unit()) as usize;
+    }
+
+    /// Samples the strays and the cells beside them, and follows those back to the cursor.
+    #[inline(always)]
+    fn choose_targets(&mut self) {
+        let Editor { timeline, targets, rng, new_strays, outcome, bridges, .. } = &mut self.editor;
+        let strays = &mut self.survey.strays;
+        strays.append(new_strays);
+        if bridges.is_none() {
+            strays.retain(|&cell| outcome.state(cell as usize) & WHITE != 0);
+        }
+        targets.renew::<W>(|| {
+            if strays.is_empty() {
+                return Layout::<W>::HAND;
+            }
+            let stray = rng.pick(strays) as usize;
+            let beside = stray.wrapping_add_signed(rng.pick(&Layout::<W>::AROUND));
+            let is_direct = rng.chance(self.tuning.direct_aim);
+            if is_direct | !Layout::<W>::is_on_board(beside, timeline.side) {
+                stray
+            } else {
+                beside
+            }
+        });
+        for shift in &timeline.future {
+            targets.follow(shift.inverse(), timeline.side);
+        }
     }
 
     #[inline(always)]
     fn look(&mut self) {
-        let Editor { outcome, survey, tuning, .. } = &mut self.editor;
-        survey.renew(outcome, tuning.links_groups > 0.0);
-        self.standing = Standing::of(&self.editor);
+        let Editor { timeline, outcome, energy, bridges, rng, .. } = &mut self.editor;
+        let groups = f64::from(outcome.groups - 1);
+        let gaps = if let Some(bridges) = bridges {
+            bridges.renew(outcome, rng);
+            self.survey.renew_with_bridges(outcome, bridges);
+            (bridges.cells.len() as f64 - groups).max(0.0)
+        } else {
+            self.survey.renew(outcome);
+            let distance =
+                |&stray: &u32| energy.distance(&self.survey, stray as usize, HAND_DETOUR);
+            self.survey
+                .strays
+                .iter()
+                .map(|stray| f64::from(distance(stray).saturating_sub(2)))
+                .sum()
+        };
+        self.evaluation = Evaluation { length: timeline.len() as f64, groups, gaps };
     }
 
     #[inline(always)]
-    fn survey_portably(&mut self, used: f64) {
-        self.look();
-        if self.checkpoint.keep_or_restore(&mut self.editor, self.standing, used) {
+    fn survey(&mut self, used: f64) {
+        let tuning = self.tuning;
+        for is_restored in [false, true] {
             self.look();
+            if is_restored
+                || !self.checkpoint.keep_or_restore(&mut self.editor, self.evaluation, tuning, used)
+            {
+                break;
+            }
         }
-        let Editor {
-            timeline,
-            outcome,
-            energy,
-            survey,
-            tuning,
-            shortest,
-            temperature,
-            repairable,
-            ..
-        } = &mut self.editor;
-        if self.standing.promise(tuning, used) < self.best_draft.standing.promise(tuning, used) {
-            self.best_draft = Draft { moves: timeline.moves().collect(), standing: self.standing };
+        let Editor { timeline, outcome, energy, bridges, shortest, .. } = &mut self.editor;
+        if self.evaluation.estimate(tuning, used)
+            < self.best_draft.evaluation.estimate(tuning, used)
+        {
+            self.best_draft =
+                Draft { moves: timeline.moves().collect(), evaluation: self.evaluation };
         }
-
         let is_urgent = !outcome.is_won() && *shortest > timeline.len() + outcome.groups as usize;
         let phase = tuning.phase(used, is_urgent);
-        energy.renew(survey, &phase, tuning);
-        *temperature = (phase.temperature * f64::from(SHIFT << 8)) as i32;
-        *repairable = (phase.price * tuning.repairable * f64::from(SHIFT)) as i32;
+        energy.renew(&self.survey, &phase, tuning);
+        if let Some(bridges) = bridges {
+            energy.reward_bridges(bridges);
+        }
+        energy.renew_guesses(outcome);
+        self.editor.set_temperature(phase.temperature);
     }
 
     /// Whether the incremental state is what a plain replay and recount give.
-    fn agrees_with_replay(&self, board: &Board) -> bool {
+    fn agrees_with_replay(&self) -> bool {
+        let board = self.board;
         let Editor { timeline, outcome, .. } = &self.editor;
         let (last, holds_white) =
             board.after(&timeline.moves().map(Shift::from).collect::<Vec<_>>());
@@ -175,6 +225,5 @@ impl<const W: usize, I: CellId> Chain<W, I> {
 #[cfg(target_arch = "x86_64")]
 fn has_modern_instructions() -> bool {
     use std::arch::is_x86_feature_detected as has;
-    let is_refused = cfg!(feature = "tuning") && std::env::var_os("GRIDWRIGHT_PORTABLE").is_some();
-    !is_refused && has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt")
+    has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt")
 }

@@ -4,49 +4,67 @@
 //! The next survey shows the ruin, and going back costs less than mending it. The tolerance adapts
 //! so that a fixed share of stretches is taken back; a fixed one would stall some boards.
 
-use super::layout::CellId;
-use super::outcome::Outcome;
+use super::evaluation::Evaluation;
 use super::proposals::Editor;
-use super::standing::Standing;
 use super::timeline::Timeline;
+use super::tuning::Tuning;
+use crate::black_white::bitboard::layout::CellId;
+use crate::black_white::bitboard::outcome::Outcome;
 
 const FIRST_TOLERANCE: f64 = 4.0;
 const LEAST_TOLERANCE: f64 = 0.04;
 /// How fast the tolerance follows.
 const ADAPTATION: f64 = 0.05;
 
-pub(super) struct Checkpoint<const W: usize, I> {
-    kept: Option<(Timeline<W, I>, Outcome<W>, Standing)>,
-    /// The rise in disorder that is let stand.
+pub(super) struct Checkpoint<const W: usize, I: CellId> {
+    timeline: Timeline<W, I>,
+    outcome: Outcome<W>,
+    evaluation: Evaluation,
+    /// The rise in the estimate that is let stand.
     tolerance: f64,
+    /// How many stretches in a row were taken back. A long series hastens the tolerance.
+    setbacks: i32,
 }
 
 impl<const W: usize, I: CellId> Checkpoint<W, I> {
-    pub fn new() -> Self {
-        Self { kept: None, tolerance: FIRST_TOLERANCE }
+    pub fn new(editor: &Editor<W, I>) -> Self {
+        Self {
+            timeline: editor.timeline.clone(),
+            outcome: editor.outcome.clone(),
+            evaluation: Evaluation::UNKNOWN,
+            tolerance: FIRST_TOLERANCE,
+            setbacks: 0,
+        }
     }
 
     pub fn forget(&mut self) {
-        self.kept = None;
+        self.evaluation = Evaluation::UNKNOWN;
     }
 
     /// Keeps the editor's list, or returns the editor to the one kept before. True if it went back.
-    pub fn keep_or_restore(&mut self, editor: &mut Editor<W, I>, now: Standing, used: f64) -> bool {
-        let disorder = |standing: Standing| standing.disorder(&editor.tuning, used);
-        let share = editor.tuning.undone_share;
-        match &self.kept {
-            Some((timeline, outcome, then))
-                if share > 0.0 && disorder(now) > disorder(*then) + self.tolerance =>
-            {
-                self.tolerance *= 1.0 + ADAPTATION * (1.0 - share);
-                (editor.timeline, editor.outcome) = (timeline.clone(), outcome.clone());
-                true
-            }
-            _ => {
-                self.tolerance = LEAST_TOLERANCE.max(self.tolerance * (1.0 - ADAPTATION * share));
-                self.kept = Some((editor.timeline.clone(), editor.outcome.clone(), now));
-                false
-            }
+    pub fn keep_or_restore(
+        &mut self,
+        editor: &mut Editor<W, I>,
+        now: Evaluation,
+        tuning: &Tuning,
+        used: f64,
+    ) -> bool {
+        let share = tuning.undone_share;
+        let rise =
+            now.lenient_estimate(tuning, used) - self.evaluation.lenient_estimate(tuning, used);
+        let goes_back = share > 0.0 && rise > self.tolerance;
+        if goes_back {
+            self.setbacks += 1;
+            self.tolerance *= (1.0 + ADAPTATION * (1.0 - share)).powi(1.max(self.setbacks - 2));
+            editor.timeline.copy_from(&self.timeline);
+            editor.outcome.copy_from(&self.outcome);
+        } else {
+            self.tolerance = LEAST_TOLERANCE.max(self.tolerance * (1.0 - ADAPTATION * share));
+            self.timeline.copy_from(&editor.timeline);
+            self.outcome.copy_from(&editor.outcome);
+            self.evaluation = now;
+            self.setbacks = 0;
         }
+        goes_back
     }
 }

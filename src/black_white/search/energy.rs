@@ -1,195 +1,155 @@
 //! What flipping final cells costs: a price for each group, and a pull on tiles far from the body.
 //!
-//! Both rise where strays linger, and cool off slowly. A stray that no cheap shift reaches thus
-//! becomes worth a dear one, while the list is still fluid enough to make room for it.
+//! As in guided local search, both take a penalty where strays linger, which decays. A stray that
+//! no cheap shift reaches thus becomes worth a dear one, while the list can still make room for it.
 
-use super::layout::Layout;
-use super::outcome::{Outcome, WHITE, sides};
+use super::bridges::Bridges;
 use super::survey::Survey;
 use super::tuning::{Phase, Tuning};
+use crate::black_white::bitboard::cells::Cells;
+use crate::black_white::bitboard::layout::Layout;
+use crate::black_white::bitboard::outcome::{Outcome, WHITE};
 
-/// The energy of one shift.
-pub(super) const SHIFT: i32 = 128;
-/// Heat is kept this many bits finer than energy, so that it can decay in small steps.
-const HEAT_BITS: u32 = 3;
-const MOST_HEAT: f64 = 24_000.0;
+/// A shift in the unit of penalties, which is finer than energy so that they decay in small steps.
+const PENALTY_SHIFT: i32 = 1024;
+const MOST_PENALTY: f64 = 24_000.0;
 
-/// Final cells to flip. There is room for two whole lines of the largest board.
-pub(super) struct Flips {
-    cells: Box<[u32; Self::ROOM]>,
-    count: usize,
-}
+/// In sixteenths: the groups that a guess expects for each extra side of a cell that turns white,
+/// and of one that turns black. It hopes for joins, and allows for loops that prevent cuts.
+const HOPED_JOIN: i16 = 24;
+const FEARED_CUT: i16 = 13;
 
-impl Flips {
-    const ROOM: usize = 2048;
-
-    pub fn new() -> Self {
-        Self { cells: Box::new([0; Self::ROOM]), count: 0 }
-    }
-
-    #[inline(always)]
-    pub fn clear(&mut self) {
-        self.count = 0;
-    }
-
-    /// Adds a cell if `wanted`, without a branch.
-    #[inline(always)]
-    pub fn push_if(&mut self, wanted: bool, cell: usize) {
-        self.cells[self.count % Self::ROOM] = cell as u32;
-        self.count += usize::from(wanted);
-    }
-
-    #[inline(always)]
-    pub fn cells(&self) -> &[u32] {
-        &self.cells[..self.count]
+/// In sixteenths, the likely change in groups if a cell flips. It is plain arithmetic, so that a
+/// loop over the board is vectorised.
+#[inline(always)]
+const fn likely_groups(state: u16) -> i16 {
+    let joined = state & state >> 4 & 15;
+    let firsts = state & 15 & !(joined << 1 | joined >> 3);
+    let pairs = firsts - (firsts >> 1 & 5);
+    let sides = ((pairs & 3) + (pairs >> 2)) as i16;
+    let extra_sides = if sides > 1 { sides - 1 } else { 0 };
+    let alone = if state & 15 == 0 { 16 } else { 0 };
+    if state & WHITE == 0 {
+        alone - extra_sides * HOPED_JOIN
+    } else {
+        extra_sides * FEARED_CUT - alone
     }
 }
 
-/// Flips that have been made on the final board, and can still be taken back.
-#[derive(Clone, Copy)]
-pub(super) struct Trial {
-    pub cost: i32,
-    pub groups_before: i32,
+static LIKELY_GROUPS: [i16; 512] = {
+    let mut table = [0; 512];
+    let mut state = 0;
+    while state < 512 {
+        table[state] = likely_groups(state as u16);
+        state += 1;
+    }
+    table
+};
+
+#[inline(always)]
+fn guess<const W: usize>(state: u16, groups: i16, price: i16, pull: i16) -> i16 {
+    let spare_bits = Energy::<W>::SHIFT.ilog2() - 5;
+    let of_groups = (groups * (price >> spare_bits).min(400)) >> (4 - spare_bits);
+    of_groups.saturating_add(if state & WHITE == 0 { pull } else { -pull })
 }
 
 pub(super) struct Energy<const W: usize> {
     /// By cell: what a white tile costs there, and what a group costs that forms or ends there.
-    pulls: Vec<i16>,
-    prices: Vec<i16>,
-    pull_heat: Vec<u16>,
-    price_heat: Vec<u16>,
+    pulls: Cells<i16, W>,
+    pub prices: Cells<i16, W>,
+    pull_penalties: Cells<u16, W>,
+    price_penalties: Cells<u16, W>,
     /// By cell, the shifts that take a tile from there into the hand.
-    ways_out: Vec<u8>,
-    /// By state, in sixteenths: the likely change in groups if the cell flips.
-    likely_groups: [i8; 512],
-    whitened: Flips,
-    blackened: Flips,
+    ways_out: Cells<u8, W>,
+    /// What a cell of bridge costs, as a share of the price of a group.
+    pub bridge_share: f32,
+    /// By cell: what flipping it is likely to cost, by its ring alone. Sums of these turn away
+    /// most proposals before anything is written.
+    pub guesses: Cells<i16, W>,
 }
 
 impl<const W: usize> Energy<W> {
+    /// The energy of one shift. On large boards it is less, so that the longest pull fits 16 bits.
+    pub const SHIFT: i32 = if W <= 2 { 128 } else { 32 };
+
+    const PENALTY_BITS: u32 = (PENALTY_SHIFT / Self::SHIFT).ilog2();
+
     pub fn new(side: usize, tuning: &Tuning) -> Self {
-        let cells = Layout::<W>::cells(side);
-        let mut ways_out = vec![0; cells];
+        let mut ways_out = Cells::new(side);
         for (row, column) in (0..side * side).map(|index| (index / side, index % side)) {
             let steps = row.min(column).min(side - 1 - row.max(column)) + 1;
             ways_out[Layout::<W>::cell(row, column)] = steps.min(255) as u8;
         }
-        let likely_groups = std::array::from_fn(|state| {
-            let extra_sides = f64::from(sides(state as u16) - 1);
-            let change = match (state as u16 & WHITE != 0, extra_sides < 0.0) {
-                (false, true) => 1.0,
-                (true, true) => -1.0,
-                (false, false) => -extra_sides * tuning.hoped_join,
-                (true, false) => extra_sides * tuning.feared_cut,
-            };
-            (16.0 * change) as i8
-        });
         Self {
-            pulls: vec![0; cells],
-            prices: vec![0; cells],
-            pull_heat: vec![0; cells],
-            price_heat: vec![0; cells],
+            pulls: Cells::new(side),
+            prices: Cells::new(side),
+            pull_penalties: Cells::new(side),
+            price_penalties: Cells::new(side),
             ways_out,
-            likely_groups,
-            whitened: Flips::new(),
-            blackened: Flips::new(),
+            bridge_share: tuning.bridge_share as f32,
+            guesses: Cells::new(side),
         }
     }
 
-    /// A guess at the cost of flipping one cell, from its ring alone. Sums of guesses turn away
-    /// most proposals before anything is written.
+    /// Guesses anew for the whole board.
     #[inline(always)]
-    pub fn guess(&self, outcome: &Outcome<W>, cell: usize) -> i32 {
-        let state = outcome.state(cell);
-        let groups = i32::from(self.likely_groups[usize::from(state) % 512]);
-        ((groups * i32::from(self.prices[cell])) >> 4) + self.signed_pull(state, cell)
+    pub fn renew_guesses(&mut self, outcome: &Outcome<W>) {
+        let inputs = outcome.states().iter().zip(&*self.prices).zip(&*self.pulls);
+        for (own, ((&state, &price), &pull)) in self.guesses.iter_mut().zip(inputs) {
+            *own = guess::<W>(state, likely_groups(state), price, pull);
+        }
+    }
+
+    /// Guesses anew for a cell that has flipped, and for its ring.
+    #[inline(always)]
+    pub fn renew_guesses_around(&mut self, outcome: &Outcome<W>, cell: usize) {
+        for row in [cell - Layout::<W>::STRIDE, cell, cell + Layout::<W>::STRIDE] {
+            for near in [row - 1, row, row + 1] {
+                let state = outcome.state(near);
+                let groups = LIKELY_GROUPS[usize::from(state) % 512];
+                self.guesses[near] = guess::<W>(state, groups, self.prices[near], self.pulls[near]);
+            }
+        }
     }
 
     #[inline(always)]
-    fn signed_pull(&self, state: u16, cell: usize) -> i32 {
+    pub fn signed_pull(&self, state: u16, cell: usize) -> i32 {
         i32::from(self.pulls[cell]) * (1 - i32::from(state & WHITE) / 128)
     }
 
-    /// Makes the flips if their exact cost is within `limit`. Cells turn white first, so that a
-    /// link that merely moves is never seen broken.
-    pub fn attempt(
-        &mut self,
-        outcome: &mut Outcome<W>,
-        flips: &Flips,
-        limit: i32,
-    ) -> Option<Trial> {
-        // `hope` is what removing lone tiles may yet save.
-        let (mut cost, mut hope, mut groups) = (0, 0, outcome.groups);
-        self.whitened.clear();
-        self.blackened.clear();
-        for cell in flips.cells().iter().map(|&cell| cell as usize) {
-            let state = outcome.state(cell);
-            self.whitened.push_if(state & WHITE == 0, cell);
-            self.blackened.push_if(state & WHITE != 0, cell);
-            cost += self.signed_pull(state, cell);
-            hope += i32::from(state & (WHITE | 15) == WHITE) * i32::from(self.prices[cell]);
-        }
-        for cell in self.whitened.cells().iter().map(|&cell| cell as usize) {
-            outcome.flip(cell);
-            if groups == 1 && outcome.state(cell) & 15 != 0 {
-                continue;
-            }
-            let around = outcome.groups_around(cell);
-            groups += 1 - around;
-            cost += (1 - around) * i32::from(self.prices[cell]);
-        }
-        let mut done = 0;
-        for cell in self.blackened.cells().iter().map(|&cell| cell as usize) {
-            if cost - hope > limit {
-                break;
-            }
-            let (around, price) = (outcome.groups_around(cell), i32::from(self.prices[cell]));
-            outcome.flip(cell);
-            groups += around - 1;
-            cost += (around - 1) * price;
-            hope = (hope - i32::from(around == 0) * price).max(0);
-            done += 1;
-        }
-        if done == self.blackened.count && cost <= limit {
-            return Some(Trial {
-                cost,
-                groups_before: std::mem::replace(&mut outcome.groups, groups),
-            });
-        }
-        self.whitened.cells().iter().for_each(|&cell| outcome.flip(cell as usize));
-        self.blackened.cells()[..done].iter().for_each(|&cell| outcome.flip(cell as usize));
-        None
-    }
-
-    /// The steps from a cell to the body: straight there, or out through the hand for a `toll`.
+    /// The steps from a cell to the body: straight there, or out through the hand by a `detour`.
     #[inline(always)]
-    pub fn distance(&self, survey: &Survey<W>, cell: usize, toll: u8) -> u8 {
+    pub fn distance(&self, survey: &Survey<W>, cell: usize, detour: u8) -> u8 {
         survey.distances[cell]
-            .min(self.ways_out[cell].saturating_add(survey.edge_distance).saturating_add(toll))
+            .min(self.ways_out[cell].saturating_add(survey.edge_distance).saturating_add(detour))
     }
 
-    /// Heats the cells of the strays, and sets every pull and price anew.
+    /// Penalises the cells of the strays, and sets every pull and price anew.
     #[inline(always)]
     pub fn renew(&mut self, survey: &Survey<W>, phase: &Phase, tuning: &Tuning) {
-        let heat = |shifts: f64| (shifts * f64::from(SHIFT << HEAT_BITS)).min(MOST_HEAT) as u16;
-        let (pull_gain, price_gain, most_price) =
-            (heat(phase.pull_heating), heat(phase.price_heating), heat(tuning.most_price_heat));
+        let penalty = |shifts: f64| (shifts * f64::from(PENALTY_SHIFT)).min(MOST_PENALTY) as u16;
+        let (pull_gain, price_gain, most_price) = (
+            penalty(phase.pull_penalty),
+            penalty(phase.price_penalty),
+            penalty(tuning.most_price_penalty),
+        );
         for stray in survey.strays.iter().map(|&cell| cell as usize) {
-            self.pull_heat[stray] = (self.pull_heat[stray] + pull_gain).min(MOST_HEAT as u16);
+            self.pull_penalties[stray] =
+                (self.pull_penalties[stray] + pull_gain).min(MOST_PENALTY as u16);
             for row in [stray - Layout::<W>::STRIDE, stray, stray + Layout::<W>::STRIDE] {
-                self.price_heat[row - 1..=row + 1]
+                (*self.price_penalties)[row - 1..=row + 1]
                     .iter_mut()
-                    .for_each(|heat| *heat = (*heat + price_gain).min(most_price));
+                    .for_each(|penalty| *penalty = (*penalty + price_gain).min(most_price));
             }
         }
-        let cooled = |heat: u16, kept: u16| ((u32::from(heat) * u32::from(kept)) >> 16) as u16;
-        let kept = |cooling: f64| ((1.0 - cooling) * 65536.0) as u16;
-        let energy = |shifts: f64| (shifts * f64::from(SHIFT)) as i16;
+        let kept = ((1.0 - tuning.decay) * 65536.0) as u16;
+        let decayed = |penalty: u16| ((u32::from(penalty) * u32::from(kept)) >> 16) as u16;
+        let energy = |shifts: f64| (shifts * f64::from(Self::SHIFT)) as i16;
 
-        let (price, price_kept) = (energy(phase.price), kept(tuning.price_cooling));
-        for (own, heat) in self.prices.iter_mut().zip(&mut self.price_heat) {
-            *heat = cooled(*heat, price_kept);
-            *own = price + (*heat >> HEAT_BITS) as i16;
+        let price = energy(phase.price);
+        for (own, penalty) in self.prices.iter_mut().zip(&mut *self.price_penalties) {
+            *penalty = decayed(*penalty);
+            *own = price + (*penalty >> Self::PENALTY_BITS) as i16;
         }
 
         // The group's price covers a gap of one cell; the pull is for the cells beyond that.
@@ -200,19 +160,30 @@ impl<const W: usize> Energy<W> {
             let gap = i16::from(distance.saturating_sub(2)).min(longest);
             gap.min(knee) * near + (gap - knee).max(0) * far
         };
-        let (detour, pull_kept) =
-            (survey.edge_distance.saturating_add(phase.toll as u8), kept(tuning.pull_cooling));
-        let inputs = survey.distances.iter().zip(&self.ways_out);
-        for ((own, heat), (&straight, &way_out)) in
-            self.pulls.iter_mut().zip(&mut self.pull_heat).zip(inputs)
+        let detour = survey.edge_distance.saturating_add(phase.detour as u8);
+        let inputs = survey.distances.iter().zip(&*self.ways_out);
+        for ((own, penalty), (&straight, &way_out)) in
+            self.pulls.iter_mut().zip(&mut *self.pull_penalties).zip(inputs)
         {
             let distance = straight.min(way_out.saturating_add(detour));
-            *heat = cooled(*heat, pull_kept);
-            *own = pull(distance) + if distance > 2 { (*heat >> HEAT_BITS) as i16 } else { 0 };
+            *penalty = decayed(*penalty);
+            *own = pull(distance)
+                + if distance > 2 { (*penalty >> Self::PENALTY_BITS) as i16 } else { 0 };
         }
         let hand = Layout::<W>::HAND;
         self.pulls[hand] = pull(survey.edge_distance)
             + energy(tuning.hand_pull)
-            + (self.pull_heat[hand] >> HEAT_BITS) as i16;
+            + (self.pull_penalties[hand] >> Self::PENALTY_BITS) as i16;
+    }
+
+    /// After `renew`: a tile on a bridge earns what a cut in one costs.
+    pub fn reward_bridges(&mut self, bridges: &Bridges<W>) {
+        for cell in bridges.cells.iter().map(|&cell| cell as usize) {
+            self.reward_bridge(cell);
+        }
+    }
+
+    pub fn reward_bridge(&mut self, cell: usize) {
+        self.pulls[cell] = (f32::from(-self.prices[cell]) * self.bridge_share) as i16;
     }
 }

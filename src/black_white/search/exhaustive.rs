@@ -1,10 +1,10 @@
 //! Iterative deepening over every list of shifts. Each depth that fails raises the lower bound.
 
-use super::layout::{CellId, Move};
-use super::outcome::Outcome;
 use super::timeline::{Change, Timeline};
-use super::{Budget, Progress};
+use super::{Budget, Incumbent};
 use crate::black_white::Shift;
+use crate::black_white::bitboard::layout::{CellId, Move};
+use crate::black_white::bitboard::outcome::Outcome;
 use crate::black_white::bound::Bound;
 
 /// The flips allowed per annealing step of the budget: to finish a proof, and just to raise the bound.
@@ -14,13 +14,13 @@ const FLIPS_FOR_BOUND: f64 = 0.1;
 const MOST_FLIPS_FOR_BOUND: f64 = 1e7;
 
 pub(super) fn exhaust<const W: usize, I: CellId>(
-    progress: &mut Progress,
+    incumbent: &mut Incumbent,
     bound: &Bound,
     budget: Budget,
 ) {
     let mut search = Search::<W, I> {
-        timeline: Timeline::new(progress.board),
-        outcome: Outcome::new(progress.board),
+        timeline: Timeline::new(incumbent.board),
+        outcome: Outcome::new(incumbent.board),
         bound,
         touches: vec![0; bound.picked],
         untouched: bound.picked,
@@ -31,9 +31,9 @@ pub(super) fn exhaust<const W: usize, I: CellId>(
     let steps = budget.expected_steps() as f64;
     // The cost of the last depth and its growth foretell the cost of the next.
     let (mut cost, mut growth) = (1.0, 1.0_f64);
-    while !progress.is_optimal() {
+    while !incumbent.is_optimal() {
         // The scouting answer may be a shift too long, and no proof is tried after the main anneal.
-        let gap = progress.best_length() - progress.lower_bound;
+        let gap = incumbent.len() - incumbent.lower_bound;
         let depths_to_proof = (gap - 1).clamp(1, 64) as i32;
         let is_within_reach =
             growth > 1.0 && cost * growth.powi(depths_to_proof) < FLIPS_FOR_PROOF * steps;
@@ -46,19 +46,19 @@ pub(super) fn exhaust<const W: usize, I: CellId>(
             return;
         }
         (search.work, search.most_work) = (0, allowance as u64);
-        match search.wins_within(progress.lower_bound) {
+        match search.wins_within(incumbent.lower_bound) {
             None => return,
             Some(true) => {
-                return progress.offer(search.timeline.moves().map(Shift::from).collect());
+                return incumbent.offer(search.timeline.moves().map(Shift::from).collect());
             }
-            Some(false) => progress.lower_bound += 1,
+            Some(false) => incumbent.lower_bound += 1,
         }
-        growth = (search.work as f64 / cost).min(4.0 * progress.board.side as f64);
+        growth = (search.work as f64 / cost).min(4.0 * incumbent.board.side as f64);
         cost = search.work.max(1) as f64;
     }
 }
 
-struct Search<'a, const W: usize, I> {
+struct Search<'a, const W: usize, I: CellId> {
     timeline: Timeline<W, I>,
     outcome: Outcome<W>,
     bound: &'a Bound,

@@ -6,30 +6,29 @@
 //!
 //! The final board (`outcome`) counts its groups exactly, by walking along walls. The `energy` is
 //! the shifts, plus a price for each group, plus a pull on far tiles that a `survey` renews now and
-//! then. Prices start below the cost of a shift, so only shifts that do several jobs survive, and
-//! they rise where strays linger. The `proposals` aim at a stray or at fresh damage, and a
-//! `checkpoint` takes back what a stale survey let through.
+//! then, or the length of the `bridges` that would join all groups. Prices start below the cost of
+//! a shift, so only shifts that do several jobs survive, and they rise where strays linger. The
+//! `proposals` aim at `targets`, and a `checkpoint` takes back what a stale survey let through.
 
-mod bits;
+mod bridges;
 mod budget;
 mod chain;
 mod checkpoint;
 mod energy;
+mod evaluation;
 mod exhaustive;
-mod layout;
-mod outcome;
-mod progress;
+mod incumbent;
+mod parallel;
 mod proposals;
-mod standing;
 mod survey;
-mod team;
+mod targets;
 mod timeline;
+mod trial;
 mod tuning;
 
 pub(super) use budget::Budget;
-pub(super) use progress::Progress;
-#[cfg(feature = "tuning")]
-pub use tuning::count_proposals;
+pub(super) use incumbent::Incumbent;
+pub(super) use tuning::Strategy;
 
 use super::Shift;
 use super::bound::Bound;
@@ -46,23 +45,30 @@ macro_rules! for_side {
     };
 }
 
-/// Anneals from `start`, and offers `progress` what it finds. If the most promising list of shifts
-/// left strays, and finishing it might still pay, that list is returned.
+/// Is shown the most promising list of shifts every few hundredths of a second.
+type OnDraft<'a> = &'a mut dyn FnMut(&mut Incumbent, &[Shift]);
+
+/// Anneals from `start`, offers the incumbent each list that wins, and returns the most promising
+/// list, which may not win.
 pub(super) fn anneal(
-    progress: &mut Progress,
+    incumbent: &mut Incumbent,
     start: &[Shift],
+    strategy: Strategy,
     budget: Budget,
-    threads: usize,
-) -> Option<Vec<Shift>> {
-    if progress.is_optimal() || budget.is_spent() {
-        return None;
-    }
-    for_side!(progress.board.side, team::anneal(progress, start, budget, threads))
+    on_draft: OnDraft,
+) -> Vec<Shift> {
+    let board = incumbent.board;
+    let tuning = strategy.tuning(board.side).fitted(
+        budget.expected_steps(),
+        board.side,
+        board.groups().len(),
+    );
+    for_side!(board.side, parallel::anneal(incumbent, start, &tuning, budget, on_draft))
 }
 
 /// Tries every list of shifts, shortest first, as far as that is within reach.
-pub(super) fn exhaust(progress: &mut Progress, bound: &Bound, budget: Budget) {
-    if !progress.is_optimal() && !budget.is_spent() {
-        for_side!(progress.board.side, exhaustive::exhaust(progress, bound, budget));
+pub(super) fn exhaust(incumbent: &mut Incumbent, bound: &Bound, budget: Budget) {
+    if !incumbent.is_optimal() && !budget.is_spent() {
+        for_side!(incumbent.board.side, exhaustive::exhaust(incumbent, bound, budget));
     }
 }

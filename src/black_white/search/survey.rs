@@ -4,9 +4,11 @@
 //! to it. Cutting off an arm then costs one group's price before and after the next survey alike;
 //! if its tiles were suddenly pulled, the search would wreck good lists to drag them in.
 
-use super::bits::Bits;
-use super::layout::Layout;
-use super::outcome::Outcome;
+use super::bridges::Bridges;
+use crate::black_white::bitboard::bits::Bits;
+use crate::black_white::bitboard::cells::Cells;
+use crate::black_white::bitboard::layout::Layout;
+use crate::black_white::bitboard::outcome::Outcome;
 
 /// Empty rows above and below the board's, so that looking two rows away needs no check.
 const MARGIN: usize = 2;
@@ -14,7 +16,7 @@ const MARGIN: usize = 2;
 pub(super) struct Survey<const W: usize> {
     side: usize,
     /// By cell, the steps to the body, up to 255.
-    pub distances: Vec<u8>,
+    pub distances: Cells<u8, W>,
     /// The least distance of an edge cell.
     pub edge_distance: u8,
     /// The tiles to aim at: those off the body, and where its linked groups come near.
@@ -31,7 +33,7 @@ impl<const W: usize> Survey<W> {
     pub fn new(side: usize) -> Self {
         Self {
             side,
-            distances: vec![u8::MAX; Layout::<W>::cells(side)],
+            distances: Cells::new(side),
             edge_distance: 0,
             strays: Vec::new(),
             body: vec![Bits::NONE; side + 2 * MARGIN],
@@ -42,14 +44,26 @@ impl<const W: usize> Survey<W> {
     }
 
     #[inline(always)]
-    pub fn renew(&mut self, outcome: &Outcome<W>, links_groups: bool) {
+    pub fn renew(&mut self, outcome: &Outcome<W>) {
         self.strays.clear();
         self.find_largest_group(&outcome.rows);
-        while links_groups && self.link_groups() {}
+        while self.link_groups() {}
         for row in 0..self.side {
             self.rest[MARGIN + row]
                 .each(|column| self.strays.push(Layout::<W>::cell(row, column) as u32));
         }
+        if outcome.holds_white() {
+            self.strays.push(Layout::<W>::HAND as u32);
+        }
+        self.measure_distances();
+        self.edge_distance = self.least_edge_distance();
+    }
+
+    /// Takes every tile and every bridge for the body, and the bridges for the cells to aim at.
+    #[inline(always)]
+    pub fn renew_with_bridges(&mut self, outcome: &Outcome<W>, bridges: &Bridges<W>) {
+        self.body[MARGIN..][..self.side].copy_from_slice(&bridges.joined.rows);
+        self.strays.clone_from(&bridges.ends);
         if outcome.holds_white() {
             self.strays.push(Layout::<W>::HAND as u32);
         }
@@ -129,7 +143,7 @@ impl<const W: usize> Survey<W> {
     fn measure_distances(&mut self) {
         let (side, stride) = (self.side, Layout::<W>::STRIDE);
         for row in 0..side {
-            let distances = &mut self.distances[Layout::<W>::cell(row, 0)..][..64 * W];
+            let distances = &mut (*self.distances)[Layout::<W>::cell(row, 0)..][..64 * W];
             let body = self.body[MARGIN + row];
             let Some(first) = body.lowest() else {
                 distances.fill(u8::MAX);
@@ -157,7 +171,7 @@ impl<const W: usize> Survey<W> {
                 .zip(&from[..64 * W])
                 .for_each(|(own, other)| *own = (*own).min(other.saturating_add(1)));
         };
-        let board = &mut self.distances[Layout::<W>::cell(0, 0)..];
+        let board = &mut (*self.distances)[Layout::<W>::cell(0, 0)..];
         for row in 1..side {
             let (above, below) = board[(row - 1) * stride..].split_at_mut(stride);
             relax(below, above);

@@ -4,12 +4,13 @@
 //! cursor and deleting the one before it are therefore the same act: shift the board, and leave
 //! the destinations. Stepping the cursor shifts both.
 
-use super::bits::Bits;
-use super::layout::{CellId, Layout, Move};
 use crate::black_white::Board;
+use crate::black_white::bitboard::bits::Bits;
+use crate::black_white::bitboard::cells::Cells;
+use crate::black_white::bitboard::layout::{CellId, Layout, Move};
 
 #[derive(Clone)]
-pub(super) struct Timeline<const W: usize, I> {
+pub(super) struct Timeline<const W: usize, I: CellId> {
     pub side: usize,
     /// The bits of a whole line, and of its last cell.
     whole: Bits<W>,
@@ -18,12 +19,10 @@ pub(super) struct Timeline<const W: usize, I> {
     lines: Vec<Bits<W>>,
     pub holds_white: bool,
     /// For each cell at the cursor, the final cell to which the later shifts carry it.
-    destinations: Vec<I>,
-    /// The reverse of `destinations`; 0 for the rim.
-    sources: Vec<I>,
+    destinations: Cells<I, W>,
     pub past: Vec<Move>,
     /// The next shift is last.
-    future: Vec<Move>,
+    pub future: Vec<Move>,
 }
 
 /// What a shift would change at the cursor.
@@ -37,7 +36,7 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
     pub fn new(board: &Board) -> Self {
         let side = board.side;
         let mut lines = vec![Bits::NONE; 2 * side];
-        let mut identity = vec![I::default(); Layout::<W>::cells(side)];
+        let mut identity = Cells::new(side);
         identity[Layout::<W>::HAND] = I::from_cell(Layout::<W>::HAND);
         for (row, column) in (0..side * side).map(|index| (index / side, index % side)) {
             let cell = Layout::<W>::cell(row, column);
@@ -53,8 +52,7 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
             last: Bits::single(side - 1),
             lines,
             holds_white: false,
-            destinations: identity.clone(),
-            sources: identity,
+            destinations: identity,
             past: Vec::new(),
             future: Vec::new(),
         }
@@ -68,35 +66,54 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
         self.past.iter().chain(self.future.iter().rev()).copied()
     }
 
-    /// Steps the cursor over one shift; false at the end of the list.
+    /// Becomes a copy of another timeline of the same board, without allocating.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.lines.copy_from_slice(&other.lines);
+        self.holds_white = other.holds_white;
+        self.destinations.copy_from_slice(&other.destinations);
+        self.past.clone_from(&other.past);
+        self.future.clone_from(&other.future);
+    }
+
+    /// Steps the cursor over one shift, and returns how that has moved the tiles; `None` at the end.
     #[inline(always)]
-    pub fn step(&mut self, onward: bool) -> bool {
+    pub fn step(&mut self, onward: bool) -> Option<Move> {
         let (from, to) = if onward {
             (&mut self.future, &mut self.past)
         } else {
             (&mut self.past, &mut self.future)
         };
-        let Some(passed) = from.pop() else { return false };
+        let passed = from.pop()?;
         to.push(passed);
         let shift = if onward { passed } else { passed.inverse() };
         self.shift_board(shift);
+        self.shift_destinations(shift);
+        Some(shift)
+    }
 
+    #[inline(always)]
+    fn shift_destinations(&mut self, shift: Move) {
         let (first, stride) = Self::geometry(shift);
-        let (mut cell, stride) = if shift.is_backward() {
-            (first + stride * (self.side - 1), stride.wrapping_neg())
-        } else {
-            (first, stride)
-        };
-        let (destinations, sources) = (&mut self.destinations[..], &mut self.sources[..]);
-        let mut carried = destinations[Layout::<W>::HAND];
-        for _ in 0..self.side {
-            sources[carried.cell()] = I::from_cell(cell);
-            carried = std::mem::replace(&mut destinations[cell], carried);
-            cell = cell.wrapping_add(stride);
+        let last = first + stride * (self.side - 1);
+        let (entry, exit) = if shift.is_backward() { (last, first) } else { (first, last) };
+        let held = self.destinations[Layout::<W>::HAND];
+        self.destinations[Layout::<W>::HAND] = self.destinations[exit];
+        if shift.axis() == 0 {
+            let from = first + usize::from(shift.is_backward());
+            let to = first + usize::from(!shift.is_backward());
+            self.destinations.copy_within(from..from + self.side - 1, to);
+            self.destinations[entry] = held;
+            return;
         }
-        sources[carried.cell()] = I::from_cell(Layout::<W>::HAND);
-        destinations[Layout::<W>::HAND] = carried;
-        true
+        // A constant stride lets the compiler unroll these.
+        let rows = (*self.destinations)[first..][..self.side * Layout::<W>::STRIDE]
+            .chunks_exact_mut(Layout::<W>::STRIDE);
+        let pass_on = |carried: I, row: &mut [I]| std::mem::replace(&mut row[0], carried);
+        if shift.is_backward() {
+            rows.rev().fold(held, pass_on);
+        } else {
+            rows.fold(held, pass_on);
+        }
     }
 
     /// The first cell of a shift's line, and the distance between its cells.
@@ -122,11 +139,6 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
         let line = self.lines[shift.track()];
         let (shifted, holds_white) = self.shifted(shift, line, self.holds_white);
         Change { cells: line ^ shifted, of_hand: holds_white != self.holds_white }
-    }
-
-    #[inline(always)]
-    pub fn picks_up_white(&self, change: Change<W>) -> bool {
-        change.of_hand && !self.holds_white
     }
 
     /// What exchanging the last two shifts, on different lines, would change on each one's line.
@@ -172,11 +184,5 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
         if change.of_hand {
             visit(self.destinations[Layout::<W>::HAND].cell());
         }
-    }
-
-    /// The cell at the cursor that ends on a final cell; `None` for the rim.
-    #[inline(always)]
-    pub fn source(&self, cell: usize) -> Option<usize> {
-        Some(self.sources[cell].cell()).filter(|&source| source != 0)
     }
 }

@@ -1,8 +1,8 @@
-//! Every constant of the search. Energies are in shifts; rates are tries per cursor step.
+//! The annealer's weights and schedule. Energies are in shifts.
 //!
 //! A run *opens* with cheap groups, moves steadily to its *turn*, and then *closes*: groups become
-//! dear, so that the last strays are brought in. The values come from a stochastic search over
-//! seeds above 100. With the `tuning` feature, `GRIDWRIGHT_TUNING="name=value ..."` overrides them.
+//! dear, so that the last strays are brought in. The values were fitted on seeds above 100. With
+//! the `tuning` feature, `GRIDWRIGHT_TUNING="name=value ..."` overrides them.
 
 macro_rules! constants {
     ($($(#[$doc:meta])* $name:ident: $value:expr,)*) => {
@@ -11,7 +11,7 @@ macro_rules! constants {
             $($(#[$doc])* pub $name: f64,)*
         }
 
-        const TUNED: Tuning = Tuning { $($name: $value,)* };
+        const BODY: Tuning = Tuning { $($name: $value,)* };
 
         impl Tuning {
             #[cfg(feature = "tuning")]
@@ -31,11 +31,10 @@ constants! {
     turn: 0.9,
     /// It turns sooner if closing would otherwise have fewer steps than this for each group.
     closing_steps: 1700.0,
-    earliest_turn: 0.4,
     open_temperature: 0.345,
     turn_temperature: 0.27,
     close_temperature: 0.3,
-    /// The price of a group, before heat.
+    /// The price of a group, before penalties.
     open_price: 0.6,
     turn_price: 1.25,
     close_price: 2.3,
@@ -48,57 +47,144 @@ constants! {
     /// What a white tile in the hand costs beyond one at the best edge cell.
     hand_pull: -0.6,
     /// The steps added to the way through the hand, whose two shifts must come together.
-    open_toll: 5.0,
-    turn_toll: 8.0,
+    open_detour: 5.0,
+    turn_detour: 8.0,
     /// What a stray adds, at each survey, to the pull on its cell and to the price around it.
-    open_pull_heating: 0.022,
-    turn_pull_heating: 0.036,
-    open_price_heating: 0.011,
-    turn_price_heating: 0.02,
-    most_price_heat: 3.2,
-    /// The share of heat that is lost at each survey.
-    pull_cooling: 0.004,
-    price_cooling: 0.006,
-    /// How far pull and heating are driven up while closing, if no answer is near.
+    pull_penalty: 0.036,
+    price_penalty: 0.02,
+    /// The share of those that is added at the opening.
+    open_penalties: 0.6,
+    most_price_penalty: 3.2,
+    /// The share of every penalty that is lost at each survey.
+    decay: 0.005,
+    /// How far pull and penalties are driven up while closing, if no answer is near.
     urgency: 5.0,
-    /// Whether groups one cell from the body count as part of it.
-    links_groups: 1.0,
-    /// The groups that a guess expects for each extra side of a cell that turns white, or black.
-    hoped_join: 1.53,
-    feared_cut: 0.815,
+    /// With the tree energy, what a cell of bridge costs as a share of a group's price; 0 without.
+    bridge_share: 0.0,
+    /// Every sweep goes at least this many shifts back from the end, per cell of the side.
+    least_depth: 2.0,
     /// Cursor steps between surveys, per cell of the side.
     survey_interval: 5.5,
-    /// Heat grows by the survey, so a short run has them more often, to have about this many.
+    /// Penalties grow by the survey, so a short run has them more often, to have about this many.
     least_surveys: 800.0,
-    insertions: 2.5,
+    /// Insertions tried at each step.
+    aims: 3.0,
     /// The share of aims that go to the stray itself rather than to a cell beside it.
     direct_aim: 0.33,
-    /// After a deletion, the tries at a substitute.
-    repairs: 9.0,
-    /// The most damage, in groups, for which a substitute is sought.
-    repairable: 1.6,
-    /// The chance that a shift which fills the hand is given a partner that empties it.
-    insertion_pairing: 0.3,
-    deletion_pairing: 0.74,
-    partners: 8.0,
-    /// The most damage that a partner is expected to make good.
-    partner_slack: 0.8,
-    swaps: 0.7,
     /// From this share of the run on, and at these intervals, chains return to the best list so far.
-    first_rally: 0.58,
-    rally_interval: 0.012,
-    /// They are further apart if heat would otherwise have fewer steps than this for each group.
-    rally_steps: 900.0,
-    /// With several threads, rallies are this many times as frequent.
-    team_haste: 2.0,
+    first_sync: 0.58,
+    sync_interval: 0.012,
+    /// They are further apart if penalties would otherwise have fewer steps than this for each group.
+    sync_steps: 900.0,
     /// The shifts that a group, and a cell of gap, are taken to need when lists are compared.
     group_work: 1.2,
     gap_work: 0.9,
     /// The share of stretches between surveys that is taken back, and what a group counts for there.
     undone_share: 0.24,
-    group_disorder: 0.6,
+    lenient_group_work: 0.6,
     /// How many times those figures have grown by the end of the run, when only the finisher is left.
     final_caution: 5.0,
+}
+
+/// On a large board a needless shift is seldom deleted again, so the opening is more sparing. A step
+/// costs more there, and so carries more insertions.
+const LARGE_BODY: Tuning = Tuning {
+    open_price: 0.35,
+    open_pull: 0.5,
+    turn_pull: 1.35,
+    far_pull: 1.7,
+    open_detour: 10.0,
+    turn_detour: 20.0,
+    pull_penalty: 0.012,
+    price_penalty: 0.01,
+    open_penalties: 0.0,
+    aims: 6.0,
+    undone_share: 0.0,
+    ..BODY
+};
+/// The least side that counts as large.
+const LARGE_SIDE: usize = 160;
+
+const GATHER: Tuning = Tuning {
+    open_temperature: 0.1,
+    turn_temperature: 0.15,
+    open_pull: 0.15,
+    open_detour: 10.0,
+    turn_detour: 12.0,
+    open_price: 0.2,
+    open_penalties: 0.0,
+    undone_share: 0.0,
+    least_depth: 0.3,
+    ..BODY
+};
+
+const TREE: Tuning = Tuning {
+    bridge_share: 1.0,
+    open_price: 0.5,
+    turn_price: 1.2,
+    close_price: 3.0,
+    pull_penalty: 0.0,
+    price_penalty: 0.08,
+    most_price_penalty: 6.0,
+    decay: 0.02,
+    group_work: 2.5,
+    gap_work: 2.0,
+    final_caution: 2.0,
+    ..BODY
+};
+
+const LINKS: Tuning = Tuning {
+    bridge_share: 0.3,
+    open_pull: 0.2,
+    turn_pull: 0.4,
+    most_price_penalty: 8.0,
+    undone_share: 0.0,
+    ..TREE
+};
+
+const POLISH: Tuning = Tuning { open_price: 1.2, turn_price: 1.5, first_sync: 0.1, ..TREE };
+
+/// A run on a large board is hurried if it has fewer steps than this for each shift that it needs.
+const HURRIED_STEPS: f64 = 900.0;
+const HURRIED_PULL: f64 = 0.7;
+const HURRIED_TURN: f64 = 0.6;
+/// The earliest share of a run at which it turns.
+const EARLIEST_TURN: f64 = 0.4;
+
+/// A set of weights that suits a kind of board.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::black_white) enum Strategy {
+    /// Pulls strays to the largest group: for one body and its debris.
+    Body,
+    /// The same, cold and with a weak pull at first: for sparse tiles that must all travel.
+    Gather,
+    /// Pays for the bridges of a spanning tree: for large groups with gaps between them.
+    Tree,
+    /// Pays mostly for groups, and little for bridges: for dense noise.
+    Links,
+    /// The tree energy with dear groups, to shorten a list that wins already.
+    Polish,
+}
+
+impl Strategy {
+    /// Otherwise it is soon stuck, and several short runs beat one long one.
+    pub fn gains_from_time(self) -> bool {
+        matches!(self, Self::Body | Self::Gather | Self::Links)
+    }
+
+    pub(super) fn tuning(self, side: usize) -> Tuning {
+        let tuning = match self {
+            Self::Body if side >= LARGE_SIDE => LARGE_BODY,
+            Self::Body => BODY,
+            Self::Gather => GATHER,
+            Self::Tree => TREE,
+            Self::Links => LINKS,
+            Self::Polish => POLISH,
+        };
+        #[cfg(feature = "tuning")]
+        let tuning = tuning.overridden();
+        tuning
+    }
 }
 
 /// The values in force at one moment of a run.
@@ -106,40 +192,39 @@ pub(super) struct Phase {
     pub temperature: f64,
     pub price: f64,
     pub pull: f64,
-    pub toll: f64,
-    pub pull_heating: f64,
-    pub price_heating: f64,
+    pub detour: f64,
+    pub pull_penalty: f64,
+    pub price_penalty: f64,
 }
 
 impl Tuning {
-    #[cfg(not(feature = "tuning"))]
-    pub fn get() -> Self {
-        TUNED
-    }
-
-    /// Panics on a misspelt setting, which would otherwise spoil an experiment in silence.
     #[cfg(feature = "tuning")]
-    pub fn get() -> Self {
-        let mut tuning = TUNED;
+    fn overridden(mut self) -> Self {
         for setting in std::env::var("GRIDWRIGHT_TUNING").unwrap_or_default().split_whitespace() {
             let applied = setting
                 .split_once('=')
-                .and_then(|(name, value)| tuning.set(name, value.parse().ok()?));
+                .and_then(|(name, value)| self.set(name, value.parse().ok()?));
             assert!(applied.is_some(), "GRIDWRIGHT_TUNING has no setting {setting:?}");
         }
-        tuning
+        self
     }
 
     /// The constants as they suit a run of about so many steps on a board.
     pub fn fitted(mut self, steps: u64, side: usize, groups: usize) -> Self {
         let steps = steps.max(1) as f64;
+        // A cautious opening would leave most tiles on the way. The list grows with this figure.
+        let travel = (side * groups.isqrt()) as f64;
+        if side >= LARGE_SIDE && steps < HURRIED_STEPS * travel {
+            self.open_pull = self.open_pull.max(HURRIED_PULL);
+            self.turn = self.turn.min(HURRIED_TURN);
+        }
         let needed_turn = 1.0 - self.closing_steps * groups as f64 / steps;
-        self.turn = self.turn.min(needed_turn.max(self.earliest_turn));
+        self.turn = self.turn.min(needed_turn.max(EARLIEST_TURN));
         self.survey_interval =
             self.survey_interval.min((steps / self.least_surveys / side as f64).max(1.0));
-        // A rally also rebuilds the whole board, which must not take a noticeable share.
-        let between_rallies = (self.rally_steps * groups as f64).max((2 * side * side) as f64);
-        self.rally_interval = self.rally_interval.max(between_rallies / steps).min(0.2);
+        // A sync also rebuilds the whole board, which must not take a noticeable share.
+        let between_syncs = (self.sync_steps * groups as f64).max((2 * side * side) as f64);
+        self.sync_interval = self.sync_interval.max(between_syncs / steps).min(0.2);
         self
     }
 
@@ -160,6 +245,7 @@ impl Tuning {
             open * (turn / open).powf(opened) * (close / turn).powf(closed)
         };
         let urgency = if is_urgent { 1.0 + closed * self.urgency } else { 1.0 };
+        let penalties = linear(self.open_penalties, 1.0) * urgency * urgency;
         Phase {
             temperature: geometric(
                 self.open_temperature,
@@ -167,21 +253,10 @@ impl Tuning {
                 self.close_temperature,
             ),
             price: geometric(self.open_price, self.turn_price, self.close_price),
-            pull: linear(self.open_pull, self.turn_pull) * urgency.sqrt(),
-            toll: linear(self.open_toll, self.turn_toll),
-            pull_heating: linear(self.open_pull_heating, self.turn_pull_heating)
-                * urgency
-                * urgency,
-            price_heating: linear(self.open_price_heating, self.turn_price_heating)
-                * urgency
-                * urgency,
+            pull: geometric(self.open_pull, self.turn_pull, self.turn_pull) * urgency.sqrt(),
+            detour: linear(self.open_detour, self.turn_detour),
+            pull_penalty: self.pull_penalty * penalties,
+            price_penalty: self.price_penalty * penalties,
         }
     }
-}
-
-/// Adds to the number of edits that this process has priced, and returns the total. For benchmarks.
-#[cfg(feature = "tuning")]
-pub fn count_proposals(more: u64) -> u64 {
-    static TOTAL: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
-    TOTAL.fetch_add(more, std::sync::atomic::Ordering::Relaxed) + more
 }

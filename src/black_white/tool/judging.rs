@@ -1,7 +1,7 @@
 //! Judging an answer to a board.
 
+use crate::black_white::answer::Answer;
 use crate::black_white::read::scan_answer;
-use crate::black_white::solver::write_answer;
 use crate::black_white::{self, Board};
 use crate::puzzle::{Fault, Marks};
 use crate::text::Scanner;
@@ -15,9 +15,7 @@ pub(super) fn judge(
     error.map_or(Ok(()), Err)?;
     let score =
         black_white::judge(board, &shifts).map_err(|loss| Fault::Wrong(loss.to_string()))?;
-    let mut text = String::new();
-    _ = write_answer(&mut text, board.side, &shifts);
-    layout.extend(text.bytes());
+    layout.extend(Answer { side: board.side, shifts: &shifts }.to_string().bytes());
     Ok(Some(Marks { score, cost: shifts.len() as u64 }))
 }
 

@@ -1,36 +1,29 @@
 //! Exchange the two shifts before the cursor. Most swaps leave the final board as it
 //! is, and let shifts drift to where they can do a second job.
 
-use super::super::energy::Flips;
-use super::super::layout::CellId;
 use super::Editor;
+use crate::black_white::bitboard::layout::CellId;
 
 impl<const W: usize, I: CellId> Editor<W, I> {
     #[inline(always)]
-    pub(super) fn try_swap(&mut self, flips: &mut Flips) {
+    pub(super) fn try_swap(&mut self, bits: usize) {
         let &[.., first, second] = &self.timeline.past[..] else { return };
-        if first.track() == second.track() {
+        // Swapping at every step would only carry one shift along, and back again.
+        if first.track() == second.track() || bits.is_multiple_of(8) {
             return;
         }
-        self.proposals += 1;
         let [one, two] = self.timeline.change_of_swap(first, second);
         let has_effect = (one.cells | two.cells).any() || two.of_hand;
         if has_effect {
-            flips.clear();
-            let (guess, limit) = (
-                self.gather(first, one, flips) + self.gather(second, two, flips),
-                self.threshold(),
-            );
-            if guess > limit || self.energy.attempt(&mut self.outcome, flips, limit).is_none() {
+            let limit = self.threshold(bits / 8);
+            if !self.attempt([(first, one), (second, two)], limit) {
                 return;
             }
-            self.timeline.apply(first, one);
-            self.timeline.apply(second, two);
         }
         let length = self.timeline.past.len();
         self.timeline.past.swap(length - 2, length - 1);
         if has_effect {
-            self.commit(std::slice::from_ref(flips));
+            self.keep_if_best();
         }
     }
 }

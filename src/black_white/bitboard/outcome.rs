@@ -7,12 +7,13 @@
 //! finish, so the cost is that of the smallest piece or the tightest loop.
 
 use super::bits::Bits;
+use super::cells::Cells;
 use super::layout::Layout;
 use crate::black_white::Board;
 
 /// In a cell's state, bits 0-3 are its north, east, south and west neighbours, bits 4-7 the corners
 /// clockwise after each of those, and this bit its own colour.
-pub(super) const WHITE: u16 = 256;
+pub const WHITE: u16 = 256;
 
 /// By ring: a bit for the first neighbour, clockwise, of each side.
 const FIRST_OF_SIDES: [u8; 256] = {
@@ -38,7 +39,7 @@ const SIDES: [u8; 256] = {
 };
 
 #[inline(always)]
-pub(super) fn sides(state: u16) -> i32 {
+pub fn sides(state: u16) -> i32 {
     i32::from(SIDES[usize::from(state as u8)])
 }
 
@@ -50,8 +51,8 @@ struct Walker {
 }
 
 #[derive(Clone)]
-pub(super) struct Outcome<const W: usize> {
-    states: Vec<u16>,
+pub struct Outcome<const W: usize> {
+    states: Cells<u16, W>,
     /// A white tile in the hand counts as a group.
     pub groups: i32,
     /// The board by rows, as of the last `commit` of each cell.
@@ -76,11 +77,7 @@ impl<const W: usize> Outcome<W> {
     pub fn new(board: &Board) -> Self {
         let side = board.side;
         let groups = board.groups().len() as i32;
-        let mut outcome = Self {
-            states: vec![0; Layout::<W>::cells(side)],
-            groups,
-            rows: vec![Bits::NONE; side],
-        };
+        let mut outcome = Self { states: Cells::new(side), groups, rows: vec![Bits::NONE; side] };
         for index in (0..side * side).filter(|&index| board.white[index]) {
             let cell = Layout::<W>::cell(index / side, index % side);
             outcome.flip(cell);
@@ -89,9 +86,21 @@ impl<const W: usize> Outcome<W> {
         outcome
     }
 
+    /// Becomes a copy of another board of the same side, without allocating.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.states.copy_from_slice(&other.states);
+        self.groups = other.groups;
+        self.rows.copy_from_slice(&other.rows);
+    }
+
     #[inline(always)]
     pub fn state(&self, cell: usize) -> u16 {
         self.states[cell]
+    }
+
+    #[inline(always)]
+    pub fn states(&self) -> &[u16] {
+        &self.states
     }
 
     pub fn holds_white(&self) -> bool {
@@ -107,7 +116,7 @@ impl<const W: usize> Outcome<W> {
     #[inline(always)]
     pub fn flip(&mut self, cell: usize) {
         let stride = Layout::<W>::STRIDE;
-        let block = &mut self.states[cell - stride - 1..][..2 * stride + 3];
+        let block = &mut (*self.states)[cell - stride - 1..][..2 * stride + 3];
         for (row, bits) in [[32, 4, 64], [2, WHITE, 8], [16, 1, 128]].into_iter().enumerate() {
             for (column, bit) in bits.into_iter().enumerate() {
                 block[row * stride + column] ^= bit;

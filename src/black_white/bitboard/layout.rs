@@ -5,7 +5,7 @@ use crate::black_white::{Direction, Shift};
 /// The cells of a board whose lines fit `W` words, inside a black rim. The row length is a
 /// constant, so that a cell's neighbours are at fixed offsets. The hand is a cell above the rim,
 /// which touches no other.
-pub(super) struct Layout<const W: usize>;
+pub struct Layout<const W: usize>;
 
 impl<const W: usize> Layout<W> {
     pub const STRIDE: usize = 64 * W + 2;
@@ -13,6 +13,9 @@ impl<const W: usize> Layout<W> {
     const ORIGIN: usize = 3 * Self::STRIDE + 1;
     /// North, east, south and west.
     pub const AROUND: [isize; 4] = [-(Self::STRIDE as isize), 1, Self::STRIDE as isize, -1];
+
+    /// A power of two that holds the cells of the largest side.
+    pub const ROOM: usize = Self::cells(64 * W).next_power_of_two();
 
     /// The length of an array over the cells.
     pub const fn cells(side: usize) -> usize {
@@ -24,6 +27,12 @@ impl<const W: usize> Layout<W> {
         Self::ORIGIN + row * Self::STRIDE + column
     }
 
+    /// Whether a cell is on a board of this side, and so neither the rim nor the hand.
+    #[inline(always)]
+    pub const fn is_on_board(cell: usize, side: usize) -> bool {
+        cell >= Self::ORIGIN && Self::place(cell).0 < side && Self::place(cell).1 < side
+    }
+
     /// The row and column of a cell on the board.
     #[inline(always)]
     pub const fn place(cell: usize) -> (usize, usize) {
@@ -33,7 +42,7 @@ impl<const W: usize> Layout<W> {
 }
 
 /// A stored cell number. Two bytes, where they suffice, keep the maps in the first-level cache.
-pub(super) trait CellId: Copy + Default + Send {
+pub trait CellId: Copy + Default + Send {
     fn from_cell(cell: usize) -> Self;
     fn cell(self) -> usize;
 }
@@ -57,7 +66,7 @@ cell_ids!(u16, u32);
 
 /// A shift in two bytes: four times its line, plus its direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Move(u16);
+pub struct Move(u16);
 
 impl Move {
     /// Moves are numbered from 0 to four times the side.

@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Bits<const W: usize>([u64; W]);
+pub struct Bits<const W: usize>([u64; W]);
 
 macro_rules! word_by_word {
     ($($operator:ident $method:ident),*) => {$(
@@ -116,6 +116,15 @@ impl<const W: usize> Bits<W> {
     /// Calls `visit` with the place of each bit, lowest first.
     #[inline(always)]
     pub fn each(self, mut visit: impl FnMut(usize)) {
+        if let [low, high] = self.0[..] {
+            // One loop has one end to mispredict.
+            let mut rest = u128::from(high) << 64 | u128::from(low);
+            while rest != 0 {
+                visit(rest.trailing_zeros() as usize);
+                rest &= rest - 1;
+            }
+            return;
+        }
         for (word, mut rest) in self.0.into_iter().enumerate() {
             while rest != 0 {
                 visit(64 * word + rest.trailing_zeros() as usize);

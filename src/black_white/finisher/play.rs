@@ -1,0 +1,105 @@
+//! A game on a canvas, for constructions that look at what a shift would break before they make it.
+
+use super::canvas::{Canvas, Place};
+use crate::black_white::{Board, Shift};
+
+#[derive(Clone)]
+pub(super) struct Play {
+    pub canvas: Canvas,
+    pub holds_white: bool,
+    pub shifts: Vec<Shift>,
+}
+
+/// 0 for a row, 1 for a column: the coordinate that all cells of the line share.
+pub(super) fn axis(shift: Shift) -> usize {
+    shift.direction as usize / 2
+}
+
+impl Play {
+    pub fn new(board: &Board) -> Self {
+        Self { canvas: Canvas::new(board), holds_white: false, shifts: Vec::new() }
+    }
+
+    /// Turns a count of cells from where the held tile enters into a coordinate, and back.
+    pub fn along(&self, shift: Shift, index: usize) -> usize {
+        if (shift.direction as usize).is_multiple_of(2) {
+            index
+        } else {
+            self.canvas.side - 1 - index
+        }
+    }
+
+    fn place(&self, shift: Shift, index: usize) -> Place {
+        let along = self.along(shift, index);
+        if axis(shift) == 0 { [shift.line, along] } else { [along, shift.line] }
+    }
+
+    /// Whether the cell so many from where the held tile enters is white.
+    pub fn is_white(&self, shift: Shift, index: usize) -> bool {
+        self.canvas.is_white(self.place(shift, index))
+    }
+
+    pub fn line(&self, shift: Shift) -> impl DoubleEndedIterator<Item = bool> + Clone {
+        (0..self.canvas.side).map(move |index| self.is_white(shift, index))
+    }
+
+    /// The cells that repeating a shift flips, those that turn white first.
+    fn flips(&self, shift: Shift, count: usize) -> Vec<Place> {
+        let after = std::iter::repeat_n(self.holds_white, count).chain(self.line(shift));
+        let changed = self.line(shift).zip(after).enumerate().filter(|(_, (old, new))| old != new);
+        let mut flips: Vec<Place> = changed.map(|(index, _)| self.place(shift, index)).collect();
+        flips.sort_by_key(|&place| self.canvas.is_white(place));
+        flips
+    }
+
+    /// Only the last tile to drop off may differ from the one that is held now.
+    pub fn repeat(&mut self, shift: Shift, count: usize) {
+        let dropped = self.is_white(shift, self.canvas.side - count);
+        for place in self.flips(shift, count) {
+            self.canvas.flip(place);
+        }
+        self.holds_white = dropped;
+        self.shifts.extend(std::iter::repeat_n(shift, count));
+    }
+
+    /// Takes back all but so many shifts.
+    pub fn rewind(&mut self, length: usize) {
+        while self.shifts.len() > length {
+            self.repeat(self.shifts[self.shifts.len() - 1].inverse(), 1);
+            self.shifts.truncate(self.shifts.len() - 2);
+        }
+    }
+
+    /// The groups that repeating a shift would add; `None` if it takes a tile off the `kept` line.
+    pub fn harm(&mut self, shift: Shift, count: usize, kept: Shift) -> Option<i32> {
+        let flips = self.flips(shift, count);
+        if flips.iter().any(|&place| place[axis(kept)] == kept.line && self.canvas.is_white(place))
+        {
+            return None;
+        }
+        let changes: Vec<i32> = flips.iter().map(|&place| self.canvas.flip(place)).collect();
+        flips
+            .iter()
+            .zip(&changes)
+            .for_each(|(&place, change)| self.canvas.flip_known(place, -change));
+        Some(changes.iter().sum())
+    }
+
+    /// Fills a black cell of a line by one harmless shift of the line that crosses there, if it can.
+    pub fn feed(&mut self, fed: Shift, index: usize) -> bool {
+        let direction = crate::black_white::Direction::ALL[2 * (1 - axis(fed))];
+        let onward = Shift { direction, line: self.along(fed, index) };
+        [onward, onward.inverse()].into_iter().any(|cross| {
+            let hole = self.along(cross, fed.line);
+            let fills = hole > 0
+                && !self.is_white(cross, hole)
+                && self.is_white(cross, hole - 1)
+                && !self.is_white(cross, self.canvas.side - 1)
+                && self.harm(cross, 1, fed).is_some_and(|harm| harm <= 0);
+            if fills {
+                self.repeat(cross, 1);
+            }
+            fills
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! Joins many groups at once by a spine: spare tiles are passed through the hand into one line,
+//! at about two shifts a cell.
+
+use std::cmp::Reverse;
+
+use super::canvas::GapFinder;
+use super::limit::Limit;
+use super::play::Play;
+use crate::black_white::{Board, Direction, Shift};
+
+/// The lines that are tried in each round, from both ends.
+const LINES: usize = 3;
+/// The sources that are looked at closely for each fetch, nearest first.
+const SOURCES: usize = 40;
+/// The shifts that it is taken to cost if fetching tiles leaves one more group.
+const HARM: f64 = 12.0;
+
+/// Shifts that lay spines for as long as they cost at most `price` for each cell of gap closed.
+pub(super) fn lay_spines(board: &Board, price: f64, limit: Limit) -> Vec<Shift> {
+    let mut finder = GapFinder::new(board.side);
+    let mut play = Play::new(board);
+    let mut gaps = finder.gaps(&play.canvas).len();
+    let mut may_lead_out = true;
+    while gaps > 0 && !limit.is_reached(play.shifts.len() + play.canvas.groups() as usize / 2) {
+        let (lines, groups_met) = promising_lines(&play.canvas.board());
+        let pushes = lines.into_iter().flat_map(|push| [push, push.inverse()]);
+        let outcomes = pushes.take_while(|_| limit.allows(2 * board.white.len())).map(|push| {
+            let mut filled = play.clone();
+            fill(&mut filled, push, groups_met > 1, limit);
+            let left = finder.gaps(&filled.canvas).len();
+            let cost = 1 + filled.shifts.len() - play.shifts.len();
+            ((gaps as f64 - left as f64) / cost as f64, left, filled)
+        });
+        let Some((worth, left, filled)) = outcomes.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+            break;
+        };
+        // Where no line meets two groups, one spine leads out for the next to cross.
+        let leads_out = groups_met < 2 && may_lead_out;
+        if worth <= 1.0 / price && !leads_out {
+            break;
+        }
+        may_lead_out = groups_met > 1 && left < gaps;
+        gaps = left;
+        play = filled;
+    }
+    debug_assert!(board.after(&play.shifts) == (play.canvas.board(), false));
+    play.shifts
+}
+
+/// For each row and then each column, the groups that it passes through or beside.
+pub(super) fn groups_met(board: &Board) -> Vec<usize> {
+    let side = board.side;
+    let mut met = vec![0; 2 * side];
+    for group in board.cells_by_group() {
+        for (axis, met) in met.chunks_mut(side).enumerate() {
+            let lines = group.iter().map(|&cell| [cell / side, cell % side][axis]);
+            let (first, last) =
+                lines.fold((side, 0), |(first, last), line| (first.min(line), last.max(line)));
+            met[first.saturating_sub(1)..side.min(last + 2)].iter_mut().for_each(|met| *met += 1);
+        }
+    }
+    met
+}
+
+/// The lines that would join the most groups if they were white, and how many the best one meets.
+fn promising_lines(board: &Board) -> (Vec<Shift>, usize) {
+    let side = board.side;
+    let met = groups_met(board);
+    let mut whites = vec![0; 2 * side];
+    for cell in (0..side * side).filter(|&cell| board.white[cell]) {
+        whites[cell / side] += 1;
+        whites[side + cell % side] += 1;
+    }
+    let mut lines: Vec<usize> = (0..2 * side).filter(|&line| whites[line] < side).collect();
+    // A spine along an edge can be fed from the lines that cross it, without cutting them.
+    lines.sort_by_key(|&line| {
+        Reverse((met[line], [0, side - 1].contains(&(line % side)), whites[line]))
+    });
+    let push =
+        |&line: &usize| Shift { direction: Direction::ALL[line / side * 2], line: line % side };
+    (lines.iter().take(LINES).map(push).collect(), lines.first().map_or(0, |&line| met[line]))
+}
+
+/// Pushes tiles into a line until it is white, and if so told goes back to the fewest groups.
+fn fill(play: &mut Play, push: Shift, stops_early: bool, limit: Limit) {
+    let side = play.canvas.side;
+    let mut best = (play.canvas.groups(), play.shifts.len());
+    let mut source = None;
+    let mut pushes_unfed = 0;
+    while play.canvas.groups() > 1
+        && play.line(push).any(|white| !white)
+        && play.shifts.len() < limit.shifts
+        && limit.allows(40 * side)
+    {
+        let Some((fetch, count)) = next_source(play, source, push) else { break };
+        source = Some(fetch);
+        play.repeat(fetch, count);
+        let whites_at_exit = play.line(push).rev().take_while(|&white| white).count();
+        if whites_at_exit == side {
+            break;
+        }
+        play.repeat(push, whites_at_exit + 1);
+        if pushes_unfed < 2 {
+            let fed = (0..side).filter(|&index| play.canvas.groups() > 1 && play.feed(push, index));
+            pushes_unfed = if fed.count() > 0 { 0 } else { pushes_unfed + 1 };
+        }
+        if play.canvas.groups() < best.0 || !stops_early {
+            best = (play.canvas.groups(), play.shifts.len());
+        }
+    }
+    play.rewind(best.1);
+}
+
+/// A shift, and how often it is made before a white tile drops off.
+type Fetch = (Shift, usize);
+
+/// The last source if its next tile is at hand and free to go, or else the cheapest by the tile.
+fn next_source(play: &mut Play, last: Option<Shift>, push: Shift) -> Option<Fetch> {
+    let side = play.canvas.side;
+    if let Some(fetch) = last
+        && play.is_white(fetch, side - 1)
+        && play.harm(fetch, 1, push).is_some_and(|harm| harm <= 0)
+    {
+        return Some((fetch, 1));
+    }
+    let supply = |fetch: Shift| {
+        let blacks = play.line(fetch).rev().position(|white| white)?;
+        let run = play.line(fetch).rev().skip(blacks).take_while(|&white| white).count() as f64;
+        Some(((blacks as f64 + run) / run, run, (fetch, blacks + 1)))
+    };
+    let mut sources: Vec<(f64, f64, Fetch)> = Shift::all(side).filter_map(supply).collect();
+    sources.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    let mut best = (f64::INFINITY, None);
+    for (rank, (cost, run, (fetch, count))) in sources.into_iter().enumerate() {
+        if cost >= best.0 || (rank >= SOURCES && best.1.is_some()) {
+            break;
+        }
+        let Some(harm) = play.harm(fetch, count, push) else { continue };
+        let cost = cost + HARM * f64::from(harm.max(0)) / run;
+        if cost < best.0 {
+            best = (cost, Some((fetch, count)));
+        }
+    }
+    best.1
+}

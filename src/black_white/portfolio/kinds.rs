@@ -1,0 +1,61 @@
+//! What a board's groups say about the methods that suit it.
+
+use std::ops::{Div, Rem};
+
+use crate::black_white::Board;
+
+/// A second group of so many tiles is no debris.
+const LARGE_GROUP: usize = 48;
+
+pub(super) struct Kind {
+    pub side: usize,
+    pub tiles: usize,
+    pub groups: usize,
+    /// The tiles are one body and its debris: most groups are lone tiles, only one is large, and
+    /// that one is solid or the tiles lie in one cloud.
+    pub is_one_body: bool,
+}
+
+impl Kind {
+    pub fn of(board: &Board) -> Self {
+        let groups = board.cells_by_group();
+        Self {
+            side: board.side,
+            tiles: groups.iter().map(Vec::len).sum(),
+            groups: groups.len(),
+            is_one_body: is_one_body(board, &groups),
+        }
+    }
+
+    pub fn density(&self) -> f64 {
+        self.tiles as f64 / (self.side * self.side) as f64
+    }
+
+    /// If most tiles are lone: about the shifts that gathering them takes, as measured on noise.
+    pub fn gathering(&self) -> Option<usize> {
+        (4 * self.groups > 3 * self.tiles).then(|| self.side * self.tiles.isqrt())
+    }
+}
+
+fn is_one_body(board: &Board, groups: &[Vec<usize>]) -> bool {
+    let [largest, second, ..] = groups else { return true };
+    let tiles = groups.concat();
+    let is_inner = |&&cell: &&usize| board.neighbours(cell).all(|next| board.white[next]);
+    let is_solid = 8 * largest.iter().filter(is_inner).count() >= tiles.len();
+    let extent = |line_of: fn(usize, usize) -> usize| {
+        let mut lines: Vec<usize> = tiles.iter().map(|&cell| line_of(cell, board.side)).collect();
+        lines.sort_unstable();
+        lines[lines.len() * 5 / 6] - lines[lines.len() / 6]
+    };
+    let is_cloud = 5 * extent(usize::div) * extent(usize::rem) <= board.white.len();
+    second.len() < LARGE_GROUP && groups[groups.len() / 2].len() == 1 && (is_solid || is_cloud)
+}
+
+#[test]
+fn a_block_with_debris_is_one_body_and_two_blocks_or_a_lattice_are_not() {
+    let is_one_body =
+        |paint: fn(usize, usize) -> bool| Kind::of(&Board::painted(40, paint)).is_one_body;
+    assert!(is_one_body(|r, c| r.max(c) < 12 || (r % 13, c % 13) == (12, 12)));
+    assert!(!is_one_body(|r, c| r.max(c) < 12 || r.min(c) > 28));
+    assert!(!is_one_body(|r, c| (r % 3, c % 3) == (0, 0)));
+}

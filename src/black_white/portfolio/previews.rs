@@ -1,0 +1,43 @@
+//! Until late in a run its lists do not win. Finishing one now and then gives whoever watches, or
+//! stops it, a better answer meanwhile.
+
+use std::time::{Duration, Instant};
+
+use super::recipes::finish_quickly;
+use crate::black_white::Shift;
+use crate::black_white::search::{Budget, Incumbent};
+
+const LEAST_PAUSE: Duration = Duration::from_millis(200);
+/// Each is followed by a pause of this many times its own length.
+const PAUSE: u32 = 100;
+
+pub(super) struct Previews<'a> {
+    budget: Budget<'a>,
+    next: Instant,
+    /// The shares of the run at which one gets more time, lest the last list cannot be finished.
+    safeguards: &'static [f64],
+}
+
+impl<'a> Previews<'a> {
+    pub fn new(budget: Budget<'a>) -> Self {
+        Self { budget, next: Instant::now() + LEAST_PAUSE, safeguards: &[0.7, 0.9] }
+    }
+
+    pub fn offer(&mut self, incumbent: &mut Incumbent, draft: &[Shift]) {
+        // A run that is counted in steps must repeat exactly, whatever the clock says.
+        if self.budget.steps().is_some() {
+            return;
+        }
+        let began = Instant::now();
+        if let [due, later @ ..] = self.safeguards
+            && self.budget.used(0) >= *due
+            && 4 * incumbent.len() > 5 * draft.len()
+        {
+            self.safeguards = later;
+            finish_quickly(incumbent, draft, self.budget.take(0.25));
+        } else if began >= self.next {
+            finish_quickly(incumbent, draft, self.budget.take(0.01));
+            self.next = Instant::now() + LEAST_PAUSE.max(began.elapsed() * PAUSE);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The tree energy: imagined bridges that join all groups, and cost so much a cell.
+//!
+//! A survey lays them along a minimum spanning tree. In between, a second board holds the tiles
+//! and the bridges together. A tile that lands on a bridge earns a cell, from either end. An edit
+//! that cuts the second board pays for a cell, which becomes a bridge at once; so a gap that keeps
+//! widening keeps costing.
+
+use super::trial::Trial;
+use crate::black_white::bitboard::cells::{Cells, Flips};
+use crate::black_white::bitboard::layout::Layout;
+use crate::black_white::bitboard::outcome::{Outcome, WHITE};
+use crate::black_white::bitboard::spanning::SpanningTree;
+use crate::random::Rng;
+
+pub(super) struct Bridges<const W: usize> {
+    /// The tiles and the bridges. Its hand is always black.
+    pub joined: Outcome<W>,
+    /// The cells of the bridges, and the cells where they meet tiles, as of the last survey.
+    pub cells: Vec<u32>,
+    pub ends: Vec<u32>,
+    is_bridge: Cells<bool, W>,
+    tree: SpanningTree<W>,
+    flips: Flips,
+    trial: Trial,
+}
+
+impl<const W: usize> Bridges<W> {
+    pub fn new(outcome: &Outcome<W>) -> Self {
+        let side = outcome.rows.len();
+        Self {
+            joined: outcome.clone(),
+            cells: Vec::new(),
+            ends: Vec::new(),
+            is_bridge: Cells::new(side),
+            tree: SpanningTree::new(side),
+            flips: Flips::new(),
+            trial: Trial::new(),
+        }
+    }
+
+    pub fn renew(&mut self, outcome: &Outcome<W>, rng: &mut Rng) {
+        self.joined.copy_from(outcome);
+        if outcome.holds_white() {
+            self.joined.flip(Layout::<W>::HAND);
+        }
+        self.joined.groups = 1;
+        self.is_bridge.fill(false);
+        self.is_bridge[Layout::<W>::HAND] = true;
+        self.cells.clear();
+        self.ends.clear();
+        self.tree.span(outcome, rng, |cell| {
+            if std::mem::replace(&mut self.is_bridge[cell], true) {
+                return;
+            }
+            self.joined.flip(cell);
+            self.joined.commit(cell);
+            self.cells.push(cell as u32);
+            if outcome.state(cell) & 15 != 0 {
+                self.ends.push(cell as u32);
+            }
+        });
+    }
+
+    /// Makes the flips if their cuts cost at most `limit`, and lists the bridges over them.
+    pub fn attempt(
+        &mut self,
+        flips: &Flips,
+        prices: &Cells<i16, W>,
+        limit: i32,
+        new_bridges: &mut Flips,
+    ) -> bool {
+        self.flips.clear();
+        flips.iter().for_each(|cell| self.flips.push_if(!self.is_bridge[cell], cell));
+        if self.trial.attempt(&mut self.joined, prices, &self.flips, limit).is_none() {
+            return false;
+        }
+        new_bridges.clear();
+        for cell in self.trial.blackened() {
+            if self.joined.groups == 1 {
+                break;
+            }
+            debug_assert!(self.joined.state(cell) & WHITE == 0);
+            let groups = self.joined.groups;
+            self.joined.flip_and_count(cell);
+            if self.joined.groups < groups {
+                self.is_bridge[cell] = true;
+                new_bridges.push_if(true, cell);
+            } else {
+                self.joined.flip(cell);
+                self.joined.groups = groups;
+            }
+        }
+        true
+    }
+}
