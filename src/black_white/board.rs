@@ -1,9 +1,9 @@
 //! The board and its groups.
 
-use std::cmp::Reverse;
 use std::fmt;
 
 use super::legend::{self, LEGEND};
+use super::sorting::sort_by_ranks;
 use super::{Direction, Shift};
 use crate::InputError;
 
@@ -97,7 +97,7 @@ impl Board {
             }
             groups.push(cells);
         }
-        groups.sort_by_key(|cells| Reverse(cells.len()));
+        sort_by_ranks(&mut groups, |cells| [usize::MAX - cells.len(), 0]);
         groups
     }
 

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::Board;
+use super::sorting::sort_by_ranks;
 
 pub(super) struct Bound {
     pub shifts: usize,
@@ -46,8 +47,8 @@ fn lines_to_touch(board: &Board, groups: &[Vec<usize>]) -> Bound {
         });
     }
     let mut order: Vec<_> = reaches.iter().collect();
-    order.sort_by_cached_key(|lines| {
-        (0..2).flat_map(|axis| &demand[axis][lines[axis].clone()]).sum::<usize>()
+    sort_by_ranks(&mut order, |lines| {
+        [(0..2).flat_map(|axis| &demand[axis][lines[axis].clone()]).sum(), 0]
     });
 
     let mut owners = [vec![None; side], vec![None; side]];

@@ -38,6 +38,7 @@ mod search;
 mod serial;
 mod shift;
 mod solver;
+mod sorting;
 mod tiles;
 #[cfg(feature = "cli")]
 pub(crate) mod tool;

@@ -137,8 +137,10 @@ fn long_text_is_sampled_and_keeps_both_ends() {
 fn every_puzzle_makes_pictures_that_decode_and_follow_the_step() {
     let dir = with_inputs();
     for puzzle in ["black-white", "roses", "centipedes"] {
+        // A search that is paced by the clock would give each picture an answer of its own.
+        dir.output(&format!("solve {puzzle} {puzzle} --time 200ms -o answer"));
         let draw = |flags: &str, file: &str| {
-            dir.output(&format!("view {puzzle} {puzzle} -o {file}{flags}"));
+            dir.output(&format!("view {puzzle} {puzzle} answer -o {file}{flags}"));
             std::fs::read(dir.path(file)).unwrap()
         };
         assert!(

@@ -125,11 +125,16 @@ impl<const W: usize> Bits<W> {
             }
             return;
         }
-        for (word, mut rest) in self.0.into_iter().enumerate() {
+        // Going by the words that have bits keeps the compiler from copying `visit` for each word.
+        let mut words = (0..W).fold(0, |words, word| words | u32::from(self.0[word] != 0) << word);
+        while words != 0 {
+            let word = words.trailing_zeros() as usize % W;
+            let mut rest = self.0[word];
             while rest != 0 {
                 visit(64 * word + rest.trailing_zeros() as usize);
                 rest &= rest - 1;
             }
+            words &= words - 1;
         }
     }
 }

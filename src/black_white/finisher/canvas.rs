@@ -1,9 +1,11 @@
-//! A board on which single cells are flipped, with its groups counted all along.
+//! A board on which single cells are flipped, with its groups counted all along. Its larger
+//! methods are kept out of line, to keep the contest's program small.
 
 use crate::black_white::Board;
 use crate::black_white::bitboard::layout::Layout;
 use crate::black_white::bitboard::outcome::{Outcome, WHITE, sides};
 use crate::black_white::bitboard::spanning::SpanningTree;
+use crate::black_white::sorting::sort_by_ranks;
 use crate::random::Rng;
 
 /// The words of the widest line. One layout serves all sides here.
@@ -31,6 +33,7 @@ impl Canvas {
         self.outcome.copy_from(&other.outcome);
     }
 
+    #[inline(never)]
     pub fn board(&self) -> Board {
         Board::painted(self.side, |row, column| self.is_white([row, column]))
     }
@@ -49,11 +52,13 @@ impl Canvas {
     }
 
     /// Whether a tile's neighbours stay joined without it.
+    #[inline(never)]
     pub fn is_spare(&self, place: Place) -> bool {
         self.outcome.groups_around(cell(place)) <= 1
     }
 
     /// Flips a cell, and returns the change in groups.
+    #[inline(never)]
     pub fn flip(&mut self, place: Place) -> i32 {
         let before = self.groups();
         self.outcome.flip_and_count(cell(place));
@@ -62,6 +67,7 @@ impl Canvas {
     }
 
     /// Flips a cell whose change in groups is known, as when a flip is taken back.
+    #[inline(never)]
     pub fn flip_known(&mut self, place: Place, change: i32) {
         self.outcome.flip(cell(place));
         self.outcome.commit(cell(place));
@@ -100,12 +106,13 @@ impl GapFinder {
         Self { tree: SpanningTree::new(side), rng: Rng::new(0) }
     }
 
+    #[inline(never)]
     pub fn gaps(&mut self, canvas: &Canvas) -> Vec<Place> {
         let mut gaps = Vec::new();
         self.tree.span(&canvas.outcome, &mut self.rng, |cell| {
             gaps.push(Layout::<WORDS>::place(cell).into());
         });
-        gaps.sort_unstable();
+        sort_by_ranks(&mut gaps, |&place| place);
         gaps.dedup();
         gaps
     }

@@ -7,6 +7,7 @@
 
 use super::canvas::{Canvas, Place};
 use super::limit::Limit;
+use crate::black_white::sorting::sort_by_ranks;
 use crate::black_white::{Direction, Shift};
 
 /// A tile that is worth moving to a black cell that shares no line with it.
@@ -111,9 +112,10 @@ pub(super) fn carry(
                 && !canvas.is_white(carry.wish.to)
                 && !canvas.is_white(last_out(carry.slide, carry.reach, side))
         });
-        carries.sort_by_key(|carry| {
+        sort_by_ranks(&mut carries, |carry| {
             let is_blocked = canvas.is_white(last_out(carry.cross, carry.depth, side));
-            (carry.depth as i32 - i32::from(carry.wish.gain), carry.reach, is_blocked)
+            let effort = carry.depth + usize::from(u8::MAX - carry.wish.gain);
+            [effort, 2 * carry.reach + usize::from(is_blocked)]
         });
         let reach = batch.best_reach(&carries, price);
         carries.retain(|carry| carry.reach <= reach);
@@ -164,7 +166,7 @@ impl Batch {
             }
         }
         carries.iter().for_each(|carry| self.mark(carry, false));
-        profits.sort_by_key(|&(reach, _)| reach);
+        sort_by_ranks(&mut profits, |&(reach, _)| [reach, 0]);
         let mut sum = 0.0;
         let mut best = (0, 0.0);
         for (reach, profit) in profits {
@@ -210,7 +212,7 @@ fn write(chosen: &[(Carry, bool)], shifts: &mut Vec<Shift>) {
     let nested = |crosses_first: bool| {
         let of_kind = chosen.iter().filter(|(_, first)| *first == crosses_first);
         let mut innermost_first: Vec<&Carry> = of_kind.map(|(carry, _)| carry).collect();
-        innermost_first.sort_by_key(|carry| carry.reach);
+        sort_by_ranks(&mut innermost_first, |carry| [carry.reach, 0]);
         innermost_first
     };
     let way_out = |innermost_first: Vec<&Carry>| {

@@ -1,6 +1,7 @@
 //! A game on a canvas, for constructions that look at what a shift would break before they make it.
 
 use super::canvas::{Canvas, Place};
+use crate::black_white::sorting::sort_by_ranks;
 use crate::black_white::{Board, Shift};
 
 #[derive(Clone)]
@@ -48,7 +49,7 @@ impl Play {
         let after = std::iter::repeat_n(self.holds_white, count).chain(self.line(shift));
         let changed = self.line(shift).zip(after).enumerate().filter(|(_, (old, new))| old != new);
         let mut flips: Vec<Place> = changed.map(|(index, _)| self.place(shift, index)).collect();
-        flips.sort_by_key(|&place| self.canvas.is_white(place));
+        sort_by_ranks(&mut flips, |&place| [usize::from(self.canvas.is_white(place)), 0]);
         flips
     }
 

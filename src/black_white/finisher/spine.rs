@@ -1,11 +1,10 @@
 //! Joins many groups at once by a spine: spare tiles are passed through the hand into one line,
 //! at about two shifts a cell.
 
-use std::cmp::Reverse;
-
 use super::canvas::GapFinder;
 use super::limit::Limit;
 use super::play::Play;
+use crate::black_white::sorting::sort_by_ranks;
 use crate::black_white::{Board, Direction, Shift};
 
 /// The lines that are tried in each round, from both ends.
@@ -73,8 +72,9 @@ fn promising_lines(board: &Board) -> (Vec<Shift>, usize) {
     }
     let mut lines: Vec<usize> = (0..2 * side).filter(|&line| whites[line] < side).collect();
     // A spine along an edge can be fed from the lines that cross it, without cutting them.
-    lines.sort_by_key(|&line| {
-        Reverse((met[line], [0, side - 1].contains(&(line % side)), whites[line]))
+    sort_by_ranks(&mut lines, |&line| {
+        let is_edge = [0, side - 1].contains(&(line % side));
+        [2 * met[line] + usize::from(is_edge), whites[line]].map(|merit| usize::MAX - merit)
     });
     let push =
         |&line: &usize| Shift { direction: Direction::ALL[line / side * 2], line: line % side };
@@ -129,7 +129,7 @@ fn next_source(play: &mut Play, last: Option<Shift>, push: Shift) -> Option<Fetc
         Some(((blacks as f64 + run) / run, run, (fetch, blacks + 1)))
     };
     let mut sources: Vec<(f64, f64, Fetch)> = Shift::all(side).filter_map(supply).collect();
-    sources.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    sort_by_ranks(&mut sources, |&(cost, run, _)| [(cost * 1e6) as usize, side - run as usize]);
     let mut best = (f64::INFINITY, None);
     for (rank, (cost, run, (fetch, count))) in sources.into_iter().enumerate() {
         if cost >= best.0 || (rank >= SOURCES && best.1.is_some()) {

@@ -3,6 +3,7 @@
 use std::ops::{Div, Rem};
 
 use crate::black_white::Board;
+use crate::black_white::sorting::sort_by_ranks;
 
 /// A second group of so many tiles is no debris.
 const LARGE_GROUP: usize = 48;
@@ -44,7 +45,7 @@ fn is_one_body(board: &Board, groups: &[Vec<usize>]) -> bool {
     let is_solid = 8 * largest.iter().filter(is_inner).count() >= tiles.len();
     let extent = |line_of: fn(usize, usize) -> usize| {
         let mut lines: Vec<usize> = tiles.iter().map(|&cell| line_of(cell, board.side)).collect();
-        lines.sort_unstable();
+        sort_by_ranks(&mut lines, |&line| [line, 0]);
         lines[lines.len() * 5 / 6] - lines[lines.len() / 6]
     };
     let is_cloud = 5 * extent(usize::div) * extent(usize::rem) <= board.white.len();

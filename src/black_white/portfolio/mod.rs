@@ -13,6 +13,7 @@ use super::Shift;
 use super::bound::Bound;
 use super::finisher::{Recipe, gaps_after};
 use super::search::{self, Budget, Incumbent, Strategy};
+use super::sorting::sort_by_ranks;
 
 /// Below this bound a proof may be within reach, and a short run looks for the answer to prove.
 const SHORT_ANSWER: usize = 12;
@@ -152,7 +153,7 @@ impl Portfolio<'_, '_> {
             for entry in &mut entries {
                 self.run(entry, &[], self.budget.share_for(most_steps, share));
             }
-            entries.sort_by_key(|entry| entry.shifts);
+            sort_by_ranks(&mut entries, |entry| [entry.shifts, 0]);
             let most = entries[0].shifts as f64 * lag;
             entries.retain(|entry| entry.shifts as f64 <= most);
             entries.truncate(3);

@@ -59,6 +59,7 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
     }
 
     /// Replaces the list by `moves`, or by as much of it as there is time for.
+    #[inline(never)]
     pub fn load(&mut self, moves: &[Move], budget: &Budget) {
         let mut timeline = Timeline::new(self.board);
         for batch in moves.chunks(STRIDE as usize).take_while(|_| !budget.is_spent()) {
@@ -103,8 +104,10 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
                 break;
             }
             if self.steps >= self.next_survey {
+                if !self.survey(used) {
+                    continue;
+                }
                 self.next_survey = self.steps + interval;
-                self.survey(used);
                 debug_assert!(self.agrees_with_replay());
             }
             self.choose_targets();
@@ -161,12 +164,16 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
     fn look(&mut self) {
         let Editor { timeline, outcome, energy, bridges, rng, .. } = &mut self.editor;
         let groups = f64::from(outcome.groups - 1);
-        let gaps = if let Some(bridges) = bridges {
+        if let Some(bridges) = bridges {
             bridges.renew(outcome, rng);
             self.survey.renew_with_bridges(outcome, bridges);
-            (bridges.cells.len() as f64 - groups).max(0.0)
         } else {
             self.survey.renew(outcome);
+        }
+        self.survey.measure_distances();
+        let gaps = if let Some(bridges) = bridges {
+            (bridges.cells.len() as f64 - groups).max(0.0)
+        } else {
             let distance =
                 |&stray: &u32| energy.distance(&self.survey, stray as usize, HAND_DETOUR);
             self.survey
@@ -178,16 +185,13 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
         self.evaluation = Evaluation { length: timeline.len() as f64, groups, gaps };
     }
 
+    /// False if it went back to the checkpoint, which must then be surveyed in turn.
     #[inline(always)]
-    fn survey(&mut self, used: f64) {
+    fn survey(&mut self, used: f64) -> bool {
         let tuning = self.tuning;
-        for is_restored in [false, true] {
-            self.look();
-            if is_restored
-                || !self.checkpoint.keep_or_restore(&mut self.editor, self.evaluation, tuning, used)
-            {
-                break;
-            }
+        self.look();
+        if self.checkpoint.keep_or_restore(&mut self.editor, self.evaluation, tuning, used) {
+            return false;
         }
         let Editor { timeline, outcome, energy, bridges, shortest, .. } = &mut self.editor;
         if self.evaluation.estimate(tuning, used)
@@ -204,6 +208,7 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
         }
         energy.renew_guesses(outcome);
         self.editor.set_temperature(phase.temperature);
+        true
     }
 
     /// Whether the incremental state is what a plain replay and recount give.

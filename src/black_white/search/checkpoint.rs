@@ -24,6 +24,8 @@ pub(super) struct Checkpoint<const W: usize, I: CellId> {
     tolerance: f64,
     /// How many stretches in a row were taken back. A long series hastens the tolerance.
     setbacks: i32,
+    /// The editor has just gone back, and its next survey is of the kept list.
+    is_restored: bool,
 }
 
 impl<const W: usize, I: CellId> Checkpoint<W, I> {
@@ -34,14 +36,17 @@ impl<const W: usize, I: CellId> Checkpoint<W, I> {
             evaluation: Evaluation::UNKNOWN,
             tolerance: FIRST_TOLERANCE,
             setbacks: 0,
+            is_restored: false,
         }
     }
 
     pub fn forget(&mut self) {
         self.evaluation = Evaluation::UNKNOWN;
+        self.is_restored = false;
     }
 
     /// Keeps the editor's list, or returns the editor to the one kept before. True if it went back.
+    #[inline(never)]
     pub fn keep_or_restore(
         &mut self,
         editor: &mut Editor<W, I>,
@@ -49,12 +54,16 @@ impl<const W: usize, I: CellId> Checkpoint<W, I> {
         tuning: &Tuning,
         used: f64,
     ) -> bool {
+        if std::mem::take(&mut self.is_restored) {
+            return false;
+        }
         let share = tuning.undone_share;
         let rise =
             now.lenient_estimate(tuning, used) - self.evaluation.lenient_estimate(tuning, used);
         let goes_back = share > 0.0 && rise > self.tolerance;
         if goes_back {
             self.setbacks += 1;
+            self.is_restored = true;
             self.tolerance *= (1.0 + ADAPTATION * (1.0 - share)).powi(1.max(self.setbacks - 2));
             editor.timeline.copy_from(&self.timeline);
             editor.outcome.copy_from(&self.outcome);

@@ -43,6 +43,7 @@ impl<const W: usize> Survey<W> {
         }
     }
 
+    /// Finds the body and the strays.
     #[inline(always)]
     pub fn renew(&mut self, outcome: &Outcome<W>) {
         self.strays.clear();
@@ -55,8 +56,6 @@ impl<const W: usize> Survey<W> {
         if outcome.holds_white() {
             self.strays.push(Layout::<W>::HAND as u32);
         }
-        self.measure_distances();
-        self.edge_distance = self.least_edge_distance();
     }
 
     /// Takes every tile and every bridge for the body, and the bridges for the cells to aim at.
@@ -67,12 +66,10 @@ impl<const W: usize> Survey<W> {
         if outcome.holds_white() {
             self.strays.push(Layout::<W>::HAND as u32);
         }
-        self.measure_distances();
-        self.edge_distance = self.least_edge_distance();
     }
 
     /// Moves the groups that hold `seeds` from `rest` to `reached`, and counts their tiles.
-    #[inline(always)]
+    #[inline(never)]
     fn flood(&mut self, row: usize, seeds: Bits<W>) -> usize {
         self.reached.clear();
         self.take_runs(row, seeds);
@@ -140,7 +137,7 @@ impl<const W: usize> Survey<W> {
 
     /// Along each row from its bits, and then down and up the columns, whole rows at a time.
     #[inline(always)]
-    fn measure_distances(&mut self) {
+    pub fn measure_distances(&mut self) {
         let (side, stride) = (self.side, Layout::<W>::STRIDE);
         for row in 0..side {
             let distances = &mut (*self.distances)[Layout::<W>::cell(row, 0)..][..64 * W];
@@ -180,9 +177,10 @@ impl<const W: usize> Survey<W> {
             let (above, below) = board[(row - 1) * stride..].split_at_mut(stride);
             relax(above, below);
         }
+        self.edge_distance = self.least_edge_distance();
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn least_edge_distance(&self) -> u8 {
         let last = self.side - 1;
         let edge =

@@ -140,8 +140,13 @@ impl<const W: usize, I: CellId> Editor<W, I> {
     #[inline(always)]
     fn keep_if_best(&mut self) {
         if self.outcome.is_won() && self.timeline.len() < self.shortest {
-            self.shortest = self.timeline.len();
-            self.win = Some(self.timeline.moves().collect());
+            self.keep();
         }
+    }
+
+    #[cold]
+    fn keep(&mut self) {
+        self.shortest = self.timeline.len();
+        self.win = Some(self.timeline.moves().collect());
     }
 }

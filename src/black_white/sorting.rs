@@ -1,0 +1,7 @@
+//! One sort for the whole solver. Each kind of item or key would bring 10 KB of sorting code of its
+//! own, and the contest's program must stay under 1 MB.
+
+/// Sorts stably, by the first rank and then by the second.
+pub(super) fn sort_by_ranks<T>(items: &mut [T], ranks: impl FnMut(&T) -> [usize; 2]) {
+    items.sort_by_cached_key(ranks);
+}
