@@ -23,7 +23,7 @@ measure() {
 
 # compare RUN OTHER_RUN: the ratio of shifts, and those of each board if they are few.
 compare() {
-  gridwright report "$runs/$2" "$runs/$1" --csv | awk -F, -v own="$1" '
+  (cd "$runs" && gridwright report "$2" "$1" --csv) | awk -F, -v own="$1" '
     NR == 1 || $6 == "" { next }
     $1 != own { theirs[$2] = $6; next }
     $2 in theirs {
