@@ -143,7 +143,9 @@ impl Portfolio<'_, '_> {
         use Strategy::{Body, Gather, Links, Tree};
         // A short run would not show what gathering is worth, as it leaves most tiles on the way.
         if self.kind.gathering().is_some_and(|shifts| 3 * shifts < 2 * self.incumbent.len()) {
-            return Entry::new(Gather);
+            // Its list is long, and its last strays are far.
+            let finishing = FINISHING_PER_CELL * (4 * self.kind.side.pow(2)) as u32;
+            return Entry { finishing, ..Entry::new(Gather) };
         }
         let mut entries = Vec::from([Tree, Links, Body, Gather].map(Entry::new));
         for (share, most_steps, lag) in ROUNDS {
@@ -190,7 +192,9 @@ impl Portfolio<'_, '_> {
             }
         }
         lengths.extend(Some(self.incumbent.len()).filter(|&now| now < before));
-        let guessed = || draft.len() + GAP_COST * gaps_after(board, &draft);
+        // A strategy that found no shift worth making must not win over one that is merely slow.
+        let stuck = if draft.is_empty() { before } else { 0 };
+        let guessed = || stuck + draft.len() + GAP_COST * gaps_after(board, &draft);
         entry.shifts = lengths.into_iter().min().unwrap_or_else(guessed);
     }
 }
