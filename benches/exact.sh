@@ -29,7 +29,7 @@ compare "10,000 centipedes on a board of 1,000" "gridwright solve centipedes --s
 
 echo "The runner on a solver that does nothing"
 for count in 1000 10000; do
-  command time -f "  $count cases: %e s, %M KB" gridwright run roses --seeds 1-$count --size 1 --cases 1 --jobs 1 --out run-$count -- true >/dev/null
+  command time -f "  $count cases: %e s, %M KB" gridwright run roses --seeds 1-$count --size 1 --cases 1 --jobs 1 --out run-$count -- true 2>&1 | tail -n 1
 done
 
 echo "Planted bugs: the slowest of ten searches, shrinking included, and the longest input left"
