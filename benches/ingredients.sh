@@ -23,7 +23,7 @@ trap 'rm -rf "$runs"' EXIT
 
 measure() {
   GRIDWRIGHT_TUNING=$2 "$gridwright" run black-white --seeds "${SEEDS:-101-160}" --time 1m --out "$runs/$1" \
-    -- "$gridwright" solve black-white --threads 1 --time "${TIME:-300ms}" >/dev/null
+    -- "$gridwright" solve black-white --threads 1 --time "${TIME:-300ms}" >/dev/null 2>&1
 }
 measure whole ""
 for index in "${!settings[@]}"; do

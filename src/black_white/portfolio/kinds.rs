@@ -15,14 +15,19 @@ pub(super) struct Kind {
     /// The tiles are one body and its debris: most groups are lone tiles, only one is large, and
     /// that one is solid or the tiles lie in one cloud.
     pub is_one_body: bool,
+    /// A looser test: most groups are lone tiles, and one has a fair share of all the tiles.
+    pub has_debris: bool,
 }
 
 impl Kind {
     pub fn of(board: &Board) -> Self {
         let groups = board.cells_by_group();
+        let tiles = groups.iter().map(Vec::len).sum();
+        let size = |rank: usize| groups.get(rank).map_or(0, Vec::len);
         Self {
             side: board.side,
-            tiles: groups.iter().map(Vec::len).sum(),
+            tiles,
+            has_debris: size(groups.len() / 2) == 1 && 10 * size(0) >= tiles,
             groups: groups.len(),
             is_one_body: is_one_body(board, &groups),
         }
@@ -59,4 +64,13 @@ fn a_block_with_debris_is_one_body_and_two_blocks_or_a_lattice_are_not() {
     assert!(is_one_body(|r, c| r.max(c) < 12 || (r % 13, c % 13) == (12, 12)));
     assert!(!is_one_body(|r, c| r.max(c) < 12 || r.min(c) > 28));
     assert!(!is_one_body(|r, c| (r % 3, c % 3) == (0, 0)));
+}
+
+#[test]
+fn a_contest_board_that_is_not_one_body_still_has_debris() {
+    for seed in [131, 183, 245] {
+        let kind = Kind::of(&crate::black_white::generate(seed));
+        assert!(kind.has_debris && !kind.is_one_body, "seed {seed}");
+    }
+    assert!(!Kind::of(&Board::painted(40, |r, c| (r % 3, c % 3) == (0, 0))).has_debris);
 }
