@@ -44,15 +44,7 @@ mod puzzle;
 #[cfg(feature = "cli")]
 mod render;
 #[cfg(feature = "cli")]
-mod scene;
-#[cfg(feature = "cli")]
-mod serve;
-#[cfg(feature = "cli")]
-mod showing;
-#[cfg(feature = "cli")]
-mod shrink;
-#[cfg(feature = "cli")]
-mod verdict;
+mod web;
 
 /// The binary's entry point. It is no part of the library's interface.
 #[cfg(feature = "cli")]

@@ -1,36 +1,21 @@
 //! One solver on one input, from starting it to the verdict.
 
-use std::ffi::OsString;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::error::Error;
-use super::layout::CaseFiles;
 use super::problem::{Assessment, InputFacts, Problem};
-use super::process::{Ending, Finished, Order, Role, Usage, Word, find_program};
-use super::record::{Limits, Setting, Verdict};
+use super::process::{Ending, Finished, Order, Role, Usage, Word};
 use super::seeds::Seeds;
+use super::solver::Solver;
 use super::workspace::Workspace;
+use crate::arena::store::format::{Limits, Verdict};
+use crate::arena::store::paths::CaseFiles;
 
 /// A slow solver gets as long again as its limit, up to this, to show by how much it is too slow.
 const MOST_OVERTIME: Duration = Duration::from_secs(10);
 const SIGPIPE: i32 = 13;
-
-#[derive(Clone)]
-pub(crate) struct Solver {
-    pub command: Vec<OsString>,
-    pub settings: Vec<Setting>,
-}
-
-impl Solver {
-    /// Fails, with advice, if the command cannot be started.
-    pub fn new(command: &[OsString]) -> Result<Self, Error> {
-        let program = command.first().ok_or_else(|| Error::Other("no solver is given".into()))?;
-        find_program(program).map_err(Error::Other)?;
-        Ok(Self { command: command.to_vec(), settings: Vec::new() })
-    }
-}
 
 pub(crate) struct Outcome {
     pub assessment: Assessment,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::error::{AtPath, Error};
-use super::load::is_run;
+use crate::arena::store::reader::is_run;
 
 /// Answers, and what describes or makes tests. Endings and names count in any letter case.
 const OTHER_ENDINGS: [&str; 31] = [

@@ -11,8 +11,8 @@ use tempfile::TempDir;
 
 use super::error::{AtPath, Error};
 use super::process::{Ending, Finished, Log, Order, Role, Supervisor, Word};
-use super::record::Limits;
-use super::recorded::CASE_VARIABLE;
+use crate::arena::store::format::Limits;
+use crate::arena::store::recorded::CASE_VARIABLE;
 
 /// The longest input that a generator may print.
 const MOST_TOOL_OUTPUT: u64 = 1 << 30;

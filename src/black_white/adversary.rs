@@ -2,8 +2,8 @@
 
 use super::generator::{CONTEST_SIDES, generate_sized};
 use super::{Board, Game};
+use crate::puzzle::shrink::{Edit, clear, parts};
 use crate::random::Rng;
-use crate::shrink::{Edit, clear, parts};
 
 pub(super) fn draw(rng: &mut Rng, scale: f64) -> Board {
     let (least, most) = CONTEST_SIDES.into_inner();

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::generator::CONTEST_SIDES;
 use super::{Board, Direction, Game, Shift, best_known, judge};
-use crate::scene::{Cell, Frame, Guide, Paint, Panel, Replay, Shape, packed};
+use crate::puzzle::scene::{Cell, Frame, Guide, Paint, Panel, Replay, Shape, packed};
 use crate::text::{counted, rounded_score};
 
 const GUIDE: Guide = Guide {

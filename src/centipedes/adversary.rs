@@ -2,8 +2,8 @@
 
 use super::generator::{JUDGE_CENTIPEDES, Recipe};
 use super::{Centipede, Set};
+use crate::puzzle::shrink::{Edit, parts};
 use crate::random::Rng;
-use crate::shrink::{Edit, parts};
 
 /// The side must be within the limits.
 pub(super) fn draw(rng: &mut Rng, scale: f64, side: usize) -> Set {

@@ -1,7 +1,7 @@
 //! A hue for each centipede, such that those that meet can be told apart.
 
 use super::Site;
-use crate::scene::HUES;
+use crate::puzzle::scene::HUES;
 
 /// A centipede never has the hue of one that it strikes. It has that of another at one of its
 /// sites only if every hue is taken there; up to twelve centipedes all differ.

@@ -6,7 +6,7 @@ use super::hues::hues;
 use super::positions::{Piece, Positions, time_of};
 use super::printout::Cells;
 use super::{Outcome, Set, Turn};
-use crate::scene::{Cell, Frame, Guide, Paint, Panel, Replay, Shape};
+use crate::puzzle::scene::{Cell, Frame, Guide, Paint, Panel, Replay, Shape};
 use crate::text::counted;
 
 const GUIDE: Guide = Guide {

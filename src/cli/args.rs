@@ -8,12 +8,12 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
 
 use super::failure::Failure;
-use super::puzzles::PROFILES;
 use crate::arena::Limits;
 pub(super) use crate::arena::units::{bytes, duration};
+use crate::puzzle::judge::Strictness;
+use crate::puzzle::list::PROFILES;
 use crate::puzzle::{Profile, Recipe};
 use crate::text::printable;
-use crate::verdict::Strictness;
 
 #[derive(clap::Args)]
 pub(super) struct PuzzleName {

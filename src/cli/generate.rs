@@ -11,7 +11,7 @@ use tempfile::SpooledTempFile;
 use super::args::{self, PuzzleName, RecipeArgs};
 use super::console;
 use super::failure::{Exit, Failure};
-use super::puzzles::Job;
+use super::job::Job;
 use crate::Options;
 use crate::arena::Seeds;
 use crate::output::{Change, Output, create_folder};

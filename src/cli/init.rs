@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::failure::{Exit, Failure};
 use super::{args, console};
-use crate::arena::record::Objective;
+use crate::arena::store::format::Objective;
 use crate::arena::{problem_file_for, quoted};
 use crate::output::Output;
 use crate::text::printable;

@@ -6,9 +6,9 @@ mod console;
 mod failure;
 mod generate;
 mod init;
+mod job;
 mod manual;
 mod problem;
-mod puzzles;
 mod report;
 mod run;
 mod serve;
@@ -27,7 +27,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::text::printable;
 use failure::{Exit, Failure};
-use puzzles::{dispatch, served_puzzles};
+use job::dispatch;
 
 /// Run, judge, compare and replay contest solvers, with three grid puzzles built in
 #[derive(Parser)]
@@ -101,7 +101,7 @@ fn execute(command: Command, started: Instant) -> Result<Exit, Failure> {
         Command::Run(job) => job.execute(),
         Command::Stress(job) => job.execute(),
         Command::Report(job) => job.execute(),
-        Command::Serve(job) => job.execute(served_puzzles()),
+        Command::Serve(job) => job.execute(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "gridwright", &mut script);

@@ -8,16 +8,18 @@ use serde::Serialize;
 
 use super::console;
 use super::failure::{Exit, Failure};
-use super::puzzles::{Job, dispatch};
+use super::job::{Job, dispatch};
 use crate::arena;
-use crate::arena::record::{Manifest, sha1_of};
+use crate::arena::analysis::{self, Archive, Damaged, Source, Split};
+use crate::arena::hash::sha1_of;
 use crate::arena::report::spreadsheet::{self, CaseRows};
-use crate::arena::report::{
-    self, Archive, Contents, Damaged, Failures, Focus, KnownCosts, Selection, Source, Split,
-};
+use crate::arena::report::{self, Contents, Failures, Focus, Selection};
+use crate::arena::stats::measure::KnownCosts;
+use crate::arena::store::format::Manifest;
 use crate::output::Output;
 use crate::puzzle::{Puzzle, write_input};
 use crate::text::printable;
+use crate::web::pages;
 
 /// Show a recorded run, compare several with the first, or give the history of a folder of runs
 #[derive(clap::Args)]
@@ -83,7 +85,7 @@ impl Report {
             let selections = source.select(self.focus())?;
             let contents = self.contents(&selections)?;
             if let Some((page, path)) = page.as_ref().zip(self.html.as_ref()) {
-                page.write(report::html::page(&contents[0], &contents[1..], &damaged, path))?;
+                page.write(pages::page(&contents[0], &contents[1..], &damaged, path))?;
                 if contents.len() > 1 {
                     console::say("note: the page shows only the problem of the latest run");
                 }
@@ -181,7 +183,7 @@ pub(super) fn standing(out: &Path, own: &[PathBuf]) -> Result<String, arena::Err
     let manifest = arena::read_manifest(&own[0])?;
     let parent = out.parent().filter(|parent| *parent != Path::new(""));
     let mut beside = match parent {
-        Some(parent) if parent.ends_with("runs") => report::runs_under(parent),
+        Some(parent) if parent.ends_with("runs") => analysis::runs_under(parent),
         // Any other may be a home folder, whose folders are not ours to search.
         _ => arena::runs_in(parent.unwrap_or(Path::new("."))).unwrap_or_default(),
     };

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::console;
 use super::failure::{Exit, Failure};
 use super::report::known_costs;
-use crate::serve::{self, App, Served};
 use crate::text::printable;
+use crate::web::serve::{self, App, Served};
 
 const DEFAULT_FOLDER: &str = "runs";
 const DEFAULT_PORT: u16 = 4743;
@@ -29,7 +29,7 @@ pub(super) struct Serve {
 }
 
 impl Serve {
-    pub fn execute(&self, puzzles: Vec<Served>) -> Result<Exit, Failure> {
+    pub fn execute(&self) -> Result<Exit, Failure> {
         // The default folder appears with the first run, but a mistyped name never will.
         if let Some(folder) = &self.folder {
             folder.read_dir().map_err(|error| Failure::at_path(folder, error))?;
@@ -39,7 +39,10 @@ impl Serve {
         console::print(format!("http://{}/\n", listener.local_addr()?))?;
         let name = printable(&folder.to_string_lossy());
         console::say(format!("Serving the runs in {name}. Open the address above; Ctrl-C stops."));
-        serve::serve(listener, App::new(folder.into(), puzzles, known_costs, console::cores()))?;
+        serve::serve(
+            listener,
+            App::new(folder.into(), Served::all(), known_costs, console::cores()),
+        )?;
         Ok(Exit::DONE)
     }
 

@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 
 use super::args::{self, BoardSize, PuzzleName, refuse_if, warn_if};
 use super::failure::{Exit, Failure};
-use super::puzzles::Job;
+use super::job::Job;
 use super::source::Source;
 use super::{console, stream};
 use crate::Options;

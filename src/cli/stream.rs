@@ -10,9 +10,9 @@ use std::thread;
 
 use super::failure::Failure;
 use super::source::Source;
+use crate::puzzle::judge::no_case;
 use crate::puzzle::{Puzzle, Request};
 use crate::text::Cases;
-use crate::verdict::no_case;
 
 /// The board cells in a batch: enough to repay a hand-over, few enough to stay in cache.
 const BATCH_CELLS: usize = 60_000;

@@ -7,7 +7,7 @@ use super::args::PuzzleName;
 use super::check::{kattis, testlib};
 use super::console;
 use super::failure::{Exit, Failure};
-use super::puzzles::Job;
+use super::job::Job;
 use super::source::Source;
 use crate::output::Output;
 use crate::puzzle::Puzzle;

@@ -9,12 +9,12 @@ use std::time::Duration;
 use super::args::{self, BoardSize, PuzzleName};
 use super::console;
 use super::failure::{Exit, Failure};
-use super::puzzles::Job;
+use super::job::Job;
 use super::source::Source;
 use crate::output::Output;
 use crate::puzzle::Puzzle;
-use crate::scene::Replay;
-use crate::showing::{self, Remarks, Settings};
+use crate::puzzle::replay::{self, Remarks, Settings};
+use crate::puzzle::scene::Replay;
 use crate::{InputError, Options, render};
 
 /// Replay a case in the terminal, as a page to play in, or as a picture
@@ -79,14 +79,14 @@ impl Job for View {
         let announce = |remarks: &Remarks| announce(remarks, &source, answer_source.as_ref());
 
         let bytes = if medium == Medium::Html {
-            let mut page = with_spinner(|| showing::page::<P>(&mut cases, answer, &settings))
+            let mut page = with_spinner(|| replay::page::<P>(&mut cases, answer, &settings))
                 .map_err(bad_input)?;
             announce(&page.remarks);
             page.data["step"] = self.step_within(page.last_step)?.unwrap_or(0).into();
-            render::replay_page(&P::PROFILE, &page.data).into_bytes()
+            crate::web::document::replay_page(&P::PROFILE, &page.data).into_bytes()
         } else {
             let (mut replay, remarks) =
-                with_spinner(|| showing::single::<P>(&mut cases, answer, &settings))
+                with_spinner(|| replay::single::<P>(&mut cases, answer, &settings))
                     .map_err(bad_input)?;
             announce(&remarks);
             let step = self.step_within(replay.last_step())?;

@@ -1,7 +1,7 @@
 //! The colours of pictures. The first six hues follow Okabe and Ito's set, which the colour-blind
 //! can tell apart.
 
-use crate::scene::{HUES, Paint, Tone};
+use crate::puzzle::scene::{HUES, Paint, Tone};
 
 /// An index into `COLOURS`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

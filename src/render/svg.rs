@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::picture::{Figure, Picture, STILL_WIDTH};
 use super::raster::encode_png;
-use crate::scene::Frame;
+use crate::puzzle::scene::Frame;
 
 fn escape(text: &str) -> String {
     maud::html! { (text) }.into_string()
@@ -76,7 +76,7 @@ pub(crate) fn svg(frame: &Frame) -> String {
 
 #[test]
 fn a_large_board_is_one_element_that_holds_every_cell() {
-    use crate::scene::{Cell, Paint, Panel, Shape};
+    use crate::puzzle::scene::{Cell, Paint, Panel, Shape};
     let mut panel = Panel::empty(1001);
     let tile = Cell::new(b'X', Shape::Tile, Paint::Plain);
     panel.cells.iter_mut().step_by(2).for_each(|cell| *cell = tile);

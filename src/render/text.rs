@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::scene::{Frame, Panel, Replay, Tone};
+use crate::puzzle::scene::{Frame, Panel, Replay, Tone};
 
 /// A replay that would take more bytes than this is sampled.
 const MOST_BYTES: usize = 19_000_000;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::Garden;
 use super::generator::{self, JUDGE_SIDE};
+use crate::puzzle::shrink::{Edit, clear, parts};
 use crate::random::Rng;
-use crate::shrink::{Edit, clear, parts};
 
 pub(super) fn draw(rng: &mut Rng, scale: f64) -> Garden {
     let side = 2 * rng.between(0, (scale * (JUDGE_SIDE / 2) as f64).ceil() as usize) + 1;

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::garden::turned;
 use super::{Garden, Route};
-use crate::scene::{Cell, Frame, Guide, Paint, Panel, Replay, Shape, packed};
+use crate::puzzle::scene::{Cell, Frame, Guide, Paint, Panel, Replay, Shape, packed};
 
 pub(super) const FACINGS: [&str; 4] = ["up", "right", "down", "left"];
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::arena::error::{AtPath, Error};
-use crate::arena::record::Objective;
+use crate::arena::store::format::Objective;
 
 /// The text of a problem file that is to stand in `folder`. The tools do not say which way the
 /// score goes, nor the time limit.

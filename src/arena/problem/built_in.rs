@@ -10,13 +10,13 @@ use std::time::Duration;
 use super::interface::{Assessment, InputFacts, Problem};
 use crate::Options;
 use crate::arena::error::{AtPath, Error};
-use crate::arena::layout::CaseFiles;
 use crate::arena::process::TesterEnd;
-use crate::arena::record::{Objective, ProblemFacts, Verdict};
+use crate::arena::store::format::{Objective, ProblemFacts, Verdict};
+use crate::arena::store::paths::CaseFiles;
 use crate::arena::workspace::Workspace;
+use crate::puzzle::judge::{self, Judge, Strictness};
 use crate::puzzle::{Puzzle, Recipe, write_input};
 use crate::text::{Cases, Scanner};
-use crate::verdict::{self, Judge, Strictness};
 
 pub(crate) struct BuiltIn<P> {
     recipe: Recipe,
@@ -65,7 +65,7 @@ impl<P: Puzzle> Problem for BuiltIn<P> {
     }
 
     fn inspect(&self, input: &Path) -> Result<InputFacts, Error> {
-        let survey = verdict::survey::<P>(&mut self.read(input)?)
+        let survey = judge::survey::<P>(&mut self.read(input)?)
             .map_err(|error| Error::BadInput(input.display().to_string(), error))?;
         let side = survey.longest_side;
         Ok(InputFacts { side, warnings: survey.warnings, ..InputFacts::default() })
@@ -83,19 +83,19 @@ impl<P: Puzzle> Problem for BuiltIn<P> {
             .answer::<P>(&mut self.read(&files.input)?, answer)
             .map_err(|error| Error::BadInput(files.input.display().to_string(), error))?;
         match judgement.verdict {
-            verdict::Verdict::Accepted => Ok(Assessment {
+            judge::Verdict::Accepted => Ok(Assessment {
                 score: judgement.marks.map_or(100.0, |marks| marks.score),
                 cost: judgement.marks.map(|marks| marks.cost),
                 ..Assessment::default()
             }),
-            verdict::Verdict::Wrong => Ok(Assessment::failed(Verdict::Wrong, judgement.detail())),
-            verdict::Verdict::Malformed | verdict::Verdict::Slip => {
+            judge::Verdict::Wrong => Ok(Assessment::failed(Verdict::Wrong, judgement.detail())),
+            judge::Verdict::Malformed | judge::Verdict::Slip => {
                 Ok(Assessment::failed(Verdict::Malformed, judgement.detail()))
             }
-            verdict::Verdict::Undecided if space.stop.load(Ordering::Relaxed) => {
+            judge::Verdict::Undecided if space.stop.load(Ordering::Relaxed) => {
                 Err(Error::Interrupted)
             }
-            verdict::Verdict::Undecided => Err(Error::Unjudged {
+            judge::Verdict::Undecided => Err(Error::Unjudged {
                 reason: format!("the judge could not decide: {}", judgement.detail()),
                 is_out_of_budget: true,
             }),

@@ -9,14 +9,14 @@ use super::command::Template;
 use super::file::{Judging, ProblemFile, mistake};
 use super::interface::{Assessment, InputFacts, Problem};
 use super::tool_output::{find_picture, last_words, parameters};
-use crate::arena::build::Build;
 use crate::arena::error::{AtPath, Error};
-use crate::arena::fingerprint::Fingerprint;
 use crate::arena::hash::sha1_of_text;
-use crate::arena::layout::CaseFiles;
 use crate::arena::process::{Ending, Log, TesterEnd, find_program};
-use crate::arena::record::{ProblemFacts, Verdict};
 use crate::arena::seeds::Seeds;
+use crate::arena::solver::build::Build;
+use crate::arena::solver::fingerprint::Fingerprint;
+use crate::arena::store::format::{ProblemFacts, Verdict};
+use crate::arena::store::paths::CaseFiles;
 use crate::arena::workspace::Workspace;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);

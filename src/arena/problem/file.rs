@@ -11,8 +11,8 @@ use toml::{Spanned, Value};
 
 use super::command::{PLACEHOLDERS, Template};
 use crate::arena::error::{AtPath, Error};
-use crate::arena::record::Objective;
 use crate::arena::seeds::Seeds;
+use crate::arena::store::format::Objective;
 use crate::arena::units;
 
 const MOST_BYTES: u64 = 1 << 20;

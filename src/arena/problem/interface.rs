@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use crate::InputError;
 use crate::arena::error::Error;
-use crate::arena::layout::CaseFiles;
 use crate::arena::process::TesterEnd;
-use crate::arena::record::{ProblemFacts, Verdict};
+use crate::arena::store::format::{ProblemFacts, Verdict};
+use crate::arena::store::paths::CaseFiles;
 use crate::arena::variables::Variables;
 use crate::arena::workspace::Workspace;
 

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::arena::recorded::quoted;
+use crate::arena::store::recorded::quoted;
 
 /// Catches a slip before anything is recorded, and before a solver is blamed for it.
 pub(crate) fn find_program(word: &OsStr) -> Result<PathBuf, String> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::arena::record::Limits;
+use crate::arena::store::format::Limits;
 use crate::arena::variables::Variables;
 
 pub(crate) const SUPERVISOR_ARGUMENT: &str = "__supervise";

@@ -1,14 +1,14 @@
 //! What a run or a pair of runs comes to, in a sentence or two.
 
 use super::figures;
-use super::pair::Pair;
-use super::scoring::Outcome;
-use super::statistics::RISK;
-use super::summary::Totals;
-use crate::arena::record::Objective;
+use crate::arena::analysis::pair::Pair;
+use crate::arena::analysis::summary::Totals;
+use crate::arena::stats::measure::Outcome;
+use crate::arena::stats::statistics::RISK;
+use crate::arena::store::format::Objective;
 use crate::text::counted;
 
-pub(super) fn of_run(run: &Totals, objective: Objective) -> String {
+pub(crate) fn of_run(run: &Totals, objective: Objective) -> String {
     let Totals { name, recorded, .. } = run;
     let cases = counted(recorded, "case");
     let mut words = match (recorded, run.failed()) {
@@ -33,7 +33,7 @@ pub(super) fn of_run(run: &Totals, objective: Objective) -> String {
 }
 
 /// `cost_name` is what a cost counts, in the plural.
-pub(super) fn of_pair(pair: &Pair, cost_name: Option<&str>) -> String {
+pub(crate) fn of_pair(pair: &Pair, cost_name: Option<&str>) -> String {
     let Pair { run, baseline, .. } = pair;
     if pair.common == 0 {
         return format!("{run} and {baseline} have no input in common.");

@@ -2,15 +2,15 @@
 
 use serde::{Serialize, Serializer};
 
-use super::comparison::{Comparison, bests_of};
-use super::history::{History, Standing};
-use super::matrix::Matrix;
-use super::pair::Pair;
-use super::ranking::Ranking;
-use super::scoring::{Bests, KnownCosts};
 use super::section::{Section, text};
-use super::split::Split;
 use super::tables;
+use crate::arena::analysis::comparison::{Comparison, bests_of};
+use crate::arena::analysis::history::{History, Standing};
+use crate::arena::analysis::matrix::Matrix;
+use crate::arena::analysis::pair::Pair;
+use crate::arena::analysis::ranking::Ranking;
+use crate::arena::analysis::split::Split;
+use crate::arena::stats::measure::{Bests, KnownCosts};
 use crate::arena::{Error, Recorded, load};
 
 /// What a report is mainly about.
@@ -109,7 +109,7 @@ impl Contents<'_> {
     }
 
     /// The split, the ranking and the matrix, where there are any.
-    pub(super) fn topic_sections(&self) -> Vec<Section> {
+    pub(crate) fn topic_sections(&self) -> Vec<Section> {
         let comparison = &self.comparison;
         let mut sections =
             Vec::from_iter(self.split.iter().map(|it| tables::split(it, comparison)));

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::arena::Recorded;
-use crate::arena::record::{Record, Unjudged, Verdict};
+use crate::arena::store::format::{Record, Unjudged, Verdict};
 use crate::text::{counted, printable};
 
 const LAST_LINES: usize = 5;

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use crate::arena::record::Objective;
+use crate::arena::store::format::Objective;
 
 /// A dash stands for no value.
 pub(crate) fn figure(value: Option<impl Display>, decimals: usize) -> String {
@@ -17,7 +17,7 @@ pub(crate) fn score(value: Option<f64>, objective: Objective) -> String {
     figure(value, score_decimals(value, objective))
 }
 
-pub(super) fn score_decimals(value: Option<f64>, objective: Objective) -> usize {
+pub(crate) fn score_decimals(value: Option<f64>, objective: Objective) -> usize {
     match (value, objective) {
         (Some(value), Objective::Min | Objective::Max) if value.fract() == 0.0 => 0,
         (Some(value), Objective::Min | Objective::Max) => {

@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, presets};
 
 use super::figures::{figure, score_decimals};
-use crate::arena::record::Objective;
+use crate::arena::store::format::Objective;
 use crate::text::printable;
 
 /// All its text is printable, but not yet escaped for a page.
@@ -15,7 +15,7 @@ pub(crate) struct Section {
 }
 
 impl Section {
-    pub(super) fn new(
+    pub(crate) fn new(
         title: impl AsRef<str>,
         rows: impl IntoIterator<Item = Vec<String>>,
         notes: impl IntoIterator<Item = String>,
@@ -54,7 +54,7 @@ impl Section {
 }
 
 /// Builds the rows of a table with a row for each item, a column at a time.
-pub(super) struct Columns<'a, T> {
+pub(crate) struct Columns<'a, T> {
     items: &'a [T],
     pub rows: Vec<Vec<String>>,
 }

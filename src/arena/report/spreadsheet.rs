@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::case::{Case, SIZE};
-use super::comparison::Comparison;
-use super::matrix::Matrix;
-use super::ranking::Ranking;
-use super::scoring::Bests;
-use super::split::Split;
-use crate::arena::record::{Objective, Verdict};
+use crate::arena::analysis::case::{Case, SIZE};
+use crate::arena::analysis::comparison::Comparison;
+use crate::arena::analysis::matrix::Matrix;
+use crate::arena::analysis::ranking::Ranking;
+use crate::arena::analysis::split::Split;
+use crate::arena::stats::measure::Bests;
+use crate::arena::store::format::{Objective, Verdict};
 use crate::arena::{Recorded, Variable};
 use crate::text::printable;
 

@@ -4,8 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::arena::record::{Manifest, Record};
-use crate::arena::report::SequentialTest;
+use crate::arena::stats::sequential::SequentialTest;
+use crate::arena::store::format::{Manifest, Record};
 
 pub(super) struct EarlyStop {
     pub test: SequentialTest,

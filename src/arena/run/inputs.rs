@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use crate::arena::case_runner::CaseRunner;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::{copy_with_sha1, sha1_of_file, sha1_of_text};
-use crate::arena::layout::CaseFiles;
 use crate::arena::problem::{InputFacts, Problem};
-use crate::arena::record::CaseList;
 use crate::arena::seeds::Seeds;
+use crate::arena::store::format::CaseList;
+use crate::arena::store::paths::CaseFiles;
 use crate::arena::test_folder::TestFolder;
 use crate::arena::variables::Variables;
 use crate::puzzle::Recipe;
@@ -22,7 +22,7 @@ struct InputFile {
 }
 
 pub(crate) struct Inputs {
-    pub(super) list: CaseList,
+    pub(crate) list: CaseList,
     files: Vec<InputFile>,
     /// What reading the files had to say, ready to print.
     pub warnings: Vec<String>,
@@ -59,7 +59,7 @@ impl Inputs {
     }
 
     /// Whether every case of `earlier` is among these, unchanged.
-    pub(super) fn include(&self, earlier: &CaseList) -> bool {
+    pub(crate) fn include(&self, earlier: &CaseList) -> bool {
         match (&self.list, earlier) {
             (
                 CaseList::Generated { seeds, recipe },
@@ -75,7 +75,7 @@ impl Inputs {
     }
 
     /// Writes one input among a case's files, and returns its facts and its hash.
-    pub(super) fn write(
+    pub(crate) fn write(
         &self,
         index: u64,
         files: &CaseFiles,

@@ -1,13 +1,11 @@
 //! Runs a solver over many inputs, and records each result as it arrives.
 
 mod early_stop;
-mod inputs;
+pub(crate) mod inputs;
 mod origin;
 mod plan;
 mod progress;
-mod resume;
 mod runner;
-mod store;
 mod sweep;
 
 pub(crate) use inputs::Inputs;

@@ -9,7 +9,7 @@ use jiff::{Timestamp, ZonedDateTime};
 
 use crate::arena::error::{AtPath, Error};
 use crate::arena::process::keep_exit_codes;
-use crate::arena::record::{Commit, Origin};
+use crate::arena::store::format::{Commit, Origin};
 
 const RUNS_FOLDER: &str = "runs";
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::inputs::Inputs;
 use crate::arena::problem::Problem;
-use crate::arena::record::{FORMAT, Limits, Manifest, Origin, Setting};
 use crate::arena::seeds::Shard;
+use crate::arena::store::format::{FORMAT, Limits, Manifest, Origin, Setting};
 
 pub(crate) struct Plan<'a> {
     pub problem: &'a dyn Problem,

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::early_stop::EarlyStop;
 use super::plan::{Plan, Variant};
-use super::store::Store;
 use crate::arena::error::Error;
-use crate::arena::fingerprint::Fingerprint;
-use crate::arena::record::{Manifest, Record, Unjudged, Verdict};
+use crate::arena::solver::fingerprint::Fingerprint;
+use crate::arena::store::format::{Manifest, Record, Unjudged, Verdict};
+use crate::arena::store::writer::Store;
 
 /// A problem whose tools fail so often before they first work is broken, and not worth waiting for.
 const MOST_OPENING_FAULTS: u64 = 8;

@@ -8,11 +8,12 @@ use std::thread;
 
 use super::plan::Plan;
 use super::progress::{Event, Progress, Tally};
-use crate::arena::case_runner::{CaseRunner, Outcome, Solver};
+use crate::arena::case_runner::{CaseRunner, Outcome};
 use crate::arena::error::{AtPath, Error};
-use crate::arena::fingerprint::{Fingerprint, main_file_sha1};
-use crate::arena::layout::{CASES, CaseFiles};
-use crate::arena::record::Record;
+use crate::arena::solver::Solver;
+use crate::arena::solver::fingerprint::{Fingerprint, main_file_sha1};
+use crate::arena::store::format::Record;
+use crate::arena::store::paths::{CASES, CaseFiles};
 
 /// Returns a tally for each variant.
 pub(crate) fn run(

@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use super::plan::Variant;
 use crate::arena::error::Error;
-use crate::arena::record::Setting;
-use crate::arena::recorded::CASE_VARIABLE;
+use crate::arena::store::format::Setting;
+use crate::arena::store::recorded::CASE_VARIABLE;
 
 /// Each has a file open for the whole run.
 const MOST_VARIANTS: usize = 200;

@@ -8,7 +8,7 @@ use super::finding::FailingCases;
 use super::parallel::find_first;
 use super::worker::Worker;
 use crate::arena::error::Error;
-use crate::arena::record::Verdict;
+use crate::arena::store::format::Verdict;
 use crate::puzzle::Puzzle;
 
 /// Keeps an answer that pictures its boards far from the limit on output.

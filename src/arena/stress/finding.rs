@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use crate::arena::error::Error;
-use crate::arena::record::Verdict;
+use crate::arena::store::format::Verdict;
 
 pub(crate) struct Report {
     /// The generated cases, or seeds, up to and including any that failed.

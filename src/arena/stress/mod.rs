@@ -20,10 +20,11 @@ use parallel::{cannot_start, find_first};
 use shrinker::Shrinker;
 use worker::Worker;
 
-use super::case_runner::{CaseRunner, Solver};
+use super::case_runner::CaseRunner;
 use super::error::Error;
 use super::problem::{BuiltIn, Problem};
-use super::record::Limits;
+use super::solver::Solver;
+use crate::arena::store::format::Limits;
 use crate::puzzle::Puzzle;
 use crate::random::Rng;
 use crate::text::counted;

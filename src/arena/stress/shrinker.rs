@@ -15,8 +15,8 @@ use super::smaller::{SmallerCases, line_count};
 use super::worker::Worker;
 use crate::arena::error::{AtPath, Error};
 use crate::puzzle::Puzzle;
+use crate::puzzle::shrink::{Edit, parts};
 use crate::random::Rng;
-use crate::shrink::{Edit, parts};
 use crate::text::{Scanner, counted};
 
 /// Shrinking holds the cases of an input in memory.

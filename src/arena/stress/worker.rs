@@ -10,9 +10,9 @@ use tempfile::TempDir;
 use super::finding::Failure;
 use crate::arena::case_runner::CaseRunner;
 use crate::arena::error::{AtPath, Error};
-use crate::arena::layout::CaseFiles;
-use crate::arena::record::Verdict;
 use crate::arena::seeds::Seeds;
+use crate::arena::store::format::Verdict;
+use crate::arena::store::paths::CaseFiles;
 use crate::puzzle::{Puzzle, write_input};
 
 /// Room for the picture of the largest centipede board.

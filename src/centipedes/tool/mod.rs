@@ -10,11 +10,11 @@ use std::time::Duration;
 
 use super::{Set, Solver, adversary, read};
 use crate::Options;
+use crate::puzzle::shrink::Edit;
 use crate::puzzle::{
     Fault, Generated, Marks, Profile, Puzzle, Recipe, Replayed, Request, Unsolved,
 };
 use crate::random::Rng;
-use crate::shrink::Edit;
 use crate::text::exact::ExactLines;
 use crate::text::{Cases, InputError, Scanner};
 

@@ -10,8 +10,8 @@ use crate::cli::console;
 use crate::cli::failure::{Exit, Failure};
 use crate::cli::source::Source;
 use crate::puzzle::Puzzle;
+use crate::puzzle::judge::{CaseFault, Judge, Judgement, Strictness, Verdict, survey};
 use crate::text::Scanner;
-use crate::verdict::{CaseFault, Judge, Judgement, Strictness, Verdict, survey};
 
 pub(super) struct Checker<'a> {
     pub input: &'a Path,

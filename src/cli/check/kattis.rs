@@ -6,7 +6,7 @@ use super::checker::{Checker, ScoreForm, in_full};
 use crate::cli::failure::{Exit, Failure};
 use crate::output::Output;
 use crate::puzzle::Puzzle;
-use crate::verdict::{Strictness, Verdict};
+use crate::puzzle::judge::{Strictness, Verdict};
 
 pub(in crate::cli) const ACCEPTED: Exit = Exit(42);
 pub(in crate::cli) const REJECTED: Exit = Exit(43);

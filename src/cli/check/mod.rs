@@ -14,11 +14,11 @@ use checker::{Checker, ScoreForm};
 use super::args::{self, BoardSize, PuzzleName, warn_if};
 use super::console;
 use super::failure::{Exit, Failure};
-use super::puzzles::Job;
+use super::job::Job;
 use crate::Options;
 use crate::puzzle::Puzzle;
+use crate::puzzle::judge::{Strictness, Verdict};
 use crate::text::printable;
-use crate::verdict::{Strictness, Verdict};
 
 /// Judge an answer, and say where and why it is wrong
 #[derive(clap::Args)]

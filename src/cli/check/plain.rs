@@ -11,8 +11,8 @@ use crate::cli::console;
 use crate::cli::failure::{Exit, Failure};
 use crate::cli::source::Source;
 use crate::puzzle::Puzzle;
+use crate::puzzle::judge::{CaseFault, Judgement, Strictness, Verdict};
 use crate::text::{InputError, counted, printable, rounded_score};
-use crate::verdict::{CaseFault, Judgement, Strictness, Verdict};
 
 pub(super) fn check<P: Puzzle>(
     checker: &Checker,

@@ -9,7 +9,7 @@ use crate::cli::failure::{Exit, Failure};
 use crate::cli::source::Source;
 use crate::output::Output;
 use crate::puzzle::Puzzle;
-use crate::verdict::{Judgement, Strictness, Verdict};
+use crate::puzzle::judge::{Judgement, Strictness, Verdict};
 
 pub(in crate::cli) const FAILED: Exit = Exit(3);
 

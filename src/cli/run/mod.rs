@@ -9,8 +9,8 @@ use std::time::Duration;
 use super::args::{self, ProblemName, RecipeArgs, SolverArgs};
 use super::console;
 use super::failure::{Exit, Failure};
+use super::job::{Job, dispatch};
 use super::problem::{find_tests, read_problem};
-use super::puzzles::{Job, dispatch};
 use crate::arena::run::{self, Inputs, Plan, Sweep};
 use crate::arena::{self, Build, BuiltIn, Limits, Problem, Seeds, Shard, Solver};
 use crate::puzzle::{Puzzle, Recipe};
@@ -36,7 +36,7 @@ pub(super) struct Run {
     #[arg(long, value_name = "LIST")]
     seeds: Option<Seeds>,
     /// A folder of inputs, which may be nested, in place of seeds
-    #[arg(long, visible_alias = "dir", value_name = "DIR", conflicts_with = "seeds")]
+    #[arg(long, value_name = "DIR", conflicts_with = "seeds")]
     inputs: Option<PathBuf>,
     /// The folder to record the run in [default: a new one under runs/]
     #[arg(long, value_name = "DIR")]

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indicatif::ProgressBar;
 
-use crate::arena::record::{Manifest, Objective, Setting};
 use crate::arena::report::{Failures, figures};
 use crate::arena::run::{Event, Plan, Tally, Variant};
+use crate::arena::store::format::{Manifest, Objective, Setting};
 use crate::arena::{Error, load_one, quoted};
 use crate::cli::failure::{Exit, Failure};
 use crate::cli::{console, report};

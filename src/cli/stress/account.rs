@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::excerpt;
-use crate::arena::record::Verdict;
+use crate::arena::store::format::Verdict;
 use crate::arena::stress::{Finding, Shrinking, Source};
 use crate::puzzle::Profile;
 use crate::text::{counted, printable};

@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use super::args::{self, ProblemName, SolverArgs};
 use super::failure::{Exit, Failure};
+use super::job::{Job, dispatch};
 use super::problem::{find_tests, read_problem};
-use super::puzzles::{Job, dispatch};
 use super::{console, generate};
 use crate::arena::stress::{Report, StressTest};
 use crate::arena::{self, BuiltIn, Limits, Problem, Solver};

@@ -1,7 +1,7 @@
 //! A board whose cells are too small for shapes, as one square of pixels.
 
+use crate::puzzle::scene::{Cell, Paint, Panel, Shape};
 use crate::render::palette::Ink;
-use crate::scene::{Cell, Paint, Panel, Shape};
 
 /// The least widths in pixels at which a path and a single cell catch the eye.
 const PATH: usize = 3;

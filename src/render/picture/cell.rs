@@ -1,8 +1,8 @@
 //! The figures of one cell.
 
 use super::figure::{Figure, Point};
+use crate::puzzle::scene::{Cell, Paint, Shape};
 use crate::render::palette::Ink;
-use crate::scene::{Cell, Paint, Shape};
 
 /// The least cell size at which a label can be read.
 const LEGIBLE: i32 = 12;

@@ -6,7 +6,7 @@ mod figure;
 
 use super::palette::Ink;
 use super::text::wrapped;
-use crate::scene::{Cell, Frame, Panel};
+use crate::puzzle::scene::{Cell, Frame, Panel};
 use bitmap::Bitmap;
 pub(super) use figure::Figure;
 use figure::Point;

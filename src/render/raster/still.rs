@@ -3,9 +3,9 @@
 use std::io;
 
 use super::canvas::Canvas;
+use crate::puzzle::scene::Frame;
 use crate::render::palette::COLOURS;
 use crate::render::picture::{Picture, STILL_WIDTH};
-use crate::scene::Frame;
 
 pub(crate) fn png(frame: &Frame) -> io::Result<Vec<u8>> {
     let canvas = Canvas::of(Picture::of(frame, STILL_WIDTH));

@@ -13,7 +13,7 @@ use viewport::Viewport;
 
 use super::palette::Ink;
 use super::text::wrapped;
-use crate::scene::{Frame, Guide, Replay};
+use crate::puzzle::scene::{Frame, Guide, Replay};
 
 const MAIN_KEYS: &str = "space play  ←/→ step  i/o zoom  wasd pan  ? rules and keys  q quit";
 const ALL_KEYS: &str = "Space plays and pauses. ← and → step, g and G jump to the ends, + and - set \

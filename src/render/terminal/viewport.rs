@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::screen::{Glyph, Row, row_of};
+use crate::puzzle::scene::{Cell, Paint, Panel, Shape};
 use crate::render::palette::Ink;
-use crate::scene::{Cell, Paint, Panel, Shape};
 
 /// The columns between two panels.
 const GAP: usize = 2;

@@ -1,10 +1,10 @@
 //! Scores by board size, and by any variable.
 
-use crate::arena::record::Objective;
-use crate::arena::report::comparison::Comparison;
+use crate::arena::analysis::comparison::Comparison;
+use crate::arena::analysis::split::Split;
 use crate::arena::report::figures::figure;
 use crate::arena::report::section::{Columns, Section};
-use crate::arena::report::split::Split;
+use crate::arena::store::format::Objective;
 
 pub(crate) fn by_size(comparison: &Comparison) -> Option<Section> {
     let bands = &comparison.runs.first()?.by_size;

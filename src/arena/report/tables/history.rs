@@ -1,14 +1,14 @@
 //! A history as a table, and how one of its runs stands.
 
 use super::runs::{failures_left_out, how_to_list_failures, title};
-use crate::arena::record::Objective;
-use crate::arena::report::comparison::Comparison;
+use crate::arena::analysis::comparison::Comparison;
+use crate::arena::analysis::history::{History, Standing};
+use crate::arena::analysis::pair::Pair;
+use crate::arena::analysis::summary::Totals;
 use crate::arena::report::conclusion;
 use crate::arena::report::figures::{self, figure};
-use crate::arena::report::history::{History, Standing};
-use crate::arena::report::pair::Pair;
 use crate::arena::report::section::{Columns, Section};
-use crate::arena::report::summary::Totals;
+use crate::arena::store::format::Objective;
 
 pub(crate) fn history(history: &History, standing: &Standing) -> Section {
     let objective = history.subject.objective;

@@ -12,8 +12,8 @@ pub(crate) use pair::pair;
 pub(crate) use ranking::{matrix, ranking};
 pub(crate) use runs::{case_table, overview};
 
-use super::comparison::Comparison;
 use super::section::Section;
+use crate::arena::analysis::comparison::Comparison;
 
 /// The whole of a comparison, less its conclusions.
 pub(crate) fn sections(comparison: &Comparison) -> Vec<Section> {

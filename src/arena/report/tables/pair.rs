@@ -1,12 +1,12 @@
 //! The grounds of a pair's conclusion: failures, then quality, then speed.
 
-use crate::arena::record::Objective;
-use crate::arena::report::comparison::Subject;
+use crate::arena::analysis::comparison::Subject;
+use crate::arena::analysis::pair::Pair;
 use crate::arena::report::figures;
-use crate::arena::report::pair::Pair;
-use crate::arena::report::scoring::Outcome;
 use crate::arena::report::section::Section;
-use crate::arena::report::statistics::{Interval, RISK};
+use crate::arena::stats::measure::Outcome;
+use crate::arena::stats::statistics::{Interval, RISK};
+use crate::arena::store::format::Objective;
 use crate::text::counted;
 
 const TIE: &str = "the same on each";

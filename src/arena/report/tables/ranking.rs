@@ -1,15 +1,15 @@
 //! Many runs in order, and each one's result on each test.
 
 use super::runs::{failures_left_out, title};
-use crate::arena::record::{Objective, Verdict};
-use crate::arena::report::case::Case;
-use crate::arena::report::comparison::Comparison;
+use crate::arena::analysis::case::Case;
+use crate::arena::analysis::comparison::Comparison;
+use crate::arena::analysis::matrix::Matrix;
+use crate::arena::analysis::ranking::{Place, Ranking};
+use crate::arena::analysis::summary::Totals;
 use crate::arena::report::figures::{self, figure};
-use crate::arena::report::matrix::Matrix;
-use crate::arena::report::ranking::{Place, Ranking};
-use crate::arena::report::scoring::Outcome;
 use crate::arena::report::section::{Columns, Section};
-use crate::arena::report::summary::Totals;
+use crate::arena::stats::measure::Outcome;
+use crate::arena::store::format::{Objective, Verdict};
 
 const LEGEND: &str = "AC accepted, WA wrong, PE malformed, TLE too slow, MLE too much memory, \
                       OLE too much output, RE crashed, - no result";

@@ -1,12 +1,12 @@
 //! A row for each run, or for each case of one.
 
+use crate::arena::analysis::case::Case;
+use crate::arena::analysis::comparison::Comparison;
+use crate::arena::analysis::summary::{Summary, Totals};
 use crate::arena::quoted;
-use crate::arena::record::Objective;
-use crate::arena::report::case::Case;
-use crate::arena::report::comparison::Comparison;
 use crate::arena::report::figures::{self, figure, megabytes};
 use crate::arena::report::section::{Columns, Section};
-use crate::arena::report::summary::{Summary, Totals};
+use crate::arena::store::format::Objective;
 use crate::text::counted;
 
 const MOST_NAMED: usize = 20;

@@ -4,9 +4,9 @@ use std::io;
 use std::ops::ControlFlow;
 
 use super::canvas::Canvas;
+use crate::puzzle::scene::Replay;
 use crate::render::palette::{COLOURS, Ink};
 use crate::render::picture::{ANIMATION_WIDTH, Picture};
-use crate::scene::Replay;
 
 /// A longer replay is sampled evenly.
 const MOST_MOVES: usize = 240;

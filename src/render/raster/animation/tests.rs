@@ -1,6 +1,6 @@
 use super::*;
+use crate::puzzle::scene::{Cell, Frame, Guide, Paint, Panel, Shape};
 use crate::random::Rng;
-use crate::scene::{Cell, Frame, Guide, Paint, Panel, Shape};
 
 /// So many tiles, thrown anew at each step.
 struct RandomTiles {

@@ -1,0 +1,143 @@
+//! Works out which files a command consists of, as far as its words show.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::arena::store::reader::is_run;
+
+/// What is installed here is the machine's, and may differ among the shards of one run.
+const SYSTEM_FOLDERS: [&str; 9] = [
+    "/usr/bin",
+    "/usr/lib",
+    "/usr/sbin",
+    "/usr/share",
+    "/bin",
+    "/sbin",
+    "/nix/store",
+    "/dev",
+    "/proc",
+];
+const CODE_ENDINGS: [&str; 22] = [
+    "bash", "c", "cc", "class", "cpp", "cs", "dll", "exe", "go", "hs", "jar", "java", "jl", "js",
+    "lua", "mjs", "php", "pl", "py", "rb", "rs", "sh",
+];
+const INTERPRETERS: [&str; 10] =
+    ["sh", "bash", "dash", "zsh", "python", "pypy", "node", "ruby", "perl", "lua"];
+/// A bound on the walk through a project, in case it is someone's whole home.
+const MOST_ENTRIES: usize = 20_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Code,
+    /// An argument that the command may read, or write.
+    Data,
+}
+
+pub(crate) fn files_of(command: &[OsString]) -> Vec<(PathBuf, Kind)> {
+    let words = with_shell_lines_split(command);
+    let mut files = Vec::new();
+    let mut follows_interpreter = false;
+    for (place, word) in words.iter().enumerate() {
+        let text = word.to_string_lossy();
+        let path = text.split_once('=').map_or(Path::new(word), |(_, value)| Path::new(value));
+        let path = if Path::new(word).is_file() { Path::new(word) } else { path };
+        if place > 0 && path.is_file() {
+            let is_code = follows_interpreter || is_code(path);
+            files.push((path.to_owned(), if is_code { Kind::Code } else { Kind::Data }));
+        } else if let Ok(program) = which::which(word) {
+            files.push((program, Kind::Code));
+        }
+        let program = Path::new(word).file_name().unwrap_or_default().to_string_lossy();
+        let program = program.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
+        let sources = sources_run_by(program, &words[place + 1..]);
+        files.extend(sources.into_iter().map(|path| (path, Kind::Code)));
+        follows_interpreter =
+            INTERPRETERS.contains(&program) || (follows_interpreter && text.starts_with('-'));
+    }
+    files.retain(|(path, _)| !is_installed(path));
+    files
+}
+
+/// Adds the words of the line that `sh -c` is given.
+fn with_shell_lines_split(command: &[OsString]) -> Vec<OsString> {
+    let lines = command.windows(2).filter(|pair| pair[0] == "-c");
+    let inner = lines.filter_map(|pair| shlex::split(&pair[1].to_string_lossy().replace(';', " ")));
+    command.iter().cloned().chain(inner.flatten().map(OsString::from)).collect()
+}
+
+fn is_installed(path: &Path) -> bool {
+    let is_within = |path: &Path| SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
+    is_within(path) || path.canonicalize().is_ok_and(|path| is_within(&path))
+}
+
+fn is_code(path: &Path) -> bool {
+    let mut start = Vec::new();
+    _ = File::open(path).and_then(|file| file.take(16).read_to_end(&mut start));
+    has_ending(path, &CODE_ENDINGS)
+        || start.starts_with(b"#!")
+        || (start.contains(&0) && which::which(Path::new(".").join(path)).is_ok())
+}
+
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|known| ending == *known))
+}
+
+/// The files that a program runs although no word names them.
+fn sources_run_by(program: &str, arguments: &[OsString]) -> Vec<PathBuf> {
+    let after = |flags: &[&str]| {
+        let pair = arguments.windows(2).find(|pair| flags.iter().any(|flag| pair[0] == *flag))?;
+        Some(pair[1].as_os_str())
+    };
+    let runs_project = arguments.iter().any(|word| word == "run" || word == "r");
+    let here = OsStr::new(".");
+    match program {
+        "cargo" if runs_project => {
+            let nearest = || {
+                let here = std::env::current_dir().ok()?;
+                here.ancestors().map(|folder| folder.join("Cargo.toml")).find(|it| it.is_file())
+            };
+            let manifest = after(&["--manifest-path"]).map(PathBuf::from).or_else(nearest);
+            let Some(manifest) = manifest else { return Vec::new() };
+            let mut sources =
+                files_under(&Path::new(".").join(&manifest).with_file_name(""), &["rs"]);
+            sources.push(manifest);
+            sources
+        }
+        "go" if runs_project
+            && !arguments.iter().any(|word| has_ending(word.as_ref(), &["go"])) =>
+        {
+            files_under(here.as_ref(), &["go"])
+        }
+        "dotnet" if runs_project => files_under(here.as_ref(), &["cs", "fs", "csproj", "fsproj"]),
+        "java" if after(&["-jar"]).is_none() => {
+            let class_path = after(&["-cp", "-classpath", "--class-path"]).unwrap_or(here);
+            let entries = std::env::split_paths(class_path);
+            entries.flat_map(|entry| files_under(&entry, &["class", "jar"])).collect()
+        }
+        "python" | "pypy" => after(&["-m"]).map_or_else(Vec::new, |module| {
+            let package = PathBuf::from(module.to_string_lossy().replace('.', "/"));
+            [package.with_extension("py"), package]
+                .iter()
+                .flat_map(|it| files_under(it, &["py"]))
+                .collect()
+        }),
+        _ => Vec::new(),
+    }
+}
+
+/// Leaves out what is hidden, what a build makes, and runs.
+fn files_under(root: &Path, endings: &[&str]) -> Vec<PathBuf> {
+    let walk = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| {
+        let is_made =
+            ["target", "obj", "node_modules"].iter().any(|name| entry.file_name() == *name);
+        let is_apart = || entry.path().join("CACHEDIR.TAG").exists() || is_run(entry.path());
+        entry.depth() == 0
+            || !(entry.is_hidden() || is_made || (entry.file_type().is_dir() && is_apart()))
+    });
+    let paths = walk.take(MOST_ENTRIES).flatten().map(walkdir::DirEntry::into_path);
+    paths.filter(|path| has_ending(path, endings) && path.is_file()).collect()
+}

@@ -1,0 +1,5 @@
+//! The measure of a result, significance tests and confidence intervals. No code here does I/O.
+
+pub(crate) mod measure;
+pub(crate) mod sequential;
+pub(crate) mod statistics;

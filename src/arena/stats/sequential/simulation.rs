@@ -1,0 +1,100 @@
+//! Seeded sweeps whose truth is known. `-- --nocapture` prints the rates.
+
+use super::SequentialTest;
+use crate::arena::store::format::{Manifest, Objective, Record, Verdict};
+use crate::random::Rng;
+
+const SWEEPS: usize = 400;
+const CASES: usize = 500;
+
+/// Draws the score of a setting on one case, to be maximised. `None` is a failure.
+type Draw = fn(&mut Rng, usize) -> Option<f64>;
+
+fn normal(rng: &mut Rng) -> f64 {
+    (-2.0 * (1.0 - rng.unit()).ln()).sqrt() * (std::f64::consts::TAU * rng.unit()).cos()
+}
+
+/// Runs until a setting is beaten, and returns that one and the cases that it took.
+fn first_beaten(rng: &mut Rng, settings: usize, draw: Draw) -> Option<(usize, usize)> {
+    let mut manifest = Manifest::default();
+    manifest.problem.objective = Objective::Max;
+    let mut test = SequentialTest::new(&manifest, settings);
+    let mut records = vec![Record::default(); settings];
+    (1..=CASES).find_map(|cases| {
+        for (setting, record) in records.iter_mut().enumerate() {
+            let score = draw(rng, setting);
+            record.verdict = if score.is_some() { Verdict::Accepted } else { Verdict::Wrong };
+            record.score = score.unwrap_or(0.0);
+        }
+        test.observe(&records.iter().map(Some).collect::<Vec<_>>());
+        let beaten = (0..settings).find(|&setting| test.beaten_by(setting).is_some())?;
+        assert_eq!(
+            test.is_settled(),
+            (0..settings).filter_map(|at| test.beaten_by(at)).count() + 1 == settings
+        );
+        Some((beaten, cases))
+    })
+}
+
+#[test]
+fn equal_settings_are_told_apart_no_more_often_than_claimed() {
+    let sweeps: [(&str, usize, Draw); 7] = [
+        ("log-normal", 2, |rng, _| Some((0.5 * normal(rng)).exp())),
+        ("heavy-tailed", 2, |rng, _| Some((1.0 - rng.unit()).powi(-2))),
+        ("failing half the time", 2, |rng, _| rng.chance(0.5).then_some(1.0)),
+        // The second gains 2 points 49 times in 50, and loses 98 the other time.
+        ("skewed: a rare collapse", 2, |rng, setting| match setting {
+            0 => Some(98.0),
+            _ => Some(if rng.chance(0.02) { 98.0 * 0.02 } else { 100.0 }),
+        }),
+        // The second gains 10 points 10 times in 11, and fails the other time.
+        ("skewed: a rare failure", 2, |rng, setting| match setting {
+            0 => Some(90.0),
+            _ => rng.chance(10.0 / 11.0).then_some(100.0),
+        }),
+        ("heavy-tailed", 5, |rng, _| Some((1.0 - rng.unit()).powi(-2))),
+        ("failing half the time", 8, |rng, _| rng.chance(0.5).then_some(1.0)),
+    ];
+    for (name, settings, draw) in sweeps {
+        let mut rng = Rng::new(1);
+        let errors = (0..SWEEPS).filter_map(|_| first_beaten(&mut rng, settings, draw)).count();
+        println!("{settings} equal settings, {name}: {errors} of {SWEEPS} sweeps erred");
+        assert!(errors * 20 <= SWEEPS, "{name}");
+    }
+}
+
+#[test]
+fn a_worse_setting_is_dropped_soon() {
+    let sweeps: [(&str, usize, Draw); 4] = [
+        ("always fails", 12, |_, setting| (setting == 0).then_some(1.0)),
+        ("20% worse", 30, |rng, setting| Some([100.0, 80.0][setting] + 5.0 * normal(rng))),
+        ("5% worse", 100, |rng, setting| Some([100.0, 95.0][setting] + 5.0 * normal(rng))),
+        ("1% worse", 450, |rng, setting| Some([100.0, 99.0][setting] + normal(rng))),
+    ];
+    for (name, most_cases, draw) in sweeps {
+        let mut rng = Rng::new(2);
+        let stops: Vec<_> = (0..SWEEPS).filter_map(|_| first_beaten(&mut rng, 2, draw)).collect();
+        assert!(stops.iter().all(|&(beaten, _)| beaten == 1), "{name}");
+        let mut cases: Vec<usize> = stops.iter().map(|&(_, cases)| cases).collect();
+        cases.resize(SWEEPS, usize::MAX);
+        cases.sort_unstable();
+        println!("{name}: dropped after a median of {} cases", cases[SWEEPS / 2]);
+        assert!(cases[SWEEPS / 2] <= most_cases, "{name}");
+    }
+}
+
+/// The control: the same simulation catches out a test that is not made for repeated looks.
+#[test]
+fn a_fixed_interval_looked_at_after_each_case_errs_far_more_often() {
+    let mut rng = Rng::new(3);
+    let mut errs = || {
+        let mut sum = 0.0;
+        (1..=CASES).any(|cases| {
+            sum += normal(&mut rng);
+            sum.abs() > 1.96 * (cases as f64).sqrt()
+        })
+    };
+    let errors = (0..SWEEPS).filter(|_| errs()).count();
+    println!("a fixed 95% interval: {errors} of {SWEEPS} sweeps erred");
+    assert!(errors * 4 > SWEEPS);
+}

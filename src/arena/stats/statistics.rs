@@ -1,0 +1,115 @@
+//! Means, Student's interval for paired differences, and the sign test.
+
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+
+/// How often a test may see a difference where there is none.
+pub(crate) const RISK: f64 = 0.05;
+/// From here on Student's t is the normal distribution to four digits.
+const MOST_DEGREES: usize = 100_000;
+
+/// `None` for no values, and for a sum beyond the range of `f64`.
+pub(crate) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (count, sum) = values.fold((0.0, 0.0), |(count, sum), value| (count + 1.0, sum + value));
+    Some(sum / count).filter(|mean: &f64| mean.is_finite())
+}
+
+/// The chance that a fair coin splits at least as unevenly, either way.
+pub(crate) fn sign_test(heads: usize, tails: usize) -> f64 {
+    let tosses = Binomial::new(0.5, (heads + tails) as u64).expect("a half is a probability");
+    (2.0 * tosses.cdf(heads.min(tails) as u64)).min(1.0)
+}
+
+/// A mean with its 95% confidence interval, which one value alone does not have.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub(crate) struct Interval {
+    pub mean: f64,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+    /// Whether "no difference" is within the interval.
+    pub is_noise: bool,
+    /// The chance of a mean so far from "no difference", if there is none.
+    pub p_value: f64,
+}
+
+impl Interval {
+    pub(crate) fn of(differences: impl Iterator<Item = f64> + Clone) -> Option<Self> {
+        let mean = mean(differences.clone())?;
+        let count = differences.clone().count();
+        let squares: f64 = differences.map(|value| (value - mean).powi(2)).sum();
+        let error = (squares / (count as f64 - 1.0) / count as f64).sqrt();
+        if !error.is_finite() {
+            return Some(Self { mean, low: None, high: None, is_noise: true, p_value: 1.0 });
+        }
+        let student = student(count - 1);
+        let margin = student.inverse_cdf(1.0 - RISK / 2.0) * error;
+        let p_value = if mean == 0.0 {
+            1.0
+        } else if error <= 1e-9 * mean.abs() {
+            // With no spread t is infinite, though two equal differences prove little.
+            sign_test(count, 0)
+        } else {
+            2.0 * student.sf(mean.abs() / error)
+        };
+        let is_noise = mean.abs() <= margin;
+        Some(Self { mean, low: Some(mean - margin), high: Some(mean + margin), is_noise, p_value })
+    }
+
+    /// From differences of logarithms to a ratio.
+    pub(crate) fn exp(self) -> Self {
+        Self {
+            mean: self.mean.exp(),
+            low: self.low.map(f64::exp),
+            high: self.high.map(f64::exp),
+            ..self
+        }
+    }
+}
+
+fn student(degrees: usize) -> StudentsT {
+    StudentsT::new(0.0, 1.0, degrees.min(MOST_DEGREES) as f64).expect("there are two values")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantiles_match_the_printed_tables() {
+        let table = [(1, 12.706), (6, 2.447), (30, 2.042), (99, 1.984), (999, 1.962)];
+        for (degrees, expected) in table.into_iter().chain([(20_000, 1.96), (5_000_000, 1.96)]) {
+            let quantile = student(degrees).inverse_cdf(0.975);
+            assert!((quantile - expected).abs() < 0.001, "{degrees} degrees: {quantile}");
+        }
+    }
+
+    #[test]
+    fn students_sleep_data_gives_the_textbook_interval() {
+        let gains = [1.2, 2.4, 1.3, 1.3, 0.0, 1.0, 1.8, 0.8, 4.6, 1.4];
+        let interval = Interval::of(gains.into_iter()).unwrap();
+        assert!((interval.low.unwrap() - 0.7001).abs() < 0.001);
+        assert!((interval.high.unwrap() - 2.4599).abs() < 0.001);
+        assert!((interval.p_value - 0.002_833).abs() < 1e-6);
+        assert!(!interval.is_noise);
+        assert!(Interval::of([1.0, -1.0, 0.5].into_iter()).unwrap().is_noise);
+    }
+
+    #[test]
+    fn equal_differences_convince_only_when_there_are_six() {
+        let p_value = |count| Interval::of(std::iter::repeat_n(0.1, count)).unwrap().p_value;
+        assert!(p_value(1) > RISK && p_value(5) > RISK && p_value(6) < RISK);
+    }
+
+    #[test]
+    fn the_sign_test_matches_a_count_of_all_tosses() {
+        for tosses in 0..=12 {
+            for heads in 0..=tosses {
+                let skew = |heads: u32| heads.abs_diff(tosses - heads);
+                let as_uneven =
+                    (0..1u32 << tosses).filter(|bits| skew(bits.count_ones()) >= skew(heads));
+                let expected = as_uneven.count() as f64 / f64::from(1 << tosses);
+                let found = sign_test(heads as usize, (tosses - heads) as usize);
+                assert!((found - expected).abs() < 1e-9, "{heads} of {tosses}");
+            }
+        }
+    }
+}

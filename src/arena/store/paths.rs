@@ -1,0 +1,57 @@
+//! What the files in a run's folder are called.
+
+use std::path::{Path, PathBuf};
+
+use crate::arena::seeds::Shard;
+
+pub(crate) const MANIFEST: &str = "run.json";
+pub(crate) const CASES: &str = "cases";
+pub(crate) const RESULTS: &str = "results";
+pub(crate) const UNJUDGED: &str = "unjudged";
+
+/// The name of one shard's `RESULTS` or `UNJUDGED`.
+pub(crate) fn log_name(kind: &str, shard: Shard) -> String {
+    if shard.count == 1 { format!("{kind}.jsonl") } else { format!("{kind}-{shard}.jsonl") }
+}
+
+/// Whether a run of so many shards writes this file. A user's copy of one is no part of the run.
+pub(crate) fn is_log_name(name: &str, kind: &str, shards: u64) -> bool {
+    let number = name.split('-').nth(1).and_then(|number| number.parse().ok()).unwrap_or(1);
+    (1..=shards).contains(&number) && name == log_name(kind, Shard { number, count: shards })
+}
+
+/// Where a solver's input comes from, and where its two outputs are kept.
+pub(crate) struct CaseFiles {
+    pub input: PathBuf,
+    pub output: PathBuf,
+    pub errors: PathBuf,
+}
+
+impl CaseFiles {
+    pub fn new(folder: &Path, case: &str) -> Self {
+        let file = |ending: &str| folder.join(format!("{case}.{ending}"));
+        Self { input: file("in"), output: file("out"), errors: file("err") }
+    }
+
+    pub fn picture(&self, ending: &str) -> PathBuf {
+        self.input.with_extension(ending)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_names_that_a_run_writes_are_its_logs() {
+        assert!(is_log_name("results.jsonl", RESULTS, 1));
+        assert!(is_log_name("results-3-of-3.jsonl", RESULTS, 3));
+        for stray in ["results-old", "results copy", "results-4-of-3", "results-1-of-2", "results2"]
+        {
+            for shards in [1, 3] {
+                assert!(!is_log_name(&format!("{stray}.jsonl"), RESULTS, shards), "{stray}");
+            }
+        }
+        assert!(!is_log_name("results.jsonl", RESULTS, 3));
+    }
+}

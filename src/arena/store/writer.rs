@@ -1,0 +1,193 @@
+//! The folder of a run: claiming it, and adding to it.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::format::{Manifest, Record, Unjudged};
+use super::paths::{CASES, MANIFEST, RESULTS, UNJUDGED, log_name};
+use super::reader::{read_manifest, read_results};
+use super::resume::continued;
+use crate::arena::error::{AtPath, Error};
+use crate::arena::run::inputs::Inputs;
+use crate::arena::seeds::Shard;
+use crate::puzzle::push_json_line;
+
+const DRAFT_PREFIX: &str = ".run.json.";
+
+/// One shard's results, locked for as long as this lives.
+pub(crate) struct Store {
+    pub manifest: Manifest,
+    /// False on a file system that has no locks.
+    pub is_locked: bool,
+    folder: PathBuf,
+    results: File,
+    results_path: PathBuf,
+    unjudged_path: PathBuf,
+    /// Results that were written anew. Their lock is kept from whoever opened them just before.
+    replaced: Option<File>,
+}
+
+impl Store {
+    /// Starts a run in `folder`, or resumes the same run there, showing `on_earlier` what it holds.
+    pub fn claim(
+        folder: &Path,
+        wanted: &Manifest,
+        inputs: &Inputs,
+        shard: Shard,
+        mut on_earlier: impl FnMut(Record),
+    ) -> Result<Self, Error> {
+        if folder.is_file() {
+            return Err(Error::at(folder, "this is a file. Give --out a folder"));
+        }
+        fs::create_dir_all(folder).at(folder)?;
+        write_manifest_if_new(folder, wanted)?;
+        let stored = read_manifest(folder)?;
+        let manifest = continued(&stored, wanted, inputs).map_err(|difference| {
+            let advice = "Choose another --out, or leave it out for a new folder";
+            Error::at(folder, format!("this folder holds a different run: {difference}. {advice}"))
+        })?;
+        let path = folder.join(log_name(RESULTS, shard));
+        let results = File::options().read(true).append(true).create(true).open(&path).at(&path)?;
+        let is_locked = lock(&results, folder)?;
+        let mut have_moved = false;
+        let whole_lines = read_results(&results, &path, &manifest.cases, |record, has_moved| {
+            have_moved |= has_moved;
+            on_earlier(record);
+        })?;
+        results.set_len(whole_lines).at(&path)?;
+        fs::create_dir_all(folder.join(CASES)).at(folder)?;
+
+        let mut store = Self {
+            manifest,
+            is_locked,
+            folder: folder.to_owned(),
+            results,
+            results_path: path,
+            unjudged_path: folder.join(log_name(UNJUDGED, shard)),
+            replaced: None,
+        };
+        if store.manifest != stored {
+            store.save_manifest()?;
+        }
+        if have_moved {
+            store.renumber()?;
+        }
+        // Those cases are now tried again.
+        _ = fs::remove_file(&store.unjudged_path);
+        Ok(store)
+    }
+
+    pub fn add(&mut self, record: &Record) -> Result<(), Error> {
+        append(&self.results, record).at(&self.results_path)
+    }
+
+    pub fn add_unjudged(&mut self, case: &Unjudged) -> Result<(), Error> {
+        let path = &self.unjudged_path;
+        File::options()
+            .append(true)
+            .create(true)
+            .open(path)
+            .and_then(|file| append(&file, case))
+            .at(path)
+    }
+
+    pub fn save_manifest(&self) -> Result<(), Error> {
+        let path = self.folder.join(MANIFEST);
+        manifest_draft(&self.folder, &self.manifest)?.persist(&path).at(&path).map(drop)
+    }
+
+    /// Writes the results anew, each with its place in the extended run.
+    fn renumber(&mut self) -> Result<(), Error> {
+        let path = &self.results_path;
+        let mut lines = Vec::new();
+        self.results.rewind().at(path)?;
+        read_results(&self.results, path, &self.manifest.cases, |record, _| {
+            push_json_line(&record, &mut lines);
+        })?;
+        let draft = draft(&self.folder, &lines).at(path)?;
+        draft.as_file().sync_all().at(path)?;
+        lock(draft.as_file(), &self.folder)?;
+        self.replaced = Some(std::mem::replace(&mut self.results, draft.persist(path).at(path)?));
+        Ok(())
+    }
+}
+
+/// One write a line, so that a kill or a full disk can tear only the last.
+fn append(mut file: &File, value: &impl serde::Serialize) -> io::Result<()> {
+    let mut line = Vec::new();
+    push_json_line(value, &mut line);
+    file.write_all(&line)
+}
+
+/// Says whether there is a lock. Some cluster file systems have none, and a run goes on without.
+fn lock(file: &File, folder: &Path) -> Result<bool, Error> {
+    match file.try_lock() {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => {
+            Err(Error::at(folder, "this folder is in use by another run"))
+        }
+        Err(TryLockError::Error(error)) if means_no_locks(&error) => Ok(false),
+        Err(TryLockError::Error(error)) => Err(Error::at(folder, error)),
+    }
+}
+
+fn means_no_locks(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    if [libc::ENOSYS, libc::ENOTSUP, libc::ENOLCK].map(Some).contains(&error.raw_os_error()) {
+        return true;
+    }
+    error.kind() == ErrorKind::Unsupported
+}
+
+/// A file under a passing name. `create_new` gives the usual permissions, not private ones.
+fn draft(folder: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
+    let mut draft = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .make_in(folder, |path| File::create_new(path))?;
+    draft.write_all(content)?;
+    Ok(draft)
+}
+
+fn manifest_draft(folder: &Path, manifest: &Manifest) -> Result<NamedTempFile, Error> {
+    let path = folder.join(MANIFEST);
+    let text = serde_json::to_string_pretty(manifest).at(&path)? + "\n";
+    draft(folder, text.as_bytes()).at(&path)
+}
+
+/// The manifest appears whole or not at all, even when shards start together.
+fn write_manifest_if_new(folder: &Path, manifest: &Manifest) -> Result<(), Error> {
+    let path = folder.join(MANIFEST);
+    let mut entries = fs::read_dir(folder).at(folder)?.flatten();
+    let has_files =
+        entries.any(|entry| !entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX));
+    if path.exists() {
+        return Ok(());
+    }
+    if has_files {
+        return Err(Error::at(
+            folder,
+            "this folder has files in it, but no run. Choose another --out",
+        ));
+    }
+    match manifest_draft(folder, manifest)?.persist_noclobber(&path) {
+        Err(failed) if failed.error.kind() != ErrorKind::AlreadyExists => {
+            Err(Error::at(&path, failed.error))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_lack_of_locks_is_passed_over() {
+        let means_none = |code| means_no_locks(&io::Error::from_raw_os_error(code));
+        assert!([libc::ENOSYS, libc::ENOTSUP, libc::ENOLCK].into_iter().all(means_none));
+        assert!(!means_none(libc::EIO));
+    }
+}

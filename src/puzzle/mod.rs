@@ -1,0 +1,213 @@
+//! The one interface behind which every puzzle stands. `arena`, `render` and `cli` know no other.
+
+pub(crate) mod judge;
+pub(crate) mod list;
+pub(crate) mod replay;
+pub(crate) mod scene;
+pub(crate) mod shrink;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::Options;
+use crate::puzzle::scene::Replay;
+use crate::puzzle::shrink::Edit;
+use crate::random::Rng;
+use crate::text::exact::ExactLines;
+use crate::text::{Cases, InputError, Scanner};
+
+pub(crate) trait Puzzle: 'static {
+    const PROFILE: Profile;
+    /// For a contest whose judge parses an answer; the others compare bytes.
+    const CONTEST_READER: Option<ContestReader> = None;
+    /// Whether its solver keeps to [`Options::memory`].
+    const HEEDS_MEMORY: bool = false;
+
+    /// One case. It displays in the contest's input format.
+    type Case: Clone + Display + Send + Sync;
+    /// Memory that is kept from one case to the next.
+    type Solver: Default;
+
+    /// Reads an input. `side` is for a puzzle whose input does not state it.
+    fn read(scanner: Scanner<'_>, side: Option<usize>) -> Cases<'_, Self::Case>;
+
+    /// The side of the case's board.
+    fn side(case: &Self::Case) -> usize;
+
+    /// The cases of one generated input.
+    fn generate(seed: u64, recipe: &Recipe) -> Result<Generated<Self::Case>, InputError>;
+
+    /// Appends the answer to `out`, and may return a remark for whoever watches.
+    fn solve(
+        solver: &mut Self::Solver,
+        case: &Self::Case,
+        request: &Request,
+        out: &mut Vec<u8>,
+    ) -> Result<Option<String>, Unsolved>;
+
+    /// Judges the next answer in `answer`, and appends it to `layout` as the contest spells it.
+    fn judge(
+        solver: &mut Self::Solver,
+        case: &Self::Case,
+        answer: &mut Scanner,
+        budget: &Options,
+        layout: &mut Vec<u8>,
+    ) -> Result<Option<Marks>, Fault>;
+
+    /// Reports each breach of the contest's format and limits.
+    fn validate(lines: &mut ExactLines);
+
+    /// A case within the contest's limits that is meant to trip solvers. `scale`, up to 1, sizes it.
+    /// `side` is as for `read`.
+    fn adversary(rng: &mut Rng, scale: f64, side: Option<usize>) -> Self::Case;
+
+    /// Ways to make a case simpler, the boldest first. None takes it out of the contest's limits.
+    fn shrink(case: &Self::Case) -> Vec<Edit<'_, Self::Case>>;
+
+    /// The replay of a case with the next answer in `answer`, right or wrong, or else with ours.
+    fn replay(case: &Self::Case, answer: Option<&mut Scanner>, options: &Options) -> Replayed;
+
+    /// Reads past the next answer without judging it.
+    fn skip_answer(case: &Self::Case, answer: &mut Scanner) -> Result<(), InputError>;
+
+    /// Cases with the lowest cost known for each, for reports.
+    fn best_known() -> Vec<(Self::Case, u64)> {
+        Vec::new()
+    }
+}
+
+/// Says why a contest's judge would not read the `given` bytes as it reads the `wanted` ones.
+pub(crate) type ContestReader = fn(given: &[u8], wanted: &[u8]) -> Option<String>;
+
+pub(crate) type Generated<Case> = Box<dyn Iterator<Item = Case>>;
+
+/// The plain facts about a puzzle.
+pub(crate) struct Profile {
+    pub name: &'static str,
+    pub title: &'static str,
+    /// What one case is called.
+    pub noun: &'static str,
+    /// For an optimisation puzzle, what its answers count. Its input is then a single case, and
+    /// its solver uses all the time and threads that it is given. An exact puzzle has `None`.
+    pub cost_noun: Option<&'static str>,
+    /// What follows the last case of an input.
+    pub input_end: &'static str,
+    /// Whether `--size` must accompany an input.
+    pub takes_size: bool,
+    pub contest_time: Duration,
+    pub contest_memory: u64,
+    /// The names that `--style` takes.
+    pub styles: &'static [&'static str],
+    /// The generator's flags, beside `size`, that apply.
+    pub recipe_flags: &'static [&'static str],
+    /// The modules that draw the puzzle in the page, each after those that it imports.
+    pub scripts: &'static [&'static str],
+}
+
+impl Profile {
+    pub fn is_exact(&self) -> bool {
+        self.cost_noun.is_none()
+    }
+}
+
+/// What the user has fixed about generated inputs.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Recipe {
+    pub size: Option<usize>,
+    pub cases: Option<usize>,
+    pub density: Option<f64>,
+    pub count: Option<usize>,
+    pub style: Option<String>,
+}
+
+impl Recipe {
+    /// The cases in a file of an exact puzzle.
+    pub fn cases_or_default(&self) -> usize {
+        self.cases.unwrap_or(10)
+    }
+
+    /// The member of `styles` that stands where the chosen name does in `profile.styles`.
+    pub fn style_among<T: Copy>(&self, profile: &Profile, styles: &[T]) -> Option<T> {
+        let chosen = self.style.as_deref()?;
+        profile
+            .styles
+            .iter()
+            .zip(styles)
+            .find(|(name, _)| **name == chosen)
+            .map(|(_, &style)| style)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Format {
+    /// The judge's own.
+    #[default]
+    Contest,
+    Json,
+    Explained,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Request {
+    pub options: Options,
+    pub format: Format,
+    /// The text of an answer to start from.
+    pub start: Option<Vec<u8>>,
+    pub on_better: Option<Arc<OnBetter>>,
+}
+
+/// Hears of each better answer of a search from scratch, in the contest's format, with its cost.
+pub(crate) type OnBetter = dyn Fn(String, u64) + Send + Sync;
+
+pub(crate) enum Unsolved {
+    /// An exact search ran out of time or memory; the text says what it did prove.
+    OutOfBudget(String),
+    /// The answer to start from cannot be used.
+    BadStart(InputError),
+}
+
+/// What an accepted answer to an optimisation puzzle earns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Marks {
+    pub score: f64,
+    pub cost: u64,
+}
+
+pub(crate) struct Replayed {
+    pub replay: Box<dyn Replay>,
+    /// What [`Puzzle::judge`] would find, with an accepted answer summed up in a few words.
+    pub result: Result<String, Fault>,
+}
+
+/// Why an answer is not accepted.
+pub(crate) enum Fault {
+    Malformed(InputError),
+    Wrong(String),
+    /// The right answer could not be worked out.
+    Undecided(String),
+}
+
+impl From<InputError> for Fault {
+    fn from(error: InputError) -> Self {
+        Self::Malformed(error)
+    }
+}
+
+/// Writes cases as one input in the contest's format.
+pub(crate) fn write_input<P: Puzzle>(
+    cases: impl IntoIterator<Item = impl Display>,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    for case in cases {
+        write!(out, "{case}")?;
+    }
+    out.write_all(P::PROFILE.input_end.as_bytes())
+}
+
+/// Appends a value as one line of JSON.
+pub(crate) fn push_json_line(value: &impl serde::Serialize, out: &mut Vec<u8>) {
+    serde_json::to_writer(&mut *out, value).expect("plain data serialises into memory");
+    out.push(b'\n');
+}

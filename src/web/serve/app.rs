@@ -1,0 +1,78 @@
+//! What all requests share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use tokio::sync::Semaphore;
+
+use super::catalog::Catalog;
+use super::limits::{MOST_REPLAYS, MOST_SOLVES, REPLAY_TIME, SEARCH_MEMORY};
+use super::refusal::{Refusal, on_own_thread};
+use super::served::Served;
+use crate::Options;
+use crate::arena::analysis::KnownCostsOf;
+
+pub(crate) struct App {
+    pub(super) catalog: Catalog,
+    pub(super) puzzles: Vec<Served>,
+    /// Of one search.
+    pub(super) threads: usize,
+    pub(super) solves: Arc<Semaphore>,
+    replays: Arc<Semaphore>,
+}
+
+impl App {
+    /// `folder` holds runs, or is one, or does not exist yet.
+    pub fn new(
+        folder: PathBuf,
+        puzzles: Vec<Served>,
+        known_costs: KnownCostsOf,
+        threads: usize,
+    ) -> Self {
+        Self {
+            catalog: Catalog::new(folder, known_costs),
+            puzzles,
+            threads,
+            solves: Arc::new(Semaphore::new(MOST_SOLVES)),
+            replays: Arc::new(Semaphore::new(MOST_REPLAYS)),
+        }
+    }
+
+    pub(super) fn puzzle(&self, name: &str) -> Result<Served, Refusal> {
+        let found = self.puzzles.iter().find(|puzzle| puzzle.profile.name == name).copied();
+        found.ok_or_else(|| Refusal::not_found(format!("There is no puzzle called {name}.")))
+    }
+
+    /// Makes a replay in its turn, within the budget that `work` is given. It is stopped if the
+    /// page that asked is left.
+    pub(super) async fn replay<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Options) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let place = Arc::clone(&self.replays).acquire_owned().await;
+        let stop = StopOnDrop::default();
+        let budget = Options::new().time(REPLAY_TIME).memory(SEARCH_MEMORY).stop_when(stop.flag());
+        on_own_thread(move || {
+            let _place = place;
+            work(budget)
+        })
+        .await
+    }
+}
+
+/// Ties a search to its request, which is dropped when the connection closes.
+#[derive(Default)]
+pub(super) struct StopOnDrop(Arc<AtomicBool>);
+
+impl StopOnDrop {
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.0)
+    }
+}
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,242 @@
+//! A recorded case: its verdict, its replay or the scorer's picture, and its files.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{self, State};
+use axum::response::{IntoResponse, Response};
+use maud::{Markup, html};
+use serde_json::Value;
+use tokio::time::timeout;
+
+use super::app::App;
+use super::assets::Script;
+use super::files::{self, Excerpt};
+use super::limits::{EXCERPT_BYTES, MOST_TEXT_BYTES, PROMPT_REPLAY};
+use super::refusal::{Refusal, on_own_thread};
+use super::shell::{Page, Tab};
+use crate::arena::Recorded;
+use crate::arena::hash::sha1_of;
+use crate::arena::store::format::{Record, Verdict};
+use crate::puzzle::replay::Settings;
+use crate::puzzle::scene::{self, Tone};
+use crate::text::{counted, printable};
+use crate::web::document::json_script;
+use crate::web::pages::{case_address, case_facts, run_address};
+
+/// A longer text is laid out only once it is in sight.
+const LONG_BYTES: usize = 4 << 10;
+
+type Address = extract::Path<(String, String)>;
+
+/// The place of a case that has a verdict, or that the problem failed to judge.
+fn index_of(run: &Recorded, case: &str) -> Result<u64, Refusal> {
+    let index = run.manifest.cases.index_of(case);
+    let index =
+        index.ok_or_else(|| Refusal::not_found(format!("{} has no case {case}.", run.name)))?;
+    if !run.records.contains_key(&index) && !run.unjudged.contains_key(&index) {
+        return Err(Refusal::not_found(format!("Case {case} of {} has not been run.", run.name)));
+    }
+    Ok(index)
+}
+
+pub(super) async fn page(
+    State(app): State<Arc<App>>,
+    extract::Path((run, case)): Address,
+) -> Result<Page, Refusal> {
+    // A replay that is quickly made comes with the page. The page's script asks for any other.
+    let replay = timeout(PROMPT_REPLAY, replay_data(&app, run.clone(), case.clone())).await;
+    let replay = replay.ok().and_then(Result::ok);
+    on_own_thread(move || {
+        let run = app.catalog.run(&run)?;
+        let index = index_of(&run, &case)?;
+        let case = run.manifest.cases.name(index);
+        let record = run.records.get(&index);
+        let address = case_address(&run.name, &case);
+        let has_replay = record.is_some() && run.manifest.is_built_in();
+        let picture = html! {
+            @if has_replay {
+                div #player aria-busy="true" {}
+            } @else if let Some(picture) = record.and_then(|record| run.picture(record)) {
+                (scorers_picture(&run, &picture, &address))
+            }
+        };
+        // What explains a crash or a broken limit is the solver's last words, not its answer.
+        let broke_off = record.is_some_and(|record| {
+            !matches!(record.verdict, Verdict::Accepted | Verdict::Wrong | Verdict::Malformed)
+        });
+        let content = html! {
+            (heading(&run, index))
+            @if let Some(record) = record {
+                (case_facts(&run, record))
+                @if !record.detail.is_empty() {
+                    p #recorded .banner.bad {
+                        strong { (title_of(record.verdict)) ". " } (printable(&record.detail))
+                    }
+                }
+            } @else if let Some(unjudged) = run.unjudged.get(&index) {
+                p.banner.unsure { strong { "Not judged. " } (printable(&unjudged.reason)) }
+            }
+            @if !broke_off { (picture) }
+            (files_and_command(&run, &case, broke_off))
+            @if broke_off { (picture) }
+            @if let Some(replay) = &replay { (json_script("replay", replay)) }
+        };
+        let script = if has_replay { Script::Case } else { Script::Plain };
+        Ok(Page::new(&format!("Case {case} of {}", run.name), Tab::Runs, content)
+            .with_script(script))
+    })
+    .await
+}
+
+fn files_and_command(run: &Recorded, case: &str, errors_first: bool) -> Markup {
+    let address = case_address(&run.name, case);
+    let paths = run.files(case);
+    let mut excerpts = [
+        excerpt(run, "Input", &paths.input, &format!("{address}/input")),
+        excerpt(run, "Output", &paths.output, &format!("{address}/output")),
+        excerpt(run, "Standard error", &paths.errors, &format!("{address}/stderr")),
+    ];
+    if errors_first {
+        excerpts.reverse();
+    }
+    html! {
+        div.files.errors-first[errors_first] { @for excerpt in excerpts { (excerpt) } }
+        section.card {
+            h2 { "To run this case again" }
+            pre.command { (printable(&run.replay_command(case))) }
+        }
+    }
+}
+
+fn title_of(verdict: Verdict) -> String {
+    let (first, rest) = verdict.words().split_at(1);
+    first.to_uppercase() + rest
+}
+
+fn heading(run: &Recorded, index: u64) -> Markup {
+    let address = |(_, record): (&u64, &Record)| case_address(&run.name, &record.case);
+    let previous = run.records.range(..index).next_back().map(address);
+    let next = run.records.range(index + 1..).next().map(address);
+    html! {
+        div.heading.case-heading {
+            h1 {
+                span.parent { a href=(run_address(&run.name)) { (printable(&run.name)) } " / " }
+                (printable(&run.manifest.cases.name(index)))
+                @match run.records.get(&index).map(|record| record.verdict) {
+                    Some(Verdict::Accepted) => span.badge.good { "accepted" },
+                    Some(verdict) => span.badge.bad { (verdict.words()) },
+                    None => span.badge.unsure { "not judged" },
+                }
+                @if let Some(note) = &run.manifest.origin.note {
+                    " " span.hint.wide { (printable(note)) }
+                }
+            }
+            nav.row aria-label="Cases" {
+                a.button href=[previous] rel="prev" aria-label="Previous case" { "‹" span.wide { "\u{a0}Previous" } }
+                a.button href=[next] rel="next" aria-label="Next case" { span.wide { "Next\u{a0}" } "›" }
+            }
+        }
+    }
+}
+
+fn scorers_picture(run: &Recorded, path: &Path, case_address: &str) -> Markup {
+    let address = format!("{case_address}/picture");
+    html! {
+        @if let Err(refusal) = Excerpt::read(run, path, 0) {
+            p.banner.unsure { strong { "No picture. " } (refusal.message) }
+        } @else if files::media_type(path).starts_with("image/") {
+            img.picture src=(address) alt="The scorer’s picture";
+        } @else {
+            iframe.picture src=(address) sandbox="allow-scripts" title="The scorer’s picture" {}
+        }
+    }
+}
+
+fn excerpt(run: &Recorded, title: &str, path: &Path, address: &str) -> Markup {
+    let excerpt = Excerpt::read(run, path, EXCERPT_BYTES);
+    html! {
+        section.card {
+            div.heading {
+                h2 { (title) }
+                @if let Ok(Excerpt { whole_length: length @ 1.., .. }) = &excerpt {
+                    a.hint href=(address) { "Open, " (counted(*length, "byte")) }
+                }
+            }
+            @match &excerpt {
+                Err(refusal) => p.hint { (refusal.message) },
+                Ok(excerpt) if excerpt.bytes.is_empty() => p.hint { "Empty." },
+                Ok(excerpt) => {
+                    // A parser drops the line break that follows the tag.
+                    pre.long[excerpt.bytes.len() > LONG_BYTES] tabindex="0" { "\n" (String::from_utf8_lossy(&excerpt.bytes)) }
+                    @if !excerpt.is_whole() {
+                        p.hint { "The first " (EXCERPT_BYTES >> 10) " KB." }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub(super) async fn file(
+    State(app): State<Arc<App>>,
+    extract::Path((run, case, file)): extract::Path<(String, String, String)>,
+) -> Result<Response, Refusal> {
+    on_own_thread(move || {
+        let run = app.catalog.run(&run)?;
+        let index = index_of(&run, &case)?;
+        let paths = run.files(&run.manifest.cases.name(index));
+        let path = match file.as_str() {
+            "input" => Some(paths.input),
+            "output" => Some(paths.output),
+            "stderr" => Some(paths.errors),
+            "picture" => run.records.get(&index).and_then(|record| run.picture(record)),
+            _ => None,
+        };
+        files::send(
+            &run,
+            &path.ok_or_else(|| Refusal::not_found(format!("Case {case} has no {file}.")))?,
+        )
+    })
+    .await
+}
+
+pub(super) async fn replay(
+    State(app): State<Arc<App>>,
+    extract::Path((run, case)): Address,
+) -> Response {
+    let data = replay_data(&app, run, case).await;
+    data.map_or_else(Refusal::into_json, |data| Json(data).into_response())
+}
+
+async fn replay_data(app: &Arc<App>, run: String, case: String) -> Result<Value, Refusal> {
+    let shared = Arc::clone(app);
+    let work = move |options| {
+        let run = shared.catalog.run(&run)?;
+        let record = run.records.get(&index_of(&run, &case)?);
+        let Some(record) = record.filter(|_| run.manifest.is_built_in()) else {
+            return Err(Refusal::not_found("Only a judged case of a built-in puzzle has one."));
+        };
+        let puzzle = shared.puzzle(&run.manifest.puzzle)?;
+        let paths = run.files(&record.case);
+        let input = files::read_whole(&run, &paths.input, MOST_TEXT_BYTES)?;
+        let output = files::read_whole(&run, &paths.output, MOST_TEXT_BYTES)?;
+        if !sha1_of(&input[..]).is_ok_and(|sha1| sha1 == record.input_sha1) {
+            return Err(Refusal::unusable("The input has been changed since the run."));
+        }
+        let failure = || scene::Verdict::new(Tone::Bad, title_of(record.verdict), &record.detail);
+        // The replay finds a wrong answer by itself, and says so of each case.
+        let is_of_the_answer = matches!(record.verdict, Verdict::Accepted | Verdict::Wrong);
+        let settings = Settings {
+            side: run.manifest.size,
+            options,
+            input_name: format!("{}.in", record.case),
+            answer_name: format!("{}.out", record.case),
+            verdict: (!is_of_the_answer).then(failure),
+            ..Settings::default()
+        };
+        Ok((puzzle.replay)(&input, Some(&output), &settings)?)
+    };
+    app.replay(work).await
+}

@@ -1,0 +1,269 @@
+//! The pages that follow the records: the history, one run, and two runs compared.
+
+use std::sync::Arc;
+
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Path, Query, State};
+use axum::http::header::IF_NONE_MATCH;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use maud::{Markup, html};
+use serde::Deserialize;
+
+use super::app::App;
+use super::catalog::Catalog;
+use super::refusal::{Refusal, on_own_thread};
+use super::shell::{Page, Tab};
+use crate::arena::analysis::{Archive, Comparison, History, Ranking, Standing};
+use crate::arena::{Recorded, quoted};
+use crate::text::printable;
+use crate::web::pages::{self, Links, encoded, run_address};
+
+#[derive(Deserialize)]
+pub(super) struct ProblemChoice {
+    problem: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct PairChoice {
+    run: String,
+    baseline: String,
+}
+
+/// Makes the page, unless the one that asks already shows the records as they are.
+async fn live(
+    app: Arc<App>,
+    headers: HeaderMap,
+    page: impl FnOnce(&Catalog, &Archive) -> Result<Page, Refusal> + Send + 'static,
+) -> Result<Response, Refusal> {
+    on_own_thread(move || {
+        let listing = app.catalog.listing();
+        if headers.get(IF_NONE_MATCH).is_some_and(|tag| *tag == format!("\"{}\"", listing.version))
+        {
+            return Ok(StatusCode::NOT_MODIFIED.into_response());
+        }
+        let archive = app.catalog.archive(&listing);
+        Ok(page(&app.catalog, &archive)?.live(listing.version).into_response())
+    })
+    .await
+}
+
+/// The history that has a run, and the run's place in it.
+fn place_of<'a>(archive: &'a Archive, name: &str) -> Result<(&'a History, usize), Refusal> {
+    let found = archive
+        .histories
+        .iter()
+        .find_map(|history| Some((history, history.runs.iter().position(|run| run.name == name)?)));
+    found.ok_or_else(|| Refusal::not_found(format!("{name} has only just begun. Try again.")))
+}
+
+/// Two problems may have one name, and differ in their objective or in being built in.
+fn problem_key(archive: &Archive, history: &History) -> String {
+    let name = &history.subject.puzzle;
+    let namesakes = archive.histories.iter().filter(|other| other.subject.puzzle == *name);
+    if namesakes.count() > 1 { format!("{name}:{}", history.runs[0].name) } else { name.clone() }
+}
+
+fn history_address(archive: &Archive, history: &History) -> String {
+    format!("/?problem={}", encoded(&problem_key(archive, history)))
+}
+
+pub(super) async fn history(
+    State(app): State<Arc<App>>,
+    headers: HeaderMap,
+    choice: Result<Query<ProblemChoice>, QueryRejection>,
+) -> Result<Response, Refusal> {
+    let Query(choice) = choice?;
+    live(app, headers, move |catalog, archive| {
+        let is_chosen = |history: &&History| {
+            choice.problem.as_ref().is_none_or(|key| *key == problem_key(archive, history))
+        };
+        let Some(history) = archive.histories.iter().find(is_chosen) else {
+            if let Some(problem) = &choice.problem {
+                return Err(Refusal::not_found(format!("There are no runs of {problem}.")));
+            }
+            let content = html! { (pages::damaged_runs(&archive.damaged)) (welcome(catalog)) };
+            return Ok(Page::new("Runs", Tab::Runs, content));
+        };
+        let standing = history.standing(history.current());
+        let runs = runs_of(catalog, history, &standing.places())?;
+        let comparison = Comparison::of_first(&borrowed(&runs), &history.bests);
+        let sweep = runs_of(catalog, history, &history.latest_sweep())?;
+        let ranking = Ranking::of(&Comparison::unpaired(&borrowed(&sweep), &history.bests));
+        let content = html! {
+            div #heading .heading {
+                h1 { (printable(&history.subject.title)) }
+                @if archive.histories.len() > 1 {
+                    nav.tabs aria-label="Problems" {
+                        @for other in by_title(archive) {
+                            a href=(history_address(archive, other)) aria-current=[std::ptr::eq(other, history).then_some("page")] {
+                                (printable(&other.subject.title))
+                            }
+                        }
+                    }
+                }
+            }
+            (pages::damaged_runs(&archive.damaged))
+            div #figures { (pages::history_figures(history, &Links::App)) }
+            div #unfinished .stack { (pages::unfinished(&comparison.runs[0], &Links::App)) }
+            @if !sweep.is_empty() {
+                p #sweep .banner.plain { strong { "The latest sweep. " } (printable(&ranking.conclusion)) }
+            }
+            (standings(&comparison, &standing))
+            @if let Some(baseline) = history.latest().checked_sub(1) {
+                (pair_form(history, history.latest(), baseline))
+            }
+            (pages::history_table(history, &Links::App))
+        };
+        Ok(Page::new(&history.subject.title, Tab::Runs, content))
+    })
+    .await
+}
+
+/// In an order that does not change as runs are added.
+fn by_title(archive: &Archive) -> Vec<&History> {
+    let mut histories: Vec<&History> = archive.histories.iter().collect();
+    histories.sort_by_key(|history| &history.subject.title);
+    histories
+}
+
+fn welcome(catalog: &Catalog) -> Markup {
+    let root = printable(&catalog.root.to_string_lossy());
+    let out = if root == "runs" {
+        String::new()
+    } else {
+        format!(" --out {}", quoted(&format!("{root}/first")))
+    };
+    html! {
+        section #welcome .card.welcome {
+            h1 { "No runs yet" }
+            p { "A run is a solver’s results on many inputs. Start one, and it appears here as it goes:" }
+            pre { "gridwright run black-white --seeds 1-20 --time 1s" (out) }
+            p { "That runs Gridwright’s own solver. For yours, add " code { "-- ./mine" } ". This page shows the runs in " code { (root) } "." }
+            p { "Meanwhile, " a href="/puzzles" { "try the puzzles" } "." }
+        }
+    }
+}
+
+fn runs_of(
+    catalog: &Catalog,
+    history: &History,
+    places: &[usize],
+) -> Result<Vec<Arc<Recorded>>, Refusal> {
+    places.iter().map(|&place| catalog.run(&history.runs[place].name)).collect()
+}
+
+fn borrowed(runs: &[Arc<Recorded>]) -> Vec<&Recorded> {
+    runs.iter().map(Arc::as_ref).collect()
+}
+
+/// A run against the one before and the best, which are the other runs of `comparison`.
+fn standings(comparison: &Comparison, standing: &Standing) -> Markup {
+    html! {
+        div #conclusions .conclusions {
+            @for (pair, place) in comparison.pairs.iter().zip(&standing.places()[1..]) {
+                (pages::conclusion(pair, pages::role_in(standing, *place), Links::App.pair(pair.run, pair.baseline)))
+            }
+        }
+    }
+}
+
+fn pair_form(history: &History, run: usize, baseline: usize) -> Markup {
+    let choice = |name: &str, chosen: usize| {
+        html! {
+            select name=(name) {
+                @for (place, run) in history.runs.iter().enumerate().rev() {
+                    option value=(run.name) selected[place == chosen] {
+                        // Names that are times differ only at their ends, which a phone cuts off.
+                        @if let Some(note) = &run.note { (printable(note)) " · " }
+                        (printable(&run.name))
+                    }
+                }
+            }
+        }
+    };
+    html! {
+        form #compare .row action="/compare" {
+            label { span { "Run" } (choice("run", run)) }
+            label { span { "Baseline" } (choice("baseline", baseline)) }
+            button { "Compare" }
+        }
+    }
+}
+
+pub(super) async fn run(
+    State(app): State<Arc<App>>,
+    headers: HeaderMap,
+    Path(name): Path<String>,
+) -> Result<Response, Refusal> {
+    live(app, headers, move |catalog, archive| {
+        let run = catalog.run(&name)?;
+        let (history, place) = place_of(archive, &name)?;
+        let standing = history.standing(place);
+        let runs = runs_of(catalog, history, &standing.places())?;
+        let comparison = Comparison::of_first(&borrowed(&runs), &history.bests);
+        let summary = &comparison.runs[0];
+        let content = html! {
+            div #heading .heading { div {
+                h1 {
+                    span.parent { a href=(history_address(archive, history)) { (printable(&history.subject.title)) } " / " }
+                    span.name { (printable(&name)) }
+                }
+                @if let Some(note) = &run.manifest.origin.note { p { (printable(note)) } }
+            } }
+            div #facts { (pages::run_facts(&run)) }
+            div #figures { (pages::run_figures(&comparison, summary, &Links::App)) }
+            div #unfinished .stack { (pages::unfinished(summary, &Links::App)) }
+            (standings(&comparison, &standing))
+            (pages::case_table(&comparison, summary, &Links::App, "cases"))
+        };
+        Ok(Page::new(&name, Tab::Runs, content))
+    })
+    .await
+}
+
+pub(super) async fn comparison(
+    State(app): State<Arc<App>>,
+    headers: HeaderMap,
+    choice: Result<Query<PairChoice>, QueryRejection>,
+) -> Result<Response, Refusal> {
+    let Query(PairChoice { run, baseline }) = choice.map_err(|rejection| {
+        let usage = "A comparison needs two runs: /compare?run=RUN&baseline=RUN.";
+        Refusal::new(rejection.status(), usage)
+    })?;
+    live(app, headers, move |catalog, archive| {
+        let runs = [catalog.run(&run)?, catalog.run(&baseline)?];
+        if !runs[0].manifest.is_same_problem(&runs[1].manifest) {
+            return Err(Refusal::unusable(format!(
+                "{run} and {baseline} are of different problems."
+            )));
+        }
+        let (history, place) = place_of(archive, &run)?;
+        let (_, baseline_place) = place_of(archive, &baseline)?;
+        let comparison = Comparison::of_first(&borrowed(&runs), &history.bests);
+        let pair = &comparison.pairs[0];
+        let notes = runs.each_ref().map(|run| run.manifest.origin.note.as_deref());
+        let note = |place: usize| {
+            notes[place]
+                .map_or("a run with no note".into(), |note| format!("“{}”", printable(note)))
+        };
+        let content = html! {
+            div #heading .heading { div {
+                h1 {
+                    a.name href=(run_address(&run)) { (printable(&run)) }
+                    span.parent { " against baseline " }
+                    a.name href=(run_address(&baseline)) { (printable(&baseline)) }
+                }
+                @if notes.iter().any(Option::is_some) {
+                    p { (note(0)) " against " (note(1)) }
+                }
+            } }
+            div #conclusions .conclusions { (pages::conclusion(pair, &baseline, None)) }
+            div #figures { (pages::pair_figures(&comparison, pair)) }
+            (pair_form(history, place, baseline_place))
+            (pages::pair_table(&comparison, pair, &Links::App, "seeds"))
+        };
+        Ok(Page::new(&format!("{run} against {baseline}"), Tab::Runs, content))
+    })
+    .await
+}
