@@ -30,6 +30,14 @@ pub mod roses;
 mod serial;
 mod text;
 
+// Parts of these two are used only by the command, whose build still reports dead code.
+#[cfg(feature = "judge")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+mod puzzle;
+#[cfg(feature = "judge")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+mod render;
+
 #[cfg(feature = "cli")]
 mod arena;
 #[cfg(feature = "cli")]
@@ -39,10 +47,6 @@ mod cli;
 pub mod fuzzing;
 #[cfg(feature = "cli")]
 mod output;
-#[cfg(feature = "cli")]
-mod puzzle;
-#[cfg(feature = "cli")]
-mod render;
 #[cfg(feature = "cli")]
 mod web;
 

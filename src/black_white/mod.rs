@@ -13,15 +13,15 @@
 //! assert!(solution.lower_bound() <= solution.shifts().len());
 //! ```
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 mod adversary;
 mod answer;
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 mod best_known;
 mod bitboard;
 mod board;
 mod bound;
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 mod drawings;
 mod finisher;
 mod game;
@@ -31,7 +31,7 @@ mod judge;
 mod legend;
 mod portfolio;
 mod read;
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 mod replay;
 mod search;
 #[cfg(feature = "serde")]
@@ -40,7 +40,7 @@ mod shift;
 mod solver;
 mod sorting;
 mod tiles;
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 pub(crate) mod tool;
 
 use std::error::Error;
@@ -55,6 +55,7 @@ pub use read::{read, read_answer};
 pub use shift::{Direction, Shift};
 pub use solver::{Solution, improve, solve, solve_with};
 
+use crate::text::Scanner;
 use crate::{InputError, Options};
 
 /// The contest's entry point: from the rows of a board to shifts as `"row col"`, on one thread
@@ -75,6 +76,7 @@ pub fn make_connected(rows: &[impl AsRef<str>]) -> Result<Vec<String>, InputErro
 }
 
 /// The contest program: reads a board, without waiting for the input to end, and writes its answer.
+/// It reads only UTF-8, because the decoder for UTF-16 would not fit in the contest's 1 MB.
 ///
 /// ```
 /// let mut output = Vec::new();
@@ -89,7 +91,8 @@ pub fn run_contest(
     input: impl Read,
     mut output: impl Write,
 ) -> Result<(), Box<dyn Error + Send + Sync>> {
-    let solution = solve(&read(input)?, &Options::new());
+    let board = read::scan(Scanner::live_utf8(input, || false)).only()?;
+    let solution = solve(&board, &Options::new());
     output.write_all(solution.to_string().as_bytes())?;
     Ok(output.flush()?)
 }

@@ -82,7 +82,7 @@ pub fn read_answer(input: impl Read, side: usize) -> Result<Vec<Shift>, InputErr
 }
 
 /// The shifts of a list or of its JSON, up to the first fault, and that fault.
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 pub(super) fn scan_answer(scanner: &mut Scanner, side: usize) -> (Vec<Shift>, Option<InputError>) {
     #[derive(serde::Deserialize)]
     struct Json {

@@ -14,23 +14,23 @@
 //! # Ok::<(), gridwright::InputError>(())
 //! ```
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 mod adversary;
 mod generator;
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 mod hues;
 mod outcome;
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 mod positions;
 mod printout;
 mod read;
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 mod replay;
 #[cfg(feature = "serde")]
 mod serial;
 mod set;
 mod simulation;
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 pub(crate) mod tool;
 
 use std::error::Error;

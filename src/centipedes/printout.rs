@@ -1,7 +1,7 @@
 //! The judge's picture of a board: a blank page, copied, with an `X` poked in for each site.
 
 /// The cells that a printout marks, as (x, y).
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 pub(super) type Cells = std::collections::BTreeSet<(usize, usize)>;
 
 /// How many digits label a row or a column: two, or three on boards past 100.

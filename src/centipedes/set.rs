@@ -181,7 +181,7 @@ impl Occupancy {
     }
 
     /// Uses up the number of a centipede that could not be laid.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "judge")]
     pub fn skip(&mut self) {
         self.next_serial += 1;
     }

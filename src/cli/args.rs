@@ -12,7 +12,7 @@ use crate::arena::Limits;
 pub(super) use crate::arena::units::{bytes, duration};
 use crate::puzzle::judge::Strictness;
 use crate::puzzle::list::PROFILES;
-use crate::puzzle::{Profile, Recipe};
+use crate::puzzle::{Profile, Recipe, RecipeField};
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -125,16 +125,12 @@ impl RecipeArgs {
     }
 
     pub fn checked(&self, profile: &Profile) -> Result<Recipe, Failure> {
-        for (flag, is_given) in [
-            ("cases", self.cases.is_some()),
-            ("density", self.density.is_some()),
-            ("count", self.count.is_some()),
+        for (flag, field, is_given) in [
+            ("--cases", RecipeField::Cases, self.cases.is_some()),
+            ("--density", RecipeField::Density, self.density.is_some()),
+            ("--count", RecipeField::Count, self.count.is_some()),
         ] {
-            refuse_if(
-                is_given && !profile.recipe_flags.contains(&flag),
-                &format!("--{flag}"),
-                profile,
-            )?;
+            refuse_if(is_given && !profile.recipe_fields.contains(&field), flag, profile)?;
         }
         if let Some(style) = self.style.as_deref().filter(|style| !profile.styles.contains(style)) {
             refuse_if(profile.styles.is_empty(), "--style", profile)?;

@@ -99,8 +99,11 @@ impl Solve {
         refuse_if(self.from.is_some() && profile.is_exact(), "--from", profile)?;
         warn_if(self.seed.is_some() && profile.is_exact(), "--seed", profile);
         warn_if(self.iterations.is_some() && profile.is_exact(), "--iterations", profile);
-        warn_if(self.memory.is_some() && !P::HEEDS_MEMORY, "--memory", profile);
-        if P::HEEDS_MEMORY && self.memory.is_some() && self.threads.is_some_and(|count| count > 1) {
+        warn_if(self.memory.is_some() && !P::SUPPORTS_MEMORY_LIMIT, "--memory", profile);
+        if P::SUPPORTS_MEMORY_LIMIT
+            && self.memory.is_some()
+            && self.threads.is_some_and(|count| count > 1)
+        {
             console::say("warning: --threads has no effect with --memory");
         }
         Ok(())
@@ -130,7 +133,7 @@ impl Timed<'_> {
         if let Some(time) = job.time {
             request.options = request.options.deadline(deadline(self.started, time));
         }
-        if let Some(bytes) = job.memory.filter(|_| P::HEEDS_MEMORY) {
+        if let Some(bytes) = job.memory.filter(|_| P::SUPPORTS_MEMORY_LIMIT) {
             request.options = request.options.memory(bytes);
             threads = 1;
         }

@@ -23,7 +23,7 @@ pub(crate) trait Puzzle: 'static {
     /// For a contest whose judge parses an answer; the others compare bytes.
     const CONTEST_READER: Option<ContestReader> = None;
     /// Whether its solver keeps to [`Options::memory`].
-    const HEEDS_MEMORY: bool = false;
+    const SUPPORTS_MEMORY_LIMIT: bool = false;
 
     /// One case. It displays in the contest's input format.
     type Case: Clone + Display + Send + Sync;
@@ -54,7 +54,7 @@ pub(crate) trait Puzzle: 'static {
         answer: &mut Scanner,
         budget: &Options,
         layout: &mut Vec<u8>,
-    ) -> Result<Option<Marks>, Fault>;
+    ) -> Result<Option<Score>, Fault>;
 
     /// Reports each breach of the contest's format and limits.
     fn validate(lines: &mut ExactLines);
@@ -100,10 +100,8 @@ pub(crate) struct Profile {
     pub contest_memory: u64,
     /// The names that `--style` takes.
     pub styles: &'static [&'static str],
-    /// The generator's flags, beside `size`, that apply.
-    pub recipe_flags: &'static [&'static str],
-    /// The modules that draw the puzzle in the page, each after those that it imports.
-    pub scripts: &'static [&'static str],
+    /// The fields of a [`Recipe`] that the generator uses, besides `size` and `style`.
+    pub recipe_fields: &'static [RecipeField],
 }
 
 impl Profile {
@@ -120,6 +118,14 @@ pub(crate) struct Recipe {
     pub density: Option<f64>,
     pub count: Option<usize>,
     pub style: Option<String>,
+}
+
+/// A field of [`Recipe`] that only some puzzles use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RecipeField {
+    Cases,
+    Density,
+    Count,
 }
 
 impl Recipe {
@@ -170,8 +176,8 @@ pub(crate) enum Unsolved {
 
 /// What an accepted answer to an optimisation puzzle earns.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Marks {
-    pub score: f64,
+pub(crate) struct Score {
+    pub value: f64,
     pub cost: u64,
 }
 

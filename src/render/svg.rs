@@ -2,8 +2,8 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use super::indexed_png::encode_png;
 use super::picture::{Figure, Picture, STILL_WIDTH};
-use super::raster::encode_png;
 use crate::puzzle::scene::Frame;
 
 fn escape(text: &str) -> String {

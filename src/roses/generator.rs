@@ -9,7 +9,7 @@ use crate::random::Rng;
 pub(super) const JUDGE_SIDE: usize = 21;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+#[cfg_attr(not(feature = "judge"), allow(dead_code))]
 pub(super) enum Style {
     /// Each cell is a rose by chance.
     Random,
@@ -29,7 +29,7 @@ pub(super) enum Style {
 
 impl Style {
     /// In the order of their names in the profile.
-    #[cfg(any(feature = "cli", test))]
+    #[cfg(any(feature = "judge", test))]
     pub const ALL: [Self; 7] = [
         Self::Random,
         Self::Maze,

@@ -14,7 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 mod adversary;
 mod budget;
 mod even_bound;
@@ -25,14 +25,14 @@ mod greedy;
 mod legend;
 mod quick;
 mod read;
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 mod replay;
 mod route;
 #[cfg(feature = "serde")]
 mod serial;
 mod solver;
 mod terrain;
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 pub(crate) mod tool;
 
 use std::error::Error;

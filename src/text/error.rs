@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::decode::ENCODING_ERROR;
 use super::token::Token;
 
 /// The context that a message shows on either side of its place.
@@ -45,6 +46,15 @@ impl Place {
         ];
         place
     }
+
+    /// The place just after `text`, which starts `offset` bytes into the given line.
+    pub fn after(text: &[u8], line: u64, offset: u64) -> Self {
+        let line = line + text.iter().filter(|&&byte| byte == b'\n').count() as u64;
+        let last_break = text.iter().rposition(|&byte| byte == b'\n');
+        let line_start = last_break.map_or(0, |index| offset + index as u64 + 1);
+        let start = offset + text.len() as u64;
+        Self::of(Token { start, line_start, len: 0, line, starts_line: false }, text, offset)
+    }
 }
 
 impl InputError {
@@ -58,7 +68,10 @@ impl InputError {
     }
 
     pub(crate) fn with_cause(mut self, cause: &str) -> Self {
-        cause.clone_into(&mut self.0.cause);
+        // A wrong encoding explains any other fault at the same place.
+        if !self.0.cause.starts_with(ENCODING_ERROR) {
+            cause.clone_into(&mut self.0.cause);
+        }
         self
     }
 

@@ -8,24 +8,26 @@
 mod cases;
 mod decode;
 mod error;
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 pub(crate) mod exact;
 pub(crate) mod grid;
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 mod json;
 mod rows;
 mod scanner;
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 mod score;
 mod title;
 mod title_line;
 mod token;
 
 pub use cases::Cases;
+#[cfg(feature = "cli")]
+pub(crate) use decode::decode;
 pub use error::InputError;
 pub(crate) use error::{counted, printable};
 pub(crate) use scanner::Scanner;
-#[cfg(feature = "cli")]
+#[cfg(feature = "judge")]
 pub(crate) use score::rounded_score;
 pub(crate) use title::Title;
 pub(crate) use title_line::{Likeness, SIZE_NAMES, Vocabulary};

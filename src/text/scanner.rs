@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::decode::Decoder;
+use super::decode::{Normaliser, ReadError, decoding_reader};
 use super::error::{InputError, Place, quote};
 use super::token::{HUGE, Token, is_separator, parse_number};
 
@@ -14,7 +14,7 @@ const LONGEST_GAP: usize = 1 << 20;
 const HISTORY: usize = 16 * 1024;
 
 pub(crate) struct Scanner<'a> {
-    decoder: Decoder<'a>,
+    normaliser: Normaliser<'a>,
     /// Whether a read would return without waiting for the writer.
     is_ready: Box<dyn FnMut() -> bool + 'a>,
     text: Vec<u8>,
@@ -29,7 +29,7 @@ pub(crate) struct Scanner<'a> {
     warnings: Vec<InputError>,
     /// The first line that was passed over above the data.
     pub(super) title: Option<Token>,
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "judge")]
     pub has_read_json: bool,
 }
 
@@ -41,8 +41,13 @@ impl<'a> Scanner<'a> {
 
     /// Scans an input whose writer may keep it open after the data.
     pub fn live(reader: impl Read + 'a, is_ready: impl FnMut() -> bool + 'a) -> Self {
+        Self::live_utf8(decoding_reader(reader), is_ready)
+    }
+
+    /// Like `live`, but reads only UTF-8, so that a program does not link the decoder's tables.
+    pub fn live_utf8(reader: impl Read + 'a, is_ready: impl FnMut() -> bool + 'a) -> Self {
         Self {
-            decoder: Decoder::new(reader),
+            normaliser: Normaliser::new(reader),
             is_ready: Box::new(is_ready),
             text: Vec::new(),
             cursor: 0,
@@ -54,7 +59,7 @@ impl<'a> Scanner<'a> {
             ended: false,
             warnings: Vec::new(),
             title: None,
-            #[cfg(feature = "cli")]
+            #[cfg(feature = "judge")]
             has_read_json: false,
         }
     }
@@ -107,7 +112,7 @@ impl<'a> Scanner<'a> {
                 let cause = format!("unbroken text past the limit of {LONGEST_TOKEN} characters");
                 return Err(self.error(self.here(len), cause));
             }
-            if end.is_some() || (len >= enough && !(self.is_ready)()) || !self.refill()? {
+            if end.is_some() || (len >= enough && !self.can_refill()) || !self.refill()? {
                 break;
             }
         }
@@ -123,7 +128,7 @@ impl<'a> Scanner<'a> {
     #[cfg(feature = "cli")]
     pub fn would_wait(&mut self) -> bool {
         let is_drained = self.text[self.cursor..].iter().all(|&byte| is_separator(byte));
-        is_drained && !self.ended && !(self.is_ready)()
+        is_drained && !self.ended && !self.can_refill()
     }
 
     /// Whether another token follows on the current line.
@@ -139,7 +144,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Fails with `cause` if any token is left.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "judge")]
     pub fn expect_end(&mut self, cause: &str) -> Result<(), InputError> {
         self.next()?.map_or(Ok(()), |extra| Err(self.error(extra, cause)))
     }
@@ -230,7 +235,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes the next byte, whatever it is, as a token.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "judge")]
     pub(super) fn next_byte(&mut self) -> Result<Option<u8>, InputError> {
         let byte = self.peek_byte(0)?;
         match byte {
@@ -272,10 +277,15 @@ impl<'a> Scanner<'a> {
             if gap > LONGEST_GAP {
                 return Err(self.error(self.here(0), "blank space past the limit of 1 MiB"));
             }
-            if !(wait || (self.is_ready)()) || !self.refill()? {
+            if !(wait || self.can_refill()) || !self.refill()? {
                 return Ok(false);
             }
         }
+    }
+
+    /// Whether `refill` would return without waiting for the writer.
+    fn can_refill(&mut self) -> bool {
+        self.normaliser.has_failed() || (self.is_ready)()
     }
 
     /// Reads until there is more text; false at the end of the input.
@@ -293,9 +303,18 @@ impl<'a> Scanner<'a> {
             if self.ended || self.text.len() > known {
                 return Ok(self.text.len() > known);
             }
-            let more = self.decoder.read_into(&mut self.text);
-            self.ended = !more.map_err(|error| InputError::new(format!("cannot read: {error}")))?;
+            self.ended =
+                !self.normaliser.read_into(&mut self.text).map_err(|error| match error {
+                    ReadError::Io(error) => InputError::new(format!("cannot read: {error}")),
+                    ReadError::Encoding(cause) => InputError::new(cause).at(self.end_of_text()),
+                })?;
         }
         Err(self.error(self.here(0), "nothing but invisible characters"))
+    }
+
+    /// The place just after all the text that has been read.
+    fn end_of_text(&self) -> Place {
+        let start = self.line_start.saturating_sub(self.dropped) as usize;
+        Place::after(&self.text[start..], self.line, self.dropped.saturating_sub(self.line_start))
     }
 }

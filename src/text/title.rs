@@ -54,14 +54,14 @@ impl Scanner<'_> {
     }
 
     /// The error for an answer that has ended before or within its `data`.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "judge")]
     pub fn ends_early(&self, data: &str) -> InputError {
         let at_end = || self.error(self.last().end(), "the answer ends early");
         self.only_title(data).unwrap_or_else(at_end)
     }
 
     /// The number of the first line that has a title or a comment.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "judge")]
     pub fn title_line(&self) -> Option<u64> {
         self.title.map(|title| title.line)
     }

@@ -40,7 +40,7 @@ pub(crate) fn join_modules(modules: &[&str]) -> String {
 
 /// One module that exports `mountPlayer`, for these puzzles.
 pub(crate) fn player_script(profiles: &[&Profile]) -> String {
-    let puzzles = profiles.iter().flat_map(|profile| profile.scripts);
+    let puzzles = profiles.iter().flat_map(|profile| super::puzzle_scripts::of(profile.name));
     join_modules(&PLAYER_SCRIPTS.iter().chain(puzzles).copied().collect::<Vec<_>>())
 }
 

@@ -2,4 +2,5 @@
 
 pub(crate) mod document;
 pub(crate) mod pages;
+mod puzzle_scripts;
 pub(crate) mod serve;

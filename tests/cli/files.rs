@@ -116,7 +116,7 @@ fn the_json_of_solve_is_an_answer() {
         dir.feed(&check, &json.replace(right, wrong)).exits(1);
         dir.feed(&check, &json[..json.len() - 3]).exits(1).prints("in the JSON");
         dir.feed(&check, &json.repeat(2)).exits(1).prints("text after");
-        dir.feed(&format!("{check} --strict"), &json).exits(1).prints("Layout slip");
+        dir.feed(&format!("{check} --strict"), &json).exits(1).prints("Presentation error");
     }
     let json = dir.output("solve black-white black-white --json");
     let again = dir.feed("solve black-white black-white --from - --iterations 0 --json", &json);

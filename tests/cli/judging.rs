@@ -68,7 +68,7 @@ fn each_strictness_forgives_what_it_should() {
         }
     }
     dir.feed("check roses gardens - --strict", &RIGHT.replace('\n', "\r\n"))
-        .prints("Layout slip")
+        .prints("Presentation error")
         .prints("line 1, column 28 has a carriage return");
     dir.run("check roses gardens wrong --strict").prints("Wrong answer");
 }

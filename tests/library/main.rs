@@ -8,8 +8,8 @@ mod oracle;
 mod reading;
 mod released_api;
 mod roses;
-// The tests read JSON with a crate that only the command needs.
-#[cfg(feature = "cli")]
+// The tests read JSON with a crate that the feature `judge` brings.
+#[cfg(feature = "judge")]
 mod serial;
 
 use proptest::test_runner::{Config, RngSeed};

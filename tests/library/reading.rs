@@ -74,8 +74,7 @@ fn mangle(clean: &str, forms: [bool; 7], [title, gap, line_end, encoding]: [usiz
         0 => text.into_bytes(),
         1 => marked.into_bytes(),
         2 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        3 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        _ => text.chars().map(|character| character as u8).collect(),
+        _ => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     }
 }
 
@@ -86,7 +85,7 @@ proptest! {
     fn any_mix_of_forms_reads_as_the_clean_text(
         clean in prop::sample::select(&[BOARD, GARDENS, SETS, ANSWER][..]),
         forms: [bool; 7],
-        choices in [0..4usize, 0..5, 0..5, 0..5],
+        choices in [0..4usize, 0..5, 0..5, 0..4],
         stride in prop::sample::select(&[1, 2, 3, 7, 9999][..]),
     ) {
         let bytes = mangle(clean, forms, choices);
@@ -193,6 +192,22 @@ fn refusals_name_the_line_the_column_and_the_cause() {
             Err(expected.to_owned()),
             "{text:?}"
         );
+    }
+}
+
+#[test]
+fn a_byte_from_another_encoding_is_named_wherever_it_stands() {
+    for clean in [BOARD, GARDENS, SETS, ANSWER] {
+        let text = format!("Sample input\n{clean}");
+        for cut in 0..text.len() {
+            let (before, after) = text.split_at(cut);
+            let bytes = [before.as_bytes(), b"\xe9", after.as_bytes()].concat();
+            let error = reread(clean, &bytes[..]).unwrap_err();
+            assert!(error.cause().contains("encoding: found the byte 0xE9"), "{before:?}: {error}");
+            let line = before.matches('\n').count() as u64 + 1;
+            let column = before.rsplit('\n').next().unwrap().len() as u64 + 1;
+            assert_eq!([error.line(), error.column()], [Some(line), Some(column)]);
+        }
     }
 }
 

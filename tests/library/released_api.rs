@@ -20,7 +20,7 @@ fn is_hashed<T: Hash>() {}
 fn is_case<T: Display + FromStr<Err = InputError>>() {}
 fn is_error<T: Error>() {}
 
-/// Lists bounds that each of some types must meet.
+/// Checks that each of the types meets the bounds of a function.
 macro_rules! each {
     ($check:ident: $($type:ty),+) => { $($check::<$type>();)+ };
 }
@@ -55,6 +55,7 @@ fn the_shared_items() {
     let garden: Option<Result<roses::Garden, InputError>> = cases.next();
     assert!(garden.unwrap().is_ok() && cases.next().is_none());
     assert_eq!(cases.warning(), None::<&InputError>);
+    assert_eq!(cases.warnings(), &[] as &[InputError]);
     assert!(format!("{cases:?}").starts_with("Cases"));
 }
 
@@ -103,10 +104,58 @@ fn black_white_items() {
 }
 
 #[test]
+fn a_solver_of_ones_own() {
+    use black_white::{Board, Game, Shift};
+    is_data::<Game>();
+
+    let _: fn(&Board) -> Game = Game::new;
+    let _: fn(&mut Game, Shift) -> bool = Game::shift;
+    let _: fn(&mut Game) -> Option<Shift> = Game::undo;
+    let _: fn(&Game) -> &[Shift] = Game::shifts;
+    let _: [fn(&Game) -> bool; 2] = [Game::holds_white, Game::is_won];
+    let _: [fn(&Game) -> usize; 2] = [Game::group_count, Game::side];
+    let _: fn(&Game, usize, usize) -> bool = Game::is_white;
+    let _: fn(&Game) -> Board = Game::board;
+    let _: fn(Vec<u8>, usize, &[Shift]) -> std::io::Result<()> = black_white::write_answer;
+
+    fn count_shifts(shifts: impl Iterator<Item = Shift> + Clone) -> usize {
+        shifts.count()
+    }
+    assert_eq!(count_shifts(Shift::all(3usize)), 12);
+}
+
+#[test]
+fn watching_a_search() {
+    use black_white::Solution;
+
+    let has_ended = Arc::new(AtomicBool::new(false));
+    let flag = Arc::clone(&has_ended);
+    let options: Options = Options::new()
+        .iterations(1_000)
+        .on_tick(move |spent: f64| flag.store(spent == 1.0, Ordering::Relaxed));
+    // The callback borrows a local variable, so it is neither `'static` nor `Fn`.
+    let mut latest = None;
+    let keep = |better: &Solution| latest = Some(better.shifts().to_vec());
+    let best: Solution = black_white::solve_with(&black_white::generate(1), &options, keep);
+    assert_eq!(latest.as_deref(), Some(best.shifts()));
+    assert!(has_ended.load(Ordering::Relaxed));
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn cases_and_answers_are_serialised() {
+    fn is_serialised<T: serde::Serialize + serde::de::DeserializeOwned>() {}
+    each!(is_serialised: black_white::Board, black_white::Direction, black_white::Shift);
+    each!(is_serialised: black_white::Solution, roses::Garden, roses::Route, roses::Step);
+    each!(is_serialised: centipedes::Centipede, centipedes::Direction, centipedes::Outcome);
+    each!(is_serialised: centipedes::Set, centipedes::Site);
+}
+
+#[test]
 fn roses_items() {
-    use roses::{Garden, Route, Step, Unproven};
+    use roses::{Garden, Resource, Route, Step, Unproven};
     each!(is_data: Garden, Route, Unproven);
-    is_copied::<Step>();
+    each!(is_copied: Resource, Step);
     is_hashed::<Step>();
     is_case::<Garden>();
     is_error::<Unproven>();
@@ -115,6 +164,8 @@ fn roses_items() {
     let _: Contest = roses::run_contest;
     let _: fn(&Unproven) -> usize = Unproven::at_least;
     let _: fn(&Unproven) -> &Route = Unproven::best_route;
+    let _: fn(&Unproven) -> Resource = Unproven::ran_out_of;
+    assert_ne!(Resource::Time, Resource::Memory);
     let _: fn(&Garden, &[Step]) -> Option<[usize; 4]> = Garden::walk;
     let generated: Box<dyn Iterator<Item = Garden> + Send> = Box::new(roses::generate(1u64));
     assert_eq!(generated.take(3).count(), 3);
@@ -170,6 +221,6 @@ fn centipedes_items() {
     assert_eq!(([x, y, segments, round], centipedes), ([7usize, 5, 5, 2], vec![0usize, 1]));
     assert_eq!([outcome.fell_off(), outcome.rounds()], [0usize, 4]);
     assert_eq!(outcome.to_string().len(), 2017);
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "judge")]
     assert_eq!(serde_json::to_value(&outcome.sites()[0]).unwrap()["segments"], 5);
 }

@@ -79,17 +79,17 @@ impl<P: Puzzle> Problem for BuiltIn<P> {
     ) -> Result<Assessment, Error> {
         let budget = Options::new().time(self.judge_time).stop_when(space.stop.clone());
         let answer = File::open(&files.output).at(&files.output)?;
-        let judgement = Judge { strictness: self.strictness, budget, most_faults: 1 }
+        let judgement = Judge { strictness: self.strictness, budget, max_faults: 1 }
             .answer::<P>(&mut self.read(&files.input)?, answer)
             .map_err(|error| Error::BadInput(files.input.display().to_string(), error))?;
         match judgement.verdict {
             judge::Verdict::Accepted => Ok(Assessment {
-                score: judgement.marks.map_or(100.0, |marks| marks.score),
-                cost: judgement.marks.map(|marks| marks.cost),
+                score: judgement.score.map_or(100.0, |score| score.value),
+                cost: judgement.score.map(|score| score.cost),
                 ..Assessment::default()
             }),
             judge::Verdict::Wrong => Ok(Assessment::failed(Verdict::Wrong, judgement.detail())),
-            judge::Verdict::Malformed | judge::Verdict::Slip => {
+            judge::Verdict::Malformed | judge::Verdict::PresentationError => {
                 Ok(Assessment::failed(Verdict::Malformed, judgement.detail()))
             }
             judge::Verdict::Undecided if space.stop.load(Ordering::Relaxed) => {

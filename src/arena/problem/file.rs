@@ -76,7 +76,8 @@ impl ProblemFile {
         if bytes.len() as u64 > MOST_BYTES {
             return Err(Error::at(path, "past the limit of 1 MB for a problem file"));
         }
-        Source { path, text: &encoding_rs::UTF_8.decode(&bytes).0 }.parse()
+        let text = crate::text::decode(&bytes).map_err(|error| Error::at(path, error))?;
+        Source { path, text: &text }.parse()
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) fn generate(seed: u64, recipe: &Recipe) -> Result<Generated<Board>, I
         return Err(InputError::new("the size is past the limit of 512"));
     }
     if density.is_some() && !is_noise {
-        return Err(InputError::new("--density needs --style noise"));
+        return Err(InputError::new("a density needs the style noise"));
     }
     if density.is_some_and(|density| !(0.0..=1.0).contains(&density)) {
         return Err(InputError::new("the density must be from 0 to 1"));

@@ -3,20 +3,20 @@
 use crate::black_white::answer::Answer;
 use crate::black_white::read::scan_answer;
 use crate::black_white::{self, Board};
-use crate::puzzle::{Fault, Marks};
+use crate::puzzle::{Fault, Score};
 use crate::text::Scanner;
 
 pub(super) fn judge(
     board: &Board,
     answer: &mut Scanner,
     layout: &mut Vec<u8>,
-) -> Result<Option<Marks>, Fault> {
+) -> Result<Option<Score>, Fault> {
     let (shifts, error) = scan_answer(answer, board.side);
     error.map_or(Ok(()), Err)?;
     let score =
         black_white::judge(board, &shifts).map_err(|loss| Fault::Wrong(loss.to_string()))?;
     layout.extend(Answer { side: board.side, shifts: &shifts }.to_string().bytes());
-    Ok(Some(Marks { score, cost: shifts.len() as u64 }))
+    Ok(Some(Score { value: score, cost: shifts.len() as u64 }))
 }
 
 /// The contest's tester takes the count's line whole as a number, and splits each shift's line at

@@ -12,7 +12,8 @@ use super::{Board, adversary, best_known, read};
 use crate::Options;
 use crate::puzzle::shrink::Edit;
 use crate::puzzle::{
-    ContestReader, Fault, Generated, Marks, Profile, Puzzle, Recipe, Replayed, Request, Unsolved,
+    ContestReader, Fault, Generated, Profile, Puzzle, Recipe, RecipeField, Replayed, Request,
+    Score, Unsolved,
 };
 use crate::random::Rng;
 use crate::text::exact::ExactLines;
@@ -31,12 +32,7 @@ impl Puzzle for BlackWhite {
         contest_time: Duration::from_secs(10),
         contest_memory: 1024 << 20,
         styles: &generating::STYLES,
-        recipe_flags: &["density"],
-        scripts: &[
-            include_str!("../../../viewer/black-white-rules.js"),
-            include_str!("../../../viewer/black-white-drawing.js"),
-            include_str!("../../../viewer/black-white.js"),
-        ],
+        recipe_fields: &[RecipeField::Density],
     };
     const CONTEST_READER: Option<ContestReader> = Some(judging::testers_objection);
 
@@ -70,7 +66,7 @@ impl Puzzle for BlackWhite {
         answer: &mut Scanner,
         _budget: &Options,
         layout: &mut Vec<u8>,
-    ) -> Result<Option<Marks>, Fault> {
+    ) -> Result<Option<Score>, Fault> {
         judging::judge(board, answer, layout)
     }
 

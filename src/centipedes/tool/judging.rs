@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::centipedes::printout::{Cells, header_digits};
 use crate::centipedes::{Set, Solver};
-use crate::puzzle::{Fault, Marks};
+use crate::puzzle::{Fault, Score};
 use crate::text::{InputError, Scanner, Token, Vocabulary, counted};
 
 pub(super) fn judge(
@@ -12,7 +12,7 @@ pub(super) fn judge(
     set: &Set,
     answer: &mut Scanner,
     layout: &mut Vec<u8>,
-) -> Result<Option<Marks>, Fault> {
+) -> Result<Option<Score>, Fault> {
     let given = read_answer(answer, set.side)?;
     solver.print(set, layout);
     let expected: Cells = solver.simulation.site_cells().collect();

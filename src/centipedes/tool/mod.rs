@@ -12,7 +12,7 @@ use super::{Set, Solver, adversary, read};
 use crate::Options;
 use crate::puzzle::shrink::Edit;
 use crate::puzzle::{
-    Fault, Generated, Marks, Profile, Puzzle, Recipe, Replayed, Request, Unsolved,
+    Fault, Generated, Profile, Puzzle, Recipe, RecipeField, Replayed, Request, Score, Unsolved,
 };
 use crate::random::Rng;
 use crate::text::exact::ExactLines;
@@ -31,11 +31,7 @@ impl Puzzle for Centipedes {
         contest_time: Duration::from_secs(3),
         contest_memory: 1024 << 20,
         styles: &["random", "crowded", "meetings"],
-        recipe_flags: &["cases", "density", "count"],
-        scripts: &[
-            include_str!("../../../viewer/centipedes-strikes.js"),
-            include_str!("../../../viewer/centipedes.js"),
-        ],
+        recipe_fields: &[RecipeField::Cases, RecipeField::Density, RecipeField::Count],
     };
 
     type Case = Set;
@@ -68,7 +64,7 @@ impl Puzzle for Centipedes {
         answer: &mut Scanner,
         _budget: &Options,
         layout: &mut Vec<u8>,
-    ) -> Result<Option<Marks>, Fault> {
+    ) -> Result<Option<Score>, Fault> {
         judging::judge(solver, set, answer, layout)
     }
 

@@ -33,7 +33,7 @@ pub(super) enum ScoreForm {
 
 impl ScoreForm {
     pub fn of(self, judgement: &Judgement) -> Option<f64> {
-        let score = judgement.marks?.score;
+        let score = judgement.score?.value;
         match self {
             Self::None => None,
             Self::Points => Some(score),
@@ -98,7 +98,7 @@ impl Checker<'_> {
         answer: impl Read,
         usual: Strictness,
     ) -> Result<Judgement, Failure> {
-        let judge = Judge { most_faults: 1, ..self.judge(usual) };
+        let judge = Judge { max_faults: 1, ..self.judge(usual) };
         let judgement = self.apply::<P>(&judge, answer, |_| {})?;
         if judgement.verdict == Verdict::Undecided {
             return Err(undecided(&judgement));
@@ -129,7 +129,7 @@ impl Checker<'_> {
             return Ok(None);
         }
         let judge =
-            Judge { strictness: Strictness::Content, budget: self.budget.clone(), most_faults: 1 };
+            Judge { strictness: Strictness::Content, budget: self.budget.clone(), max_faults: 1 };
         self.apply::<P>(&judge, answer, |_| {}).map(Some)
     }
 

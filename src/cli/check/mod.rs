@@ -39,7 +39,7 @@ pub(super) struct Check {
     /// An expected answer, which is judged too; or what the tool of --protocol passes next
     #[arg(value_name = "MORE")]
     more: Vec<PathBuf>,
-    /// Compare bytes, and tell a layout slip from a wrong answer
+    /// Compare bytes, and tell a presentation error from a wrong answer
     #[arg(long)]
     strict: bool,
     /// Print one JSON object, with every wrong case
@@ -109,7 +109,7 @@ impl Check {
         checker.tell_asides(&self.answer, &judgement);
         // To pahcer 0 is a failure, so a board that needs no shift must score 1.
         let score = match judgement.verdict {
-            Verdict::Accepted => judgement.marks.map_or(1, |marks| marks.cost.max(1)),
+            Verdict::Accepted => judgement.score.map_or(1, |score| score.cost.max(1)),
             _ => 0,
         };
         console::print(format!("{}\nScore = {score}\n", judgement.describe::<P>()))

@@ -104,7 +104,7 @@ fn to_json(fault: &CaseFault) -> serde_json::Value {
 /// An exact puzzle has none, and an undecided answer has none yet.
 fn score<P: Puzzle>(judgement: &Judgement) -> Option<f64> {
     let is_scored = !P::PROFILE.is_exact() && judgement.verdict != Verdict::Undecided;
-    is_scored.then(|| judgement.marks.map_or(0.0, |marks| marks.score))
+    is_scored.then(|| judgement.score.map_or(0.0, |score| score.value))
 }
 
 fn print_json<P: Puzzle>(judgement: &Judgement, list: FaultList) -> io::Result<()> {
@@ -113,7 +113,7 @@ fn print_json<P: Puzzle>(judgement: &Judgement, list: FaultList) -> io::Result<(
         "accepted": judgement.verdict == Verdict::Accepted,
         "verdict": judgement.verdict,
         "score": score::<P>(judgement),
-        "cost": judgement.marks.map(|marks| marks.cost),
+        "cost": judgement.score.map(|score| score.cost),
         "cases": judgement.cases,
         "judged": judgement.judged,
         "undecided": list.undecided.iter().map(to_json).collect::<Vec<_>>(),

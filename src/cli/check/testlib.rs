@@ -114,7 +114,7 @@ fn outcome(judgement: &Judgement, form: ScoreForm) -> Outcome {
     match judgement.verdict {
         Verdict::Accepted => form.of(judgement).map_or(Outcome::Accepted, Outcome::Points),
         Verdict::Wrong => Outcome::Wrong,
-        Verdict::Malformed | Verdict::Slip => Outcome::Malformed,
+        Verdict::Malformed | Verdict::PresentationError => Outcome::Malformed,
         Verdict::Undecided => Outcome::Failed,
     }
 }

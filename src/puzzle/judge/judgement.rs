@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::puzzle::{Fault, Marks, Puzzle};
+use crate::puzzle::{Fault, Puzzle, Score};
 use crate::text::{InputError, counted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -12,7 +12,8 @@ pub(crate) enum Verdict {
     Wrong,
     Malformed,
     /// Right in content, but not in layout.
-    Slip,
+    #[serde(rename = "slip")]
+    PresentationError,
     /// The judge ran out of time or memory, or was stopped. It says nothing against the answer.
     Undecided,
 }
@@ -23,7 +24,7 @@ impl Verdict {
             Self::Accepted => "Accepted",
             Self::Wrong => "Wrong answer",
             Self::Malformed => "Malformed answer",
-            Self::Slip => "Layout slip",
+            Self::PresentationError => "Presentation error",
             Self::Undecided => "Undecided",
         }
     }
@@ -68,9 +69,9 @@ impl CaseFault {
         Self { case: None, verdict: Verdict::Malformed, reason, error: Some(error) }
     }
 
-    pub(super) fn slip(departure: &str) -> Self {
+    pub(super) fn presentation_error(departure: &str) -> Self {
         let reason = format!("the content is right, but {departure}");
-        Self { case: None, verdict: Verdict::Slip, reason, error: None }
+        Self { case: None, verdict: Verdict::PresentationError, reason, error: None }
     }
 }
 
@@ -89,7 +90,7 @@ pub(crate) struct Judgement {
     /// How many of them, from the first on, were looked at.
     pub judged: u64,
     /// Only for an accepted answer to an optimisation puzzle.
-    pub marks: Option<Marks>,
+    pub score: Option<Score>,
     /// In order. Past a thousand, only one that changes the verdict is kept.
     pub faults: Vec<CaseFault>,
     /// Why the contest's own judge would mind an answer that is accepted here.
@@ -104,7 +105,7 @@ impl Judgement {
             verdict: Verdict::Accepted,
             cases: 0,
             judged: 0,
-            marks: None,
+            score: None,
             faults: Vec::new(),
             note: None,
             input_warnings: Vec::new(),
@@ -118,7 +119,7 @@ impl Judgement {
         if matches!(before, Verdict::Accepted | Verdict::Undecided) {
             self.verdict = fault.verdict;
         }
-        self.marks = None;
+        self.score = None;
         if self.faults.len() < MOST_KEPT || self.verdict != before {
             self.faults.push(fault);
         }
@@ -132,8 +133,8 @@ impl Judgement {
 
     /// The verdict on one line.
     pub fn describe<P: Puzzle>(&self) -> String {
-        let detail = match (self.verdict, self.marks.zip(P::PROFILE.cost_noun)) {
-            (Verdict::Accepted, Some((marks, noun))) => counted(marks.cost, noun),
+        let detail = match (self.verdict, self.score.zip(P::PROFILE.cost_noun)) {
+            (Verdict::Accepted, Some((score, noun))) => counted(score.cost, noun),
             (Verdict::Accepted, None) => counted(self.cases, P::PROFILE.noun),
             _ => self.detail(),
         };

@@ -15,7 +15,7 @@ pub(crate) use layout::Strictness;
 use layout::{Layout, Tee};
 
 use crate::Options;
-use crate::puzzle::{Fault, Marks, Puzzle};
+use crate::puzzle::{Fault, Puzzle, Score};
 use crate::text::{Cases, InputError, Scanner};
 
 const JSON_NOTE: &str = "it is JSON, of which only the answer is judged, not the figures beside it";
@@ -27,16 +27,16 @@ pub(crate) struct Judge {
     /// The time, stop flag and memory for one whole answer.
     pub budget: Options,
     /// Judging ends once so many cases are wrong.
-    pub most_faults: usize,
+    pub max_faults: usize,
 }
 
 /// What became of one case, or `Break` to leave it and the rest unjudged.
-pub(crate) type CaseResult = ControlFlow<(), Result<Option<Marks>, Fault>>;
+pub(crate) type CaseResult = ControlFlow<(), Result<Option<Score>, Fault>>;
 
 impl Judge {
     /// A judge that looks at every case, however long that takes.
     pub fn new(strictness: Strictness) -> Self {
-        Self { strictness, budget: Options::new(), most_faults: usize::MAX }
+        Self { strictness, budget: Options::new(), max_faults: usize::MAX }
     }
 
     /// Fails only if the input is bad, or has no case.
@@ -111,8 +111,8 @@ impl Judge {
             };
             judgement.judged += 1;
             match result {
-                Ok(marks) => {
-                    judgement.marks = marks;
+                Ok(score) => {
+                    judgement.score = score;
                     layout.borrow_mut().expect(&spelling);
                 }
                 Err(fault) => {
@@ -120,7 +120,7 @@ impl Judge {
                     wrong_cases += usize::from(fault.verdict == Verdict::Wrong);
                     // Past a malformed case, there is no telling which text answers which case.
                     is_judging =
-                        fault.verdict != Verdict::Malformed && wrong_cases < self.most_faults;
+                        fault.verdict != Verdict::Malformed && wrong_cases < self.max_faults;
                     add(&mut judgement, fault);
                 }
             }
@@ -135,7 +135,7 @@ impl Judge {
         if judgement.verdict == Verdict::Accepted {
             let departures = layout.borrow_mut().finish(scanner.title_line());
             match departures.refused {
-                Some(departure) => add(&mut judgement, CaseFault::slip(&departure)),
+                Some(departure) => add(&mut judgement, CaseFault::presentation_error(&departure)),
                 None if scanner.has_read_json => judgement.note = Some(JSON_NOTE.into()),
                 None => judgement.note = departures.forgiven,
             }

@@ -5,5 +5,4 @@ mod canvas;
 mod still;
 
 pub(crate) use animation::gif;
-pub(super) use still::encode_png;
 pub(crate) use still::png;

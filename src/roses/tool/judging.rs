@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::Options;
-use crate::puzzle::{Fault, Marks};
+use crate::puzzle::{Fault, Score};
 use crate::roses::solver::Solver;
 use crate::roses::{Garden, Route, Unproven};
 use crate::text::{InputError, Likeness, Scanner, Vocabulary};
@@ -14,7 +14,7 @@ pub(super) fn judge(
     answer: &mut Scanner,
     budget: &Options,
     layout: &mut Vec<u8>,
-) -> Result<Option<Marks>, Fault> {
+) -> Result<Option<Score>, Fault> {
     let given = read_answer(answer)?;
     let solved = solver.solve(garden, budget);
     if let Ok(best) = &solved {

@@ -13,7 +13,7 @@ use super::{Garden, adversary, read};
 use crate::Options;
 use crate::puzzle::shrink::Edit;
 use crate::puzzle::{
-    Fault, Generated, Marks, Profile, Puzzle, Recipe, Replayed, Request, Unsolved,
+    Fault, Generated, Profile, Puzzle, Recipe, RecipeField, Replayed, Request, Score, Unsolved,
 };
 use crate::random::Rng;
 use crate::text::exact::ExactLines;
@@ -32,10 +32,9 @@ impl Puzzle for Roses {
         contest_time: Duration::from_secs(3),
         contest_memory: 1024 << 20,
         styles: &["random", "maze", "winding", "halves", "slope", "quarter", "diagonal"],
-        recipe_flags: &["cases", "density"],
-        scripts: &[include_str!("../../../viewer/roses.js")],
+        recipe_fields: &[RecipeField::Cases, RecipeField::Density],
     };
-    const HEEDS_MEMORY: bool = true;
+    const SUPPORTS_MEMORY_LIMIT: bool = true;
 
     type Case = Garden;
     type Solver = Solver;
@@ -67,7 +66,7 @@ impl Puzzle for Roses {
         answer: &mut Scanner,
         budget: &Options,
         layout: &mut Vec<u8>,
-    ) -> Result<Option<Marks>, Fault> {
+    ) -> Result<Option<Score>, Fault> {
         judging::judge(solver, garden, answer, budget, layout)
     }
 

@@ -1,119 +1,79 @@
-//! Turns bytes into UTF-8 with `\n` line ends and plain punctuation.
+//! Turns bytes into text. A byte-order mark selects UTF-8 or UTF-16. Without one, text is UTF-8.
 
-mod encoding;
-#[cfg(feature = "cli")]
-mod full;
-#[cfg(any(test, not(feature = "cli")))]
-mod small;
+mod normalise;
 
-use std::io::{self, Read};
+use std::io::Read;
 
-use encoding::{Encoding, Transcode};
-#[cfg(feature = "cli")]
-use full::Transcoder;
-#[cfg(not(feature = "cli"))]
-use small::Transcoder;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+pub(super) use normalise::{Normaliser, ReadError};
 
-const CHUNK: usize = 64 * 1024;
-/// A character, whole or malformed, may have begun this many bytes before the read that ends it.
-const LOOK_BACK: usize = 6;
+/// How the message for text that cannot be decoded starts.
+pub(super) const ENCODING_ERROR: &str = "cannot read the text's encoding";
 
-pub(super) struct Decoder<'a, T = Transcoder> {
-    reader: Box<dyn Read + 'a>,
-    transcoder: Option<T>,
-    raw: Vec<u8>,
-    /// How many bytes at the start of `raw` are from earlier reads.
-    kept: usize,
-    decoded: String,
-    after_carriage_return: bool,
+/// Converts UTF-16 with a byte-order mark to UTF-8, and drops the mark. Other bytes pass through
+/// unchanged, so the caller must still check that they are UTF-8.
+pub(crate) fn decoding_reader(reader: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
 }
 
-impl<'a, T: Transcode> Decoder<'a, T> {
-    pub fn new(reader: impl Read + 'a) -> Self {
-        Self {
-            reader: Box::new(reader),
-            transcoder: None,
-            raw: vec![0; CHUNK],
-            kept: 0,
-            decoded: String::new(),
-            after_carriage_return: false,
-        }
-    }
-
-    /// Appends what one read gives, which may be nothing. False once the input has ended.
-    pub fn read_into(&mut self, text: &mut Vec<u8>) -> io::Result<bool> {
-        let count = match self.reader.read(&mut self.raw[self.kept..]) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(true),
-            other => other?,
-        };
-        let filled = self.kept + count;
-        if filled >= 2 || count == 0 {
-            let raw = &self.raw[..filled];
-            let seen = if self.transcoder.is_some() { self.kept } else { 0 };
-            let transcoder = self.transcoder.get_or_insert_with(|| T::new(Encoding::of(raw)));
-            self.decoded.clear();
-            transcoder.append(raw, seen, count == 0, &mut self.decoded);
-            self.simplify_into(text);
-        }
-        self.kept = filled.min(LOOK_BACK);
-        self.raw.copy_within(filled - self.kept..filled, 0);
-        Ok(count > 0)
-    }
-
-    fn simplify_into(&mut self, text: &mut Vec<u8>) {
-        // Without an early exit this check is vectorised, and clean input is only copied.
-        let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) | (byte == b'\n');
-        let bytes = self.decoded.as_bytes();
-        if !self.after_carriage_return && bytes.iter().fold(true, |all, &b| all & is_plain(b)) {
-            return text.extend_from_slice(bytes);
-        }
-        for character in self.decoded.chars() {
-            let follows_return =
-                std::mem::replace(&mut self.after_carriage_return, character == '\r');
-            let mut buffer = [0; 4];
-            let plain = match character {
-                '\n' if follows_return => "",
-                '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => "\n",
-                // Byte-order marks, zero-width marks, soft hyphens and DOS's end-of-file mark.
-                '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' | '\u{1a}' => "",
-                '‘' | '’' | '“' | '”' | '„' => "\"",
-                '−' | '–' | '‐' | '‑' => "-",
-                '…' => "...",
-                '\t' => "\t",
-                blank if blank.is_whitespace() => " ",
-                other => other.encode_utf8(&mut buffer),
-            };
-            text.extend_from_slice(plain.as_bytes());
+/// Decodes a whole file. The error gives the first place that cannot be decoded.
+#[cfg(feature = "cli")]
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, super::InputError> {
+    let mut utf8 = Vec::with_capacity(bytes.len());
+    decoding_reader(bytes).read_to_end(&mut utf8).expect("reading from memory cannot fail");
+    match split_valid(&utf8) {
+        (text, []) => Ok(text.to_owned()),
+        (text, rest) => {
+            let place = super::error::Place::after(text.as_bytes(), 1, 0);
+            Err(super::InputError::new(encoding_error(rest)).at(place))
         }
     }
 }
 
-#[cfg(test)]
+/// Splits `bytes` at the first character that shows a wrong encoding. Besides invalid UTF-8, these
+/// are NUL, which UTF-16 without a byte-order mark is full of, and U+FFFD, which the decoder puts
+/// in place of invalid UTF-16.
+fn split_valid(bytes: &[u8]) -> (&str, &[u8]) {
+    let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    let end = valid.find(['\0', char::REPLACEMENT_CHARACTER]).unwrap_or(valid.len());
+    (&valid[..end], &bytes[end..])
+}
+
+/// Describes the bytes that [`split_valid`] refused.
+fn encoding_error(rest: &[u8]) -> String {
+    let found = match rest {
+        [0xef, 0xbf, 0xbd, ..] | [] => "a damaged character".into(),
+        [byte, ..] => format!("the byte 0x{byte:02X}"),
+    };
+    format!("{ENCODING_ERROR}: found {found}; save the file as UTF-8")
+}
+
+#[cfg(all(test, feature = "cli"))]
 mod tests {
-    use super::*;
+    use super::decode;
 
     #[test]
-    fn a_read_may_end_anywhere() {
-        decodes_at_every_cut::<Transcoder>();
-        decodes_at_every_cut::<small::Transcoder>();
+    fn a_byte_order_mark_selects_the_encoding_and_nothing_else_changes() {
+        let text = "é – “a”\r\n😀";
+        let marked = format!("\u{feff}{text}");
+        let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [text.as_bytes(), marked.as_bytes(), &little, &big] {
+            assert_eq!(decode(bytes).as_deref(), Ok(text));
+        }
+        assert_eq!(decode(b"").as_deref(), Ok(""));
     }
 
-    fn decodes_at_every_cut<T: Transcode>() {
-        for (bytes, expected) in [
-            (&b"\xef\xbb\xbfa\xe2\x80\x931\r\nb"[..], "a-1\nb"),
-            (b"\x93Donn\xe9es\x94\xa0\x85\x961 \xe9", "\"Données\" ...-1 é"),
-            (b"\xef\xbbx", "ï»x"),
-            (b"\xff\xfea\0\x12\x22\n", "a-"),
-            (b"\0a\0\r\0b", "a\nb"),
-            (b"a\0b", "a\u{fffd}"),
-            (b"a", "a"),
+    #[test]
+    fn any_other_encoding_is_named_as_the_cause() {
+        for (bytes, place, found) in [
+            (&b"a\n\xc3\xa9t\xe9"[..], "line 2, column 3", "the byte 0xE9"),
+            (b"a\0b\0", "line 1, column 2", "the byte 0x00"),
+            (b"\xff\xfea\0b", "line 1, column 2", "a damaged character"),
         ] {
-            for cut in 0..=bytes.len() {
-                let mut decoder = Decoder::<T>::new(bytes[..cut].chain(&bytes[cut..]));
-                let mut text = Vec::new();
-                while decoder.read_into(&mut text).unwrap() {}
-                assert_eq!(String::from_utf8(text).unwrap(), expected, "cut at {cut}");
-            }
+            let cause = format!("cannot read the text's encoding: found {found}");
+            let error = decode(bytes).unwrap_err().to_string();
+            assert!(error.starts_with(&format!("{place}: {cause}")), "{error}");
         }
     }
 }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use crate::Options;
 use crate::puzzle::scene::{Paint, Panel, Shape};
-use crate::puzzle::{Puzzle, Recipe};
+use crate::puzzle::{Puzzle, Recipe, RecipeField};
 
 const SIDE: usize = 15;
 const SEED: u64 = 1;
@@ -12,7 +12,7 @@ const SEED: u64 = 1;
 const HUES: u8 = 5;
 
 pub(super) fn cover<P: Puzzle>() -> Markup {
-    let count = P::PROFILE.recipe_flags.contains(&"count").then_some(12);
+    let count = P::PROFILE.recipe_fields.contains(&RecipeField::Count).then_some(12);
     let density = count.map(|_| 0.4);
     let recipe = Recipe { size: Some(SIDE), count, density, ..Recipe::default() };
     let case = P::generate(SEED, &recipe).ok().and_then(|mut cases| cases.next());

@@ -126,7 +126,7 @@ fn seed_form(profile: &Profile, choice: &Choice) -> Markup {
         form #seed .row action={ "/puzzles/" (profile.name) } {
             (field("Seed", "seed", &choice.seed, ""))
             (field("Size", "size", &choice.size, "usual"))
-            @if profile.recipe_flags.contains(&"cases") {
+            @if profile.recipe_fields.contains(&crate::puzzle::RecipeField::Cases) {
                 (field("Cases", "cases", &choice.cases, &Recipe::default().cases_or_default().to_string()))
             }
             @if !profile.styles.is_empty() {
