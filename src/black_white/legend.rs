@@ -1,11 +1,11 @@
 //! How a board is spelled, and the sides that it may have.
 
-use crate::text::grid::Legend;
+use crate::text::grid::GridFormat;
 
 pub(super) const MAX_SIDE: usize = 512;
 
-pub(super) const LEGEND: Legend =
-    Legend { marked: b'X', centre: None, unknown: "neither X nor .", check_side };
+pub(super) const LEGEND: GridFormat =
+    GridFormat { marked: b'X', centre: None, unknown: "neither X nor .", check_side };
 
 fn check_side(side: i64) -> Result<usize, String> {
     match side {

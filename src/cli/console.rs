@@ -16,7 +16,7 @@ pub(super) fn say(message: impl Display) {
 }
 
 /// The one place that prints errors.
-pub(super) fn announce(failure: Failure) -> Exit {
+pub(super) fn print_error(failure: Failure) -> Exit {
     if let Some(message) = failure.message {
         say(format!("error: {message}"));
     }
@@ -30,7 +30,7 @@ pub(super) fn print(bytes: impl AsRef<[u8]>) -> Result<Exit, Failure> {
     Ok(Exit::DONE)
 }
 
-pub(super) fn is_watched() -> bool {
+pub(super) fn stderr_is_terminal() -> bool {
     io::stderr().is_terminal()
 }
 

@@ -55,7 +55,7 @@ impl Job for Generate {
     fn run<P: Puzzle>(&self) -> Result<Exit, Failure> {
         let recipe = self.recipe.checked(&P::PROFILE)?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
-        if self.seed.is_none() && self.seeds.is_none() && console::is_watched() {
+        if self.seed.is_none() && self.seeds.is_none() && console::stderr_is_terminal() {
             console::say(format!("seed {seed}"));
         }
         let cases = P::generate(seed, &recipe)?;

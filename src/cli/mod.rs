@@ -6,6 +6,7 @@ mod console;
 mod failure;
 mod generate;
 mod init;
+mod input_file;
 mod job;
 mod manual;
 mod problem;
@@ -13,7 +14,6 @@ mod report;
 mod run;
 mod serve;
 mod solve;
-mod source;
 mod stream;
 mod stress;
 mod validate;
@@ -87,7 +87,7 @@ pub fn main() -> ExitCode {
         Ok(cli) => execute(cli.command, started),
         Err(error) => return usage(&error, &arguments),
     };
-    ExitCode::from(result.unwrap_or_else(console::announce).0)
+    ExitCode::from(result.unwrap_or_else(console::print_error).0)
 }
 
 fn execute(command: Command, started: Instant) -> Result<Exit, Failure> {

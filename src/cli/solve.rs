@@ -8,8 +8,8 @@ use indicatif::ProgressBar;
 
 use super::args::{self, BoardSize, PuzzleName, refuse_if, warn_if};
 use super::failure::{Exit, Failure};
+use super::input_file::InputFile;
 use super::job::Job;
-use super::source::Source;
 use super::{console, stream};
 use crate::Options;
 use crate::output::Output;
@@ -77,7 +77,7 @@ impl Job for Timed<'_> {
     fn run<P: Puzzle>(&self) -> Result<Exit, Failure> {
         let job = self.job;
         job.vet_flags::<P>()?;
-        let source = Source::new(job.file.as_deref());
+        let source = InputFile::new(job.file.as_deref());
         let mut cases = P::read(source.scanner()?, job.size.checked(&P::PROFILE)?);
         let Some(path) = job.output.as_deref().filter(|path| path.as_os_str() != "-") else {
             self.answer::<P>(&source, &mut cases, &mut io::stdout())?;
@@ -113,7 +113,7 @@ impl Solve {
 impl Timed<'_> {
     fn answer<P: Puzzle>(
         &self,
-        source: &Source,
+        source: &InputFile,
         cases: &mut Cases<P::Case>,
         out: &mut (dyn Write + Send),
     ) -> Result<(), Failure> {
@@ -139,7 +139,7 @@ impl Timed<'_> {
         }
         let Some(number) = job.case else {
             let result = stream::answer_all::<P>(source, cases, &request, threads, out);
-            source.warn(cases);
+            source.print_warnings(cases.warnings());
             return result;
         };
         let case = source.case::<P>(cases, number)?;
@@ -153,13 +153,13 @@ impl Timed<'_> {
     /// Spends the whole budget on the input's one case.
     fn optimise<P: Puzzle>(
         &self,
-        source: &Source,
+        source: &InputFile,
         case: &P::Case,
         mut request: Request,
         out: &mut dyn Write,
     ) -> Result<(), Failure> {
         let job = self.job;
-        let start = job.from.as_deref().map(|path| Source::pair(job.file.as_deref(), path));
+        let start = job.from.as_deref().map(|path| InputFile::pair(job.file.as_deref(), path));
         let start = start.transpose()?.map(|(_, start)| start);
         request.start = start.as_ref().map(|start| read_start::<P>(start, case)).transpose()?;
         // The time that a person takes to paste a board is not the search's.
@@ -189,7 +189,7 @@ impl Timed<'_> {
         })?;
         out.write_all(&text)?;
         out.flush()?;
-        if let Some(remark) = remark.filter(|_| console::is_watched()) {
+        if let Some(remark) = remark.filter(|_| console::stderr_is_terminal()) {
             console::say(remark);
         }
         Ok(())
@@ -197,7 +197,7 @@ impl Timed<'_> {
 }
 
 /// The text of an answer to start from, with the warnings that `check` would give of it.
-fn read_start<P: Puzzle>(start: &Source, case: &P::Case) -> Result<Vec<u8>, Failure> {
+fn read_start<P: Puzzle>(start: &InputFile, case: &P::Case) -> Result<Vec<u8>, Failure> {
     let mut text = Vec::new();
     start.reader()?.take(MOST_START_BYTES + 1).read_to_end(&mut text)?;
     if text.len() as u64 > MOST_START_BYTES {
@@ -205,7 +205,7 @@ fn read_start<P: Puzzle>(start: &Source, case: &P::Case) -> Result<Vec<u8>, Fail
     }
     let mut scanner = Scanner::new(&text[..]);
     _ = P::judge(&mut P::Solver::default(), case, &mut scanner, &Options::new(), &mut Vec::new());
-    start.warn_of(&scanner.take_warnings());
+    start.print_warnings(&scanner.take_warnings());
     drop(scanner);
     Ok(text)
 }

@@ -9,7 +9,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 
 use super::failure::Failure;
-use super::source::Source;
+use super::input_file::InputFile;
 use crate::puzzle::judge::no_case;
 use crate::puzzle::{Puzzle, Request};
 use crate::text::Cases;
@@ -35,7 +35,7 @@ struct Answers {
 }
 
 pub(super) fn answer_all<P: Puzzle>(
-    source: &Source,
+    source: &InputFile,
     cases: &mut Cases<P::Case>,
     request: &Request,
     threads: usize,
@@ -58,13 +58,13 @@ pub(super) fn answer_all<P: Puzzle>(
         text = write(answer::<P>(&mut solver, batch, request, text), out)?;
     }
     if next_number == 1 {
-        source.warn_of(&[no_case::<P>()]);
+        source.print_warnings(&[no_case::<P>()]);
     }
     Ok(())
 }
 
 fn read_batch<P: Puzzle>(
-    source: &Source,
+    source: &InputFile,
     cases: &mut Cases<P::Case>,
     next_number: &mut u64,
 ) -> Option<Batch<P::Case>> {

@@ -7,8 +7,8 @@ use super::args::PuzzleName;
 use super::check::{kattis, testlib};
 use super::console;
 use super::failure::{Exit, Failure};
+use super::input_file::InputFile;
 use super::job::Job;
-use super::source::Source;
 use crate::output::Output;
 use crate::puzzle::Puzzle;
 use crate::text::exact::ExactLines;
@@ -69,7 +69,7 @@ impl Job for Validate {
 
 impl Validate {
     fn validate<P: Puzzle>(&self) -> Result<Exit, Failure> {
-        let source = Source::new(self.file.as_deref());
+        let source = InputFile::new(self.file.as_deref());
         if let Some(path) = &self.overview {
             Output::new(path, [source.path()])?.write("")?;
         }

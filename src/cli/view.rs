@@ -9,8 +9,8 @@ use std::time::Duration;
 use super::args::{self, BoardSize, PuzzleName};
 use super::console;
 use super::failure::{Exit, Failure};
+use super::input_file::InputFile;
 use super::job::Job;
-use super::source::Source;
 use crate::output::Output;
 use crate::puzzle::Puzzle;
 use crate::puzzle::replay::{self, Remarks, Settings};
@@ -62,10 +62,10 @@ impl Job for View {
         let medium = self.output.as_deref().map_or(Ok(Medium::Terminal), medium_of)?;
         let inputs = || std::iter::once(&self.input).chain(&self.answer);
         let output = self.output.as_ref().map(|path| Output::new(path, inputs())).transpose()?;
-        let source = Source::new(Some(&self.input));
-        let pair = self.answer.as_ref().map(|path| Source::pair(Some(&self.input), path));
+        let source = InputFile::new(Some(&self.input));
+        let pair = self.answer.as_ref().map(|path| InputFile::pair(Some(&self.input), path));
         let answer_source = pair.transpose()?.map(|(_, answer)| answer);
-        let answer = answer_source.as_ref().map(Source::reader).transpose()?;
+        let answer = answer_source.as_ref().map(InputFile::reader).transpose()?;
         let settings = Settings {
             side: self.size.checked(&P::PROFILE)?,
             case: self.case,
@@ -115,7 +115,7 @@ impl View {
 }
 
 /// Without the folders, which a page that is passed on should not give away.
-fn file_name(source: &Source) -> String {
+fn file_name(source: &InputFile) -> String {
     Path::new(&source.name()).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
@@ -127,11 +127,11 @@ fn with_spinner<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
-fn announce(remarks: &Remarks, input: &Source, answer: Option<&Source>) {
+fn announce(remarks: &Remarks, input: &InputFile, answer: Option<&InputFile>) {
     for (source, warnings) in
         [(Some(input), &remarks.input_warnings), (answer, &remarks.answer_warnings)]
     {
-        let name = source.map(Source::name).unwrap_or_default();
+        let name = source.map(InputFile::name).unwrap_or_default();
         warnings
             .iter()
             .for_each(|warning| console::say(format!("warning: {}", warning.annotated(&name))));

@@ -1,10 +1,10 @@
 //! How a garden is spelled, and the sides that it may have.
 
-use crate::text::grid::Legend;
+use crate::text::grid::GridFormat;
 
 pub(super) const MAX_SIDE: usize = 1001;
 
-pub(super) const LEGEND: Legend = Legend {
+pub(super) const LEGEND: GridFormat = GridFormat {
     marked: b'R',
     centre: Some((b'P', "plinth")),
     unknown: "not one of R, P and .",

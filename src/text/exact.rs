@@ -32,7 +32,7 @@ impl<'a> ExactLines<'a> {
     }
 
     /// Reports a breach on the line read last.
-    pub fn breach(&mut self, cause: impl Into<String>) {
+    pub fn report(&mut self, cause: impl Into<String>) {
         if !self.gave_up {
             (self.report)(self.line.max(1), cause.into());
         }
@@ -45,17 +45,17 @@ impl<'a> ExactLines<'a> {
             let fields = line.split(u8::is_ascii_whitespace).filter(|field| !field.is_empty());
             let fields: Vec<Vec<u8>> = fields.map(<[u8]>::to_vec).collect();
             if fields.is_empty() {
-                self.breach("an empty line");
+                self.report("an empty line");
                 continue;
             }
             if line.trim_ascii_start().len() < line.len() {
-                self.breach("blanks at the start of the line");
+                self.report("blanks at the start of the line");
             }
             if line.trim_ascii_end().len() < line.len() {
-                self.breach("blanks at the end of the line");
+                self.report("blanks at the end of the line");
             }
             if fields.join(&b' ') != line.trim_ascii() {
-                self.breach("fields must be separated by one space");
+                self.report("fields must be separated by one space");
             }
             return Some(fields);
         }
@@ -82,21 +82,21 @@ impl<'a> ExactLines<'a> {
             return self.give_up("a line past the limit of 64 KiB");
         }
         if line.starts_with("\u{feff}".as_bytes()) {
-            self.breach("a byte-order mark");
+            self.report("a byte-order mark");
             line.drain(..3);
         }
         if line.pop_if(|last| *last == b'\n').is_none() {
-            self.breach("no line break at the end of the file");
+            self.report("no line break at the end of the file");
         }
         if line.contains(&b'\r') {
-            self.breach("a carriage return: lines must end in a line feed alone");
+            self.report("a carriage return: lines must end in a line feed alone");
             line.pop_if(|last| *last == b'\r');
         }
         Some(line)
     }
 
     fn give_up<T>(&mut self, cause: &str) -> Option<T> {
-        self.breach(format!("{cause}; the rest is not checked"));
+        self.report(format!("{cause}; the rest is not checked"));
         self.gave_up = true;
         None
     }
@@ -105,17 +105,17 @@ impl<'a> ExactLines<'a> {
     pub fn number(&mut self, field: &[u8], what: &str, range: RangeInclusive<i64>) -> Option<i64> {
         let shown = quote(field);
         let Some(value) = parse_number(field) else {
-            self.breach(format!("{what} must be a whole number, not {shown}"));
+            self.report(format!("{what} must be a whole number, not {shown}"));
             return None;
         };
         if !range.contains(&value) {
-            self.breach(format!(
+            self.report(format!(
                 "{what} must be from {} to {}, not {shown}",
                 range.start(),
                 range.end()
             ));
         } else if value.to_string().as_bytes() != field {
-            self.breach(format!("{what} must be written {value}, not {shown}"));
+            self.report(format!("{what} must be written {value}, not {shown}"));
         }
         Some(value)
     }
@@ -130,7 +130,7 @@ impl<'a> ExactLines<'a> {
         let value =
             self.number(&fields[0], what, range).and_then(|value| usize::try_from(value).ok());
         if fields.len() > 1 && value.is_some() {
-            self.breach(format!("{what} must stand alone on its line"));
+            self.report(format!("{what} must stand alone on its line"));
         }
         value.filter(|&value| value <= 100_000).or_else(|| self.give_up("no usable header"))
     }
@@ -139,16 +139,16 @@ impl<'a> ExactLines<'a> {
     pub fn grid(&mut self, side: usize, allowed: impl Fn(usize, usize) -> &'static str) {
         for row in 0..side {
             let Some(fields) = self.next() else {
-                return self.breach(format!("{} where {side} are needed", counted(row, "row")));
+                return self.report(format!("{} where {side} are needed", counted(row, "row")));
             };
             if fields.len() > 1 {
-                self.breach("blanks between the cells");
+                self.report("blanks between the cells");
             }
             let cells = fields.concat();
             let cells = String::from_utf8_lossy(&cells);
             let length = cells.chars().count();
             if length != side {
-                self.breach(format!(
+                self.report(format!(
                     "a row of {} where {side} are needed",
                     counted(length, "cell")
                 ));
@@ -158,7 +158,7 @@ impl<'a> ExactLines<'a> {
                 if !letters.contains(cell) {
                     let shown = quote(cell.to_string().as_bytes());
                     let wanted = letters.chars().map(String::from).collect::<Vec<_>>().join(" or ");
-                    self.breach(format!(
+                    self.report(format!(
                         "cell {} is {shown} where only {wanted} may stand",
                         column + 1
                     ));
@@ -170,7 +170,7 @@ impl<'a> ExactLines<'a> {
     /// Reports any text after `last_thing`.
     pub fn expect_end(&mut self, last_thing: &str) {
         if self.next().is_some() {
-            self.breach(format!("text after {last_thing}"));
+            self.report(format!("text after {last_thing}"));
         }
     }
 }

@@ -6,7 +6,7 @@ use super::rows::Rows;
 use super::{InputError, Likeness, SIZE_NAMES, Scanner, Title, Token, Vocabulary, counted};
 
 /// How a puzzle spells its grid. `.` is always the unmarked cell.
-pub(crate) struct Legend {
+pub(crate) struct GridFormat {
     /// The upper-case letter of a marked cell.
     pub marked: u8,
     /// The letter and the name of a cell that must stand in the very centre.
@@ -17,7 +17,7 @@ pub(crate) struct Legend {
     pub check_side: fn(i64) -> Result<usize, String>,
 }
 
-impl Legend {
+impl GridFormat {
     fn count_cells(&self, token: &[u8]) -> usize {
         let is_cell = |byte: u8| {
             byte == b'.' || byte == self.marked || self.centre.is_some_and(|(c, _)| c == byte)
@@ -35,7 +35,7 @@ impl Legend {
         let likeness = &|piece: &[u8]| match (self.count_cells(piece), piece.len()) {
             (1, 1) => Some(Likeness::Letter),
             (cells, length) if cells == length => Some(Likeness::Certain),
-            _ => self.resembles_cells(piece).then_some(Likeness::Smudged),
+            _ => self.resembles_cells(piece).then_some(Likeness::Mistyped),
         };
         scanner.skip_title(&Vocabulary { likeness, names: SIZE_NAMES, is_numeric: false })
     }

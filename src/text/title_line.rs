@@ -24,7 +24,7 @@ pub(crate) enum Likeness {
     /// Data beside other data, but among words just a letter, as in "X is white".
     Letter,
     /// Data with a slip, unless words stand beside it.
-    Smudged,
+    Mistyped,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,7 +80,7 @@ impl<'v> Line<'v> {
             (_, Some(Likeness::Letter)) => Kind::Like(Likeness::Letter),
             (_, None) if is_word(&text) => Kind::Word,
             _ if self.has_word() => Kind::Word,
-            _ => Kind::Like(Likeness::Smudged),
+            _ => Kind::Like(Likeness::Mistyped),
         };
         self.pieces.push(Piece { start: end - text.len(), text, kind, is_bound: false });
         // "3 x 3" is one number.

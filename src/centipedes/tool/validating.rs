@@ -19,7 +19,7 @@ pub(super) fn validate(lines: &mut ExactLines) {
         for read in 0..count {
             let Some(fields) = lines.next() else {
                 return lines
-                    .breach(format!("the set ends after {read} of its {count} centipedes"));
+                    .report(format!("the set ends after {read} of its {count} centipedes"));
             };
             let Some(centipede) = centipede(lines, &fields) else {
                 occupancy.skip();
@@ -27,31 +27,31 @@ pub(super) fn validate(lines: &mut ExactLines) {
             };
             segments += centipede.length;
             if let Err(cause) = occupancy.lay(&centipede) {
-                lines.breach(cause);
+                lines.report(cause);
                 occupancy.skip();
             }
         }
         if segments > JUDGE_SEGMENTS {
-            lines.breach(format!(
+            lines.report(format!(
                 "{segments} segments in the set, where {JUDGE_SEGMENTS} is the most"
             ));
         }
     }
     if is_empty {
-        lines.breach("no set of centipedes");
+        lines.report("no set of centipedes");
     }
 }
 
 /// The centipede on a line, if each of its fields is within its own limits.
 fn centipede(lines: &mut ExactLines, fields: &[Vec<u8>]) -> Option<Centipede> {
     let [letter, length, x, y] = fields else {
-        lines.breach("expected the four fields DIRECTION LENGTH X Y");
+        lines.report("expected the four fields DIRECTION LENGTH X Y");
         return None;
     };
     let direction =
         Direction::ALL.into_iter().find(|direction| **letter == [direction.letter() as u8]);
     if direction.is_none() {
-        lines.breach("the direction must be one of U, D, L, R");
+        lines.report("the direction must be one of U, D, L, R");
     }
     let side = Set::CONTEST_SIZE as i64;
     let [length, x, y] =

@@ -8,7 +8,7 @@ use crate::Options;
 use crate::cli::args::BoardSize;
 use crate::cli::console;
 use crate::cli::failure::{Exit, Failure};
-use crate::cli::source::Source;
+use crate::cli::input_file::InputFile;
 use crate::puzzle::Puzzle;
 use crate::puzzle::judge::{CaseFault, Judge, Judgement, Strictness, Verdict, survey};
 use crate::text::Scanner;
@@ -50,7 +50,7 @@ impl Checker<'_> {
     }
 
     pub fn open(&self, answer: &Path) -> Result<Box<dyn Read>, Failure> {
-        Source::pair(Some(self.input), answer)?.1.reader()
+        InputFile::pair(Some(self.input), answer)?.1.reader()
     }
 
     pub fn apply<P: Puzzle>(
@@ -59,10 +59,10 @@ impl Checker<'_> {
         answer: impl Read,
         on_fault: impl FnMut(&CaseFault),
     ) -> Result<Judgement, Failure> {
-        let input = Source::new(Some(self.input));
+        let input = InputFile::new(Some(self.input));
         let mut cases = P::read(input.scanner()?, self.size.checked(&P::PROFILE)?);
         judge.answer_reporting::<P>(&mut cases, answer, on_fault).map_err(|error| {
-            input.warn(&cases);
+            input.print_warnings(cases.warnings());
             input.failure(&error)
         })
     }
@@ -108,8 +108,8 @@ impl Checker<'_> {
 
     /// The readers' warnings, and the note on the layout.
     pub fn tell_asides(&self, answer: &Path, judgement: &Judgement) {
-        Source::new(Some(self.input)).warn_of(&judgement.input_warnings);
-        Source::new(Some(answer)).warn_of(&judgement.answer_warnings);
+        InputFile::new(Some(self.input)).print_warnings(&judgement.input_warnings);
+        InputFile::new(Some(answer)).print_warnings(&judgement.answer_warnings);
         if let Some(note) = &judgement.note {
             console::say(format!("note: the contest's judge would mind the layout: {note}"));
         }
@@ -117,7 +117,7 @@ impl Checker<'_> {
 
     /// Judges a second answer by its content; `None` if it is blank, or a file cannot be read twice.
     pub fn judge_expected<P: Puzzle>(&self, path: &Path) -> Result<Option<Judgement>, Failure> {
-        let source = Source::new(Some(path));
+        let source = InputFile::new(Some(path));
         if path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
             return Ok(None);
         }
@@ -125,7 +125,7 @@ impl Checker<'_> {
         let has_text = File::open(path).is_ok_and(|file| {
             BufReader::new(file).bytes().any(|byte| !byte.is_ok_and(|it| it.is_ascii_whitespace()))
         });
-        if !has_text || Source::new(Some(self.input)).is_stdin() || !self.input.is_file() {
+        if !has_text || InputFile::new(Some(self.input)).is_stdin() || !self.input.is_file() {
             return Ok(None);
         }
         let judge =

@@ -9,7 +9,7 @@ use tempfile::SpooledTempFile;
 use super::checker::{Checker, in_full, undecided};
 use crate::cli::console;
 use crate::cli::failure::{Exit, Failure};
-use crate::cli::source::Source;
+use crate::cli::input_file::InputFile;
 use crate::puzzle::Puzzle;
 use crate::puzzle::judge::{CaseFault, Judgement, Strictness, Verdict};
 use crate::text::{InputError, counted, printable, rounded_score};
@@ -58,7 +58,7 @@ struct FaultList {
 impl FaultList {
     fn new(answer: &Path, as_json: bool) -> Self {
         let text = Ok(SpooledTempFile::new(64 << 20));
-        let answer_name = Source::new(Some(answer)).name();
+        let answer_name = InputFile::new(Some(answer)).name();
         Self { text, count: 0, undecided: Vec::new(), answer_name, as_json }
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::checker::{Checker, ScoreForm};
 use crate::cli::console;
 use crate::cli::failure::{Exit, Failure};
-use crate::cli::source::Source;
+use crate::cli::input_file::InputFile;
 use crate::output::Output;
 use crate::puzzle::Puzzle;
 use crate::puzzle::judge::{Judgement, Strictness, Verdict};
@@ -95,7 +95,7 @@ fn judge<P: Puzzle>(
     jury: &Path,
 ) -> Result<Judgement, (Outcome, Failure)> {
     let failed = |failure| (Outcome::Failed, failure);
-    Source::pair(Some(checker.input), answer)
+    InputFile::pair(Some(checker.input), answer)
         .and_then(|(input, _)| input.reader())
         .map_err(failed)?;
     // A contestant who wrote no file is at fault, not the checker.

@@ -10,7 +10,7 @@ pub(super) fn validate(lines: &mut ExactLines) {
             Some(0) => return lines.expect_end("the closing 0"),
             Some(side) => {
                 if side % 2 == 0 {
-                    lines.breach("the side must be odd");
+                    lines.report("the side must be odd");
                 }
                 let centre = |row: usize, column: usize| row == side / 2 && column == side / 2;
                 lines.grid(side, |row, column| match side % 2 {
@@ -21,5 +21,5 @@ pub(super) fn validate(lines: &mut ExactLines) {
             }
         }
     }
-    lines.breach("the closing 0 is missing");
+    lines.report("the closing 0 is missing");
 }

@@ -9,12 +9,12 @@ use super::failure::Failure;
 use crate::puzzle::Puzzle;
 use crate::text::{Cases, InputError, Scanner, counted};
 
-pub(super) struct Source {
+pub(super) struct InputFile {
     /// `None` for standard input.
     path: Option<PathBuf>,
 }
 
-impl Source {
+impl InputFile {
     pub fn new(path: Option<&Path>) -> Self {
         Self { path: path.filter(|path| path.as_os_str() != "-").map(Path::to_owned) }
     }
@@ -60,7 +60,7 @@ impl Source {
             count += 1;
             count == number || case.is_err()
         });
-        self.warn(cases);
+        self.print_warnings(cases.warnings());
         let missing = || {
             let cases = counted(count, P::PROFILE.noun);
             Failure::new(format!("there is no case {number}: the input has {cases}"))
@@ -68,12 +68,7 @@ impl Source {
         found.ok_or_else(missing)?.map_err(|error| self.failure(&error))
     }
 
-    /// Passes on what a finished input had to warn about.
-    pub fn warn<T>(&self, cases: &Cases<T>) {
-        self.warn_of(cases.warnings());
-    }
-
-    pub fn warn_of(&self, warnings: &[InputError]) {
+    pub fn print_warnings(&self, warnings: &[InputError]) {
         for warning in warnings {
             console::say(format!("warning: {}", warning.annotated(&self.name())));
         }
