@@ -10,7 +10,7 @@ use super::process::{Ending, Finished, Order, Role, Usage, Word};
 use super::seeds::Seeds;
 use super::solver::Solver;
 use super::workspace::Workspace;
-use crate::arena::store::format::{Limits, Verdict};
+use crate::arena::store::format::{Limits, Setting, Verdict};
 use crate::arena::store::paths::CaseFiles;
 
 /// A slow solver gets as long again as its limit, up to this, to show by how much it is too slow.
@@ -25,7 +25,9 @@ pub(crate) struct Outcome {
 /// Runs one case at a time. Each job has its own.
 pub(crate) struct CaseRunner<'a> {
     problem: &'a dyn Problem,
-    pub solver: &'a Solver,
+    solver: &'a Solver,
+    /// The environment variables that the solver gets for the next case.
+    pub settings: Vec<Setting>,
     limits: Limits,
     /// How long a solver may run past its time limit before it is stopped.
     pub overtime: Duration,
@@ -40,7 +42,14 @@ impl<'a> CaseRunner<'a> {
         stop: &Arc<AtomicBool>,
     ) -> Result<Self, Error> {
         let overtime = Duration::from_millis(limits.time_ms).min(MOST_OVERTIME);
-        Ok(Self { problem, solver, limits, overtime, space: Workspace::new(stop)? })
+        Ok(Self {
+            problem,
+            solver,
+            settings: Vec::new(),
+            limits,
+            overtime,
+            space: Workspace::new(stop)?,
+        })
     }
 
     /// Writes the input of a seed.
@@ -74,7 +83,7 @@ impl<'a> CaseRunner<'a> {
             }
             None => (solver, Role::Solver { input, output, errors }),
         };
-        let settings = self.solver.settings.iter().cloned();
+        let settings = self.settings.iter().cloned();
         let environment = settings.map(|setting| (setting.name, setting.value)).collect();
         Ok(Order { command, role, environment, limits: self.limits, overtime: self.overtime })
     }

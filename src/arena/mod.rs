@@ -5,6 +5,7 @@ pub(crate) mod analysis;
 mod case_runner;
 mod error;
 pub(crate) mod hash;
+mod pool;
 pub(crate) mod problem;
 pub(crate) mod process;
 pub(crate) mod report;

@@ -8,12 +8,10 @@ use std::ffi::OsString;
 
 use super::error::Error;
 use super::process::find_program;
-use super::store::format::Setting;
 
 #[derive(Clone)]
 pub(crate) struct Solver {
     pub command: Vec<OsString>,
-    pub settings: Vec<Setting>,
 }
 
 impl Solver {
@@ -21,6 +19,6 @@ impl Solver {
     pub fn new(command: &[OsString]) -> Result<Self, Error> {
         let program = command.first().ok_or_else(|| Error::Other("no solver is given".into()))?;
         find_program(program).map_err(Error::Other)?;
-        Ok(Self { command: command.to_vec(), settings: Vec::new() })
+        Ok(Self { command: command.to_vec() })
     }
 }

@@ -4,8 +4,8 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
+use super::find_first::find_first;
 use super::finding::FailingCases;
-use super::parallel::find_first;
 use super::worker::Worker;
 use crate::arena::error::Error;
 use crate::arena::store::format::Verdict;

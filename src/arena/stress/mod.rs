@@ -2,8 +2,8 @@
 
 mod batches;
 mod expected;
+mod find_first;
 mod finding;
-mod parallel;
 mod shrinker;
 mod smaller;
 mod worker;
@@ -14,14 +14,15 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use batches::Batches;
+use find_first::find_first;
 use finding::FailingCases;
 pub(crate) use finding::{Finding, Report, Shrinking, Source};
-use parallel::{cannot_start, find_first};
 use shrinker::Shrinker;
 use worker::Worker;
 
 use super::case_runner::CaseRunner;
 use super::error::Error;
+use super::pool::cannot_start;
 use super::problem::{BuiltIn, Problem};
 use super::solver::Solver;
 use crate::arena::store::format::Limits;

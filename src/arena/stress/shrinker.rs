@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use super::batches::{Batches, Searched};
 use super::expected::expected;
+use super::find_first::find_first;
 use super::finding::{FailingCases, Finding, Shrinking, Source};
-use super::parallel::find_first;
 use super::smaller::{SmallerCases, line_count};
 use super::worker::Worker;
 use crate::arena::error::{AtPath, Error};

@@ -1,12 +1,9 @@
 //! A search on several threads that finds what one thread would.
 
-use std::fmt::Display;
 use std::sync::Mutex;
-use std::thread;
 
 use crate::arena::error::Error;
-
-const NO_PANIC: &str = "no worker panics";
+use crate::arena::pool::{lock, run_workers};
 
 /// Tests items on all `workers` at once, and returns what the earliest item found, or its error.
 pub(super) fn find_first<Worker: Send, Item, Found: Send, Fault: From<Error> + Send>(
@@ -16,30 +13,15 @@ pub(super) fn find_first<Worker: Send, Item, Found: Send, Fault: From<Error> + S
 ) -> Result<Option<Found>, Fault> {
     // Items are handed out in order, so when one is a find, all before it are already under way.
     let queue = Mutex::new(Some(items.enumerate()));
-    let next = || queue.lock().expect(NO_PANIC).as_mut()?.next();
+    let next = || lock(&queue).as_mut()?.next();
     let work = |worker: &mut Worker| {
         let find = std::iter::from_fn(next)
             .find_map(|(index, item)| Some((index, test(worker, item).transpose()?)));
-        *queue.lock().expect(NO_PANIC) = None;
+        *lock(&queue) = None;
         find
     };
-    let jobs = workers.len();
-    thread::scope(|scope| {
-        // No item begins until every thread has started: short of processes, a solver would be blamed.
-        let mut closed_queue = queue.lock().expect(NO_PANIC);
-        let items = closed_queue.take();
-        let start = |worker| thread::Builder::new().spawn_scoped(scope, || work(worker));
-        let threads: Result<Vec<_>, _> = workers.iter_mut().map(start).collect();
-        let threads = threads.map_err(|cause| cannot_start(jobs, cause))?;
-        *closed_queue = items;
-        drop(closed_queue);
-        let finds = threads.into_iter().filter_map(|thread| thread.join().expect(NO_PANIC));
-        finds.min_by_key(|&(index, _)| index).map(|(_, result)| result).transpose()
-    })
-}
-
-pub(super) fn cannot_start(jobs: usize, cause: impl Display) -> Error {
-    Error::Other(format!("cannot start {jobs} jobs: {cause}. Try a smaller --jobs"))
+    let finds = run_workers(workers, work)?.into_iter().flatten();
+    finds.min_by_key(|&(index, _)| index).map(|(_, result)| result).transpose()
 }
 
 #[cfg(test)]
