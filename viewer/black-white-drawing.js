@@ -1,10 +1,11 @@
 // A position of Black and White on the stage.
 
-import { entryOf } from "./black-white-rules.js";
-import { HUES, bitmapOf } from "./drawing.js";
+import { entryOf } from "gridwright/black-white-rules.js";
+import { HUES, PALETTES } from "gridwright/colours.js";
+import { bitmapOf } from "gridwright/drawing.js";
 
 /** @typedef {import("./drawing.js").Grid} Grid */
-/** @typedef {import("./drawing.js").Palette} Palette */
+/** @typedef {import("./colours.js").Palette} Palette */
 
 /**
  * @typedef {object} Picture
@@ -15,11 +16,11 @@ import { HUES, bitmapOf } from "./drawing.js";
  * @property {HTMLCanvasElement} [bitmap] kept from one drawing to the next
  */
 
-const WHITE_TILE = "#f2f4f8";
+const WHITE_TILE = PALETTES.dark.tile;
 const TILE_COLOURS = [...HUES.slice(0, 6), WHITE_TILE];
-/** Bright enough for the board, which is dark in both themes. */
-const AIM_COLOUR = "#56b4e9";
-const STRAY_RING = "#ff6a3d";
+// The board is dark in both themes, so the marks on it use the dark theme's colours.
+const AIM_COLOUR = PALETTES.dark.accent;
+const STRAY_RING = PALETTES.dark.alert;
 const MOST_RINGS = 200;
 /** By direction, the rows and columns that a line moves by. */
 export const MOTIONS = [[0, 1], [0, -1], [1, 0], [-1, 0]];
@@ -35,7 +36,7 @@ export const TILE_LEGEND = [
   [tileSwatch(() => WHITE_TILE), "largest group"],
   [tileSwatch(() => HUES[0]), "other groups"],
   [(grid, palette) => grid.clear(palette.board), "black tile"],
-  [(grid, palette) => grid.clear(palette.boardLit), "line just shifted"],
+  [(grid, palette) => grid.clear(palette.lit), "line just shifted"],
   [(grid, palette) => drawHeldTile(grid, grid.centre(0, 0), grid.cell, 0, palette), "held tile, top left"],
   [(grid, palette) => drawArrow(grid, grid.centre(0, 0), 0, grid.cell / 4, palette.dim), "push it in here"],
 ];
@@ -52,7 +53,7 @@ export function drawPosition(picture, { grids: [grid], palette, lag, aimed, curs
   const lightLine = (line, colour) => (line & 2 ? grid.fill(0, line >> 2, colour, side, 1, 0) : grid.fill(line >> 2, 0, colour, 1, side, 0));
   grid.clear(palette.board);
   grid.clipped(() => {
-    if (shift !== null && !isSettledEnd) lightLine(shift, palette.boardLit);
+    if (shift !== null && !isSettledEnd) lightLine(shift, palette.lit);
     drawTiles(grid, picture, lag);
     for (const line of aimed === null ? (cursor ? [4 * cursor[0], 4 * cursor[1] + 2] : []) : [aimed]) lightLine(line, `${AIM_COLOUR}${grid.isDetailed ? "60" : "d0"}`);
     if (cursor) grid.ring(cursor[0], cursor[1], AIM_COLOUR, 0.4);

@@ -1,7 +1,7 @@
 // Black and White as far as the page needs it to draw, and to be played by hand.
 // A shift is four times its line, plus 0 right, 1 left, 2 down or 3 up.
 
-import { sharedLength } from "./own-moves.js";
+import { sharedLength } from "gridwright/own-moves.js";
 
 /**
  * @typedef {object} Groups

@@ -1,11 +1,11 @@
 // Black and White: an answer, the best known one, and the user's own game.
 
-import { MOTIONS, TILE_LEGEND, drawPosition } from "./black-white-drawing.js";
-import { Timeline, entryOf, groupsOf } from "./black-white-rules.js";
-import { counted } from "./dom.js";
-import { unpackCells } from "./drawing.js";
-import { TAP_SLACK } from "./gestures.js";
-import { VIEWS } from "./views.js";
+import { MOTIONS, TILE_LEGEND, drawPosition } from "gridwright/black-white-drawing.js";
+import { Timeline, entryOf, groupsOf } from "gridwright/black-white-rules.js";
+import { counted } from "gridwright/dom.js";
+import { unpackCells } from "gridwright/drawing.js";
+import { TAP_SLACK } from "gridwright/gestures.js";
+import { VIEWS } from "gridwright/views.js";
 
 /**
  * @typedef {object} BoardData

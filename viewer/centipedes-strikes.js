@@ -1,6 +1,6 @@
 // The list of strikes: who struck whom, where and when.
 
-import { counted, element } from "./dom.js";
+import { counted, element } from "gridwright/dom.js";
 
 /**
  * @typedef {object} Site

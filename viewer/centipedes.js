@@ -1,10 +1,11 @@
 // Centipede Collisions. The page simulates nothing: `centipedes/positions.rs` tells it where each piece ends.
 // Time counts turns from 1, idle ones included, so centipede c moves at c + 1, c + 1 + count, and so on.
 
-import { StrikeList } from "./centipedes-strikes.js";
-import { counted } from "./dom.js";
-import { HEADINGS, HUES, bitmapOf } from "./drawing.js";
-import { VIEWS } from "./views.js";
+import { StrikeList } from "gridwright/centipedes-strikes.js";
+import { HUES, PALETTES } from "gridwright/colours.js";
+import { counted } from "gridwright/dom.js";
+import { HEADINGS, bitmapOf } from "gridwright/drawing.js";
+import { VIEWS } from "gridwright/views.js";
 
 /**
  * @typedef {[first: number, length: number, reach: number, struckAt: number | null]} Piece
@@ -22,9 +23,8 @@ import { VIEWS } from "./views.js";
  */
 
 /** @typedef {import("./drawing.js").Grid} SetGrid */
-/** @typedef {import("./drawing.js").Palette} SetPalette */
+/** @typedef {import("./colours.js").Palette} SetPalette */
 
-const SEGMENT_INK = "#10141c";
 /** More wrong cells than this are too many to ring. */
 const MOST_RINGED = 2000;
 
@@ -179,8 +179,8 @@ class CentipedesView {
     grid.clear(palette.ground);
     grid.clipped(() => {
       if (grid.isDetailed) {
-        for (let row = grid.rows[0] + 1; row < grid.rows[1]; row++) grid.fill(row, 0, palette.rule, 0, side, 0);
-        for (let column = grid.columns[0] + 1; column < grid.columns[1]; column++) grid.fill(0, column, palette.rule, side, 0, 0);
+        for (let row = grid.rows[0] + 1; row < grid.rows[1]; row++) grid.fill(row, 0, palette.line, 0, side, 0);
+        for (let column = grid.columns[0] + 1; column < grid.columns[1]; column++) grid.fill(0, column, palette.line, side, 0, 0);
       }
       for (const centipede of this.drawingOrder) this.drawCentipede(grid, centipede, settled, lag, palette);
       for (const { x, y, time } of sites) {
@@ -230,7 +230,7 @@ class CentipedesView {
   drawSegment(grid, row, column, centipede) {
     grid.disc(row, column, HUES[this.data.centipedes[centipede].hue], 0.47);
     const size = grid.cell * Math.min(0.66, 1.15 / `${centipede}`.length);
-    if (size >= 6 * devicePixelRatio) grid.label(grid.centre(row, column), `${centipede}`, SEGMENT_INK, size);
+    if (size >= 6 * devicePixelRatio) grid.label(grid.centre(row, column), `${centipede}`, PALETTES.dark["on-hue"], size);
   }
 
   /**

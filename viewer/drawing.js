@@ -1,40 +1,7 @@
-// Colours, and the figures that more than one puzzle draws.
+// The canvas helpers and the figures that more than one puzzle draws.
 
-const DARK = {
-  card: "#171d2a",
-  ground: "#1d2535",
-  rule: "#2b364c",
-  text: "#e8ecf4",
-  dim: "#98a4bb",
-  accent: "#56b4e9",
-  alert: "#ff6a3d",
-  own: "#f0c24b",
-  rose: "#d982b3",
-  board: "#0a0d13",
-  boardLit: "#2c3b5a",
-};
-
-/** `board` stays dark in the light theme, where white tiles must look white. */
-const LIGHT = {
-  card: "#ffffff",
-  ground: "#edf1f7",
-  rule: "#dbe1eb",
-  text: "#1a2233",
-  dim: "#59657c",
-  accent: "#0069a5",
-  alert: "#d63f00",
-  own: "#8a6100",
-  rose: "#cc79a7",
-  board: "#252f44",
-  boardLit: "#4a5e85",
-};
-
-/** @typedef {typeof DARK} Palette */
 /** @typedef {{left: number, top: number, width: number, height: number}} Box */
 
-export const PALETTES = { dark: DARK, light: LIGHT };
-/** As in `render/palette.rs`. */
-export const HUES = ["#e69f00", "#56b4e9", "#1fbf92", "#d982b3", "#f0e442", "#7d8cf5", "#a3d14f", "#c9a27e", "#7fe3e0", "#c58bf2", "#ffb8b0", "#9fb0c4"];
 /** Up, right, down and left, as steps across and down the screen. */
 export const HEADINGS = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 /** @type {("up" | "right" | "down" | "left")[]} */

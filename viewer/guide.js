@@ -1,7 +1,7 @@
 // What a newcomer needs: the aim, the legend, the rules and the keys.
 
-import { element } from "./dom.js";
-import { Grid, freshContext } from "./drawing.js";
+import { element } from "gridwright/dom.js";
+import { Grid, freshContext } from "gridwright/drawing.js";
 
 const SWATCH_SIZE = 20;
 
@@ -28,7 +28,7 @@ export class Guide {
 
   /**
    * @param {import("./views.js").LegendEntry[]} entries
-   * @param {import("./drawing.js").Palette} palette
+   * @param {import("./colours.js").Palette} palette
    */
   drawLegend(entries, palette) {
     const items = entries.map(([draw, meaning]) => {

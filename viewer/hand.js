@@ -1,7 +1,7 @@
 // Play by hand: its buttons, which never move, and what pointers and arrow keys aim at.
 
-import { download, element, icon, iconButton } from "./dom.js";
-import { HEADINGS, HEADING_NAMES } from "./drawing.js";
+import { download, element, icon, iconButton } from "gridwright/dom.js";
+import { HEADINGS, HEADING_NAMES } from "gridwright/drawing.js";
 
 /**
  * @typedef {object} Table What a game is played on: the player, as far as this file needs it.

@@ -1,7 +1,7 @@
 // The keyboard. A key that means something to the focused control is left to it.
 
-import { HEADINGS } from "./drawing.js";
-import { ZOOM_FACTOR } from "./stage.js";
+import { HEADINGS } from "gridwright/drawing.js";
+import { ZOOM_FACTOR } from "gridwright/stage.js";
 
 /**
  * @typedef {object} Controls The player, as far as keys work it.

@@ -1,8 +1,8 @@
 // The exported page: one player on the data that the file carries.
 
-import { recall, remember } from "./dom.js";
-import { mountPlayer } from "./player.js";
-import { themeButton } from "./theme.js";
+import { recall, remember } from "gridwright/dom.js";
+import { mountPlayer } from "gridwright/player.js";
+import { themeButton } from "gridwright/theme.js";
 
 const pageHost = document.querySelector("main");
 const pageThemeButton = themeButton();

@@ -1,18 +1,18 @@
 // The player that every puzzle shares: in an exported page, and in the app.
 
-import { element, iconButton, setText } from "./dom.js";
-import { PALETTES } from "./drawing.js";
-import { followPointers } from "./gestures.js";
-import { Guide } from "./guide.js";
-import { HandControls } from "./hand.js";
-import { CASE_KEYS, PLAYER_KEYS, listenToKeys } from "./keys.js";
-import { OwnMoves } from "./own-moves.js";
-import { drawPlot } from "./plot.js";
-import { Stage, ZOOM_FACTOR } from "./stage.js";
-import { isDark, watchTheme } from "./theme.js";
-import { Transport } from "./transport.js";
-import { CasePicker, verdictBanner } from "./verdicts.js";
-import { VIEWS } from "./views.js";
+import { PALETTES } from "gridwright/colours.js";
+import { element, iconButton, setText } from "gridwright/dom.js";
+import { followPointers } from "gridwright/gestures.js";
+import { Guide } from "gridwright/guide.js";
+import { HandControls } from "gridwright/hand.js";
+import { CASE_KEYS, PLAYER_KEYS, listenToKeys } from "gridwright/keys.js";
+import { OwnMoves } from "gridwright/own-moves.js";
+import { drawPlot } from "gridwright/plot.js";
+import { Stage, ZOOM_FACTOR } from "gridwright/stage.js";
+import { isDark, watchTheme } from "gridwright/theme.js";
+import { Transport } from "gridwright/transport.js";
+import { CasePicker, verdictBanner } from "gridwright/verdicts.js";
+import { VIEWS } from "gridwright/views.js";
 
 /**
  * @typedef {object} Saved
@@ -148,7 +148,7 @@ class Player {
     return this.view.hand ? [...this.view.tracks, this.own] : this.view.tracks;
   }
 
-  /** @returns {import("./drawing.js").Palette} */
+  /** @returns {import("./colours.js").Palette} */
   get palette() {
     return PALETTES[isDark() ? "dark" : "light"];
   }

@@ -1,6 +1,6 @@
 // A small plot of a count over the steps of a replay.
 
-import { freshContext } from "./drawing.js";
+import { freshContext } from "gridwright/drawing.js";
 
 /**
  * @typedef {object} Curve
@@ -13,7 +13,7 @@ import { freshContext } from "./drawing.js";
  * @param {Curve} curve
  * @param {number} step which is marked
  * @param {number} lastStep
- * @param {import("./drawing.js").Palette} palette
+ * @param {import("./colours.js").Palette} palette
  */
 export function drawPlot(canvas, { title, points }, step, lastStep, palette) {
   const context = freshContext(canvas);

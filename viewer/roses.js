@@ -1,10 +1,10 @@
 // Be Wary of Roses: Gridwright's route and the user's own, side by side in the four facings.
 // A move is a heading on the map as printed.
 
-import { counted, element, setText } from "./dom.js";
-import { HEADINGS, HEADING_NAMES, bitmapOf, unpackCells } from "./drawing.js";
-import { TAP_SLACK } from "./gestures.js";
-import { VIEWS } from "./views.js";
+import { counted, element, setText } from "gridwright/dom.js";
+import { HEADINGS, HEADING_NAMES, bitmapOf, unpackCells } from "gridwright/drawing.js";
+import { TAP_SLACK } from "gridwright/gestures.js";
+import { VIEWS } from "gridwright/views.js";
 
 /**
  * @typedef {object} GardenData
@@ -36,7 +36,7 @@ function drawRose(grid, row, column, colour) {
 
 /**
  * @param {RoseGrid} grid
- * @param {import("./drawing.js").Palette} palette
+ * @param {import("./colours.js").Palette} palette
  */
 function drawPlinth(grid, palette) {
   const middle = grid.side >> 1;
@@ -74,7 +74,7 @@ class RosesView {
       [(grid, palette) => drawRose(grid, 0, 0, palette.rose), "rose"],
       [(grid, palette) => grid.cross(0, 0, palette.alert), "trampled rose"],
       [(grid, palette) => grid.line([[0, -0.3], [0, 0.3]], palette.accent, 0.24), titles[0]],
-      [(grid, palette) => grid.line([[0, -0.3], [0, 0.3]], palette.own, 0.24), "your route"],
+      [(grid, palette) => grid.line([[0, -0.3], [0, 0.3]], palette.unsure, 0.24), "your route"],
       [drawPlinth, "plinth, the start"],
     ];
     /** @type {import("./views.js").Hand} */
@@ -188,7 +188,7 @@ class RosesView {
 
   /**
    * @param {RoseGrid} grid
-   * @param {import("./drawing.js").Palette} palette
+   * @param {import("./colours.js").Palette} palette
    */
   drawRoses(grid, palette) {
     const { side } = this.data;
@@ -202,12 +202,12 @@ class RosesView {
   /**
    * @param {RoseGrid} grid
    * @param {number} facing
-   * @param {import("./drawing.js").Palette} palette
+   * @param {import("./colours.js").Palette} palette
    * @param {number} lag
    */
   drawRoutes(grid, facing, palette, lag) {
     const { cells, trampled } = this.walks[facing];
-    const [colour, otherColour] = this.isOwn ? [palette.own, palette.accent] : [palette.accent, palette.own];
+    const [colour, otherColour] = this.isOwn ? [palette.unsure, palette.accent] : [palette.accent, palette.unsure];
     const pixel = devicePixelRatio / grid.cell;
     const width = Math.max(2 * pixel, Math.min(0.24, 8 * pixel));
     /** @type {(cell: number[]) => number[]} The last step ends on the edge, however large the cells are. */

@@ -1,7 +1,7 @@
 // The canvas: where the boards lie on it, their axis numbers, and zoom and pan.
 
-import { element } from "./dom.js";
-import { Grid, freshContext } from "./drawing.js";
+import { element } from "gridwright/dom.js";
+import { Grid, freshContext } from "gridwright/drawing.js";
 
 /** In CSS pixels: the size of a cell at the closest zoom, and at which one is pointed out. */
 const CLOSEST_CELL = 56;
@@ -110,7 +110,7 @@ export class Stage {
     });
   }
 
-  /** @param {import("./drawing.js").Palette} palette */
+  /** @param {import("./colours.js").Palette} palette */
   drawAxes(palette) {
     const { side, countsRowsUpward } = this.board;
     const size = this.fontSize * devicePixelRatio;

@@ -1,6 +1,6 @@
 // The choice between light and dark. Until the user makes one, the system's holds.
 
-import { iconButton, recall, remember } from "./dom.js";
+import { iconButton, recall, remember } from "gridwright/dom.js";
 
 const THEME_KEY = "gridwright-theme";
 

@@ -1,6 +1,6 @@
 // Time in a replay: the step, playing and pausing, and the row of controls for them.
 
-import { element, icon, iconButton } from "./dom.js";
+import { element, icon, iconButton } from "gridwright/dom.js";
 
 const SPEEDS = [1, 2, 4, 8, 16, 32, 64, 250, 1000, 10000, 100000];
 const SLIDE_SECONDS = 0.16;

@@ -1,6 +1,6 @@
 // The banner with a case's verdict, and the list of cases with their marks.
 
-import { element, icon, iconButton } from "./dom.js";
+import { element, icon, iconButton } from "gridwright/dom.js";
 
 const MARKS = { good: "✓", bad: "✗", unsure: "?", plain: "" };
 

@@ -62,7 +62,7 @@
 /**
  * @typedef {object} Scene What a view draws on.
  * @property {import("./drawing.js").Grid[]} grids one for each panel
- * @property {import("./drawing.js").Palette} palette
+ * @property {import("./colours.js").Palette} palette
  * @property {number} lag how much of the step sought last, from 1 to 0, has yet to happen
  * @property {number | null} aimed the move that the pointer would make
  * @property {[number, number] | null} cursor the keyboard's row and column
@@ -89,7 +89,7 @@
  * @property {boolean} countsRowsUpward
  */
 
-/** @typedef {[(grid: import("./drawing.js").Grid, palette: import("./drawing.js").Palette) => void, string]} LegendEntry */
+/** @typedef {[(grid: import("./drawing.js").Grid, palette: import("./colours.js").Palette) => void, string]} LegendEntry */
 
 /**
  * @typedef {object} View

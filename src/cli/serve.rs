@@ -30,19 +30,17 @@ pub(super) struct Serve {
 
 impl Serve {
     pub fn execute(&self) -> Result<Exit, Failure> {
-        // The default folder appears with the first run, but a mistyped name never will.
-        if let Some(folder) = &self.folder {
+        // The first run creates `runs`. Any other folder that is missing was probably mistyped.
+        let folder = self.folder.as_deref().unwrap_or(Path::new(DEFAULT_FOLDER));
+        if !folder.ends_with(DEFAULT_FOLDER) || folder.exists() {
             folder.read_dir().map_err(|error| Failure::at_path(folder, error))?;
         }
-        let folder = self.folder.as_deref().unwrap_or(Path::new(DEFAULT_FOLDER));
         let listener = self.listen()?;
-        console::print(format!("http://{}/\n", listener.local_addr()?))?;
+        let app = App::new(folder.into(), Served::all(), known_costs, console::cores());
+        console::print(format!("http://{}/?token={}\n", listener.local_addr()?, app.token))?;
         let name = printable(&folder.to_string_lossy());
         console::say(format!("Serving the runs in {name}. Open the address above; Ctrl-C stops."));
-        serve::serve(
-            listener,
-            App::new(folder.into(), Served::all(), known_costs, console::cores()),
-        )?;
+        serve::serve(listener, app)?;
         Ok(Exit::DONE)
     }
 

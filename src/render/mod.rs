@@ -1,7 +1,7 @@
 //! Draws scenes: in the terminal, or as SVG, PNG or GIF. This module names no puzzle.
 
 mod indexed_png;
-mod palette;
+pub(crate) mod palette;
 mod picture;
 #[cfg(feature = "cli")]
 mod raster;

@@ -1,6 +1,6 @@
 //! Everything that a browser shows: exported pages, and the app that `serve` runs.
 
 pub(crate) mod document;
+pub(crate) mod modules;
 pub(crate) mod pages;
-mod puzzle_scripts;
 pub(crate) mod serve;

@@ -11,6 +11,7 @@ use crate::test_dir::TestDir;
 pub struct Server {
     child: Child,
     pub port: u16,
+    pub token: String,
 }
 
 #[derive(Debug)]
@@ -41,12 +42,18 @@ pub fn record_run(dir: &TestDir, name: &str, costs: &[u64]) {
 
 impl Server {
     pub fn start(dir: &TestDir, arguments: &str) -> Self {
-        let mut server = Self { child: dir.start(arguments), port: 0 };
+        let mut server = Self { child: dir.start(arguments), port: 0, token: String::new() };
         let mut line = String::new();
         BufReader::new(server.child.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        let port = line.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.strip_suffix("/\n"));
-        server.port = port.expect(&line).parse().unwrap();
+        let rest = line.trim_end().strip_prefix("http://127.0.0.1:");
+        let (port, token) = rest.and_then(|rest| rest.split_once("/?token=")).expect(&line);
+        (server.port, server.token) = (port.parse().unwrap(), token.into());
         server
+    }
+
+    /// The header that a browser sends once it has opened the printed address.
+    pub fn cookie(&self) -> String {
+        format!("Cookie: gridwright-{}={}\r\n", self.port, self.token)
     }
 
     pub fn connect(&self) -> TcpStream {
@@ -56,9 +63,10 @@ impl Server {
     fn request(&self, line: &str, headers: &str, body: &str) -> String {
         format!(
             "{line} HTTP/1.0\r\nHost: 127.0.0.1:{}\r\nContent-Type: application/json\r\n\
-             Content-Length: {}\r\n{headers}\r\n{body}",
+             Content-Length: {}\r\n{}{headers}\r\n{body}",
             self.port,
-            body.len()
+            body.len(),
+            self.cookie()
         )
     }
 

@@ -28,6 +28,7 @@ fn a_wrong_folder_or_a_taken_port_is_named() {
     let (dir, server) = served(&[]);
     server.get("/").is(200).has("No runs yet");
     assert!(!dir.path("runs").exists());
+    Server::start(&dir, "serve runs --port 0").get("/").is(200).has("No runs yet");
     dir.run("serve nowhere --port 0").exits(2).says("nowhere");
     dir.run(&format!("serve --port {}", server.port)).exits(2).says("is in use");
 }
@@ -87,10 +88,35 @@ fn a_damaged_record_is_named_and_hides_no_other() {
 }
 
 #[test]
+fn only_the_printed_token_opens_the_app() {
+    let (dir, server) = served(&[("private", &[8])]);
+    let Server { port, token, .. } = &server;
+    let send = |line: &str, headers: &str| {
+        server.send_raw(&format!("{line} HTTP/1.0\r\nHost: 127.0.0.1:{port}\r\n{headers}\r\n"))
+    };
+    let other = Server::start(&dir, "serve runs --port 0");
+    let wrong = [String::new(), format!("Cookie: gridwright-{port}={}\r\n", other.token)];
+    for headers in &wrong {
+        for line in ["GET /", "GET /?token=", "GET /x", "GET /runs/private/cases/0001/output"] {
+            send(line, headers).is(403).has("gridwright serve printed").lacks("runs/private");
+        }
+        let refusal = send("POST /puzzles/roses/solve", headers).is(403).json();
+        assert!(refusal["message"].as_str().unwrap().contains("token"));
+    }
+    send(&format!("GET /runs/private?sort=a%20b&token={token}"), "")
+        .is(307)
+        .has_header("location: /runs/private?sort=a%20b\r\n")
+        .has_header(&format!("gridwright-{port}={token}; Path=/; HttpOnly; SameSite=Lax"));
+    let cookies = format!("Cookie: other=é; gridwright-{port}={token}\r\n");
+    send("GET /runs/private", &cookies).is(200).lacks(token);
+}
+
+#[test]
 fn other_sites_are_refused() {
     let (_dir, server) = served(&[("a", &[8])]);
     let port = server.port;
-    let with_host = |host: &str| server.send_raw(&format!("GET / HTTP/1.0\r\n{host}\r\n"));
+    let with_host =
+        |host: &str| server.send_raw(&format!("GET / HTTP/1.0\r\n{host}{}\r\n", server.cookie()));
     with_host(&format!("Host: localhost:{port}\r\n")).is(200);
     with_host(&format!("Host: site.test:{port}\r\n")).is(403).lacks("Black");
     with_host("").is(403);

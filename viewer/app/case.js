@@ -1,8 +1,8 @@
 // The page of a recorded case. A slow replay is fetched apart, so that it delays nothing else.
 
-import { element } from "../dom.js";
-import { mountReplay } from "./replay.js";
-import { messageOf, post } from "./server.js";
+import { element } from "gridwright/dom.js";
+import { mountReplay } from "gridwright/app/replay.js";
+import { messageOf, post } from "gridwright/app/server.js";
 
 const host = document.getElementById("player");
 if (host) {

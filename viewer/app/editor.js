@@ -1,6 +1,6 @@
 // The two boxes for an input and an answer, which are typed, pasted, chosen or dropped.
 
-import { Refusal, messageOf } from "./server.js";
+import { Refusal, messageOf } from "gridwright/app/server.js";
 
 /**
  * The element with this id, which must be of this kind.

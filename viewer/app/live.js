@@ -1,6 +1,6 @@
 // Keeps a page of runs up to date: asks whether its records have changed, and takes in what has.
 
-import { dataTables, startTables } from "../report/table.js";
+import { dataTables, startTables } from "gridwright/report/table.js";
 
 const POLL_MS = 1000;
 

@@ -1,11 +1,11 @@
 // The page of a puzzle: an input, the user's answer and Gridwright's, and the player that shows one.
 
-import { recall, remember } from "../dom.js";
-import { Editor, byId } from "./editor.js";
-import { fragmentOf, textsIn } from "./pasted.js";
-import { mountReplay } from "./replay.js";
-import { post } from "./server.js";
-import { SolverBar } from "./solver.js";
+import { recall, remember } from "gridwright/dom.js";
+import { Editor, byId } from "gridwright/app/editor.js";
+import { fragmentOf, textsIn } from "gridwright/app/pasted.js";
+import { mountReplay } from "gridwright/app/replay.js";
+import { post } from "gridwright/app/server.js";
+import { SolverBar } from "gridwright/app/solver.js";
 
 const PASTED_NAME = "pasted input";
 

@@ -1,8 +1,8 @@
 // The player within the app. Its case and step stand in the address, and a game outlasts a reload.
 
-import { recall, remember } from "../dom.js";
-import { mountPlayer } from "../player.js";
-import { addressValue, keepInAddress } from "../report/address.js";
+import { recall, remember } from "gridwright/dom.js";
+import { mountPlayer } from "gridwright/player.js";
+import { addressValue, keepInAddress } from "gridwright/report/address.js";
 
 /**
  * @param {HTMLElement} host

@@ -1,8 +1,8 @@
 // The bar that starts Gridwright's solver, shows it improve and stops it.
 
-import { counted, download, setText } from "../dom.js";
-import { byId } from "./editor.js";
-import { jsonLines, messageOf, post } from "./server.js";
+import { counted, download, setText } from "gridwright/dom.js";
+import { byId } from "gridwright/app/editor.js";
+import { jsonLines, messageOf, post } from "gridwright/app/server.js";
 
 /** @typedef {{answer: string, summary: string}} Found */
 /**

@@ -1,7 +1,7 @@
 // One column of a table against another. A series is one SVG path, so many points cost little.
 
-import { element } from "../dom.js";
-import { brokenAxis, numberAxis, wordAxis } from "./axis.js";
+import { element } from "gridwright/dom.js";
+import { brokenAxis, numberAxis, wordAxis } from "gridwright/report/axis.js";
 
 /** @typedef {import("./rows.js").TableRow} TableRow */
 /** @typedef {{x: number, y: number, row: TableRow}} PlotPoint */

@@ -1,6 +1,6 @@
 // Starts a page's tables, those in a folded section when it unfolds.
 
-import { startTables } from "./table.js";
+import { startTables } from "gridwright/report/table.js";
 
 function unfoldTarget() {
   const target = document.getElementById(location.hash.slice(1));

@@ -1,9 +1,9 @@
 // Brings a table that Rust has written to life: it sorts, filters, turns pages and plots.
 
-import { counted, element } from "../dom.js";
-import { addressValue, keepInAddress } from "./address.js";
-import { Plot } from "./plot.js";
-import { filterName, filterRows, sortRows } from "./rows.js";
+import { counted, element } from "gridwright/dom.js";
+import { addressValue, keepInAddress } from "gridwright/report/address.js";
+import { Plot } from "gridwright/report/plot.js";
+import { filterName, filterRows, sortRows } from "gridwright/report/rows.js";
 
 /**
  * @typedef {object} TableData

@@ -45,8 +45,8 @@ function sorting() {
 
 /** The first try is on a new server. It has read no records, but for those of the page that `before` comes from. */
 async function measure(what, runs, timed, before = async () => {}) {
-  const { origin, stop } = await serve(runs);
-  await opening(`${origin}/puzzles`, "main");
+  const { origin, address, stop } = await serve(runs);
+  await opening(address.replace("/?", "/puzzles?"), "main");
   await before(origin);
   const times = [];
   for (let repeat = 0; repeat <= REPEATS; repeat++) times.push(await timed(origin));

@@ -38,6 +38,15 @@ const LAUNCH = {
 };
 let running;
 
+/** The `token=...` parameter of each server that `serve` has started, by the server's origin. */
+export const tokens = new Map();
+
+function withToken(url) {
+  const address = new URL(url);
+  if (tokens.has(address.origin)) address.search += `${address.search && "&"}${tokens.get(address.origin)}`;
+  return address.href;
+}
+
 /** One browser runs at a time, since two would starve each other on a small machine. */
 async function launched(name) {
   if (running?.name !== name) {
@@ -69,7 +78,7 @@ export async function visit(url, { browser = "chromium", screen = "desktop", dar
   page.on("pageerror", (error) => page.faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && page.faults.push(message.text()));
   page.on("request", (request) => isOwn(request.url()) || page.faults.push(request.url()));
-  await page.goto(url);
+  await page.goto(withToken(url));
   return page;
 }
 

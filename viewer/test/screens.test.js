@@ -150,21 +150,16 @@ test("a finger walks a route on any of the four maps", async () => {
 
 test("a host page can update a player, restore it, and take it away", async () => {
   const page = await openReplay(["black-white", generated("black-white"), file("answer", "0 -1\n1 -1\n")]);
-  // The page's own script, without the lines that mount it, is the module that the app serves.
-  await page.evaluate(() => {
-    const source = document.querySelector("script[type=module]").text.split("// The exported page")[0];
+  const seen = await page.evaluate(async () => {
+    const { mountPlayer } = await import("gridwright/player.js");
     document.querySelector("main").hidden = true;
-    document.body.append(Object.assign(document.createElement("script"), { type: "module", text: `${source}\nwindow.mountPlayer = mountPlayer;` }));
-  });
-  await page.waitForFunction(() => window.mountPlayer);
-  const seen = await page.evaluate(() => {
     const data = JSON.parse(document.getElementById("data").text);
     const host = document.body.appendChild(document.createElement("div"));
     const headline = () => host.querySelector(".headline")?.textContent;
     const longer = structuredClone(data);
     longer.cases[0].replay.shifts = [0, 4, 8, 12];
     const headlines = [];
-    const player = window.mountPlayer(host, data, { step: 2 });
+    const player = mountPlayer(host, data, { step: 2 });
     player.update(longer);
     headlines.push(headline());
     const saved = player.save();
@@ -172,7 +167,7 @@ test("a host page can update a player, restore it, and take it away", async () =
     headlines.push(headline());
     const withGame = (moves) => ({ ...saved, track: "Yours", step: 9, games: { [data.cases[0].fingerprint]: moves } });
     for (const kept of [withGame([1, 2, 3]), withGame([1, 9999]), withGame("text"), { games: 7, step: "x" }, null]) {
-      const restored = window.mountPlayer(host, data, { saved: kept });
+      const restored = mountPlayer(host, data, { saved: kept });
       restored.update(longer);
       headlines.push(headline());
       restored.unmount();

@@ -5,16 +5,18 @@ import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { binary, file, folder } from "./browser.js";
+import { binary, file, folder, tokens } from "./browser.js";
 
-/** Serves a folder, and returns the server's origin and the function that stops it. */
+/** Serves a folder, and returns the server's origin, its printed address and a function that stops it. `visit` logs in by itself. */
 export async function serve(runs) {
   mkdirSync(join(folder, runs), { recursive: true });
   const server = spawn(binary, ["serve", runs, "--port", "0"], { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
   const stop = () => server.kill();
   process.on("exit", stop);
   const [address] = await once(createInterface(server.stdout), "line");
-  return { origin: new URL(address).origin, stop };
+  const { origin, search } = new URL(address);
+  tokens.set(origin, search.slice(1));
+  return { origin, address, stop };
 }
 
 /** Writes a run of Black and White whose cases took these shifts; 0 is a wrong answer. `extra` goes into every record. */

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use super::history::{damaged_runs, history_table, role_in, runs_table};
 use super::links::Links;
@@ -16,22 +16,8 @@ use crate::arena::report::contents::Contents;
 use crate::arena::report::section::Section;
 use crate::arena::report::tables;
 use crate::text::printable;
-use crate::web::document;
+use crate::web::{document, modules};
 
-pub(crate) const MASTHEAD_SCRIPT: &str = include_str!("../../../viewer/report/masthead.js");
-pub(crate) const ADDRESS_SCRIPT: &str = include_str!("../../../viewer/report/address.js");
-/// Each follows those that it imports.
-pub(crate) const SCRIPTS: [&str; 9] = [
-    document::DOM_SCRIPT,
-    document::THEME_SCRIPT,
-    MASTHEAD_SCRIPT,
-    ADDRESS_SCRIPT,
-    include_str!("../../../viewer/report/rows.js"),
-    include_str!("../../../viewer/report/axis.js"),
-    include_str!("../../../viewer/report/plot.js"),
-    include_str!("../../../viewer/report/table.js"),
-    include_str!("../../../viewer/report/start.js"),
-];
 pub(crate) const STYLE: &str = include_str!("../../../viewer/report/report.css");
 
 /// The cases of so many runs are in the page, and of fewer if they would have more than
@@ -99,7 +85,7 @@ pub(crate) fn page(
                 code { "gridwright serve" } " shows every run, and replays its cases."
             }
         }
-        script type="module" { (PreEscaped(document::join_modules(&SCRIPTS))) }
+        (modules::inline(&["report/masthead.js", "report/start.js"]))
     };
     document::document(&format!("{title}: run report"), STYLE, body)
 }

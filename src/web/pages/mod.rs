@@ -9,7 +9,7 @@ mod parts;
 mod run;
 mod table;
 
-pub(crate) use file::{ADDRESS_SCRIPT, MASTHEAD_SCRIPT, SCRIPTS, STYLE, page};
+pub(crate) use file::{STYLE, page};
 pub(crate) use history::{damaged_runs, history_figures, history_table, role_in};
 pub(crate) use links::{Links, case_address, encoded, run_address};
 pub(crate) use pair::{conclusion, pair_figures, pair_table};

@@ -8,12 +8,15 @@ use tokio::sync::Semaphore;
 
 use super::catalog::Catalog;
 use super::limits::{MOST_REPLAYS, MOST_SOLVES, REPLAY_TIME, SEARCH_MEMORY};
+use super::login::random_hex;
 use super::refusal::{Refusal, on_own_thread};
 use super::served::Served;
 use crate::Options;
 use crate::arena::analysis::KnownCostsOf;
 
 pub(crate) struct App {
+    /// The secret that a browser must present.
+    pub token: String,
     pub(super) catalog: Catalog,
     pub(super) puzzles: Vec<Served>,
     /// Of one search.
@@ -31,6 +34,7 @@ impl App {
         threads: usize,
     ) -> Self {
         Self {
+            token: random_hex(),
             catalog: Catalog::new(folder, known_costs),
             puzzles,
             threads,

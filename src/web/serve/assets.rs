@@ -1,82 +1,54 @@
-//! The scripts and styles, which are part of the binary.
+//! Serves the scripts, the styles and the icon.
 
-use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 
 use axum::Router;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::routing::get;
+use maud::{Markup, html};
+use serde_json::json;
 
-use crate::puzzle::Profile;
-use crate::web::document;
+use super::login::random_hex;
+use crate::web::document::{self, json_for_script};
+use crate::web::modules::{self, MODULES, PACKAGE};
 use crate::web::pages;
 
-const REPLAY_MODULES: [&str; 4] = [
-    pages::MASTHEAD_SCRIPT,
-    pages::ADDRESS_SCRIPT,
-    include_str!("../../../viewer/app/server.js"),
-    include_str!("../../../viewer/app/replay.js"),
-];
-const PUZZLE_MODULES: [&str; 4] = [
-    include_str!("../../../viewer/app/editor.js"),
-    include_str!("../../../viewer/app/pasted.js"),
-    include_str!("../../../viewer/app/solver.js"),
-    include_str!("../../../viewer/app/puzzle.js"),
-];
 const APP_STYLE: &str = include_str!("../../../viewer/app/app.css");
 
-/// All the modules that a kind of page needs, joined, so that none waits for another to be fetched.
-#[derive(Clone, Copy)]
-pub(super) enum Script {
-    Plain,
-    Records,
-    Case,
-    Puzzle,
-}
+/// Lets the import map, which must be inline, pass the pages' content security policy.
+pub(super) static NONCE: LazyLock<String> = LazyLock::new(random_hex);
 
-impl Script {
-    const ALL: [Self; 4] = [Self::Plain, Self::Records, Self::Case, Self::Puzzle];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Plain => "plain.js",
-            Self::Records => "records.js",
-            Self::Case => "case.js",
-            Self::Puzzle => "puzzle.js",
-        }
-    }
-
-    fn text(self, player: &str) -> String {
-        let with_player = |own: &[&'static str]| [&[player], &REPLAY_MODULES[..], own].concat();
-        document::join_modules(&match self {
-            Self::Plain => {
-                vec![document::DOM_SCRIPT, document::THEME_SCRIPT, pages::MASTHEAD_SCRIPT]
-            }
-            Self::Records => {
-                [&pages::SCRIPTS[..], &[include_str!("../../../viewer/app/live.js")]].concat()
-            }
-            Self::Case => with_player(&[include_str!("../../../viewer/app/case.js")]),
-            Self::Puzzle => with_player(&PUZZLE_MODULES),
-        })
-    }
-}
-
-/// It differs with each start, so a browser may keep what it has fetched and never be out of date.
+/// The URL of an asset. It changes whenever the server starts, so a cached copy is never stale.
 pub(super) fn address(name: &str) -> String {
-    static START: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(0));
-    format!("/assets/{:x}/{name}", *START)
+    static VERSION: LazyLock<String> = LazyLock::new(random_hex);
+    format!("/assets/{}/{name}", &VERSION[..8])
 }
 
-pub(super) fn routes(profiles: &[&Profile]) -> Router {
-    const SCRIPT: &str = "text/javascript; charset=utf-8";
-    let style = [document::THEME_STYLE, pages::STYLE, document::PLAYER_STYLE, APP_STYLE].concat();
+/// The elements that make a page of the app run the modules in `entries`, in order.
+pub(super) fn scripts(entries: &[String]) -> Markup {
+    let import_map = json!({ "imports": { PACKAGE: address("") } });
+    html! {
+        script type="importmap" nonce=(*NONCE) { (json_for_script(&import_map)) }
+        // Without these, the browser would discover the imports one level at a time.
+        @for module in modules::with_imports(entries) {
+            link rel="modulepreload" href=(address(module.path));
+        }
+        // The page is drawn once, in the chosen theme and with its plot or player.
+        @for path in entries { script type="module" blocking="render" src=(address(path)) {} }
+    }
+}
+
+pub(super) fn routes() -> Router {
+    let style =
+        [&document::theme_style(), pages::STYLE, document::PLAYER_STYLE, APP_STYLE].concat();
     let others = [
         ("style.css", "text/css; charset=utf-8", style),
         ("icon.svg", "image/svg+xml", pages::logo().into_string()),
     ];
-    let player = document::player_script(profiles);
-    let scripts = Script::ALL.map(|script| (script.name(), SCRIPT, script.text(&player)));
-    scripts.into_iter().chain(others).fold(Router::new(), |router, (name, media_type, text)| {
+    let scripts = MODULES
+        .iter()
+        .map(|module| (module.path, "text/javascript; charset=utf-8", module.source.to_owned()));
+    scripts.chain(others).fold(Router::new(), |router, (name, media_type, text)| {
         let headers = [(CONTENT_TYPE, media_type), (CACHE_CONTROL, "max-age=86400, immutable")];
         router.route(&address(name), get((headers, text)))
     })

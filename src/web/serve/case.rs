@@ -11,7 +11,6 @@ use serde_json::Value;
 use tokio::time::timeout;
 
 use super::app::App;
-use super::assets::Script;
 use super::files::{self, Excerpt};
 use super::limits::{EXCERPT_BYTES, MOST_TEXT_BYTES, PROMPT_REPLAY};
 use super::refusal::{Refusal, on_own_thread};
@@ -23,6 +22,7 @@ use crate::puzzle::replay::Settings;
 use crate::puzzle::scene::{self, Tone};
 use crate::text::{counted, printable};
 use crate::web::document::json_script;
+use crate::web::modules;
 use crate::web::pages::{case_address, case_facts, run_address};
 
 /// A longer text is laid out only once it is in sight.
@@ -83,9 +83,11 @@ pub(super) async fn page(
             @if broke_off { (picture) }
             @if let Some(replay) = &replay { (json_script("replay", replay)) }
         };
-        let script = if has_replay { Script::Case } else { Script::Plain };
-        Ok(Page::new(&format!("Case {case} of {}", run.name), Tab::Runs, content)
-            .with_script(script))
+        let page = Page::new(&format!("Case {case} of {}", run.name), Tab::Runs, content);
+        Ok(match app.puzzle(&run.manifest.puzzle).ok().filter(|_| has_replay) {
+            Some(it) => page.with_modules(&[&modules::of_puzzle(it.profile.name), "app/case.js"]),
+            None => page,
+        })
     })
     .await
 }

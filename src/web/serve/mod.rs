@@ -9,6 +9,7 @@ mod cover;
 mod files;
 mod guard;
 mod limits;
+mod login;
 mod puzzles;
 mod refusal;
 mod runs;
@@ -40,7 +41,7 @@ pub(crate) fn serve(listener: TcpListener, app: App) -> io::Result<()> {
 }
 
 fn routes(app: App) -> Router {
-    let profiles: Vec<_> = app.puzzles.iter().map(|puzzle| puzzle.profile).collect();
+    let app = Arc::new(app);
     Router::new()
         .route("/", get(runs::history))
         .route("/runs", get(async || Redirect::to("/")))
@@ -56,9 +57,11 @@ fn routes(app: App) -> Router {
         .route("/puzzles/{puzzle}", get(puzzles::page))
         .route("/puzzles/{puzzle}/replay", post(puzzles::replay))
         .route("/puzzles/{puzzle}/solve", post(solving::solve))
-        .with_state(Arc::new(app))
-        .merge(assets::routes(&profiles))
         .fallback(async || Refusal::not_found("There is no page at this address."))
+        .layer(axum::middleware::from_fn_with_state(Arc::clone(&app), login::require_token))
+        // The routes below need no token.
+        .with_state(app)
+        .merge(assets::routes())
         .layer(DefaultBodyLimit::max(limits::MOST_TEXT_BYTES))
         .layer(axum::middleware::from_fn(guard::guard))
 }

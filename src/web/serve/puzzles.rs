@@ -10,13 +10,13 @@ use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::app::App;
-use super::assets::Script;
 use super::limits::{LONGEST_SOLVE, MOST_CASES, MOST_TEXT_BYTES};
 use super::refusal::{Refusal, on_own_thread};
 use super::served::Served;
 use super::shell::{Page, Tab};
 use crate::puzzle::replay::Settings;
 use crate::puzzle::{Profile, Recipe};
+use crate::web::modules;
 
 const DEFAULT_SOLVE_SECONDS: u64 = 10;
 
@@ -89,7 +89,8 @@ pub(super) async fn page(
             p #warnings .banner.unsure hidden {}
             div #player aria-busy=(has_input) data-name={ "seed " (choice.seed) } {}
         };
-        Ok(Page::new(profile.title, Tab::Puzzles, content).with_script(Script::Puzzle))
+        Ok(Page::new(profile.title, Tab::Puzzles, content)
+            .with_modules(&[&modules::of_puzzle(profile.name), "app/puzzle.js"]))
     })
     .await
 }

@@ -42,13 +42,16 @@ impl Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let title =
-            if self.status == StatusCode::NOT_FOUND { "Not found" } else { "This cannot be shown" };
+        let title = match self.status {
+            StatusCode::NOT_FOUND => "Not found",
+            StatusCode::FORBIDDEN => "This app is private",
+            _ => "This page cannot be shown",
+        };
         let content = html! {
             section.card.welcome {
                 h1 { (title) }
                 p { (self.message) }
-                p { a href="/" { "Back to the runs" } }
+                @if self.status != StatusCode::FORBIDDEN { p { a href="/" { "Back to the runs" } } }
             }
         };
         (self.status, Page::new(title, Tab::Neither, content)).into_response()

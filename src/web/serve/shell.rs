@@ -1,9 +1,9 @@
-//! What surrounds every page of the app.
+//! The head and the navigation bar that every page of the app has.
 
 use axum::response::{Html, IntoResponse, Response};
 use maud::{DOCTYPE, Markup, html};
 
-use super::assets::{self, Script};
+use super::assets;
 use crate::text::printable;
 use crate::web::pages::brand;
 
@@ -18,23 +18,26 @@ pub(super) struct Page {
     title: String,
     tab: Tab,
     content: Markup,
-    script: Script,
+    /// The paths of the modules that the page runs, in order.
+    modules: Vec<String>,
     version: Option<String>,
 }
 
 impl Page {
     pub fn new(title: &str, tab: Tab, content: Markup) -> Self {
-        Self { title: printable(title), tab, content, script: Script::Plain, version: None }
+        let modules = vec!["report/masthead.js".into()];
+        Self { title: printable(title), tab, content, modules, version: None }
     }
 
-    pub fn with_script(self, script: Script) -> Self {
-        Self { script, ..self }
+    pub fn with_modules(mut self, paths: &[&str]) -> Self {
+        self.modules.extend(paths.iter().map(ToString::to_string));
+        self
     }
 
-    /// Makes the page follow the records, of which it shows this version. Each part of its
-    /// content needs an id.
+    /// Makes the page update itself when the records differ from `version`. Each top-level element
+    /// of its content needs an id.
     pub fn live(self, version: String) -> Self {
-        Self { version: Some(version), script: Script::Records, ..self }
+        Self { version: Some(version), ..self }.with_modules(&["report/start.js", "app/live.js"])
     }
 }
 
@@ -50,8 +53,7 @@ impl IntoResponse for Page {
                     title { (self.title) " · Gridwright" }
                     link rel="icon" href=(assets::address("icon.svg"));
                     link rel="stylesheet" href=(assets::address("style.css"));
-                    // The page is drawn once, in the chosen theme and with its plot or player.
-                    script type="module" blocking="render" src=(assets::address(self.script.name())) {}
+                    (assets::scripts(&self.modules))
                 }
                 body {
                     header.masthead {
