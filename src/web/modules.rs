@@ -77,7 +77,7 @@ pub(crate) fn with_imports(entries: &[impl AsRef<str>]) -> Vec<&'static Module> 
         if found.iter().all(|module| module.path != path) {
             let module = MODULES.iter().find(|module| module.path == path);
             let module = module.unwrap_or_else(|| panic!("{path} is not listed in MODULES"));
-            pending.extend(module.imports());
+            module.imports().for_each(|path| pending.push(path));
             found.push(module);
         }
     }
