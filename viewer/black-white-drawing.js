@@ -21,7 +21,7 @@ const TILE_COLOURS = [...HUES.slice(0, 6), WHITE_TILE];
 // The board is dark in both themes, so the marks on it use the dark theme's colours.
 const AIM_COLOUR = PALETTES.dark.accent;
 const STRAY_RING = PALETTES.dark.alert;
-const MOST_RINGS = 200;
+const MAX_RINGS = 200;
 /** By direction, the rows and columns that a line moves by. */
 export const MOTIONS = [[0, 1], [0, -1], [1, 0], [-1, 0]];
 
@@ -60,7 +60,7 @@ export function drawPosition(picture, { grids: [grid], palette, lag, aimed, curs
   });
   drawRim(grid, aimed, palette);
   drawHeldTile(grid, [grid.box.left - grid.rim / 2, grid.box.top - grid.rim / 2], grid.rim * 0.8, picture.held, palette);
-  if (!isSettledEnd || groups.count > MOST_RINGS) return;
+  if (!isSettledEnd || groups.count > MAX_RINGS) return;
   grid.clipped(() => {
     groups.firstCells.forEach((first, cell) => {
       if (first === cell && first !== groups.largest) grid.ring(Math.floor(cell / side), cell % side, STRAY_RING, 0.85);

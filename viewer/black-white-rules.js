@@ -13,8 +13,8 @@ import { sharedLength } from "gridwright/own-moves.js";
 /** @typedef {{tiles: Uint8Array, held: number, step: number}} Position */
 
 /** The most positions that a timeline keeps, and the most cells in all of them. */
-const MOST_CHECKPOINTS = 512;
-const MOST_KEPT_CELLS = 3e7;
+const MAX_CHECKPOINTS = 512;
+const MAX_KEPT_CELLS = 3e7;
 
 /**
  * @param {Position} position
@@ -99,7 +99,7 @@ export class Timeline {
     this.shifts = shifts;
     /** @type {Position} */
     this.position = { tiles: start.slice(), held: 0, step: 0 };
-    const room = Math.min(MOST_CHECKPOINTS, MOST_KEPT_CELLS / start.length);
+    const room = Math.min(MAX_CHECKPOINTS, MAX_KEPT_CELLS / start.length);
     this.stride = 2 ** Math.max(0, Math.ceil(Math.log2(shifts.length / room)));
     const shared = relative ? sharedLength(relative.shifts, shifts) : 0;
     for (const [step, checkpoint] of relative?.checkpoints ?? []) {

@@ -26,7 +26,7 @@ import { VIEWS } from "gridwright/views.js";
 /** @typedef {import("./colours.js").Palette} SetPalette */
 
 /** More wrong cells than this are too many to ring. */
-const MOST_RINGED = 2000;
+const MAX_RINGED = 2000;
 
 /**
  * @param {SetGrid} grid
@@ -240,7 +240,7 @@ class CentipedesView {
    */
   drawMistakes(grid, palette) {
     const { side, missed, invented } = this.data;
-    if (missed.length + invented.length > MOST_RINGED) {
+    if (missed.length + invented.length > MAX_RINGED) {
       if (!this.mistakeBitmap) {
         const colours = new Int8Array(side * side).fill(-1);
         [missed, invented].forEach((cells, colour) => cells.forEach((cell) => (colours[cell] = colour)));

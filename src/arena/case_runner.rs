@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::error::Error;
 use super::problem::{Assessment, InputFacts, Problem};
-use super::process::{Ending, Finished, Order, Role, Usage, Word};
+use super::process::{Finished, OsArg, Role, SpawnRequest, Termination, Usage};
 use super::seeds::Seeds;
 use super::solver::Solver;
 use super::workspace::Workspace;
@@ -14,7 +14,7 @@ use crate::arena::store::format::{Limits, Setting, Verdict};
 use crate::arena::store::paths::CaseFiles;
 
 /// A slow solver gets as long again as its limit, up to this, to show by how much it is too slow.
-const MOST_OVERTIME: Duration = Duration::from_secs(10);
+const MAX_OVERTIME: Duration = Duration::from_secs(10);
 const SIGPIPE: i32 = 13;
 
 pub(crate) struct Outcome {
@@ -41,7 +41,7 @@ impl<'a> CaseRunner<'a> {
         limits: Limits,
         stop: &Arc<AtomicBool>,
     ) -> Result<Self, Error> {
-        let overtime = Duration::from_millis(limits.time_ms).min(MOST_OVERTIME);
+        let overtime = Duration::from_millis(limits.time_ms).min(MAX_OVERTIME);
         Ok(Self {
             problem,
             solver,
@@ -62,8 +62,8 @@ impl<'a> CaseRunner<'a> {
     /// A broken limit comes before a crash, and a crash before whatever was printed.
     pub fn run(&mut self, case: &str, files: &CaseFiles) -> Result<Outcome, Error> {
         self.space.enter(case);
-        let order = self.order(case, files)?;
-        let finished = self.space.execute(order)?;
+        let request = self.request(case, files)?;
+        let finished = self.space.execute(request)?;
         let assessed = self.assess(&finished, files);
         self.space.leave();
         let mut assessment = assessed?;
@@ -72,25 +72,31 @@ impl<'a> CaseRunner<'a> {
         Ok(Outcome { assessment, usage: finished.usage })
     }
 
-    fn order(&mut self, case: &str, files: &CaseFiles) -> Result<Order, Error> {
-        let [input, output, errors] = [&files.input, &files.output, &files.errors].map(Word::from);
-        let solver = self.solver.command.iter().map(Word::from).collect();
+    fn request(&mut self, case: &str, files: &CaseFiles) -> Result<SpawnRequest, Error> {
+        let [input, output, errors] = [&files.input, &files.output, &files.errors].map(OsArg::from);
+        let solver = self.solver.command.iter().map(OsArg::from).collect();
         let (command, role) = match self.problem.tester(files, case) {
             Some((tester, patience)) => {
-                let folder = Word::from(&self.space.folder()?);
-                let tester = tester.into_iter().map(Word).collect();
+                let folder = OsArg::from(&self.space.folder()?);
+                let tester = tester.into_iter().map(OsArg).collect();
                 (tester, Role::Tester { solver, folder, input, output, errors, patience })
             }
             None => (solver, Role::Solver { input, output, errors }),
         };
         let settings = self.settings.iter().cloned();
         let environment = settings.map(|setting| (setting.name, setting.value)).collect();
-        Ok(Order { command, role, environment, limits: self.limits, overtime: self.overtime })
+        Ok(SpawnRequest {
+            command,
+            role,
+            environment,
+            limits: self.limits,
+            overtime: self.overtime,
+        })
     }
 
     fn assess(&mut self, finished: &Finished, files: &CaseFiles) -> Result<Assessment, Error> {
         let tester = finished.tester.as_ref();
-        let ending = finished.usage.ending;
+        let termination = finished.usage.termination;
         let has_started = tester.is_none_or(|tester| tester.started_solver);
         let Some(mut failure) = failure_of(&finished.usage, self.limits).filter(|_| has_started)
         else {
@@ -106,23 +112,23 @@ impl<'a> CaseRunner<'a> {
         // If the tester failed or rejected it and left, that is why the solver ended as it did.
         let assessment = self.problem.assess(files, tester, &mut self.space)?;
         let is_own_failure =
-            assessment.verdict == Verdict::Accepted && ending != Ending::Signal(SIGPIPE);
+            assessment.verdict == Verdict::Accepted && termination != Termination::Signal(SIGPIPE);
         Ok(if is_own_failure { failure } else { assessment })
     }
 }
 
 /// As when a solver and its tester each wait for the other.
 fn was_stopped_idle(usage: &Usage) -> bool {
-    usage.ending == Ending::TooSlow { was_stopped: true } && 10 * usage.cpu < usage.wall
+    usage.termination == Termination::TooSlow { was_stopped: true } && 10 * usage.cpu < usage.wall
 }
 
 fn failure_of(usage: &Usage, limits: Limits) -> Option<Assessment> {
     let more_than = |bytes: u64| format!("more than {} MB", bytes as f64 / f64::from(1 << 20));
-    let (verdict, detail) = match usage.ending {
-        Ending::Exit(0) => return None,
-        Ending::TooMuchMemory => (Verdict::TooMuchMemory, more_than(limits.memory_bytes)),
-        Ending::TooMuchOutput => (Verdict::TooMuchOutput, more_than(limits.output_bytes)),
-        Ending::TooSlow { was_stopped } => {
+    let (verdict, detail) = match usage.termination {
+        Termination::Exit(0) => return None,
+        Termination::TooMuchMemory => (Verdict::TooMuchMemory, more_than(limits.memory_bytes)),
+        Termination::TooMuchOutput => (Verdict::TooMuchOutput, more_than(limits.output_bytes)),
+        Termination::TooSlow { was_stopped } => {
             let took = usage.wall.as_micros().div_ceil(1000);
             let excess = took.saturating_sub(limits.time_ms.into());
             let extent = if was_stopped {
@@ -132,7 +138,9 @@ fn failure_of(usage: &Usage, limits: Limits) -> Option<Assessment> {
             };
             (Verdict::TooSlow, format!("more than {} ms: {extent}", limits.time_ms))
         }
-        ending @ (Ending::Exit(_) | Ending::Signal(_)) => (Verdict::Crashed, ending.to_string()),
+        termination @ (Termination::Exit(_) | Termination::Signal(_)) => {
+            (Verdict::Crashed, termination.to_string())
+        }
     };
     Some(Assessment::failed(verdict, detail))
 }

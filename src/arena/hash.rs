@@ -14,10 +14,10 @@ pub(crate) fn sha1_of(reader: impl Read) -> io::Result<String> {
 
 pub(super) fn copy_with_sha1(mut reader: impl Read, mut copy: impl Write) -> io::Result<String> {
     let mut hash = Sha1::new();
-    let mut chunk = [0; 8192];
+    let mut chunk = [0; 1 << 15];
     loop {
         match reader.read(&mut chunk)? {
-            0 => return Ok(hexadecimal(hash)),
+            0 => return Ok(hex::encode(hash.finalize())),
             count => {
                 hash.update(&chunk[..count]);
                 copy.write_all(&chunk[..count])?;
@@ -26,15 +26,10 @@ pub(super) fn copy_with_sha1(mut reader: impl Read, mut copy: impl Write) -> io:
     }
 }
 
-pub(super) fn sha1_of_text(text: &str) -> String {
-    hexadecimal(Sha1::new_with_prefix(text))
+pub(crate) fn sha1_of_bytes(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha1::digest(bytes))
 }
 
 pub(super) fn sha1_of_file(path: &Path) -> Result<String, Error> {
     File::open(path).and_then(sha1_of).at(path)
-}
-
-fn hexadecimal(hash: Sha1) -> String {
-    let digits = hash.finalize().into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-const MOST_SEEDS: u64 = 10_000_000;
+const MAX_SEEDS: u64 = 10_000_000;
 
 /// Distinct seeds in rising order, written like `1-100,200`.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -88,7 +88,7 @@ impl FromStr for Seeds {
             return Err("a seed is listed twice");
         }
         Some(Self::new(ranges))
-            .filter(|seeds| seeds.count() <= MOST_SEEDS)
+            .filter(|seeds| seeds.count() <= MAX_SEEDS)
             .ok_or("past the limit of 10,000,000 seeds")
     }
 }

@@ -6,7 +6,7 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// These bounds keep a line of the record short, whatever a solver prints.
-const MOST_VARIABLES: usize = 100;
+const MAX_VARIABLES: usize = 100;
 const LONGEST_TEXT: usize = 200;
 /// Whole numbers below this are exact in an `f64`.
 const EXACT: f64 = (1u64 << 53) as f64;
@@ -71,13 +71,23 @@ impl Variables {
     pub fn set(&mut self, name: &str, value: Variable) {
         match self.0.iter().position(|(known, _)| **known == *name) {
             Some(at) => self.0[at].1 = value,
-            None if self.0.len() < MOST_VARIABLES => self.0.push((name.into(), value)),
+            None if self.0.len() < MAX_VARIABLES => self.0.push((name.into(), value)),
             None => {}
         }
     }
 
     pub fn extend(&mut self, later: &Self) {
         later.iter().for_each(|(name, value)| self.set(name, value.clone()));
+    }
+
+    /// Adds the variables of `others` whose names are new.
+    pub fn with_others(mut self, others: &Self) -> Self {
+        for (name, value) in others.iter() {
+            if self.get(name).is_none() {
+                self.set(name, value.clone());
+            }
+        }
+        self
     }
 
     /// Takes in a line such as `[DATA] steps = 12`, and ignores any other.

@@ -10,12 +10,12 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::error::{AtPath, Error};
-use super::process::{Ending, Finished, Log, Order, Role, Supervisor, Word};
+use super::process::{Finished, Log, OsArg, Role, SpawnRequest, Supervisor, Termination};
 use crate::arena::store::format::Limits;
 use crate::arena::store::recorded::CASE_VARIABLE;
 
 /// The longest input that a generator may print.
-const MOST_TOOL_OUTPUT: u64 = 1 << 30;
+const MAX_TOOL_OUTPUT: u64 = 1 << 30;
 
 pub(crate) struct Workspace {
     // Dropped first, so that no process is still writing to the folder when that goes.
@@ -81,9 +81,9 @@ impl Workspace {
         Ok((folder, paths))
     }
 
-    pub(super) fn execute(&mut self, mut order: Order) -> Result<Finished, Error> {
-        order.environment.push((CASE_VARIABLE.into(), self.case.clone()));
-        self.supervisor.execute(&order, &self.stop)
+    pub(super) fn execute(&mut self, mut request: SpawnRequest) -> Result<Finished, Error> {
+        request.environment.push((CASE_VARIABLE.into(), self.case.clone()));
+        self.supervisor.execute(&request, &self.stop)
     }
 
     /// Runs one of the problem's tools. Without `output`, its standard output joins its log.
@@ -92,18 +92,23 @@ impl Workspace {
         command: Vec<OsString>,
         output: Option<&Path>,
         time: Duration,
-    ) -> Result<(Ending, Log), Error> {
-        let command = command.into_iter().map(Word).collect();
-        let output = output.as_ref().map(Word::from);
-        let role = Role::Tool { folder: Word::from(&self.folder()?), output };
+    ) -> Result<(Termination, Log), Error> {
+        let command = command.into_iter().map(OsArg).collect();
+        let output = output.as_ref().map(OsArg::from);
+        let role = Role::Tool { folder: OsArg::from(&self.folder()?), output };
         let limits = Limits {
             time_ms: time.as_millis() as u64,
             memory_bytes: u64::MAX,
-            output_bytes: MOST_TOOL_OUTPUT,
+            output_bytes: MAX_TOOL_OUTPUT,
         };
         let overtime = Duration::ZERO;
-        let finished =
-            self.execute(Order { command, role, environment: Vec::new(), limits, overtime })?;
-        Ok((finished.usage.ending, finished.log))
+        let finished = self.execute(SpawnRequest {
+            command,
+            role,
+            environment: Vec::new(),
+            limits,
+            overtime,
+        })?;
+        Ok((finished.usage.termination, finished.log))
     }
 }

@@ -5,7 +5,7 @@ use super::generator::CONTEST_SIDES;
 use crate::random::Rng;
 
 /// The least side on which every drawing can fall into several groups.
-pub(super) const LEAST_SIDE: usize = 12;
+pub(super) const MIN_SIDE: usize = 12;
 
 type Painter = fn(&mut Rng, usize) -> Board;
 
@@ -168,7 +168,7 @@ fn maze(rng: &mut Rng, side: usize) -> Board {
 #[test]
 fn every_drawing_has_several_groups_from_the_least_side_on() {
     for (name, paint) in PAINTERS {
-        for side in LEAST_SIDE..40 {
+        for side in MIN_SIDE..40 {
             let board = draw(paint, side as u64, Some(side));
             assert!(board.side() == side && board.groups().len() > 1, "{name} at {side}");
         }

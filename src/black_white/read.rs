@@ -10,7 +10,7 @@ use crate::text::{
 };
 
 /// Far more than the 262,144 shifts past which even the largest board scores nothing.
-const MOST_SHIFTS: usize = 1_000_000;
+const MAX_SHIFTS: usize = 1_000_000;
 
 const PAST_THE_LIMIT: &str = "past the limit of 1,000,000 shifts";
 const AFTER_THE_COUNTED: &str =
@@ -95,7 +95,7 @@ pub(super) fn scan_answer(scanner: &mut Scanner, side: usize) -> (Vec<Shift>, Op
         Ok((title, None)) => return scan_list(scanner, &title, side),
         Err(error) => return (Vec::new(), Some(error)),
     };
-    if entries.len() > MOST_SHIFTS {
+    if entries.len() > MAX_SHIFTS {
         return (Vec::new(), Some(scanner.error(place, PAST_THE_LIMIT)));
     }
     let shifts: Vec<Shift> =
@@ -136,7 +136,7 @@ fn scan_list(
 
 fn scan_numbers(scanner: &mut Scanner, numbers: &mut Vec<(i64, Token)>) -> Result<(), InputError> {
     while let Some(token) = scanner.next()? {
-        if numbers.len() > 2 * MOST_SHIFTS {
+        if numbers.len() > 2 * MAX_SHIFTS {
             return Err(scanner.error(token, PAST_THE_LIMIT));
         }
         let what = if numbers.is_empty() { "the count" } else { "a row or column" };

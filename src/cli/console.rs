@@ -1,12 +1,13 @@
 //! Standard output and error, progress bars and Ctrl-C.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufReader, IsTerminal, Read, Seek, Write};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
+use tempfile::SpooledTempFile;
 
 use super::failure::{Exit, Failure};
 
@@ -30,6 +31,25 @@ pub(super) fn print(bytes: impl AsRef<[u8]>) -> Result<Exit, Failure> {
     Ok(Exit::DONE)
 }
 
+/// Excel reads a file as UTF-8 only if it starts with a byte-order mark, which other programs do not
+/// expect. So CSV gets the mark only if it goes straight into a new file and is not plain ASCII.
+pub(super) fn write_csv(
+    out: &mut impl Write,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    if !std::fs::metadata("/dev/stdout").is_ok_and(|file| file.is_file() && file.len() == 0) {
+        return write(out);
+    }
+    let mut draft = SpooledTempFile::new(8 << 20);
+    write(&mut draft)?;
+    draft.rewind()?;
+    if BufReader::new(&mut draft).bytes().map_while(Result::ok).any(|byte| !byte.is_ascii()) {
+        out.write_all("\u{feff}".as_bytes())?;
+    }
+    draft.rewind()?;
+    Ok(io::copy(&mut draft, out).map(drop)?)
+}
+
 pub(super) fn stderr_is_terminal() -> bool {
     io::stderr().is_terminal()
 }
@@ -42,11 +62,17 @@ pub(super) fn progress_bar(length: u64, template: &str) -> ProgressBar {
     ProgressBar::new(length).with_style(style)
 }
 
-/// A flag that Ctrl-C or a request to terminate sets, in place of ending the process.
+/// Returns a flag that Ctrl-C, a request to terminate or a closed terminal sets, so that the
+/// process can clean up before it ends.
 pub(super) fn catch_interrupts() -> io::Result<Arc<AtomicBool>> {
     let flag = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&flag))?;
+    }
+    // Under `nohup` the signal is ignored, and the run must go on.
+    #[cfg(unix)]
+    if !crate::arena::process::os::ignores_hangups() {
+        signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&flag))?;
     }
     Ok(flag)
 }

@@ -17,7 +17,7 @@ use crate::puzzle::{Format, Puzzle, Request, Unsolved};
 use crate::text::{Cases, Scanner, counted};
 
 /// Longer than any answer worth starting from.
-const MOST_START_BYTES: u64 = 32 << 20;
+const MAX_START_BYTES: u64 = 32 << 20;
 const BAR_STEPS: u64 = 1000;
 
 /// Print the answer in the judge's exact format
@@ -199,8 +199,8 @@ impl Timed<'_> {
 /// The text of an answer to start from, with the warnings that `check` would give of it.
 fn read_start<P: Puzzle>(start: &InputFile, case: &P::Case) -> Result<Vec<u8>, Failure> {
     let mut text = Vec::new();
-    start.reader()?.take(MOST_START_BYTES + 1).read_to_end(&mut text)?;
-    if text.len() as u64 > MOST_START_BYTES {
+    start.reader()?.take(MAX_START_BYTES + 1).read_to_end(&mut text)?;
+    if text.len() as u64 > MAX_START_BYTES {
         return Err(Failure::at_path(start.path(), "past the limit of 32 MB for a start"));
     }
     let mut scanner = Scanner::new(&text[..]);

@@ -17,7 +17,7 @@ use crate::text::Cases;
 /// The board cells in a batch: enough to repay a hand-over, few enough to stay in cache.
 const BATCH_CELLS: usize = 60_000;
 /// More workers than this would only wait for the one reader.
-const MOST_WORKERS: usize = 16;
+const MAX_WORKERS: usize = 16;
 
 struct Batch<Case> {
     /// The number of the first case, from 1.
@@ -51,7 +51,7 @@ pub(super) fn answer_all<P: Puzzle>(
             return in_parallel::<P>(
                 std::iter::once(batch).chain(batches),
                 request,
-                threads.min(MOST_WORKERS),
+                threads.min(MAX_WORKERS),
                 out,
             );
         }

@@ -6,14 +6,14 @@ use std::ops::Range;
 pub(crate) type Edit<'a, Case> = Box<dyn Fn() -> Option<Case> + Sync + 'a>;
 
 /// There would be no time to try finer parts. They come into reach as the whole gets smaller.
-const MOST_PARTS: usize = 4096;
+const MAX_PARTS: usize = 4096;
 
 /// Parts of a list to try without: its halves, then its quarters, and so on down to single items.
 /// Later parts come first, since what follows a fault cannot have caused it.
 pub(crate) fn parts(count: usize) -> impl Iterator<Item = Range<usize>> {
     let halve = |length: usize| (length > 1).then(|| length.div_ceil(2));
     std::iter::successors(halve(count).or(Some(1)), move |&length| halve(length))
-        .take_while(move |&length| count / length <= MOST_PARTS)
+        .take_while(move |&length| count / length <= MAX_PARTS)
         .flat_map(move |length| {
             (0..count).step_by(length).rev().map(move |start| start..count.min(start + length))
         })
@@ -34,7 +34,7 @@ mod tests {
         assert_eq!(parts(0).count(), 0);
         assert!(parts(1).eq(std::iter::once(0..1)));
         assert_eq!(parts(3).collect::<Vec<_>>(), [2..3, 0..2, 2..3, 1..2, 0..1]);
-        assert!(parts(1_000_000).count() <= 2 * MOST_PARTS);
+        assert!(parts(1_000_000).count() <= 2 * MAX_PARTS);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::puzzle::scene::{Frame, Panel, Replay, Tone};
 
 /// A replay that would take more bytes than this is sampled.
-const MOST_BYTES: usize = 19_000_000;
+const MAX_BYTES: usize = 19_000_000;
 
 /// The steps to write of a whole replay: all if they fit, else the first, the last, and as many
 /// evenly spaced ones as do.
@@ -13,7 +13,7 @@ pub(crate) fn steps_in_text(replay: &mut dyn Replay) -> Vec<usize> {
     const CAPTION_BYTES: usize = 100;
     let last_step = replay.last_step();
     let bytes = CAPTION_BYTES + board_text(&replay.frame(0)).len();
-    let gaps = (MOST_BYTES / bytes).saturating_sub(1).max(1).min(last_step);
+    let gaps = (MAX_BYTES / bytes).saturating_sub(1).max(1).min(last_step);
     let step = |gap: usize| (gap as u64 * last_step as u64 / gaps.max(1) as u64) as usize;
     (0..=gaps).map(step).collect()
 }

@@ -7,7 +7,7 @@ use super::error::{counted, quote};
 use super::token::parse_number;
 
 const LONGEST_LINE: u64 = 64 * 1024;
-const MOST_EMPTY_LINES: usize = 1000;
+const MAX_EMPTY_LINES: usize = 1000;
 
 /// Takes the line and the cause of each breach.
 pub(crate) type Report<'a> = &'a mut dyn FnMut(u64, String);
@@ -40,7 +40,7 @@ impl<'a> ExactLines<'a> {
 
     /// The fields of the next line that has any, after reporting its slips of layout.
     pub fn next(&mut self) -> Option<Vec<Vec<u8>>> {
-        for _ in 0..MOST_EMPTY_LINES {
+        for _ in 0..MAX_EMPTY_LINES {
             let line = self.next_line()?;
             let fields = line.split(u8::is_ascii_whitespace).filter(|field| !field.is_empty());
             let fields: Vec<Vec<u8>> = fields.map(<[u8]>::to_vec).collect();

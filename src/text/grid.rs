@@ -89,13 +89,13 @@ impl GridFormat {
         first: Token,
         rows: &mut Rows,
     ) -> Result<(), InputError> {
-        const MOST_CELLS: usize = 1 << 20;
+        const MAX_CELLS: usize = 1 << 20;
         let mut letters = scanner.bytes(first).to_vec();
         let mut side = first.len;
         let is_spaced = first.len == 1;
         rows.mind_gap(scanner);
         if is_spaced {
-            while letters.len() <= MOST_CELLS && scanner.line_continues()? {
+            while letters.len() <= MAX_CELLS && scanner.line_continues()? {
                 letters.extend(scanner.next()?.map_or(&[][..], |token| scanner.bytes(token)));
                 rows.mind_gap(scanner);
             }

@@ -23,7 +23,7 @@ mod token;
 
 pub use cases::Cases;
 #[cfg(feature = "cli")]
-pub(crate) use decode::decode;
+pub(crate) use decode::{decode, decoding_reader};
 pub use error::InputError;
 pub(crate) use error::{counted, printable};
 pub(crate) use scanner::Scanner;

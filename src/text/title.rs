@@ -8,7 +8,7 @@ use super::scanner::Scanner;
 use super::title_line::{Line, Reading, Vocabulary};
 use super::token::{Token, is_separator};
 
-const MOST_TITLE_LINES: usize = 20;
+const MAX_TITLE_LINES: usize = 20;
 const LONGEST_TITLE: usize = 2000;
 
 /// What stood above the data.
@@ -73,7 +73,7 @@ impl Scanner<'_> {
         is_other_data: fn(&mut Self) -> Result<bool, InputError>,
     ) -> Result<Title, InputError> {
         let mut title = Title::default();
-        for _ in 0..MOST_TITLE_LINES {
+        for _ in 0..MAX_TITLE_LINES {
             if is_other_data(self)? || !self.skip_separators(true)? {
                 break;
             }

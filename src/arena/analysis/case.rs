@@ -1,10 +1,10 @@
-//! One result set beside the best on its input, and the means of many.
+//! One result, beside the best on its input.
 
 use serde::Serialize;
 
+use super::known_costs::KnownCosts;
 use crate::arena::Variable;
-use crate::arena::stats::measure::{Bests, relative_score};
-use crate::arena::stats::statistics::mean;
+use crate::arena::stats::measure::{Entry, Measure};
 use crate::arena::store::format::{Objective, Record, Verdict};
 
 /// The variable that every case of a built-in puzzle has.
@@ -14,20 +14,32 @@ pub(crate) const SIZE: &str = "size";
 pub(crate) struct Case<'a> {
     #[serde(flatten)]
     pub record: &'a Record,
+    #[serde(skip)]
+    pub entry: Entry,
     /// The lowest cost in the built-in table.
     pub best_known: Option<u64>,
     /// The best cost or score, known or in any of the runs. An exact puzzle has none.
     pub best: Option<f64>,
-    /// From 0 for a failure to 100 for the best. An exact puzzle has none.
     pub relative_score: Option<f64>,
+    /// What the result is worth under the measure.
+    pub value: f64,
 }
 
 impl<'a> Case<'a> {
-    pub fn new(record: &'a Record, objective: Objective, bests: &Bests) -> Self {
-        let is_scored = objective != Objective::Exact;
-        let best = bests.on_input_of(record).filter(|_| is_scored);
-        let relative_score = is_scored.then(|| relative_score(objective.measure(record), best));
-        Self { record, best_known: bests.known(record), best, relative_score }
+    pub(super) fn new(
+        record: &'a Record,
+        entry: Entry,
+        measure: &Measure,
+        known: &KnownCosts,
+    ) -> Self {
+        Self {
+            record,
+            entry,
+            best_known: known.get(&record.input_sha1).copied(),
+            best: measure.best(&entry).filter(|_| measure.objective != Objective::Exact),
+            relative_score: measure.relative_score(&entry),
+            value: measure.value(measure.scoring(), &entry),
+        }
     }
 
     pub fn is_accepted(&self) -> bool {
@@ -39,26 +51,5 @@ impl<'a> Case<'a> {
             return Some(Variable::Number(self.record.size as f64));
         }
         self.record.variables.get(name).cloned()
-    }
-
-    /// What runs are ranked by: the relative score, or for an exact puzzle 100 or 0.
-    pub(crate) fn points(&self) -> f64 {
-        self.relative_score.unwrap_or(if self.is_accepted() { 100.0 } else { 0.0 })
-    }
-}
-
-#[derive(Clone, Copy, Default, Serialize)]
-pub(crate) struct Means {
-    /// A failure counts as 0, or is left out if a lower score is better.
-    pub mean_score: Option<f64>,
-    pub relative_score: Option<f64>,
-}
-
-impl Means {
-    pub(crate) fn of(cases: &[Case], objective: Objective) -> Self {
-        Self {
-            mean_score: mean(cases.iter().filter_map(|case| objective.counted_score(case.record))),
-            relative_score: mean(cases.iter().filter_map(|case| case.relative_score)),
-        }
     }
 }

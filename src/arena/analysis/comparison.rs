@@ -6,30 +6,38 @@ use serde::Serialize;
 
 use super::bands::bands;
 use super::case::SIZE;
+use super::history::History;
 use super::pair::Pair;
+use super::standing::Standing;
 use super::summary::Summary;
 use crate::arena::Recorded;
 use crate::arena::report::conclusion;
-use crate::arena::stats::measure::{Bests, KnownCosts};
-use crate::arena::store::format::{Manifest, Objective};
+use crate::arena::stats::measure::Measure;
+use crate::arena::stats::paired::Chances;
+use crate::arena::store::format::{Manifest, Objective, Scoring};
 
 /// The problem that a report is about.
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Subject {
     pub puzzle: String,
     pub title: String,
     pub objective: Objective,
     /// What `cost` counts, in the plural.
     pub cost_name: Option<String>,
+    /// The scoring of each `value`.
+    pub scoring: Scoring,
+    pub is_scoring_stated: bool,
 }
 
 impl Subject {
-    pub(crate) fn of(manifest: &Manifest) -> Self {
+    pub(crate) fn of(manifest: &Manifest, measure: &Measure) -> Self {
         Self {
             puzzle: manifest.puzzle.clone(),
             title: manifest.problem.title.clone(),
             objective: manifest.objective(),
             cost_name: manifest.problem.cost_noun.as_ref().map(|noun| format!("{noun}s")),
+            scoring: measure.scoring(),
+            is_scoring_stated: measure.stated.is_some(),
         }
     }
 }
@@ -37,10 +45,9 @@ impl Subject {
 #[derive(Serialize)]
 pub(crate) struct Comparison<'a> {
     #[serde(flatten)]
-    pub subject: Subject,
-    /// Whether relative scores are worth showing.
+    pub subject: &'a Subject,
     #[serde(skip)]
-    pub has_relative_scores: bool,
+    pub measure: &'a Measure,
     /// The names that `Case::variable` knows for some case.
     pub variables: Vec<String>,
     pub runs: Vec<Summary<'a>>,
@@ -48,17 +55,24 @@ pub(crate) struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    /// Each later run against the first, with relative scores on `bests`.
-    pub fn among(runs: &[&'a Recorded], bests: &Bests) -> Self {
-        Self::unpaired(runs, bests).with_pairs((1..runs.len()).map(|run| (run, 0)))
+    /// Compares each later run with the first.
+    pub fn with_first(runs: &[&'a Recorded], history: &'a History) -> Self {
+        let chances = Chances::among(runs.len() - 1);
+        Self::unpaired(runs, history).with_pairs((1..runs.len()).map(|run| (run, 0, chances)))
     }
 
-    /// The first run against each of the others.
-    pub fn of_first(runs: &[&'a Recorded], bests: &Bests) -> Self {
-        Self::unpaired(runs, bests).with_pairs((1..runs.len()).map(|baseline| (0, baseline)))
+    /// Compares the first run, which `standing` is about, with each of the others.
+    pub fn of_standing(runs: &[&'a Recorded], history: &'a History, standing: &Standing) -> Self {
+        let chances = |run: &Recorded| {
+            history
+                .place_of(&run.name)
+                .map_or(Chances::ONE, |place| history.chances(standing, place))
+        };
+        let pairs = (1..runs.len()).map(|baseline| (0, baseline, chances(runs[baseline])));
+        Self::unpaired(runs, history).with_pairs(pairs)
     }
 
-    pub fn unpaired(runs: &[&'a Recorded], bests: &Bests) -> Self {
+    pub fn unpaired(runs: &[&'a Recorded], history: &'a History) -> Self {
         let records = runs.iter().flat_map(|run| run.records.values());
         let mut sizes: Vec<usize> = records.map(|it| it.size).filter(|&size| size > 0).collect();
         sizes.sort_unstable();
@@ -66,26 +80,21 @@ impl<'a> Comparison<'a> {
         let mut variables = VariableNames::default();
         runs.iter().for_each(|run| variables.add(run));
         Self {
-            subject: runs.first().map(|run| Subject::of(&run.manifest)).unwrap_or_default(),
-            has_relative_scores: bests.are_telling(),
+            subject: &history.subject,
+            measure: &history.measure,
             variables: variables.in_order,
-            runs: runs.iter().map(|run| Summary::of(run, bests, &size_bands)).collect(),
+            runs: runs.iter().map(|run| Summary::of(run, history, &size_bands)).collect(),
             pairs: Vec::new(),
         }
     }
 
-    fn with_pairs(mut self, places: impl Iterator<Item = (usize, usize)>) -> Self {
-        self.pairs = places.map(|(run, baseline)| self.pair(run, baseline)).collect();
+    fn with_pairs(mut self, pairs: impl Iterator<Item = (usize, usize, Chances)>) -> Self {
+        let pair = |(run, baseline, chances)| Pair::of(&self, run, baseline, chances);
+        self.pairs = pairs.map(pair).collect();
         self
     }
 
-    /// Any two of `runs`, by their places.
-    pub fn pair(&self, run: usize, baseline: usize) -> Pair<'a> {
-        let pair = Pair::of(&self.runs[run], &self.runs[baseline]);
-        Pair { conclusion: conclusion::of_pair(&pair, self.subject.cost_name.as_deref()), ..pair }
-    }
-
-    /// What to read first: how each pair stands, or else each run.
+    /// Returns what to read first: how each pair stands, or else each run.
     pub fn conclusions(&self) -> Vec<String> {
         if self.pairs.is_empty() {
             let of_run = |run: &Summary| conclusion::of_run(&run.totals, self.subject.objective);
@@ -96,15 +105,6 @@ impl<'a> Comparison<'a> {
     }
 }
 
-pub(crate) fn bests_of(runs: &[&Recorded], known: KnownCosts) -> Bests {
-    let objective = runs.first().map(|run| run.manifest.objective()).unwrap_or_default();
-    let mut bests = Bests::new(objective, known);
-    for run in runs {
-        bests.add_run(run.records.values());
-    }
-    bests
-}
-
 /// The variables of some runs, in the order first seen.
 #[derive(Default)]
 pub(crate) struct VariableNames {
@@ -113,15 +113,30 @@ pub(crate) struct VariableNames {
 }
 
 impl VariableNames {
+    pub fn of(run: &Recorded) -> Vec<String> {
+        let mut names = Self::default();
+        names.add(run);
+        names.in_order
+    }
+
     pub fn add(&mut self, run: &Recorded) {
+        run.all_variables.iter().flatten().for_each(|name| self.add_name(name));
         for record in run.records.values() {
             let size = (record.size > 0).then_some(SIZE);
-            for name in size.into_iter().chain(record.variables.iter().map(|(name, _)| name)) {
-                if !self.seen.contains(name) {
-                    self.seen.insert(name.into());
-                    self.in_order.push(name.into());
+            let names = size.into_iter().chain(record.variables.iter().map(|(name, _)| name));
+            for (place, name) in names.enumerate() {
+                // Most cases have the same names in the same order, which is quick to see.
+                if self.in_order.get(place).is_none_or(|known| known != name) {
+                    self.add_name(name);
                 }
             }
+        }
+    }
+
+    pub fn add_name(&mut self, name: &str) {
+        if !self.seen.contains(name) {
+            self.seen.insert(name.into());
+            self.in_order.push(name.into());
         }
     }
 }

@@ -1,18 +1,21 @@
-//! All the runs of one problem, in the order that they were made.
+//! Some runs of one problem, with the measure that they share.
 
 use std::borrow::Borrow;
-use std::collections::HashMap;
-use std::ops::Range;
 
 use serde::Serialize;
 
+use super::case::Case;
 use super::comparison::{Subject, VariableNames};
-use super::ranking::{contenders, leader};
+use super::input_index::{InputIndex, UnjudgedCases};
+use super::known_costs::{KnownCosts, known_costs};
+use super::reading::stated_in_file;
 use super::summary::Totals;
 use crate::arena::Recorded;
-use crate::arena::stats::measure::{Bests, KnownCosts, relative_score};
-use crate::arena::stats::statistics::mean;
-use crate::arena::store::format::{Manifest, Objective};
+use crate::arena::stats::leader::{Candidate, leader};
+use crate::arena::stats::measure::{Entry, Measure};
+use crate::arena::stats::paired::gap;
+use crate::arena::store::format::{Manifest, Scoring};
+use crate::arena::store::recorded::State;
 
 /// It keeps a few bytes of each case, so the runs need never be in memory together.
 #[derive(Serialize)]
@@ -20,70 +23,107 @@ pub(crate) struct History {
     #[serde(flatten)]
     pub subject: Subject,
     pub variables: Vec<String>,
-    /// The oldest first, and never empty. Relative scores are on the best of them all.
+    /// Never empty. The oldest comes first, unless the runs were named one by one.
     pub runs: Vec<Totals>,
     #[serde(skip)]
-    pub bests: Bests,
+    pub measure: Measure,
+    /// The place of the best run. There is none if no ordinary run has a result.
     #[serde(skip)]
-    digests: Vec<Digest>,
+    pub best: Option<usize>,
+    /// For each run, sorted by input.
+    #[serde(skip)]
+    entries: Vec<Vec<Entry>>,
+    #[serde(skip)]
+    index: InputIndex,
+    #[serde(skip)]
+    known_costs: KnownCosts,
 }
 
-struct Digest {
-    /// Each input by its number in `bests`, with the run's measure on it.
-    measures: Vec<(usize, Option<f64>)>,
-    /// What the runs of one sweep have in common.
-    sweep: Option<String>,
-}
-
-/// The runs that one is measured against, as places in `History::runs`.
-#[derive(Clone, Copy, Serialize)]
-pub(crate) struct Standing {
-    pub run: usize,
-    /// The last before it, and before its sweep, with an input in common. Of an earlier sweep, it
-    /// is the leader: to beat whichever setting happens to be the last says nothing.
-    pub previous: Option<usize>,
-    /// The best of the others.
-    pub rival: Option<usize>,
-    /// `run` if it is ahead of `rival`, and else that.
-    pub best: usize,
-}
-
-impl Standing {
-    /// The run, and then those that it is measured against, each once.
-    pub fn places(&self) -> Vec<usize> {
-        let mut places: Vec<usize> =
-            [Some(self.run), self.previous, self.rival].into_iter().flatten().collect();
-        places.dedup();
-        places
-    }
+struct Row {
+    totals: Totals,
+    entries: Vec<Entry>,
+    unjudged: UnjudgedCases,
 }
 
 impl History {
-    /// The runs must be of one problem. `None` if there are none.
-    pub fn of(
+    /// The history of a folder. `removed` are runs of which only the best scores count.
+    pub fn of_folder(
         runs: impl IntoIterator<Item = impl Borrow<Recorded>>,
-        known: KnownCosts,
+        removed: impl IntoIterator<Item = Recorded>,
+        scoring: Option<Scoring>,
     ) -> Option<Self> {
-        let mut runs = runs.into_iter().peekable();
-        let subject = Subject::of(&runs.peek()?.borrow().manifest);
-        let mut bests = Bests::new(subject.objective, known);
+        Self::new(runs, removed, scoring, false)
+    }
+
+    /// Keeps the order of the runs.
+    pub fn of_named(runs: &[Recorded], scoring: Option<Scoring>) -> Option<Self> {
+        Self::new(runs, [], scoring, true)
+    }
+
+    fn new(
+        runs: impl IntoIterator<Item = impl Borrow<Recorded>>,
+        removed: impl IntoIterator<Item = Recorded>,
+        scoring: Option<Scoring>,
+        are_named: bool,
+    ) -> Option<Self> {
+        let mut index = InputIndex::default();
+        index.counts_scratch_runs = are_named;
         let mut variables = VariableNames::default();
         let mut rows = Vec::new();
+        let mut latest: Option<(Totals, Manifest)> = None;
         for run in runs {
             let run = run.borrow();
             variables.add(run);
-            let measures = bests.add_run(run.records.values());
-            rows.push((Totals::of(run), Digest { measures, sweep: sweep_of(run) }));
+            let (totals, entries) = (Totals::of(run), index.add(run));
+            if latest.as_ref().is_none_or(|(latest, _)| latest.order() < totals.order()) {
+                latest = Some((totals.clone(), run.manifest.clone()));
+            }
+            rows.push(Row { totals, entries, unjudged: index.unjudged_cases(run) });
         }
-        rows.sort_by(|(a, _), (b, _)| (a.started, &a.name).cmp(&(b.started, &b.name)));
-        let (runs, digests) = rows.into_iter().unzip();
-        let mut history = Self { subject, variables: variables.in_order, runs, bests, digests };
-        if history.subject.objective != Objective::Exact {
-            for run in 0..history.runs.len() {
-                let relative = mean(history.points(run).map(|(_, points)| points));
-                history.runs[run].means.relative_score = relative;
+        let (latest, manifest) = latest?;
+        if !are_named {
+            rows.sort_by(|a, b| a.totals.order().cmp(&b.totals.order()));
+        }
+        for row in &mut rows {
+            row.entries.extend(index.unjudged(&row.unjudged));
+            row.entries.sort_by_key(|entry| entry.input);
+        }
+        let (mut runs, entries): (Vec<Totals>, Vec<_>) =
+            rows.into_iter().map(|row| (row.totals, row.entries)).unzip();
+
+        let recorded =
+            runs.iter().filter(|run| run.scoring.is_some()).max_by_key(|run| run.started);
+        let stated = scoring
+            .or(recorded.and_then(|run| run.scoring))
+            .or_else(|| stated_in_file(&manifest, &latest.folders)?.scoring);
+        let mut measure = Measure::new(manifest.objective(), stated);
+        let known_costs = known_costs(&manifest);
+        for (sha1, &cost) in &known_costs {
+            index.input(sha1).into_iter().for_each(|it| measure.add_best(0, it, -(cost as f64)));
+        }
+        for run in removed {
+            for entry in index.add(&run).iter().filter(|entry| entry.is_valid()) {
+                measure.add_best(entry.judge, entry.input, entry.merit);
             }
         }
+        for is_scratch in [false, true] {
+            let kind = entries.iter().flatten().filter(|entry| entry.is_scratch == is_scratch);
+            kind.for_each(|entry| measure.add(entry));
+        }
+        let present_judge = index.blank_entry(&manifest).judge;
+        for (run, entries) in runs.iter_mut().zip(&entries) {
+            run.means = measure.means(entries);
+            run.has_other_tools = entries.first().is_some_and(|it| it.judge != present_judge);
+        }
+        // Only the latest pin counts.
+        let last_pin = runs.iter().filter_map(|run| run.pinned).max();
+        runs.iter_mut()
+            .for_each(|run| run.pinned = run.pinned.filter(|&pin| Some(pin) == last_pin));
+        let subject = Subject::of(&manifest, &measure);
+        let variables = variables.in_order;
+        let mut history =
+            Self { subject, variables, runs, measure, best: None, entries, index, known_costs };
+        history.best = history.leader(&history.ordinary_runs());
         Some(history)
     }
 
@@ -91,115 +131,78 @@ impl History {
         self.runs.len() - 1
     }
 
-    /// The run that a report is about: the latest, or the leader of its sweep.
-    pub fn current(&self) -> usize {
-        self.leader(self.sweep_up_to(self.latest())).unwrap_or(self.latest())
+    pub fn place_of(&self, name: &str) -> Option<usize> {
+        self.runs.iter().position(|run| run.name == name)
     }
 
-    /// The one that a ranking of these runs puts first.
-    pub fn leader(&self, runs: impl Iterator<Item = usize>) -> Option<usize> {
-        let lead = |run, other| Some(self.overlap(run, &self.points(other).collect())?.lead);
-        leader(&contenders(runs, |run| self.runs[run].recorded), lead)
+    pub fn entries(&self, run: usize) -> &[Entry] {
+        &self.entries[run]
     }
 
-    pub fn has_relative_scores(&self) -> bool {
-        self.bests.are_telling()
+    /// Returns the runs that can be the best.
+    pub fn ordinary_runs(&self) -> Vec<usize> {
+        let counts = |run: &Totals| run.purpose.is_ordinary() || self.are_named();
+        (0..self.runs.len()).filter(|&run| counts(&self.runs[run])).collect()
     }
 
-    pub fn has_same_inputs_throughout(&self) -> bool {
-        let inputs = |digest: &Digest| {
-            let mut inputs: Vec<usize> = digest.measures.iter().map(|&(input, _)| input).collect();
-            inputs.sort_unstable();
-            inputs
+    /// Returns the best of these runs. Those that older tools judged count only if all are such.
+    pub fn leader(&self, runs: &[usize]) -> Option<usize> {
+        self.leader_by(self.measure.scoring(), runs)
+    }
+
+    pub fn leader_by(&self, scoring: Scoring, runs: &[usize]) -> Option<usize> {
+        let judge = |run: &usize| Some(self.entries[*run].first()?.judge);
+        let is_present = |run: &&usize| judge(run).is_some() && !self.runs[**run].has_other_tools;
+        let chosen_judge = runs.iter().find(is_present).and_then(judge);
+        let chosen_judge = chosen_judge.or_else(|| runs.iter().rev().find_map(judge));
+        let runs: Vec<usize> =
+            runs.iter().copied().filter(|run| judge(run) == chosen_judge).collect();
+        let candidate = |&run: &usize| Candidate {
+            entries: &self.entries[run],
+            is_finished: self.runs[run].state == State::Finished,
         };
-        // A run without results has no mean to be misled by.
-        let mut each = self.digests.iter().map(inputs).filter(|inputs| !inputs.is_empty());
-        let first = each.next();
-        each.all(|inputs| Some(inputs) == first)
+        let candidates: Vec<Candidate> = runs.iter().map(candidate).collect();
+        Some(runs[leader(&self.measure, scoring, &candidates)?])
     }
 
-    /// The number of each input of a run, with its relative score there.
-    fn points(&self, run: usize) -> impl Iterator<Item = (usize, f64)> {
-        let measures = self.digests[run].measures.iter();
-        measures.map(|&(input, own)| (input, relative_score(own, self.bests.by_number(input))))
+    /// Returns the run that leads under the other scoring, if none is stated and that run differs.
+    pub fn other_leader(&self, runs: &[usize], leader: usize) -> Option<usize> {
+        let other = self.measure.stated.is_none().then(|| self.measure.other_scoring())?;
+        self.leader_by(other, runs).filter(|&run| {
+            let lead = gap(&self.measure, other, &self.entries[run], &self.entries[leader]);
+            lead.is_some_and(|(_, lead)| lead > 0.0)
+        })
     }
 
-    /// Means over different inputs do not compare, so each other run is judged by its lead over
-    /// this one on those that they share. A lucky trial on a few seeds is kept from being the best
-    /// by asking for half as many shared inputs as any run has.
-    pub fn standing(&self, run: usize) -> Standing {
-        let own: HashMap<usize, f64> = self.points(run).collect();
-        let others = (0..self.runs.len()).filter(|&other| other != run);
-        let mut overlaps: Vec<Overlap> =
-            others.filter_map(|other| self.overlap(other, &own)).collect();
-        let sweep = self.sweep_around(run);
-        // Its sweep's ranking already sets it against the settings that it beats.
-        if overlaps.iter().any(|overlap| !sweep.contains(&overlap.other)) {
-            overlaps.retain(|overlap| !sweep.contains(&overlap.other) || overlap.lead > 0.0);
-        }
-        let most_shared = overlaps.iter().map(|overlap| overlap.shared).max().unwrap_or(0);
-        let rival = overlaps
-            .iter()
-            .filter(|overlap| 2 * overlap.shared >= most_shared)
-            .max_by(|a, b| a.lead.total_cmp(&b.lead));
-        let sharing = || overlaps.iter().map(|overlap| overlap.other);
-        let previous = sharing().rfind(|&other| other < sweep.start).and_then(|last| {
-            let its_sweep = self.sweep_around(last);
-            self.leader(sharing().filter(|other| its_sweep.contains(other)))
-        });
-        Standing {
-            run,
-            previous,
-            rival: rival.map(|rival| rival.other),
-            best: rival.filter(|rival| rival.lead >= 0.0).map_or(run, |rival| rival.other),
-        }
+    /// Returns the number of inputs that two runs share, and the first one's mean lead on them.
+    pub fn gap(&self, run: usize, other: usize) -> Option<(usize, f64)> {
+        gap(&self.measure, self.measure.scoring(), &self.entries[run], &self.entries[other])
     }
 
-    /// How a run does on the inputs that it shares with `points`.
-    fn overlap(&self, other: usize, points: &HashMap<usize, f64>) -> Option<Overlap> {
-        let leads = self.points(other).filter_map(|(input, own)| Some(own - points.get(&input)?));
-        let (shared, sum) = leads.fold((0, 0.0), |(count, sum), lead| (count + 1, sum + lead));
-        (shared > 0).then(|| Overlap { other, shared, lead: sum / shared as f64 })
+    pub fn relative_gap(&self, run: usize, other: usize) -> Option<f64> {
+        Some(gap(&self.measure, Scoring::Relative, &self.entries[run], &self.entries[other])?.1)
     }
 
-    /// The places of the runs of the sweep that the latest run belongs to, if it has several.
-    pub fn latest_sweep(&self) -> Vec<usize> {
-        let sweep = self.sweep_up_to(self.latest());
-        if sweep.len() > 1 { sweep.collect() } else { Vec::new() }
+    pub fn are_named(&self) -> bool {
+        self.index.counts_scratch_runs
     }
 
-    fn sweep_around(&self, run: usize) -> Range<usize> {
-        let mut sweep = self.sweep_up_to(self.latest());
-        while run < sweep.start {
-            sweep = self.sweep_up_to(sweep.start - 1);
-        }
-        sweep
+    pub fn have_same_inputs(&self, runs: impl Iterator<Item = usize>) -> bool {
+        // A run without results has no mean that could mislead.
+        let mut each = runs.map(|run| &self.entries[run]).filter(|entries| !entries.is_empty());
+        let first = each.next().map_or(&[][..], Vec::as_slice);
+        each.all(|other| other.iter().map(|it| it.input).eq(first.iter().map(|it| it.input)))
     }
 
-    /// The sweep that ends with `last`, or that run alone.
-    fn sweep_up_to(&self, last: usize) -> Range<usize> {
-        let sweep = &self.digests[last].sweep;
-        let belongs = |&run: &usize| {
-            let is_repeat = |later: &Totals| later.settings == self.runs[run].settings;
-            sweep.is_some()
-                && self.digests[run].sweep == *sweep
-                && !self.runs[run + 1..=last].iter().any(is_repeat)
+    /// Returns the judged cases of a run that has been read whole.
+    pub fn cases<'a>(&self, run: &'a Recorded) -> Vec<Case<'a>> {
+        let case = |(record, entry): (&'a _, Entry)| {
+            Case::new(record, entry, &self.measure, &self.known_costs)
         };
-        (0..last).rev().take_while(belongs).last().unwrap_or(last)..last + 1
+        run.records.values().zip(self.index.judged(run)).map(case).collect()
     }
-}
 
-struct Overlap {
-    other: usize,
-    shared: usize,
-    lead: f64,
-}
-
-fn sweep_of(run: &Recorded) -> Option<String> {
-    let manifest = &run.manifest;
-    let parent = run.folders.first().and_then(|folder| folder.parent());
-    let names: Vec<&str> = manifest.settings.iter().map(|setting| &*setting.name).collect();
-    let Manifest { command, solver_sha1, solver_files, limits, .. } = manifest;
-    (!names.is_empty())
-        .then(|| format!("{:?}", (parent, names, command, solver_sha1, solver_files, limits)))
+    pub fn unjudged_entries(&self, run: &Recorded) -> Vec<Entry> {
+        self.index.unjudged(&self.index.unjudged_cases(run))
+    }
 }

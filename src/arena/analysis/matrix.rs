@@ -2,14 +2,21 @@
 
 use std::collections::HashMap;
 
-use super::case::Case;
 use super::comparison::Comparison;
+use crate::arena::store::format::Record;
 
 pub(crate) struct Matrix<'a> {
     /// Each input once, under the name that it has in the first run with it.
     pub cases: Vec<&'a str>,
     /// For each of the comparison's runs, its result on each of `cases`.
-    pub results: Vec<Vec<Option<Case<'a>>>>,
+    pub results: Vec<Vec<Attempt<'a>>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Attempt<'a> {
+    None,
+    Unjudged,
+    Judged(&'a Record),
 }
 
 impl<'a> Matrix<'a> {
@@ -20,18 +27,30 @@ impl<'a> Matrix<'a> {
         let mut results = vec![Vec::new(); comparison.runs.len()];
         for (run, row) in comparison.runs.iter().zip(&mut results) {
             let mut repeats: HashMap<&str, usize> = HashMap::new();
-            for &case in &run.cases {
+            for case in &run.cases {
                 let input = case.record.input_sha1.as_str();
                 let repeat = repeats.entry(input).and_modify(|count| *count += 1).or_default();
                 let column = *columns.entry((input, *repeat)).or_insert_with(|| {
                     cases.push(case.record.case.as_str());
                     cases.len() - 1
                 });
-                row.resize(cases.len(), None);
-                row[column] = Some(case);
+                row.resize(cases.len(), Attempt::None);
+                row[column] = Attempt::Judged(case.record);
             }
         }
-        results.iter_mut().for_each(|row| row.resize(cases.len(), None));
+        // An unjudged case has no hash, so it goes by its name.
+        let mut by_name: HashMap<&str, usize> = cases.iter().copied().zip(0..).collect();
+        for (run, row) in comparison.runs.iter().zip(&mut results) {
+            for unjudged in run.run.unjudged.values() {
+                let column = *by_name.entry(&unjudged.case).or_insert_with(|| {
+                    cases.push(&unjudged.case);
+                    cases.len() - 1
+                });
+                row.resize(cases.len(), Attempt::None);
+                row[column] = Attempt::Unjudged;
+            }
+        }
+        results.iter_mut().for_each(|row| row.resize(cases.len(), Attempt::None));
         Self { cases, results }
     }
 }

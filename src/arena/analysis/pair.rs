@@ -5,10 +5,18 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::case::Case;
+use super::comparison::Comparison;
 use super::summary::Summary;
-use crate::arena::stats::measure::Outcome;
-use crate::arena::stats::statistics::{Interval, RISK, sign_test};
-use crate::arena::store::format::{Manifest, Objective, Record};
+use crate::arena::Recorded;
+use crate::arena::report::conclusion;
+use crate::arena::stats::measure::{Measure, Status};
+use crate::arena::stats::paired::{Chances, Difference, Outcome, shared};
+use crate::arena::stats::statistics::{Interval, sign_test};
+use crate::arena::store::format::{Objective, Record};
+use crate::arena::store::reader::unjoined_shards;
+use crate::text::counted;
+
+pub(crate) const TOOLS_CHANGED: &str = "The problem or its tools changed between them.";
 
 /// The two results on one input.
 #[derive(Clone, Copy)]
@@ -17,6 +25,8 @@ pub(crate) struct Paired<'a> {
     pub baseline: Case<'a>,
     /// Never `Unclear`.
     pub outcome: Outcome,
+    /// The difference in value.
+    pub gain: f64,
 }
 
 /// McNemar's exact test: only the inputs on which just one of the two fails say anything.
@@ -43,31 +53,34 @@ impl FailureTest {
     pub fn differ(&self) -> bool {
         self.only_run + self.only_baseline > 0
     }
-
-    /// Which way the counts point, be it by chance or not.
-    fn direction(&self) -> Outcome {
-        self.only_baseline.cmp(&self.only_run).into()
-    }
 }
 
 #[derive(Serialize)]
 pub(crate) struct Pair<'a> {
     pub run: &'a str,
     pub baseline: &'a str,
+    /// The places of the run and of the baseline in the comparison.
     #[serde(skip)]
-    pub objective: Objective,
+    pub places: (usize, usize),
+    #[serde(skip)]
+    pub chances: Chances,
     pub outcome: Outcome,
+    /// The difference in value, on which the outcome rests. It needs an input in common.
+    pub difference: Option<Difference>,
     /// The outcome and its grounds, in words.
     pub conclusion: String,
     /// What differs between the runs besides the solver.
-    pub caveats: Vec<&'static str>,
-    /// The inputs that both have.
+    pub caveats: Vec<String>,
+    /// The inputs on which both have a verdict.
     pub common: usize,
     pub both_accepted: usize,
     pub wins: usize,
     pub ties: usize,
     pub losses: usize,
     pub failures: FailureTest,
+    /// The shared inputs that were not judged for the run, and for the baseline.
+    #[serde(skip)]
+    pub unjudged: (usize, usize),
     /// A failure counts as 0, or leaves its input out if a lower score is better.
     pub score_difference: Option<Interval>,
     /// This and the rest are over the inputs on which both were accepted. Ratios are geometric.
@@ -82,10 +95,22 @@ pub(crate) struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
-    /// Leaves `conclusion` empty.
-    pub(crate) fn of(own: &Summary<'a>, baseline: &Summary<'a>) -> Self {
-        let objective = own.run.manifest.objective();
-        let cases = matched(own, baseline);
+    pub(crate) fn of(
+        comparison: &Comparison<'a>,
+        run: usize,
+        other: usize,
+        chances: Chances,
+    ) -> Self {
+        let (own, baseline) = (&comparison.runs[run], &comparison.runs[other]);
+        let (measure, objective) = (comparison.measure, comparison.subject.objective);
+        let extensions = own.totals.extensions.max(baseline.totals.extensions);
+        let chances = Chances { extensions, ..chances };
+        let in_value = Difference::of(measure, &own.entries, &baseline.entries, chances);
+        let unjudged = |own: &Summary, other: &Summary| {
+            let pairs = shared(&own.entries, &other.entries);
+            pairs.filter(|(own, _)| own.status == Status::Unjudged).count()
+        };
+        let cases = matched(own, baseline, measure);
         let count = |wanted: Outcome| cases.iter().filter(|case| case.outcome == wanted).count();
         let accepted: Vec<(&Record, &Record)> = cases
             .iter()
@@ -104,10 +129,13 @@ impl<'a> Pair<'a> {
         let mut pair = Self {
             run: &own.run.name,
             baseline: &baseline.run.name,
-            objective,
-            outcome: Outcome::Unclear,
+            places: (run, other),
+            chances,
+            outcome: in_value.map_or(Outcome::Unclear, |difference| difference.outcome),
+            difference: in_value,
+            unjudged: (unjudged(own, baseline), unjudged(baseline, own)),
             conclusion: String::new(),
-            caveats: caveats(&own.run.manifest, &baseline.run.manifest),
+            caveats: caveats(own.run, baseline.run, &cases),
             common: cases.len(),
             both_accepted: accepted.len(),
             wins: count(Outcome::Better),
@@ -127,73 +155,54 @@ impl<'a> Pair<'a> {
             cpu_ms_difference: difference(|record| Some(record.cpu_ms)),
             cases,
         };
-        pair.outcome = pair.outcome_at(RISK);
+        pair.conclusion = conclusion::of_pair(&pair, comparison);
         pair
     }
 
-    /// Failures come first. Quality decides only if they do not point the other way.
-    pub(crate) fn outcome_at(&self, risk: f64) -> Outcome {
-        let by_quality = self.by_quality(risk);
-        match self.by_failures(risk) {
-            _ if self.common == 0 => Outcome::Unclear,
-            Outcome::Same => by_quality,
-            Outcome::Unclear => {
-                let agrees = [Outcome::Same, by_quality].contains(&self.failures.direction());
-                if agrees && by_quality != Outcome::Same { by_quality } else { Outcome::Unclear }
-            }
-            clear => clear,
-        }
-    }
-
-    pub(crate) fn by_failures(&self, risk: f64) -> Outcome {
-        let failures = &self.failures;
-        // Where an answer is right or wrong, one failure more is a fault, and no accident of the seeds.
-        let is_plain = self.objective == Objective::Exact
-            && failures.only_run.min(failures.only_baseline) == 0;
-        if failures.p_value < risk || is_plain || !failures.differ() {
-            failures.direction()
-        } else {
-            Outcome::Unclear
-        }
-    }
-
-    /// By the answers on the inputs where both were accepted.
-    pub(crate) fn by_quality(&self, risk: f64) -> Outcome {
-        let is_decided_by_failures =
-            self.wins + self.losses == self.failures.only_run + self.failures.only_baseline;
-        let ratio = self.cost_ratio.or(self.score_ratio).map(|ratio| (ratio, 1.0));
-        match ratio.or(self.accepted_score_difference.map(|gap| (gap, 0.0))) {
-            _ if is_decided_by_failures => Outcome::Same,
-            Some((change, unchanged)) if change.p_value < risk => {
-                self.objective.compare(Some(change.mean), Some(unchanged)).into()
-            }
-            _ => Outcome::Unclear,
-        }
+    pub fn is_comparable(&self) -> bool {
+        self.caveats.iter().all(|caveat| caveat != TOOLS_CHANGED)
     }
 }
 
-/// Cases are matched by the content of their input, not by their names.
-fn matched<'a>(own: &Summary<'a>, baseline: &Summary<'a>) -> Vec<Paired<'a>> {
-    let objective = own.run.manifest.objective();
+/// Matches cases by the content of their input, not by their names.
+fn matched<'a>(own: &Summary<'a>, baseline: &Summary<'a>, measure: &Measure) -> Vec<Paired<'a>> {
     let mut unmatched: HashMap<&str, Vec<&Case>> = HashMap::new();
     for case in baseline.cases.iter().rev() {
         unmatched.entry(&case.record.input_sha1).or_default().push(case);
     }
-    let measure = |case: Case| objective.measure(case.record);
+    let merit = |case: Case| case.is_accepted().then_some(case.entry.merit);
     let paired = own.cases.iter().filter_map(|&own| {
         let baseline = *unmatched.get_mut(own.record.input_sha1.as_str())?.pop()?;
-        let outcome = objective.compare(measure(own), measure(baseline)).into();
-        Some(Paired { own, baseline, outcome })
+        let outcome = merit(own).partial_cmp(&merit(baseline)).map_or(Outcome::Same, Outcome::from);
+        let (own_value, baseline_value) =
+            measure.values(measure.scoring(), &own.entry, &baseline.entry);
+        Some(Paired { own, baseline, outcome, gain: own_value - baseline_value })
     });
     paired.collect()
 }
 
-fn caveats(one: &Manifest, other: &Manifest) -> Vec<&'static str> {
+fn caveats(own: &Recorded, baseline: &Recorded, cases: &[Paired]) -> Vec<String> {
+    let (one, other) = (&own.manifest, &baseline.manifest);
     let differences = [
         (one.limits.time_ms != other.limits.time_ms, "Their time limits differ."),
         (one.limits.memory_bytes != other.limits.memory_bytes, "Their memory limits differ."),
+        (one.limits.output_bytes != other.limits.output_bytes, "Their output limits differ."),
         (one.strict != other.strict, "Only one of them was judged with --strict."),
-        (one.problem.sha1 != other.problem.sha1, "The problem or its tools changed between them."),
+        (!one.problem.has_same_judge(&other.problem), TOOLS_CHANGED),
     ];
-    differences.into_iter().filter_map(|(differs, words)| differs.then_some(words)).collect()
+    let mut caveats: Vec<String> =
+        differences.into_iter().filter(|it| it.0).map(|it| it.1.into()).collect();
+    let ran_apart = |case: &&Paired| {
+        let machines = own.machine(case.own.record).zip(baseline.machine(case.baseline.record));
+        machines.is_some_and(|(own, theirs)| own != theirs)
+    };
+    if let count @ 1.. = cases.iter().filter(ran_apart).count() {
+        let inputs = counted(count, "input");
+        caveats.push(format!("On {inputs}, they ran on different kinds of machine."));
+    }
+    let unjoined = unjoined_shards(own, baseline);
+    caveats.extend(
+        unjoined.map(|why| format!("They are not joined as shards of one run, because {why}.")),
+    );
+    caveats
 }

@@ -5,159 +5,157 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::comparison::Comparison;
-use super::pair::Pair;
-use super::summary::Summary;
-use crate::arena::stats::measure::Outcome;
-use crate::arena::stats::statistics::{RISK, mean};
+use super::history::History;
+use super::summary::{Totals, with_note};
+use crate::arena::report::conclusion;
+use crate::arena::stats::leader::is_short;
+use crate::arena::stats::measure::{Entry, Status};
+use crate::arena::stats::paired::{Chances, Difference, Outcome, shared};
+use crate::arena::store::format::{Scoring, Setting};
 
 #[derive(Serialize)]
 pub(crate) struct Ranking {
     pub conclusion: String,
-    /// The leader first.
+    /// The leader comes first.
     pub places: Vec<Place>,
 }
 
 /// One run, and how it stands against the leader on the inputs that they share.
 #[derive(Serialize)]
 pub(crate) struct Place {
-    /// From 1. Runs that tie share it.
+    /// From 1. Runs that tie share a place.
     pub place: usize,
-    /// Which of the comparison's runs it is.
+    /// The index of the run in the history.
     #[serde(skip)]
     pub run: usize,
     pub name: String,
     /// Its settings if they tell it from the others, and else its name.
     pub label: String,
-    /// Whether it has less than half the cases of some other run, and so comes last.
+    #[serde(skip)]
+    pub label_and_note: String,
+    /// Whether it shares too few inputs with the leader, and so comes after the runs that do.
     pub is_short: bool,
+    #[serde(skip)]
+    pub footing: Footing,
     pub wins: usize,
     pub ties: usize,
     pub losses: usize,
     /// The mean of its relative score less the leader's.
     pub gap: Option<f64>,
-    /// With the risk of 5% shared among all the pairs that there are.
+    /// The mean of its value less the leader's. The places follow this.
+    pub value_gap: Option<f64>,
+    pub difference: Option<Difference>,
     pub outcome: Outcome,
 }
 
-impl Ranking {
-    /// Each run is set against the leader on the inputs that the two share, so one that stopped
-    /// early does not narrow the inputs on which the others are ranked.
-    pub fn of(comparison: &Comparison) -> Self {
-        let runs = &comparison.runs;
-        let recorded = |run: usize| runs[run].totals.recorded;
-        let contenders = contenders(0..runs.len(), recorded);
-        let lead = |run: usize, other: usize| gap(&Pair::of(&runs[run], &runs[other]));
-        let Some(leader) = leader(&contenders, lead) else {
-            return Self { conclusion: String::new(), places: Vec::new() };
+/// How well a run can be compared with the leader. Runs are ranked in this order first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Footing {
+    Full,
+    /// It has too few of the leader's inputs, or it is a scratch run or a retry.
+    Trial,
+    NoSharedInput,
+    OtherTools,
+}
+
+impl History {
+    /// Returns a figure that compares with the best run's even where the inputs differ: the best
+    /// run's mean, plus this run's lead on the inputs that the two share.
+    pub fn adjusted(&self, run: usize) -> Option<f64> {
+        let best = self.best?;
+        let value = self.runs[best].means.value? + self.footing(run, best).1?;
+        let is_absolute = self.subject.scoring == Scoring::Absolute;
+        Some(if is_absolute { self.subject.objective.points(value) } else { value })
+    }
+
+    /// Returns the footing of a run against the leader, and its mean lead in value.
+    pub fn footing(&self, run: usize, leader: usize) -> (Footing, Option<f64>) {
+        let judge = |run| self.entries(run).first().map(|entry: &Entry| entry.judge);
+        let Some((shared, lead)) = self.gap(run, leader) else {
+            return (Footing::NoSharedInput, None);
         };
-        let risk = RISK / (runs.len() * (runs.len() - 1) / 2).max(1) as f64;
-        let place = |(run, label): (usize, String)| {
-            let pair = Pair::of(&runs[run], &runs[leader]);
-            let gap = gap(&pair);
-            let Pair { wins, ties, losses, .. } = pair;
-            let outcome = pair.outcome_at(risk);
-            let name = runs[run].totals.name.clone();
-            Place {
-                place: 1,
-                run,
-                name,
-                label,
-                is_short: !contenders.contains(&run),
-                wins,
-                ties,
-                losses,
-                gap,
-                outcome,
-            }
-        };
-        let mut places: Vec<Place> = labels(runs).into_iter().enumerate().map(place).collect();
-        let key = |place: &Place| (place.is_short, Reverse(place.gap));
-        places.sort_by(|a, b| {
-            let by_merit = key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal);
-            (a.run != leader).cmp(&(b.run != leader)).then(by_merit)
-        });
-        for at in 1..places.len() {
-            let is_tied = key(&places[at]) == key(&places[at - 1]);
-            places[at].place = if is_tied { places[at - 1].place } else { at + 1 };
+        let is_trial = is_short(shared, self.entries(leader).len())
+            || (self.runs[run].purpose != self.runs[leader].purpose && !self.are_named());
+        match (judge(run) == judge(leader), is_trial) {
+            (false, _) => (Footing::OtherTools, None),
+            (true, true) => (Footing::Trial, Some(lead)),
+            (true, false) => (Footing::Full, Some(lead)),
         }
-        Self { conclusion: conclusion(&places), places }
     }
 }
 
-/// The runs with at least half the cases of any other, those with the most first.
-pub(crate) fn contenders(
-    runs: impl Iterator<Item = usize>,
-    recorded: impl Fn(usize) -> usize,
-) -> Vec<usize> {
-    let mut runs: Vec<usize> = runs.collect();
-    runs.sort_by_key(|&run| Reverse(recorded(run)));
-    let most_recorded = runs.first().map_or(0, |&run| recorded(run));
-    runs.retain(|&run| 2 * recorded(run) >= most_recorded);
-    runs
+impl Ranking {
+    /// Compares each run with the leader on the inputs that the two share, so a run that stopped
+    /// early does not narrow the inputs on which the others are ranked. `runs` must not be empty.
+    pub fn of(history: &History, runs: &[usize]) -> Self {
+        let mut candidates = history.ordinary_runs();
+        candidates.retain(|run| runs.contains(run));
+        let candidates = if candidates.is_empty() { runs } else { &candidates };
+        let leader = history.leader(candidates).unwrap_or(runs[0]);
+        // The leader is picked after the fact, so every pair shares the risk.
+        let chances = Chances::among(candidates.len() * (candidates.len() - 1) / 2);
+        let totals: Vec<&Totals> = runs.iter().map(|&run| &history.runs[run]).collect();
+        let mut places: Vec<Place> = (runs.iter().zip(labels(&totals)))
+            .map(|(&run, label)| Place::of(history, run, leader, label, chances))
+            .collect();
+        let key = |place: &Place| (place.run != leader, place.footing, Reverse(place.value_gap));
+        places.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal));
+        for at in 1..places.len() {
+            let standing = |place: &Place| (place.footing, place.value_gap);
+            let is_tied = standing(&places[at]) == standing(&places[at - 1]);
+            places[at].place = if is_tied { places[at - 1].place } else { at + 1 };
+        }
+        let other_leader = history.other_leader(candidates, leader);
+        Self { conclusion: conclusion::of_ranking(&places, other_leader, history), places }
+    }
 }
 
-/// `lead` says how far one run is ahead of another on the inputs that they share.
-pub(crate) fn leader(
-    contenders: &[usize],
-    lead: impl Fn(usize, usize) -> Option<f64>,
-) -> Option<usize> {
-    let ahead = |leader, run| if lead(run, leader) > Some(0.0) { run } else { leader };
-    contenders.iter().copied().reduce(ahead)
+impl Place {
+    fn of(history: &History, run: usize, leader: usize, label: String, chances: Chances) -> Self {
+        let (own, theirs) = (history.entries(run), history.entries(leader));
+        let totals = &history.runs[run];
+        let extensions = totals.extensions.max(history.runs[leader].extensions);
+        let chances = Chances { extensions, ..chances };
+        let difference = Difference::of(&history.measure, own, theirs, chances);
+        let merit = |entry: &Entry| entry.is_valid().then_some(entry.merit);
+        let count = |wanted: Ordering| {
+            let judged = shared(own, theirs)
+                .filter(|(own, theirs)| ![own.status, theirs.status].contains(&Status::Unjudged));
+            judged
+                .filter(|(own, theirs)| merit(own).partial_cmp(&merit(theirs)) == Some(wanted))
+                .count()
+        };
+        let (footing, value_gap) = history.footing(run, leader);
+        Self {
+            place: 1,
+            run,
+            name: totals.name.clone(),
+            label_and_note: with_note(
+                &label,
+                totals.note.as_deref().filter(|_| label == totals.name),
+            ),
+            label,
+            is_short: footing == Footing::Trial,
+            footing,
+            wins: count(Ordering::Greater),
+            ties: count(Ordering::Equal),
+            losses: count(Ordering::Less),
+            gap: history.relative_gap(run, leader),
+            value_gap,
+            difference,
+            outcome: difference.map_or(Outcome::Unclear, |difference| difference.outcome),
+        }
+    }
 }
 
-fn gap(pair: &Pair) -> Option<f64> {
-    mean(pair.cases.iter().map(|case| case.own.points() - case.baseline.points()))
-}
-
-fn labels(runs: &[Summary]) -> Vec<String> {
-    let settings: Vec<String> = runs.iter().map(|run| run.totals.settings_in_words()).collect();
+fn labels(runs: &[&Totals]) -> Vec<String> {
+    let words =
+        |run: &&Totals| run.settings.iter().map(Setting::to_string).collect::<Vec<_>>().join(" ");
+    let settings: Vec<String> = runs.iter().map(words).collect();
     let distinct: HashSet<_> = settings.iter().filter(|words| !words.is_empty()).collect();
     if distinct.len() == runs.len() {
         settings
     } else {
-        runs.iter().map(|run| run.totals.name.clone()).collect()
-    }
-}
-
-fn conclusion(places: &[Place]) -> String {
-    let leader = &places[0].label;
-    let others = |is_meant: fn(&Place) -> bool| -> Vec<&str> {
-        places[1..].iter().filter(|it| is_meant(it)).map(|place| place.label.as_str()).collect()
-    };
-    let tied = others(|place| place.place == 1);
-    let close = others(|place| place.gap.is_some() && place.outcome != Outcome::Worse);
-    let apart = others(|place| place.gap.is_none());
-    if places.len() == 1 {
-        return format!("{leader} is the only run.");
-    }
-    if apart.len() == places.len() - 1 {
-        return format!("{leader} has no judged input in common with any other run.");
-    }
-    let standing = if !tied.is_empty() {
-        format!("{leader} shares first place with {}", listed(&tied))
-    } else if close.is_empty() {
-        format!("{leader} is the best, clearly ahead of every other")
-    } else {
-        format!("{leader} leads, but is not clearly ahead of {}", listed(&close))
-    };
-    match apart[..] {
-        [] => format!("{standing}."),
-        _ => format!("{standing}; {} cannot be compared with it.", listed(&apart)),
-    }
-}
-
-fn listed(names: &[&str]) -> String {
-    const MOST_NAMED: usize = 4;
-    match names {
-        [] => String::new(),
-        [only] => (*only).into(),
-        [first @ .., last] if names.len() <= MOST_NAMED => {
-            format!("{} and {last}", first.join(", "))
-        }
-        _ => {
-            let named = MOST_NAMED - 1;
-            format!("{} and {} others", names[..named].join(", "), names.len() - named)
-        }
+        runs.iter().map(|run| run.name.clone()).collect()
     }
 }

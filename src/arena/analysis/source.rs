@@ -1,84 +1,107 @@
 //! What the folders given to `report` hold: some runs by name, or whole histories.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::archive::{Archive, Damaged, KnownCostsOf, load_undamaged, runs_under};
-use super::comparison::{VariableNames, bests_of};
+use super::archive::{Archive, Damaged, load_undamaged};
+use super::comparison::VariableNames;
+use super::filter::RESULT_NAMES;
 use super::history::History;
-use crate::arena::report::contents::{Focus, Selection};
-use crate::arena::stats::measure::{Bests, KnownCosts};
-use crate::arena::{Error, Recorded, is_run, load};
+use super::reading::Reading;
+use crate::arena::store::reader::{history_folder, runs_beside, runs_under};
+use crate::arena::{Error, Recorded, is_run, read_manifest};
 
 /// Never empty.
 pub(crate) enum Source {
-    Named(Vec<Recorded>, KnownCosts),
+    /// Several runs are measured among themselves, and a single run among those in its folder.
+    Named(Vec<Recorded>, Box<History>),
     Histories(Vec<History>),
 }
 
 impl Source {
-    /// It is an error only if no run can be read.
-    pub fn read(folders: &[PathBuf], known: KnownCostsOf) -> Result<(Self, Vec<Damaged>), Error> {
-        let mut has_parent = false;
+    /// Fails only if no run can be read, or if the filter fits none.
+    pub fn read(folders: &[PathBuf], reading: &Reading) -> Result<(Self, Vec<Damaged>), Error> {
+        let mut parents: Vec<&Path> = Vec::new();
         let mut expanded = Vec::new();
         for folder in folders {
             let inside = if is_run(folder) { Vec::new() } else { runs_under(folder) };
-            has_parent |= !inside.is_empty();
+            parents.extend((!inside.is_empty()).then_some(folder.as_path()));
             expanded.extend(if inside.is_empty() { vec![folder.clone()] } else { inside });
         }
         let mut damaged = Vec::new();
-        let source = if has_parent {
+        let source = if parents.is_empty() {
+            let runs = load_undamaged(folders, &mut damaged)?;
+            let runs: Vec<Recorded> = runs.into_iter().map(|run| reading.prepare(run)).collect();
+            let history = match &runs[..] {
+                [only] => history_around(&only.folders[0], &only.folders, reading),
+                _ => History::of_named(&runs, reading.scoring),
+            };
+            history.map(|history| Self::Named(runs, Box::new(history)))
+        } else {
             expanded.sort();
             expanded.dedup();
-            let archive = Archive::read(&expanded, known);
+            let archive = Archive::read(&expanded, &parents, reading);
             damaged = archive.damaged;
             (!archive.histories.is_empty()).then_some(Self::Histories(archive.histories))
-        } else {
-            let runs = load_undamaged(folders, &mut damaged)?;
-            let known = runs.first().map(|run| known(&run.manifest));
-            known.map(|known| Self::Named(runs, known))
         };
         let causes = || damaged.iter().map(|run| &*run.cause).collect::<Vec<_>>().join("; ");
-        Ok((source.ok_or_else(|| Error::Other(causes()))?, damaged))
-    }
-
-    /// One for each problem.
-    pub fn select(self, focus: Focus) -> Result<Vec<Selection>, Error> {
-        let of_latest = |history: History| {
-            let current = history.current();
-            Selection::from_history(history, current, focus)
-        };
-        match self {
-            Self::Named(runs, known) => Ok(vec![Selection::named(runs, known, focus)]),
-            Self::Histories(histories) => histories.into_iter().map(of_latest).collect(),
-        }
-    }
-
-    pub fn variables(&self) -> Vec<String> {
-        match self {
-            Self::Named(runs, _) => {
-                let mut names = VariableNames::default();
-                runs.iter().for_each(|run| names.add(run));
-                names.in_order
+        let source = source.ok_or_else(|| Error::Other(causes()))?;
+        if let Some(filter) = &reading.filter {
+            let variables = source.variables();
+            let names: Vec<&str> =
+                variables.iter().map(String::as_str).chain(RESULT_NAMES).collect();
+            filter.check_names(&names)?;
+            if source.histories().iter().flat_map(|it| &it.runs).all(|run| run.recorded == 0) {
+                return Err(Error::Other("no case meets --where".into()));
             }
-            Self::Histories(all) => all.iter().flat_map(|it| it.variables.clone()).collect(),
         }
+        Ok((source, damaged))
+    }
+
+    fn histories(&self) -> &[History] {
+        match self {
+            Self::Named(_, history) => std::slice::from_ref(history),
+            Self::Histories(histories) => histories,
+        }
+    }
+
+    /// Returns each name once.
+    pub fn variables(&self) -> Vec<String> {
+        let mut names = VariableNames::default();
+        match self {
+            Self::Named(runs, _) => runs.iter().for_each(|run| names.add(run)),
+            Self::Histories(all) => {
+                all.iter().flat_map(|it| &it.variables).for_each(|it| names.add_name(it))
+            }
+        }
+        names.in_order
     }
 
     /// The runs of a history are read again, one at a time.
     pub fn for_each_run<E: From<Error>>(
         &self,
-        mut visit: impl FnMut(&Recorded, &Bests) -> Result<(), E>,
+        reading: &Reading,
+        mut visit: impl FnMut(&Recorded, &History) -> Result<(), E>,
     ) -> Result<(), E> {
         match self {
-            Self::Named(runs, known) => {
-                let bests = bests_of(&runs.iter().collect::<Vec<_>>(), known.clone());
-                runs.iter().try_for_each(|run| visit(run, &bests))
-            }
+            Self::Named(runs, history) => runs.iter().try_for_each(|run| visit(run, history)),
             Self::Histories(histories) => histories.iter().try_for_each(|history| {
                 history.runs.iter().try_for_each(|row| {
-                    load(&row.folders)?.iter().try_for_each(|run| visit(run, &history.bests))
+                    reading.load(&row.folders)?.iter().try_for_each(|run| visit(run, history))
                 })
             }),
         }
     }
+}
+
+/// Returns the history of the runs in `own` and of the same problem's runs beside `out`.
+pub(crate) fn history_around(out: &Path, own: &[PathBuf], reading: &Reading) -> Option<History> {
+    let manifest = read_manifest(own.first()?).ok()?;
+    let real_own: Vec<PathBuf> = own.iter().filter_map(|it| it.canonicalize().ok()).collect();
+    let mut folders = runs_beside(out);
+    folders.retain(|folder| {
+        folder.canonicalize().is_ok_and(|real| !real_own.contains(&real))
+            && read_manifest(folder).is_ok_and(|other| other.is_same_problem(&manifest))
+    });
+    folders.extend_from_slice(own);
+    Archive::read(&folders, &[history_folder(out)], reading).histories.pop()
 }

@@ -1,21 +1,26 @@
-//! The cases of some runs, grouped by a variable.
+//! The cases of some runs, grouped by one or two variables.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Serialize;
 
 use super::bands::bands;
-use super::case::{Case, Means};
+use super::case::Case;
 use super::comparison::Comparison;
+use super::summary::Summary;
+use crate::arena::stats::measure::{Entry, Means, Status};
+use crate::arena::stats::paired::{Chances, Difference, Outcome};
 use crate::arena::stats::statistics::mean;
 use crate::arena::{Error, Variable};
 
 /// More numbers than this are grouped into ranges.
-const MOST_SINGLE_VALUES: usize = 10;
+const MAX_SINGLE_VALUES: usize = 10;
 
 #[derive(Serialize)]
 pub(crate) struct Split {
+    /// One name, or two with a comma between them.
     pub variable: String,
+    pub variables: Vec<String>,
     /// Rising numbers, then texts, then the cases that lack the variable.
     pub groups: Vec<Group>,
 }
@@ -23,7 +28,9 @@ pub(crate) struct Split {
 #[derive(Serialize)]
 pub(crate) struct Group {
     pub label: String,
-    /// The least and the greatest value, if they are numbers.
+    /// One for each variable.
+    pub labels: Vec<String>,
+    /// The least and the greatest value, if there is one variable and it is a number.
     pub from: Option<f64>,
     pub to: Option<f64>,
     /// One for each run of the comparison.
@@ -38,41 +45,127 @@ pub(crate) struct GroupFigures {
     #[serde(flatten)]
     pub means: Means,
     pub mean_wall_ms: Option<f64>,
+    /// These three compare the run with its first baseline, within the group.
+    pub baseline: Option<String>,
+    pub difference: Option<Difference>,
+    pub outcome: Option<Outcome>,
 }
 
-impl Split {
-    pub fn of(comparison: &Comparison, wanted: &str) -> Result<Self, Error> {
-        let name = variable_named(&comparison.variables, wanted)?;
-        let cases = comparison.runs.iter().flat_map(|run| &run.cases);
-        let (ranges, texts) = ranges_and_texts(cases.filter_map(|case| case.variable(name)));
-        let place = |case: &Case| match case.variable(name) {
+/// The groups of one variable.
+struct Axis<'a> {
+    name: &'a str,
+    ranges: Vec<(f64, f64)>,
+    texts: Vec<Box<str>>,
+}
+
+impl Axis<'_> {
+    fn group_of(&self, case: &Case) -> usize {
+        let Self { ranges, texts, .. } = self;
+        match case.variable(self.name) {
             Some(Variable::Number(value)) => ranges.partition_point(|range| range.1 < value),
             Some(Variable::Text(text)) => ranges.len() + texts.partition_point(|it| *it < text),
             None => ranges.len() + texts.len(),
-        };
-        let labelled = |label: String| Group { label, from: None, to: None, runs: Vec::new() };
-        let of_range = |&(from, to): &(f64, f64)| {
-            let label = if from == to { from.to_string() } else { format!("{from} to {to}") };
-            Group { from: Some(from), to: Some(to), ..labelled(label) }
-        };
-        let mut groups: Vec<Group> = ranges.iter().map(of_range).collect();
-        groups.extend(texts.iter().map(|text| labelled(text.to_string())));
-        groups.push(labelled("(none)".into()));
-        for run in &comparison.runs {
-            let mut members = vec![Vec::new(); groups.len()];
-            run.cases.iter().for_each(|case| members[place(case)].push(*case));
-            for (group, cases) in groups.iter_mut().zip(members) {
-                group.runs.push(GroupFigures {
-                    name: run.totals.name.clone(),
-                    cases: cases.len(),
-                    accepted: cases.iter().filter(|case| case.is_accepted()).count(),
-                    means: Means::of(&cases, comparison.subject.objective),
-                    mean_wall_ms: mean(cases.iter().map(|case| case.record.wall_ms)),
-                });
-            }
         }
-        groups.retain(|group| group.runs.iter().any(|run| run.cases > 0));
-        Ok(Self { variable: name.into(), groups })
+    }
+
+    fn label(&self, group: usize) -> String {
+        match self.ranges.get(group) {
+            Some((from, to)) if from == to => from.to_string(),
+            Some((from, to)) => format!("{from} to {to}"),
+            None => self.texts.get(group - self.ranges.len()).map_or("(none)", |text| text).into(),
+        }
+    }
+}
+
+/// For each run of the comparison, its cases and its entries in one group.
+type Members<'a> = Vec<(Vec<Case<'a>>, Vec<Entry>)>;
+
+impl Split {
+    pub fn of(comparison: &Comparison, wanted: &str) -> Result<Self, Error> {
+        let known = &comparison.variables;
+        let names = match wanted.split_once(',').filter(|_| variable_named(known, wanted).is_err())
+        {
+            Some((_, second)) if second.contains(',') => {
+                return Err(Error::Other("--by takes one variable or two".into()));
+            }
+            Some((first, second)) => {
+                vec![variable_named(known, first.trim())?, variable_named(known, second.trim())?]
+            }
+            None => vec![variable_named(known, wanted)?],
+        };
+        let axis = |name| {
+            let cases = comparison.runs.iter().flat_map(|run| &run.cases);
+            let (ranges, texts) = ranges_and_texts(cases.filter_map(|case| case.variable(name)));
+            Axis { name, ranges, texts }
+        };
+        let axes: Vec<Axis> = names.iter().copied().map(axis).collect();
+        let members = members(&comparison.runs, &axes);
+        let group = |(key, runs): (&Vec<usize>, &Members)| {
+            let labels: Vec<String> =
+                axes.iter().zip(key).map(|(axis, &at)| axis.label(at)).collect();
+            let range = axes[0].ranges.get(key[0]).filter(|_| axes.len() == 1);
+            let figures = |run| GroupFigures::of(comparison, run, runs, members.len());
+            Group {
+                label: labels.join(", "),
+                labels,
+                from: range.map(|range| range.0),
+                to: range.map(|range| range.1),
+                runs: (0..runs.len()).map(figures).collect(),
+            }
+        };
+        let groups = members.iter().map(group).collect();
+        Ok(Self {
+            variable: names.join(","),
+            variables: names.iter().map(|&it| it.into()).collect(),
+            groups,
+        })
+    }
+}
+
+fn members<'a>(runs: &[Summary<'a>], axes: &[Axis]) -> BTreeMap<Vec<usize>, Members<'a>> {
+    let mut groups: BTreeMap<Vec<usize>, Members> = BTreeMap::new();
+    let mut key_of_input = HashMap::new();
+    for (place, run) in runs.iter().enumerate() {
+        for case in &run.cases {
+            let key: Vec<usize> = axes.iter().map(|axis| axis.group_of(case)).collect();
+            key_of_input.entry(case.entry.input).or_insert_with(|| key.clone());
+            let members = groups.entry(key).or_insert_with(|| vec![Default::default(); runs.len()]);
+            members[place].0.push(*case);
+            members[place].1.push(case.entry);
+        }
+    }
+    // An unjudged case has no variables, so it goes where another run has its input.
+    for (place, run) in runs.iter().enumerate() {
+        for entry in run.entries.iter().filter(|entry| entry.status == Status::Unjudged) {
+            let members = key_of_input.get(&entry.input).and_then(|key| groups.get_mut(key));
+            members.into_iter().for_each(|members| members[place].1.push(*entry));
+        }
+    }
+    groups.values_mut().flatten().for_each(|(_, entries)| entries.sort_by_key(|it| it.input));
+    groups
+}
+
+impl GroupFigures {
+    fn of(comparison: &Comparison, run: usize, members: &Members, groups: usize) -> Self {
+        let (cases, entries) = &members[run];
+        let pair = comparison.pairs.iter().find(|pair| pair.places.0 == run);
+        let difference = pair.and_then(|pair| {
+            // The groups are read together, so they share the risk.
+            let Chances { run, baseline, extensions } = pair.chances;
+            let chances = Chances { run: run * groups, baseline: baseline * groups, extensions };
+            let theirs = &comparison.runs[pair.places.1].entries;
+            Difference::of(comparison.measure, entries, theirs, chances)
+        });
+        Self {
+            name: comparison.runs[run].totals.name.clone(),
+            cases: cases.len(),
+            accepted: cases.iter().filter(|case| case.is_accepted()).count(),
+            means: comparison.measure.means(entries),
+            mean_wall_ms: mean(cases.iter().map(|case| case.record.wall_ms)),
+            baseline: pair.map(|pair| pair.baseline.into()),
+            difference,
+            outcome: difference.map(|difference| difference.outcome),
+        }
     }
 }
 
@@ -87,7 +180,7 @@ fn ranges_and_texts(values: impl Iterator<Item = Variable>) -> (Vec<(f64, f64)>,
     }
     numbers.sort_by(f64::total_cmp);
     let mut ranges: Vec<_> = numbers.chunk_by(f64::eq).map(|same| (same[0], same[0])).collect();
-    if ranges.len() > MOST_SINGLE_VALUES {
+    if ranges.len() > MAX_SINGLE_VALUES {
         ranges = bands(&numbers);
     }
     (ranges, texts.into_iter().collect())

@@ -8,10 +8,11 @@ use std::time::Duration;
 use super::command::Template;
 use super::file::{Judging, ProblemFile, mistake};
 use super::interface::{Assessment, InputFacts, Problem};
-use super::tool_output::{find_picture, last_words, parameters};
+use super::parameters::parameters;
+use super::tool_output::{find_picture, last_words};
 use crate::arena::error::{AtPath, Error};
-use crate::arena::hash::sha1_of_text;
-use crate::arena::process::{Ending, Log, TesterEnd, find_program};
+use crate::arena::hash::sha1_of_bytes;
+use crate::arena::process::{Log, Termination, TesterEnd, find_program};
 use crate::arena::seeds::Seeds;
 use crate::arena::solver::build::Build;
 use crate::arena::solver::fingerprint::Fingerprint;
@@ -66,7 +67,7 @@ impl External {
         }
         let tool_time =
             file.tool_time.unwrap_or(DEFAULT_TIME.max(2 * file.time.unwrap_or_default()));
-        Ok(Self { file, path, folder, sha1: sha1_of_text(&essence), tool_files, tool_time })
+        Ok(Self { file, path, folder, sha1: sha1_of_bytes(&essence), tool_files, tool_time })
     }
 
     pub fn time_limit(&self) -> Duration {
@@ -113,10 +114,10 @@ impl External {
     }
 
     /// Fails unless the tool ended with exit code 0.
-    fn check_ending(&self, tool: &str, ending: Ending, log: &Log) -> Result<(), Error> {
+    fn check_ending(&self, tool: &str, ending: Termination, log: &Log) -> Result<(), Error> {
         let what = match ending {
-            Ending::Exit(0) => return Ok(()),
-            Ending::TooSlow { .. } => {
+            Termination::Exit(0) => return Ok(()),
+            Termination::TooSlow { .. } => {
                 format!("did not finish within {}", humantime::format_duration(self.tool_time))
             }
             ending => format!("failed ({ending})"),
@@ -124,8 +125,8 @@ impl External {
         Err(fault(tool, &what, log))
     }
 
-    fn read_score(&self, tool: &str, ending: Ending, log: &Log) -> Result<Assessment, Error> {
-        let is_rejected = matches!(ending, Ending::Exit(code) if self.file.failure_exits.contains(&code))
+    fn read_score(&self, tool: &str, ending: Termination, log: &Log) -> Result<Assessment, Error> {
+        let is_rejected = matches!(ending, Termination::Exit(code) if self.file.failure_exits.contains(&code))
             || (log.score.is_some() && log.score == self.file.failure_score);
         if is_rejected {
             let mut reason = last_words(log);
@@ -208,6 +209,9 @@ impl Problem for External {
             cost_noun: None,
             file: Some(self.path.to_string_lossy().into_owned()),
             sha1: Some(self.sha1.clone()),
+            judge_sha1: None,
+            generator_sha1: None,
+            scoring: self.file.scoring,
             tester: match &self.file.judging {
                 Judging::Tester(tester) => tester.words.clone(),
                 Judging::Scorer(_) => Vec::new(),
@@ -277,10 +281,10 @@ impl Problem for External {
         };
         let mut assessment = match (tester, &self.file.judging) {
             (Some(tester), _) if !tester.started_solver => {
-                self.check_ending("tester", tester.ending, &tester.log)?;
+                self.check_ending("tester", tester.termination, &tester.log)?;
                 return Err(fault("tester", "never started the solver", &tester.log));
             }
-            (Some(tester), _) => scored("tester", tester.ending, &tester.log)?,
+            (Some(tester), _) => scored("tester", tester.termination, &tester.log)?,
             (None, Judging::Scorer(scorer) | Judging::Tester(scorer)) => {
                 let command = for_case(scorer, files, space.case());
                 let (ending, log) = space.run_tool(command, None, self.tool_time)?;

@@ -12,10 +12,10 @@ use toml::{Spanned, Value};
 use super::command::{PLACEHOLDERS, Template};
 use crate::arena::error::{AtPath, Error};
 use crate::arena::seeds::Seeds;
-use crate::arena::store::format::Objective;
+use crate::arena::store::format::{Objective, Scoring};
 use crate::arena::units;
 
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 
 type Entry = Option<Spanned<Value>>;
 
@@ -25,6 +25,7 @@ type Entry = Option<Spanned<Value>>;
 struct Keys {
     name: Entry,
     objective: Entry,
+    scoring: Entry,
     time: Entry,
     memory: Entry,
     seeds: Entry,
@@ -52,6 +53,7 @@ pub(super) enum Judging {
 pub(super) struct ProblemFile {
     pub name: String,
     pub objective: Objective,
+    pub scoring: Option<Scoring>,
     pub time: Option<Duration>,
     pub memory: Option<u64>,
     pub seeds: Option<Seeds>,
@@ -72,12 +74,27 @@ pub(super) struct ProblemFile {
 impl ProblemFile {
     pub fn read(path: &Path) -> Result<Self, Error> {
         let mut bytes = Vec::new();
-        File::open(path).at(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes).at(path)?;
-        if bytes.len() as u64 > MOST_BYTES {
+        File::open(path).at(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes).at(path)?;
+        if bytes.len() as u64 > MAX_BYTES {
             return Err(Error::at(path, "past the limit of 1 MB for a problem file"));
         }
         let text = crate::text::decode(&bytes).map_err(|error| Error::at(path, error))?;
         Source { path, text: &text }.parse()
+    }
+}
+
+/// What a problem file says that also applies to runs that were recorded earlier.
+pub(crate) struct Stated {
+    pub name: String,
+    pub scoring: Option<Scoring>,
+    pub parameters: Option<Vec<String>>,
+}
+
+impl Stated {
+    pub fn read(path: &Path) -> Option<Self> {
+        let ProblemFile { name, scoring, parameters, .. } =
+            path.is_file().then(|| ProblemFile::read(path).ok())??;
+        Some(Self { name, scoring, parameters })
     }
 }
 
@@ -119,6 +136,9 @@ impl Source<'_> {
         Ok(ProblemFile {
             name: self.value("name", &keys.name, "a text in quotes", name)?.unwrap_or(stem.into()),
             objective: objective.ok_or_else(|| self.missing(r#"`objective`, "min" or "max""#))?,
+            scoring: self.value("scoring", &keys.scoring, r#""absolute", "relative" or "rank""#, |value| {
+                clap::ValueEnum::from_str(value.as_str()?.trim(), true).ok()
+            })?,
             time: time("time", &keys.time)?,
             memory: self.value("memory", &keys.memory, r#"a size such as "1024MB""#, |value| {
                 units::bytes(&spelled(value)?).ok()
@@ -138,7 +158,7 @@ impl Source<'_> {
                 &keys.parameters,
                 r#"a list of names, such as ["N", "M"]"#,
                 |value| value.as_array()?.iter().map(name).collect(),
-            )?,
+            )?.filter(|names: &Vec<String>| !names.is_empty()),
             judging,
             visualize: self.command("visualize", &keys.visualize, &of_case)?,
             picture: self.value(

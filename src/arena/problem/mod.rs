@@ -6,9 +6,12 @@ mod command;
 mod external;
 mod file;
 mod interface;
+mod parameters;
 mod tool_output;
 
 pub(crate) use atcoder::problem_file_for;
 pub(crate) use built_in::BuiltIn;
 pub(crate) use external::External;
+pub(crate) use file::Stated;
 pub(crate) use interface::{Assessment, InputFacts, Problem};
+pub(crate) use parameters::name_parameters;

@@ -6,7 +6,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::protocol::{Finished, Order, SUPERVISOR_ARGUMENT};
+use super::protocol::{Finished, SUPERVISOR_ARGUMENT, SpawnRequest};
 use crate::arena::error::Error;
 use crate::puzzle::push_json_line;
 
@@ -39,7 +39,7 @@ impl Supervisor {
         command.arg(SUPERVISOR_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped());
         #[cfg(unix)]
         {
-            super::system::adopt_orphans();
+            super::os::system::adopt_orphans();
             // In a group of its own, it outlasts a Ctrl-C long enough to clean up.
             std::os::unix::process::CommandExt::process_group(&mut command, 0);
         }
@@ -50,12 +50,16 @@ impl Supervisor {
         Ok(Self { process, replies: BufReader::new(replies) })
     }
 
-    pub fn execute(&mut self, order: &Order, stop: &AtomicBool) -> Result<Finished, Error> {
+    pub fn execute(
+        &mut self,
+        request: &SpawnRequest,
+        stop: &AtomicBool,
+    ) -> Result<Finished, Error> {
         let lost = || Error::Other("the solver's supervisor has died".into());
         let mut line = Vec::new();
-        push_json_line(order, &mut line);
-        let orders = self.process.stdin.as_mut().ok_or_else(lost)?;
-        orders.write_all(&line).map_err(|_| lost())?;
+        push_json_line(request, &mut line);
+        let requests = self.process.stdin.as_mut().ok_or_else(lost)?;
+        requests.write_all(&line).map_err(|_| lost())?;
         while !stop.load(Ordering::Relaxed) {
             if self.has_reply() {
                 line.clear();
@@ -73,7 +77,7 @@ impl Supervisor {
         {
             use std::os::fd::AsFd;
             let moment = std::time::Duration::from_millis(20);
-            super::system::readable(&[Some(self.replies.get_ref().as_fd())], moment)[0]
+            super::os::system::readable(&[Some(self.replies.get_ref().as_fd())], moment)[0]
         }
         #[cfg(not(unix))]
         true
@@ -91,7 +95,7 @@ impl Drop for Supervisor {
         known.remove(&self.process.id());
         if !has_cleaned_up {
             #[cfg(target_os = "linux")]
-            super::tree::kill_adopted(&known);
+            super::os::tree::kill_adopted(&known);
         }
     }
 }

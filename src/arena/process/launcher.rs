@@ -14,9 +14,9 @@ use std::time::{Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::protocol::{Ending, SUPERVISOR_ARGUMENT, Usage, Word};
-use super::spawn::Spawn;
-use super::system::{self, Reaped, Spent};
+use super::os::spawn::Spawn;
+use super::os::system::{self, Reaped, Spent};
+use super::protocol::{OsArg, SUPERVISOR_ARGUMENT, Termination, Usage};
 use crate::puzzle::push_json_line;
 
 const STATUS: &str = ".solver-status";
@@ -44,7 +44,7 @@ impl Launcher {
         Ok((Self { folder: folder.to_owned() }, pipe))
     }
 
-    pub fn words(&self, solver: &[Word]) -> io::Result<Vec<OsString>> {
+    pub fn words(&self, solver: &[OsArg]) -> io::Result<Vec<OsString>> {
         let own = [std::env::current_exe()?.into(), SUPERVISOR_ARGUMENT.into()];
         let folders = [self.folder.clone().into(), std::env::current_dir()?.into()];
         Ok(own.into_iter().chain(folders).chain(solver.iter().map(|word| word.0.clone())).collect())
@@ -70,9 +70,9 @@ pub(super) fn launch(folder: &Path, directory: &Path, solver: &[OsString]) -> Ex
             let hung_up =
                 system::is_hung_up(io::stdin().as_fd()) || system::is_hung_up(io::stdout().as_fd());
             report(&Status::Ended { usage, hung_up });
-            match usage.ending {
-                Ending::Exit(code) => ExitCode::from(code as u8),
-                Ending::Signal(signal) => ExitCode::from(128 | signal as u8),
+            match usage.termination {
+                Termination::Exit(code) => ExitCode::from(code as u8),
+                Termination::Signal(signal) => ExitCode::from(128 | signal as u8),
                 _ => ExitCode::FAILURE,
             }
         }
@@ -100,12 +100,12 @@ fn run_solver(folder: &Path, directory: &Path, solver: &[OsString]) -> io::Resul
     let mut total = Spent::default();
     loop {
         match system::reap(true) {
-            Reaped::Child(pid, ending, spent) => {
+            Reaped::Child(pid, termination, spent) => {
                 total.add(spent);
                 if pid == leader {
                     let wall = began.elapsed();
                     return Ok(Usage {
-                        ending,
+                        termination,
                         wall,
                         cpu: total.cpu,
                         peak_bytes: total.peak_bytes,

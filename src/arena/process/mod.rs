@@ -1,7 +1,7 @@
 //! Child processes under limits.
 //!
 //! Each job has a *supervisor*: this same program, started with a private argument, which takes
-//! orders on its standard input. It adopts every orphan of the solver, so none can slip away or be
+//! requests on its standard input. It adopts every orphan of the solver, so none can slip away or be
 //! charged to another job. When its input closes, even because the runner was killed outright,
 //! it kills all that it has started. If it is killed itself, the runner does.
 
@@ -10,16 +10,11 @@ mod capture;
 mod client;
 #[cfg(unix)]
 mod launcher;
+pub(crate) mod os;
 mod program;
 mod protocol;
 #[cfg(unix)]
-mod spawn;
-#[cfg(unix)]
 mod supervisor;
-#[cfg(unix)]
-mod system;
-#[cfg(unix)]
-mod tree;
 #[cfg(unix)]
 mod watch;
 
@@ -28,7 +23,9 @@ use std::process::ExitCode;
 pub(super) use client::{Supervisor, keep_exit_codes};
 pub(super) use program::find_program;
 pub(crate) use protocol::SUPERVISOR_ARGUMENT;
-pub(super) use protocol::{Ending, Finished, Log, Order, Role, TesterEnd, Usage, Word};
+pub(super) use protocol::{
+    Finished, Log, OsArg, Role, SpawnRequest, Termination, TesterEnd, Usage,
+};
 
 /// What this program does when its first argument is `SUPERVISOR_ARGUMENT`.
 #[cfg(unix)]
@@ -38,7 +35,7 @@ pub(crate) fn supervise() -> ExitCode {
         [folder, directory, solver @ ..] if !solver.is_empty() => {
             launcher::launch(folder.as_ref(), directory.as_ref(), solver)
         }
-        _ => supervisor::serve_orders().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS),
+        _ => supervisor::serve_requests().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS),
     }
 }
 

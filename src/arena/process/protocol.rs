@@ -13,15 +13,15 @@ use crate::arena::variables::Variables;
 pub(crate) const SUPERVISOR_ARGUMENT: &str = "__supervise";
 
 /// A path, or a word of a command. Only one that is not UTF-8 travels as a slow list of bytes.
-pub(crate) struct Word(pub OsString);
+pub(crate) struct OsArg(pub OsString);
 
-impl<T: AsRef<OsStr>> From<&T> for Word {
+impl<T: AsRef<OsStr>> From<&T> for OsArg {
     fn from(word: &T) -> Self {
         Self(word.into())
     }
 }
 
-impl Deref for Word {
+impl Deref for OsArg {
     type Target = OsStr;
 
     fn deref(&self) -> &OsStr {
@@ -35,13 +35,13 @@ enum Spelling<Text, Bytes> {
     Bytes(Bytes),
 }
 
-impl Serialize for Word {
+impl Serialize for OsArg {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.to_str().map_or(Spelling::Bytes(&self.0), Spelling::Text).serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for Word {
+impl<'de> Deserialize<'de> for OsArg {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(Self(match Spelling::<String, OsString>::deserialize(deserializer)? {
             Spelling::Text(text) => text.into(),
@@ -51,8 +51,8 @@ impl<'de> Deserialize<'de> for Word {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Order {
-    pub command: Vec<Word>,
+pub(crate) struct SpawnRequest {
+    pub command: Vec<OsArg>,
     pub role: Role,
     pub environment: Vec<(String, String)>,
     pub limits: Limits,
@@ -63,23 +63,23 @@ pub(crate) struct Order {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Role {
     /// Runs in the runner's own folder.
-    Solver { input: Word, output: Word, errors: Word },
+    Solver { input: OsArg, output: OsArg, errors: OsArg },
     /// A generator or scorer. Without `output`, standard output joins the log.
-    Tool { folder: Word, output: Option<Word> },
+    Tool { folder: OsArg, output: Option<OsArg> },
     /// The command is the tester's, and is handed words that start `solver`, to which the limits
     /// apply. The tester may go on for `patience` after the solver has ended.
     Tester {
-        solver: Vec<Word>,
-        folder: Word,
-        input: Word,
-        output: Word,
-        errors: Word,
+        solver: Vec<OsArg>,
+        folder: OsArg,
+        input: OsArg,
+        output: OsArg,
+        errors: OsArg,
         patience: Duration,
     },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Ending {
+pub(crate) enum Termination {
     Exit(i32),
     Signal(i32),
     TooSlow { was_stopped: bool },
@@ -87,7 +87,7 @@ pub(crate) enum Ending {
     TooMuchOutput,
 }
 
-impl fmt::Display for Ending {
+impl fmt::Display for Termination {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Exit(code) => write!(f, "exit code {code}"),
@@ -106,7 +106,7 @@ impl fmt::Display for Ending {
 /// Of a process and all its children.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Usage {
-    pub ending: Ending,
+    pub termination: Termination,
     pub wall: Duration,
     pub cpu: Duration,
     pub peak_bytes: u64,
@@ -131,7 +131,7 @@ pub(crate) struct Finished {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct TesterEnd {
-    pub ending: Ending,
+    pub termination: Termination,
     pub log: Log,
     pub started_solver: bool,
     /// Whether it closed its pipes to the solver first, which may be why the solver failed.
@@ -147,8 +147,8 @@ mod tests {
     #[test]
     fn a_word_arrives_as_it_was_sent() {
         for bytes in [&b""[..], b"a \"b\"\n", "é".as_bytes(), b"caf\xe9"] {
-            let sent = serde_json::to_string(&Word(OsStr::from_bytes(bytes).into())).unwrap();
-            assert_eq!(serde_json::from_str::<Word>(&sent).unwrap().as_bytes(), bytes);
+            let sent = serde_json::to_string(&OsArg(OsStr::from_bytes(bytes).into())).unwrap();
+            assert_eq!(serde_json::from_str::<OsArg>(&sent).unwrap().as_bytes(), bytes);
         }
     }
 }

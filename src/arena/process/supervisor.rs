@@ -15,10 +15,10 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::capture::{KEPT_BYTES, LogReader, OutputFile};
 use super::launcher::Launcher;
-use super::protocol::{Ending, Finished, Order, Role};
-use super::spawn::Spawn;
-use super::system;
-use super::tree::{Descendants, ProcessTree};
+use super::os::spawn::Spawn;
+use super::os::system;
+use super::os::tree::{Descendants, ProcessTree};
+use super::protocol::{Finished, Role, SpawnRequest, Termination};
 use super::watch::Watch;
 use crate::puzzle::push_json_line;
 
@@ -30,7 +30,7 @@ struct Supervisor {
     descendants: Descendants,
 }
 
-pub(super) fn serve_orders() -> io::Result<()> {
+pub(super) fn serve_requests() -> io::Result<()> {
     system::adopt_orphans();
     let (child_signals, signal_writer) = UnixStream::pair()?;
     signal_hook::low_level::pipe::register(SIGCHLD, signal_writer)?;
@@ -67,20 +67,20 @@ struct Streams {
 }
 
 impl Supervisor {
-    fn carry_out(&mut self, order: &Order) -> io::Result<Finished> {
+    fn carry_out(&mut self, request: &SpawnRequest) -> io::Result<Finished> {
         let mut streams = Streams::default();
-        let (launcher_words, tester) = prepare_tester(order, &mut streams)?.unzip();
+        let (launcher_words, tester) = prepare_tester(request, &mut streams)?.unzip();
         // It keeps the child's ends of the pipes open, so their closing does not wake us in vain.
-        let mut spawn = connect(order, &mut streams)?;
+        let mut spawn = connect(request, &mut streams)?;
         spawn.command.extend(launcher_words.iter().flatten().map(OsString::as_os_str));
-        if !matches!(order.role, Role::Tool { .. }) {
-            system::raise_stack_limit(order.limits.memory_bytes);
+        if !matches!(request.role, Role::Tool { .. }) {
+            system::raise_stack_limit(request.limits.memory_bytes);
         }
-        let mut watch = Watch::start(order, tester);
+        let mut watch = Watch::start(request, tester);
         let mut tree = ProcessTree::new(spawn.start().map_err(io::Error::other)?);
         let followed = self.follow(&mut tree, &mut streams, &mut watch);
         tree.kill(&mut self.descendants);
-        let cannot_write = |error| match &order.role {
+        let cannot_write = |error| match &request.role {
             Role::Solver { output, .. }
             | Role::Tester { output, .. }
             | Role::Tool { output: Some(output), .. } => about(output, error),
@@ -120,8 +120,8 @@ impl Supervisor {
 
     /// Empties the pipes. The bound is for a writer that could not be killed.
     fn drain(&mut self, streams: &mut Streams, watch: &mut Watch) -> io::Result<()> {
-        const MOST_READS: usize = 256;
-        for _ in 0..MOST_READS {
+        const MAX_READS: usize = 256;
+        for _ in 0..MAX_READS {
             if !self.carry(streams, watch, Duration::ZERO)? {
                 break;
             }
@@ -136,9 +136,9 @@ impl Supervisor {
         watch: &mut Watch,
         patience: Duration,
     ) -> io::Result<bool> {
-        let orders = io::stdin();
+        let requests = io::stdin();
         let sources = [
-            Some(orders.as_fd()),
+            Some(requests.as_fd()),
             Some(self.child_signals.as_fd()),
             streams.output_pipe.as_ref().map(File::as_fd),
             streams.log_pipe.as_ref().map(File::as_fd),
@@ -146,7 +146,7 @@ impl Supervisor {
         ];
         let [has_runner_gone, has_signal, has_output, has_log, has_tester_log] =
             system::readable(&sources, patience);
-        // No order comes while another is carried out, so this can only be the end of them.
+        // No request comes while another is carried out, so this can only be the end of them.
         self.must_end.fetch_or(has_runner_gone, Ordering::Relaxed);
         if has_signal {
             _ = self.child_signals.read(&mut self.buffer);
@@ -154,7 +154,7 @@ impl Supervisor {
         if has_output && let Some(output) = &mut streams.output {
             output.push(read(&mut streams.output_pipe, &mut self.buffer)?)?;
             if output.is_over_limit() {
-                watch.note_breach(Ending::TooMuchOutput);
+                watch.note_breach(Termination::TooMuchOutput);
             }
         }
         if has_log {
@@ -179,8 +179,11 @@ fn about(path: &OsStr, error: impl Display) -> io::Error {
 /// The words that a tester is handed, and what `Watch` needs of it.
 type TesterStart = (Vec<OsString>, (Launcher, Duration));
 
-fn prepare_tester(order: &Order, streams: &mut Streams) -> io::Result<Option<TesterStart>> {
-    let Role::Tester { solver, folder, patience, .. } = &order.role else { return Ok(None) };
+fn prepare_tester(
+    request: &SpawnRequest,
+    streams: &mut Streams,
+) -> io::Result<Option<TesterStart>> {
+    let Role::Tester { solver, folder, patience, .. } = &request.role else { return Ok(None) };
     let (launcher, solver_errors) =
         Launcher::prepare(folder.0.as_ref()).map_err(|error| about(folder, error))?;
     streams.log_pipe = Some(solver_errors);
@@ -188,11 +191,11 @@ fn prepare_tester(order: &Order, streams: &mut Streams) -> io::Result<Option<Tes
 }
 
 /// Opens the child's files and pipes, and connects `streams` to them.
-fn connect<'a>(order: &'a Order, streams: &mut Streams) -> io::Result<Spawn<'a>> {
+fn connect<'a>(request: &'a SpawnRequest, streams: &mut Streams) -> io::Result<Spawn<'a>> {
     let create = |path: &OsStr| File::create(path).map_err(|error| about(path, error));
     let pipe = || io::pipe().map(|(reader, writer)| (Some(OwnedFd::from(reader).into()), writer));
     let (error_pipe, error_writer) = pipe()?;
-    let (input, output, folder): (&OsStr, _, Option<&OsStr>) = match &order.role {
+    let (input, output, folder): (&OsStr, _, Option<&OsStr>) = match &request.role {
         Role::Solver { input, output, errors } => {
             streams.log = LogReader::to_file(create(errors)?);
             streams.log_pipe = error_pipe;
@@ -214,14 +217,14 @@ fn connect<'a>(order: &'a Order, streams: &mut Streams) -> io::Result<Spawn<'a>>
         Some(path) => {
             let (output_pipe, output_writer) = pipe()?;
             streams.output_pipe = output_pipe;
-            streams.output = Some(OutputFile::new(create(path)?, order.limits.output_bytes));
+            streams.output = Some(OutputFile::new(create(path)?, request.limits.output_bytes));
             output_writer
         }
         None => error_writer.try_clone()?,
     };
     Ok(Spawn {
-        command: order.command.iter().map(|word| &**word).collect(),
-        environment: &order.environment,
+        command: request.command.iter().map(|word| &**word).collect(),
+        environment: &request.environment,
         folder,
         streams: [input.into(), output_writer.into(), error_writer.into()].map(Some),
         has_own_group: true,

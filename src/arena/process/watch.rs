@@ -1,10 +1,10 @@
-//! Holds one child to its limits: says when it must be stopped, and what its ending amounts to.
+//! Holds one child to its limits: says when it must be stopped, and what its termination amounts to.
 
 use std::time::{Duration, Instant};
 
 use super::launcher::{Launcher, Status};
-use super::protocol::{Ending, Log, Order, TesterEnd, Usage};
-use super::tree::{Descendants, ProcessTree};
+use super::os::tree::{Descendants, ProcessTree};
+use super::protocol::{Log, SpawnRequest, Termination, TesterEnd, Usage};
 
 const SAMPLING: Duration = Duration::from_millis(20);
 /// How long a solver may take to end by itself once its tester has.
@@ -29,22 +29,22 @@ pub(super) struct Watch {
     next_sample: Instant,
     sampled_peak: u64,
     /// The first limit that was broken.
-    breach: Option<Ending>,
+    breach: Option<Termination>,
     was_stopped: bool,
     interaction: Option<Interaction>,
 }
 
 impl Watch {
     /// `tester` has the launcher that the tester will start, and the patience with the tester.
-    pub fn start(order: &Order, tester: Option<(Launcher, Duration)>) -> Self {
+    pub fn start(request: &SpawnRequest, tester: Option<(Launcher, Duration)>) -> Self {
         let began = Instant::now();
-        let time_limit = Duration::from_millis(order.limits.time_ms);
-        let time_allowed = time_limit + order.overtime;
+        let time_limit = Duration::from_millis(request.limits.time_ms);
+        let time_allowed = time_limit + request.overtime;
         Self {
             began,
             time_limit,
             time_allowed,
-            memory_limit: order.limits.memory_bytes,
+            memory_limit: request.limits.memory_bytes,
             stop_at: began + tester.as_ref().map_or(time_allowed, |(_, patience)| *patience),
             next_sample: began + SAMPLING,
             sampled_peak: 0,
@@ -65,10 +65,10 @@ impl Watch {
     }
 
     /// A limit that is broken only in the overtime comes second to the time.
-    pub fn note_breach(&mut self, breach: Ending) {
+    pub fn note_breach(&mut self, breach: Termination) {
         let is_late = self.began.elapsed() >= self.time_limit;
         self.breach.get_or_insert(if is_late {
-            Ending::TooSlow { was_stopped: true }
+            Termination::TooSlow { was_stopped: true }
         } else {
             breach
         });
@@ -89,7 +89,7 @@ impl Watch {
                     measured.resident_bytes(self.memory_limit).max(self.sampled_peak);
             }
             if self.sampled_peak > self.memory_limit {
-                self.note_breach(Ending::TooMuchMemory);
+                self.note_breach(Termination::TooMuchMemory);
             }
             // Measuring a large tree is slow, and must not take the processor from it.
             self.next_sample = Instant::now() + SAMPLING.max(4 * now.elapsed());
@@ -124,10 +124,10 @@ impl Watch {
     /// After the tree has been killed. The tester's end comes with an empty log.
     pub fn conclude(mut self, tree: &ProcessTree) -> Result<(Usage, Option<TesterEnd>), String> {
         self.follow_launcher();
-        let stopped = Ending::TooSlow { was_stopped: true };
-        let (ending, ended) = tree.end.unwrap_or((stopped, Instant::now()));
+        let stopped = Termination::TooSlow { was_stopped: true };
+        let (termination, ended) = tree.end.unwrap_or((stopped, Instant::now()));
         let mut usage = Usage {
-            ending: if self.was_stopped { stopped } else { ending },
+            termination: if self.was_stopped { stopped } else { termination },
             wall: ended.saturating_duration_since(self.began),
             cpu: tree.spent.cpu,
             peak_bytes: tree.spent.peak_bytes,
@@ -136,26 +136,29 @@ impl Watch {
         if let Some(Interaction { status, .. }) = self.interaction {
             let started_solver = status.is_some();
             let log = Log::default();
-            let mut end = TesterEnd { ending: usage.ending, log, started_solver, hung_up: false };
+            let mut end =
+                TesterEnd { termination: usage.termination, log, started_solver, hung_up: false };
             match status {
                 Some(Status::NotStarted(reason)) => return Err(reason),
                 Some(Status::Ended { usage: own, hung_up }) => {
                     (usage, end.hung_up) = (own, hung_up)
                 }
                 // The tester did not wait for the solver, so nothing is held against the solver.
-                _ if !self.was_stopped => (usage.ending, usage.peak_bytes) = (Ending::Exit(0), 0),
+                _ if !self.was_stopped => {
+                    (usage.termination, usage.peak_bytes) = (Termination::Exit(0), 0)
+                }
                 _ => usage.peak_bytes = 0,
             }
             tester = Some(end);
         }
         usage.peak_bytes = usage.peak_bytes.max(self.sampled_peak);
         if let Some(breach) = self.breach {
-            usage.ending = breach;
+            usage.termination = breach;
         } else if usage.wall >= self.time_limit {
-            usage.ending = Ending::TooSlow { was_stopped: usage.ending == stopped };
+            usage.termination = Termination::TooSlow { was_stopped: usage.termination == stopped };
         }
         if usage.peak_bytes > self.memory_limit && usage.wall < self.time_limit {
-            usage.ending = Ending::TooMuchMemory;
+            usage.termination = Termination::TooMuchMemory;
         }
         Ok((usage, tester))
     }

@@ -1,73 +1,165 @@
-//! What a run or a pair of runs comes to, in a sentence or two.
+//! What a run, a pair of runs or a ranking comes to, in a few sentences.
 
 use super::figures;
-use crate::arena::analysis::pair::Pair;
+use crate::arena::analysis::comparison::{Comparison, Subject};
+use crate::arena::analysis::history::History;
+use crate::arena::analysis::pair::{Pair, TOOLS_CHANGED};
+use crate::arena::analysis::ranking::{Footing, Place};
 use crate::arena::analysis::summary::Totals;
-use crate::arena::stats::measure::Outcome;
+use crate::arena::stats::paired::{Difference, Outcome};
 use crate::arena::stats::statistics::RISK;
-use crate::arena::store::format::Objective;
+use crate::arena::store::format::{Objective, Scoring};
+use crate::arena::store::recorded::State;
 use crate::text::counted;
 
+const STATE_THE_SCORING: &str = "Set `scoring` in the problem file to \"absolute\", \"relative\" or \"rank\", as the contest scores.";
+
 pub(crate) fn of_run(run: &Totals, objective: Objective) -> String {
-    let Totals { name, recorded, .. } = run;
-    let cases = counted(recorded, "case");
-    let mut words = match (recorded, run.failed()) {
+    let (name, cases) = (run.name_and_note(), counted(run.recorded, "case"));
+    let mut words = match (run.recorded, run.failed()) {
         (0, _) => format!("{name} has no results"),
         (1, 0) => format!("{name} passes its one case"),
-        (_, 0) => format!("{name} passes all {cases}"),
+        (_, 0) if run.unjudged.is_empty() => format!("{name} passes all {cases}"),
+        (_, 0) => format!("{name} passes {cases}"),
         (_, failed) => format!("{name} fails {failed} of {cases} ({})", run.failures_in_words()),
     };
-    if objective != Objective::Exact && run.means.mean_score.is_some() {
-        let is_partial = objective == Objective::Min && run.failed() > 0;
-        let score = figures::score(run.means.mean_score, objective);
-        let scope = if is_partial { " on the rest" } else { "" };
-        words += &format!(", with a mean score of {score}{scope}");
+    if let Some((mean, is_partial)) = run.own_mean(objective) {
+        words += &format!(
+            ", with a mean score of {mean}{}",
+            if is_partial { " on the rest" } else { "" }
+        );
     }
     if !run.unjudged.is_empty() {
         words += &format!("; {} could not be judged", counted(run.unjudged.len(), "case"));
     }
-    if run.missing_count() > 0 {
-        words += &format!("; {} not run", counted(run.missing_count(), "case"));
+    match run.state {
+        State::Finished => words + ".",
+        State::Running => {
+            format!("{words}; it is running, with {} to go.", counted(run.missing_count(), "case"))
+        }
+        state => format!(
+            "{words}; it was {}, with {} not run.",
+            state.words(),
+            counted(run.missing_count(), "case")
+        ),
     }
-    words + "."
 }
 
-/// `cost_name` is what a cost counts, in the plural.
-pub(crate) fn of_pair(pair: &Pair, cost_name: Option<&str>) -> String {
-    let Pair { run, baseline, .. } = pair;
-    if pair.common == 0 {
-        return format!("{run} and {baseline} have no input in common.");
-    }
-    let inputs = counted(pair.common, "input");
-    let standing = match pair.outcome {
-        Outcome::Better => format!("{run} is better than {baseline}"),
-        Outcome::Worse => format!("{run} is worse than {baseline}"),
-        Outcome::Same => return tie(pair),
-        Outcome::Unclear if pair.failures.differ() => format!("{run} differs from {baseline}"),
-        Outcome::Unclear => format!("{run} is not clearly better or worse than {baseline}"),
+pub(crate) fn of_pair(pair: &Pair, comparison: &Comparison) -> String {
+    let [own, other] = [pair.places.0, pair.places.1].map(|place| &comparison.runs[place].totals);
+    let (run, baseline) = (own.name_and_note(), other.name_and_note());
+    let mut sentences = match &pair.difference {
+        None => vec![format!("{run} and {baseline} have no input in common.")],
+        Some(_) if !pair.is_comparable() => vec![format!(
+            "{run} and {baseline} are not comparable, because the problem's tools changed between them. Run the older solver again."
+        )],
+        Some(difference) => verdict(&run, &baseline, pair, difference, comparison.subject),
     };
-    match (failures(pair), quality(pair, cost_name)) {
-        (Some(failures), Some(quality)) => {
-            format!("{standing}: {failures}. Where both pass, {quality}.")
+    sentences.extend(failures(pair));
+    for (name, count) in [(pair.run, pair.unjudged.0), (pair.baseline, pair.unjudged.1)] {
+        let inputs = counted(count, "input");
+        sentences.extend(
+            (count > 0)
+                .then(|| format!("{name} was not judged on {inputs}, which may be failures.")),
+        );
+    }
+    let unfinished = [own, other]
+        .into_iter()
+        .filter(|run| matches!(run.state, State::Running | State::Interrupted));
+    sentences.extend(unfinished.map(|run| format!("{} is not finished.", run.name)));
+    sentences.extend(pair.caveats.iter().filter(|caveat| *caveat != TOOLS_CHANGED).cloned());
+    sentences.join(" ")
+}
+
+fn verdict(
+    run: &str,
+    baseline: &str,
+    pair: &Pair,
+    difference: &Difference,
+    subject: &Subject,
+) -> Vec<String> {
+    let objective = subject.objective;
+    let standing = match difference.outcome {
+        Outcome::Better => "is better than",
+        Outcome::Worse => "is worse than",
+        Outcome::Unclear => "is not clearly better or worse than",
+        Outcome::Same => return vec![tie(run, baseline, pair, objective)],
+    };
+    if objective == Objective::Exact {
+        return vec![format!("{run} {standing} {baseline}.")];
+    }
+    let total = || total_in_words(difference.totals, objective);
+    let points = || {
+        let name = figures::scoring_name(difference.scoring);
+        let size = figures::two_digits(difference.mean.abs(), 2);
+        format!(
+            "its {name} is {size} points {}",
+            if difference.mean < 0.0 { "lower" } else { "higher" }
+        )
+    };
+    let change = match difference.scoring {
+        Scoring::Absolute => total(),
+        _ if subject.is_scoring_stated => points(),
+        _ if difference.depends_on_scoring => format!("{}, but {}", total(), points()),
+        _ => format!("{} and {}", total(), points()),
+    };
+    let is_noise = difference.outcome == Outcome::Unclear && !difference.depends_on_scoring;
+    let doubt = if is_noise && pair.unjudged == (0, 0) { ", which could be chance" } else { "" };
+    let inputs = counted(difference.inputs, "input");
+    let mut sentences =
+        vec![format!("{run} {standing} {baseline}: over {inputs}, {change}{doubt}.")];
+    if difference.depends_on_scoring {
+        sentences.push(format!("These point opposite ways. {STATE_THE_SCORING}"));
+    }
+    if let Some((ratio, name)) =
+        pair.cost_ratio.zip(subject.cost_name.as_ref()).filter(|it| it.0.mean != 1.0)
+    {
+        let start = if pair.both_accepted < pair.common { "Where both pass, it" } else { "It" };
+        let way = if ratio.mean < 1.0 { "fewer" } else { "more" };
+        sentences
+            .push(format!("{start} takes {} {way} {name}.", figures::percent_from_one(ratio.mean)));
+    }
+    sentences.extend(more_seeds(difference));
+    sentences
+}
+
+/// `totals` are absolute values, of which more is better.
+fn total_in_words((own, other): (f64, f64), objective: Objective) -> String {
+    let (own, other) = (objective.points(own), objective.points(other));
+    let way = if own < other { "lower" } else { "higher" };
+    match own / other {
+        _ if own == other => "its total score is the same".into(),
+        ratio if other > 0.0 && own >= 0.0 && ratio.is_finite() => {
+            format!("its total score is {} {way}", figures::percent_from_one(ratio))
         }
-        (Some(failures), None) => format!("{standing}: {failures}."),
-        (None, Some(quality)) if pair.failures.both == 0 => {
-            format!("{standing}: over {inputs}, {quality}.")
-        }
-        (None, Some(quality)) => format!("{standing}: where both pass, {quality}."),
-        (None, None) => format!("{standing}."),
+        _ => format!(
+            "its mean score is {} {way}",
+            figures::score(Some((own - other).abs()), objective)
+        ),
     }
 }
 
-fn tie(pair: &Pair) -> String {
-    let Pair { run, baseline, common, .. } = pair;
-    let inputs = counted(common, "common input");
-    let mut words = format!("{run} ties with {baseline} on {inputs}");
+fn more_seeds(difference: &Difference) -> Option<String> {
+    const TOO_MANY: u64 = 100_000;
+    let needed = difference.more_seeds?;
+    if needed > TOO_MANY {
+        return Some(
+            "A difference this small would take more than 100,000 seeds to settle.".into(),
+        );
+    }
+    let unit = 10u64.pow(needed.ilog10().saturating_sub(1));
+    let seeds = counted(needed.next_multiple_of(unit), "more seed");
+    Some(format!("If the difference is real, about {seeds} would settle it."))
+}
+
+fn tie(run: &str, baseline: &str, pair: &Pair, objective: Objective) -> String {
+    let mut words =
+        format!("{run} ties with {baseline} on {}", counted(pair.common, "common input"));
     if pair.failures.both > 0 {
         words += &format!(", of which both fail {}", pair.failures.both);
     }
     let speed = pair.cpu_ms_difference.filter(|gap| gap.p_value < RISK);
-    if let Some(gap) = speed.filter(|_| pair.objective == Objective::Exact) {
+    if let Some(gap) = speed.filter(|_| objective == Objective::Exact) {
         let way = if gap.mean < 0.0 { "less" } else { "more" };
         words += &format!(", and takes {:.2} ms {way} CPU time where both pass", gap.mean.abs());
     }
@@ -80,32 +172,85 @@ fn failures(pair: &Pair) -> Option<String> {
     let passes = format!("passes {} that the other fails", counted(test.only_baseline, "input"));
     match (test.only_run, test.only_baseline) {
         (0, 0) => None,
-        (_, 0) => Some(format!("it {fails}")),
-        (0, _) => Some(format!("it {passes}")),
-        _ => Some(format!("it {fails}, and {passes}")),
+        (_, 0) => Some(format!("It {fails}.")),
+        (0, _) => Some(format!("It {passes}.")),
+        _ => Some(format!("It {fails}, and {passes}.")),
     }
 }
 
-fn quality(pair: &Pair, cost_name: Option<&str>) -> Option<String> {
-    if pair.objective == Objective::Exact || pair.both_accepted == 0 {
-        return None;
-    }
-    let doubt = match pair.by_quality(RISK) {
-        Outcome::Same => return Some("they tie".into()),
-        Outcome::Unclear => ", which could be chance",
-        Outcome::Better | Outcome::Worse => "",
+/// `other_leader` is the run that would lead under the other scoring, if none is stated.
+pub(crate) fn of_ranking(
+    places: &[Place],
+    other_leader: Option<usize>,
+    history: &History,
+) -> String {
+    let subject = &history.subject;
+    let (leader, first) = (&places[0].label_and_note, &history.runs[places[0].run]);
+    let others = |is_meant: &dyn Fn(&Place) -> bool| -> Vec<&Place> {
+        places[1..].iter().filter(|place| is_meant(place)).collect()
     };
-    let lower_or_higher = |is_lower: bool| if is_lower { "lower" } else { "higher" };
-    let change = if let Some((ratio, name)) = pair.cost_ratio.zip(cost_name) {
-        let way = if ratio.mean < 1.0 { "fewer" } else { "more" };
-        format!("it takes {} {way} {name}", figures::percent_from_one(ratio.mean))
-    } else if let Some(ratio) = pair.score_ratio {
-        let way = lower_or_higher(ratio.mean < 1.0);
-        format!("it scores {} {way}", figures::percent_from_one(ratio.mean))
+    let is_compared = |place: &Place| place.footing <= Footing::Trial;
+    let tied = others(&|place| place.place == 1);
+    let close = others(&|place| is_compared(place) && place.outcome != Outcome::Worse);
+    let apart = others(&|place| place.footing == Footing::NoSharedInput);
+    let retooled = others(&|place| place.footing == Footing::OtherTools);
+    let by = |scoring| match subject.objective {
+        Objective::Exact => String::new(),
+        _ => format!(" by {}", figures::scoring_name(scoring)),
+    };
+    let by_measure = by(subject.scoring);
+    let mut sentences = vec![if places.len() == 1 {
+        format!("{leader} is the only run.")
+    } else if apart.len() == places.len() - 1 {
+        return format!("{leader} has no judged input in common with any other run.");
+    } else if others(&is_compared).is_empty() {
+        format!("{leader} cannot be compared with any other run.")
+    } else if let Some(other) = places.iter().find(|place| Some(place.run) == other_leader) {
+        let (other, by_other) = (&other.label_and_note, by(history.measure.other_scoring()));
+        format!("{leader} leads{by_measure}, but {other} leads{by_other}. {STATE_THE_SCORING}")
+    } else if !tied.is_empty() {
+        format!("{leader} shares first place with {}.", listed(&tied))
+    } else if close.is_empty() {
+        format!("{leader} is the best, clearly ahead of every other{by_measure}.")
     } else {
-        let gap = pair.accepted_score_difference?.mean;
-        let size = figures::score(Some(gap.abs()), pair.objective);
-        format!("it scores {size} {}", lower_or_higher(gap < 0.0))
-    };
-    Some(change + doubt)
+        format!("{leader} leads{by_measure}, but is not clearly ahead of {}.", listed(&close))
+    }];
+    sentences.extend(close.first().and_then(|place| more_seeds(place.difference.as_ref()?)));
+    let limits = others(&|place| history.runs[place.run].limits != first.limits);
+    let caveats = [
+        (&apart, format!("{} cannot be compared with it.", listed(&apart))),
+        (
+            &retooled,
+            format!(
+                "The problem's tools changed between it and {}, so they are not comparable.",
+                listed(&retooled)
+            ),
+        ),
+        (&limits, format!("Its limits differ from those of {}.", listed(&limits))),
+    ];
+    sentences.extend(caveats.into_iter().filter(|(runs, _)| !runs.is_empty()).map(|it| it.1));
+    if first.failed() > 0 {
+        sentences.push(format!("It fails {}.", counted(first.failed(), "case")));
+    }
+    if !first.unjudged.is_empty() {
+        sentences.push(format!("It was not judged on {}.", counted(first.unjudged.len(), "case")));
+    }
+    sentences.join(" ")
+}
+
+fn listed(places: &[&Place]) -> String {
+    const MAX_NAMED: usize = 4;
+    let names: Vec<&str> = places.iter().map(|place| place.label_and_note.as_str()).collect();
+    match &names[..] {
+        [] => String::new(),
+        [only] => (*only).into(),
+        [first @ .., last] if names.len() <= MAX_NAMED => {
+            format!("{} and {last}", first.join(", "))
+        }
+        _ => format!(
+            "{} and {} others",
+            names[..MAX_NAMED - 1].join(", "),
+            names.len() + 1 - MAX_NAMED
+        ),
+    }
 }

@@ -1,16 +1,17 @@
 //! Puts together what is reported about one problem, as text and as JSON.
 
+use std::path::{Path, PathBuf};
+
 use serde::{Serialize, Serializer};
 
-use super::section::{Section, text};
-use super::tables;
-use crate::arena::analysis::comparison::{Comparison, bests_of};
-use crate::arena::analysis::history::{History, Standing};
+use super::export::text;
+use super::table::{Medium, Table};
+use super::{conclusion, views};
 use crate::arena::analysis::matrix::Matrix;
 use crate::arena::analysis::pair::Pair;
-use crate::arena::analysis::ranking::Ranking;
-use crate::arena::analysis::split::Split;
-use crate::arena::stats::measure::{Bests, KnownCosts};
+use crate::arena::analysis::source::history_around;
+use crate::arena::analysis::summary::Totals;
+use crate::arena::analysis::{Comparison, History, Ranking, Reading, Source, Split, Standing};
 use crate::arena::{Error, Recorded, load};
 
 /// What a report is mainly about.
@@ -22,56 +23,96 @@ pub(crate) enum Focus {
     Matrix,
 }
 
-/// The runs of one problem that a report needs whole.
+/// A history, and those of its runs that a report needs whole.
 pub(crate) struct Selection {
     focus: Focus,
     runs: Vec<Recorded>,
-    bests: Bests,
-    history: Option<(History, Standing)>,
-    /// The sweep that the latest run of the history belongs to.
-    sweep: Vec<Recorded>,
+    history: History,
+    /// There is none if the runs were named one by one.
+    standing: Option<Standing>,
+    /// The runs of the sweep that the standing's run belongs to.
+    sweep: Vec<usize>,
 }
 
 impl Selection {
-    pub fn named(runs: Vec<Recorded>, known: KnownCosts, focus: Focus) -> Self {
-        let bests = bests_of(&runs.iter().collect::<Vec<_>>(), known);
-        Self { focus, runs, bests, history: None, sweep: Vec::new() }
+    /// Returns one for each problem.
+    pub fn all(source: Source, focus: Focus, reading: &Reading) -> Result<Vec<Self>, Error> {
+        let of_current = |history: History| {
+            let current = history.current();
+            Self::of_run(history, current, focus, reading)
+        };
+        match source {
+            Source::Named(runs, history) => Ok(vec![Self::named(runs, *history, focus, reading)]),
+            Source::Histories(histories) => histories.into_iter().map(of_current).collect(),
+        }
     }
 
-    /// The run at this place with those that it is measured against, or all runs if they are ranked.
-    pub fn from_history(history: History, run: usize, focus: Focus) -> Result<Self, Error> {
+    fn named(runs: Vec<Recorded>, history: History, focus: Focus, reading: &Reading) -> Self {
+        // A single run comes with its folder's history, but a ranking is only of the named runs.
+        let own = (focus != Focus::Pairs && !history.are_named())
+            .then(|| History::of_named(&runs, reading.scoring));
+        Self {
+            focus,
+            runs,
+            history: own.flatten().unwrap_or(history),
+            standing: None,
+            sweep: Vec::new(),
+        }
+    }
+
+    /// Selects the run that has just been recorded in `out`, or the leader of its sweep.
+    pub fn around(out: &Path, own: &[PathBuf]) -> Result<Self, Error> {
+        let reading = Reading::default();
+        let unreadable =
+            || load(own).err().unwrap_or_else(|| Error::Other("the run cannot be read".into()));
+        let history = history_around(out, own, &reading).ok_or_else(unreadable)?;
+        let is_own =
+            |run: &usize| history.runs[*run].folders.iter().any(|folder| own.contains(folder));
+        let places: Vec<usize> = (0..history.runs.len()).filter(is_own).collect();
+        let run = history.leader(&places).or(places.first().copied()).ok_or_else(unreadable)?;
+        let selection = Self::of_run(history, run, Focus::Pairs, &reading)?;
+        let is_sweep = !selection.history.runs[run].settings.is_empty();
+        Ok(Self { sweep: if is_sweep { places } else { Vec::new() }, ..selection })
+    }
+
+    /// Selects the run at this place and those that it is measured against, or for a matrix all.
+    pub fn of_run(
+        history: History,
+        run: usize,
+        focus: Focus,
+        reading: &Reading,
+    ) -> Result<Self, Error> {
         let standing = history.standing(run);
-        let load_at = |places: Vec<usize>| -> Result<Vec<Recorded>, Error> {
-            let mut runs = Vec::new();
-            for place in places {
-                runs.extend(load(&history.runs[place].folders)?.into_iter().next());
-            }
-            Ok(runs)
+        let places = match focus {
+            Focus::Matrix => (0..history.runs.len()).collect(),
+            Focus::Pairs | Focus::Ranking => standing.places(),
         };
-        let (runs, sweep) = match focus {
-            Focus::Pairs => (load_at(standing.places())?, load_at(history.latest_sweep())?),
-            _ => (load_at((0..history.runs.len()).collect())?, Vec::new()),
-        };
-        let bests = history.bests.clone();
-        Ok(Self { focus, runs, bests, history: Some((history, standing)), sweep })
+        let mut runs = Vec::new();
+        for place in places {
+            runs.extend(reading.load(&history.runs[place].folders)?.into_iter().next());
+        }
+        Ok(Self { focus, runs, sweep: history.sweep_with(run), history, standing: Some(standing) })
     }
 
     pub fn contents(&self) -> Contents<'_> {
+        let Self { focus, history, .. } = self;
         let runs: Vec<&Recorded> = self.runs.iter().collect();
-        let comparison = match (self.focus, &self.history) {
-            (Focus::Pairs, None) => Comparison::among(&runs, &self.bests),
-            (Focus::Pairs, Some(_)) => Comparison::of_first(&runs, &self.bests),
-            _ => Comparison::unpaired(&runs, &self.bests),
+        let comparison = match (focus, &self.standing) {
+            (Focus::Pairs, None) => Comparison::with_first(&runs, history),
+            (Focus::Pairs, Some(standing)) => Comparison::of_standing(&runs, history, standing),
+            _ => Comparison::unpaired(&runs, history),
         };
-        let sweep = (!self.sweep.is_empty())
-            .then(|| Comparison::unpaired(&self.sweep.iter().collect::<Vec<_>>(), &self.bests));
-        let ranked = sweep.as_ref().or(Some(&comparison).filter(|_| self.focus != Focus::Pairs));
+        let ranked: Vec<usize> = match focus {
+            Focus::Pairs => self.sweep.clone(),
+            _ => (0..history.runs.len()).collect(),
+        };
+        let ranking = (!ranked.is_empty()).then(|| Ranking::of(history, &ranked));
         Contents {
-            focus: self.focus,
-            history: self.history.as_ref().map(|(history, standing)| (history, standing)),
-            ranking: ranked.map(Ranking::of),
+            focus: *focus,
+            history,
+            standing: self.standing.as_ref(),
             comparison,
-            sweep,
+            ranking,
             split: None,
         }
     }
@@ -79,25 +120,37 @@ impl Selection {
 
 pub(crate) struct Contents<'a> {
     focus: Focus,
-    pub history: Option<(&'a History, &'a Standing)>,
+    pub history: &'a History,
+    pub standing: Option<&'a Standing>,
     pub comparison: Comparison<'a>,
-    sweep: Option<Comparison<'a>>,
-    /// Of `sweep` if there is one, and else of `comparison`.
+    /// Of all runs if that is the focus, and else of the sweep that the standing's run is in.
     pub ranking: Option<Ranking>,
     pub split: Option<Split>,
 }
 
 impl Contents<'_> {
-    /// How the history's chosen run stands against the one before and the best.
-    pub fn standing(&self) -> Vec<String> {
-        let lines = |(history, standing)| tables::standing(history, standing, &self.comparison);
-        self.history.map(lines).unwrap_or_default()
+    /// Returns how the history's chosen run stands against the one before it and the best.
+    pub fn standing_lines(&self) -> Vec<String> {
+        let Some(standing) = self.standing else { return Vec::new() };
+        if self.comparison.pairs.is_empty() {
+            let alone = conclusion::of_run(
+                &self.history.runs[standing.run],
+                self.history.subject.objective,
+            );
+            let why = (self.history.ordinary_runs().len() > 1)
+                .then_some("No other run has an input in common with it.");
+            return std::iter::once(alone).chain(why.map(String::from)).collect();
+        }
+        let line = |(&other, pair): (&usize, &Pair)| {
+            format!("Against {}: {}", standing.role(other), pair.conclusion)
+        };
+        standing.places()[1..].iter().zip(&self.comparison.pairs).map(line).collect()
     }
 
     pub fn conclusions(&self) -> Vec<String> {
         let ranking = self.ranking.iter().map(|ranking| ranking.conclusion.clone());
-        let others = match (self.focus, self.history) {
-            (Focus::Pairs, Some(_)) => self.standing(),
+        let others = match (self.focus, self.standing) {
+            (Focus::Pairs, Some(_)) => self.standing_lines(),
             (Focus::Pairs, None) => self.comparison.conclusions(),
             _ => Vec::new(),
         };
@@ -105,37 +158,37 @@ impl Contents<'_> {
     }
 
     pub fn text(&self) -> String {
-        text(&self.conclusions(), &self.sections())
-    }
-
-    /// The split, the ranking and the matrix, where there are any.
-    pub(crate) fn topic_sections(&self) -> Vec<Section> {
         let comparison = &self.comparison;
-        let mut sections =
-            Vec::from_iter(self.split.iter().map(|it| tables::split(it, comparison)));
-        if let Some(ranking) = &self.ranking {
-            sections.push(tables::ranking(ranking, self.sweep.as_ref().unwrap_or(comparison)));
-            if self.focus == Focus::Matrix {
-                let objective = comparison.subject.objective;
-                sections.push(tables::matrix(&Matrix::of(comparison), ranking, objective));
-            }
-        }
-        sections
-    }
-
-    fn sections(&self) -> Vec<Section> {
-        let comparison = &self.comparison;
-        let mut sections = self.topic_sections();
-        match self.history {
+        let mut tables = self.topic_tables(Medium::Text);
+        let grounds = comparison.pairs.iter().map(|pair| views::grounds(pair, comparison.subject));
+        match self.standing {
             _ if self.focus != Focus::Pairs || self.split.is_some() => {}
-            None => sections.extend(tables::sections(comparison)),
-            Some((history, standing)) => {
-                sections.push(tables::history(history, standing));
-                let pairs = comparison.pairs.iter();
-                sections.extend(pairs.map(|pair| tables::pair(pair, &comparison.subject)));
+            Some(standing) => {
+                tables.push(views::history(self.history, standing.run, Medium::Text));
+                tables.extend(grounds);
+            }
+            None => {
+                tables.push(views::overview(comparison, Medium::Text));
+                tables.extend(grounds.chain(views::by_size(comparison, Medium::Text)));
+                let started = comparison.runs.iter().filter(|run| run.totals.recorded > 0);
+                tables.extend(started.map(|run| views::worst_cases(run, comparison.subject)));
             }
         }
-        sections
+        text::report(&self.conclusions(), &tables)
+    }
+
+    /// Returns the split, the ranking and the matrix, where there are any.
+    pub(crate) fn topic_tables(&self, medium: Medium) -> Vec<Table> {
+        let comparison = &self.comparison;
+        let mut tables =
+            Vec::from_iter(self.split.iter().map(|it| views::split(it, comparison, medium)));
+        if let Some(ranking) = &self.ranking {
+            let matrix = (self.focus == Focus::Matrix).then(|| Matrix::of(comparison));
+            tables.push(views::ranking(ranking, self.history, matrix.as_ref(), medium));
+            let objective = comparison.subject.objective;
+            tables.extend(matrix.map(|matrix| views::matrix(&matrix, ranking, objective, medium)));
+        }
+        tables
     }
 }
 
@@ -158,7 +211,10 @@ enum RunsJson<'a> {
         #[serde(flatten)]
         history: &'a History,
         latest: &'a str,
+        /// The `value` of the latest run.
+        value: Option<f64>,
         previous: Option<&'a str>,
+        pinned: Option<&'a str>,
         best: &'a str,
         pairs: &'a [Pair<'a>],
     },
@@ -166,18 +222,19 @@ enum RunsJson<'a> {
 
 impl Serialize for Contents<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let runs = match self.history.filter(|_| self.focus != Focus::Matrix) {
+        let history = self.history;
+        let run = |place: usize| -> &Totals { &history.runs[place] };
+        let runs = match self.standing.filter(|_| self.focus != Focus::Matrix) {
             None => RunsJson::WithCases(&self.comparison),
-            Some((history, standing)) => {
-                let name = |place: usize| history.runs[place].name.as_str();
-                RunsJson::History {
-                    history,
-                    latest: name(standing.run),
-                    previous: standing.previous.map(name),
-                    best: name(standing.best),
-                    pairs: &self.comparison.pairs,
-                }
-            }
+            Some(standing) => RunsJson::History {
+                history,
+                latest: &run(standing.run).name,
+                value: run(standing.run).means.value,
+                previous: standing.previous.map(|place| &*run(place).name),
+                pinned: history.pinned().map(|place| &*run(place).name),
+                best: &run(history.best.unwrap_or(standing.run)).name,
+                pairs: &self.comparison.pairs,
+            },
         };
         let ranking = self.ranking.as_ref();
         Json { conclusions: self.conclusions(), runs, ranking, split: self.split.as_ref() }

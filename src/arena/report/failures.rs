@@ -54,7 +54,7 @@ impl Failures {
         };
         text.extend(self.failures.iter().map(FailedCase::text));
         for Unjudged { case, reason } in &self.unjudged {
-            let line = format!("{case}: not judged, through no fault of the solver: {reason}");
+            let line = format!("{case}: not judged: {reason}");
             text += &format!("\n{}\n", printable(&line));
         }
         text

@@ -5,7 +5,10 @@ use std::fmt::Display;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use crate::arena::store::format::Objective;
+use crate::arena::stats::paired::Difference;
+use crate::arena::store::format::{Objective, Scoring};
+
+pub(crate) const MEGABYTE: f64 = (1 << 20) as f64;
 
 /// A dash stands for no value.
 pub(crate) fn figure(value: Option<impl Display>, decimals: usize) -> String {
@@ -23,32 +26,101 @@ pub(crate) fn score_decimals(value: Option<f64>, objective: Objective) -> usize 
         (Some(value), Objective::Min | Objective::Max) => {
             (5.0 - value.abs().log10().floor()).clamp(1.0, 12.0) as usize
         }
+        (None, _) => 0,
         _ => 3,
     }
 }
 
-pub(crate) fn score_change(change: f64, objective: Objective) -> String {
-    format!("{}{}", if change < 0.0 { '-' } else { '+' }, score(Some(change.abs()), objective))
+/// For what a case achieved: its cost, or else its score.
+pub(crate) fn measure_decimals(value: Option<f64>, objective: Objective) -> usize {
+    if objective == Objective::Cost { 0 } else { score_decimals(value, objective) }
 }
 
-/// What a case achieved: its cost, or else its score.
-pub(crate) fn measure(value: Option<f64>, objective: Objective) -> String {
-    if objective == Objective::Cost { figure(value, 0) } else { score(value, objective) }
+pub(crate) fn value_decimals(value: Option<f64>, scoring: Scoring, objective: Objective) -> usize {
+    if scoring == Scoring::Absolute { score_decimals(value, objective) } else { 2 }
 }
 
-/// How far a ratio is from 1, to two digits at least.
+/// Returns a run's mean score for a sentence about that run alone, and whether the mean leaves the
+/// failures out. It does so where their 0 would flatter the run.
+pub(crate) fn own_mean(
+    valid_total: f64,
+    valid: u64,
+    judged: u64,
+    objective: Objective,
+) -> Option<(String, bool)> {
+    let is_partial = valid < judged && (objective == Objective::Min || valid_total < 0.0);
+    let mean = valid_total / if is_partial { valid } else { judged } as f64;
+    (objective != Objective::Exact && mean.is_finite())
+        .then(|| (score(Some(mean), objective), is_partial))
+}
+
+pub(crate) fn scoring_name(scoring: Scoring) -> &'static str {
+    match scoring {
+        Scoring::Absolute => "total score",
+        Scoring::Relative => "relative score",
+        Scoring::Rank => "rank score",
+    }
+}
+
+/// Returns what a mean of values is called.
+pub(crate) fn mean_name(scoring: Scoring, objective: Objective) -> &'static str {
+    match (scoring, objective) {
+        (_, Objective::Exact) => "percentage of passes",
+        (Scoring::Absolute, _) => "mean score",
+        _ => scoring_name(scoring),
+    }
+}
+
+/// Writes a change with its sign, unless it rounds to nothing.
+pub(crate) fn signed(change: f64, decimals: usize) -> String {
+    let size = format!("{:.decimals$}", change.abs());
+    match (size.contains(|digit| matches!(digit, '1'..='9')), change < 0.0) {
+        (false, _) => size,
+        (true, true) => format!("-{size}"),
+        (true, false) => format!("+{size}"),
+    }
+}
+
+/// Writes the mean of a difference. An absolute difference is one of scores, so a minimised
+/// problem's gain is negative.
+pub(crate) fn change(difference: &Difference, objective: Objective) -> String {
+    spell(difference, difference.mean, objective)
+}
+
+pub(crate) fn interval(difference: &Difference, objective: Objective) -> Option<String> {
+    let (low, high) = difference.low.zip(difference.high)?;
+    let is_reversed = difference.scoring == Scoring::Absolute && objective == Objective::Min;
+    let (from, to) = if is_reversed { (high, low) } else { (low, high) };
+    Some(format!("{} to {}", spell(difference, from, objective), spell(difference, to, objective)))
+}
+
+/// Every figure of a difference gets the decimals that its size needs.
+fn spell(difference: &Difference, value: f64, objective: Objective) -> String {
+    let size = [difference.low, difference.high]
+        .into_iter()
+        .flatten()
+        .fold(difference.mean.abs(), |size, it| size.max(it.abs()));
+    let decimals =
+        if size > 0.0 { (2.0 - size.log10().floor()).clamp(0.0, 12.0) as usize } else { 0 };
+    signed(
+        if difference.scoring == Scoring::Absolute { objective.points(value) } else { value },
+        decimals,
+    )
+}
+
+/// Writes a positive number with at least two significant digits, and at least so many decimals.
+pub(crate) fn two_digits(value: f64, min_decimals: usize) -> String {
+    let needed = if value > 0.0 { 1.0 - value.log10().floor() } else { 0.0 };
+    format!("{value:.*}", needed.clamp(min_decimals as f64, 6.0) as usize)
+}
+
+/// Writes how far a ratio is from 1.
 pub(crate) fn percent_from_one(ratio: f64) -> String {
-    let percent = 100.0 * (ratio - 1.0).abs();
-    let decimals = if percent == 0.0 { 1.0 } else { 1.0 - percent.log10().floor() };
-    format!("{percent:.*}%", decimals.clamp(1.0, 6.0) as usize)
-}
-
-pub(crate) fn p_value(p: f64) -> String {
-    if p < 0.001 { "p < 0.001".into() } else { format!("p = {p:.3}") }
+    two_digits(100.0 * (ratio - 1.0).abs(), 1) + "%"
 }
 
 pub(crate) fn megabytes(bytes: u64) -> String {
-    format!("{:.1}", bytes as f64 / f64::from(1 << 20))
+    format!("{:.1}", bytes as f64 / MEGABYTE)
 }
 
 /// To the minute, in the local time zone.
@@ -65,4 +137,5 @@ fn scores_of_any_magnitude_keep_their_digits() {
     assert_eq!(shown, ["1234567890.2", "12", "12.3457", "-0.0000123457"]);
     assert_eq!(score(Some(96.5), Objective::Cost), "96.500");
     assert_eq!([1.25, 0.9987, 1.0].map(percent_from_one), ["25.0%", "0.13%", "0.0%"]);
+    assert_eq!([0.0, -0.04, 0.06, -2.0].map(|it| signed(it, 1)), ["0.0", "0.0", "+0.1", "-2.0"]);
 }

@@ -2,12 +2,11 @@
 
 pub(crate) mod conclusion;
 pub(crate) mod contents;
+pub(crate) mod export;
 mod failures;
 pub(crate) mod figures;
-pub(crate) mod section;
-pub(crate) mod spreadsheet;
-pub(crate) mod tables;
+pub(crate) mod table;
+pub(crate) mod views;
 
 pub(crate) use contents::{Contents, Focus, Selection};
 pub(crate) use failures::Failures;
-pub(crate) use section::text;

@@ -4,16 +4,18 @@
 
 use std::collections::BTreeMap;
 
+use crate::arena::stats::measure::Entry;
 use crate::arena::stats::sequential::SequentialTest;
-use crate::arena::store::format::{Manifest, Record};
+use crate::arena::store::format::{Manifest, Objective, Record};
 
 pub(super) struct EarlyStop {
     pub test: SequentialTest,
     settings: usize,
     /// The index of the first case that the test has not seen.
     next: u64,
-    /// By case and setting. A case that could not be judged is there, without a record.
-    waiting: BTreeMap<(u64, usize), Option<Record>>,
+    objective: Objective,
+    /// By case and setting.
+    waiting: BTreeMap<(u64, usize), Entry>,
 }
 
 impl EarlyStop {
@@ -22,21 +24,24 @@ impl EarlyStop {
             test: SequentialTest::new(manifest, settings),
             settings,
             next: 0,
+            objective: manifest.objective(),
             waiting: BTreeMap::new(),
         }
     }
 
-    pub fn add(&mut self, index: u64, setting: usize, record: Option<Record>) {
-        self.waiting.insert((index, setting), record);
+    /// A case that could not be judged has no record.
+    pub fn add(&mut self, index: u64, setting: usize, record: Option<&Record>) {
+        self.waiting.insert((index, setting), Entry::new(index as u32, self.objective, record));
         let is_ready = |this: &Self, setting: usize| {
             this.test.beaten_by(setting).is_some()
                 || this.waiting.contains_key(&(this.next, setting))
         };
         while !self.test.is_settled() && (0..self.settings).all(|setting| is_ready(self, setting)) {
-            let results: Vec<Option<Record>> = (0..self.settings)
-                .map(|setting| self.waiting.remove(&(self.next, setting)).flatten())
+            let missing = Entry::new(self.next as u32, self.objective, None);
+            let results: Vec<Entry> = (0..self.settings)
+                .map(|setting| self.waiting.remove(&(self.next, setting)).unwrap_or(missing))
                 .collect();
-            self.test.observe(&results.iter().map(Option::as_ref).collect::<Vec<_>>());
+            self.test.observe(&results);
             self.next += 1;
         }
     }

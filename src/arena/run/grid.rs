@@ -40,7 +40,7 @@ impl<'a> GridScheduler<'a> {
         let is_new =
             !std::mem::replace(&mut self.is_recorded[variant][record.index as usize], true);
         if let Some(early_stop) = self.early_stop.as_mut().filter(|_| is_new) {
-            early_stop.add(record.index, variant, Some(record.clone()));
+            early_stop.add(record.index, variant, Some(record));
         }
         is_new
     }
@@ -78,7 +78,7 @@ impl Scheduler for GridScheduler<'_> {
     fn observe(&mut self, task: &Task, result: TaskResult) -> Result<(), Error> {
         self.running -= 1;
         if let Some(early_stop) = &mut self.early_stop {
-            let record = match result {
+            let record = match &result {
                 TaskResult::Judged(record) => Some(record),
                 TaskResult::Unjudged { .. } => None,
             };

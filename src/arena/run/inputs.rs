@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::arena::case_runner::CaseRunner;
 use crate::arena::error::{AtPath, Error};
-use crate::arena::hash::{copy_with_sha1, sha1_of_file, sha1_of_text};
+use crate::arena::hash::{copy_with_sha1, sha1_of_bytes, sha1_of_file};
 use crate::arena::problem::{InputFacts, Problem};
 use crate::arena::seeds::Seeds;
 use crate::arena::store::format::CaseList;
@@ -101,5 +101,5 @@ impl Inputs {
 }
 
 fn sha1_of_all<'a>(files: impl IntoIterator<Item = &'a InputFile>) -> String {
-    sha1_of_text(&files.into_iter().map(|file| file.sha1.as_str()).collect::<String>())
+    sha1_of_bytes(&files.into_iter().map(|file| file.sha1.as_str()).collect::<String>())
 }

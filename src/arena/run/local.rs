@@ -93,6 +93,7 @@ impl LocalExecutor<'_> {
             peak_bytes: usage.peak_bytes,
             variables: input.variables,
             picture: assessment.picture,
+            host: None,
         })
     }
 }

@@ -15,7 +15,13 @@ const RUNS_FOLDER: &str = "runs";
 
 pub(crate) fn origin(note: Option<String>) -> Origin {
     let directory = std::env::current_dir().ok().and_then(|it| it.to_str().map(String::from));
-    Origin { started: Some(Timestamp::now()), note, commit: commit(), directory }
+    Origin {
+        started: Some(Timestamp::now()),
+        note,
+        commit: commit(),
+        directory,
+        ..Origin::default()
+    }
 }
 
 /// `None` without git, outside a repository, and before its first commit.

@@ -10,7 +10,7 @@ use crate::arena::store::format::Setting;
 use crate::arena::store::recorded::CASE_VARIABLE;
 
 /// Each has a file open for the whole run.
-const MOST_VARIANTS: usize = 200;
+const MAX_VARIANTS: usize = 200;
 
 /// An environment variable and its values, written like `NAME=a,b,c`.
 #[derive(Clone, Debug)]
@@ -47,9 +47,9 @@ pub(crate) fn variants(sweeps: &[Sweep], out: &Path) -> Result<Vec<Variant>, Err
         if combinations[0].iter().any(|setting| setting.name == *name) {
             return Err(Error::Other(format!("{name} is swept twice")));
         }
-        if combinations.len() * values.len() > MOST_VARIANTS {
+        if combinations.len() * values.len() > MAX_VARIANTS {
             return Err(Error::Other(format!(
-                "past the limit of {MOST_VARIANTS} settings in a sweep"
+                "past the limit of {MAX_VARIANTS} settings in a sweep"
             )));
         }
         let extended = combinations.iter().flat_map(|earlier| {
@@ -77,7 +77,7 @@ fn folder_name(settings: &[Setting]) -> String {
     if name == words {
         name
     } else {
-        format!("{name}-{:.8}", crate::arena::hash::sha1_of_text(&words))
+        format!("{name}-{:.8}", crate::arena::hash::sha1_of_bytes(&words))
     }
 }
 

@@ -28,7 +28,7 @@ const CODE_ENDINGS: [&str; 22] = [
 const INTERPRETERS: [&str; 10] =
     ["sh", "bash", "dash", "zsh", "python", "pypy", "node", "ruby", "perl", "lua"];
 /// A bound on the walk through a project, in case it is someone's whole home.
-const MOST_ENTRIES: usize = 20_000;
+const MAX_ENTRIES: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
@@ -138,6 +138,6 @@ fn files_under(root: &Path, endings: &[&str]) -> Vec<PathBuf> {
         entry.depth() == 0
             || !(entry.is_hidden() || is_made || (entry.file_type().is_dir() && is_apart()))
     });
-    let paths = walk.take(MOST_ENTRIES).flatten().map(walkdir::DirEntry::into_path);
+    let paths = walk.take(MAX_ENTRIES).flatten().map(walkdir::DirEntry::into_path);
     paths.filter(|path| has_ending(path, endings) && path.is_file()).collect()
 }

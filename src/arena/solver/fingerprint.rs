@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use super::command_files::{Kind, files_of};
 use crate::arena::error::Error;
-use crate::arena::hash::{sha1_of_file, sha1_of_text};
+use crate::arena::hash::{sha1_of_bytes, sha1_of_file};
 
 pub(crate) struct HashedFile {
     pub path: PathBuf,
@@ -106,5 +106,5 @@ pub(crate) fn main_file_sha1(command: &[OsString]) -> Result<String, Error> {
     let mut operands = command[1..].iter().filter(|word| !word.to_string_lossy().starts_with('-'));
     let file = if is_path { command.first() } else { operands.next() };
     let file = file.map(Path::new).filter(|file| file.is_file());
-    file.map_or_else(|| Ok(sha1_of_text("")), sha1_of_file)
+    file.map_or_else(|| Ok(sha1_of_bytes("")), sha1_of_file)
 }

@@ -1,5 +1,7 @@
 //! The measure of a result, significance tests and confidence intervals. No code here does I/O.
 
+pub(crate) mod leader;
 pub(crate) mod measure;
+pub(crate) mod paired;
 pub(crate) mod sequential;
 pub(crate) mod statistics;

@@ -1,11 +1,11 @@
 //! Means, Student's interval for paired differences, and the sign test.
 
-use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal, StudentsT};
 
 /// How often a test may see a difference where there is none.
 pub(crate) const RISK: f64 = 0.05;
 /// From here on Student's t is the normal distribution to four digits.
-const MOST_DEGREES: usize = 100_000;
+const MAX_DEGREES: usize = 100_000;
 
 /// `None` for no values, and for a sum beyond the range of `f64`.
 pub(crate) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -19,7 +19,53 @@ pub(crate) fn sign_test(heads: usize, tails: usize) -> f64 {
     (2.0 * tosses.cdf(heads.min(tails) as u64)).min(1.0)
 }
 
-/// A mean with its 95% confidence interval, which one value alone does not have.
+/// Paired differences, reduced to what Student's t test needs.
+#[derive(Clone, Copy)]
+pub(crate) struct Sample {
+    pub count: usize,
+    pub mean: f64,
+    /// The standard error of the mean. It is not finite for fewer than two values.
+    error: f64,
+    pub gains: usize,
+    pub losses: usize,
+}
+
+impl Sample {
+    pub fn of(differences: impl Iterator<Item = f64>) -> Self {
+        let values: Vec<f64> = differences.collect();
+        let count = values.len() as f64;
+        let mean = values.iter().sum::<f64>() / count;
+        let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+        Self {
+            count: values.len(),
+            mean,
+            error: (squares / (count - 1.0) / count).sqrt(),
+            gains: values.iter().filter(|value| **value > 0.0).count(),
+            losses: values.iter().filter(|value| **value < 0.0).count(),
+        }
+    }
+
+    /// Returns half the width of the confidence interval at this two-sided risk.
+    ///
+    /// A few differences can all have one sign by chance, however alike they are. If that chance is
+    /// above `risk_of_signs`, there is no interval.
+    pub fn margin(&self, risk: f64, risk_of_signs: f64) -> Option<f64> {
+        let is_enough =
+            self.error.is_finite() && sign_test(self.gains + self.losses, 0) < risk_of_signs;
+        is_enough.then(|| student(self.count - 1).inverse_cdf(1.0 - risk / 2.0) * self.error)
+    }
+
+    /// Returns how many more values would show this mean at this risk, four times in five.
+    pub fn values_needed(&self, risk: f64) -> Option<u64> {
+        let quantile = |share| Normal::standard().inverse_cdf(share);
+        let spread = (quantile(1.0 - risk / 2.0) + quantile(0.8)) * self.error / self.mean;
+        let for_signs = (2.0 - risk.log2()) / (self.gains + self.losses) as f64;
+        let more = self.count as f64 * (spread.powi(2).max(for_signs) - 1.0);
+        (more > 0.0 && more.is_finite()).then_some(more.ceil() as u64)
+    }
+}
+
+/// A mean with its plain 95% confidence interval, which one value alone does not have.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(crate) struct Interval {
     pub mean: f64,
@@ -32,13 +78,11 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
-    pub(crate) fn of(differences: impl Iterator<Item = f64> + Clone) -> Option<Self> {
-        let mean = mean(differences.clone())?;
-        let count = differences.clone().count();
-        let squares: f64 = differences.map(|value| (value - mean).powi(2)).sum();
-        let error = (squares / (count as f64 - 1.0) / count as f64).sqrt();
+    pub(crate) fn of(differences: impl Iterator<Item = f64>) -> Option<Self> {
+        let Sample { count, mean, error, .. } = Sample::of(differences);
         if !error.is_finite() {
-            return Some(Self { mean, low: None, high: None, is_noise: true, p_value: 1.0 });
+            let alone = Self { mean, low: None, high: None, is_noise: true, p_value: 1.0 };
+            return mean.is_finite().then_some(alone);
         }
         let student = student(count - 1);
         let margin = student.inverse_cdf(1.0 - RISK / 2.0) * error;
@@ -66,7 +110,7 @@ impl Interval {
 }
 
 fn student(degrees: usize) -> StudentsT {
-    StudentsT::new(0.0, 1.0, degrees.min(MOST_DEGREES) as f64).expect("there are two values")
+    StudentsT::new(0.0, 1.0, degrees.min(MAX_DEGREES) as f64).expect("there are two values")
 }
 
 #[cfg(test)]

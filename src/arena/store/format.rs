@@ -9,11 +9,11 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use super::record::{Record, Unjudged, Verdict};
 use crate::arena::seeds::Seeds;
-use crate::arena::variables::Variables;
 use crate::puzzle::Recipe;
 
-pub(crate) const FORMAT: u64 = 1;
+pub(crate) const FORMAT: u64 = 2;
 
 /// `run.json`: what the run is, and where it came from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,12 +29,16 @@ pub(crate) struct Manifest {
     pub threads: usize,
     /// Of the program if it is named by a path, and else of the script that it is given.
     pub solver_sha1: String,
-    /// The hash of each file that the solver is known to consist of. Not every record has them.
+    /// The hash of each file that the solver uses. Some records of format 1 lack this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub solver_files: Option<BTreeMap<String, String>>,
     /// What `--sweep` put into the solver's environment.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub settings: Vec<Setting>,
+    /// The other variables that the solver reads, from `--set` or from the shell.
+    /// Records of format 1 lack this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub environment: Option<Environment>,
     pub cases: CaseList,
     /// The board's side, where the input does not state it.
     pub size: Option<usize>,
@@ -42,8 +46,12 @@ pub(crate) struct Manifest {
     #[serde(default)]
     pub strict: bool,
     pub shards: u64,
+    #[serde(default, skip_serializing_if = "Purpose::is_ordinary")]
+    pub purpose: Purpose,
     #[serde(flatten)]
     pub origin: Origin,
+    #[serde(flatten)]
+    pub progress: Progress,
 }
 
 impl Manifest {
@@ -67,7 +75,14 @@ impl Manifest {
         words
     }
 
-    /// Whether the scores of two runs mean the same.
+    /// Returns every recorded variable of the solver, except those that look like credentials.
+    pub fn variables(&self) -> Vec<Setting> {
+        let others = self.environment.iter().flat_map(|environment| &environment.values);
+        let others = others.map(|(name, value)| Setting { name: name.into(), value: value.into() });
+        self.settings.iter().cloned().chain(others).collect()
+    }
+
+    /// Whether two runs belong to the same history.
     pub fn is_same_problem(&self, other: &Self) -> bool {
         self.puzzle == other.puzzle
             && self.objective() == other.objective()
@@ -89,22 +104,94 @@ pub(crate) struct ProblemFacts {
     /// Of how the user's problem makes inputs and scores outputs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sha1: Option<String>,
+    /// The hash of the scorer or tester alone, with its modules and the rules that read its score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judge_sha1: Option<String>,
+    /// The hash of the generator, with its modules.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generator_sha1: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scoring: Option<Scoring>,
     /// The words that go before the solver's, if the problem is interactive.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tester: Vec<String>,
 }
 
 impl ProblemFacts {
-    /// For a manifest without `problem`, which can only be of these three puzzles.
-    pub(crate) fn implied_by(puzzle: &str) -> Self {
-        let (title, objective, cost_noun) = match puzzle {
-            "black-white" => ("Black and White", Objective::Cost, Some("shift".into())),
-            "roses" => ("Be Wary of Roses", Objective::Exact, None),
-            "centipedes" => ("Centipede Collisions", Objective::Exact, None),
-            other => (other, Objective::Exact, None),
-        };
-        Self { title: title.into(), objective, cost_noun, ..Self::default() }
+    /// Whether the same answer would get the same score in both runs.
+    pub fn has_same_judge(&self, other: &Self) -> bool {
+        match (&self.judge_sha1, &other.judge_sha1) {
+            (Some(own), Some(theirs)) => own == theirs,
+            _ => self.sha1 == other.sha1,
+        }
     }
+}
+
+/// How a contest adds up its cases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Scoring {
+    /// The sum of the scores
+    Absolute,
+    /// Each score as a share of the best score on its input
+    Relative,
+    /// The place of each score among all scores on its input
+    Rank,
+}
+
+/// Only an ordinary run can be "the run before" or "the best".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Purpose {
+    #[default]
+    Ordinary,
+    /// The cases on which another run failed.
+    Retry,
+    /// A trial that keeps only its scores.
+    Scratch,
+    /// A search for the solver's constants. The results are those of the chosen setting.
+    Tuning,
+}
+
+impl Purpose {
+    pub fn is_ordinary(&self) -> bool {
+        *self == Self::Ordinary
+    }
+
+    pub fn keeps_only_scores(self) -> bool {
+        matches!(self, Self::Scratch | Self::Tuning)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Environment {
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub values: BTreeMap<String, String>,
+    /// Variables that look like credentials. Each has a checksum that is too short to reveal it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub withheld: BTreeMap<String, String>,
+}
+
+/// What has happened to a run since it began.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    /// How many times cases were added. Each time is one more look at the results.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub extensions: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stopped_early: bool,
+    /// When the run was made the baseline. If several are pinned, the latest pin counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pinned: Option<Timestamp>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pruned: bool,
+    /// The kind of processor of each `host` in the results.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub hosts: BTreeMap<String, String>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// What makes one accepted answer better than another.
@@ -134,6 +221,12 @@ pub(crate) struct Origin {
     /// The folder that the solver was started in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub directory: Option<String>,
+    /// The kind of processor on which the run was started.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub machine: Option<String>,
+    /// The arguments of gridwright that last ran it, without `--out`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -212,66 +305,6 @@ impl CaseList {
             Self::Files { names, .. } => {
                 names.binary_search_by(|name| name.as_str().cmp(case)).ok().map(|at| at as u64)
             }
-        }
-    }
-}
-
-/// One line of `results.jsonl`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Record {
-    /// The case's place in the run, from 0.
-    pub index: u64,
-    pub case: String,
-    /// The longest side of any board in the input; 0 for a problem of the user's own.
-    pub size: usize,
-    pub input_sha1: String,
-    pub verdict: Verdict,
-    pub detail: String,
-    /// The contest's score; for an exact puzzle, 100. Always 0 for a failure, even when minimising.
-    pub score: f64,
-    /// What an accepted answer counts, where the objective is a cost.
-    pub cost: Option<u64>,
-    pub wall_ms: f64,
-    pub cpu_ms: f64,
-    pub peak_bytes: u64,
-    /// The input's parameters, and the solver's `[DATA]` lines.
-    #[serde(default, skip_serializing_if = "Variables::is_empty")]
-    pub variables: Variables,
-    /// The ending of the picture that the scorer left, which is kept beside the input.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub picture: Option<Box<str>>,
-}
-
-/// One line of `unjudged.jsonl`: a case left without a verdict through no fault of the solver.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Unjudged {
-    pub case: String,
-    pub reason: String,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Verdict {
-    #[default]
-    Accepted,
-    Wrong,
-    Malformed,
-    TooSlow,
-    TooMuchMemory,
-    TooMuchOutput,
-    Crashed,
-}
-
-impl Verdict {
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Accepted => "accepted",
-            Self::Wrong => "wrong",
-            Self::Malformed => "malformed",
-            Self::TooSlow => "too slow",
-            Self::TooMuchMemory => "too much memory",
-            Self::TooMuchOutput => "too much output",
-            Self::Crashed => "crashed",
         }
     }
 }

@@ -1,8 +1,12 @@
 //! Everything that the arena keeps on disk: the format of a run, and how it is written and read.
 
 pub(crate) mod format;
+mod migration;
 pub(crate) mod paths;
 pub(crate) mod reader;
+mod record;
 pub(crate) mod recorded;
+mod replay;
 pub(crate) mod resume;
+pub(crate) mod sources;
 pub(crate) mod writer;

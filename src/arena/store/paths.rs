@@ -4,7 +4,13 @@ use std::path::{Path, PathBuf};
 
 use crate::arena::seeds::Shard;
 
+/// The folder that runs go into by default.
+pub(crate) const RUNS: &str = "runs";
+/// The folder, beside the runs, that keeps the scores of removed runs.
+pub(crate) const REMOVED: &str = ".removed";
 pub(crate) const MANIFEST: &str = "run.json";
+pub(crate) const SOURCE_LIST: &str = "source.json";
+pub(crate) const SOURCE_CONTENT: &str = "source";
 pub(crate) const CASES: &str = "cases";
 pub(crate) const RESULTS: &str = "results";
 pub(crate) const UNJUDGED: &str = "unjudged";

@@ -1,15 +1,19 @@
 //! Reads runs back from their folders, also while they are being written.
 
-use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::collections::{BTreeMap, HashSet};
+use std::fs::{self, File, TryLockError};
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 
 use serde::de::DeserializeOwned;
+use serde_json::error::Category;
+use walkdir::WalkDir;
 
-use super::format::{CaseList, FORMAT, Manifest, Origin, ProblemFacts, Record, Unjudged};
-use super::paths::{MANIFEST, RESULTS, UNJUDGED, is_log_name};
-use super::recorded::Recorded;
+use super::format::{CaseList, FORMAT, Manifest, Record, Unjudged};
+use super::migration;
+use super::paths::{CASES, MANIFEST, REMOVED, RESULTS, RUNS, UNJUDGED, is_log_name};
+use super::recorded::{Recorded, State};
+use super::resume::why_not_joined;
 use crate::arena::error::{AtPath, Error};
 
 /// Far longer than any record.
@@ -27,11 +31,55 @@ pub(crate) fn runs_in(parent: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(folders)
 }
 
+/// The runs in `parent`, and in its folders that are not runs themselves, such as a sweep's.
+/// A folder with results but no manifest is included, so that it can be named as damaged.
+pub(crate) fn runs_under(parent: &Path) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    let walk = WalkDir::new(parent).min_depth(1).max_depth(2).sort_by_file_name();
+    let mut entries = walk.follow_links(true).into_iter();
+    let mut seen = HashSet::new();
+    while let Some(entry) = entries.next() {
+        let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else { continue };
+        let folder = entry.path();
+        let has_results =
+            || folder.join(CASES).is_dir() && folder.join(format!("{RESULTS}.jsonl")).is_file();
+        if entry.file_name() == REMOVED {
+            entries.skip_current_dir();
+        } else if is_run(folder) || has_results() {
+            // A link such as `runs/best` must not make two runs of one.
+            if seen.insert(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())) {
+                folders.push(folder.to_owned());
+            }
+            entries.skip_current_dir();
+        }
+    }
+    folders
+}
+
+/// The folder whose history `out` belongs to. It is empty for the current folder.
+pub(crate) fn history_folder(out: &Path) -> &Path {
+    let mut parents = out.ancestors().skip(1).take(2);
+    let runs = parents.find(|parent| parent.ends_with(RUNS));
+    runs.or(out.parent()).unwrap_or(Path::new(""))
+}
+
+/// The runs in the same history as `out`, with `out` itself if it is a run.
+pub(crate) fn runs_beside(out: &Path) -> Vec<PathBuf> {
+    match history_folder(out) {
+        parent if parent.ends_with(RUNS) => runs_under(parent),
+        // Any other parent may be a home folder, whose subfolders are not ours to search.
+        parent => {
+            let runs = runs_in(&Path::new(".").join(parent)).unwrap_or_default();
+            runs.iter().map(|run| parent.join(run.file_name().unwrap_or_default())).collect()
+        }
+    }
+}
+
 /// Reads runs of one problem. Folders that hold different shards of one run become one.
 pub(crate) fn load(folders: &[PathBuf]) -> Result<Vec<Recorded>, Error> {
     let mut runs: Vec<Recorded> = Vec::new();
     for folder in folders {
-        let mut run = load_one(folder)?;
+        let run = load_one(folder)?;
         if let Some(first) = runs.first().map(|first| &first.manifest)
             && !first.is_same_problem(&run.manifest)
         {
@@ -41,40 +89,49 @@ pub(crate) fn load(folders: &[PathBuf]) -> Result<Vec<Recorded>, Error> {
             let cause = format!("a run of {name} cannot be compared with one of {other}");
             return Err(Error::at(folder, cause));
         }
+        runs.push(run);
+    }
+    Ok(join_shards(runs))
+}
+
+pub(crate) fn join_shards(parts: impl IntoIterator<Item = Recorded>) -> Vec<Recorded> {
+    let mut runs: Vec<Recorded> = Vec::new();
+    for mut run in parts {
         match runs.iter_mut().find(|other| are_shards_of_one_run(other, &run)) {
             Some(whole) => {
                 whole.name = format!("{} + …", whole.name.trim_end_matches(" + …"));
                 whole.folders.append(&mut run.folders);
                 whole.records.append(&mut run.records);
                 whole.unjudged.append(&mut run.unjudged);
+                whole.update_state([whole.state, run.state].contains(&State::Running));
             }
             None => runs.push(run),
         }
     }
-    Ok(runs)
+    runs
 }
 
 fn are_shards_of_one_run(one: &Recorded, other: &Recorded) -> bool {
-    // Shards may have run on several machines, in folders of different names.
-    let essence = |manifest: &Manifest| {
-        let problem = ProblemFacts { file: None, tester: Vec::new(), ..manifest.problem.clone() };
-        Manifest { problem, origin: Origin::default(), solver_files: None, ..manifest.clone() }
-    };
-    let hash_in_other = |name: &String| other.manifest.solver_files.as_ref()?.get(name);
-    // An absolute name is most often that of an interpreter, of which each machine has its own.
-    let is_same_file = |(name, sha1): (&String, &String)| {
-        Path::new(name).is_absolute() || hash_in_other(name).is_none_or(|other| other == sha1)
-    };
+    may_be_shards(one, other) && why_not_joined(&one.manifest, &other.manifest).is_none()
+}
+
+/// Whether two folders hold different parts of a run that is split in the same way.
+fn may_be_shards(one: &Recorded, other: &Recorded) -> bool {
     one.manifest.shards > 1
-        && essence(&one.manifest) == essence(&other.manifest)
-        && one.manifest.solver_files.iter().flatten().all(is_same_file)
+        && one.manifest.shards == other.manifest.shards
         && !other.records.keys().any(|index| one.records.contains_key(index))
+}
+
+/// Explains why two runs that look like shards of one run were not joined.
+pub(crate) fn unjoined_shards(one: &Recorded, other: &Recorded) -> Option<String> {
+    why_not_joined(&one.manifest, &other.manifest).filter(|_| may_be_shards(one, other))
 }
 
 /// Reads the run in one folder, with all the shards that are there.
 pub(crate) fn load_one(folder: &Path) -> Result<Recorded, Error> {
     let manifest = read_manifest(folder)?;
     let mut records = Vec::new();
+    let mut is_running = false;
     let mut unjudged = BTreeMap::new();
     for entry in fs::read_dir(folder).at(folder)? {
         let path = entry.at(folder)?.path();
@@ -84,6 +141,7 @@ pub(crate) fn load_one(folder: &Path) -> Result<Recorded, Error> {
             if !path.is_file() {
                 return Err(Error::at(&path, "this is not a plain file"));
             }
+            is_running |= is_locked(&path);
             read_results(&File::open(&path).at(&path)?, &path, &manifest.cases, |record, _| {
                 records.push((record.index, record));
             })?;
@@ -101,7 +159,16 @@ pub(crate) fn load_one(folder: &Path) -> Result<Recorded, Error> {
     let records: BTreeMap<u64, Record> = records.into_iter().collect();
     unjudged.retain(|index, _| !records.contains_key(index));
     let name = folder.to_string_lossy().trim_end_matches('/').to_owned();
-    Ok(Recorded { name, folders: vec![folder.to_owned()], manifest, records, unjudged })
+    let folders = vec![folder.to_owned()];
+    let mut run = Recorded { name, folders, manifest, records, unjudged, ..Recorded::default() };
+    run.update_state(is_running);
+    Ok(run)
+}
+
+/// A runner locks its results while it lives, so this is right after `kill -9` too.
+pub(crate) fn is_locked(results: &Path) -> bool {
+    let try_lock = |file: File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
+    File::open(results).is_ok_and(try_lock)
 }
 
 pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, Error> {
@@ -114,20 +181,24 @@ pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, Error> {
         return Err(Error::at(folder, format!("no run is recorded here: {cause}")));
     }
     let path = folder.join(MANIFEST);
-    let value: serde_json::Value =
-        serde_json::from_reader(BufReader::new(File::open(&path).at(&path)?)).at(&path)?;
+    let text = fs::read(&path).at(&path)?;
+    let value: serde_json::Value = serde_json::from_slice(&text).map_err(|error| {
+        let damage = match error.classify() {
+            _ if text.iter().all(|byte| *byte == 0 || byte.is_ascii_whitespace()) => "empty".into(),
+            Category::Eof => "cut short".into(),
+            _ => format!("damaged at line {}", error.line()),
+        };
+        let advice = "Restore it from a backup, or copy it from a run with the same cases";
+        Error::at(&path, format!("this file describes the run, and it is {damage}. {advice}"))
+    })?;
     match value["format"].as_u64() {
-        Some(FORMAT) => {}
+        Some(1..=FORMAT) => {}
         Some(newer) if newer > FORMAT => {
             return Err(Error::at(&path, format!("format {newer} needs a newer gridwright")));
         }
         _ => return Err(Error::at(&path, "this is not a run's record")),
     }
-    let describes_problem = value.get("problem").is_some();
-    let mut manifest: Manifest = serde_json::from_value(value).at(&path)?;
-    if !describes_problem {
-        manifest.problem = ProblemFacts::implied_by(&manifest.puzzle);
-    }
+    let manifest = migration::manifest(value).at(&path)?;
     // The names become paths, and a record may have come from anyone.
     let stays_inside = |name: &&String| {
         Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))

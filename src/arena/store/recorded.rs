@@ -5,10 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use serde::Serialize;
 
 use super::format::{Manifest, Record, Unjudged};
 use super::paths::{CASES, CaseFiles, MANIFEST};
 use crate::arena::variables::Variables;
+
+pub(crate) use super::replay::quoted;
 
 /// The environment variable that tells a solver its case.
 pub(crate) const CASE_VARIABLE: &str = "GRIDWRIGHT_CASE";
@@ -21,11 +24,57 @@ pub(crate) struct Recorded {
     pub manifest: Manifest,
     /// The cases that have a verdict, by index.
     pub records: BTreeMap<u64, Record>,
-    /// The cases that the problem failed to make or judge, by index. They count neither way.
+    /// The cases that the problem's tools failed to make or judge, by index.
     pub unjudged: BTreeMap<u64, Unjudged>,
+    pub state: State,
+    /// If `--where` has taken results out of `records`, the names of the variables before that.
+    pub all_variables: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum State {
+    Running,
+    #[default]
+    Finished,
+    Interrupted,
+    StoppedEarly,
+}
+
+impl State {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Running => "running",
+            Self::Finished => "finished",
+            Self::Interrupted => "interrupted",
+            Self::StoppedEarly => "stopped early",
+        }
+    }
 }
 
 impl Recorded {
+    /// Works out `state`. `is_locked` says whether a runner holds the run's results.
+    pub(super) fn update_state(&mut self, is_locked: bool) {
+        let tried = (self.records.len() + self.unjudged.len()) as u64;
+        self.state = if tried >= self.manifest.cases.count() {
+            State::Finished
+        } else if is_locked {
+            State::Running
+        } else if self.manifest.progress.stopped_early {
+            State::StoppedEarly
+        } else {
+            State::Interrupted
+        };
+    }
+
+    /// Returns the kind of processor that a case ran on, if the record says.
+    pub fn machine(&self, record: &Record) -> Option<&str> {
+        match &record.host {
+            Some(host) => self.manifest.progress.hosts.get(&**host).map(String::as_str),
+            None => self.manifest.origin.machine.as_deref(),
+        }
+    }
+
     /// If the manifest does not say, the time of its file.
     pub fn started(&self) -> Option<Timestamp> {
         self.manifest.origin.started.or_else(|| {
@@ -61,57 +110,4 @@ impl Recorded {
         let lines: Vec<&str> = text.trim_end().lines().filter(|line| !is_variable(line)).collect();
         lines[lines.len().saturating_sub(most_lines)..].iter().map(|&line| line.into()).collect()
     }
-
-    /// A shell command that runs the solver on this case again, from the current folder.
-    pub fn replay_command(&self, case: &str) -> String {
-        let manifest = &self.manifest;
-        let own_solver = || ["gridwright".to_owned()].into_iter().chain(manifest.own_arguments());
-        let solver: Vec<String> = if manifest.command.is_empty() {
-            own_solver().collect()
-        } else {
-            manifest.command.clone()
-        };
-        let settings = manifest.settings.iter().map(|setting| (&*setting.name, &*setting.value));
-        let assignments = settings
-            .chain([(CASE_VARIABLE, case)])
-            .map(|(name, value)| format!("{}={}", quoted(name), quoted(value)));
-        let files = self.files(case);
-        let whole_input = std::path::absolute(&files.input).unwrap_or_default();
-        let for_case = |word: &String| {
-            // The recorded output must not be written over.
-            let word = word.replace("{output}", "/dev/stdout").replace("{case}", case);
-            word.replace("{input}", &whole_input.to_string_lossy())
-        };
-        let words =
-            manifest.problem.tester.iter().map(for_case).chain(solver).map(|it| quoted(&it));
-        let command = assignments.chain(words).collect::<Vec<_>>().join(" ");
-        let input = quoted(&files.input.to_string_lossy());
-        let is_elsewhere = |folder: &&str| {
-            Path::new(folder).is_dir()
-                && std::env::current_dir().is_ok_and(|here| here != Path::new(folder))
-        };
-        match manifest.origin.directory.as_deref().filter(is_elsewhere) {
-            Some(folder) => format!("(cd {} && {command}) < {input}", quoted(folder)),
-            None => format!("{command} < {input}"),
-        }
-    }
-
-    /// For a built-in puzzle, a shell command that shows the recorded answer.
-    pub fn view_command(&self, case: &str) -> Option<String> {
-        let files = self.files(case);
-        let size = self.manifest.size.map(|size| format!(" --size {size}")).unwrap_or_default();
-        self.manifest.is_built_in().then(|| {
-            format!(
-                "gridwright view {} {} {}{size}",
-                quoted(&self.manifest.puzzle),
-                quoted(&files.input.to_string_lossy()),
-                quoted(&files.output.to_string_lossy()),
-            )
-        })
-    }
-}
-
-/// One word for a shell. No word of a real command holds a NUL, the one thing that cannot be quoted.
-pub(crate) fn quoted(word: &str) -> String {
-    shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned()
 }

@@ -1,5 +1,7 @@
 //! Decides whether a folder's run is the one that is asked for, and may go on.
 
+use std::path::Path;
+
 use super::format::{CaseList, Manifest, Objective};
 use crate::arena::run::inputs::Inputs;
 
@@ -76,5 +78,29 @@ fn check_solver(stored: &Manifest, wanted: &Manifest) -> Result<(), String> {
     match files.iter().find(|(name, sha1)| now(name) != Some(sha1)) {
         Some((name, _)) => Err(format!("the solver has changed since, in {name}")),
         None => Ok(()),
+    }
+}
+
+/// Returns why two folders cannot be shards of one run. Each machine may build its own program.
+pub(super) fn why_not_joined(one: &Manifest, other: &Manifest) -> Option<String> {
+    let differences = [
+        (one.command != other.command || one.threads != other.threads, "their commands differ"),
+        (one.settings != other.settings, "their --sweep settings differ"),
+        (one.environment != other.environment, "their environment variables differ"),
+        (one.cases != other.cases || one.size != other.size, "their inputs differ"),
+        (one.limits != other.limits || one.strict != other.strict, "their limits differ"),
+        (!one.problem.has_same_judge(&other.problem), "the problem's tools differ"),
+    ];
+    if let Some((_, words)) = differences.into_iter().find(|(differs, _)| *differs) {
+        return Some(words.into());
+    }
+    let hash_in_other = |name: &String| other.solver_files.as_ref()?.get(name);
+    // An absolute name is most often that of an interpreter, of which each machine has its own.
+    let differs = |(name, sha1): &(&String, &String)| {
+        Path::new(name).is_relative() && hash_in_other(name).is_some_and(|other| other != *sha1)
+    };
+    match one.solver_files.iter().flatten().find(differs) {
+        Some((name, _)) => Some(format!("their solvers differ in {name}")),
+        None => (one.solver_sha1 != other.solver_sha1).then(|| "their solvers differ".into()),
     }
 }

@@ -151,6 +151,15 @@ fn draft(folder: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
+/// Replaces a file all at once. With `is_synced`, even a power cut leaves the old or the new content.
+pub(super) fn replace_file(path: &Path, content: &[u8], is_synced: bool) -> Result<(), Error> {
+    let draft = draft(path.parent().unwrap_or(Path::new(".")), content).at(path)?;
+    if is_synced {
+        draft.as_file().sync_all().at(path)?;
+    }
+    draft.persist(path).at(path).map(drop)
+}
+
 fn manifest_draft(folder: &Path, manifest: &Manifest) -> Result<NamedTempFile, Error> {
     let path = folder.join(MANIFEST);
     let text = serde_json::to_string_pretty(manifest).at(&path)? + "\n";

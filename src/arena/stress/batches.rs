@@ -12,7 +12,7 @@ use crate::arena::store::format::Verdict;
 use crate::puzzle::Puzzle;
 
 /// Keeps an answer that pictures its boards far from the limit on output.
-const MOST_CELLS: usize = 100_000;
+const MAX_CELLS: usize = 100_000;
 
 /// How many cases were tried, and the first failure.
 pub(super) type Searched<Case> = (usize, Option<FailingCases<Case>>);
@@ -47,7 +47,7 @@ impl Batches<'_> {
                 let length = length.load(Relaxed);
                 let mut cases = Vec::new();
                 let mut cells = 0;
-                while cases.len() < length && cells < MOST_CELLS {
+                while cases.len() < length && cells < MAX_CELLS {
                     let Some(case) = draw(number, cases.len()) else { break };
                     cells += P::side(&case).pow(2);
                     cases.push(case);

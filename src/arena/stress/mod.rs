@@ -31,7 +31,7 @@ use crate::random::Rng;
 use crate::text::counted;
 
 /// The most cases in a generated input.
-const MOST_CASES: usize = 64;
+const MAX_CASES: usize = 64;
 /// The name that a solver is told for a generated input.
 const GENERATED: &str = "stress";
 
@@ -150,7 +150,7 @@ impl<'a> StressTest<'a> {
         let mut rng = Rng::new(self.seed);
         let batches = Batches {
             name: GENERATED,
-            most_cases: MOST_CASES,
+            most_cases: MAX_CASES,
             time_limit: Duration::from_millis(self.limits.time_ms),
             wanted: None,
             on_pass: &|count| self.show_passed(count, P::PROFILE.noun),

@@ -20,9 +20,9 @@ use crate::random::Rng;
 use crate::text::{Scanner, counted};
 
 /// Shrinking holds the cases of an input in memory.
-const MOST_BYTES: u64 = 32 << 20;
+const MAX_BYTES: u64 = 32 << 20;
 /// Small cases seldom fail, and are quick, so an input holds many.
-const MOST_SMALL_CASES: usize = 1024;
+const MAX_SMALL_CASES: usize = 1024;
 /// The share of the time for shrinking that one search among smaller cases may take.
 const SEARCH_SHARE: f64 = 0.2;
 
@@ -61,7 +61,7 @@ impl Shrinker<'_, '_> {
     /// Gives the finding the smallest failure there is time for, and our answer to that.
     pub fn shrink<P: Puzzle>(mut self, mut finding: Finding) -> Result<Finding, Error> {
         let Some(cases) = self.read::<P>(&finding.failure.input).at(&std::env::temp_dir())? else {
-            return Ok(Finding { shrinking: Shrinking::TooLarge(MOST_BYTES), ..finding });
+            return Ok(Finding { shrinking: Shrinking::TooLarge(MAX_BYTES), ..finding });
         };
         // By how much each try is too slow is not worth the wait.
         self.workers.iter_mut().for_each(|worker| worker.runner.overtime = Duration::ZERO);
@@ -87,7 +87,7 @@ impl Shrinker<'_, '_> {
 
     /// `None` if the input is too large.
     fn read<P: Puzzle>(&self, mut input: &File) -> io::Result<Option<Vec<P::Case>>> {
-        if input.metadata()?.len() > MOST_BYTES {
+        if input.metadata()?.len() > MAX_BYTES {
             return Ok(None);
         }
         let cases: Result<Vec<_>, _> = P::read(Scanner::new(input), self.side).collect();
@@ -133,7 +133,7 @@ impl Shrinker<'_, '_> {
         let mut cases = SmallerCases::<P>::new(&mut self.rng, self.side, longest);
         let batches = Batches {
             name: self.name,
-            most_cases: MOST_SMALL_CASES,
+            most_cases: MAX_SMALL_CASES,
             time_limit: self.time_limit,
             wanted: Some(failing.failure.verdict),
             on_pass: &|count| {

@@ -8,9 +8,9 @@ use crate::puzzle::Puzzle;
 use crate::random::Rng;
 
 /// The cells of all the cases together: 20,000 gardens of 7 x 7.
-const MOST_CELLS: usize = 1_000_000;
+const MAX_CELLS: usize = 1_000_000;
 /// After so many draws in a row that are too large or not new, there is little left to find.
-const MOST_MISSES: usize = 1000;
+const MAX_MISSES: usize = 1000;
 
 /// A case's size, as whoever debugs with it sees it.
 pub(super) fn line_count(case: &impl ToString) -> usize {
@@ -46,10 +46,10 @@ impl<P: Puzzle> Iterator for SmallerCases<'_, P> {
     type Item = P::Case;
 
     fn next(&mut self) -> Option<P::Case> {
-        if self.cells >= MOST_CELLS {
+        if self.cells >= MAX_CELLS {
             return None;
         }
-        for _ in 0..MOST_MISSES {
+        for _ in 0..MAX_MISSES {
             let case = P::adversary(self.rng, self.scale, self.side);
             let text = case.to_string();
             let is_smaller = text.lines().count() < self.too_many;

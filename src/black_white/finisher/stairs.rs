@@ -13,8 +13,8 @@ const PRICE: f64 = 2.5;
 /// The places that are tried for each band.
 const PLACES: usize = 6;
 /// The most lines in half a band, and the most by which one line slides further than the last.
-const MOST_LINES: usize = 5;
-const MOST_RISE: usize = 6;
+const MAX_LINES: usize = 5;
+const MAX_RISE: usize = 6;
 
 pub(super) fn build_stairs(board: &Board, limit: Limit, rng: &mut Rng) -> Vec<Shift> {
     let mut finder = GapFinder::new(board.side);
@@ -61,11 +61,11 @@ fn middles(board: &Board, rng: &mut Rng) -> Vec<Shift> {
 
 /// The shifts of every band that has `middle` as its furthest slide, and fits the board.
 fn bands(middle: Shift, side: usize) -> impl Iterator<Item = Vec<Shift>> {
-    let halves = (1..=MOST_LINES).flat_map(|near| [(near, near - 1), (near, near)]);
+    let halves = (1..=MAX_LINES).flat_map(|near| [(near, near - 1), (near, near)]);
     let fitting =
         halves.filter(move |&(near, far)| near <= middle.line + 1 && middle.line + far < side);
     fitting.flat_map(move |(near, far)| {
-        (1..=MOST_RISE).map(move |rise| {
+        (1..=MAX_RISE).map(move |rise| {
             let onward = (0..near)
                 .map(|steps| (Shift { line: middle.line - steps, ..middle }, near - steps));
             let back = (0..far).map(|steps| {

@@ -19,7 +19,7 @@ use super::sorting::sort_by_ranks;
 const SHORT_ANSWER: usize = 12;
 const SCOUTING_STEPS: f64 = 20_000.0;
 /// With fewer steps a race tells little, and leaves too little time to its winner.
-const LEAST_RACE: u64 = 2_000_000;
+const MIN_RACE: u64 = 2_000_000;
 /// For each round of the race: a run's share of what is left, the most steps that it gets, and how
 /// many times the leader's shifts it may need and still go on.
 const ROUNDS: [(f64, f64, f64); 2] = [(0.02, 1e6, 1.6), (0.08, 2e7, 1.1)];
@@ -68,7 +68,7 @@ pub(super) fn spend<'a>(
         portfolio.run(&mut body, &[], budget.share_for(SCOUTING_STEPS, 0.01));
         search::exhaust(portfolio.incumbent, bound, portfolio.budget);
     }
-    let is_short = budget.expected_steps() < LEAST_RACE;
+    let is_short = budget.expected_steps() < MIN_RACE;
     if portfolio.kind.is_one_body || (portfolio.kind.has_debris && is_short) {
         let start = given.filter(|given| given == portfolio.incumbent.shifts());
         portfolio.run(&mut body, &start.unwrap_or_default(), 1.0);

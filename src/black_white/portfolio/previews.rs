@@ -7,7 +7,7 @@ use super::recipes::finish_quickly;
 use crate::black_white::Shift;
 use crate::black_white::search::{Budget, Incumbent};
 
-const LEAST_PAUSE: Duration = Duration::from_millis(200);
+const MIN_PAUSE: Duration = Duration::from_millis(200);
 /// Each is followed by a pause of this many times its own length.
 const PAUSE: u32 = 100;
 
@@ -20,7 +20,7 @@ pub(super) struct Previews<'a> {
 
 impl<'a> Previews<'a> {
     pub fn new(budget: Budget<'a>) -> Self {
-        Self { budget, next: Instant::now() + LEAST_PAUSE, safeguards: &[0.7, 0.9] }
+        Self { budget, next: Instant::now() + MIN_PAUSE, safeguards: &[0.7, 0.9] }
     }
 
     pub fn offer(&mut self, incumbent: &mut Incumbent, draft: &[Shift]) {
@@ -37,7 +37,7 @@ impl<'a> Previews<'a> {
             finish_quickly(incumbent, draft, self.budget.take(0.25));
         } else if began >= self.next {
             finish_quickly(incumbent, draft, self.budget.take(0.01));
-            self.next = Instant::now() + LEAST_PAUSE.max(began.elapsed() * PAUSE);
+            self.next = Instant::now() + MIN_PAUSE.max(began.elapsed() * PAUSE);
         }
     }
 }

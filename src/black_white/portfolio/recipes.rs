@@ -8,7 +8,7 @@ use crate::black_white::search::{Budget, Incumbent};
 use crate::black_white::{Board, Shift};
 
 /// The steps that a construction gets even when a run has fewer.
-const LEAST_STEPS: u64 = 20_000;
+const MIN_STEPS: u64 = 20_000;
 
 const CHEAP_SPINES: Stage = Spines(4.0);
 /// For whatever is out of the reach of single tiles.
@@ -44,7 +44,7 @@ pub(super) fn construct(
     budget: Budget,
     slack: usize,
 ) -> Option<usize> {
-    let steps = Cell::new(budget.steps().map_or(u64::MAX, |steps| steps.max(LEAST_STEPS)));
+    let steps = Cell::new(budget.steps().map_or(u64::MAX, |steps| steps.max(MIN_STEPS)));
     let limit = Limit { shifts: slack * incumbent.len(), clock: budget.clock, steps: &steps };
     let shifts = finish(incumbent.board, start, recipe, limit, &mut incumbent.rng)?;
     let length = shifts.len();

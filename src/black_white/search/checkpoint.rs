@@ -12,7 +12,7 @@ use crate::black_white::bitboard::layout::CellId;
 use crate::black_white::bitboard::outcome::Outcome;
 
 const FIRST_TOLERANCE: f64 = 4.0;
-const LEAST_TOLERANCE: f64 = 0.04;
+const MIN_TOLERANCE: f64 = 0.04;
 /// How fast the tolerance follows.
 const ADAPTATION: f64 = 0.05;
 
@@ -68,7 +68,7 @@ impl<const W: usize, I: CellId> Checkpoint<W, I> {
             editor.timeline.copy_from(&self.timeline);
             editor.outcome.copy_from(&self.outcome);
         } else {
-            self.tolerance = LEAST_TOLERANCE.max(self.tolerance * (1.0 - ADAPTATION * share));
+            self.tolerance = MIN_TOLERANCE.max(self.tolerance * (1.0 - ADAPTATION * share));
             self.timeline.copy_from(&editor.timeline);
             self.outcome.copy_from(&editor.outcome);
             self.evaluation = now;

@@ -12,7 +12,7 @@ use crate::black_white::bitboard::outcome::{Outcome, WHITE};
 
 /// A shift in the unit of penalties, which is finer than energy so that they decay in small steps.
 const PENALTY_SHIFT: i32 = 1024;
-const MOST_PENALTY: f64 = 24_000.0;
+const MAX_PENALTY: f64 = 24_000.0;
 
 /// In sixteenths: the groups that a guess expects for each extra side of a cell that turns white,
 /// and of one that turns black. It hopes for joins, and allows for loops that prevent cuts.
@@ -127,7 +127,7 @@ impl<const W: usize> Energy<W> {
     /// Penalises the cells of the strays, and sets every pull and price anew.
     #[inline(always)]
     pub fn renew(&mut self, survey: &Survey<W>, phase: &Phase, tuning: &Tuning) {
-        let penalty = |shifts: f64| (shifts * f64::from(PENALTY_SHIFT)).min(MOST_PENALTY) as u16;
+        let penalty = |shifts: f64| (shifts * f64::from(PENALTY_SHIFT)).min(MAX_PENALTY) as u16;
         let (pull_gain, price_gain, most_price) = (
             penalty(phase.pull_penalty),
             penalty(phase.price_penalty),
@@ -135,7 +135,7 @@ impl<const W: usize> Energy<W> {
         );
         for stray in survey.strays.iter().map(|&cell| cell as usize) {
             self.pull_penalties[stray] =
-                (self.pull_penalties[stray] + pull_gain).min(MOST_PENALTY as u16);
+                (self.pull_penalties[stray] + pull_gain).min(MAX_PENALTY as u16);
             for row in [stray - Layout::<W>::STRIDE, stray, stray + Layout::<W>::STRIDE] {
                 (*self.price_penalties)[row - 1..=row + 1]
                     .iter_mut()

@@ -11,7 +11,7 @@ use crate::black_white::bound::Bound;
 const FLIPS_FOR_PROOF: f64 = 8.0;
 const FLIPS_FOR_BOUND: f64 = 0.1;
 /// A fraction of a second. A long run may be interrupted, and should by then be annealing.
-const MOST_FLIPS_FOR_BOUND: f64 = 1e7;
+const MAX_FLIPS_FOR_BOUND: f64 = 1e7;
 
 pub(super) fn exhaust<const W: usize, I: CellId>(
     incumbent: &mut Incumbent,
@@ -40,7 +40,7 @@ pub(super) fn exhaust<const W: usize, I: CellId>(
         let allowance = if is_within_reach {
             steps * FLIPS_FOR_PROOF
         } else {
-            MOST_FLIPS_FOR_BOUND.min(steps * FLIPS_FOR_BOUND)
+            MAX_FLIPS_FOR_BOUND.min(steps * FLIPS_FOR_BOUND)
         };
         if cost * growth > allowance {
             return;

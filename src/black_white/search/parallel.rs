@@ -11,7 +11,7 @@ use crate::black_white::bitboard::layout::{CellId, Move};
 use crate::random::Rng;
 
 /// More chains than this add memory and nothing else.
-const MOST_THREADS: usize = 64;
+const MAX_THREADS: usize = 64;
 /// The steps after which the calling thread reports: some hundredths of a second.
 const STEPS_PER_ROUND: f64 = 100_000.0;
 
@@ -23,7 +23,7 @@ pub(super) fn anneal<const W: usize, I: CellId>(
     on_draft: OnDraft,
 ) -> Vec<Shift> {
     let start: Vec<Move> = start.iter().copied().map(Move::from).collect();
-    let threads = incumbent.threads().min(MOST_THREADS);
+    let threads = incumbent.threads().min(MAX_THREADS);
     let mut chains: Vec<Chain<W, I>> = Vec::new();
     while chains.is_empty() || (chains.len() < threads && !budget.is_spent()) {
         let rng = Rng::new(incumbent.rng.bits());

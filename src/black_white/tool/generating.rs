@@ -1,7 +1,7 @@
 //! The generator's flags.
 
 use crate::black_white::Board;
-use crate::black_white::drawings::{self, LEAST_SIDE, PAINTERS};
+use crate::black_white::drawings::{self, MIN_SIDE, PAINTERS};
 use crate::black_white::generator::generate_sized;
 use crate::puzzle::{Generated, Recipe};
 use crate::text::InputError;
@@ -22,7 +22,7 @@ pub(super) fn generate(seed: u64, recipe: &Recipe) -> Result<Generated<Board>, I
     let style = recipe.style.as_deref().unwrap_or("contest");
     let painter = PAINTERS.iter().find(|(name, _)| *name == style).map(|&(_, paint)| paint);
     let is_noise = style == "noise";
-    let least_side = if painter.is_some() { LEAST_SIDE } else { 3 };
+    let least_side = if painter.is_some() { MIN_SIDE } else { 3 };
     if side.is_some_and(|side| side < least_side) {
         return Err(InputError::new(format!(
             "the generator needs a size of at least {least_side} for the style {style}"

@@ -5,16 +5,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indicatif::ProgressBar;
 
-use crate::arena::report::{Failures, figures};
+use crate::arena::report::export::text;
+use crate::arena::report::table::Medium;
+use crate::arena::report::{Failures, Selection, figures};
 use crate::arena::run::{Event, Plan, Tally, Variant};
 use crate::arena::store::format::{Manifest, Objective, Setting};
 use crate::arena::{Error, load_one, quoted};
+use crate::cli::console;
 use crate::cli::failure::{Exit, Failure};
-use crate::cli::{console, report};
 use crate::text::{counted, printable};
 
 /// More would bury the first, and they are all in the record.
-const MOST_UNJUDGED_SHOWN: usize = 10;
+const MAX_UNJUDGED_SHOWN: usize = 10;
 
 pub(super) struct Watcher<'a> {
     plan: &'a Plan<'a>,
@@ -52,7 +54,7 @@ impl<'a> Watcher<'a> {
                 record.detail
             ))),
             Event::Unjudged(variant, case) => {
-                if self.unjudged.fetch_add(1, Ordering::Relaxed) < MOST_UNJUDGED_SHOWN {
+                if self.unjudged.fetch_add(1, Ordering::Relaxed) < MAX_UNJUDGED_SHOWN {
                     self.say(&format!(
                         "{}{}: not judged: {}",
                         label(variant),
@@ -86,12 +88,11 @@ impl<'a> Watcher<'a> {
         if tally.faults + tally.undecided > 0 {
             text += &format!(", {} not judged", tally.faults + tally.undecided);
         }
-        // Where less is better, the 0 of a failure would flatter the mean.
-        let scored = if self.objective == Objective::Min { tally.accepted } else { tally.done };
-        if self.objective != Objective::Exact && scored > 0 {
-            let mean = figures::score(Some(tally.score / scored as f64), self.objective);
-            let over = if scored < tally.done { " where accepted" } else { "" };
-            text += &format!(", mean score {mean}{over}");
+        if let Some((mean, is_partial)) =
+            figures::own_mean(tally.score, tally.accepted, tally.done, self.objective)
+        {
+            text +=
+                &format!(", mean score {mean}{}", if is_partial { " where accepted" } else { "" });
         }
         text
     }
@@ -162,27 +163,32 @@ impl<'a> Watcher<'a> {
         self.plan.variants.iter().zip(tallies).map(line).collect()
     }
 
-    /// The ranking of a sweep, and the run against those beside it. One shard says too little.
+    /// Prints the ranking of a sweep, and the run against those beside it. One shard says too little.
     fn compare(&self) -> Result<Exit, Failure> {
-        let variants = &self.plan.variants;
         if self.plan.shard.count > 1 {
             return Ok(Exit::DONE);
         }
-        let folders: Vec<PathBuf> = variants.iter().map(|variant| variant.folder.clone()).collect();
-        let is_sweep = !variants[0].settings.is_empty();
-        if is_sweep {
-            console::print(format!("\n{}", report::ranking(&folders)?))?;
+        let folders: Vec<PathBuf> = self.plan.variants.iter().map(|it| it.folder.clone()).collect();
+        let selection = Selection::around(self.out, &folders)?;
+        let contents = selection.contents();
+        let ranking = contents.ranking.as_ref().map(|ranking| ranking.conclusion.clone());
+        let is_sweep = ranking.is_some();
+        if let Some(conclusion) = ranking {
+            console::print(format!(
+                "\n{}",
+                text::report(&[conclusion], &contents.topic_tables(Medium::Text))
+            ))?;
         }
-        let gap = if is_sweep { "\n" } else { "" };
-        match report::standing(self.out, &folders) {
-            Ok(standing) if standing.is_empty() => {}
-            Ok(standing) if self.is_new_folder => {
-                return console::print(format!("{gap}{standing}"));
-            }
-            // With --out, standard output is the one line that scripts read.
-            Ok(standing) => standing.lines().for_each(console::say),
-            Err(error) => self.say(&format!("warning: no comparison with other runs: {error}")),
+        let is_own = |name: &str| folders.iter().any(|folder| folder == Path::new(name));
+        if contents.comparison.pairs.iter().all(|pair| is_own(pair.baseline)) {
+            return Ok(Exit::DONE);
         }
+        let standing = text::report(&contents.standing_lines(), &[]);
+        if self.is_new_folder {
+            return console::print(format!("{}{standing}", if is_sweep { "\n" } else { "" }));
+        }
+        // With --out, standard output is the one line that scripts read.
+        standing.lines().for_each(console::say);
         Ok(Exit::DONE)
     }
 }
@@ -197,7 +203,7 @@ fn label(variant: &Variant) -> String {
 
 /// Says plainly that old results stand, and how far the solver is known to be the same.
 fn reuse_note(folder: &Path, count: u64, manifest: &Manifest) -> String {
-    const MOST_NAMED: usize = 3;
+    const MAX_NAMED: usize = 3;
     let names: Vec<&str> =
         manifest.solver_files.iter().flatten().map(|(name, _)| name.as_str()).collect();
     let unseen = match names.len() {
@@ -208,7 +214,7 @@ fn reuse_note(folder: &Path, count: u64, manifest: &Manifest) -> String {
         }
         0 => "A change to this solver cannot be seen.".into(),
         count => {
-            let named = if count <= MOST_NAMED { names.join(", ") } else { counted(count, "file") };
+            let named = if count <= MAX_NAMED { names.join(", ") } else { counted(count, "file") };
             format!(
                 "Unchanged since: {named}; a change to any other file, or to the environment, cannot be seen."
             )

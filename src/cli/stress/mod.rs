@@ -18,7 +18,7 @@ use crate::arena::{self, BuiltIn, Limits, Problem, Solver};
 use crate::puzzle::{Puzzle, Recipe};
 use account::{Account, Generated};
 
-const LEAST_SHRINK_TIME: Duration = Duration::from_secs(30);
+const MIN_SHRINK_TIME: Duration = Duration::from_secs(30);
 
 /// Find an input on which a solver fails, shrink it, and print it
 #[derive(clap::Args)]
@@ -130,7 +130,7 @@ impl Stress {
         }
         let solver = Solver::new(setup.command)?;
         let files = self.files(setup.problem)?;
-        let shrink_time = self.shrink_time.unwrap_or(self.search_time.max(LEAST_SHRINK_TIME));
+        let shrink_time = self.shrink_time.unwrap_or(self.search_time.max(MIN_SHRINK_TIME));
         let stop = console::catch_interrupts()?;
         let bar = console::progress_bar(0, "{spinner} {elapsed:>3}  {msg}");
         let result = run(&StressTest {

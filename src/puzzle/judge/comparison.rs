@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 /// Far more than one case's answer takes when it is laid out right.
-pub(super) const MOST_UNCOMPARED: usize = 32 << 20;
+pub(super) const MAX_UNCOMPARED: usize = 32 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Spacing {
@@ -67,7 +67,7 @@ impl Comparison {
     }
 
     pub fn give(&mut self, text: &[u8]) {
-        if self.given.bytes.len() > MOST_UNCOMPARED {
+        if self.given.bytes.len() > MAX_UNCOMPARED {
             self.difference.get_or_insert_with(|| "it is padded with megabytes of blanks".into());
         }
         if self.difference.is_none() {

@@ -114,13 +114,13 @@ impl Judgement {
     }
 
     pub(super) fn add(&mut self, fault: CaseFault) {
-        const MOST_KEPT: usize = 1000;
+        const MAX_KEPT: usize = 1000;
         let before = self.verdict;
         if matches!(before, Verdict::Accepted | Verdict::Undecided) {
             self.verdict = fault.verdict;
         }
         self.score = None;
-        if self.faults.len() < MOST_KEPT || self.verdict != before {
+        if self.faults.len() < MAX_KEPT || self.verdict != before {
             self.faults.push(fault);
         }
     }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::io::{self, Read};
 
-use super::comparison::{Comparison, MOST_UNCOMPARED, Spacing};
+use super::comparison::{Comparison, MAX_UNCOMPARED, Spacing};
 use crate::puzzle::ContestReader;
 
 /// How closely an answer with the right content must keep the contest's layout.
@@ -51,7 +51,7 @@ impl<R: Read> Read for Tee<'_, R> {
         if let Some(comparison) = &mut layout.comparison {
             comparison.give(&buffer[..count]);
         }
-        if layout.contest_reader.is_some() && layout.given.len() < MOST_UNCOMPARED {
+        if layout.contest_reader.is_some() && layout.given.len() < MAX_UNCOMPARED {
             layout.given.extend(&buffer[..count]);
         }
         Ok(count)

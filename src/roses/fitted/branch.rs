@@ -9,7 +9,7 @@ use crate::roses::terrain::Terrain;
 
 /// A fork of this share of the garden's side is split before any labels are spent, up to a depth.
 const WIDE_FORK: f64 = 0.15;
-const MOST_EARLY_SPLITS: usize = 2;
+const MAX_EARLY_SPLITS: usize = 2;
 /// Below this share the label search deals with a fork better than a split does.
 const NARROW_FORK: f64 = 0.05;
 
@@ -36,7 +36,7 @@ impl Branch {
     ) -> Result<Vec<Self>, Resource> {
         let began = progress.work;
         self.part.prune(progress, budget)?;
-        if self.splits < MOST_EARLY_SPLITS
+        if self.splits < MAX_EARLY_SPLITS
             && self.part.is_open(progress)
             && let Some(fork) = self.fork(terrain, WIDE_FORK)
         {

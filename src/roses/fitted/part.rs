@@ -10,7 +10,7 @@ use crate::roses::budget::{Budget, Resource};
 /// to the limit; or after so many steps.
 const TOLERANCE: f64 = 0.03;
 const TOLERATED_SHARE: f64 = 0.1;
-const MOST_STEPS: usize = 40;
+const MAX_STEPS: usize = 40;
 /// A round of pruning is repeated if it left less than this percentage of the nodes.
 const REPEAT_BELOW: usize = 90;
 
@@ -114,7 +114,7 @@ impl Part {
             self.try_weights(self.weights, progress, budget)?;
         }
         let mut last = self.weights;
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let Some(game) = self.equilibrium() else { break };
             let bound = f64::from(self.bound) / f64::from(UNIT);
             let tolerance = TOLERANCE + TOLERATED_SHARE * (self.limit as f64 - bound);

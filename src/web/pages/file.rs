@@ -1,43 +1,40 @@
 //! The report as one self-contained page: the conclusions, the runs, and then case by case.
 
-use std::path::Path;
-
 use maud::{Markup, html};
 
-use super::history::{damaged_runs, history_table, role_in, runs_table};
+use super::history::damaged_runs;
 use super::links::Links;
-use super::pair::{conclusion, pair_figures, pair_table};
+use super::pair::{conclusion, pair_figures};
 use super::parts::brand;
-use super::run::{case_table, run_facts, run_figures, unfinished};
-use super::table::{Cell, Kind, TableOf};
+use super::run::{run_facts, run_figures, unfinished};
+use super::table::side_table;
 use crate::arena::analysis::archive::Damaged;
-use crate::arena::analysis::summary::{Summary, Totals};
-use crate::arena::report::contents::Contents;
-use crate::arena::report::section::Section;
-use crate::arena::report::tables;
+use crate::arena::analysis::summary::Summary;
+use crate::arena::report::table::Medium;
+use crate::arena::report::{Contents, views};
 use crate::text::printable;
 use crate::web::{document, modules};
 
 pub(crate) const STYLE: &str = include_str!("../../../viewer/report/report.css");
 
 /// The cases of so many runs are in the page, and of fewer if they would have more than
-/// `MOST_CASES`, so that it stays light.
-const MOST_RUNS: usize = 20;
-const MOST_CASES: usize = 30_000;
+/// `MAX_CASES`, so that it stays light.
+const MAX_RUNS: usize = 20;
+const MAX_CASES: usize = 30_000;
 
-/// Shows `contents`, and only names the `others`. `path` is where the page will be written.
-pub(crate) fn page(
-    contents: &Contents,
-    others: &[Contents],
-    damaged: &[Damaged],
-    path: &Path,
-) -> String {
+/// Shows `contents`, and only names the `others`.
+pub(crate) fn page(contents: &Contents, others: &[Contents], damaged: &[Damaged]) -> String {
     let comparison = &contents.comparison;
     let largest = comparison.runs.iter().map(|run| run.cases.len()).max().unwrap_or(0);
-    let detailed = (MOST_CASES / largest.max(1)).clamp(2, MOST_RUNS);
+    let detailed = (MAX_CASES / largest.max(1)).clamp(2, MAX_RUNS);
     let runs = &comparison.runs[..detailed.min(comparison.runs.len())];
     let pairs = &comparison.pairs[..(detailed - 1).min(comparison.pairs.len())];
-    let links = Links::from_file(path, runs.iter().map(|run| &*run.totals.name).collect());
+    let links = Links::File(runs.iter().map(|run| &*run.totals.name).collect());
+    let all_runs = if contents.standing.is_some() {
+        contents.history.runs.len()
+    } else {
+        comparison.runs.len()
+    };
     let title = printable(&comparison.subject.title);
     let left_out: Vec<&str> = others.iter().map(|it| &*it.comparison.subject.title).collect();
     let body = html! {
@@ -52,15 +49,15 @@ pub(crate) fn page(
                 }
             }
             (overview(contents, &links))
-            @for (number, section) in (1..).zip(contents.topic_sections().into_iter().chain(tables::by_size(comparison))) {
-                (section_table(&section, &links, &format!("table-{number}")))
+            @for (number, table) in (1..).zip(contents.topic_tables(Medium::Page).into_iter().chain(views::by_size(comparison, Medium::Page))) {
+                (side_table(&table, &format!("table-{number}"), &links))
             }
             @for (number, pair) in (1..).zip(pairs) {
                 details.part id={ "pair-" (number) } open[number == 1] {
                     summary { (printable(pair.run)) span.parent { " against baseline " } (printable(pair.baseline)) }
                     div.stack {
-                        (pair_figures(comparison, pair))
-                        (pair_table(comparison, pair, &links, &format!("seeds-{number}")))
+                        (pair_figures(comparison.subject, pair))
+                        (side_table(&views::seed_by_seed(comparison, pair), &format!("seeds-{number}"), &links))
                     }
                 }
             }
@@ -74,15 +71,14 @@ pub(crate) fn page(
                         (run_facts(run.run))
                         (run_figures(comparison, run, &links))
                         (unfinished(run, &links))
-                        (case_table(comparison, run, &links, &format!("cases-{number}")))
+                        (side_table(&views::cases(run, comparison), &format!("cases-{number}"), &links))
                     }
                 }
             }
-            p.hint {
-                @if runs.len() < comparison.runs.len() {
-                    "This page has the cases of the first " (runs.len()) " runs. "
-                }
-                code { "gridwright serve" } " shows every run, and replays its cases."
+            p #not-included .hint {
+                "This page leaves out the inputs, outputs, pictures and sources"
+                @if runs.len() < all_runs { ", and has the cases of only " (runs.len()) " of the " (all_runs) " runs" }
+                ". Where the runs are kept, " code { "gridwright serve" } " shows everything."
             }
         }
         (modules::inline(&["report/masthead.js", "report/start.js"]))
@@ -100,58 +96,29 @@ fn conclusions(contents: &Contents, linked: usize) -> Markup {
     };
     let fails = |run: &Summary| run.totals.failed() > 0;
     let is_failing = contents.ranking.is_none() && comparison.runs.iter().any(fails);
-    let other = |at: usize| match contents.history {
-        Some((_, standing)) => role_in(standing, standing.places()[at + 1]),
-        None => comparison.pairs[at].baseline,
+    let other = |at: usize| match contents.standing {
+        Some(standing) => standing.role(standing.places()[at + 1]),
+        None => comparison.pairs[at].baseline.into(),
     };
     html! {
         div.conclusions {
             @for sentence in sentences {
                 section.banner.conclusion.(if is_failing { "bad" } else { "plain" }) {
-                    h2 { strong { (printable(&sentence)) } }
+                    h2 { strong { (printable(&sentence.replace('`', ""))) } }
                 }
             }
             @for (at, pair) in comparison.pairs.iter().enumerate() {
-                (conclusion(pair, other(at), (at < linked).then(|| format!("#pair-{}", at + 1))))
+                (conclusion(pair, &other(at), (at < linked).then(|| format!("#pair-{}", at + 1))))
             }
         }
     }
 }
 
 fn overview(contents: &Contents, links: &Links) -> Markup {
-    let comparison = &contents.comparison;
-    match contents.history {
-        Some((history, _)) => history_table(history, links),
-        None if comparison.runs.len() == 1 => html! {},
-        None => {
-            let runs: Vec<(usize, &Totals)> =
-                (1..).zip(comparison.runs.iter().map(|run| &run.totals)).collect();
-            let objective = comparison.subject.objective;
-            runs_table(&runs, objective, comparison.has_relative_scores, false, links)
-        }
-    }
-}
-
-/// A table that the terminal shows too.
-fn section_table(section: &Section, links: &Links, id: &str) -> Markup {
-    let Some((heading, rows)) = section.rows.split_first() else { return html! {} };
-    let mut table = TableOf::new("row", rows);
-    for (column, name) in heading.iter().enumerate() {
-        let kind = match column {
-            0 => Kind::Name,
-            _ if section.is_numeric(column) => Kind::Figure,
-            _ => Kind::Category,
-        };
-        table.column(if name.is_empty() { "place" } else { name }, kind, |row| {
-            let first_figure = row[column].split([' ', '/']).next().unwrap_or_default();
-            let link = links.run(&row[column]).filter(|_| name == "run");
-            Cell::text(&row[column]).valued(first_figure.parse().ok()).linked(link)
-        });
-    }
-    let is_ranking = heading[0].is_empty();
-    let title = format!("{}{}", if is_ranking { "Ranking: " } else { "" }, section.title);
-    html! {
-        (table.markup(id, &title, true))
-        @for note in &section.notes { p.hint { (note) } }
-    }
+    let table = match contents.standing {
+        Some(standing) => views::history(contents.history, standing.run, Medium::Page),
+        None if contents.comparison.runs.len() == 1 => return html! {},
+        None => views::overview(&contents.comparison, Medium::Page),
+    };
+    side_table(&table, "runs", links)
 }

@@ -1,109 +1,59 @@
-//! Many runs of one problem: where they stand, their curve and their table.
+//! The headline figures of a history.
 
 use maud::{Markup, html};
 
 use super::links::Links;
-use super::parts::{decimal_cell, figure, named, which_is_better};
-use super::table::{Cell, Kind, TableOf, Tone};
-use crate::arena::analysis::archive::Damaged;
-use crate::arena::analysis::history::{History, Standing};
-use crate::arena::analysis::summary::Totals;
+use super::parts::{figure, named, which_is_better};
+use crate::arena::analysis::{Damaged, History};
 use crate::arena::report::figures;
-use crate::arena::store::format::Objective;
+use crate::arena::store::format::{Objective, Scoring};
 use crate::text::{counted, printable};
 
 pub(crate) fn history_figures(history: &History, links: &Links) -> Markup {
-    let objective = history.subject.objective;
-    let of_run = |which: &str, run: &Totals| {
-        let (name, value) = if objective == Objective::Exact {
-            (format!("{which} run passes"), format!("{} of {}", run.accepted, run.recorded))
-        } else {
-            (format!("{which} run’s score"), figures::score(run.means.mean_score, objective))
+    let (objective, scoring) = (history.subject.objective, history.subject.scoring);
+    let of_run = |which: &str, place: usize| {
+        let run = &history.runs[place];
+        let adjusted = history
+            .adjusted(place)
+            .filter(|_| !history.have_same_inputs(history.best.into_iter().chain([place])));
+        let (name, value) = match scoring {
+            _ if objective == Objective::Exact => {
+                ("passes", format!("{} of {}", run.accepted, run.recorded + run.unjudged.len()))
+            }
+            Scoring::Relative | Scoring::Rank if run.means.relative_score.is_some() => {
+                (figures::scoring_name(scoring), figures::figure(adjusted.or(run.means.value), 2))
+            }
+            Scoring::Absolute => {
+                ("score", figures::score(adjusted.or(run.means.charged_score), objective))
+            }
+            Scoring::Relative | Scoring::Rank => {
+                ("score", figures::score(run.means.charged_score, objective))
+            }
         };
         let remark = html! {
             (named(&run.name, links.run(&run.name)))
             @if let Some(note) = &run.note { " · " (printable(note)) }
+            @if objective != Objective::Exact {
+                @if run.failed() > 0 { " · " (counted(run.failed(), "failure")) " counted" }
+                @if adjusted.is_some() { " · adjusted to the best run’s inputs" }
+                @if run.has_other_tools { " · tools changed since" }
+            }
         };
-        figure(&name, &value, remark, None)
+        figure(&format!("{which}: {name}"), &value, remark, None)
     };
-    let best = history.standing(history.latest()).best;
+    let current = history.current();
+    let is_sweep = !history.sweep_with(current).is_empty();
     let cases: usize = history.runs.iter().map(|run| run.recorded).sum();
     html! {
         dl.figures {
-            (of_run("Latest", &history.runs[history.latest()]))
-            @if history.runs.len() > 1 { (of_run("Best", &history.runs[best])) }
+            (of_run(if is_sweep { "Leader of the latest sweep" } else { "Latest run" }, current))
+            @if let Some(best) = history.best.filter(|_| history.runs.len() > 1) { (of_run("Best run", best)) }
             (figure("Runs", &history.runs.len().to_string(), html! {
                 (counted(cases, "case"))
-                @if objective != Objective::Exact { "; " (which_is_better(objective)) }
+                @if objective != Objective::Exact { "; a " (which_is_better(objective).replacen(" is", " score is", 1)) }
             }, None))
         }
     }
-}
-
-/// `runs` come with their numbers, in the order to show them. Runs that are numbered by the time
-/// that they were made get a curve.
-pub(super) fn runs_table(
-    runs: &[(usize, &Totals)],
-    objective: Objective,
-    has_relative_scores: bool,
-    is_history: bool,
-    links: &Links,
-) -> Markup {
-    let failure = |run: &Totals| (run.failed() > 0).then_some(Tone::Bad);
-    let mut table = TableOf::new("run", runs);
-    table
-        .column("run", Kind::Name, |(_, run)| Cell::text(&run.name).linked(links.run(&run.name)))
-        .column("number", Kind::Figure, |&(number, _)| {
-            decimal_cell(is_history.then_some(number as f64), 0)
-        })
-        .column("note", Kind::Prose, |(_, run)| Cell::text(run.note.as_deref().unwrap_or_default()))
-        .column("settings", Kind::Name, |(_, run)| Cell::text(run.settings_in_words()));
-    if objective != Objective::Exact {
-        // All have as many decimals, so that their digits line up.
-        let means = runs.iter().filter_map(|(_, run)| run.means.mean_score);
-        let decimals = means.map(|mean| figures::score_decimals(Some(mean), objective)).max();
-        table.column("score", Kind::Figure, |(_, run)| {
-            decimal_cell(run.means.mean_score, decimals.unwrap_or(0))
-        });
-    }
-    if has_relative_scores {
-        table
-            .column("relative", Kind::Figure, |(_, run)| decimal_cell(run.means.relative_score, 2));
-    }
-    table
-        .column("cases", Kind::Figure, |(_, run)| {
-            let is_whole = run.recorded as u64 == run.planned;
-            let planned = if is_whole { String::new() } else { format!(" of {}", run.planned) };
-            Cell::text(format!("{}{planned}", run.recorded)).valued(Some(run.recorded as f64))
-        })
-        .column("failed", Kind::Figure, |(_, run)| {
-            decimal_cell(Some(run.failed() as f64), 0).toned(failure(run))
-        })
-        .column("max ms", Kind::Figure, |(_, run)| decimal_cell(Some(run.max_wall_ms), 0))
-        .column("commit", Kind::Name, |(_, run)| {
-            Cell::text(run.commit.as_ref().map(ToString::to_string).unwrap_or_default())
-        })
-        .column("started", Kind::Prose, |(_, run)| {
-            let seconds = run.started.map(|time| time.as_duration().as_secs_f64());
-            Cell::text(figures::time(run.started)).valued(seconds)
-        })
-        .tones(&[(Tone::Bad, "has failures")], |(_, run)| failure(run));
-    if runs.iter().any(|(_, run)| run.recorded != runs[0].1.recorded) {
-        table.remark(
-            "These runs differ in their cases: compare them seed by seed, not by their means.",
-        );
-    }
-    if is_history && runs.len() > 1 {
-        table.plot(&["number"], &["score", "failed"], true);
-    }
-    table.markup("runs", if is_history { "History" } else { "Runs" }, links.is_file())
-}
-
-/// The latest run first.
-pub(crate) fn history_table(history: &History, links: &Links) -> Markup {
-    let mut runs: Vec<(usize, &Totals)> = (1..).zip(&history.runs).collect();
-    runs.reverse();
-    runs_table(&runs, history.subject.objective, history.has_relative_scores(), true, links)
 }
 
 pub(crate) fn damaged_runs(damaged: &[Damaged]) -> Markup {
@@ -114,15 +64,5 @@ pub(crate) fn damaged_runs(damaged: &[Damaged]) -> Markup {
                 @for run in damaged { p { (printable(&run.cause)) } }
             }
         }
-    }
-}
-
-/// What a run that another is measured against is to it.
-pub(crate) fn role_in(standing: &Standing, place: usize) -> &'static str {
-    match (standing.previous == Some(place), standing.best == place) {
-        (true, true) => "the run before, which is the best",
-        (true, false) => "the run before",
-        (false, true) => "the best run",
-        (false, false) => "the best of the others",
     }
 }

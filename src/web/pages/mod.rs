@@ -1,6 +1,5 @@
 //! The views of runs as HTML, which the app and the report's file share.
 
-mod digits;
 mod file;
 mod history;
 mod links;
@@ -10,8 +9,9 @@ mod run;
 mod table;
 
 pub(crate) use file::{STYLE, page};
-pub(crate) use history::{damaged_runs, history_figures, history_table, role_in};
+pub(crate) use history::{damaged_runs, history_figures};
 pub(crate) use links::{Links, case_address, encoded, run_address};
-pub(crate) use pair::{conclusion, pair_figures, pair_table};
+pub(crate) use pair::{conclusion, pair_figures};
 pub(crate) use parts::{brand, logo};
-pub(crate) use run::{case_facts, case_table, run_facts, run_figures, unfinished};
+pub(crate) use run::{case_facts, run_facts, run_figures, unfinished};
+pub(crate) use table::{main_table, side_table};

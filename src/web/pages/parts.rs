@@ -1,12 +1,10 @@
 //! Small pieces that several views are made of.
 
 use maud::{Markup, html};
+use num_format::{Locale, ToFormattedString};
 
-use super::digits::grouped;
-use super::table::{Cell, Tone};
-use crate::arena::Variable;
-use crate::arena::analysis::comparison::Comparison;
-use crate::arena::report::figures;
+use super::table::class_of;
+use crate::arena::report::table::Tone;
 use crate::arena::store::format::Objective;
 use crate::text::printable;
 
@@ -29,7 +27,7 @@ pub(super) fn figure(name: &str, value: &str, remark: Markup, tone: Option<Tone>
     html! {
         div {
             dt { (printable(name)) }
-            dd class=[tone.map(Tone::class)] { (grouped(value)) }
+            dd class=[tone.map(class_of)] { (grouped(value)) }
             dd.hint { (remark) }
         }
     }
@@ -54,28 +52,25 @@ pub(super) fn which_is_better(objective: Objective) -> &'static str {
     if objective == Objective::Min { "lower is better" } else { "higher is better" }
 }
 
-pub(super) fn score_cell(score: Option<f64>, objective: Objective) -> Cell {
-    Cell::figure(score, |score| figures::score(Some(score), objective))
-}
-
-pub(super) fn decimal_cell(value: Option<f64>, decimals: usize) -> Cell {
-    Cell::figure(value, |value| format!("{value:.decimals$}"))
-}
-
-pub(super) fn variable_cell(variable: Option<Variable>) -> Cell {
-    match variable {
-        Some(Variable::Number(number)) => Cell::figure(Some(number), |number| number.to_string()),
-        Some(Variable::Text(text)) => Cell::text(text),
-        None => Cell::default(),
+/// Puts commas between the thousands of every long number in a text. Contest scores often have ten
+/// digits, which nobody can count.
+pub(super) fn grouped(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    for piece in text.split_inclusive(|sign: char| !sign.is_ascii_digit()) {
+        let (digits, rest) = piece.split_at(piece.bytes().take_while(u8::is_ascii_digit).count());
+        match digits.parse::<u128>() {
+            Ok(number @ 10_000..) if !result.ends_with('.') => {
+                result += &number.to_formatted_string(&Locale::en);
+            }
+            _ => result += digits,
+        }
+        result += rest;
     }
+    result
 }
 
-/// What to plot cases against, in order of preference.
-pub(super) fn axes_across<'a>(comparison: &'a Comparison) -> Vec<&'a str> {
-    comparison.variables.iter().map(String::as_str).chain(["case"]).collect()
-}
-
-/// A case that is named by its seed sorts and plots by it.
-pub(super) fn case_cell(case: &str) -> Cell {
-    Cell::text(case).valued(case.parse::<u64>().ok().map(|seed| seed as f64))
+#[test]
+fn only_the_whole_part_of_a_long_number_is_grouped() {
+    assert_eq!(grouped("-1234567.1234567 to 123456"), "-1,234,567.1234567 to 123,456");
+    assert_eq!(grouped("9999 → 10000"), "9999 → 10,000");
 }

@@ -1,49 +1,49 @@
-//! One run: its figures, how it was made, and its cases.
-
-use std::path::PathBuf;
+//! One run: its figures, how it was made, and what it lacks.
 
 use maud::{Markup, html};
 
-use super::digits::grouped;
 use super::links::Links;
-use super::parts::{
-    axes_across, case_cell, decimal_cell, fact, figure, named, score_cell, variable_cell,
-    which_is_better,
-};
-use super::table::{Cell, Kind, TableOf, Tone};
-use crate::arena::analysis::case::{Case, SIZE};
+use super::parts::{fact, figure, grouped, named, which_is_better};
+use crate::arena::analysis::case::SIZE;
 use crate::arena::analysis::comparison::Comparison;
 use crate::arena::analysis::summary::Summary;
 use crate::arena::report::figures;
-use crate::arena::store::format::{Objective, Record, Verdict};
+use crate::arena::report::table::Tone;
+use crate::arena::store::format::{Objective, Record, Scoring, Verdict};
+use crate::arena::store::recorded::State;
 use crate::arena::{Recorded, quoted};
 use crate::text::{counted, printable};
 
-const MOST_UNJUDGED_NAMED: usize = 20;
+const MAX_UNJUDGED_NAMED: usize = 20;
 
 pub(crate) fn run_figures(comparison: &Comparison, run: &Summary, links: &Links) -> Markup {
     let objective = comparison.subject.objective;
     let totals = &run.totals;
-    let accepted = format!("{} of {}", totals.accepted, totals.recorded);
+    let accepted = format!("{} of {}", totals.accepted, totals.recorded + totals.unjudged.len());
     let failures = match totals.failed() {
+        0 if !totals.unjudged.is_empty() => html! { (totals.unjudged.len()) " not judged" },
         0 => html! { "no failures" },
         _ => named(&unbroken_counts(&totals.failures_in_words()), links.failures(&totals.name)),
     };
-    let leaves_out_failures = objective == Objective::Min && totals.failed() > 0;
     let limits = run.run.manifest.limits;
     html! {
         dl.figures {
             (figure("Accepted", &accepted, failures, (totals.failed() > 0).then_some(Tone::Bad)))
-            @if objective != Objective::Exact {
-                (figure("Mean score", &figures::score(totals.means.mean_score, objective), html! {
+            @if let Some((mean, is_partial)) = totals.own_mean(objective) {
+                (figure("Mean score", &mean, html! {
                     (which_is_better(objective))
-                    @if leaves_out_failures { "; failures left out" }
+                    @if is_partial { "; failures left out" }
                 }, None))
             }
-            @if comparison.has_relative_scores {
+            @if totals.means.relative_score.is_some() {
                 (figure("Relative score", &figures::figure(totals.means.relative_score, 2), html! {
                     "100 is the best on every input"
                 }, None))
+                @if comparison.subject.scoring == Scoring::Rank {
+                    (figure("Rank score", &figures::figure(totals.means.value, 2), html! {
+                        "100 is first on every input"
+                    }, None))
+                }
             }
             (figure("Slowest case", &format!("{:.0} ms", totals.max_wall_ms), html! {
                 (grouped(&format!("mean {}, limit {} ms", figures::figure(totals.mean_wall_ms, 0), limits.time_ms)))
@@ -67,7 +67,9 @@ pub(crate) fn run_facts(run: &Recorded) -> Markup {
         dl.particulars {
             (fact("started", figures::time(run.started())))
             @if let Some(commit) = &manifest.origin.commit { (fact("commit", commit.to_string())) }
-            @for setting in &manifest.settings { (fact(&setting.name, &setting.value)) }
+            @for setting in manifest.variables() { (fact(&setting.name, &setting.value)) }
+            @if manifest.progress.pruned { (fact("outputs", "pruned")) }
+            @if manifest.purpose.keeps_only_scores() { (fact("kept", "scores only")) }
             @if manifest.strict { (fact("judged", "strictly")) }
             div {
                 dt { "solver" }
@@ -83,24 +85,28 @@ pub(crate) fn run_facts(run: &Recorded) -> Markup {
     }
 }
 
-/// The cases that have no verdict, and so are in no figure.
+/// The state of a run that is not finished, and the cases that were not judged.
 pub(crate) fn unfinished(run: &Summary, links: &Links) -> Markup {
     let totals = &run.totals;
     let tried = totals.planned - totals.missing_count();
     html! {
-        @if totals.missing_count() > 0 {
-            div.banner.plain {
-                strong { (tried) " of " (counted(totals.planned, "case")) " done. " }
-                "The figures of " b { (printable(&totals.name)) } " cover only those."
-                @if !links.is_file() { " This page follows the run." }
+        @if totals.state != State::Finished {
+            div.banner.(if totals.state == State::Interrupted { "unsure" } else { "plain" }) {
+                strong {
+                    (printable(&totals.name)) @if totals.state == State::Running { " is " } @else { " was " }
+                    (totals.state.words()) ": " (tried) " of " (counted(totals.planned, "case")) " done. "
+                }
+                "Its figures cover only those."
+                @if totals.state == State::Running && !links.is_file() { " This page follows the run." }
                 progress value=(tried) max=(totals.planned) aria-label="Cases done" {}
+                @if let Some(command) = &totals.resume { p { "To resume it: " code { (printable(command)) } } }
             }
         }
         @if !totals.unjudged.is_empty() {
             div.banner.unsure {
                 strong { (counted(totals.unjudged.len(), "case")) " could not be judged" }
-                ", through no fault of the solver."
-                @for unjudged in totals.unjudged.iter().take(MOST_UNJUDGED_NAMED) {
+                ". In a comparison they count against this run, since they may be failures."
+                @for unjudged in totals.unjudged.iter().take(MAX_UNJUDGED_NAMED) {
                     p {
                         (named(&unjudged.case, links.case(&totals.name, &unjudged.case).filter(|_| !links.is_file())))
                         ": " (printable(&unjudged.reason))
@@ -108,73 +114,6 @@ pub(crate) fn unfinished(run: &Summary, links: &Links) -> Markup {
                 }
             }
         }
-    }
-}
-
-pub(crate) fn case_table(
-    comparison: &Comparison,
-    run: &Summary,
-    links: &Links,
-    id: &str,
-) -> Markup {
-    let objective = comparison.subject.objective;
-    let cost_name = comparison.subject.cost_name.as_deref().unwrap_or("cost");
-    let failure = |case: &Case| (!case.is_accepted()).then_some(Tone::Bad);
-    let mut table = TableOf::new("case", &run.cases);
-    table
-        .column("case", Kind::Name, |case| {
-            let link = links.case(&run.run.name, &case.record.case).filter(|_| !links.is_file());
-            case_cell(&case.record.case).linked(link)
-        })
-        .column("verdict", Kind::Name, |case| {
-            Cell::text(case.record.verdict.words()).toned(failure(case))
-        });
-    if objective != Objective::Exact {
-        table.column("score", Kind::Figure, |case| {
-            score_cell(objective.counted_score(case.record), objective)
-        });
-    }
-    table.column(cost_name, Kind::Figure, |case| {
-        decimal_cell(case.record.cost.map(|cost| cost as f64), 0)
-    });
-    if comparison.has_relative_scores {
-        table
-            .column("best", Kind::Figure, |case| {
-                Cell::figure(case.best, |best| figures::measure(Some(best), objective))
-            })
-            .column("relative", Kind::Figure, |case| decimal_cell(case.relative_score, 1));
-    }
-    table
-        .column("ms", Kind::Figure, |case| decimal_cell(Some(case.record.wall_ms), 1))
-        .column("MB", Kind::Figure, |case| {
-            decimal_cell(Some(case.record.peak_bytes as f64 / f64::from(1 << 20)), 1)
-        })
-        .variables(&comparison.variables, |case, name| variable_cell(case.variable(name)))
-        .column("reason", Kind::Prose, |case| Cell::text(&case.record.detail));
-    if links.is_file() {
-        add_file_links(&mut table, run.run, links);
-    }
-    let across = axes_across(comparison);
-    table.tones(&[(Tone::Bad, "failed")], failure).plot(&across, &["score", "ms"], false).markup(
-        id,
-        "Cases",
-        links.is_file(),
-    )
-}
-
-fn add_file_links(table: &mut TableOf<Case>, run: &Recorded, links: &Links) {
-    type PathOf = fn(&Recorded, &Record) -> Option<PathBuf>;
-    let kinds: [(&str, PathOf); 4] = [
-        ("input", |run, record| Some(run.files(&record.case).input)),
-        ("output", |run, record| Some(run.files(&record.case).output)),
-        ("stderr", |run, record| Some(run.files(&record.case).errors)),
-        ("picture", Recorded::picture),
-    ];
-    for (name, path_of) in kinds {
-        table.column(name, Kind::Prose, |case| {
-            let link = path_of(run, case.record).and_then(|path| links.file(&path));
-            link.map_or_else(Cell::default, |link| Cell::text(name).linked(Some(link)))
-        });
     }
 }
 
@@ -193,6 +132,7 @@ pub(crate) fn case_facts(run: &Recorded, record: &Record) -> Markup {
             (fact("time", format!("{:.1} ms", record.wall_ms)))
             (fact("CPU", format!("{:.1} ms", record.cpu_ms)))
             (fact("memory", format!("{} MB", figures::megabytes(record.peak_bytes))))
+            @if let Some(host) = &record.host { (fact("host", host)) }
             @if record.size > 0 { (fact(SIZE, record.size.to_string())) }
             @for (name, value) in record.variables.iter() { (fact(name, value.to_string())) }
         }

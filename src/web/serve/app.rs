@@ -7,12 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use tokio::sync::Semaphore;
 
 use super::catalog::Catalog;
-use super::limits::{MOST_REPLAYS, MOST_SOLVES, REPLAY_TIME, SEARCH_MEMORY};
+use super::limits::{MAX_REPLAYS, MAX_SOLVES, REPLAY_TIME, SEARCH_MEMORY};
 use super::login::random_hex;
 use super::refusal::{Refusal, on_own_thread};
 use super::served::Served;
 use crate::Options;
-use crate::arena::analysis::KnownCostsOf;
 
 pub(crate) struct App {
     /// The secret that a browser must present.
@@ -27,19 +26,14 @@ pub(crate) struct App {
 
 impl App {
     /// `folder` holds runs, or is one, or does not exist yet.
-    pub fn new(
-        folder: PathBuf,
-        puzzles: Vec<Served>,
-        known_costs: KnownCostsOf,
-        threads: usize,
-    ) -> Self {
+    pub fn new(folder: PathBuf, puzzles: Vec<Served>, threads: usize) -> Self {
         Self {
             token: random_hex(),
-            catalog: Catalog::new(folder, known_costs),
+            catalog: Catalog::new(folder),
             puzzles,
             threads,
-            solves: Arc::new(Semaphore::new(MOST_SOLVES)),
-            replays: Arc::new(Semaphore::new(MOST_REPLAYS)),
+            solves: Arc::new(Semaphore::new(MAX_SOLVES)),
+            replays: Arc::new(Semaphore::new(MAX_REPLAYS)),
         }
     }
 

@@ -12,7 +12,7 @@ use tokio::time::timeout;
 
 use super::app::App;
 use super::files::{self, Excerpt};
-use super::limits::{EXCERPT_BYTES, MOST_TEXT_BYTES, PROMPT_REPLAY};
+use super::limits::{EXCERPT_BYTES, MAX_TEXT_BYTES, PROMPT_REPLAY};
 use super::refusal::{Refusal, on_own_thread};
 use super::shell::{Page, Tab};
 use crate::arena::Recorded;
@@ -222,8 +222,8 @@ async fn replay_data(app: &Arc<App>, run: String, case: String) -> Result<Value,
         };
         let puzzle = shared.puzzle(&run.manifest.puzzle)?;
         let paths = run.files(&record.case);
-        let input = files::read_whole(&run, &paths.input, MOST_TEXT_BYTES)?;
-        let output = files::read_whole(&run, &paths.output, MOST_TEXT_BYTES)?;
+        let input = files::read_whole(&run, &paths.input, MAX_TEXT_BYTES)?;
+        let output = files::read_whole(&run, &paths.output, MAX_TEXT_BYTES)?;
         if !sha1_of(&input[..]).is_ok_and(|sha1| sha1 == record.input_sha1) {
             return Err(Refusal::unusable("The input has been changed since the run."));
         }

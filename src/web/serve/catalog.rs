@@ -6,15 +6,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::limits::MOST_CASES_KEPT;
+use super::limits::MAX_CASES_KEPT;
 use super::refusal::Refusal;
-use crate::arena::analysis::{Archive, Damaged, History, KnownCostsOf, runs_under};
-use crate::arena::store::format::Manifest;
-use crate::arena::{Error, Recorded, is_run, load_one, read_manifest};
+use crate::arena::analysis::{Archive, Damaged, Reading};
+use crate::arena::store::paths::RESULTS;
+use crate::arena::store::reader::{is_locked, join_shards, runs_under};
+use crate::arena::{Error, Recorded, is_run, load_one};
 
 pub(super) struct Catalog {
     pub root: PathBuf,
-    known_costs: KnownCostsOf,
     /// By folder, with its stamp. No lock here is held while a file is read.
     runs: Mutex<HashMap<PathBuf, (u64, Arc<Recorded>)>>,
     /// With the version of the listing that it was read from.
@@ -38,19 +38,21 @@ fn hash_of(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// A hash of the sizes and times of a run's manifest and logs.
+/// Hashes the sizes and times of a run's manifest and logs, and whether a runner holds them.
 fn stamp_of(folder: &Path) -> u64 {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let stamps = entries.filter_map(|entry| {
         let file = entry.path().metadata().ok().filter(|file| file.is_file())?;
-        Some(hash_of((entry.file_name(), file.len(), file.modified().ok())))
+        let name = entry.file_name();
+        let is_running = name.to_string_lossy().starts_with(RESULTS) && is_locked(&entry.path());
+        Some(hash_of((name, file.len(), file.modified().ok(), is_running)))
     });
     stamps.fold(0, u64::wrapping_add)
 }
 
 impl Catalog {
-    pub fn new(root: PathBuf, known_costs: KnownCostsOf) -> Self {
-        Self { root, known_costs, runs: Mutex::default(), archive: Mutex::default() }
+    pub fn new(root: PathBuf) -> Self {
+        Self { root, runs: Mutex::default(), archive: Mutex::default() }
     }
 
     fn folders(&self) -> Vec<PathBuf> {
@@ -75,26 +77,34 @@ impl Catalog {
     }
 
     pub fn run(&self, name: &str) -> Result<Arc<Recorded>, Refusal> {
-        let Some(folder) = self.folders().into_iter().find(|at| self.name_of(at) == name) else {
-            return Err(Refusal::not_found(format!(
-                "There is no run {name} in {}.",
-                self.root.display()
-            )));
+        let load = |folder: &PathBuf| {
+            let run = self.load(folder, stamp_of(folder));
+            run.map_err(|error| Refusal::unusable(Damaged::new(folder, &error).cause))
         };
-        self.load(&folder, stamp_of(&folder))
-            .map_err(|error| Refusal::unusable(Damaged::new(&folder, &error).cause))
+        if let Some(folder) = self.folders().iter().find(|at| self.name_of(at) == name) {
+            return load(folder);
+        }
+        // Shards in several folders are joined under a name of their own.
+        let archive = self.archive(&self.listing());
+        let joined = archive.histories.iter().flat_map(|it| &it.runs).find(|run| run.name == name);
+        let missing =
+            || Refusal::not_found(format!("There is no run {name} in {}.", self.root.display()));
+        let shards =
+            joined.ok_or_else(missing)?.folders.iter().map(load).collect::<Result<_, _>>()?;
+        joined_shards(shards).into_iter().next().ok_or_else(missing)
     }
 
     fn load(&self, folder: &Path, stamp: u64) -> Result<Arc<Recorded>, Error> {
         if let Some((_, run)) = locked(&self.runs).get(folder).filter(|kept| kept.0 == stamp) {
             return Ok(Arc::clone(run));
         }
-        let run = Arc::new(Recorded { name: self.name_of(folder), ..load_one(folder)? });
+        let run = Recorded { name: self.name_of(folder), ..load_one(folder)? };
+        let run = Arc::new(Reading::default().prepare(run));
         let mut runs = locked(&self.runs);
         runs.remove(folder);
         let mut kept: usize = runs.values().map(|(_, run)| run.records.len()).sum();
         runs.retain(|_, (_, other)| {
-            let has_room = kept + run.records.len() <= MOST_CASES_KEPT;
+            let has_room = kept + run.records.len() <= MAX_CASES_KEPT;
             kept -= if has_room { 0 } else { other.records.len() };
             has_room
         });
@@ -114,27 +124,23 @@ impl Catalog {
     }
 
     fn read_archive(&self, listing: &Listing) -> Archive {
-        let mut damaged = Vec::new();
-        let mut problems: Vec<(Manifest, Vec<&(PathBuf, u64)>)> = Vec::new();
-        for entry @ (folder, _) in &listing.folders {
-            match read_manifest(folder) {
-                Err(error) => damaged.push(Damaged::new(folder, &error)),
-                Ok(manifest) => {
-                    match problems.iter_mut().find(|it| it.0.is_same_problem(&manifest)) {
-                        Some((_, folders)) => folders.push(entry),
-                        None => problems.push((manifest, vec![entry])),
-                    }
-                }
-            }
-        }
-        let mut histories = Vec::new();
-        for (manifest, folders) in problems {
-            let runs = folders.into_iter().filter_map(|(folder, stamp)| {
-                let run = self.load(folder, *stamp);
+        let stamps: HashMap<&PathBuf, u64> =
+            listing.folders.iter().map(|(at, stamp)| (at, *stamp)).collect();
+        let folders: Vec<PathBuf> =
+            listing.folders.iter().map(|(folder, _)| folder.clone()).collect();
+        Archive::read_with(&folders, &[&self.root], &Reading::default(), |folders, damaged| {
+            let runs = folders.iter().filter_map(|folder| {
+                let run = self.load(folder, stamps[folder]);
                 run.map_err(|error| damaged.push(Damaged::new(folder, &error))).ok()
             });
-            histories.extend(History::of(runs, (self.known_costs)(&manifest)));
-        }
-        Archive::new(histories, damaged)
+            joined_shards(runs.collect())
+        })
     }
+}
+
+fn joined_shards(runs: Vec<Arc<Recorded>>) -> Vec<Arc<Recorded>> {
+    if runs.len() < 2 {
+        return runs;
+    }
+    join_shards(runs.into_iter().map(Arc::unwrap_or_clone)).into_iter().map(Arc::new).collect()
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 
-use super::limits::{MOST_FILE_BYTES, past_limit};
+use super::limits::{MAX_FILE_BYTES, past_limit};
 use super::refusal::Refusal;
 use crate::arena::Recorded;
 
@@ -86,5 +86,5 @@ pub(super) fn media_type(path: &Path) -> &'static str {
 
 pub(super) fn send(run: &Recorded, path: &Path) -> Result<Response, Refusal> {
     let headers = [(CONTENT_TYPE, media_type(path)), (CONTENT_SECURITY_POLICY, SANDBOX)];
-    Ok((headers, read_whole(run, path, MOST_FILE_BYTES)?).into_response())
+    Ok((headers, read_whole(run, path, MAX_FILE_BYTES)?).into_response())
 }

@@ -5,6 +5,7 @@ mod app;
 mod assets;
 mod case;
 mod catalog;
+mod compare;
 mod cover;
 mod files;
 mod guard;
@@ -46,7 +47,7 @@ fn routes(app: App) -> Router {
         .route("/", get(runs::history))
         .route("/runs", get(async || Redirect::to("/")))
         .route("/runs/", get(async || Redirect::to("/")))
-        .route("/compare", get(runs::comparison))
+        .route("/compare", get(compare::page))
         .route("/runs/{run}", get(runs::run))
         // A shell completes a folder's name with a slash.
         .route("/runs/{run}/", get(runs::run))
@@ -62,6 +63,6 @@ fn routes(app: App) -> Router {
         // The routes below need no token.
         .with_state(app)
         .merge(assets::routes())
-        .layer(DefaultBodyLimit::max(limits::MOST_TEXT_BYTES))
+        .layer(DefaultBodyLimit::max(limits::MAX_TEXT_BYTES))
         .layer(axum::middleware::from_fn(guard::guard))
 }

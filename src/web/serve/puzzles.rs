@@ -10,7 +10,7 @@ use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::app::App;
-use super::limits::{LONGEST_SOLVE, MOST_CASES, MOST_TEXT_BYTES};
+use super::limits::{LONGEST_SOLVE, MAX_CASES, MAX_TEXT_BYTES};
 use super::refusal::{Refusal, on_own_thread};
 use super::served::Served;
 use super::shell::{Page, Tab};
@@ -103,8 +103,8 @@ impl Choice {
         }
         let profile = puzzle.profile;
         let cases = number("number of cases", &self.cases)?;
-        if cases.is_some_and(|cases| !(1..=MOST_CASES).contains(&cases)) {
-            return Err(format!("the app makes 1 to {MOST_CASES} {}s at a time", profile.noun));
+        if cases.is_some_and(|cases| !(1..=MAX_CASES).contains(&cases)) {
+            return Err(format!("the app makes 1 to {MAX_CASES} {}s at a time", profile.noun));
         }
         let style = Some(self.style.clone()).filter(|style| !style.is_empty());
         if style.as_deref().is_some_and(|style| !profile.styles.contains(&style)) {
@@ -161,7 +161,7 @@ fn editor(profile: &Profile, choice: &Choice, input: &str, is_folded: bool) -> M
         }
     };
     html! {
-        form #editor .card data-most-bytes=(MOST_TEXT_BYTES) hidden[is_folded] {
+        form #editor .card data-most-bytes=(MAX_TEXT_BYTES) hidden[is_folded] {
             div.texts {
                 (text_box("input", "Input", "Paste it, or drop its file.", input))
                 (text_box("answer", "Your answer", "Optional: one to judge.", ""))

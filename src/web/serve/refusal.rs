@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use maud::html;
 use serde::Serialize;
 
-use super::limits::{MOST_TEXT_BYTES, past_limit};
+use super::limits::{MAX_TEXT_BYTES, past_limit};
 use super::shell::{Page, Tab};
 use crate::InputError;
 use crate::text::printable;
@@ -73,7 +73,7 @@ impl From<JsonRejection> for Refusal {
     fn from(rejection: JsonRejection) -> Self {
         match rejection.status() {
             status @ StatusCode::PAYLOAD_TOO_LARGE => {
-                Self::new(status, past_limit("The request", MOST_TEXT_BYTES))
+                Self::new(status, past_limit("The request", MAX_TEXT_BYTES))
             }
             status => Self::new(status, rejection.body_text()),
         }

@@ -1,4 +1,4 @@
-//! The pages that follow the records: the history, one run, and two runs compared.
+//! The pages that follow the records: the history, and one run.
 
 use std::sync::Arc;
 
@@ -15,45 +15,44 @@ use super::catalog::Catalog;
 use super::refusal::{Refusal, on_own_thread};
 use super::shell::{Page, Tab};
 use crate::arena::analysis::{Archive, Comparison, History, Ranking, Standing};
+use crate::arena::report::table::Medium;
+use crate::arena::report::views;
 use crate::arena::{Recorded, quoted};
 use crate::text::printable;
-use crate::web::pages::{self, Links, encoded, run_address};
+use crate::web::pages::{self, Links, encoded};
 
 #[derive(Deserialize)]
 pub(super) struct ProblemChoice {
     problem: Option<String>,
 }
 
-#[derive(Deserialize)]
-pub(super) struct PairChoice {
-    run: String,
-    baseline: String,
-}
-
-/// Makes the page, unless the one that asks already shows the records as they are.
-async fn live(
+/// Makes the page, unless the one that asks already shows the records as they are. `query` is the
+/// part of the address that changes what the page says.
+pub(super) async fn live(
     app: Arc<App>,
     headers: HeaderMap,
+    query: String,
     page: impl FnOnce(&Catalog, &Archive) -> Result<Page, Refusal> + Send + 'static,
 ) -> Result<Response, Refusal> {
     on_own_thread(move || {
         let listing = app.catalog.listing();
-        if headers.get(IF_NONE_MATCH).is_some_and(|tag| *tag == format!("\"{}\"", listing.version))
-        {
+        let version = format!("{}{}", listing.version, encoded(&query));
+        if headers.get(IF_NONE_MATCH).is_some_and(|tag| *tag == format!("\"{version}\"")) {
             return Ok(StatusCode::NOT_MODIFIED.into_response());
         }
         let archive = app.catalog.archive(&listing);
-        Ok(page(&app.catalog, &archive)?.live(listing.version).into_response())
+        Ok(page(&app.catalog, &archive)?.live(version).into_response())
     })
     .await
 }
 
 /// The history that has a run, and the run's place in it.
-fn place_of<'a>(archive: &'a Archive, name: &str) -> Result<(&'a History, usize), Refusal> {
-    let found = archive
-        .histories
-        .iter()
-        .find_map(|history| Some((history, history.runs.iter().position(|run| run.name == name)?)));
+pub(super) fn place_of<'a>(
+    archive: &'a Archive,
+    name: &str,
+) -> Result<(&'a History, usize), Refusal> {
+    let found =
+        archive.histories.iter().find_map(|history| Some((history, history.place_of(name)?)));
     found.ok_or_else(|| Refusal::not_found(format!("{name} has only just begun. Try again.")))
 }
 
@@ -74,7 +73,7 @@ pub(super) async fn history(
     choice: Result<Query<ProblemChoice>, QueryRejection>,
 ) -> Result<Response, Refusal> {
     let Query(choice) = choice?;
-    live(app, headers, move |catalog, archive| {
+    live(app, headers, String::new(), move |catalog, archive| {
         let is_chosen = |history: &&History| {
             choice.problem.as_ref().is_none_or(|key| *key == problem_key(archive, history))
         };
@@ -87,9 +86,10 @@ pub(super) async fn history(
         };
         let standing = history.standing(history.current());
         let runs = runs_of(catalog, history, &standing.places())?;
-        let comparison = Comparison::of_first(&borrowed(&runs), &history.bests);
-        let sweep = runs_of(catalog, history, &history.latest_sweep())?;
-        let ranking = Ranking::of(&Comparison::unpaired(&borrowed(&sweep), &history.bests));
+        let comparison = Comparison::of_standing(&borrowed(&runs), history, &standing);
+        let sweep = history.sweep_with(standing.run);
+        let ranking = (!sweep.is_empty()).then(|| Ranking::of(history, &sweep));
+        let other_run = || (0..history.runs.len()).rfind(|&other| other != standing.run);
         let content = html! {
             div #heading .heading {
                 h1 { (printable(&history.subject.title)) }
@@ -103,17 +103,19 @@ pub(super) async fn history(
                     }
                 }
             }
-            (pages::damaged_runs(&archive.damaged))
+            div #damages .stack { (pages::damaged_runs(&archive.damaged)) }
             div #figures { (pages::history_figures(history, &Links::App)) }
             div #unfinished .stack { (pages::unfinished(&comparison.runs[0], &Links::App)) }
-            @if !sweep.is_empty() {
-                p #sweep .banner.plain { strong { "The latest sweep. " } (printable(&ranking.conclusion)) }
+            div #sweep .stack {
+                @if let Some(ranking) = &ranking {
+                    p.banner.plain { strong { "The latest sweep. " } (printable(&ranking.conclusion.replace('`', ""))) }
+                }
             }
             (standings(&comparison, &standing))
-            @if let Some(baseline) = history.latest().checked_sub(1) {
-                (pair_form(history, history.latest(), baseline))
+            @if let Some(baseline) = standing.places().get(1).copied().or_else(other_run) {
+                (pair_form(history, standing.run, baseline, html! {}))
             }
-            (pages::history_table(history, &Links::App))
+            (pages::main_table(&views::history(history, standing.run, Medium::Page), "runs", &Links::App))
         };
         Ok(Page::new(&history.subject.title, Tab::Runs, content))
     })
@@ -162,13 +164,14 @@ fn standings(comparison: &Comparison, standing: &Standing) -> Markup {
     html! {
         div #conclusions .conclusions {
             @for (pair, place) in comparison.pairs.iter().zip(&standing.places()[1..]) {
-                (pages::conclusion(pair, pages::role_in(standing, *place), Links::App.pair(pair.run, pair.baseline)))
+                (pages::conclusion(pair, &standing.role(*place), Links::App.pair(pair.run, pair.baseline)))
             }
         }
     }
 }
 
-fn pair_form(history: &History, run: usize, baseline: usize) -> Markup {
+/// `more` are further controls of the form.
+pub(super) fn pair_form(history: &History, run: usize, baseline: usize, more: Markup) -> Markup {
     let choice = |name: &str, chosen: usize| {
         html! {
             select name=(name) {
@@ -186,6 +189,7 @@ fn pair_form(history: &History, run: usize, baseline: usize) -> Markup {
         form #compare .row action="/compare" {
             label { span { "Run" } (choice("run", run)) }
             label { span { "Baseline" } (choice("baseline", baseline)) }
+            (more)
             button { "Compare" }
         }
     }
@@ -196,12 +200,12 @@ pub(super) async fn run(
     headers: HeaderMap,
     Path(name): Path<String>,
 ) -> Result<Response, Refusal> {
-    live(app, headers, move |catalog, archive| {
+    live(app, headers, String::new(), move |catalog, archive| {
         let run = catalog.run(&name)?;
         let (history, place) = place_of(archive, &name)?;
         let standing = history.standing(place);
         let runs = runs_of(catalog, history, &standing.places())?;
-        let comparison = Comparison::of_first(&borrowed(&runs), &history.bests);
+        let comparison = Comparison::of_standing(&borrowed(&runs), history, &standing);
         let summary = &comparison.runs[0];
         let content = html! {
             div #heading .heading { div {
@@ -215,55 +219,9 @@ pub(super) async fn run(
             div #figures { (pages::run_figures(&comparison, summary, &Links::App)) }
             div #unfinished .stack { (pages::unfinished(summary, &Links::App)) }
             (standings(&comparison, &standing))
-            (pages::case_table(&comparison, summary, &Links::App, "cases"))
+            (pages::main_table(&views::cases(summary, &comparison), "cases", &Links::App))
         };
         Ok(Page::new(&name, Tab::Runs, content))
-    })
-    .await
-}
-
-pub(super) async fn comparison(
-    State(app): State<Arc<App>>,
-    headers: HeaderMap,
-    choice: Result<Query<PairChoice>, QueryRejection>,
-) -> Result<Response, Refusal> {
-    let Query(PairChoice { run, baseline }) = choice.map_err(|rejection| {
-        let usage = "A comparison needs two runs: /compare?run=RUN&baseline=RUN.";
-        Refusal::new(rejection.status(), usage)
-    })?;
-    live(app, headers, move |catalog, archive| {
-        let runs = [catalog.run(&run)?, catalog.run(&baseline)?];
-        if !runs[0].manifest.is_same_problem(&runs[1].manifest) {
-            return Err(Refusal::unusable(format!(
-                "{run} and {baseline} are of different problems."
-            )));
-        }
-        let (history, place) = place_of(archive, &run)?;
-        let (_, baseline_place) = place_of(archive, &baseline)?;
-        let comparison = Comparison::of_first(&borrowed(&runs), &history.bests);
-        let pair = &comparison.pairs[0];
-        let notes = runs.each_ref().map(|run| run.manifest.origin.note.as_deref());
-        let note = |place: usize| {
-            notes[place]
-                .map_or("a run with no note".into(), |note| format!("“{}”", printable(note)))
-        };
-        let content = html! {
-            div #heading .heading { div {
-                h1 {
-                    a.name href=(run_address(&run)) { (printable(&run)) }
-                    span.parent { " against baseline " }
-                    a.name href=(run_address(&baseline)) { (printable(&baseline)) }
-                }
-                @if notes.iter().any(Option::is_some) {
-                    p { (note(0)) " against " (note(1)) }
-                }
-            } }
-            div #conclusions .conclusions { (pages::conclusion(pair, &baseline, None)) }
-            div #figures { (pages::pair_figures(&comparison, pair)) }
-            (pair_form(history, place, baseline_place))
-            (pages::pair_table(&comparison, pair, &Links::App, "seeds"))
-        };
-        Ok(Page::new(&format!("{run} against {baseline}"), Tab::Runs, content))
     })
     .await
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::cover::cover;
-use super::limits::{MOST_TEXT_BYTES, past_limit};
+use super::limits::{MAX_TEXT_BYTES, past_limit};
 use crate::puzzle::judge;
 use crate::puzzle::list::{self, Visitor};
 use crate::puzzle::replay::{self, Settings};
@@ -62,9 +62,9 @@ impl Visitor for Serve {
 fn generate<P: Puzzle>(seed: u64, recipe: &Recipe) -> Read<String> {
     let cases = P::generate(seed, recipe)?;
     // Writing stops at the buffer's end, and no further case is made.
-    let mut buffer = io::Cursor::new(vec![0; MOST_TEXT_BYTES].into_boxed_slice());
+    let mut buffer = io::Cursor::new(vec![0; MAX_TEXT_BYTES].into_boxed_slice());
     write_input::<P>(cases, &mut buffer)
-        .map_err(|_| InputError::new(past_limit("This input", MOST_TEXT_BYTES)))?;
+        .map_err(|_| InputError::new(past_limit("This input", MAX_TEXT_BYTES)))?;
     Ok(String::from_utf8_lossy(&buffer.get_ref()[..buffer.position() as usize]).into_owned())
 }
 
@@ -93,8 +93,8 @@ fn solve<P: Puzzle>(input: &[u8], side: Option<usize>, request: &Request) -> End
                 return failure(format!("No proof for {noun} {solved}: {proven}"));
             }
         }
-        if answer.len() > MOST_TEXT_BYTES {
-            return failure(past_limit("The answer", MOST_TEXT_BYTES));
+        if answer.len() > MAX_TEXT_BYTES {
+            return failure(past_limit("The answer", MAX_TEXT_BYTES));
         }
     }
     let remark = remark.filter(|_| !P::PROFILE.is_exact());

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::app::{App, StopOnDrop};
-use super::limits::{LONGEST_SOLVE, MOST_SOLVES, SEARCH_MEMORY};
+use super::limits::{LONGEST_SOLVE, MAX_SOLVES, SEARCH_MEMORY};
 use super::refusal::{Refusal, on_own_thread};
 use super::served::Ending;
 use crate::Options;
@@ -84,7 +84,7 @@ async fn start(app: &App, puzzle: &str, question: Question) -> Result<Search, Re
     // A search that was just stopped takes a moment to give up its place.
     let place = Arc::clone(&app.solves).acquire_owned();
     let Ok(Ok(place)) = tokio::time::timeout(Duration::from_secs(1), place).await else {
-        let message = format!("{MOST_SOLVES} searches are running already. Stop one, or wait.");
+        let message = format!("{MAX_SOLVES} searches are running already. Stop one, or wait.");
         return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, message));
     };
     let question = on_own_thread(move || {

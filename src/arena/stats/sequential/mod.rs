@@ -1,13 +1,13 @@
-//! A test of settings that may be looked at after every case, and so can stop a sweep early.
+//! A test that may be looked at after every case, and so can stop a sweep early.
 //!
-//! For each ordered pair of settings it stakes part of a capital on the first having the higher
-//! relative score on the next case. If that is not so on average, the capital is a non-negative
-//! supermartingale, which by Ville's inequality ever reaches 1/p with a chance of at most p. This
-//! asks nothing of the differences' distribution but that they are bounded, as relative scores are.
+//! For each ordered pair of settings, the test bets part of its capital that the first has the
+//! higher value on the next case. If that is not so on average, Ville's inequality says that the
+//! capital reaches 1/p with a chance of at most p. The differences only need to be bounded, so
+//! absolute values are divided by the largest seen so far.
 
-use super::measure::relative_score;
+use super::measure::{Entry, Measure, Status};
 use super::statistics::RISK;
-use crate::arena::store::format::{Manifest, Objective, Record};
+use crate::arena::store::format::{Manifest, Scoring};
 
 /// Below 1, so that one failure of the leader does not cost the whole capital.
 const LARGEST_STAKE: f64 = 0.9;
@@ -19,13 +19,15 @@ struct Evidence {
     sum: f64,
     squares: f64,
     largest_square: f64,
+    /// The difference in total score.
+    total: f64,
 }
 
 impl Evidence {
     /// `gain` is from -1 to 1. The stake must depend on earlier gains alone.
     fn add(&mut self, gain: f64) {
         if self.sum > 0.0 {
-            // Kelly's stake to second order, held back by two imagined gains that cancel out.
+            // Kelly's stake to second order, regularised with two pseudo-observations.
             let stake = self.sum / (self.squares + 2.0 * self.largest_square);
             self.log_capital += (stake.min(LARGEST_STAKE) * gain).ln_1p();
         }
@@ -37,7 +39,8 @@ impl Evidence {
 
 /// The chance that it ever calls any setting beaten by one that is no better is at most 5%.
 pub(crate) struct SequentialTest {
-    objective: Objective,
+    measure: Measure,
+    largest_value: f64,
     /// For the setting of each row against that of each column.
     evidence: Vec<Vec<Evidence>>,
     /// The risk is shared among all ordered pairs.
@@ -48,29 +51,35 @@ pub(crate) struct SequentialTest {
 impl SequentialTest {
     pub fn new(manifest: &Manifest, settings: usize) -> Self {
         Self {
-            objective: manifest.objective(),
+            measure: Measure::new(manifest.objective(), manifest.problem.scoring),
+            largest_value: f64::MIN_POSITIVE,
             evidence: vec![vec![Evidence::default(); settings]; settings],
             log_threshold: ((settings * settings.saturating_sub(1)) as f64 / RISK).ln(),
             beaten_by: vec![None; settings],
         }
     }
 
-    /// Takes each setting's result on one case, if it has one. The order of the cases must not
-    /// depend on their results, as the order in which they finish does.
-    pub fn observe(&mut self, results: &[Option<&Record>]) {
-        let contenders: Vec<(usize, Option<f64>)> = (0..self.beaten_by.len())
-            .filter(|&setting| self.beaten_by[setting].is_none())
-            .filter_map(|setting| {
-                Some((setting, self.objective.measure((*results.get(setting)?)?)))
-            })
-            .collect();
+    /// Takes each setting's result on one new input. The order of the inputs must not depend on
+    /// their results, as the order in which they finish does.
+    pub fn observe(&mut self, results: &[Entry]) {
+        let contenders: Vec<(usize, &Entry)> =
+            results.iter().enumerate().filter(|(at, _)| self.beaten_by[*at].is_none()).collect();
+        contenders.iter().for_each(|(_, entry)| self.measure.add(entry));
+        let scoring = self.measure.stated.unwrap_or(Scoring::Relative);
+        let value = |scoring, entry| self.measure.value(scoring, entry);
+        let sizes = contenders.iter().map(|(_, entry)| value(scoring, entry).abs());
+        self.largest_value = sizes.fold(self.largest_value, f64::max);
         for &(first, own) in &contenders {
-            for &(second, theirs) in contenders.iter().filter(|(second, _)| *second != first) {
-                // Against the better of these two, so that dropping a third changes nothing.
-                let best = self.objective.better_of(own, theirs);
+            // An unjudged case counts against its own setting, but not in favour of another.
+            let is_rival = |it: &&(usize, &Entry)| it.0 != first && it.1.status != Status::Unjudged;
+            for &(second, theirs) in contenders.iter().filter(is_rival) {
+                let lead = |scoring| value(scoring, own) - value(scoring, theirs);
                 let evidence = &mut self.evidence[first][second];
-                evidence.add((relative_score(own, best) - relative_score(theirs, best)) / 100.0);
-                if evidence.log_capital >= self.log_threshold && self.beaten_by[first].is_none() {
+                evidence.add((lead(scoring) / self.largest_value).clamp(-1.0, 1.0));
+                evidence.total += lead(Scoring::Absolute);
+                let is_beaten = evidence.log_capital >= self.log_threshold
+                    && (self.measure.stated.is_some() || evidence.total > 0.0);
+                if is_beaten && self.beaten_by[first].is_none() {
                     self.beaten_by[second].get_or_insert(first);
                 }
             }

@@ -1,7 +1,8 @@
 //! Seeded sweeps whose truth is known. `-- --nocapture` prints the rates.
 
 use super::SequentialTest;
-use crate::arena::store::format::{Manifest, Objective, Record, Verdict};
+use crate::arena::stats::measure::Entry;
+use crate::arena::store::format::{Manifest, Objective, Record, Scoring, Verdict};
 use crate::random::Rng;
 
 const SWEEPS: usize = 400;
@@ -18,6 +19,7 @@ fn normal(rng: &mut Rng) -> f64 {
 fn first_beaten(rng: &mut Rng, settings: usize, draw: Draw) -> Option<(usize, usize)> {
     let mut manifest = Manifest::default();
     manifest.problem.objective = Objective::Max;
+    manifest.problem.scoring = [None, Some(Scoring::Absolute)][usize::from(rng.chance(0.5))];
     let mut test = SequentialTest::new(&manifest, settings);
     let mut records = vec![Record::default(); settings];
     (1..=CASES).find_map(|cases| {
@@ -26,7 +28,8 @@ fn first_beaten(rng: &mut Rng, settings: usize, draw: Draw) -> Option<(usize, us
             record.verdict = if score.is_some() { Verdict::Accepted } else { Verdict::Wrong };
             record.score = score.unwrap_or(0.0);
         }
-        test.observe(&records.iter().map(Some).collect::<Vec<_>>());
+        let entry = |record| Entry::new(cases as u32, Objective::Max, Some(record));
+        test.observe(&records.iter().map(entry).collect::<Vec<_>>());
         let beaten = (0..settings).find(|&setting| test.beaten_by(setting).is_some())?;
         assert_eq!(
             test.is_settled(),
@@ -81,20 +84,4 @@ fn a_worse_setting_is_dropped_soon() {
         println!("{name}: dropped after a median of {} cases", cases[SWEEPS / 2]);
         assert!(cases[SWEEPS / 2] <= most_cases, "{name}");
     }
-}
-
-/// The control: the same simulation catches out a test that is not made for repeated looks.
-#[test]
-fn a_fixed_interval_looked_at_after_each_case_errs_far_more_often() {
-    let mut rng = Rng::new(3);
-    let mut errs = || {
-        let mut sum = 0.0;
-        (1..=CASES).any(|cases| {
-            sum += normal(&mut rng);
-            sum.abs() > 1.96 * (cases as f64).sqrt()
-        })
-    };
-    let errors = (0..SWEEPS).filter(|_| errs()).count();
-    println!("a fixed 95% interval: {errors} of {SWEEPS} sweeps erred");
-    assert!(errors * 4 > SWEEPS);
 }

@@ -9,11 +9,11 @@ use crate::render::palette::{COLOURS, Ink};
 use crate::render::picture::{ANIMATION_WIDTH, Picture};
 
 /// A longer replay is sampled evenly.
-const MOST_MOVES: usize = 240;
+const MAX_MOVES: usize = 240;
 /// In all frames together. ImageMagick unpacks them all at once, and by default refuses 75 million.
-const MOST_PIXELS: usize = 60_000_000;
+const MAX_PIXELS: usize = 60_000_000;
 /// Frames are left out while the file is ahead of its share of this.
-const MOST_BYTES: usize = 16_000_000;
+const MAX_BYTES: usize = 16_000_000;
 /// Times in hundredths of a second: of the whole motion, and of the pause at either end.
 const DURATION: usize = 900;
 const PAUSE: u16 = 180;
@@ -25,7 +25,7 @@ pub(crate) fn gif(
     first_step: usize,
     on_frame: &mut dyn FnMut(usize, usize) -> ControlFlow<()>,
 ) -> io::Result<Vec<u8>> {
-    encode(replay, first_step, MOST_BYTES, on_frame)
+    encode(replay, first_step, MAX_BYTES, on_frame)
 }
 
 fn encode(
@@ -37,7 +37,7 @@ fn encode(
     let span = replay.last_step() - first_step;
     let mut draw = |step: usize| Canvas::of(Picture::of(&replay.frame(step), ANIMATION_WIDTH));
     let mut shown = draw(first_step);
-    let moves = span.min(MOST_MOVES).min(MOST_PIXELS / shown.pixels.len());
+    let moves = span.min(MAX_MOVES).min(MAX_PIXELS / shown.pixels.len());
     let width = shown.width() as u16;
     let height = (shown.pixels.len() / shown.width()) as u16;
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, COLOURS.as_flattened())

@@ -91,5 +91,5 @@ fn a_long_replay_is_sampled_and_can_be_stopped() {
         ControlFlow::Break(())
     });
     assert_eq!(result.unwrap_err().kind(), io::ErrorKind::Interrupted);
-    assert!((30..=MOST_PIXELS / 1_000_000).contains(&planned), "{planned} frames");
+    assert!((30..=MAX_PIXELS / 1_000_000).contains(&planned), "{planned} frames");
 }

@@ -6,16 +6,16 @@
 use std::time::{Duration, Instant};
 
 #[cfg(target_os = "linux")]
-pub(super) use linux::{Descendants, kill_adopted};
+pub(crate) use linux::{Descendants, kill_adopted};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::protocol::Ending;
 use super::system::{Reaped, Spent, reap};
+use crate::arena::process::protocol::Termination;
 
-pub(super) struct ProcessTree {
+pub(crate) struct ProcessTree {
     leader: u32,
     /// How and when the leader ended.
-    pub end: Option<(Ending, Instant)>,
+    pub end: Option<(Termination, Instant)>,
     pub spent: Spent,
     pub is_gone: bool,
 }
@@ -29,10 +29,10 @@ impl ProcessTree {
     pub fn reap(&mut self) {
         while !self.is_gone {
             match reap(false) {
-                Reaped::Child(pid, ending, spent) => {
+                Reaped::Child(pid, termination, spent) => {
                     self.spent.add(spent);
                     if pid == self.leader {
-                        self.end = Some((ending, Instant::now()));
+                        self.end = Some((termination, Instant::now()));
                     }
                 }
                 Reaped::NoneYet => return,
@@ -43,8 +43,8 @@ impl ProcessTree {
 
     /// Returns once no descendant is left, or none that can be killed.
     pub fn kill(&mut self, descendants: &mut Descendants) {
-        const MOST_ROUNDS: usize = 5000;
-        for _ in 0..MOST_ROUNDS {
+        const MAX_ROUNDS: usize = 5000;
+        for _ in 0..MAX_ROUNDS {
             if let Some(group) = Pid::from_raw(self.leader as i32) {
                 _ = kill_process_group(group, Signal::KILL);
             }
@@ -160,7 +160,7 @@ mod linux {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) struct Descendants;
+pub(crate) struct Descendants;
 
 #[cfg(not(target_os = "linux"))]
 impl Descendants {

@@ -10,11 +10,11 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::protocol::Ending;
+use crate::arena::process::protocol::Termination;
 
 /// What ended processes have used.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Spent {
+pub(crate) struct Spent {
     pub cpu: Duration,
     pub peak_bytes: u64,
 }
@@ -27,7 +27,7 @@ impl Spent {
 }
 
 /// Makes this process the new parent of any descendant whose own parent dies.
-pub(super) fn adopt_orphans() {
+pub(crate) fn adopt_orphans() {
     #[cfg(target_os = "linux")]
     {
         _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
@@ -35,7 +35,7 @@ pub(super) fn adopt_orphans() {
 }
 
 /// Lets later children use their whole memory as stack, as judges do.
-pub(super) fn raise_stack_limit(memory_bytes: u64) {
+pub(crate) fn raise_stack_limit(memory_bytes: u64) {
     let limit = getrlimit(Resource::Stack);
     let wanted = memory_bytes.min(limit.maximum.unwrap_or(u64::MAX)).min(most_stack_bytes());
     if limit.current.is_some_and(|current| current < wanted) {
@@ -59,7 +59,7 @@ fn most_stack_bytes() -> u64 {
 
 /// No safe crate among ours offers `mkfifo` on every Unix.
 #[allow(unsafe_code)]
-pub(super) fn make_fifo(path: &Path) -> io::Result<()> {
+pub(crate) fn make_fifo(path: &Path) -> io::Result<()> {
     let path = CString::new(path.as_os_str().as_bytes())?;
     // SAFETY: the pointer is to a string that ends in a NUL and outlives the call.
     match unsafe { libc::mkfifo(path.as_ptr(), 0o600) } {
@@ -69,7 +69,7 @@ pub(super) fn make_fifo(path: &Path) -> io::Result<()> {
 }
 
 /// Waits until a read of one of `sources` would not block, and says which.
-pub(super) fn readable<const N: usize>(
+pub(crate) fn readable<const N: usize>(
     sources: &[Option<BorrowedFd>; N],
     patience: Duration,
 ) -> [bool; N] {
@@ -82,21 +82,21 @@ pub(super) fn readable<const N: usize>(
 }
 
 /// Whether the other end of a pipe, in either direction, has been closed.
-pub(super) fn is_hung_up(pipe: BorrowedFd) -> bool {
+pub(crate) fn is_hung_up(pipe: BorrowedFd) -> bool {
     let mut watched = [PollFd::new(&pipe, PollFlags::empty())];
     _ = poll(&mut watched, Some(&Timespec::default()));
     watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR)
 }
 
-pub(super) enum Reaped {
-    Child(u32, Ending, Spent),
+pub(crate) enum Reaped {
+    Child(u32, Termination, Spent),
     NoneYet,
     NoChildren,
 }
 
 /// `wait4` is the one call that gives a single child's usage, and no safe crate offers it for any child.
 #[allow(unsafe_code)]
-pub(super) fn reap(may_wait: bool) -> Reaped {
+pub(crate) fn reap(may_wait: bool) -> Reaped {
     let flags = if may_wait { 0 } else { libc::WNOHANG };
     let mut status = 0;
     // SAFETY: `rusage` is plain numbers, for which zeroes are valid, and both pointers are to locals.
@@ -114,10 +114,10 @@ pub(super) fn reap(may_wait: bool) -> Reaped {
         cpu: time(usage.ru_utime) + time(usage.ru_stime),
         peak_bytes: usage.ru_maxrss as u64 * unit,
     };
-    let ending = if libc::WIFSIGNALED(status) {
-        Ending::Signal(libc::WTERMSIG(status))
+    let termination = if libc::WIFSIGNALED(status) {
+        Termination::Signal(libc::WTERMSIG(status))
     } else {
-        Ending::Exit(libc::WEXITSTATUS(status))
+        Termination::Exit(libc::WEXITSTATUS(status))
     };
-    Reaped::Child(pid as u32, ending, spent)
+    Reaped::Child(pid as u32, termination, spent)
 }

@@ -10,7 +10,7 @@ use std::os::fd::OwnedFd;
 #[cfg(target_os = "linux")]
 use linux::start;
 
-pub(super) struct Spawn<'a> {
+pub(crate) struct Spawn<'a> {
     pub command: Vec<&'a OsStr>,
     /// Set on top of our own.
     pub environment: &'a [(String, String)],
@@ -80,7 +80,7 @@ mod linux {
         std::env::split_paths(&path.unwrap_or_default()).map(place).collect()
     }
 
-    pub(super) fn start(spawn: &Spawn) -> io::Result<u32> {
+    pub(crate) fn start(spawn: &Spawn) -> io::Result<u32> {
         let c_string = |word: &&OsStr| CString::new(word.as_bytes());
         let words = spawn.command.iter().map(c_string).collect::<Result<Vec<_>, _>>()?;
         let added = (spawn.environment.iter())

@@ -1,0 +1,99 @@
+//! Numbers the inputs and the judges of a history, so that a result fits in a small `Entry`.
+
+use std::collections::HashMap;
+
+use crate::arena::Recorded;
+use crate::arena::stats::measure::{Entry, UNKNOWN_INPUT};
+use crate::arena::store::format::{CaseList, Manifest, ProblemFacts, Purpose, Record};
+
+#[derive(Default)]
+pub(super) struct InputIndex {
+    by_hash: HashMap<Box<str>, u32>,
+    /// An unjudged case has no hash, so it is matched by name with a case of another run.
+    by_name: HashMap<String, u32>,
+    judges: Vec<ProblemFacts>,
+    /// Runs that are named together are measured alike, whatever their purpose.
+    pub counts_scratch_runs: bool,
+}
+
+impl InputIndex {
+    /// Numbers the run's inputs and judge, and returns the entries of its judged cases.
+    pub fn add(&mut self, run: &Recorded) -> Vec<Entry> {
+        let manifest = &run.manifest;
+        match self.judges.iter_mut().find(|known| known.has_same_judge(&manifest.problem)) {
+            Some(known) if known.judge_sha1.is_none() => *known = manifest.problem.clone(),
+            Some(_) => {}
+            None => self.judges.push(manifest.problem.clone()),
+        }
+        let blank = self.blank_entry(manifest);
+        let entry = |record: &Record| {
+            let input = self.by_hash.get(&*record.input_sha1).copied().unwrap_or_else(|| {
+                let input = self.by_hash.len() as u32;
+                self.by_hash.insert(record.input_sha1.as_str().into(), input);
+                self.by_name.insert(case_key(manifest, &record.case), input);
+                input
+            });
+            filled(blank, input, manifest, record)
+        };
+        run.records.values().map(entry).collect()
+    }
+
+    pub fn input(&self, sha1: &str) -> Option<u32> {
+        self.by_hash.get(sha1).copied()
+    }
+
+    /// Returns the entries of the run's judged cases, in the order of its records.
+    pub fn judged(&self, run: &Recorded) -> impl Iterator<Item = Entry> {
+        let blank = self.blank_entry(&run.manifest);
+        run.records.values().map(move |record| {
+            let input = self.input(&record.input_sha1).unwrap_or(UNKNOWN_INPUT);
+            filled(blank, input, &run.manifest, record)
+        })
+    }
+
+    /// Call this after every run has been added.
+    pub fn unjudged(&self, cases: &UnjudgedCases) -> Vec<Entry> {
+        let input = |key: &String| self.by_name.get(key).copied();
+        let inputs = cases.keys.iter().map(input);
+        // A filter keeps an unjudged case only if it keeps that case of another run.
+        let kept = inputs.filter(|input| input.is_some() || !cases.is_filtered);
+        kept.map(|input| Entry { input: input.unwrap_or(UNKNOWN_INPUT), ..cases.blank }).collect()
+    }
+
+    pub fn unjudged_cases(&self, run: &Recorded) -> UnjudgedCases {
+        UnjudgedCases {
+            keys: run.unjudged.values().map(|it| case_key(&run.manifest, &it.case)).collect(),
+            blank: self.blank_entry(&run.manifest),
+            is_filtered: run.all_variables.is_some(),
+        }
+    }
+
+    /// Returns an unjudged entry with the run's judge and purpose.
+    pub fn blank_entry(&self, manifest: &Manifest) -> Entry {
+        let judge = self.judges.iter().position(|known| known.has_same_judge(&manifest.problem));
+        let is_scratch = matches!(manifest.purpose, Purpose::Scratch | Purpose::Tuning);
+        Entry {
+            judge: judge.unwrap_or(self.judges.len()) as u16,
+            is_scratch: is_scratch && !self.counts_scratch_runs,
+            ..Entry::new(UNKNOWN_INPUT, manifest.objective(), None)
+        }
+    }
+}
+
+pub(super) struct UnjudgedCases {
+    keys: Vec<String>,
+    blank: Entry,
+    is_filtered: bool,
+}
+
+fn filled(blank: Entry, input: u32, manifest: &Manifest, record: &Record) -> Entry {
+    let Entry { judge, is_scratch, .. } = blank;
+    Entry { judge, is_scratch, ..Entry::new(input, manifest.objective(), Some(record)) }
+}
+
+fn case_key(manifest: &Manifest, case: &str) -> String {
+    match &manifest.cases {
+        CaseList::Generated { recipe, .. } => format!("{case}\0{recipe:?}"),
+        CaseList::Files { .. } => case.into(),
+    }
+}

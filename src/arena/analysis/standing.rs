@@ -1,0 +1,124 @@
+//! Chooses the runs that one run of a history is measured against.
+
+use std::ops::Range;
+
+use super::history::History;
+use super::summary::Totals;
+use crate::arena::stats::leader::is_short;
+use crate::arena::stats::paired::{Chances, shared};
+
+/// All fields are places in `History::runs`.
+#[derive(Clone, Copy)]
+pub(crate) struct Standing {
+    pub run: usize,
+    pub pinned: Option<usize>,
+    /// The last earlier run on much the same inputs. If that is in a sweep, it is the sweep's leader.
+    pub previous: Option<usize>,
+    /// The best run, or the best of the others if `run` is the best.
+    pub rival: Option<usize>,
+    pub is_best: bool,
+}
+
+impl Standing {
+    /// Returns the run, and then each run that it is measured against, once.
+    pub fn places(&self) -> Vec<usize> {
+        let mut places = vec![self.run];
+        for other in [self.pinned, self.previous, self.rival].into_iter().flatten() {
+            places.extend(Some(other).filter(|other| !places.contains(other)));
+        }
+        places
+    }
+
+    /// Returns what the run at `place` is to this one, such as "the run before".
+    pub fn role(&self, place: usize) -> String {
+        let best = if self.is_best { "the best of the others" } else { "the best" };
+        let roles = [
+            (self.pinned, "the pinned run"),
+            (self.previous, "the run before"),
+            (self.rival, best),
+        ];
+        let roles: Vec<&str> =
+            roles.iter().filter(|it| it.0 == Some(place)).map(|it| it.1).collect();
+        match roles.split_first() {
+            Some((first, rest @ [_, ..])) => format!("{first}, which is {}", rest.join(" and ")),
+            _ => roles.concat(),
+        }
+    }
+}
+
+impl History {
+    /// Returns the run that a report is about: the latest, or the leader of its sweep.
+    pub fn current(&self) -> usize {
+        self.leader(&self.sweep_with(self.latest())).unwrap_or(self.latest())
+    }
+
+    pub fn pinned(&self) -> Option<usize> {
+        self.runs.iter().rposition(|run| run.pinned.is_some())
+    }
+
+    pub fn standing(&self, run: usize) -> Standing {
+        let own = self.entries(run);
+        let shared_with = |other: usize| shared(own, self.entries(other)).count();
+        let sweep = self.sweep_around(run);
+        let mut others = self.ordinary_runs();
+        others.retain(|&other| other != run && shared_with(other) > 0);
+        // The sweep's ranking already compares it with the other settings.
+        if others.iter().any(|other| !sweep.contains(other)) {
+            others.retain(|other| !sweep.contains(other));
+        }
+        let earlier = || others.iter().copied().filter(|&other| other < sweep.start);
+        let last = earlier().rfind(|&other| !is_short(shared_with(other), own.len()));
+        let previous = last.or(earlier().next_back()).and_then(|last| {
+            let its_sweep = self.sweep_around(last);
+            self.leader(&earlier().filter(|other| its_sweep.contains(other)).collect::<Vec<_>>())
+        });
+        let is_best = self.best == Some(run);
+        Standing {
+            run,
+            pinned: self.pinned().filter(|&pinned| pinned != run),
+            previous,
+            rival: if is_best { self.leader(&others) } else { self.best },
+            is_best,
+        }
+    }
+
+    /// A sweep's leader was picked from its settings, and the best run from all runs.
+    pub fn chances(&self, standing: &Standing, baseline: usize) -> Chances {
+        let is_given = [standing.pinned, standing.previous].contains(&Some(baseline));
+        let rivals = match standing.rival == Some(baseline) && !is_given {
+            true => self.runs.len() - 1,
+            false => self.sweep_around(baseline).len(),
+        };
+        let sweep = self.sweep_around(standing.run);
+        if sweep.contains(&baseline) {
+            return Chances::among(sweep.len() * (sweep.len() - 1) / 2);
+        }
+        Chances { run: sweep.len(), baseline: rivals, extensions: 0 }
+    }
+
+    /// Returns the runs of the sweep that a run belongs to, if it has several.
+    pub fn sweep_with(&self, run: usize) -> Vec<usize> {
+        let sweep = self.sweep_around(run);
+        if sweep.len() > 1 { sweep.collect() } else { Vec::new() }
+    }
+
+    fn sweep_around(&self, run: usize) -> Range<usize> {
+        let mut sweep = self.sweep_up_to(self.latest());
+        while run < sweep.start {
+            sweep = self.sweep_up_to(sweep.start - 1);
+        }
+        sweep
+    }
+
+    /// Returns the sweep that ends with `last`, or that run alone.
+    fn sweep_up_to(&self, last: usize) -> Range<usize> {
+        let sweep = &self.runs[last].sweep;
+        let belongs = |&run: &usize| {
+            let is_repeat = |later: &Totals| later.settings == self.runs[run].settings;
+            sweep.is_some()
+                && self.runs[run].sweep == *sweep
+                && !self.runs[run + 1..=last].iter().any(is_repeat)
+        };
+        (0..last).rev().take_while(belongs).last().unwrap_or(last)..last + 1
+    }
+}

@@ -1,0 +1,95 @@
+//! The parameters of an input, which are the words on its first line.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::arena::Recorded;
+use crate::arena::error::{AtPath, Error};
+use crate::arena::variables::{Variable, Variables};
+
+/// A longer first line is data, not parameters.
+const MAX_UNNAMED_PARAMETERS: usize = 8;
+const BYTES_READ: u64 = 4096;
+
+/// Returns the words on an input's first line, under `names` or else as `p1`, `p2` and so on.
+/// Returns `None` if the input is blank.
+pub(super) fn parameters(
+    input: &Path,
+    names: Option<&[String]>,
+) -> Result<Option<Variables>, Error> {
+    let mut file = crate::text::decoding_reader(File::open(input).at(input)?);
+    let mut start = Vec::new();
+    while start.trim_ascii().is_empty() {
+        start.clear();
+        if file.by_ref().take(BYTES_READ).read_to_end(&mut start).at(input)? == 0 {
+            return Ok(None);
+        }
+    }
+    let text = String::from_utf8_lossy(start.trim_ascii_start());
+    Ok(Some(name_words(text.lines().next().unwrap_or_default(), names)))
+}
+
+fn name_words(line: &str, names: Option<&[String]>) -> Variables {
+    let values: Vec<Variable> = line.split_whitespace().map(Variable::parse).collect();
+    let are_parameters = values.len() <= MAX_UNNAMED_PARAMETERS
+        && values.iter().all(|value| matches!(value, Variable::Number(_)));
+    let mut variables = Variables::default();
+    for (place, value) in values.into_iter().enumerate() {
+        match names.map(|names| names.get(place)) {
+            Some(Some(name)) if name != "_" => variables.set(name, value),
+            None if are_parameters => variables.set(&unnamed(place), value),
+            _ => {}
+        }
+    }
+    variables
+}
+
+fn unnamed(place: usize) -> String {
+    format!("p{}", place + 1)
+}
+
+/// Gives the results of a run the parameters that were named after it was recorded.
+pub(crate) fn name_parameters(run: &mut Recorded, names: &[String]) {
+    let wanted = || names.iter().enumerate().filter(|(_, name)| *name != "_");
+    let has_all = |variables: &Variables| {
+        variables.get(&unnamed(0)).is_none()
+            && wanted().all(|(_, name)| variables.get(name).is_some())
+    };
+    if run.records.values().next().is_none_or(|record| has_all(&record.variables)) {
+        return;
+    }
+    let mut records = std::mem::take(&mut run.records);
+    for record in records.values_mut() {
+        let mut named = Variables::default();
+        for (place, name) in wanted() {
+            record
+                .variables
+                .get(&unnamed(place))
+                .into_iter()
+                .for_each(|it| named.set(name, it.clone()));
+        }
+        if named.is_empty() {
+            let input = run.files(&record.case).input;
+            let read = input.is_file().then(|| parameters(&input, Some(names)).ok());
+            named = read.flatten().flatten().unwrap_or_default();
+        }
+        record.variables = named.with_others(&record.variables);
+    }
+    run.records = records;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_first_line_gives_parameters_if_it_is_named_or_short() {
+        let json = |line, names| serde_json::to_string(&name_words(line, names)).unwrap();
+        let names = ["N", "_", "kind"].map(String::from);
+        assert_eq!(json("15 2 dense 9\r\n", Some(&names)), r#"{"N":15,"kind":"dense"}"#);
+        assert_eq!(json("15 0.01", None), r#"{"p1":15,"p2":0.01}"#);
+        assert_eq!(json("1 2 3 4 5 6 7 8 9", None), "{}");
+        assert_eq!(json("#..#", None), "{}");
+    }
+}

@@ -1,0 +1,148 @@
+//! One run against another: the grounds of the verdict, and seed by seed.
+
+use super::cases::{MAX_VARIABLES, axes, case_cell};
+use crate::arena::analysis::case::Case;
+use crate::arena::analysis::comparison::{Comparison, Subject};
+use crate::arena::analysis::pair::{Pair, Paired};
+use crate::arena::report::figures::{self, measure_decimals};
+use crate::arena::report::table::{Cell, Kind, Link, Medium, Table, TableBuilder, Tone, on_page};
+use crate::arena::stats::paired::{Difference, Outcome};
+use crate::arena::store::format::Objective;
+use crate::text::counted;
+
+pub(super) fn tone_of(outcome: Outcome) -> Option<Tone> {
+    match outcome {
+        Outcome::Better => Some(Tone::Good),
+        Outcome::Worse => Some(Tone::Bad),
+        Outcome::Unclear | Outcome::Same => None,
+    }
+}
+
+pub(super) fn outcome_in_words(difference: &Difference) -> &'static str {
+    match difference.outcome {
+        Outcome::Better => "better",
+        Outcome::Worse => "worse",
+        Outcome::Same => "the same",
+        Outcome::Unclear if difference.depends_on_scoring => "depends on the scoring",
+        Outcome::Unclear => "not clear",
+    }
+}
+
+/// Returns a table of notes alone, for the terminal.
+pub(crate) fn grounds(pair: &Pair, subject: &Subject) -> Table {
+    let Pair { wins, ties, losses, failures, .. } = *pair;
+    let objective = subject.objective;
+    let inputs = counted(pair.common, "common input");
+    let mut notes = vec![format!("{inputs}: wins {wins}, ties {ties}, losses {losses}")];
+    if failures.differ() || failures.both > 0 {
+        notes.push(format!(
+            "failures: {} only here, {} only in {}, {} in both",
+            failures.only_run, failures.only_baseline, pair.baseline, failures.both
+        ));
+    }
+    if let Some(difference) = pair.difference.filter(|_| objective != Objective::Exact) {
+        let interval = figures::interval(&difference, objective);
+        let reading = match difference.outcome {
+            _ if !pair.is_comparable() => "not comparable",
+            Outcome::Same => "the same on each",
+            Outcome::Unclear if difference.depends_on_scoring => "the total points the other way",
+            Outcome::Unclear if interval.is_none() => "too few inputs to tell this from noise",
+            Outcome::Unclear => "within noise",
+            Outcome::Better | Outcome::Worse => outcome_in_words(&difference),
+        };
+        notes.push(format!(
+            "{} {}{}: {reading}",
+            figures::mean_name(difference.scoring, objective),
+            figures::change(&difference, objective),
+            interval.map(|it| format!(" (95% confidence interval {it})")).unwrap_or_default()
+        ));
+    }
+    let scope = match pair.both_accepted == pair.common {
+        true => String::new(),
+        false => format!("on the {} that both pass, ", counted(pair.both_accepted, "input")),
+    };
+    if let Some(ratio) = pair.cost_ratio.or(pair.score_ratio) {
+        let name = subject.cost_name.as_deref().unwrap_or("score");
+        notes.push(format!("{scope}{name} x{:.3} as a geometric mean", ratio.mean));
+    }
+    if let Some(gap) = pair.cpu_ms_difference.filter(|_| objective == Objective::Exact) {
+        let reading = match gap.p_value < crate::arena::stats::statistics::RISK {
+            false => "about as fast",
+            true if gap.mean < 0.0 => "faster",
+            true => "slower",
+        };
+        notes.push(format!("{scope}CPU ms {:+.2}: {reading}", gap.mean));
+    }
+    Table { title: format!("{} against {}", pair.run, pair.baseline), notes, ..Table::default() }
+}
+
+pub(crate) fn seed_by_seed(comparison: &Comparison, pair: &Pair) -> Table {
+    let subject = comparison.subject;
+    let objective = subject.objective;
+    let is_exact = objective == Objective::Exact;
+    let measure = |case: &Case| objective.measure(case.record).filter(|_| !is_exact);
+    let result = |run: &str, case: &Case| {
+        let cell = match measure(case) {
+            Some(value) => Cell::number(Some(value), measure_decimals(Some(value), objective)),
+            None => Cell::text(case.record.verdict.words()),
+        };
+        let link = Link::Case { run: run.into(), case: case.record.case.clone() };
+        cell.toned((!case.is_accepted()).then_some(Tone::Bad)).linked(link)
+    };
+    let change = |both: &Paired| Some(measure(&both.own)? - measure(&both.baseline)?);
+    let result_kind = if is_exact { Kind::Category } else { Kind::Figure };
+    let title = match &subject.cost_name {
+        Some(cost_name) => format!("Seed by seed, in {cost_name}"),
+        None => "Seed by seed".into(),
+    };
+    let mut table = TableBuilder::new(Medium::Page, title, "input", &pair.cases);
+    table
+        .column(on_page("case"), Kind::Name, |both| case_cell(pair.run, &both.own.record.case))
+        .column(on_page("outcome"), Kind::Name, |both| {
+            let word = match both.outcome {
+                Outcome::Better => "better",
+                Outcome::Worse => "worse",
+                Outcome::Same | Outcome::Unclear => "tied",
+            };
+            Cell::text(word).toned(tone_of(both.outcome))
+        })
+        .column(on_page("baseline"), result_kind, |both| result(pair.baseline, &both.baseline))
+        .column(on_page("run"), result_kind, |both| result(pair.run, &both.own))
+        .column(on_page("change"), Kind::Change, |both| {
+            Cell::number(change(both), measure_decimals(change(both), objective))
+                .toned(tone_of(both.outcome))
+        })
+        .column(on_page("percent"), Kind::Change, |both| {
+            let before = measure(&both.baseline).filter(|&before| before != 0.0);
+            Cell::number(
+                change(both).zip(before).map(|(change, before)| 100.0 * change / before.abs()),
+                1,
+            )
+        })
+        // Unlike the two before it, this column has a figure for a failure, so the plot can show it.
+        .column(on_page("gain").when(pair.failures.differ()), Kind::Change, |both| {
+            Cell::number(
+                Some(both.gain),
+                figures::value_decimals(Some(both.gain), subject.scoring, objective),
+            )
+        })
+        .column(on_page("baseline ms"), Kind::Figure, |both| {
+            Cell::number(Some(both.baseline.record.wall_ms), 1)
+        })
+        .column(on_page("run ms"), Kind::Figure, |both| {
+            Cell::number(Some(both.own.record.wall_ms), 1)
+        });
+    for name in comparison.variables.iter().take(MAX_VARIABLES) {
+        table.variable(on_page(name), |both| both.own.variable(name));
+    }
+    let name = figures::mean_name(subject.scoring, objective).trim_start_matches("mean ");
+    table
+        .notes(
+            pair.failures
+                .differ()
+                .then(|| format!("`gain` is what the run gains in {name}, with failures counted.")),
+        )
+        .tones(&[(Tone::Good, "better"), (Tone::Bad, "worse")], |both| tone_of(both.outcome))
+        .plot(&axes(&comparison.variables), &["gain", "percent", "change", "run ms"], false)
+        .finish()
+}

@@ -1,0 +1,166 @@
+//! Many runs in order, and each one's result on each case.
+
+use super::pair::outcome_in_words;
+use super::{add_means, title};
+use crate::arena::analysis::history::History;
+use crate::arena::analysis::matrix::{Attempt, Matrix};
+use crate::arena::analysis::ranking::{Footing, Place, Ranking};
+use crate::arena::report::figures::{self, measure_decimals};
+use crate::arena::report::table::{Cell, Kind, Link, Medium, Table, TableBuilder};
+use crate::arena::report::table::{in_csv, in_text, shown};
+use crate::arena::store::format::{Objective, Verdict};
+use crate::arena::store::recorded::State;
+
+const LEGEND: &str = "AC accepted, WA wrong, PE malformed, TLE too slow, MLE too much memory, \
+                      OLE too much output, RE crashed, ? not judged, - no result";
+
+/// In CSV, `matrix` adds a column for each case, which makes a mark book.
+pub(crate) fn ranking(
+    ranking: &Ranking,
+    history: &History,
+    matrix: Option<&Matrix>,
+    medium: Medium,
+) -> Table {
+    let subject = &history.subject;
+    let is_scored = subject.objective != Objective::Exact;
+    let places = &ranking.places;
+    let totals = |place: &Place| &history.runs[place.run];
+    let unless_leader = |place: &Place, words: String| {
+        Cell::text(if place.run == places[0].run { String::new() } else { words })
+    };
+    let has_unjudged = places.iter().any(|place| !totals(place).unjudged.is_empty());
+    let title = if medium == Medium::Page { "Ranking".into() } else { title(subject) };
+    let mut table = TableBuilder::new(medium, title, "run", places);
+    table
+        .column(in_text("").page("place").csv("place"), Kind::Figure, |place| {
+            Cell::count(place.place)
+        })
+        .column(shown("run"), Kind::Name, |place| {
+            Cell::text(&place.label).linked(Link::Run(place.name.clone()))
+        })
+        .column(in_csv("run"), Kind::Name, |place| Cell::text(&place.name))
+        .column(shown("accepted"), Kind::Figure, |place| {
+            Cell::labelled(totals(place).accepted_of_tried(), Some(totals(place).accepted as f64))
+        })
+        .column(in_csv("accepted"), Kind::Figure, |place| Cell::count(totals(place).accepted))
+        .column(in_csv("recorded"), Kind::Figure, |place| Cell::count(totals(place).recorded));
+    add_means(&mut table, places, subject, |place| totals(place).means);
+    table
+        .column(in_csv("value").when(is_scored), Kind::Figure, |place| {
+            Cell::number(totals(place).means.value, None)
+        })
+        .column(shown("not judged").csv("unjudged").when(has_unjudged), Kind::Figure, |place| {
+            Cell::count(totals(place).unjudged.len())
+        })
+        .column(shown("max ms"), Kind::Figure, |place| {
+            Cell::number(Some(totals(place).max_wall_ms), 0)
+        })
+        .column(shown("won/tied/lost").when(is_scored), Kind::Category, |place| {
+            unless_leader(place, format!("{}/{}/{}", place.wins, place.ties, place.losses))
+        })
+        .column(shown("against the first"), Kind::Category, |place| {
+            unless_leader(place, against_leader(place))
+        })
+        .column(shown("state"), Kind::Prose, |place| match totals(place).state {
+            State::Finished => Cell::default(),
+            state => Cell::text(state.words()),
+        })
+        .column(shown("failures"), Kind::Prose, |place| {
+            Cell::text(totals(place).failures_in_words())
+        })
+        .column(shown("note"), Kind::Prose, |place| {
+            Cell::text(
+                totals(place)
+                    .note
+                    .clone()
+                    .filter(|_| place.label == place.name)
+                    .unwrap_or_default(),
+            )
+        });
+    if let Some(matrix) = matrix {
+        for (case, name) in matrix.cases.iter().enumerate() {
+            table.column(in_csv(name), Kind::Category, |place| {
+                match matrix.results[place.run][case] {
+                    Attempt::Judged(record) if is_scored && record.verdict == Verdict::Accepted => {
+                        Cell::number(Some(record.score), None)
+                    }
+                    Attempt::Judged(record) => Cell::text(record.verdict.words().replace(' ', "_")),
+                    Attempt::Unjudged => Cell::text("unjudged"),
+                    Attempt::None => Cell::default(),
+                }
+            });
+        }
+    }
+    let name = figures::mean_name(subject.scoring, subject.objective);
+    let has_same_inputs = history.have_same_inputs(places.iter().map(|place| place.run));
+    let notes = [
+        (is_scored && has_same_inputs, format!("The runs are placed by their {name}.")),
+        (
+            !has_same_inputs,
+            format!(
+                "Each run is placed by its {name} on the inputs that it shares with the first."
+            ),
+        ),
+        (places.iter().any(|place| place.is_short), "Short trials come last.".into()),
+        (has_unjudged, "For the places, a case that was not judged counts as a failure.".into()),
+    ];
+    table.notes(notes.into_iter().filter(|note| note.0).map(|note| note.1)).finish()
+}
+
+fn against_leader(place: &Place) -> String {
+    match (place.footing, &place.difference) {
+        (Footing::OtherTools, _) => "not comparable: tools changed".into(),
+        (_, None) => "no input in common".into(),
+        (_, Some(difference)) => outcome_in_words(difference).into(),
+    }
+}
+
+/// The runs are in the order of `ranking`. Whichever are more, they or the cases, go down the page.
+pub(crate) fn matrix(
+    matrix: &Matrix,
+    ranking: &Ranking,
+    objective: Objective,
+    medium: Medium,
+) -> Table {
+    let labels: Vec<&str> = ranking.places.iter().map(|place| place.label.as_str()).collect();
+    let cell = |place: usize, case: usize| {
+        result(matrix.results[ranking.places[place].run][case], objective)
+    };
+    let runs_go_down = labels.len() >= matrix.cases.len();
+    let (noun, down, across) = if runs_go_down {
+        ("run", &labels, &matrix.cases)
+    } else {
+        ("case", &matrix.cases, &labels)
+    };
+    let rows: Vec<usize> = (0..down.len()).collect();
+    let kind = if objective == Objective::Exact { Kind::Category } else { Kind::Figure };
+    let mut table = TableBuilder::new(medium, "Each run on each case", noun, &rows);
+    table.column(shown(noun), Kind::Name, |&row| Cell::text(down[row]));
+    for (column, name) in across.iter().enumerate() {
+        table.column(shown(name), kind, |&row| {
+            if runs_go_down { cell(row, column) } else { cell(column, row) }
+        });
+    }
+    table.notes([LEGEND.into()]).finish()
+}
+
+fn result(attempt: Attempt, objective: Objective) -> Cell {
+    let record = match attempt {
+        Attempt::Judged(record) => record,
+        Attempt::Unjudged => return Cell::text("?"),
+        Attempt::None => return Cell::text("-"),
+    };
+    Cell::text(match record.verdict {
+        Verdict::Accepted if objective == Objective::Exact => "AC",
+        Verdict::Accepted => {
+            let measure = objective.measure(record);
+            return Cell::number(measure, measure_decimals(measure, objective));
+        }
+        Verdict::Wrong => "WA",
+        Verdict::Malformed => "PE",
+        Verdict::TooSlow => "TLE",
+        Verdict::TooMuchMemory => "MLE",
+        Verdict::TooMuchOutput => "OLE",
+        Verdict::Crashed => "RE",
+    })
+}

@@ -1,0 +1,76 @@
+//! Chooses the best of some runs, which may have been run on different inputs.
+
+use std::cmp::Reverse;
+
+use super::measure::{Entry, Measure, UNKNOWN_INPUT};
+use super::paired::{Chances, Difference, Outcome, gap};
+use crate::arena::store::format::Scoring;
+
+/// A run with this many cases is more than a short trial, however long the others are.
+const ENOUGH_CASES: usize = 30;
+/// Runs on different inputs can beat each other in a circle, so the search needs an end.
+const MAX_ROUNDS: usize = 4;
+
+pub(crate) struct Candidate<'a> {
+    /// Sorted by input.
+    pub entries: &'a [Entry],
+    pub is_finished: bool,
+}
+
+/// Whether `cases` are too few to stand for a run of `full_cases`.
+pub(crate) fn is_short(cases: usize, full_cases: usize) -> bool {
+    cases == 0 || (cases < ENOUGH_CASES && 2 * cases < full_cases)
+}
+
+/// Returns the index of the best candidate. Of equal ones, it returns the first.
+///
+/// The run that has been compared the most leads at first. Another takes over if it is ahead on at
+/// least half of the leader's inputs, or if it is finished and clearly better on fewer.
+pub(crate) fn leader(
+    measure: &Measure,
+    scoring: Scoring,
+    candidates: &[Candidate],
+) -> Option<usize> {
+    let longest = candidates.iter().map(|run| run.entries.len()).max()?;
+    let mut order: Vec<usize> = (0..candidates.len()).collect();
+    order.retain(|&run| !is_short(candidates[run].entries.len(), longest));
+    let inputs = |run: usize| {
+        let inputs = candidates[run].entries.iter().map(|entry| entry.input);
+        inputs.filter(|&input| input != UNKNOWN_INPUT).map(|input| input as usize)
+    };
+    let input_count = order.iter().filter_map(|&run| inputs(run).next_back()).max();
+    let mut runs_with = vec![0; input_count.map_or(0, |last| last + 1)];
+    order.iter().flat_map(|&run| inputs(run)).for_each(|input| runs_with[input] += 1);
+    order.sort_by_cached_key(|&run| {
+        let comparisons: usize = inputs(run).map(|input| runs_with[input] - 1).sum();
+        let has_valid = candidates[run].entries.iter().any(Entry::is_valid);
+        Reverse((has_valid, comparisons, candidates[run].is_finished))
+    });
+
+    let takes_over = |challenger: &Candidate, leader: &Candidate| {
+        let Some((shared, lead)) = gap(measure, scoring, challenger.entries, leader.entries) else {
+            return false;
+        };
+        let is_clearly_better = || {
+            let chances = Chances::among(order.len());
+            let difference = Difference::of(measure, challenger.entries, leader.entries, chances);
+            difference.is_some_and(|difference| difference.outcome == Outcome::Better)
+        };
+        let is_enough = challenger.is_finished && !is_short(shared, leader.entries.len());
+        lead > 0.0 && (2 * shared >= leader.entries.len() || (is_enough && is_clearly_better()))
+    };
+    let mut leader = *order.first()?;
+    for _ in 0..MAX_ROUNDS {
+        let before = leader;
+        for &run in &order {
+            if takes_over(&candidates[run], &candidates[leader]) {
+                leader = run;
+            }
+        }
+        // Among runs on the same inputs, one round finds the best.
+        if leader == before || runs_with.iter().all(|&runs| runs == 0 || runs == order.len()) {
+            break;
+        }
+    }
+    Some(leader)
+}

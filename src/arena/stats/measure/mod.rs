@@ -1,0 +1,334 @@
+//! The measure: what a result is worth on its input, under the contest's scoring.
+//!
+//! Every verdict, ranking and curve is computed from these values. A higher value is always better.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::statistics::mean;
+use crate::arena::store::format::{Objective, Record, Scoring, Verdict};
+
+/// The input of a case that no run has judged.
+pub(crate) const UNKNOWN_INPUT: u32 = u32::MAX;
+
+impl Objective {
+    /// Returns the cost or score that the solver optimises. A failure has none.
+    pub(crate) fn measure(self, record: &Record) -> Option<f64> {
+        match self {
+            _ if record.verdict != Verdict::Accepted => None,
+            Self::Exact => Some(1.0),
+            Self::Cost => record.cost.map(|cost| cost as f64),
+            Self::Min | Self::Max => Some(record.score),
+        }
+    }
+
+    /// Returns the score as `mean_score` counts it: a failure is left out when minimising.
+    pub(crate) fn counted_score(self, record: &Record) -> Option<f64> {
+        (self != Self::Min || record.verdict == Verdict::Accepted).then_some(record.score)
+    }
+
+    /// Converts between a cost or score and its merit, of which more is better.
+    pub(crate) fn merit(self, measure: f64) -> f64 {
+        if matches!(self, Self::Cost | Self::Min) { -measure } else { measure }
+    }
+
+    /// Converts between a score and its absolute value, of which more is better.
+    pub(crate) fn points(self, score: f64) -> f64 {
+        if self == Self::Min { 0.0 - score } else { score }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Valid,
+    Failed,
+    /// It is worth as much as a failure, but no verdict may rest on that.
+    Unjudged,
+}
+
+/// One run's result on one input, in few enough bytes to keep for a whole history.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub input: u32,
+    /// The version of the problem's tools. Scores of different versions are kept apart.
+    pub judge: u16,
+    pub status: Status,
+    /// A scratch run is measured against the other runs, and does not change their values.
+    pub is_scratch: bool,
+    /// These two mean nothing unless the status is `Valid`.
+    pub points: f64,
+    pub merit: f64,
+}
+
+impl Entry {
+    /// Without a record, the case was not judged.
+    pub fn new(input: u32, objective: Objective, record: Option<&Record>) -> Self {
+        let measure = record.map(|record| objective.measure(record));
+        Self {
+            input,
+            judge: 0,
+            status: match measure {
+                Some(Some(_)) => Status::Valid,
+                Some(None) => Status::Failed,
+                None => Status::Unjudged,
+            },
+            is_scratch: false,
+            points: objective.points(record.map_or(0.0, |record| record.score)),
+            merit: objective.merit(measure.flatten().unwrap_or(0.0)),
+        }
+    }
+
+    pub fn is_valid(&self) -> bool {
+        self.status == Status::Valid
+    }
+}
+
+/// All results on one input.
+#[derive(Clone, Default)]
+struct Field {
+    best_merit: Option<f64>,
+    best_points: Option<f64>,
+    worst_points: Option<f64>,
+    /// The merit of each run, in rising order, with failures first. Only rank scoring needs it.
+    merits: Vec<f64>,
+    /// The results that a run is compared with, among them a known best or a removed run's.
+    results: u32,
+    scratch_results: u32,
+}
+
+impl Field {
+    fn add_best(&mut self, merit: f64) {
+        self.best_merit = Some(self.best_merit.map_or(merit, |best| best.max(merit)));
+    }
+
+    fn add(&mut self, entry: &Entry, keeps_merits: bool) {
+        if entry.is_valid() {
+            let points = entry.points;
+            self.add_best(entry.merit);
+            self.best_points = Some(self.best_points.map_or(points, |best| best.max(points)));
+            self.worst_points = Some(self.worst_points.map_or(points, |worst| worst.min(points)));
+        }
+        if keeps_merits {
+            let merit = if entry.is_valid() { entry.merit } else { f64::NEG_INFINITY };
+            self.merits.insert(self.merits.partition_point(|other| *other <= merit), merit);
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Measure {
+    pub objective: Objective,
+    /// The scoring that the problem states.
+    pub stated: Option<Scoring>,
+    /// By judge and input.
+    fields: Vec<Vec<Field>>,
+    /// By judge, the lowest points of any valid answer.
+    worst_points: Vec<f64>,
+}
+
+impl Measure {
+    pub fn new(objective: Objective, stated: Option<Scoring>) -> Self {
+        let stated = match objective {
+            Objective::Exact => Some(Scoring::Absolute),
+            Objective::Cost => stated.or(Some(Scoring::Absolute)),
+            Objective::Min | Objective::Max => stated,
+        };
+        Self { objective, stated, fields: Vec::new(), worst_points: Vec::new() }
+    }
+
+    /// The scoring that orders runs. A contest that minimises never adds up raw scores, because a
+    /// failure's 0 would win.
+    pub fn scoring(&self) -> Scoring {
+        let is_min = self.objective == Objective::Min;
+        self.stated.unwrap_or(if is_min { Scoring::Relative } else { Scoring::Absolute })
+    }
+
+    /// The scoring that must not contradict a verdict while none is stated.
+    pub fn other_scoring(&self) -> Scoring {
+        if self.scoring() == Scoring::Absolute { Scoring::Relative } else { Scoring::Absolute }
+    }
+
+    /// Takes in a result. Scratch results must come last, the earliest first: the first valid one
+    /// sets the scale on an input that no ordinary run has solved.
+    pub fn add(&mut self, entry: &Entry) {
+        let keeps_merits = self.stated == Some(Scoring::Rank);
+        let Some(field) = self.field_mut(entry.judge, entry.input) else { return };
+        *(if entry.is_scratch { &mut field.scratch_results } else { &mut field.results }) += 1;
+        if !entry.is_scratch || (entry.is_valid() && field.best_merit.is_none()) {
+            field.add(entry, keeps_merits);
+            if entry.is_valid() {
+                let worst = &mut self.worst_points[usize::from(entry.judge)];
+                *worst = worst.min(entry.points);
+            }
+        }
+    }
+
+    /// Takes in a best result that belongs to no run.
+    pub fn add_best(&mut self, judge: u16, input: u32, merit: f64) {
+        if let Some(field) = self.field_mut(judge, input) {
+            field.add_best(merit);
+            field.results += 1;
+        }
+    }
+
+    fn field_mut(&mut self, judge: u16, input: u32) -> Option<&mut Field> {
+        let (judge, input) =
+            (usize::from(judge), (input != UNKNOWN_INPUT).then_some(input)? as usize);
+        if self.fields.len() <= judge {
+            self.fields.resize(judge + 1, Vec::new());
+            self.worst_points.resize(judge + 1, 0.0);
+        }
+        let fields = &mut self.fields[judge];
+        if fields.len() <= input {
+            fields.resize(input + 1, Field::default());
+        }
+        Some(&mut fields[input])
+    }
+
+    fn field(&self, entry: &Entry) -> Cow<'_, Field> {
+        let fields = self.fields.get(usize::from(entry.judge));
+        let field = fields.and_then(|fields| fields.get(entry.input as usize));
+        field.map_or_else(Cow::default, Cow::Borrowed)
+    }
+
+    pub fn value(&self, scoring: Scoring, entry: &Entry) -> f64 {
+        self.value_in(&self.field(entry), scoring, entry)
+    }
+
+    /// Returns the values of two results on one input, on a scale that treats both alike.
+    pub fn values(&self, scoring: Scoring, own: &Entry, other: &Entry) -> (f64, f64) {
+        let mut field = self.field(own);
+        if own.is_scratch || other.is_scratch || own.judge != other.judge {
+            for entry in [own, other] {
+                field.to_mut().add(entry, scoring == Scoring::Rank);
+            }
+        }
+        (self.value_in(&field, scoring, own), self.value_in(&field, scoring, other))
+    }
+
+    fn value_in(&self, field: &Field, scoring: Scoring, entry: &Entry) -> f64 {
+        match (scoring, entry.is_valid()) {
+            (Scoring::Absolute, true) => entry.points,
+            (Scoring::Absolute, false) => self.points_of_failure(field, entry.judge),
+            (_, false) => 0.0,
+            (Scoring::Relative, true) => {
+                relative(entry.merit, field.best_merit.unwrap_or(entry.merit))
+            }
+            (Scoring::Rank, true) => rank(entry.merit, &field.merits),
+        }
+    }
+
+    /// A failure scores 0, as in a contest. Where valid answers are no better than 0, it is twice as
+    /// bad as the worst of them on its input, or on any input if its own gives no scale.
+    fn points_of_failure(&self, field: &Field, judge: u16) -> f64 {
+        let anywhere = self.worst_points.get(usize::from(judge)).copied().unwrap_or(0.0);
+        let is_min = self.objective == Objective::Min;
+        let worst = match field.worst_points {
+            Some(worst) if worst != 0.0 || !is_min => worst,
+            _ if is_min && anywhere == 0.0 => -1.0,
+            _ => anywhere,
+        };
+        (2.0 * worst).clamp(f64::MIN, 0.0)
+    }
+
+    /// Returns the best cost or score on the input of `entry`.
+    pub fn best(&self, entry: &Entry) -> Option<f64> {
+        self.field(entry).best_merit.map(|merit| self.objective.merit(merit))
+    }
+
+    /// Returns how much value `entry` loses to the best result on its input.
+    pub fn behind_best(&self, entry: &Entry) -> f64 {
+        let best = match self.scoring() {
+            Scoring::Absolute => self.field(entry).best_points.unwrap_or(0.0),
+            Scoring::Relative | Scoring::Rank => 100.0,
+        };
+        best - self.value(self.scoring(), entry)
+    }
+
+    /// Whether there is another result on the input of `entry`.
+    fn has_rival(&self, entry: &Entry) -> bool {
+        let field = self.field(entry);
+        field.results > u32::from(!entry.is_scratch)
+            || (entry.is_scratch && field.scratch_results > 1)
+    }
+
+    /// A valid answer has no relative score while no other run has its input.
+    pub fn relative_score(&self, entry: &Entry) -> Option<f64> {
+        let has_one =
+            self.objective != Objective::Exact && (!entry.is_valid() || self.has_rival(entry));
+        has_one.then(|| self.value(Scoring::Relative, entry))
+    }
+
+    pub fn means(&self, entries: &[Entry]) -> Means {
+        let valid = || entries.iter().filter(|entry| entry.is_valid());
+        let is_counted = |entry: &&Entry| match entry.status {
+            Status::Valid => true,
+            Status::Failed => self.objective != Objective::Min,
+            Status::Unjudged => false,
+        };
+        let points = |entry: &Entry| if entry.is_valid() { entry.points } else { 0.0 };
+        let absolute = mean(entries.iter().map(|entry| self.value(Scoring::Absolute, entry)));
+        // Inputs without a rival are assumed to go as the others do.
+        let among_rivals = |scoring| {
+            let contested = valid().filter(|entry| self.has_rival(entry));
+            let value = mean(contested.map(|entry| self.value(scoring, entry))).unwrap_or(100.0);
+            (!entries.is_empty()).then(|| value * (valid().count() as f64 / entries.len() as f64))
+        };
+        let is_contested =
+            self.objective != Objective::Exact && entries.iter().any(|it| self.has_rival(it));
+        let relative = among_rivals(Scoring::Relative);
+        let to_score = |points| self.objective.points(points);
+        Means {
+            mean_score: mean(entries.iter().filter(is_counted).map(points)).map(to_score),
+            relative_score: relative.filter(|_| is_contested),
+            value: match self.scoring() {
+                Scoring::Absolute => absolute,
+                Scoring::Relative => relative,
+                Scoring::Rank => among_rivals(Scoring::Rank),
+            },
+            charged_score: absolute.map(to_score),
+            valid_score: mean(valid().map(points)).map(to_score),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub(crate) struct Means {
+    /// A failure counts as 0, or is left out if a lower score is better.
+    pub mean_score: Option<f64>,
+    pub relative_score: Option<f64>,
+    /// The mean under the measure. Failures and unjudged cases count against it.
+    pub value: Option<f64>,
+    /// The mean score, with each failure charged as absolute scoring charges it.
+    #[serde(skip)]
+    pub charged_score: Option<f64>,
+    /// The mean score of the valid answers.
+    #[serde(skip)]
+    pub valid_score: Option<f64>,
+}
+
+/// Returns 100 x best / own when minimising, and the reverse when maximising. Only a scratch result
+/// can pass 100.
+fn relative(own: f64, best: f64) -> f64 {
+    let (low, high) = (own.abs().min(best.abs()), own.abs().max(best.abs()));
+    let have_same_sign = (own > 0.0 && best > 0.0) || (own < 0.0 && best < 0.0);
+    match (own < best, have_same_sign) {
+        (true, true) => (100.0 * low / high).min(100.0),
+        (true, false) => 0.0,
+        (false, true) => (100.0 * (high / low)).min(f64::MAX),
+        (false, false) => 100.0,
+    }
+}
+
+/// AtCoder's rank score: each better result costs one place, and each equal one costs half.
+fn rank(own: f64, merits: &[f64]) -> f64 {
+    let not_better = merits.partition_point(|other| *other <= own);
+    let equal = not_better - merits.partition_point(|other| *other < own);
+    let others_equal = equal.saturating_sub(1);
+    let places_lost = (merits.len() - not_better) as f64 + others_equal as f64 / 2.0;
+    100.0 * (1.0 - places_lost / (merits.len() + usize::from(equal == 0)) as f64)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,126 @@
+//! Shell commands that replay a recorded case or resume a run, wherever the project is now.
+
+use std::path::{Path, PathBuf};
+
+use super::recorded::{CASE_VARIABLE, Recorded, State};
+
+impl Recorded {
+    /// Returns the folder that the solver was started in, or where it has been moved or copied to.
+    pub fn project(&self) -> Option<PathBuf> {
+        let original = Path::new(self.manifest.origin.directory.as_deref()?);
+        let folder = self.folders.first()?.canonicalize().ok()?;
+        let problem = self.manifest.problem.file.as_deref().map(Path::new);
+        let solver = self.manifest.solver_files.iter().flatten().map(|(name, _)| Path::new(name));
+        let landmarks: Vec<&Path> = (solver.filter(|name| name.is_relative()))
+            .chain(problem.and_then(|file| file.strip_prefix(original).ok()))
+            .collect();
+        let is_project = |candidate: &&Path| {
+            *candidate == original || landmarks.iter().any(|name| candidate.join(name).is_file())
+        };
+        let moved = folder.ancestors().find(is_project);
+        moved.or(Some(original).filter(|original| original.is_dir())).map(Path::to_owned)
+    }
+
+    /// Returns a function that rewrites a recorded path or word for the project's present place.
+    pub fn relocator(&self) -> impl Fn(&str) -> String + use<> {
+        let with_slash = |folder: &str| format!("{}/", folder.trim_end_matches('/'));
+        let original = self.manifest.origin.directory.as_deref().map(with_slash);
+        let present = self.project().map(|folder| with_slash(&folder.to_string_lossy()));
+        let places = original.zip(present).filter(|(original, _)| original != "/");
+        move |word| match &places {
+            Some((original, present)) => word.replace(original, present),
+            None => word.into(),
+        }
+    }
+
+    /// Returns the command that runs the solver on this case again, from the current folder.
+    pub fn replay_command(&self, case: &str) -> String {
+        let manifest = &self.manifest;
+        let relocate = self.relocator();
+        let solver: Vec<String> = if manifest.command.is_empty() {
+            ["gridwright".to_owned()].into_iter().chain(manifest.own_arguments()).collect()
+        } else {
+            manifest.command.iter().map(|word| relocate(word)).collect()
+        };
+        let input = self.files(case).input;
+        let whole_input = std::path::absolute(&input).unwrap_or_default();
+        let seed = case.parse::<u64>().map_or(case.into(), |seed| seed.to_string());
+        let for_case = |word: &String| {
+            // The recorded output must not be overwritten.
+            (relocate(word).replace("{output}", "/dev/stdout"))
+                .replace("{case}", case)
+                .replace("{seed}", &seed)
+                .replace("{input}", &whole_input.to_string_lossy())
+                .replace("{solver}", &solver.join(" "))
+        };
+        let tester = &manifest.problem.tester;
+        let mut words: Vec<String> = tester.iter().map(for_case).collect();
+        if !tester.iter().any(|word| word.contains("{solver}")) {
+            words.extend(solver);
+        }
+        let command = format!("{}{CASE_VARIABLE}={}", self.assignments(true), quoted(case));
+        let command = self.in_project(&format!("{command} {}", shell_line(&words)));
+        format!("{command} < {}", quoted(&input.to_string_lossy()))
+    }
+
+    /// Returns the command that goes on with an unfinished run, if the record has its arguments.
+    pub fn resume_command(&self) -> Option<String> {
+        let manifest = &self.manifest;
+        let is_resumable = matches!(self.state, State::Interrupted | State::StoppedEarly);
+        let (subcommand, rest) =
+            manifest.origin.arguments.split_first().filter(|_| is_resumable)?;
+        let folder = self.folders.first()?.canonicalize().ok()?;
+        let is_in_sweep = manifest.purpose.is_ordinary() && !manifest.settings.is_empty();
+        let out = if is_in_sweep { folder.parent()? } else { &folder };
+        let base = self.project().or_else(|| std::env::current_dir().ok())?;
+        let out = out.strip_prefix(base).unwrap_or(out).to_string_lossy().into_owned();
+        let relocate = self.relocator();
+        let stops = ["--stop-early", "--fail-fast"];
+        let is_kept =
+            |word: &&String| self.state == State::Interrupted || !stops.contains(&&***word);
+        let mut words: Vec<String> = rest.iter().filter(is_kept).map(|it| relocate(it)).collect();
+        let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());
+        words.splice(end_of_flags..end_of_flags, ["--out".into(), out]);
+        let assignments = self.assignments(false);
+        let line = format!("{assignments}gridwright {} {}", quoted(subcommand), shell_line(&words));
+        Some(self.in_project(&line))
+    }
+
+    /// For a built-in puzzle, returns the command that shows the recorded answer.
+    pub fn view_command(&self, case: &str) -> Option<String> {
+        let files = self.files(case);
+        let size = self.manifest.size.map(|size| format!(" --size {size}")).unwrap_or_default();
+        self.manifest.is_built_in().then(|| {
+            format!(
+                "gridwright view {} {} {}{size}",
+                quoted(&self.manifest.puzzle),
+                quoted(&files.input.to_string_lossy()),
+                quoted(&files.output.to_string_lossy()),
+            )
+        })
+    }
+
+    /// Returns `NAME=VALUE ` for each recorded variable.
+    fn assignments(&self, with_settings: bool) -> String {
+        let skipped = if with_settings { 0 } else { self.manifest.settings.len() };
+        let variables = self.manifest.variables().into_iter().skip(skipped);
+        variables.map(|it| format!("{}={} ", quoted(&it.name), quoted(&it.value))).collect()
+    }
+
+    fn in_project(&self, command: &str) -> String {
+        match self.project().filter(|folder| std::env::current_dir().is_ok_and(|it| it != *folder))
+        {
+            Some(folder) => format!("(cd {} && {command})", quoted(&folder.to_string_lossy())),
+            None => command.into(),
+        }
+    }
+}
+
+fn shell_line(words: &[String]) -> String {
+    words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// Quotes one word for a shell. A NUL cannot be quoted, but no real command holds one.
+pub(crate) fn quoted(word: &str) -> String {
+    shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned()
+}
