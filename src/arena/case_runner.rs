@@ -1,5 +1,6 @@
 //! One solver on one input, from starting it to the verdict.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -9,6 +10,7 @@ use super::problem::{Assessment, InputFacts, Problem};
 use super::process::{Finished, OsArg, Role, SpawnRequest, Termination, Usage};
 use super::seeds::Seeds;
 use super::solver::Solver;
+use super::variables::Variables;
 use super::workspace::Workspace;
 use crate::arena::store::format::{Limits, Setting, Verdict};
 use crate::arena::store::paths::CaseFiles;
@@ -20,12 +22,15 @@ const SIGPIPE: i32 = 13;
 pub(crate) struct Outcome {
     pub assessment: Assessment,
     pub usage: Usage,
+    /// Whether the solver would have been in time, had it not waited for a CPU.
+    pub was_starved: bool,
 }
 
 /// Runs one case at a time. Each job has its own.
 pub(crate) struct CaseRunner<'a> {
     problem: &'a dyn Problem,
-    solver: &'a Solver,
+    /// The solver for the next case.
+    pub solver: &'a Solver,
     /// The environment variables that the solver gets for the next case.
     pub settings: Vec<Setting>,
     limits: Limits,
@@ -59,6 +64,10 @@ impl<'a> CaseRunner<'a> {
         self.problem.generate(seed, &files.input, &mut self.space)
     }
 
+    pub fn parameters(&self, input: &Path) -> Result<Variables, Error> {
+        self.problem.parameters(input)
+    }
+
     /// A broken limit comes before a crash, and a crash before whatever was printed.
     pub fn run(&mut self, case: &str, files: &CaseFiles) -> Result<Outcome, Error> {
         self.space.enter(case);
@@ -69,7 +78,18 @@ impl<'a> CaseRunner<'a> {
         let mut assessment = assessed?;
         let of_tools = std::mem::replace(&mut assessment.variables, finished.log.variables);
         assessment.variables.extend(&of_tools);
-        Ok(Outcome { assessment, usage: finished.usage })
+        let usage = finished.usage;
+        let excess = usage.wall.saturating_sub(Duration::from_millis(self.limits.time_ms));
+        // The wait is sampled, so the last part of it is missing.
+        let was_starved =
+            assessment.verdict == Verdict::TooSlow && usage.waited.mul_f64(1.2) > excess;
+        if was_starved {
+            assessment.detail += &format!(
+                "; the machine was busy, and it waited {} ms for a CPU",
+                usage.waited.as_millis()
+            );
+        }
+        Ok(Outcome { assessment, usage, was_starved })
     }
 
     fn request(&mut self, case: &str, files: &CaseFiles) -> Result<SpawnRequest, Error> {
@@ -83,7 +103,7 @@ impl<'a> CaseRunner<'a> {
             }
             None => (solver, Role::Solver { input, output, errors }),
         };
-        let settings = self.settings.iter().cloned();
+        let settings = self.solver.variables.iter().chain(&self.settings).cloned();
         let environment = settings.map(|setting| (setting.name, setting.value)).collect();
         Ok(SpawnRequest {
             command,
@@ -119,7 +139,8 @@ impl<'a> CaseRunner<'a> {
 
 /// As when a solver and its tester each wait for the other.
 fn was_stopped_idle(usage: &Usage) -> bool {
-    usage.termination == Termination::TooSlow { was_stopped: true } && 10 * usage.cpu < usage.wall
+    usage.termination == Termination::TooSlow { was_stopped: true }
+        && 10 * (usage.cpu + usage.waited) < usage.wall
 }
 
 fn failure_of(usage: &Usage, limits: Limits) -> Option<Assessment> {

@@ -1,6 +1,8 @@
 //! Lists of seeds, and the parts that a run is split into.
 
 use std::fmt;
+use std::fs::File;
+use std::io::Read;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -69,6 +71,56 @@ impl Seeds {
     pub fn index_of(&self, seed: u64) -> Option<u64> {
         let at = self.ranges.partition_point(|range| *range.end() < seed);
         Some(self.starts[at] + seed.checked_sub(*self.ranges.get(at)?.start())?)
+    }
+}
+
+/// The seeds may come in any order, and more than once.
+impl FromIterator<u64> for Seeds {
+    fn from_iter<Items: IntoIterator<Item = u64>>(seeds: Items) -> Self {
+        Self::new(seeds.into_iter().map(|seed| seed..=seed).collect()).union(&Self::new(Vec::new()))
+    }
+}
+
+impl Seeds {
+    /// Reads a list such as `1-100,200`, or else the name of a file with one seed on each line.
+    pub fn from_argument(text: &str) -> Result<Self, String> {
+        const MAX_FILE_BYTES: u64 = 256 << 20;
+        let as_list = text.parse::<Self>();
+        let is_list =
+            as_list.is_ok() || text.bytes().all(|it| it.is_ascii_digit() || b",- ".contains(&it));
+        let file = match File::open(text) {
+            Ok(file) if !is_list => file,
+            _ if is_list => return Ok(as_list?),
+            _ => {
+                return Err(
+                    "expected seeds such as 1-100,200, or a file with a seed on each line".into()
+                );
+            }
+        };
+        let mut bytes = Vec::new();
+        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
+        let content = crate::text::decode(&bytes).map_err(|error| error.to_string())?;
+        let lines =
+            content.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or_default());
+        let is_padding = |sign: char| sign.is_whitespace() || ",;\"".contains(sign);
+        let mut lines = lines
+            .map(|line| line.trim_matches(is_padding))
+            .filter(|line| !line.is_empty())
+            .peekable();
+        // A spreadsheet's column has a heading.
+        lines.next_if(|line| {
+            line.starts_with(char::is_alphabetic) && !line.contains(|it: char| it.is_ascii_digit())
+        });
+        let seed = |line: &str| {
+            line.parse::<u64>()
+                .map_err(|_| format!("expected one seed on each line, but a line has `{line:.40}`"))
+        };
+        let seeds: Self = lines.map(seed).collect::<Result<_, _>>()?;
+        match seeds.count() {
+            0 => Err("this file has no seeds".into()),
+            1..=MAX_SEEDS => Ok(seeds),
+            _ => Err("past the limit of 10,000,000 seeds".into()),
+        }
     }
 }
 

@@ -3,13 +3,14 @@
 use std::fmt::Display;
 use std::io::{self, BufReader, IsTerminal, Read, Seek, Write};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tempfile::SpooledTempFile;
 
 use super::failure::{Exit, Failure};
+use crate::arena;
 
 /// A line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub(super) fn say(message: impl Display) {
@@ -71,10 +72,15 @@ pub(super) fn catch_interrupts() -> io::Result<Arc<AtomicBool>> {
     }
     // Under `nohup` the signal is ignored, and the run must go on.
     #[cfg(unix)]
-    if !crate::arena::process::os::ignores_hangups() {
+    if !arena::process::os::ignores_hangups() {
         signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&flag))?;
     }
     Ok(flag)
+}
+
+/// Ctrl-C also kills a build, whose failure is then not worth reporting.
+pub(super) fn unless_interrupted(error: arena::Error, stop: &AtomicBool) -> arena::Error {
+    if stop.load(Ordering::Relaxed) { arena::Error::Interrupted } else { error }
 }
 
 pub(super) fn cores() -> usize {

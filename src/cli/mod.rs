@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod failure;
 mod generate;
+mod history;
 mod init;
 mod input_file;
 mod job;
@@ -61,6 +62,8 @@ enum Command {
     Init(init::Init),
     Run(run::Run),
     Report(report::Report),
+    #[command(subcommand)]
+    History(history::History),
     Stress(stress::Stress),
     Serve(serve::Serve),
     /// Print a completion script for a shell
@@ -101,6 +104,7 @@ fn execute(command: Command, started: Instant) -> Result<Exit, Failure> {
         Command::Run(job) => job.execute(),
         Command::Stress(job) => job.execute(),
         Command::Report(job) => job.execute(),
+        Command::History(job) => job.execute(),
         Command::Serve(job) => job.execute(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

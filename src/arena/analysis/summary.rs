@@ -37,6 +37,7 @@ pub(crate) struct Totals {
     pub pinned: Option<Timestamp>,
     /// Whether the problem's tools have changed between this run and the latest.
     pub has_other_tools: bool,
+    pub mixed_builds: bool,
     pub started: Option<Timestamp>,
     pub note: Option<String>,
     pub commit: Option<Commit>,
@@ -84,6 +85,7 @@ impl Totals {
             purpose: manifest.purpose,
             pinned: manifest.progress.pinned,
             has_other_tools: false,
+            mixed_builds: manifest.progress.mixed_builds,
             started: run.started(),
             note: manifest.origin.note.clone(),
             commit: manifest.origin.commit.clone(),

@@ -10,6 +10,7 @@ use std::time::Duration;
 use super::interface::{Assessment, InputFacts, Problem};
 use crate::Options;
 use crate::arena::error::{AtPath, Error};
+use crate::arena::hash::sha1_of_bytes;
 use crate::arena::process::TesterEnd;
 use crate::arena::store::format::{Objective, ProblemFacts, Verdict};
 use crate::arena::store::paths::CaseFiles;
@@ -51,6 +52,7 @@ impl<P: Puzzle> Problem for BuiltIn<P> {
             title: P::PROFILE.title.into(),
             objective: if P::PROFILE.is_exact() { Objective::Exact } else { Objective::Cost },
             cost_noun: P::PROFILE.cost_noun.map(String::from),
+            generator_sha1: Some(sha1_of_bytes(env!("CARGO_PKG_VERSION"))),
             ..ProblemFacts::default()
         }
     }

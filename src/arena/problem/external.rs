@@ -15,7 +15,8 @@ use crate::arena::hash::sha1_of_bytes;
 use crate::arena::process::{Log, Termination, TesterEnd, find_program};
 use crate::arena::seeds::Seeds;
 use crate::arena::solver::build::Build;
-use crate::arena::solver::fingerprint::Fingerprint;
+use crate::arena::solver::command_files::{Role, files_of};
+use crate::arena::solver::named_files::absolute;
 use crate::arena::store::format::{ProblemFacts, Verdict};
 use crate::arena::store::paths::CaseFiles;
 use crate::arena::workspace::Workspace;
@@ -51,7 +52,7 @@ impl External {
         if tools(&mut file).any(|tool| check(tool).is_err())
             && let Some(build) = &file.build_tools
         {
-            build_in(&folder, build).run()?;
+            build_in(&folder, build).run(&[])?;
         }
 
         let mut essence =
@@ -61,9 +62,12 @@ impl External {
             check(tool)?;
             essence += &format!("{:?}", tool.words);
             *tool = tool.resolved(&folder);
-            let fingerprint = Fingerprint::of_command(&tool.filled(&[]));
-            essence.extend(fingerprint.code().map(|file| file.sha1.as_str()));
-            tool_files.extend(fingerprint.code().map(|file| file.path.clone()));
+            let code = files_of(&tool.filled(&[])).into_iter().filter(|file| file.1 != Role::Data);
+            let code: std::collections::BTreeSet<PathBuf> =
+                code.map(|file| absolute(&file.0)).collect();
+            essence
+                .extend(code.iter().filter_map(|path| crate::arena::hash::sha1_of_file(path).ok()));
+            tool_files.extend(code);
         }
         let tool_time =
             file.tool_time.unwrap_or(DEFAULT_TIME.max(2 * file.time.unwrap_or_default()));
@@ -252,10 +256,13 @@ impl Problem for External {
             }
             fs::copy(folder.join(name), input).at(input)?;
         }
-        let mut variables = parameters(input, self.file.parameters.as_deref())?
+        let variables = parameters(input, self.file.parameters.as_deref())?
             .ok_or_else(|| fault("generator", "made an empty input", &log))?;
-        variables.extend(&log.variables);
-        Ok(InputFacts { variables, ..InputFacts::default() })
+        Ok(InputFacts { variables, generator_variables: log.variables, ..InputFacts::default() })
+    }
+
+    fn parameters(&self, input: &Path) -> Result<crate::arena::variables::Variables, Error> {
+        Ok(self.inspect(input)?.variables)
     }
 
     fn inspect(&self, input: &Path) -> Result<InputFacts, Error> {

@@ -27,6 +27,11 @@ pub(crate) trait Problem: Sync {
     fn generate(&self, seed: u64, input: &Path, space: &mut Workspace)
     -> Result<InputFacts, Error>;
 
+    /// Reads the parameters of an input that is known to be good.
+    fn parameters(&self, _input: &Path) -> Result<Variables, Error> {
+        Ok(Variables::default())
+    }
+
     /// Reads an input of the user's, and refuses one on which no answer could be judged.
     fn inspect(&self, input: &Path) -> Result<InputFacts, Error>;
 
@@ -49,7 +54,10 @@ pub(crate) trait Problem: Sync {
 pub(crate) struct InputFacts {
     /// The longest side of a board, where there are boards.
     pub side: usize,
+    /// The words of its first line.
     pub variables: Variables,
+    /// The `[DATA]` lines of its generator.
+    pub generator_variables: Variables,
     pub warnings: Vec<InputError>,
 }
 

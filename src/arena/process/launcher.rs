@@ -108,6 +108,7 @@ fn run_solver(folder: &Path, directory: &Path, solver: &[OsString]) -> io::Resul
                         termination,
                         wall,
                         cpu: total.cpu,
+                        waited: Default::default(),
                         peak_bytes: total.peak_bytes,
                     });
                 }

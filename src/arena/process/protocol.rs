@@ -109,6 +109,8 @@ pub(crate) struct Usage {
     pub termination: Termination,
     pub wall: Duration,
     pub cpu: Duration,
+    /// How long it was ready to run but had no CPU. This is measured only near the time limit.
+    pub waited: Duration,
     pub peak_bytes: u64,
 }
 

@@ -28,6 +28,7 @@ pub(super) struct Watch {
     stop_at: Instant,
     next_sample: Instant,
     sampled_peak: u64,
+    waited: Duration,
     /// The first limit that was broken.
     breach: Option<Termination>,
     was_stopped: bool,
@@ -48,6 +49,7 @@ impl Watch {
             stop_at: began + tester.as_ref().map_or(time_allowed, |(_, patience)| *patience),
             next_sample: began + SAMPLING,
             sampled_peak: 0,
+            waited: Duration::ZERO,
             breach: None,
             was_stopped: false,
             interaction: tester.map(|(launcher, patience)| Interaction {
@@ -87,6 +89,9 @@ impl Watch {
             if let Some(measured) = measured {
                 self.sampled_peak =
                     measured.resident_bytes(self.memory_limit).max(self.sampled_peak);
+                if 2 * self.began.elapsed() >= self.time_limit {
+                    self.waited = measured.longest_wait().max(self.waited);
+                }
             }
             if self.sampled_peak > self.memory_limit {
                 self.note_breach(Termination::TooMuchMemory);
@@ -130,6 +135,7 @@ impl Watch {
             termination: if self.was_stopped { stopped } else { termination },
             wall: ended.saturating_duration_since(self.began),
             cpu: tree.spent.cpu,
+            waited: self.waited,
             peak_bytes: tree.spent.peak_bytes,
         };
         let mut tester = None;
@@ -152,6 +158,7 @@ impl Watch {
             tester = Some(end);
         }
         usage.peak_bytes = usage.peak_bytes.max(self.sampled_peak);
+        usage.waited = self.waited;
         if let Some(breach) = self.breach {
             usage.termination = breach;
         } else if usage.wall >= self.time_limit {

@@ -1,10 +1,10 @@
 //! The scheduler of a plain run or a sweep: every variant on every case of the shard.
 
 use super::early_stop::EarlyStop;
-use super::plan::Plan;
+use super::plan::{Plan, Variant};
 use super::scheduler::{Scheduler, Task, TaskResult};
 use crate::arena::error::Error;
-use crate::arena::store::format::{Manifest, Record};
+use crate::arena::store::format::{Manifest, Record, Verdict};
 
 /// With early stopping, at most this many tasks for each slot are given out without a result.
 /// An executor that takes tasks in bulk would otherwise run the whole sweep before any stop.
@@ -12,6 +12,10 @@ const LOOK_AHEAD: usize = 8;
 
 pub(super) struct GridScheduler<'a> {
     plan: &'a Plan<'a>,
+    variants: &'a [Variant],
+    builds: usize,
+    /// Whether `--fail-fast` has seen a failure.
+    is_halted: bool,
     /// For each variant, the cases that an earlier run of the same command recorded.
     is_recorded: Vec<Vec<bool>>,
     /// The next case of the shard, and within it the next variant. All variants of a case run
@@ -23,15 +27,24 @@ pub(super) struct GridScheduler<'a> {
 }
 
 impl<'a> GridScheduler<'a> {
-    pub fn new(plan: &'a Plan, manifest: &Manifest) -> Self {
-        let (cases, variants) = (manifest.cases.count(), plan.variants.len());
+    pub fn new(
+        plan: &'a Plan,
+        variants: &'a [Variant],
+        builds: usize,
+        manifest: &Manifest,
+    ) -> Self {
+        let cases = manifest.cases.count();
         Self {
             plan,
-            is_recorded: vec![vec![false; cases as usize]; variants],
+            variants,
+            builds,
+            is_halted: false,
+            is_recorded: vec![vec![false; cases as usize]; variants.len()],
             position: 0,
             shard_size: plan.shard.indices(cases).count() as u64,
             running: 0,
-            early_stop: plan.stops_early.then(|| EarlyStop::new(manifest, variants)),
+            early_stop: (plan.stops_early && variants.len() > 1)
+                .then(|| EarlyStop::new(manifest, variants.len())),
         }
     }
 
@@ -53,11 +66,13 @@ impl<'a> GridScheduler<'a> {
 
 impl Scheduler for GridScheduler<'_> {
     fn next_task(&mut self, slots: usize) -> Option<Task> {
-        let Plan { variants, shard, .. } = self.plan;
+        let (variants, shard) = (self.variants, self.plan.shard);
         let count = variants.len() as u64;
         let is_far_ahead =
             self.running >= LOOK_AHEAD * slots && self.position.is_multiple_of(count);
-        if self.early_stop.is_some() && is_far_ahead {
+        if self.is_halted
+            || ((self.early_stop.is_some() || self.plan.stops_at_failure) && is_far_ahead)
+        {
             return None;
         }
         while self.position / count < self.shard_size {
@@ -68,8 +83,10 @@ impl Scheduler for GridScheduler<'_> {
             if is_needed && !self.is_recorded[variant][case as usize] {
                 self.running += 1;
                 let settings = variants[variant].settings.clone();
-                let folder = Some(variants[variant].folder.clone());
-                return Some(Task { case, variant, settings, folder });
+                let folder = (!self.plan.purpose.keeps_only_scores())
+                    .then(|| variants[variant].folder.clone());
+                let solver = variant.min(self.builds - 1);
+                return Some(Task { case, variant, solver, settings, folder });
             }
         }
         None
@@ -77,6 +94,9 @@ impl Scheduler for GridScheduler<'_> {
 
     fn observe(&mut self, task: &Task, result: TaskResult) -> Result<(), Error> {
         self.running -= 1;
+        let has_failed =
+            matches!(&result, TaskResult::Judged(record) if record.verdict != Verdict::Accepted);
+        self.is_halted |= has_failed && self.plan.stops_at_failure;
         if let Some(early_stop) = &mut self.early_stop {
             let record = match &result {
                 TaskResult::Judged(record) => Some(record),

@@ -1,14 +1,19 @@
 //! Where the inputs of a run come from.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
+use tempfile::TempDir;
+
+use super::input_cache::{InputCache, KnownInput};
 use crate::arena::case_runner::CaseRunner;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::{copy_with_sha1, sha1_of_bytes, sha1_of_file};
+use crate::arena::pool::lock;
 use crate::arena::problem::{InputFacts, Problem};
 use crate::arena::seeds::Seeds;
-use crate::arena::store::format::CaseList;
+use crate::arena::store::format::{CaseList, Manifest};
 use crate::arena::store::paths::CaseFiles;
 use crate::arena::test_folder::TestFolder;
 use crate::arena::variables::Variables;
@@ -21,20 +26,22 @@ struct InputFile {
     variables: Variables,
 }
 
+#[derive(Default)]
 pub(crate) struct Inputs {
     pub(crate) list: CaseList,
     files: Vec<InputFile>,
     /// What reading the files had to say, ready to print.
     pub warnings: Vec<String>,
+    /// Whether an input is needed by more than one task, as in a sweep.
+    pub are_reused: bool,
+    cache: InputCache,
+    /// Holds the reused inputs of tasks that keep no files.
+    spare_folder: OnceLock<Option<TempDir>>,
 }
 
 impl Inputs {
     pub fn generated(seeds: Seeds, recipe: Recipe) -> Self {
-        Self {
-            list: CaseList::Generated { seeds, recipe },
-            files: Vec::new(),
-            warnings: Vec::new(),
-        }
+        Self { list: CaseList::Generated { seeds, recipe }, ..Self::default() }
     }
 
     /// Every file is read now, so that a bad one is found before any solver is blamed for it.
@@ -55,7 +62,34 @@ impl Inputs {
         }
         let sha1 = sha1_of_all(&files);
         let list = CaseList::Files { names: folder.inputs.into_keys().collect(), sha1 };
-        Ok(Self { list, files, warnings })
+        Ok(Self { list, files, warnings, ..Self::default() })
+    }
+
+    /// Returns the files of `--inputs`.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|file| file.path.as_path())
+    }
+
+    /// Keeps only the cases at these indices, which must be in rising order and not be empty.
+    pub fn narrow(&mut self, kept: &[u64]) {
+        match &mut self.list {
+            CaseList::Generated { seeds, .. } => {
+                *seeds = kept.iter().map(|&index| seeds.get(index)).collect()
+            }
+            CaseList::Files { names, sha1 } => {
+                let mut index = 0..;
+                self.files.retain(|_| {
+                    index.next().is_some_and(|index| kept.binary_search(&index).is_ok())
+                });
+                *names = kept.iter().map(|&index| names[index as usize].clone()).collect();
+                *sha1 = sha1_of_all(&self.files);
+            }
+        }
+    }
+
+    /// Lets later tasks share the inputs that the runs in `folders` already have.
+    pub fn share_with(&self, folders: &[PathBuf], manifest: &Manifest) {
+        self.cache.learn(folders, manifest);
     }
 
     /// Whether every case of `earlier` is among these, unchanged.
@@ -74,29 +108,74 @@ impl Inputs {
         }
     }
 
-    /// Writes one input among a case's files, and returns its facts and its hash.
+    /// Puts one input among a case's files, and returns its facts and its hash. `is_lasting` says
+    /// whether those files outlast the task.
     pub(crate) fn write(
         &self,
         index: u64,
         files: &CaseFiles,
+        is_lasting: bool,
         runner: &mut CaseRunner,
     ) -> Result<(InputFacts, String), Error> {
-        let path = &files.input;
-        if let CaseList::Generated { seeds, .. } = &self.list {
-            return Ok((runner.generate(seeds.get(index), files)?, sha1_of_file(path)?));
-        }
-        if let Some(folder) = path.parent().filter(|_| self.list.name(index).contains('/')) {
+        let (case, path) = (self.list.name(index), &files.input);
+        if let Some(folder) = path.parent().filter(|_| case.contains('/')) {
             fs::create_dir_all(folder).at(folder)?;
         }
-        let source = &self.files[index as usize];
-        let original = File::open(&source.path).at(&source.path)?;
-        if File::create(path).and_then(|copy| copy_with_sha1(original, copy)).at(path)?
-            != source.sha1
-        {
-            return Err(Error::at(&source.path, "this input changed during the run"));
+        // A file from an earlier attempt may be shared with another run, so it is never overwritten.
+        _ = fs::remove_file(path);
+        let slot = self.cache.slot(&case, self.are_reused);
+        let mut known = lock(&slot);
+        let source = self.files.get(index as usize);
+        let is_wanted = |known: &&KnownInput| source.is_none_or(|source| source.sha1 == known.sha1);
+        if let Some(known) = known.as_ref().filter(is_wanted).filter(|known| known.share(path)) {
+            let facts = match source {
+                Some(source) => source.facts(),
+                None => InputFacts {
+                    side: known.side,
+                    variables: runner.parameters(path)?,
+                    generator_variables: known.generator_variables.clone(),
+                    ..InputFacts::default()
+                },
+            };
+            return Ok((facts, known.sha1.clone()));
         }
-        let variables = source.variables.clone();
-        Ok((InputFacts { side: source.side, variables, warnings: Vec::new() }, source.sha1.clone()))
+        let (facts, sha1) = match (&self.list, source) {
+            (CaseList::Generated { seeds, .. }, _) => {
+                (runner.generate(seeds.get(index), files)?, sha1_of_file(path)?)
+            }
+            (_, source) => source.expect("each name has a file").copy_to(path)?,
+        };
+        let lasting_path = || match is_lasting {
+            true => Some(path.clone()),
+            false => {
+                let folder =
+                    self.spare_folder.get_or_init(|| TempDir::with_prefix("gridwright-").ok());
+                let spare = folder.as_ref()?.path().join(sha1_of_bytes(&case));
+                fs::hard_link(path, &spare).ok().map(|()| spare)
+            }
+        };
+        *known = self.are_reused.then(lasting_path).flatten().map(|path| KnownInput {
+            path,
+            sha1: sha1.clone(),
+            side: facts.side,
+            generator_variables: facts.generator_variables.clone(),
+        });
+        Ok((facts, sha1))
+    }
+}
+
+impl InputFile {
+    fn facts(&self) -> InputFacts {
+        InputFacts { side: self.side, variables: self.variables.clone(), ..InputFacts::default() }
+    }
+
+    fn copy_to(&self, path: &Path) -> Result<(InputFacts, String), Error> {
+        let original = File::open(&self.path).at(&self.path)?;
+        if File::create(path).and_then(|copy| copy_with_sha1(original, copy)).at(path)? != self.sha1
+        {
+            return Err(Error::at(&self.path, "this input changed during the run"));
+        }
+        Ok((self.facts(), self.sha1.clone()))
     }
 }
 

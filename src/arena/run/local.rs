@@ -1,47 +1,102 @@
 //! The executor for this machine: one thread and one supervisor for each job.
 
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use tempfile::TempDir;
 
 use super::inputs::Inputs;
 use super::queue::{Executor, TaskQueue};
 use super::scheduler::{Task, TaskResult};
+use crate::arena::analysis::Filter;
+use crate::arena::analysis::case::SIZE;
 use crate::arena::case_runner::{CaseRunner, Outcome};
 use crate::arena::error::{AtPath, Error};
-use crate::arena::pool::{cannot_start, run_workers};
+use crate::arena::pool::{cannot_start, lock, run_workers};
 use crate::arena::problem::Problem;
 use crate::arena::solver::Solver;
 use crate::arena::store::format::{Limits, Record, Unjudged};
 use crate::arena::store::paths::{CASES, CaseFiles};
+use crate::arena::variables::Variable;
 
 pub(crate) struct LocalExecutor<'a> {
-    pub problem: &'a dyn Problem,
-    pub inputs: &'a Inputs,
-    pub solver: &'a Solver,
-    pub limits: Limits,
-    pub jobs: usize,
+    problem: &'a dyn Problem,
+    inputs: &'a Inputs,
+    solvers: &'a [Solver],
+    limits: Limits,
+    jobs: usize,
+    /// Each case holds this for reading. A case that must run alone holds it for writing.
+    machine: RwLock<()>,
+    has_warned_of_load: AtomicBool,
 }
 
 impl Executor for LocalExecutor<'_> {
     fn execute(&self, queue: &TaskQueue) -> Result<(), Error> {
-        let start = |_| CaseRunner::new(self.problem, self.solver, self.limits, queue.stop);
-        let runners: Result<Vec<_>, _> = (0..self.jobs).map(start).collect();
-        let mut runners = runners.map_err(|cause| cannot_start(self.jobs, cause))?;
-        let work = |runner: &mut CaseRunner| {
+        let work = |runner: &mut _| {
             while let Some(task) = queue.take(self.jobs) {
                 queue.finish(&task, self.run_task(&task, runner, queue));
             }
         };
-        run_workers(&mut runners, work).map(drop)
+        run_workers(&mut self.runners(queue.stop)?, work).map(drop)
     }
 }
 
-impl LocalExecutor<'_> {
+impl<'a> LocalExecutor<'a> {
+    pub fn new(
+        problem: &'a dyn Problem,
+        inputs: &'a Inputs,
+        solvers: &'a [Solver],
+        limits: Limits,
+        jobs: usize,
+    ) -> Self {
+        let (machine, has_warned_of_load) = Default::default();
+        Self { problem, inputs, solvers, limits, jobs, machine, has_warned_of_load }
+    }
+
+    fn runners(&self, stop: &Arc<AtomicBool>) -> Result<Vec<CaseRunner<'a>>, Error> {
+        let start = |_| CaseRunner::new(self.problem, &self.solvers[0], self.limits, stop);
+        let runners: Result<Vec<_>, _> = (0..self.jobs).map(start).collect();
+        runners.map_err(|cause| cannot_start(self.jobs, cause))
+    }
+
+    /// Makes every input, and returns the indices of those whose parameters meet the filter.
+    pub fn cases_meeting(
+        &self,
+        filter: &Filter,
+        stop: &Arc<AtomicBool>,
+    ) -> Result<Vec<u64>, Error> {
+        let (next, kept) = (AtomicU64::new(0), Mutex::new(Vec::new()));
+        let work = |runner: &mut CaseRunner| {
+            let folder = TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())?;
+            let files = CaseFiles::new(folder.path(), "input");
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            for index in indices.take_while(|&index| index < self.inputs.list.count()) {
+                if stop.load(Ordering::Relaxed) {
+                    return Err(Error::Interrupted);
+                }
+                let (facts, _) = self.inputs.write(index, &files, false, runner)?;
+                let variables = facts.variables.with_others(&facts.generator_variables);
+                let mut cells: Vec<_> =
+                    variables.iter().map(|(name, value)| (name, value.clone())).collect();
+                cells.extend(
+                    (facts.side > 0).then_some((SIZE, Variable::Number(facts.side as f64))),
+                );
+                cells.push(("case", Variable::parse(&self.inputs.list.name(index))));
+                filter.check_names(&cells.iter().map(|cell| cell.0).collect::<Vec<_>>())?;
+                lock(&kept).extend(filter.keeps(&cells).then_some(index));
+            }
+            Ok(())
+        };
+        run_workers(&mut self.runners(stop)?, work)?.into_iter().collect::<Result<(), _>>()?;
+        let mut kept = std::mem::take(&mut *lock(&kept));
+        kept.sort_unstable();
+        Ok(kept)
+    }
+
     fn run_task(
         &self,
         task: &Task,
-        runner: &mut CaseRunner,
+        runner: &mut CaseRunner<'a>,
         queue: &TaskQueue,
     ) -> Result<TaskResult, Error> {
         if queue.stop.load(Ordering::Relaxed) {
@@ -57,7 +112,8 @@ impl LocalExecutor<'_> {
             }
         };
         runner.settings.clone_from(&task.settings);
-        match self.run_case(task.case, &case, &files, runner, queue.warn) {
+        runner.solver = &self.solvers[task.solver];
+        match self.run_case(task, &case, &files, runner, queue.warn) {
             Err(Error::Unjudged { reason, is_out_of_budget }) => {
                 Ok(TaskResult::Unjudged { case: Unjudged { case, reason }, is_out_of_budget })
             }
@@ -67,20 +123,37 @@ impl LocalExecutor<'_> {
 
     fn run_case(
         &self,
-        index: u64,
+        task: &Task,
         case: &str,
         files: &CaseFiles,
         runner: &mut CaseRunner,
         warn: &dyn Fn(&str),
     ) -> Result<Record, Error> {
-        let (mut input, input_sha1) = self.inputs.write(index, files, runner)?;
-        let Outcome { assessment, usage } = runner.run(case, files)?;
+        let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let (input, input_sha1) =
+            self.inputs.write(task.case, files, task.folder.is_some(), runner)?;
+        let mut outcome = runner.run(case, files)?;
+        drop(shared);
+        if outcome.was_starved {
+            if !self.has_warned_of_load.swap(true, Ordering::Relaxed) {
+                warn(&format!(
+                    "{case} ran out of time while it waited for a CPU, so the machine is busy. Such cases are run again alone. Try a smaller --jobs"
+                ));
+            }
+            let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+            outcome = runner.run(case, files)?;
+        }
+        let Outcome { assessment, usage, .. } = outcome;
         if let Some(warning) = &assessment.warning {
             warn(&format!("{case}: {warning}"));
         }
-        input.variables.extend(&assessment.variables);
+        // A solver's `[DATA]` line must not replace a parameter of the input.
+        let variables = input
+            .variables
+            .with_others(&input.generator_variables)
+            .with_others(&assessment.variables);
         Ok(Record {
-            index,
+            index: task.case,
             case: case.into(),
             size: input.side,
             input_sha1,
@@ -91,7 +164,10 @@ impl LocalExecutor<'_> {
             wall_ms: usage.wall.as_micros() as f64 / 1e3,
             cpu_ms: usage.cpu.as_micros() as f64 / 1e3,
             peak_bytes: usage.peak_bytes,
-            variables: input.variables,
+            variables,
+            generator_variables: Some(input.generator_variables)
+                .filter(|it| !it.is_empty())
+                .map(Box::new),
             picture: assessment.picture,
             host: None,
         })

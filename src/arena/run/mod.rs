@@ -4,19 +4,21 @@
 
 mod early_stop;
 mod grid;
+mod input_cache;
 pub(crate) mod inputs;
 mod local;
 mod origin;
 mod plan;
-mod queue;
+pub(crate) mod queue;
 mod recorder;
 mod runner;
-mod scheduler;
+pub(crate) mod scheduler;
 mod sweep;
 
 pub(crate) use inputs::Inputs;
+pub(crate) use local::LocalExecutor;
 pub(crate) use origin::{new_folder, origin};
 pub(crate) use plan::{Plan, Variant};
 pub(crate) use recorder::{Event, Tally};
-pub(crate) use runner::run;
-pub(crate) use sweep::{Sweep, variants};
+pub(crate) use runner::{prepare_solvers, run};
+pub(crate) use sweep::{Sweep, parse_setting, variants};

@@ -8,24 +8,41 @@ use std::process::{Command, Stdio};
 use jiff::{Timestamp, ZonedDateTime};
 
 use crate::arena::error::{AtPath, Error};
-use crate::arena::process::keep_exit_codes;
+use crate::arena::process::{keep_exit_codes, os};
 use crate::arena::store::format::{Commit, Origin};
-
-const RUNS_FOLDER: &str = "runs";
+use crate::arena::store::paths::RUNS;
 
 pub(crate) fn origin(note: Option<String>) -> Origin {
     let directory = std::env::current_dir().ok().and_then(|it| it.to_str().map(String::from));
+    let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     Origin {
         started: Some(Timestamp::now()),
         note,
         commit: commit(),
         directory,
-        ..Origin::default()
+        machine: Some(os::machine_kind()),
+        arguments: without_out_and_note(arguments),
     }
+}
+
+/// A resumed run names its folder anew, and keeps whatever note it has by then.
+fn without_out_and_note(mut arguments: impl Iterator<Item = String>) -> Vec<String> {
+    let mut kept = Vec::new();
+    while let Some(word) = arguments.next() {
+        match word.as_str() {
+            "--" => kept.extend([word].into_iter().chain(&mut arguments)),
+            "--out" | "--note" => _ = arguments.next(),
+            _ if word.starts_with("--out=") || word.starts_with("--note=") => {}
+            _ => kept.push(word),
+        }
+    }
+    kept
 }
 
 /// `None` without git, outside a repository, and before its first commit.
 fn commit() -> Option<Commit> {
+    let here = std::env::current_dir().ok()?;
+    here.ancestors().find(|folder| folder.join(".git").exists())?;
     keep_exit_codes();
     let status = Command::new("git")
         .args([
@@ -49,7 +66,7 @@ fn parse_status(status: &str) -> Option<Commit> {
 
 /// Makes an empty folder under `runs/`, named by the local time.
 pub(crate) fn new_folder() -> Result<PathBuf, Error> {
-    let parent = Path::new(RUNS_FOLDER);
+    let parent = Path::new(RUNS);
     fs::create_dir_all(parent).at(parent)?;
     let time = ZonedDateTime::now().strftime("%Y-%m-%d_%H-%M-%S").to_string();
     let mut folder = parent.join(&time);

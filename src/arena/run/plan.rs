@@ -1,30 +1,33 @@
 //! What a run is asked to do.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::inputs::Inputs;
+use super::local::LocalExecutor;
+use super::queue::Executor;
+use crate::arena::error::Error;
 use crate::arena::problem::Problem;
 use crate::arena::seeds::Shard;
-use crate::arena::store::format::{FORMAT, Limits, Manifest, Origin, Setting};
+use crate::arena::solver::{Solver, SolverSpec};
+use crate::arena::store::format::{FORMAT, Limits, Manifest, Origin, Purpose, Setting};
 
 pub(crate) struct Plan<'a> {
     pub problem: &'a dyn Problem,
     pub inputs: Inputs,
     /// The board's side, where the input does not state it.
     pub side: Option<usize>,
-    /// Empty for our own solver, which gets `threads`.
-    pub command: Vec<OsString>,
+    /// Without one, our own solver runs on `threads` threads.
+    pub solver: Option<SolverSpec<'a>>,
     pub threads: usize,
     pub limits: Limits,
     pub strict: bool,
     pub shard: Shard,
     pub jobs: usize,
     pub origin: Origin,
-    /// One, or one for each setting of a sweep.
-    pub variants: Vec<Variant>,
+    pub purpose: Purpose,
     /// Whether a setting is given up once another is clearly better.
     pub stops_early: bool,
+    pub stops_at_failure: bool,
 }
 
 /// A folder, and the environment in which the solver is run for it.
@@ -34,21 +37,39 @@ pub(crate) struct Variant {
 }
 
 impl Plan<'_> {
-    /// Without the solver's hashes, and without a variant's settings.
-    pub(super) fn manifest(&self) -> Manifest {
+    /// Builds the solver, and takes its snapshot.
+    pub fn prepare(&self, settings: &[Setting]) -> Result<Solver, Error> {
+        match &self.solver {
+            Some(spec) => spec.prepare(settings),
+            None => Solver::own(self.manifest(&Solver::default(), &[]).own_arguments()),
+        }
+    }
+
+    pub fn manifest(&self, solver: &Solver, settings: &[Setting]) -> Manifest {
         Manifest {
             format: FORMAT,
             puzzle: self.problem.name().into(),
             problem: self.problem.facts(),
-            command: self.command.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
+            command: solver.given.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
             threads: self.threads,
+            solver_sha1: solver.snapshot.main_sha1.clone(),
+            solver_files: Some(solver.snapshot.used.clone()),
+            settings: settings.into(),
+            environment: Some(solver.snapshot.environment.clone()),
             cases: self.inputs.list.clone(),
             size: self.side,
             limits: self.limits,
             strict: self.strict,
             shards: self.shard.count,
+            purpose: self.purpose,
             origin: self.origin.clone(),
             ..Manifest::default()
         }
+    }
+
+    /// Returns the executor that the user asked for. A task's `solver` is an index into `solvers`.
+    pub fn executor<'a>(&'a self, solvers: &'a [Solver], tasks: u64) -> Box<dyn Executor + 'a> {
+        let jobs = tasks.min(self.jobs as u64) as usize;
+        Box::new(LocalExecutor::new(self.problem, &self.inputs, solvers, self.limits, jobs))
     }
 }

@@ -99,7 +99,7 @@ mod tests {
             let case = self.given;
             let is_due = case < 30 && case / 3 <= self.observed.len() as u64 / 3;
             self.given += u64::from(is_due);
-            is_due.then(|| Task { case, variant: 0, settings: Vec::new(), folder: None })
+            is_due.then(|| Task { case, variant: 0, solver: 0, settings: Vec::new(), folder: None })
         }
 
         fn observe(&mut self, task: &Task, _: TaskResult) -> Result<(), Error> {

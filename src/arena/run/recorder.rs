@@ -1,13 +1,16 @@
 //! Stores the results of a run as they arrive, and counts them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::grid::GridScheduler;
 use super::plan::{Plan, Variant};
 use super::scheduler::{Scheduler, Task, TaskResult};
 use crate::arena::error::Error;
-use crate::arena::solver::fingerprint::Fingerprint;
+use crate::arena::solver::Solver;
+use crate::arena::solver::guard::{Finding, Guard};
 use crate::arena::store::format::{Manifest, Record, Unjudged, Verdict};
+use crate::arena::store::reader::runs_beside;
+use crate::arena::store::sources;
 use crate::arena::store::writer::Store;
 
 /// A problem whose tools fail so often before they first work is broken, and not worth waiting for.
@@ -50,12 +53,11 @@ pub(crate) enum Event<'a> {
 
 /// Wraps the scheduler, which sees each result only after it is stored.
 pub(super) struct Recorder<'a> {
-    plan: &'a Plan<'a>,
     on_event: &'a (dyn Fn(Event) + Sync),
-    solver_files: Fingerprint,
-    tool_files: Fingerprint,
+    variants: &'a [Variant],
+    guard: Guard<'a>,
     stores: Vec<Store>,
-    pub tallies: Vec<Tally>,
+    tallies: Vec<Tally>,
     scheduler: GridScheduler<'a>,
     can_write: bool,
 }
@@ -64,91 +66,84 @@ impl<'a> Recorder<'a> {
     /// Claims the folder of each variant.
     pub fn open(
         plan: &'a Plan,
-        manifest: &Manifest,
-        solver_files: Fingerprint,
+        variants: &'a [Variant],
+        solvers: &'a [Solver],
         on_event: &'a (dyn Fn(Event) + Sync),
     ) -> Result<Self, Error> {
-        let mut recorder = Self {
-            plan,
-            on_event,
-            solver_files,
-            tool_files: Fingerprint::of_code(plan.problem.tool_files()),
-            stores: Vec::new(),
-            tallies: Vec::new(),
-            scheduler: GridScheduler::new(plan, manifest),
-            can_write: true,
-        };
-        for variant in &plan.variants {
-            recorder.claim(
-                variant,
-                &Manifest { settings: variant.settings.clone(), ..manifest.clone() },
-            )?;
+        let first = plan.manifest(&solvers[0], &[]);
+        let mut scheduler = GridScheduler::new(plan, variants, solvers.len(), &first);
+        let (mut stores, mut tallies) = (Vec::new(), Vec::new());
+        let mut neighbours = neighbours(variants);
+        for (number, variant) in variants.iter().enumerate() {
+            let solver = &solvers[number.min(solvers.len() - 1)];
+            let manifest = plan.manifest(solver, &variant.settings);
+            let planned = plan.shard.indices(manifest.cases.count()).count() as u64;
+            let mut tally = Tally { planned, ..Tally::default() };
+            let store =
+                Store::claim(&variant.folder, &manifest, &plan.inputs, plan.shard, |record| {
+                    if scheduler.resume(number, &record) {
+                        tally.add(&record);
+                    }
+                })?;
+            tally.resumed = tally.done;
+            if tally.resumed > 0 {
+                on_event(Event::Resumed(&variant.folder, tally.resumed, &store.manifest));
+            }
+            // A run of format 1 began with a source that is not known.
+            if !plan.purpose.keeps_only_scores()
+                && !solver.given.is_empty()
+                && store.manifest.environment.is_some()
+            {
+                let files = solver
+                    .snapshot
+                    .source
+                    .iter()
+                    .map(|(name, kept)| (name, &kept.file, &kept.bytes[..]));
+                sources::save(&variant.folder, files, &neighbours)?;
+            }
+            neighbours.insert(0, variant.folder.clone());
+            stores.push(store);
+            tallies.push(tally);
         }
-        if recorder.stores.iter().any(|store| !store.is_locked) {
+        if stores.iter().any(|store| !store.is_locked) {
             on_event(Event::Warning(
                 "this file system has no locks, so nothing keeps a second run out",
             ));
         }
+        plan.inputs.share_with(&neighbours, &first);
+        // The project holds the files of the last build.
+        let guard = Guard::new(&solvers[solvers.len() - 1], plan.problem.tool_files(), plan.jobs);
+        let mut recorder =
+            Self { on_event, variants, guard, stores, tallies, scheduler, can_write: true };
         recorder.announce();
         Ok(recorder)
     }
 
-    fn claim(&mut self, variant: &Variant, manifest: &Manifest) -> Result<(), Error> {
-        let Plan { inputs, shard, .. } = self.plan;
-        let count = manifest.cases.count();
-        let mut tally = Tally { planned: shard.indices(count).count() as u64, ..Tally::default() };
-        let store = Store::claim(&variant.folder, manifest, inputs, *shard, |record| {
-            if self.scheduler.resume(self.stores.len(), &record) {
-                tally.add(&record);
+    /// Call this when the scheduler has no more tasks. Any case that is left was skipped on purpose.
+    pub fn close(mut self) -> Result<Vec<Tally>, Error> {
+        for (store, tally) in self.stores.iter_mut().zip(&self.tallies) {
+            if tally.done + tally.faults + tally.undecided < tally.planned {
+                store.update_manifest(|manifest| manifest.progress.stopped_early = true)?;
             }
-        })?;
-        tally.resumed = tally.done;
-        if tally.resumed > 0 {
-            (self.on_event)(Event::Resumed(&variant.folder, tally.resumed, &store.manifest));
         }
-        self.stores.push(store);
-        self.tallies.push(tally);
-        Ok(())
+        Ok(self.tallies)
     }
 
     pub fn cases_left(&self) -> u64 {
         self.tallies.iter().map(|tally| tally.planned.saturating_sub(tally.done)).sum()
     }
 
-    /// A result is kept only if the solver and the tools are, after it, what they were before.
+    /// Fails if the solver or the tools have changed, so that the result at hand is not stored.
     fn check_files(&mut self) -> Result<(), Error> {
-        let of_solver = self.solver_files.changed_code().map(|name| ("the solver has", name));
-        let changed = of_solver
-            .or(self.tool_files.changed_code().map(|name| ("the problem's tools have", name)));
-        if let Some((what, name)) = changed {
-            return Err(Error::Other(format!(
-                "{what} changed during the run, in {name}. Only the results from before that are recorded"
-            )));
-        }
-        for name in self.solver_files.take_changed_data() {
-            let mut was_recorded = false;
-            for store in &mut self.stores {
-                if store
-                    .manifest
-                    .solver_files
-                    .as_mut()
-                    .is_some_and(|files| files.remove(&name).is_some())
-                {
-                    store.save_manifest()?;
-                    was_recorded = true;
-                }
-            }
-            if was_recorded {
-                (self.on_event)(Event::Warning(&format!(
-                    "{name} changed during the run, and is taken for an output of the solver"
-                )));
-            }
-        }
-        Ok(())
+        let findings = self.guard.check()?;
+        let note = |store: &mut Store| {
+            store.update_manifest(|manifest| Finding::apply(&findings, manifest))
+        };
+        if findings.is_empty() { Ok(()) } else { self.stores.iter_mut().try_for_each(note) }
     }
 
     fn store(&mut self, variant: usize, result: &TaskResult) -> Result<(), Error> {
-        let about = &self.plan.variants[variant];
+        let about = &self.variants[variant];
         let tally = &mut self.tallies[variant];
         match result {
             TaskResult::Judged(record) => {
@@ -196,4 +191,11 @@ impl Scheduler for Recorder<'_> {
         }
         Ok(())
     }
+}
+
+/// Returns the runs that the variants may share files with. The last by name, often the latest, is first.
+fn neighbours(variants: &[Variant]) -> Vec<PathBuf> {
+    let Variant { folder, settings } = &variants[0];
+    let out = folder.parent().filter(|_| !settings.is_empty()).unwrap_or(folder);
+    runs_beside(out).into_iter().rev().collect()
 }

@@ -1,48 +1,53 @@
 //! Puts a run together from its scheduler, its executor and its recorder.
 
-use std::ffi::OsString;
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::local::LocalExecutor;
-use super::plan::Plan;
+use super::plan::{Plan, Variant};
 use super::queue::run_tasks;
 use super::recorder::{Event, Recorder, Tally};
-use crate::arena::error::{AtPath, Error};
+use crate::arena::error::Error;
 use crate::arena::solver::Solver;
-use crate::arena::solver::fingerprint::{Fingerprint, main_file_sha1};
+
+/// Returns one solver for all variants, or one for each if the build reads a swept variable.
+pub(crate) fn prepare_solvers(plan: &Plan, variants: &[Variant]) -> Result<Vec<Solver>, Error> {
+    let is_read = |name: &str| plan.solver.as_ref().is_some_and(|spec| spec.build_reads(name));
+    let builds =
+        if variants[0].settings.iter().any(|it| is_read(&it.name)) { variants.len() } else { 1 };
+    variants[..builds].iter().map(|variant| plan.prepare(&variant.settings)).collect()
+}
 
 /// Returns a tally for each variant.
 pub(crate) fn run(
     plan: &Plan,
+    variants: &[Variant],
+    solvers: &[Solver],
     stop: &Arc<AtomicBool>,
     on_event: &(dyn Fn(Event) + Sync),
 ) -> Result<Vec<Tally>, Error> {
-    let mut manifest = plan.manifest();
-    let (solver, mut files) = if plan.command.is_empty() {
-        let program = std::env::current_exe().at(Path::new("gridwright"))?;
-        let arguments = manifest.own_arguments().into_iter().map(OsString::from);
-        let command: Vec<_> = [program.clone().into()].into_iter().chain(arguments).collect();
-        (Solver::new(&command)?, Fingerprint::of_this_program(&program))
-    } else {
-        (Solver::new(&plan.command)?, Fingerprint::of_command(&plan.command))
-    };
-    if plan.shard.count > 1 {
-        // One shard could not tell an edit from what the solver of another has written.
-        files.forget_data();
+    if solvers.iter().all(|solver| solver.can_run_beside(&solvers[0])) {
+        return run_together(plan, variants, solvers, stop, on_event);
     }
-    manifest.solver_sha1 = main_file_sha1(&solver.command)?;
-    manifest.solver_files = Some(files.hashes());
+    on_event(Event::Warning(
+        "each value's build replaces files that the solver uses, so the values run one after another",
+    ));
+    let mut tallies = Vec::new();
+    for variant in variants.chunks(1) {
+        let solver = [plan.prepare(&variant[0].settings)?];
+        tallies.extend(run_together(plan, variant, &solver, stop, on_event)?);
+    }
+    Ok(tallies)
+}
 
-    let mut recorder = Recorder::open(plan, &manifest, files, on_event)?;
-    let executor = LocalExecutor {
-        problem: plan.problem,
-        inputs: &plan.inputs,
-        solver: &solver,
-        limits: plan.limits,
-        jobs: recorder.cases_left().min(plan.jobs as u64) as usize,
-    };
-    run_tasks(&executor, &mut recorder, stop, &|warning| on_event(Event::Warning(warning)))?;
-    Ok(recorder.tallies)
+fn run_together(
+    plan: &Plan,
+    variants: &[Variant],
+    solvers: &[Solver],
+    stop: &Arc<AtomicBool>,
+    on_event: &(dyn Fn(Event) + Sync),
+) -> Result<Vec<Tally>, Error> {
+    let mut recorder = Recorder::open(plan, variants, solvers, on_event)?;
+    let executor = plan.executor(solvers, recorder.cases_left());
+    run_tasks(&*executor, &mut recorder, stop, &|warning| on_event(Event::Warning(warning)))?;
+    recorder.close()
 }

@@ -12,6 +12,8 @@ pub(crate) struct Task {
     pub case: u64,
     /// The scheduler's own number for the setting.
     pub variant: usize,
+    /// The index of the build that it runs.
+    pub solver: usize,
     pub settings: Vec<Setting>,
     /// The run's folder, which keeps the case's files. Without one, the files are thrown away.
     pub folder: Option<PathBuf>,

@@ -24,12 +24,15 @@ impl FromStr for Sweep {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (name, values) = text.split_once('=').ok_or("expected NAME=a,b,c")?;
-        let name = name.trim();
-        let is_name = name.starts_with(|first: char| !first.is_ascii_digit())
-            && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        let name = variable_name(name)?;
         let values: Vec<String> = values.split(',').map(|value| value.trim().into()).collect();
-        if !is_name || name == CASE_VARIABLE {
-            Err("expected the name of an environment variable of your own before the =")
+        let is_range = |value: &String| {
+            value.split_once("..").is_some_and(|(from, _)| from.parse::<f64>().is_ok())
+        };
+        if values.iter().any(is_range) {
+            Err(
+                "--sweep takes a list of values. To search a range, use `gridwright tune --param NAME=LOW..HIGH`",
+            )
         } else if values.iter().any(String::is_empty) {
             Err("a value is empty")
         } else if values.iter().collect::<HashSet<_>>().len() < values.len() {
@@ -38,6 +41,21 @@ impl FromStr for Sweep {
             Ok(Self { name: name.into(), values })
         }
     }
+}
+
+/// Reads the `NAME=VALUE` of `--set`.
+pub(crate) fn parse_setting(text: &str) -> Result<Setting, &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok(Setting { name: variable_name(name)?.into(), value: value.into() })
+}
+
+fn variable_name(text: &str) -> Result<&str, &'static str> {
+    let name = text.trim();
+    let is_name = name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+    (is_name && name != CASE_VARIABLE)
+        .then_some(name)
+        .ok_or("expected the name of an environment variable of your own before the =")
 }
 
 /// Every combination of the values, each in a folder within `out`; without a sweep, `out` itself.

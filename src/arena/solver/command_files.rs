@@ -30,14 +30,18 @@ const INTERPRETERS: [&str; 10] =
 /// A bound on the walk through a project, in case it is someone's whole home.
 const MAX_ENTRIES: usize = 20_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
+pub(super) const CLASS_PATH_FLAGS: [&str; 3] = ["-cp", "-classpath", "--class-path"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
     Code,
+    /// An interpreter or a program on the PATH, which works only where it is installed.
+    Tool,
     /// An argument that the command may read, or write.
     Data,
 }
 
-pub(crate) fn files_of(command: &[OsString]) -> Vec<(PathBuf, Kind)> {
+pub(crate) fn files_of(command: &[OsString]) -> Vec<(PathBuf, Role)> {
     let words = with_shell_lines_split(command);
     let mut files = Vec::new();
     let mut follows_interpreter = false;
@@ -45,21 +49,31 @@ pub(crate) fn files_of(command: &[OsString]) -> Vec<(PathBuf, Kind)> {
         let text = word.to_string_lossy();
         let path = text.split_once('=').map_or(Path::new(word), |(_, value)| Path::new(value));
         let path = if Path::new(word).is_file() { Path::new(word) } else { path };
+        let code = if is_interpreter(word) { Role::Tool } else { Role::Code };
         if place > 0 && path.is_file() {
             let is_code = follows_interpreter || is_code(path);
-            files.push((path.to_owned(), if is_code { Kind::Code } else { Kind::Data }));
+            files.push((path.to_owned(), if is_code { code } else { Role::Data }));
         } else if let Ok(program) = which::which(word) {
-            files.push((program, Kind::Code));
+            files.push((program, if text.contains('/') { code } else { Role::Tool }));
         }
-        let program = Path::new(word).file_name().unwrap_or_default().to_string_lossy();
-        let program = program.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
-        let sources = sources_run_by(program, &words[place + 1..]);
-        files.extend(sources.into_iter().map(|path| (path, Kind::Code)));
+        files.extend(
+            sources_run_by(word, &words[place + 1..]).into_iter().map(|path| (path, Role::Code)),
+        );
         follows_interpreter =
-            INTERPRETERS.contains(&program) || (follows_interpreter && text.starts_with('-'));
+            is_interpreter(word) || (follows_interpreter && text.starts_with('-'));
     }
     files.retain(|(path, _)| !is_installed(path));
     files
+}
+
+/// Returns a program's name without its folder and its version, such as `python`.
+fn program_name(word: &OsStr) -> String {
+    let name = Path::new(word).file_name().unwrap_or_default().to_string_lossy();
+    name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.').into()
+}
+
+pub(crate) fn is_interpreter(word: &OsStr) -> bool {
+    INTERPRETERS.contains(&&*program_name(word))
 }
 
 /// Adds the words of the line that `sh -c` is given.
@@ -69,12 +83,12 @@ fn with_shell_lines_split(command: &[OsString]) -> Vec<OsString> {
     command.iter().cloned().chain(inner.flatten().map(OsString::from)).collect()
 }
 
-fn is_installed(path: &Path) -> bool {
+pub(super) fn is_installed(path: &Path) -> bool {
     let is_within = |path: &Path| SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
     is_within(path) || path.canonicalize().is_ok_and(|path| is_within(&path))
 }
 
-fn is_code(path: &Path) -> bool {
+pub(crate) fn is_code(path: &Path) -> bool {
     let mut start = Vec::new();
     _ = File::open(path).and_then(|file| file.take(16).read_to_end(&mut start));
     has_ending(path, &CODE_ENDINGS)
@@ -87,14 +101,14 @@ fn has_ending(path: &Path, endings: &[&str]) -> bool {
 }
 
 /// The files that a program runs although no word names them.
-fn sources_run_by(program: &str, arguments: &[OsString]) -> Vec<PathBuf> {
+pub(super) fn sources_run_by(program: &OsStr, arguments: &[OsString]) -> Vec<PathBuf> {
     let after = |flags: &[&str]| {
         let pair = arguments.windows(2).find(|pair| flags.iter().any(|flag| pair[0] == *flag))?;
         Some(pair[1].as_os_str())
     };
     let runs_project = arguments.iter().any(|word| word == "run" || word == "r");
     let here = OsStr::new(".");
-    match program {
+    match &*program_name(program) {
         "cargo" if runs_project => {
             let nearest = || {
                 let here = std::env::current_dir().ok()?;
@@ -114,7 +128,7 @@ fn sources_run_by(program: &str, arguments: &[OsString]) -> Vec<PathBuf> {
         }
         "dotnet" if runs_project => files_under(here.as_ref(), &["cs", "fs", "csproj", "fsproj"]),
         "java" if after(&["-jar"]).is_none() => {
-            let class_path = after(&["-cp", "-classpath", "--class-path"]).unwrap_or(here);
+            let class_path = after(&CLASS_PATH_FLAGS).unwrap_or(here);
             let entries = std::env::split_paths(class_path);
             entries.flat_map(|entry| files_under(&entry, &["class", "jar"])).collect()
         }
@@ -130,7 +144,7 @@ fn sources_run_by(program: &str, arguments: &[OsString]) -> Vec<PathBuf> {
 }
 
 /// Leaves out what is hidden, what a build makes, and runs.
-fn files_under(root: &Path, endings: &[&str]) -> Vec<PathBuf> {
+pub(super) fn files_under(root: &Path, endings: &[&str]) -> Vec<PathBuf> {
     let walk = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| {
         let is_made =
             ["target", "obj", "node_modules"].iter().any(|name| entry.file_name() == *name);

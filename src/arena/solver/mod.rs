@@ -1,24 +1,101 @@
-//! The user's solver: its command, its environment and its files.
+//! The user's solver: its command, its build, and a snapshot of everything that it uses.
 
 pub(crate) mod build;
-mod command_files;
+pub(crate) mod command_files;
+pub(crate) mod environment;
+pub(crate) mod file_kind;
 pub(crate) mod fingerprint;
+pub(crate) mod guard;
+pub(crate) mod named_files;
+mod private_copy;
+mod project;
+pub(crate) mod snapshot;
 
+use std::collections::HashSet;
 use std::ffi::OsString;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
-use super::error::Error;
+pub(crate) use private_copy::without_copy_prefix;
+
+use self::build::Build;
+use self::private_copy::PrivateCopy;
+use self::snapshot::Snapshot;
+use super::error::{AtPath, Error};
 use super::process::find_program;
+use super::store::format::Setting;
 
-#[derive(Clone)]
+/// A solver that is ready to run.
+#[derive(Default)]
 pub(crate) struct Solver {
+    /// The command as the user gave it. It is empty for our own solver.
+    pub given: Vec<OsString>,
+    /// The command that is run, which may name a private copy of the program.
     pub command: Vec<OsString>,
+    /// The variables of `--set`.
+    pub variables: Vec<Setting>,
+    pub snapshot: Snapshot,
+    copy: Option<PrivateCopy>,
 }
 
 impl Solver {
-    /// Fails, with advice, if the command cannot be started.
+    /// Takes no snapshot. Fails, with advice, if the command cannot be started.
     pub fn new(command: &[OsString]) -> Result<Self, Error> {
         let program = command.first().ok_or_else(|| Error::Other("no solver is given".into()))?;
         find_program(program).map_err(Error::Other)?;
-        Ok(Self { command: command.to_vec() })
+        Ok(Self { given: command.into(), command: command.into(), ..Self::default() })
+    }
+
+    /// Runs this program itself, with these arguments.
+    pub fn own(arguments: Vec<String>) -> Result<Self, Error> {
+        let program = std::env::current_exe().at(Path::new("gridwright"))?;
+        let snapshot = Snapshot::of_this_program(&program)?;
+        let command = [program.into()].into_iter().chain(arguments.into_iter().map(OsString::from));
+        Ok(Self { command: command.collect(), snapshot, ..Self::default() })
+    }
+
+    /// Whether the two can run side by side, although they were built in the same folder.
+    pub fn can_run_beside(&self, other: &Self) -> bool {
+        let is_private = |name: &str| {
+            self.copy
+                .as_ref()
+                .is_some_and(|copy| copy.started.contains(&self.snapshot.root.join(name)))
+        };
+        self.snapshot.differences(&other.snapshot).all(is_private)
+    }
+}
+
+/// How to build the user's solver and take its snapshot.
+pub(crate) struct SolverSpec<'a> {
+    /// It is called after the build, because the build may create the files that it names.
+    pub command: Box<dyn Fn() -> Vec<OsString> + Sync + 'a>,
+    pub build: Option<Build>,
+    /// The variables of `--set`.
+    pub variables: Vec<Setting>,
+    /// Files that are read during a run, but not by the solver: inputs and the problem's tools.
+    pub foreign_files: HashSet<PathBuf>,
+    /// Shards may each build their own program, so they are compared by its source.
+    pub is_shard: bool,
+}
+
+impl SolverSpec<'_> {
+    pub fn build_reads(&self, variable: &str) -> bool {
+        self.build.as_ref().is_some_and(|build| build.reads(variable))
+    }
+
+    /// Builds the solver, and takes its snapshot. `settings` are those of a sweep.
+    pub fn prepare(&self, settings: &[Setting]) -> Result<Solver, Error> {
+        let root = std::env::current_dir().at(Path::new("."))?;
+        // Two runs in one project must not build at once. Without locks, they go ahead.
+        let lock = self.build.as_ref().and_then(|_| File::open(&root).ok());
+        _ = lock.as_ref().map(File::lock);
+        if let Some(build) = &self.build {
+            build.run(&[&self.variables[..], settings].concat())?;
+        }
+        let solver = Solver::new(&(self.command)())?;
+        let snapshot = Snapshot::take(root, &solver.given, self, settings)?;
+        let copy = PrivateCopy::make(&solver.given, &snapshot)?;
+        let command = copy.as_ref().map_or(solver.command, |copy| copy.command.clone());
+        Ok(Solver { command, variables: self.variables.clone(), snapshot, copy, ..solver })
     }
 }

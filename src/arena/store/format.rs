@@ -183,6 +183,9 @@ pub(crate) struct Progress {
     /// When the run was made the baseline. If several are pinned, the latest pin counts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pinned: Option<Timestamp>,
+    /// Whether a record of format 1 was resumed by another build of Gridwright's own search.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mixed_builds: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub pruned: bool,
     /// The kind of processor of each `host` in the results.

@@ -24,3 +24,15 @@ fn built_in_problem(puzzle: &str) -> ProblemFacts {
     };
     ProblemFacts { title: title.into(), objective, cost_noun, ..ProblemFacts::default() }
 }
+
+/// The earliest records have only one hash of the solver. Fails if that has changed.
+pub(super) fn check_main_file(stored: &mut Manifest, wanted: &Manifest) -> Result<(), String> {
+    let is_same = stored.solver_sha1 == wanted.solver_sha1;
+    // Our own solver's hash is that of the whole program, and these records resume after an upgrade.
+    // Builds of an exact solver give the same answers, but builds of a search do not.
+    if stored.command.is_empty() {
+        stored.progress.mixed_builds |= !is_same && stored.objective() != Objective::Exact;
+        return Ok(());
+    }
+    if is_same { Ok(()) } else { Err("the solver has changed since".into()) }
+}

@@ -9,4 +9,5 @@ pub(crate) mod recorded;
 mod replay;
 pub(crate) mod resume;
 pub(crate) mod sources;
+pub(crate) mod upkeep;
 pub(crate) mod writer;

@@ -39,6 +39,7 @@ impl CaseFiles {
         Self { input: file("in"), output: file("out"), errors: file("err") }
     }
 
+    /// `ending` may have two parts, such as `html.gz`.
     pub fn picture(&self, ending: &str) -> PathBuf {
         self.input.with_extension(ending)
     }

@@ -25,6 +25,9 @@ pub(crate) struct Record {
     /// The input's parameters, and the solver's `[DATA]` lines.
     #[serde(default, skip_serializing_if = "Variables::is_empty")]
     pub variables: Variables,
+    /// Those of `variables` that the generator printed. A run that reuses the input needs them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generator_variables: Option<Box<Variables>>,
     /// The ending of the picture that the scorer left, which is kept beside the input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub picture: Option<Box<str>>,

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::format::{Manifest, Record, Unjudged};
 use super::paths::{CASES, CaseFiles, MANIFEST};
+use crate::arena::solver::without_copy_prefix;
 use crate::arena::variables::Variables;
 
 pub(crate) use super::replay::quoted;
@@ -93,15 +94,16 @@ impl Recorded {
 
     /// The picture that the scorer left. It is foreign content, and may hold scripts.
     pub fn picture(&self, record: &Record) -> Option<PathBuf> {
-        let ending =
-            record.picture.as_deref().filter(|it| it.chars().all(char::is_alphanumeric))?;
+        let is_plain =
+            |ending: &&str| ending.trim_end_matches(".gz").chars().all(char::is_alphanumeric);
+        let ending = record.picture.as_deref().filter(is_plain)?;
         Some(self.files(&record.case).picture(ending))
     }
 
     /// The last lines of a case's standard error, as the solver wrote them, but for variables.
     pub fn last_errors(&self, case: &str, most_lines: usize) -> Vec<String> {
         let bytes = fs::read(self.files(case).errors).unwrap_or_default();
-        let text = String::from_utf8_lossy(&bytes);
+        let text = without_copy_prefix(&String::from_utf8_lossy(&bytes));
         let is_variable = |line: &str| {
             let mut variables = Variables::default();
             variables.read_data_line(line);

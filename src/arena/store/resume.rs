@@ -1,26 +1,33 @@
 //! Decides whether a folder's run is the one that is asked for, and may go on.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::format::{CaseList, Manifest, Objective};
+use super::format::{CaseList, Environment, Manifest};
+use super::migration;
+use crate::arena::hash::sha1_of_file;
 use crate::arena::run::inputs::Inputs;
 
-const MIXED_BUILDS: &str = "(begun by one build of gridwright, and resumed by another)";
-
-/// The manifest with which the stored run goes on, or why it is a different run.
+/// Returns the manifest with which the stored run goes on, or why it is a different run.
 pub(crate) fn continued(
     stored: &Manifest,
     wanted: &Manifest,
     inputs: &Inputs,
 ) -> Result<Manifest, String> {
+    let mut manifest = relocated(stored, wanted);
+    let generators =
+        stored.problem.generator_sha1.as_ref().zip(wanted.problem.generator_sha1.as_ref());
+    let has_same_tools = stored.problem.has_same_judge(&wanted.problem)
+        && (stored.is_built_in() || generators.is_none_or(|(old, new)| old == new));
     let differences = [
         (!stored.is_same_problem(wanted), "it is of another puzzle"),
-        (stored.problem.sha1 != wanted.problem.sha1, "the problem's tools have changed since"),
+        (!has_same_tools, "the problem's tools have changed since"),
         (
-            stored.command != wanted.command || stored.threads != wanted.threads,
+            manifest.command != wanted.command || stored.threads != wanted.threads,
             "its command differs",
         ),
         (stored.settings != wanted.settings, "its --sweep setting differs"),
+        (stored.purpose != wanted.purpose, "it differs in --scratch or --failed, or is a tuning"),
         (stored.size != wanted.size, "its inputs differ"),
         (stored.limits != wanted.limits, "its limits differ"),
         (stored.strict != wanted.strict, "it differs in --strict"),
@@ -30,20 +37,36 @@ pub(crate) fn continued(
         return Err(words.into());
     }
     check_cases(stored, &wanted.cases, inputs)?;
-    check_solver(stored, wanted)?;
-    let mut manifest = Manifest { cases: wanted.cases.clone(), ..stored.clone() };
-    manifest.origin.note = wanted.origin.note.clone().or(manifest.origin.note);
-    // Builds of an exact solver give the same answers. Those of a search do not, and that must show.
-    if stored.command.is_empty()
-        && stored.solver_sha1 != wanted.solver_sha1
-        && stored.objective() != Objective::Exact
-    {
-        let note = manifest.origin.note.get_or_insert_default();
-        if !note.contains(MIXED_BUILDS) {
-            *note = format!("{note} {MIXED_BUILDS}").trim_start().into();
-        }
+    match &stored.solver_files {
+        Some(files) => check_files(files, wanted)?,
+        None => migration::check_main_file(&mut manifest, wanted)?,
     }
+    if let Some((old, new)) = stored.environment.as_ref().zip(wanted.environment.as_ref()) {
+        check_environment(old, new)?;
+        manifest.origin.arguments.clone_from(&wanted.origin.arguments);
+        manifest.problem.scoring = wanted.problem.scoring;
+    }
+    manifest.progress.extensions += u32::from(wanted.cases.count() > stored.cases.count());
+    manifest.progress.stopped_early = false;
+    manifest.cases = wanted.cases.clone();
+    manifest.origin.note = wanted.origin.note.clone().or(manifest.origin.note);
     Ok(manifest)
+}
+
+/// Rewrites the recorded paths, if the project has been moved or copied to the current folder.
+fn relocated(stored: &Manifest, wanted: &Manifest) -> Manifest {
+    let mut manifest = stored.clone();
+    if let Some((old, new)) = stored.origin.directory.as_ref().zip(wanted.origin.directory.as_ref())
+    {
+        let moved = |word: &String| word.replace(&format!("{old}/"), &format!("{new}/"));
+        if stored.command != wanted.command {
+            manifest.command = stored.command.iter().map(moved).collect();
+        }
+        manifest.origin.directory = Some(new.clone());
+        manifest.problem.file.clone_from(&wanted.problem.file);
+        manifest.problem.tester.clone_from(&wanted.problem.tester);
+    }
+    manifest
 }
 
 fn check_cases(stored: &Manifest, wanted: &CaseList, inputs: &Inputs) -> Result<(), String> {
@@ -68,15 +91,34 @@ fn check_cases(stored: &Manifest, wanted: &CaseList, inputs: &Inputs) -> Result<
     Ok(())
 }
 
-fn check_solver(stored: &Manifest, wanted: &Manifest) -> Result<(), String> {
-    let Some(files) = &stored.solver_files else {
-        // Our own solver's hash is that of all of gridwright, and a record outlasts an upgrade.
-        let is_same = stored.command.is_empty() || stored.solver_sha1 == wanted.solver_sha1;
-        return if is_same { Ok(()) } else { Err("the solver has changed since".into()) };
+fn check_files(files: &BTreeMap<String, String>, wanted: &Manifest) -> Result<(), String> {
+    let named = |name: &String| wanted.solver_files.as_ref()?.get(name).cloned();
+    let now = |name: &String| {
+        named(name)
+            .or_else(|| Path::new(name).is_file().then(|| sha1_of_file(name.as_ref()).ok())?)
     };
-    let now = |name: &String| wanted.solver_files.as_ref()?.get(name);
-    match files.iter().find(|(name, sha1)| now(name) != Some(sha1)) {
+    match files.iter().find(|(name, sha1)| now(name).as_ref() != Some(sha1)) {
         Some((name, _)) => Err(format!("the solver has changed since, in {name}")),
+        None => Ok(()),
+    }
+}
+
+fn check_environment(old: &Environment, new: &Environment) -> Result<(), String> {
+    let state = |environment: &Environment, name: &String| match environment.values.get(name) {
+        Some(value) => format!("was {value}"),
+        None if environment.withheld.contains_key(name) => "had another value".into(),
+        None => "was not set".into(),
+    };
+    let names: BTreeSet<&String> =
+        [old, new].into_iter().flat_map(|it| it.values.keys().chain(it.withheld.keys())).collect();
+    let has_changed = |name: &&String| {
+        old.values.get(*name) != new.values.get(*name)
+            || old.withheld.get(*name) != new.withheld.get(*name)
+    };
+    match names.into_iter().find(has_changed) {
+        Some(name) => {
+            Err(format!("the solver reads the variable {name}, which {} then", state(old, name)))
+        }
         None => Ok(()),
     }
 }

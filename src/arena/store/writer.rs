@@ -58,7 +58,9 @@ impl Store {
             on_earlier(record);
         })?;
         results.set_len(whole_lines).at(&path)?;
-        fs::create_dir_all(folder.join(CASES)).at(folder)?;
+        if !manifest.purpose.keeps_only_scores() {
+            fs::create_dir_all(folder.join(CASES)).at(folder)?;
+        }
 
         let mut store = Self {
             manifest,
@@ -70,7 +72,7 @@ impl Store {
             replaced: None,
         };
         if store.manifest != stored {
-            store.save_manifest()?;
+            replace_file(&folder.join(MANIFEST), &manifest_text(&store.manifest), true)?;
         }
         if have_moved {
             store.renumber()?;
@@ -94,9 +96,9 @@ impl Store {
             .at(path)
     }
 
-    pub fn save_manifest(&self) -> Result<(), Error> {
-        let path = self.folder.join(MANIFEST);
-        manifest_draft(&self.folder, &self.manifest)?.persist(&path).at(&path).map(drop)
+    pub fn update_manifest(&mut self, change: impl FnOnce(&mut Manifest)) -> Result<(), Error> {
+        self.manifest = update_manifest(&self.folder, change)?;
+        Ok(())
     }
 
     /// Writes the results anew, each with its place in the extended run.
@@ -115,6 +117,23 @@ impl Store {
     }
 }
 
+/// Reads the manifest afresh before changing it, because a user may edit the note during a run.
+pub(crate) fn update_manifest(
+    folder: &Path,
+    change: impl FnOnce(&mut Manifest),
+) -> Result<Manifest, Error> {
+    // Shards and `history note` may do this at the same moment. Without locks, they go ahead.
+    let lock = File::open(folder).ok();
+    _ = lock.as_ref().map(File::lock);
+    let stored = read_manifest(folder)?;
+    let mut manifest = stored.clone();
+    change(&mut manifest);
+    if manifest != stored {
+        replace_file(&folder.join(MANIFEST), &manifest_text(&manifest), true)?;
+    }
+    Ok(manifest)
+}
+
 /// One write a line, so that a kill or a full disk can tear only the last.
 fn append(mut file: &File, value: &impl serde::Serialize) -> io::Result<()> {
     let mut line = Vec::new();
@@ -124,7 +143,15 @@ fn append(mut file: &File, value: &impl serde::Serialize) -> io::Result<()> {
 
 /// Says whether there is a lock. Some cluster file systems have none, and a run goes on without.
 fn lock(file: &File, folder: &Path) -> Result<bool, Error> {
-    match file.try_lock() {
+    // A report holds the lock for a moment, to see whether the run is running.
+    let mut attempt = file.try_lock();
+    for _ in 0..20 {
+        if matches!(attempt, Err(TryLockError::WouldBlock)) {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            attempt = file.try_lock();
+        }
+    }
+    match attempt {
         Ok(()) => Ok(true),
         Err(TryLockError::WouldBlock) => {
             Err(Error::at(folder, "this folder is in use by another run"))
@@ -152,7 +179,7 @@ fn draft(folder: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
 }
 
 /// Replaces a file all at once. With `is_synced`, even a power cut leaves the old or the new content.
-pub(super) fn replace_file(path: &Path, content: &[u8], is_synced: bool) -> Result<(), Error> {
+pub(crate) fn replace_file(path: &Path, content: &[u8], is_synced: bool) -> Result<(), Error> {
     let draft = draft(path.parent().unwrap_or(Path::new(".")), content).at(path)?;
     if is_synced {
         draft.as_file().sync_all().at(path)?;
@@ -160,10 +187,9 @@ pub(super) fn replace_file(path: &Path, content: &[u8], is_synced: bool) -> Resu
     draft.persist(path).at(path).map(drop)
 }
 
-fn manifest_draft(folder: &Path, manifest: &Manifest) -> Result<NamedTempFile, Error> {
-    let path = folder.join(MANIFEST);
-    let text = serde_json::to_string_pretty(manifest).at(&path)? + "\n";
-    draft(folder, text.as_bytes()).at(&path)
+fn manifest_text(manifest: &Manifest) -> Vec<u8> {
+    let text = serde_json::to_string_pretty(manifest).expect("plain data serialises into memory");
+    (text + "\n").into_bytes()
 }
 
 /// The manifest appears whole or not at all, even when shards start together.
@@ -181,7 +207,7 @@ fn write_manifest_if_new(folder: &Path, manifest: &Manifest) -> Result<(), Error
             "this folder has files in it, but no run. Choose another --out",
         ));
     }
-    match manifest_draft(folder, manifest)?.persist_noclobber(&path) {
+    match draft(folder, &manifest_text(manifest)).at(&path)?.persist_noclobber(&path) {
         Err(failed) if failed.error.kind() != ErrorKind::AlreadyExists => {
             Err(Error::at(&path, failed.error))
         }

@@ -13,6 +13,7 @@ use crate::arena::store::format::{Manifest, Objective, Setting};
 use crate::arena::{Error, load_one, quoted};
 use crate::cli::console;
 use crate::cli::failure::{Exit, Failure};
+use crate::cli::report::{Json, write_json};
 use crate::text::{counted, printable};
 
 /// More would bury the first, and they are all in the record.
@@ -20,7 +21,9 @@ const MAX_UNJUDGED_SHOWN: usize = 10;
 
 pub(super) struct Watcher<'a> {
     plan: &'a Plan<'a>,
+    variants: &'a [Variant],
     objective: Objective,
+    prints_json: bool,
     out: &'a Path,
     /// Whether `out` was made for want of `--out`.
     is_new_folder: bool,
@@ -29,10 +32,25 @@ pub(super) struct Watcher<'a> {
 }
 
 impl<'a> Watcher<'a> {
-    pub fn new(plan: &'a Plan, out: &'a Path, is_new_folder: bool) -> Self {
+    pub fn new(
+        plan: &'a Plan,
+        variants: &'a [Variant],
+        out: &'a Path,
+        is_new_folder: bool,
+        prints_json: bool,
+    ) -> Self {
         let bar = console::progress_bar(0, "[{bar:30}] {pos}/{len}  eta {eta:>3}  {msg}");
         let objective = plan.problem.facts().objective;
-        Self { plan, objective, out, is_new_folder, bar, unjudged: AtomicUsize::new(0) }
+        Self {
+            plan,
+            variants,
+            prints_json,
+            objective,
+            out,
+            is_new_folder,
+            bar,
+            unjudged: AtomicUsize::new(0),
+        }
     }
 
     fn say(&self, message: &str) {
@@ -110,13 +128,23 @@ impl<'a> Watcher<'a> {
             }
         })?;
         self.show_first_failure(&tallies);
-        let printed = console::print(self.summary(&tallies));
+        let summary = self.summary(&tallies);
+        let printed = match self.prints_json {
+            true => {
+                summary.lines().for_each(console::say);
+                Ok(Exit::DONE)
+            }
+            false => console::print(summary),
+        };
         if self.is_new_folder {
             self.say(&format!("Recorded in {out}"));
         }
         let printed = printed.and_then(|_| self.compare());
         if tallies.iter().any(|tally| tally.accepted < tally.done) {
             self.say(&format!("To inspect the failures: gridwright report {out} --failures"));
+            if self.plan.stops_at_failure {
+                return printed.map(|_| Exit::REJECTED);
+            }
         }
         let faults: u64 = tallies.iter().map(|tally| tally.faults).sum();
         let unjudged = faults + tallies.iter().map(|tally| tally.undecided).sum::<u64>();
@@ -125,18 +153,15 @@ impl<'a> Watcher<'a> {
         }
         let (advice, exit) = match faults {
             0 => (format!("give {again} a longer --judge-time"), Exit::OUT_OF_BUDGET),
-            _ => ("the fault is in the problem's tools".into(), Exit::BAD_INPUT),
+            _ => ("the problem's tools failed on them".into(), Exit::BAD_INPUT),
         };
-        let message = format!(
-            "{} could not be judged, which does not count against the solver: {advice}",
-            counted(unjudged, "case")
-        );
+        let message = format!("{} could not be judged: {advice}", counted(unjudged, "case"));
         Err(Failure::new(printable(&message)).with_exit(exit))
     }
 
     /// A count of failures does not tell a slip in the command from a fault in the solver.
     fn show_first_failure(&self, tallies: &[Tally]) {
-        let mut variants = self.plan.variants.iter().zip(tallies);
+        let mut variants = self.variants.iter().zip(tallies);
         if let Some((variant, _)) = variants.find(|(_, tally)| tally.accepted < tally.done)
             && let Ok(run) = load_one(&variant.folder)
             && let Some(failure) = Failures::first_of(&run)
@@ -155,22 +180,26 @@ impl<'a> Watcher<'a> {
             }
             line += &format!(": {}", self.counts(tally));
             if let Some(winner) = tally.beaten_by.filter(|_| tally.done < tally.planned) {
-                let winner = settings(&self.plan.variants[winner].settings);
+                let winner = settings(&self.variants[winner].settings);
                 line += &format!("; stopped early, as {winner} is clearly better");
             }
             printable(&line) + "\n"
         };
-        self.plan.variants.iter().zip(tallies).map(line).collect()
+        self.variants.iter().zip(tallies).map(line).collect()
     }
 
     /// Prints the ranking of a sweep, and the run against those beside it. One shard says too little.
     fn compare(&self) -> Result<Exit, Failure> {
-        if self.plan.shard.count > 1 {
+        if self.plan.shard.count > 1 && !self.prints_json {
             return Ok(Exit::DONE);
         }
-        let folders: Vec<PathBuf> = self.plan.variants.iter().map(|it| it.folder.clone()).collect();
+        let folders: Vec<PathBuf> = self.variants.iter().map(|it| it.folder.clone()).collect();
         let selection = Selection::around(self.out, &folders)?;
         let contents = selection.contents();
+        if self.prints_json {
+            let json = Json { first: &contents, other_problems: &[], damaged: &[] };
+            return write_json(&json, &mut std::io::stdout().lock()).map(|()| Exit::DONE);
+        }
         let ranking = contents.ranking.as_ref().map(|ranking| ranking.conclusion.clone());
         let is_sweep = ranking.is_some();
         if let Some(conclusion) = ranking {
@@ -201,27 +230,17 @@ fn label(variant: &Variant) -> String {
     if variant.settings.is_empty() { String::new() } else { settings(&variant.settings) + ": " }
 }
 
-/// Says plainly that old results stand, and how far the solver is known to be the same.
+/// Says that old results stand, and how far the solver is known to be the same.
 fn reuse_note(folder: &Path, count: u64, manifest: &Manifest) -> String {
-    const MAX_NAMED: usize = 3;
-    let names: Vec<&str> =
-        manifest.solver_files.iter().flatten().map(|(name, _)| name.as_str()).collect();
-    let unseen = match names.len() {
-        0 if manifest.command.is_empty() => "They may be from another build of gridwright.".into(),
-        _ if manifest.command.is_empty() => "The solver is unchanged.".into(),
-        0 if manifest.solver_files.is_none() => {
-            "A change to the solver may have gone unseen.".into()
-        }
-        0 => "A change to this solver cannot be seen.".into(),
-        count => {
-            let named = if count <= MAX_NAMED { names.join(", ") } else { counted(count, "file") };
-            format!(
-                "Unchanged since: {named}; a change to any other file, or to the environment, cannot be seen."
-            )
+    let assurance = match (&manifest.solver_files, &manifest.environment) {
+        (None, _) if manifest.command.is_empty() => "They may be from another build of gridwright.",
+        (Some(_), Some(_)) => "The solver is unchanged.",
+        _ => {
+            "This run is from before runs kept their source, so a change to a module or a variable cannot be seen."
         }
     };
     format!(
-        "note: reusing {} from {}. {unseen} To start afresh, choose another --out or leave it out.",
+        "note: reusing {} from {}. {assurance} To start afresh, choose another --out or leave it out.",
         counted(count, "old result"),
         folder.display()
     )

@@ -108,7 +108,7 @@ impl Stress {
         }
         let mut problem = read_problem(path, &self.solver, self.inputs.is_some())?;
         problem.tool_time = self.judge_time.unwrap_or(problem.tool_time);
-        problem.build().map_or(Ok(()), |build| build.run())?;
+        problem.build().map_or(Ok(()), |build| build.run(&[]))?;
         let given = Some(self.solver.command.clone()).filter(|command| !command.is_empty());
         let setup = Setup {
             problem: &problem,

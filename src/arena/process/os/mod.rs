@@ -1,5 +1,6 @@
 //! Everything that depends on the operating system.
 
+pub(crate) mod file_events;
 #[cfg(unix)]
 pub(super) mod spawn;
 #[cfg(unix)]
@@ -7,7 +8,7 @@ pub(super) mod system;
 #[cfg(unix)]
 pub(super) mod tree;
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -22,6 +23,43 @@ pub(crate) fn write_file(path: &Path, bytes: &[u8], is_executable: bool) -> io::
     #[cfg(not(unix))]
     let _ = is_executable;
     options.write(true).create_new(true).open(path)?.write_all(bytes)
+}
+
+pub(crate) fn is_executable(file: &Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::mode(file) & 0o100 != 0;
+    #[cfg(not(unix))]
+    file.is_dir()
+}
+
+/// Returns the disk space that deleting a file would free. A hard link to it keeps the space.
+pub(crate) fn bytes_freed_by_deleting(file: &Metadata) -> u64 {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        if file.nlink() > 1 { 0 } else { file.blocks() * 512 }
+    }
+    #[cfg(not(unix))]
+    file.len()
+}
+
+/// Makes a symbolic link.
+pub(crate) fn link(original: &Path, link: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(original, link);
+    #[cfg(not(unix))]
+    std::fs::hard_link(original, link)
+}
+
+/// Returns the model of this machine's processor, or else its architecture.
+pub(crate) fn machine_kind() -> String {
+    use std::io::BufRead;
+    // Reading all of this file is slow on a machine with many cores.
+    let lines = File::open("/proc/cpuinfo").map(|file| io::BufReader::new(file).lines());
+    let model =
+        |line: String| Some(line.strip_prefix("model name")?.split_once(':')?.1.trim().to_owned());
+    let found = lines.into_iter().flatten().map_while(Result::ok).take(20).find_map(model);
+    found.unwrap_or_else(|| format!("{} {}", std::env::consts::OS, std::env::consts::ARCH))
 }
 
 /// Whether this process was started under `nohup`.

@@ -110,6 +110,12 @@ mod linux {
             Some(false)
         }
 
+        /// Returns the longest time that the main thread of any of them has waited for a CPU.
+        pub fn longest_wait(&mut self) -> Duration {
+            let wait = |pid| Some(Process::new(pid).ok()?.schedstat().ok()?.run_delay);
+            Duration::from_nanos(self.list().into_iter().filter_map(wait).max().unwrap_or(0))
+        }
+
         /// Their resident memory, with each shared page counted once. Sharing is slow to work out,
         /// so that is done only where it could change the figure by much, or the verdict.
         pub fn resident_bytes(&mut self, limit: u64) -> u64 {
@@ -124,7 +130,7 @@ mod linux {
                 return largest;
             }
             let measure = || each(proportional_size).sum::<u64>();
-            // Shares shift while they are read if a process starts or ends, so a breach is read twice.
+            // PSS changes while it is read, so confirm a breach before reporting it.
             let first = measure();
             largest.max(if first > limit { first.min(measure()) } else { first })
         }
@@ -139,8 +145,7 @@ mod linux {
         rollup.memory_map_rollup.0.first()?.extension.map.get("Pss").copied()
     }
 
-    /// In the runner: kills what has fallen to it from a dead supervisor. Each death hands it the
-    /// next generation.
+    /// Kills the orphans that the runner has adopted from a dead supervisor, until none remain.
     pub(crate) fn kill_adopted(supervisors: &BTreeSet<u32>) {
         let own_group = getpgrp().as_raw_nonzero().get();
         loop {
@@ -170,6 +175,10 @@ impl Descendants {
 
     pub fn list(&mut self) -> Vec<i32> {
         Vec::new()
+    }
+
+    pub fn longest_wait(&mut self) -> Duration {
+        Duration::ZERO
     }
 
     pub fn resident_bytes(&mut self, _limit: u64) -> u64 {

@@ -32,6 +32,7 @@ impl<'a> RunRow<'a> {
             (run.purpose == Purpose::Scratch, "scratch"),
             (run.purpose == Purpose::Retry, "retry"),
             (run.purpose == Purpose::Tuning, "tuning"),
+            (run.mixed_builds, "resumed by another build"),
             (run.has_other_tools, "tools changed since"),
         ];
         let marks = marks.into_iter().filter(|mark| mark.0).map(|mark| mark.1.into()).collect();

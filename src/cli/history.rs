@@ -1,0 +1,188 @@
+//! `gridwright history`.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use indicatif::HumanBytes;
+use jiff::Timestamp;
+
+use super::console;
+use super::failure::{Exit, Failure};
+use crate::arena::analysis::{Archive, Reading};
+use crate::arena::store::format::Purpose;
+use crate::arena::store::paths::RUNS;
+use crate::arena::store::reader::{runs_beside, runs_under};
+use crate::arena::store::sources::{self, Source};
+use crate::arena::store::upkeep;
+use crate::arena::store::writer::update_manifest;
+use crate::arena::{load_one, quoted, read_manifest};
+use crate::text::{counted, printable};
+
+/// Get back a run's source, compare sources, change notes, and free disk space
+#[derive(clap::Subcommand)]
+#[command(after_help = "`gridwright report runs` lists the runs.")]
+pub(super) enum History {
+    /// Write a run's source into a new or empty folder
+    Restore {
+        /// The run's folder
+        run: PathBuf,
+        /// The folder to write
+        #[arg(long, value_name = "DIR")]
+        to: PathBuf,
+    },
+    /// Print what changed in the source and the variables from one run to another
+    Diff {
+        /// The earlier run's folder
+        #[arg(value_name = "RUN")]
+        from: PathBuf,
+        /// The later run's folder
+        #[arg(value_name = "RUN")]
+        to: PathBuf,
+    },
+    /// Change a run's note
+    Note {
+        /// The run's folder
+        run: PathBuf,
+        /// The new note. An empty one removes the note
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
+    /// Compare every later run with this one
+    Pin {
+        /// The run's folder
+        run: PathBuf,
+    },
+    /// Stop comparing later runs with this one
+    Unpin {
+        /// The run's folder
+        run: PathBuf,
+    },
+    /// Delete the outputs and pictures of old runs. Scores, inputs and sources stay
+    Prune {
+        /// The folder of runs
+        #[arg(value_name = "DIR", default_value = RUNS)]
+        folder: PathBuf,
+        /// How many of the latest runs to leave whole. The best and the pinned run are left too
+        #[arg(long, value_name = "N")]
+        keep: usize,
+        /// Say what would be freed, and delete nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Delete runs. Their best scores still count for relative scores
+    Remove {
+        /// The runs' folders
+        #[arg(value_name = "RUN", required = true)]
+        runs: Vec<PathBuf>,
+    },
+}
+
+impl History {
+    pub fn execute(&self) -> Result<Exit, Failure> {
+        let message = match self {
+            Self::Restore { run, to } => restore(run, to)?,
+            Self::Diff { from, to } => return diff(from, to),
+            Self::Note { run, text } => {
+                let note = Some(text.clone()).filter(|text| !text.is_empty());
+                update_manifest(run, |manifest| manifest.origin.note = note)?;
+                format!("Changed the note of {}.", run.display())
+            }
+            Self::Pin { run } => pin(run)?,
+            Self::Unpin { run } => {
+                update_manifest(run, |manifest| manifest.progress.pinned = None)?;
+                format!("{} is not pinned.", run.display())
+            }
+            Self::Prune { folder, keep, dry_run } => prune(folder, *keep, *dry_run)?,
+            Self::Remove { runs } => {
+                runs.iter().try_for_each(|run| read_manifest(run).map(drop))?;
+                let freed = runs.iter().map(|run| upkeep::remove(run)).sum::<Result<u64, _>>()?;
+                format!(
+                    "Removed {}, which freed {}.",
+                    counted(runs.len(), "run"),
+                    HumanBytes(freed)
+                )
+            }
+        };
+        console::print(printable(&message) + "\n")
+    }
+}
+
+fn restore(folder: &Path, target: &Path) -> Result<String, Failure> {
+    let run = load_one(folder)?;
+    let source = Source::of(&run)?;
+    source.restore(target)?;
+    let variables =
+        run.manifest.variables().into_iter().map(|it| format!("{}={}", it.name, quoted(&it.value)));
+    let command: Vec<String> =
+        variables.chain(run.manifest.command.iter().map(|word| quoted(word))).collect();
+    let files = counted(source.files.len(), "file");
+    Ok(format!("Wrote {files} to {}. The solver ran as: {}", target.display(), command.join(" ")))
+}
+
+fn diff(from: &Path, to: &Path) -> Result<Exit, Failure> {
+    let diff = sources::diff(&load_one(from)?, &load_one(to)?)?;
+    if diff.is_empty() {
+        console::say("The sources and the variables are the same.");
+    }
+    // `patch` needs the exact text, but a terminal must not obey it.
+    if !io::stdout().is_terminal() {
+        return console::print(diff);
+    }
+    let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n";
+    console::print(diff.lines().map(line).collect::<String>())
+}
+
+fn pin(run: &Path) -> Result<String, Failure> {
+    let manifest = read_manifest(run)?;
+    if manifest.purpose == Purpose::Scratch {
+        return Err(Failure::at_path(run, "a scratch run cannot be the baseline"));
+    }
+    for other in runs_beside(run) {
+        if read_manifest(&other)
+            .is_ok_and(|it| it.progress.pinned.is_some() && it.is_same_problem(&manifest))
+        {
+            update_manifest(&other, |manifest| manifest.progress.pinned = None)?;
+        }
+    }
+    update_manifest(run, |manifest| manifest.progress.pinned = Some(Timestamp::now()))?;
+    Ok(format!("Later runs will be compared with {}.", run.display()))
+}
+
+fn prune(folder: &Path, keep: usize, is_dry: bool) -> Result<String, Failure> {
+    let folders = runs_under(folder);
+    if folders.is_empty() {
+        return Err(Failure::at_path(
+            folder,
+            "there are no runs in this folder. Give a folder of runs, such as runs",
+        ));
+    }
+    let archive = Archive::read(&folders, &[folder], &Reading::default());
+    for run in &archive.damaged {
+        console::say(printable(&format!("warning: a run is left as it is: {}", run.cause)));
+    }
+    let (mut pruned, mut freed) = (0, 0);
+    for history in &archive.histories {
+        let has_outputs = |run: &usize| !history.runs[*run].purpose.keeps_only_scores();
+        let other_best =
+            history.best.and_then(|best| history.other_leader(&history.ordinary_runs(), best));
+        let is_spared =
+            |run: &usize| [history.best, other_best, history.pinned()].contains(&Some(*run));
+        for run in (0..history.runs.len())
+            .rev()
+            .filter(has_outputs)
+            .skip(keep)
+            .filter(|run| !is_spared(run))
+        {
+            let idle = history.runs[run].folders.iter().filter(|folder| !upkeep::is_in_use(folder));
+            let bytes = idle.map(|folder| upkeep::prune(folder, is_dry)).sum::<Result<u64, _>>()?;
+            pruned += usize::from(bytes > 0);
+            freed += bytes;
+        }
+    }
+    let (runs, freed) = (counted(pruned, "run"), HumanBytes(freed));
+    Ok(if is_dry {
+        format!("Pruning {runs} would free {freed}.")
+    } else {
+        format!("Pruned {runs}, which freed {freed}.")
+    })
+}

@@ -1,0 +1,180 @@
+//! The arguments that `run` and `tune` share, and the plan that they make.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::arena::run::{self, Inputs, Plan};
+use crate::arena::solver::SolverSpec;
+use crate::arena::solver::named_files::absolute;
+use crate::arena::store::format::{Purpose, Setting};
+use crate::arena::{Build, BuiltIn, External, Limits, Problem, Seeds, Shard};
+use crate::cli::args::{self, ProblemName, RecipeArgs, SolverArgs};
+use crate::cli::console;
+use crate::cli::failure::Failure;
+use crate::cli::problem::{find_tests, read_problem};
+use crate::puzzle::list::{self, Visitor};
+use crate::puzzle::{Puzzle, Recipe};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct RunArgs {
+    #[command(flatten)]
+    pub problem: ProblemName,
+    /// Seeds and ranges such as 1-100,200, or a file with one seed on each line
+    #[arg(long, value_name = "LIST", value_parser = Seeds::from_argument)]
+    pub seeds: Option<Seeds>,
+    /// A folder of inputs, which may be nested, in place of seeds
+    #[arg(long, value_name = "DIR", conflicts_with = "seeds")]
+    pub inputs: Option<PathBuf>,
+    /// The folder to record the run in [default: a new one under runs/]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// A remark to keep with the run
+    #[arg(long, value_name = "TEXT")]
+    pub note: Option<String>,
+    /// Give the solver and its build this environment variable, and record it
+    #[arg(long, value_name = "NAME=VALUE", value_parser = run::parse_setting)]
+    pub set: Vec<Setting>,
+    /// A command that builds the solver first, in place of the problem file's
+    #[arg(long, value_name = "COMMAND")]
+    build: Option<String>,
+    /// Skip the problem file's build step
+    #[arg(long, conflicts_with = "build")]
+    no_build: bool,
+    /// The number of cases to run at a time [default: the number of cores]
+    #[arg(short, long, value_name = "N", value_parser = args::positive)]
+    pub jobs: Option<usize>,
+    /// The time allowed to judge one output [default: 30s, or the problem file's tool_time]
+    #[arg(long, value_name = "TIME", value_parser = args::duration)]
+    judge_time: Option<Duration>,
+    #[command(flatten)]
+    pub solver: SolverArgs,
+    #[command(flatten)]
+    pub recipe: RecipeArgs,
+}
+
+/// The problem that the arguments name.
+pub(in crate::cli) struct Setup {
+    problem: AnyProblem,
+    pub recipe: Recipe,
+    side: Option<usize>,
+    limits: Limits,
+}
+
+enum AnyProblem {
+    BuiltIn(Box<dyn Problem>),
+    External(Box<External>),
+}
+
+impl Setup {
+    pub fn problem(&self) -> &dyn Problem {
+        match &self.problem {
+            AnyProblem::BuiltIn(problem) => &**problem,
+            AnyProblem::External(problem) => &**problem,
+        }
+    }
+
+    pub fn external(&self) -> Option<&External> {
+        match &self.problem {
+            AnyProblem::BuiltIn(_) => None,
+            AnyProblem::External(problem) => Some(problem),
+        }
+    }
+}
+
+impl Visitor for RunArgs {
+    type Output = Result<Setup, Failure>;
+
+    fn visit<P: Puzzle>(&self) -> Self::Output {
+        let recipe = self.recipe.checked(&P::PROFILE)?;
+        let limits = self.solver.limits(&P::PROFILE);
+        let mut problem = BuiltIn::<P>::new(recipe.clone(), self.solver.strictness());
+        let ample = problem.judge_time.max(3 * Duration::from_millis(limits.time_ms));
+        problem.judge_time = self.judge_time.unwrap_or(ample);
+        let side = problem.side();
+        if self.inputs.is_none() {
+            drop(P::generate(0, &recipe)?);
+        } else if recipe != (Recipe { size: side, ..Recipe::default() }) {
+            return Err(Failure::new("the generator's flags do not apply to --inputs"));
+        }
+        Ok(Setup { problem: AnyProblem::BuiltIn(Box::new(problem)), recipe, side, limits })
+    }
+}
+
+impl RunArgs {
+    /// Reads the problem, and builds its tools. `has_inputs` says that no generator is needed.
+    pub fn setup(&self, has_inputs: bool) -> Result<Setup, Failure> {
+        self.solver.check_no_stray_word()?;
+        let Some(path) = self.problem.file() else {
+            return list::visit(&self.problem.name, self).expect("clap accepts only known names");
+        };
+        if self.recipe.is_given() {
+            return Err(Failure::new("the generator's flags apply only to the built-in puzzles"));
+        }
+        let mut problem = read_problem(path, &self.solver, has_inputs || self.inputs.is_some())?;
+        problem.tool_time = self.judge_time.unwrap_or(problem.tool_time);
+        let limits = self.solver.limits_or(problem.time_limit(), problem.memory_limit());
+        let problem = AnyProblem::External(Box::new(problem));
+        Ok(Setup { problem, recipe: Recipe::default(), side: None, limits })
+    }
+
+    /// Returns the inputs of `--inputs`, of `--seeds`, or of the problem file's `seeds`.
+    pub fn inputs(&self, setup: &Setup) -> Result<Inputs, Failure> {
+        let Some(path) = &self.inputs else {
+            let seeds = self.seeds.as_ref().or(setup.external().and_then(External::seeds));
+            let in_file =
+                self.problem.file().map_or("", |_| ", or put seeds = \"1-100\" in the file");
+            let missing = || {
+                Failure::new(format!("give --seeds, such as --seeds 1-100, or --inputs{in_file}"))
+            };
+            return Ok(Inputs::generated(seeds.ok_or_else(missing)?.clone(), setup.recipe.clone()));
+        };
+        let inputs = Inputs::in_folder(setup.problem(), find_tests(path)?)?;
+        inputs.warnings.iter().for_each(|warning| console::say(format!("warning: {warning}")));
+        Ok(inputs)
+    }
+
+    /// Returns the plan of an ordinary run on this machine's cores.
+    pub fn plan<'a>(&'a self, setup: &'a Setup, inputs: Inputs) -> Result<Plan<'a>, Failure> {
+        let given = self.build.as_deref().map(Build::parse).transpose()?;
+        let build = given.or_else(|| setup.external()?.build()).filter(|_| !self.no_build);
+        let command = move || -> Vec<OsString> {
+            let given = Some(self.solver.command.clone()).filter(|command| !command.is_empty());
+            given.or_else(|| setup.external()?.solver()).unwrap_or_default()
+        };
+        let is_own = command().is_empty();
+        if is_own && !self.set.is_empty() {
+            return Err(Failure::new("--set is for a solver of your own: give it after --"));
+        }
+        build.iter().filter(|_| is_own).try_for_each(|build| build.run(&[]))?;
+        let mut variables: Vec<Setting> = Vec::new();
+        for variable in &self.set {
+            variables.retain(|earlier| earlier.name != variable.name);
+            variables.push(variable.clone());
+        }
+        let others = inputs.paths().chain(self.problem.file()).map(absolute);
+        let foreign_files = others.chain(setup.problem().tool_files()).collect();
+        let solver = SolverSpec {
+            command: Box::new(command),
+            build,
+            variables,
+            foreign_files,
+            is_shard: false,
+        };
+        Ok(Plan {
+            problem: setup.problem(),
+            inputs,
+            side: setup.side,
+            solver: (!is_own).then_some(solver),
+            threads: 1,
+            limits: setup.limits,
+            strict: self.solver.strict && setup.external().is_none(),
+            shard: Shard { number: 1, count: 1 },
+            jobs: self.jobs.unwrap_or_else(console::cores),
+            origin: run::origin(self.note.clone()),
+            purpose: Purpose::Ordinary,
+            stops_early: false,
+            stops_at_failure: false,
+        })
+    }
+}
