@@ -47,14 +47,19 @@ impl<'a> CaseRunner<'a> {
         stop: &Arc<AtomicBool>,
     ) -> Result<Self, Error> {
         let overtime = Duration::from_millis(limits.time_ms).min(MAX_OVERTIME);
-        Ok(Self {
-            problem,
-            solver,
-            settings: Vec::new(),
-            limits,
-            overtime,
-            space: Workspace::new(stop)?,
-        })
+        let mut space = Workspace::new(stop)?;
+        space.score_pattern = problem.score_pattern();
+        Ok(Self { problem, solver, settings: Vec::new(), limits, overtime, space })
+    }
+
+    pub fn keep_pictures(&mut self, are_kept: bool) {
+        self.space.wants_picture = are_kept;
+    }
+
+    /// Judges an output that already exists. The problem must not be interactive.
+    pub fn judge(&mut self, case: &str, files: &CaseFiles) -> Result<Assessment, Error> {
+        self.space.enter(case);
+        self.problem.assess(files, None, &mut self.space)
     }
 
     /// Writes the input of a seed.
@@ -71,13 +76,14 @@ impl<'a> CaseRunner<'a> {
     /// A broken limit comes before a crash, and a crash before whatever was printed.
     pub fn run(&mut self, case: &str, files: &CaseFiles) -> Result<Outcome, Error> {
         self.space.enter(case);
-        let request = self.request(case, files)?;
+        let request = self.request(files)?;
         let finished = self.space.execute(request)?;
+        let parameters = self.problem.collect(files, &mut self.space)?;
         let assessed = self.assess(&finished, files);
         self.space.leave();
         let mut assessment = assessed?;
-        let of_tools = std::mem::replace(&mut assessment.variables, finished.log.variables);
-        assessment.variables.extend(&of_tools);
+        assessment.variables =
+            parameters.with_others(&assessment.variables).with_others(&finished.log.variables);
         let usage = finished.usage;
         let excess = usage.wall.saturating_sub(Duration::from_millis(self.limits.time_ms));
         // The wait is sampled, so the last part of it is missing.
@@ -92,14 +98,14 @@ impl<'a> CaseRunner<'a> {
         Ok(Outcome { assessment, usage, was_starved })
     }
 
-    fn request(&mut self, case: &str, files: &CaseFiles) -> Result<SpawnRequest, Error> {
+    fn request(&mut self, files: &CaseFiles) -> Result<SpawnRequest, Error> {
         let [input, output, errors] = [&files.input, &files.output, &files.errors].map(OsArg::from);
         let solver = self.solver.command.iter().map(OsArg::from).collect();
-        let (command, role) = match self.problem.tester(files, case) {
-            Some((tester, patience)) => {
+        let (command, role) = match self.problem.tester(files, &mut self.space)? {
+            Some((tester, tester_timeout)) => {
                 let folder = OsArg::from(&self.space.folder()?);
                 let tester = tester.into_iter().map(OsArg).collect();
-                (tester, Role::Tester { solver, folder, input, output, errors, patience })
+                (tester, Role::Tester { solver, folder, input, output, errors, tester_timeout })
             }
             None => (solver, Role::Solver { input, output, errors }),
         };
@@ -111,6 +117,7 @@ impl<'a> CaseRunner<'a> {
             environment,
             limits: self.limits,
             overtime: self.overtime,
+            score_pattern: self.space.score_pattern.clone(),
         })
     }
 
@@ -129,11 +136,18 @@ impl<'a> CaseRunner<'a> {
         if !has_lost_its_tester {
             return Ok(failure);
         }
-        // If the tester failed or rejected it and left, that is why the solver ended as it did.
-        let assessment = self.problem.assess(files, tester, &mut self.space)?;
-        let is_own_failure =
-            assessment.verdict == Verdict::Accepted && termination != Termination::Signal(SIGPIPE);
-        Ok(if is_own_failure { failure } else { assessment })
+        // If the tester rejected the answer or failed first, that is why the solver ended as it did.
+        match self.problem.assess(files, tester, &mut self.space) {
+            Ok(assessment) if assessment.verdict != Verdict::Accepted => Ok(assessment),
+            Ok(assessment) if termination == Termination::Signal(SIGPIPE) => Ok(assessment),
+            Ok(_) => Ok(failure),
+            Err(Error::Unjudged { .. }) if tester.is_some_and(|tester| !tester.ended_first) => {
+                failure.detail +=
+                    ", after the tester had stopped listening, as it does at an illegal move";
+                Ok(failure)
+            }
+            Err(error) => Err(error),
+        }
     }
 }
 

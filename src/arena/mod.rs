@@ -10,7 +10,6 @@ pub(crate) mod problem;
 pub(crate) mod process;
 pub(crate) mod report;
 pub(crate) mod run;
-mod score_line;
 mod seeds;
 pub(crate) mod solver;
 pub(crate) mod stats;
@@ -22,7 +21,7 @@ pub(crate) mod variables;
 mod workspace;
 
 pub(crate) use error::Error;
-pub(crate) use problem::{BuiltIn, External, Problem, problem_file_for};
+pub(crate) use problem::{BuiltIn, External, Problem};
 pub(crate) use process::{SUPERVISOR_ARGUMENT, supervise};
 pub(crate) use seeds::{Seeds, Shard};
 pub(crate) use solver::Solver;

@@ -4,6 +4,12 @@ use std::time::Duration;
 
 /// `10s`, `500ms`, `1m 30s`; a bare number is seconds.
 pub(crate) fn duration(text: &str) -> Result<Duration, &'static str> {
+    Some(duration_or_zero(text)?)
+        .filter(|time| !time.is_zero())
+        .ok_or("the time must be more than 0")
+}
+
+pub(crate) fn duration_or_zero(text: &str) -> Result<Duration, &'static str> {
     const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
     let parsed = match text.parse::<f64>() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),

@@ -76,8 +76,8 @@ impl Variables {
         }
     }
 
-    pub fn extend(&mut self, later: &Self) {
-        later.iter().for_each(|(name, value)| self.set(name, value.clone()));
+    pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool) {
+        self.0.retain(|(name, _)| is_kept(name));
     }
 
     /// Adds the variables of `others` whose names are new.

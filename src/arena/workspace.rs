@@ -26,6 +26,9 @@ pub(crate) struct Workspace {
     /// Whether it has been seen empty since anything last could write to it.
     is_folder_empty: bool,
     case: String,
+    pub score_pattern: Option<String>,
+    /// Whether anyone will look at the picture of the case at hand.
+    pub wants_picture: bool,
     pub(super) stop: Arc<AtomicBool>,
 }
 
@@ -39,6 +42,8 @@ impl Workspace {
             is_folder_taken: false,
             is_folder_empty: false,
             case: String::new(),
+            score_pattern: None,
+            wants_picture: false,
             stop: Arc::clone(stop),
         })
     }
@@ -102,12 +107,14 @@ impl Workspace {
             output_bytes: MAX_TOOL_OUTPUT,
         };
         let overtime = Duration::ZERO;
+        let score_pattern = self.score_pattern.clone();
         let finished = self.execute(SpawnRequest {
             command,
             role,
             environment: Vec::new(),
             limits,
             overtime,
+            score_pattern,
         })?;
         Ok((finished.usage.termination, finished.log))
     }

@@ -57,7 +57,7 @@ impl TypedValueParser for PuzzleOrFile {
         let names = PROFILES.iter().map(|profile| profile.name);
         PossibleValuesParser::new(names).parse_ref(command, argument, value).map_err(|mut error| {
             let tip = "for a problem of your own, give its FILE.toml; \
-                       `gridwright init` writes one from an AtCoder tools/ folder";
+                       `gridwright init` writes one for a contest's tools";
             error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
             error
         })
@@ -76,6 +76,10 @@ pub(super) struct BoardSize {
 }
 
 impl BoardSize {
+    pub fn is_given(&self) -> bool {
+        self.size.is_some()
+    }
+
     pub fn checked(&self, profile: &Profile) -> Result<Option<usize>, Failure> {
         refuse_if(self.size.is_some() && !profile.takes_size, "--size", profile)?;
         Ok(self.size)

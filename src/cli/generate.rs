@@ -8,12 +8,13 @@ use std::time::Duration;
 
 use tempfile::SpooledTempFile;
 
-use super::args::{self, PuzzleName, RecipeArgs};
+use super::args::{self, ProblemName, RecipeArgs};
 use super::console;
 use super::failure::{Exit, Failure};
-use super::job::Job;
+use super::job::{Job, dispatch};
 use crate::Options;
-use crate::arena::Seeds;
+use crate::arena::problem::single_case::SingleCase;
+use crate::arena::{External, Seeds};
 use crate::output::{Change, Output, create_folder};
 use crate::puzzle::{Puzzle, Recipe, Request, write_input};
 use crate::text::{counted, printable};
@@ -26,17 +27,18 @@ const OPTIMISING_TIME: Duration = Duration::from_secs(2);
 Examples:
   gridwright gen black-white --seed 7
   gridwright gen black-white --seeds 1-100 --dir boards
+  gridwright gen problem.toml --seed 7
   gridwright gen roses --seeds 1-20 --dir data/secret --answers
   gridwright gen roses --size 201 --cases 1 --style maze
   gridwright gen centipedes --size 1000 --count 10000 --cases 1")]
 pub(super) struct Generate {
     #[command(flatten)]
-    pub puzzle: PuzzleName,
+    pub puzzle: ProblemName,
     /// The seed of the one input to print [default: a new one each time]
     #[arg(long, value_name = "S", conflicts_with = "seeds")]
     seed: Option<u64>,
-    /// Seeds and ranges, such as 1-100,200
-    #[arg(long, value_name = "LIST", requires = "dir")]
+    /// Seeds and ranges such as 1-100,200, or a file with one seed on each line
+    #[arg(long, value_name = "LIST", requires = "dir", value_parser = Seeds::from_argument)]
     seeds: Option<Seeds>,
     /// The folder to write 0001.txt and so on into, named by seed
     #[arg(long, value_name = "DIR")]
@@ -54,10 +56,7 @@ pub(super) struct Generate {
 impl Job for Generate {
     fn run<P: Puzzle>(&self) -> Result<Exit, Failure> {
         let recipe = self.recipe.checked(&P::PROFILE)?;
-        let seed = self.seed.unwrap_or_else(fresh_seed);
-        if self.seed.is_none() && self.seeds.is_none() && console::stderr_is_terminal() {
-            console::say(format!("seed {seed}"));
-        }
+        let seed = self.single_seed();
         let cases = P::generate(seed, &recipe)?;
         let Some(dir) = &self.dir else {
             let mut out = BufWriter::new(io::stdout().lock());
@@ -65,14 +64,59 @@ impl Job for Generate {
             out.flush()?;
             return Ok(Exit::DONE);
         };
+        self.fill(dir, seed, |seed, folder| self.write_seed::<P>(seed, &recipe, folder))
+    }
+}
+
+impl Generate {
+    pub fn execute(&self) -> Result<Exit, Failure> {
+        let Some(path) = self.puzzle.file() else { return dispatch(&self.puzzle.name, self) };
+        if self.recipe.is_given() || self.answers {
+            return Err(Failure::new(
+                "--answers and the generator's flags apply only to the built-in puzzles",
+            ));
+        }
+        let problem = External::read(path)?;
+        if problem.tester_makes_case() {
+            let cause = "this tester makes a case only while it runs a solver. `gridwright run` keeps each input";
+            return Err(Failure::at_path(path, cause));
+        }
+        let stop = console::catch_interrupts()?;
+        let mut case = SingleCase::new(&problem, &stop)?;
+        let seed = self.single_seed();
+        let Some(dir) = &self.dir else {
+            return console::print(std::fs::read(case.generate(seed)?)?);
+        };
+        self.fill(dir, seed, |seed, folder| {
+            let path = folder.dir.join(format!("{}.txt", Seeds::name(seed)));
+            let mut input = std::fs::File::open(case.generate(seed)?)?;
+            let output = Output::new(&path, [] as [PathBuf; 0])?;
+            folder.note(output.draft(|out| io::copy(&mut input, out).map(drop))?.commit()?, &path);
+            Ok(())
+        })
+    }
+
+    fn single_seed(&self) -> u64 {
+        let seed = self.seed.unwrap_or_else(fresh_seed);
+        if self.seed.is_none() && self.seeds.is_none() && console::stderr_is_terminal() {
+            console::say(format!("seed {seed}"));
+        }
+        seed
+    }
+
+    /// Writes the files of `--seeds`, or else of `seed`.
+    fn fill(
+        &self,
+        dir: &Path,
+        seed: u64,
+        mut write: impl FnMut(u64, &mut Folder) -> Result<(), Failure>,
+    ) -> Result<Exit, Failure> {
         create_folder(dir)?;
         let seeds = self.seeds.clone().unwrap_or(Seeds::single(seed));
         let mut folder =
             Folder { dir, stop: console::catch_interrupts()?, first_replaced: None, replaced: 0 };
         let bar = console::progress_bar(seeds.count(), "[{bar:40}] {pos}/{len}");
-        let result = bar
-            .wrap_iter(seeds.iter())
-            .try_for_each(|seed| self.write_seed::<P>(seed, &recipe, &mut folder));
+        let result = bar.wrap_iter(seeds.iter()).try_for_each(|seed| write(seed, &mut folder));
         bar.finish_and_clear();
         folder.tell_of_replaced();
         if folder.is_stopped() {
@@ -80,9 +124,7 @@ impl Job for Generate {
         }
         result.map(|()| Exit::DONE)
     }
-}
 
-impl Generate {
     fn write_seed<P: Puzzle>(
         &self,
         seed: u64,
@@ -108,10 +150,7 @@ impl Generate {
             drafts.push((output.draft(|out| io::copy(&mut answers, out).map(drop))?, path));
         }
         for (draft, path) in drafts {
-            if draft.commit()? == Change::Replaced {
-                folder.replaced += 1;
-                folder.first_replaced.get_or_insert_with(|| path.clone());
-            }
+            folder.note(draft.commit()?, path);
         }
         Ok(())
     }
@@ -150,6 +189,13 @@ struct Folder<'a> {
 }
 
 impl Folder<'_> {
+    fn note(&mut self, change: Change, path: &Path) {
+        if change == Change::Replaced {
+            self.replaced += 1;
+            self.first_replaced.get_or_insert_with(|| path.to_owned());
+        }
+    }
+
     fn is_stopped(&self) -> bool {
         self.stop.load(Ordering::Relaxed)
     }

@@ -96,10 +96,10 @@ pub fn main() -> ExitCode {
 fn execute(command: Command, started: Instant) -> Result<Exit, Failure> {
     match command {
         Command::Solve(job) => dispatch(&job.puzzle.name, &solve::Timed { job: &job, started }),
-        Command::Gen(job) => dispatch(&job.puzzle.name, &job),
-        Command::Check(job) => dispatch(&job.puzzle.name, &job),
+        Command::Gen(job) => job.execute(),
+        Command::Check(job) => job.execute(),
         Command::Validate(job) => dispatch(&job.puzzle.name, &job),
-        Command::View(job) => dispatch(&job.puzzle.name, &job),
+        Command::View(job) => job.execute(),
         Command::Init(job) => job.execute(),
         Command::Run(job) => job.execute(),
         Command::Stress(job) => job.execute(),

@@ -1,11 +1,15 @@
-//! What `run` and `stress` both do with a problem file and a folder of tests.
+//! What several commands do with a problem file and a folder of tests.
 
 use std::path::Path;
+use std::time::Duration;
 
 use super::args::SolverArgs;
 use super::console;
 use super::failure::Failure;
-use crate::arena::{External, TestFolder};
+use super::input_file::InputFile;
+use crate::arena::problem::Assessment;
+use crate::arena::problem::single_case::SingleCase;
+use crate::arena::{Error, External, TestFolder};
 use crate::text::{counted, printable};
 
 /// Reads a problem file. Without inputs of the user's, it must be able to generate some.
@@ -18,7 +22,7 @@ pub(super) fn read_problem(
         console::say("warning: --strict has no effect: the problem's own tools judge");
     }
     let problem = External::read(path)?;
-    if !has_inputs && !problem.can_generate() {
+    if !has_inputs && !problem.takes_seeds() {
         return Err(Failure::at_path(path, "there is no `generate` here, so give --inputs"));
     }
     if !has_inputs && problem.ignores_seed() {
@@ -44,4 +48,37 @@ pub(super) fn find_tests(path: &Path) -> Result<TestFolder, Failure> {
         )));
     }
     Ok(folder)
+}
+
+/// A picture's ending and content.
+type Picture = (String, Vec<u8>);
+
+/// Judges an output with the tools of a problem file, and returns its picture if that is wanted.
+pub(super) fn judge_output(
+    path: &Path,
+    input: &Path,
+    output: &Path,
+    time: Option<Duration>,
+    wants_picture: bool,
+) -> Result<(Assessment, Option<Picture>), Failure> {
+    let (input, output) = InputFile::pair(Some(input), output)?;
+    let mut problem = External::read(path)?;
+    problem.tool_time = time.unwrap_or(problem.tool_time);
+    let stop = console::catch_interrupts()?;
+    let mut case = SingleCase::new(&problem, &stop)?;
+    let open =
+        || input.reader().map_err(|failure| Error::Other(failure.message.unwrap_or_default()));
+    case.take_input(input.path(), open)?;
+    let assessment = case.judge(output.reader()?, wants_picture)?;
+    assessment
+        .warning
+        .iter()
+        .for_each(|warning| console::say(printable(&format!("warning: {warning}"))));
+    if assessment.has_no_score {
+        console::say(
+            "note: the tool printed no score. If it prints one in another form, set `score_regex`",
+        );
+    }
+    let picture = case.picture(&assessment)?;
+    Ok((assessment, picture))
 }

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use super::args::{self, BoardSize, PuzzleName};
+use super::args::{self, BoardSize, ProblemName};
 use super::console;
 use super::failure::{Exit, Failure};
 use super::input_file::InputFile;
-use super::job::Job;
+use super::job::{Job, dispatch};
+use super::problem::judge_output;
 use crate::output::Output;
 use crate::puzzle::Puzzle;
 use crate::puzzle::replay::{self, Remarks, Settings};
@@ -24,10 +25,11 @@ Examples:
   gridwright view centipedes sets.txt
   gridwright view black-white board.txt answer.txt -o replay.html
   gridwright view black-white board.txt answer.txt --step 10 -o tenth.png
-  gridwright view roses gardens.txt --case 3 -o walk.gif")]
+  gridwright view roses gardens.txt --case 3 -o walk.gif
+  gridwright view problem.toml in/0000.txt out.txt -o picture.html")]
 pub(super) struct View {
     #[command(flatten)]
-    pub puzzle: PuzzleName,
+    pub puzzle: ProblemName,
     /// The input; - is standard input
     input: PathBuf,
     /// The answer to show, right or wrong [default: solve first]
@@ -104,6 +106,49 @@ impl Job for View {
 }
 
 impl View {
+    /// For a problem file, writes the picture that its own tools draw.
+    pub fn execute(&self) -> Result<Exit, Failure> {
+        let Some(path) = self.puzzle.file() else { return dispatch(&self.puzzle.name, self) };
+        let Some(answer) = self
+            .answer
+            .as_ref()
+            .filter(|_| self.case.is_none() && self.step.is_none() && !self.size.is_given())
+        else {
+            return Err(Failure::new(
+                "with a problem file, view takes INPUT, ANSWER and -o, and nothing else",
+            ));
+        };
+        let output = self
+            .output
+            .as_ref()
+            .map(|name| Output::new(name, [&self.input, answer]))
+            .transpose()?;
+        let (assessment, picture) = judge_output(path, &self.input, answer, None, true)?;
+        if !assessment.detail.is_empty() {
+            console::say(crate::text::printable(&format!(
+                "{}: {}",
+                assessment.verdict.words(),
+                assessment.detail
+            )));
+        }
+        let (ending, bytes) = picture.ok_or_else(|| {
+            Failure::at_path(path, "this problem's tools drew no picture of the answer")
+        })?;
+        let fits = |name: &PathBuf| {
+            let wanted = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            wanted == ending || (wanted.starts_with("htm") && ["html", "svg"].contains(&&*ending))
+        };
+        match output {
+            Some(output) if self.output.as_ref().is_some_and(fits) => {
+                Ok(output.write(bytes).map(|()| Exit::DONE)?)
+            }
+            None if !io::stdout().is_terminal() => console::print(bytes),
+            _ => Err(Failure::new(format!(
+                "this problem's picture is .{ending}, so give -o picture.{ending}"
+            ))),
+        }
+    }
+
     fn step_within(&self, last_step: usize) -> Result<Option<usize>, Failure> {
         match self.step {
             Some(step) if step > last_step => Err(Failure::new(format!(

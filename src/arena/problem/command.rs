@@ -3,7 +3,8 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 
-pub(super) const PLACEHOLDERS: [&str; 6] = ["seed", "seed_file", "input", "output", "case", "dir"];
+pub(super) const PLACEHOLDERS: [&str; 7] =
+    ["seed", "seed_file", "input", "output", "case", "dir", "solver"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Template {
@@ -18,13 +19,10 @@ impl Template {
         pieces.any(|piece| piece == Piece::Placeholder(placeholder))
     }
 
-    /// A tool runs in a working folder, so each word that names a file in `folder` is made absolute.
+    /// Makes each word absolute that names a file or a folder in `folder`.
     pub fn resolved(&self, folder: &Path) -> Self {
         let resolve = |(place, word): (usize, &String)| {
-            let (flag, value) = match word.split_once('=') {
-                Some((flag, value)) if flag.starts_with('-') => (&word[..=flag.len()], value),
-                _ => ("", word.as_str()),
-            };
+            let (flag, value) = flag_and_value(word);
             let path: PathBuf = folder.join(value).components().collect();
             let has_slash = value.contains('/');
             let is_dots = matches!(
@@ -50,6 +48,14 @@ impl Template {
 
     pub fn filled(&self, values: &[(&str, &OsStr)]) -> Vec<OsString> {
         self.words.iter().map(|word| fill(word, values)).collect()
+    }
+}
+
+/// Splits `--flag=value` after the `=`. Any other word is all value.
+pub(super) fn flag_and_value(word: &str) -> (&str, &str) {
+    match word.split_once('=') {
+        Some((flag, value)) if flag.starts_with('-') => (&word[..=flag.len()], value),
+        _ => ("", word),
     }
 }
 

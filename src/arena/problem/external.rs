@@ -3,75 +3,81 @@
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
+
+use walkdir::WalkDir;
 
 use super::command::Template;
 use super::file::{Judging, ProblemFile, mistake};
 use super::interface::{Assessment, InputFacts, Problem};
 use super::parameters::parameters;
-use super::tool_output::{find_picture, last_words};
+use super::tool::Tool;
+use super::tool_build::{build_if_needed, build_in};
+use super::tool_output::{fault, keep_picture};
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::sha1_of_bytes;
 use crate::arena::process::{Log, Termination, TesterEnd, find_program};
 use crate::arena::seeds::Seeds;
 use crate::arena::solver::build::Build;
-use crate::arena::solver::command_files::{Role, files_of};
-use crate::arena::solver::named_files::absolute;
-use crate::arena::store::format::{ProblemFacts, Verdict};
+use crate::arena::store::format::ProblemFacts;
 use crate::arena::store::paths::CaseFiles;
+use crate::arena::variables::Variables;
 use crate::arena::workspace::Workspace;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_MEMORY: u64 = 1024 << 20;
 
 pub(crate) struct External {
-    /// With its tools' paths resolved.
-    file: ProblemFile,
+    pub(super) file: ProblemFile,
     path: PathBuf,
     folder: PathBuf,
-    sha1: String,
-    tool_files: Vec<PathBuf>,
+    generator: Option<Tool>,
+    /// The scorer or the tester.
+    judge: Tool,
+    visualizer: Option<Tool>,
+    facts: ProblemFacts,
+    has_warned_of_score: AtomicBool,
     /// How long a generator or scorer may take on one case.
     pub tool_time: Duration,
 }
 
 impl External {
-    /// Reads a problem file, and builds its tools if they are missing and it says how.
+    /// Reads a problem file, and builds its tools if they need it and the file says how.
     pub fn read(given: &Path) -> Result<Self, Error> {
-        let mut file = ProblemFile::read(given)?;
+        let file = ProblemFile::read(given)?;
         let path = std::path::absolute(given).at(given)?;
         let folder = path.parent().unwrap_or(&path).canonicalize().at(given)?;
-        let check = |tool: &Template| {
-            find_program(tool.resolved(&folder).words[0].as_ref()).map_err(|cause| {
-                let name = &tool.words[0];
-                let is_beside = !name.contains('/') && folder.join(name).is_file();
-                let hint = format!("cannot run {name}: it is not on the PATH; try ./{name}");
-                mistake(given, tool.line, if is_beside { hint } else { cause })
-            })
+        let (Judging::Scorer(judge) | Judging::Tester(judge)) = &file.judging;
+        if let Some(build) = &file.build_tools {
+            let tools: Vec<&Template> =
+                file.generate.iter().chain([judge]).chain(&file.visualize).collect();
+            build_if_needed(build, &tools, &folder)?;
+        }
+        let outputs: Vec<&Path> =
+            file.generated.iter().chain(&file.picture).map(PathBuf::as_path).collect();
+        let tool = |template: &Template| {
+            let tool = check_program(template, &folder)
+                .and_then(|()| Tool::new(template, &folder, &outputs));
+            tool.map_err(|cause| mistake(given, template.line, cause))
         };
-        if tools(&mut file).any(|tool| check(tool).is_err())
-            && let Some(build) = &file.build_tools
-        {
-            build_in(&folder, build).run(&[])?;
-        }
-
-        let mut essence =
-            format!("{:?}", (file.failure_score, &file.failure_exits, &file.generated));
-        let mut tool_files = Vec::new();
-        for tool in tools(&mut file) {
-            check(tool)?;
-            essence += &format!("{:?}", tool.words);
-            *tool = tool.resolved(&folder);
-            let code = files_of(&tool.filled(&[])).into_iter().filter(|file| file.1 != Role::Data);
-            let code: std::collections::BTreeSet<PathBuf> =
-                code.map(|file| absolute(&file.0)).collect();
-            essence
-                .extend(code.iter().filter_map(|path| crate::arena::hash::sha1_of_file(path).ok()));
-            tool_files.extend(code);
-        }
+        let generator = file.generate.as_ref().map(tool).transpose()?;
+        let (judge, visualizer) = (tool(judge)?, file.visualize.as_ref().map(tool).transpose()?);
+        let facts = facts(&file, &path, [generator.as_ref(), Some(&judge), visualizer.as_ref()]);
         let tool_time =
             file.tool_time.unwrap_or(DEFAULT_TIME.max(2 * file.time.unwrap_or_default()));
-        Ok(Self { file, path, folder, sha1: sha1_of_bytes(&essence), tool_files, tool_time })
+        let has_warned_of_score = AtomicBool::new(false);
+        Ok(Self {
+            file,
+            path,
+            folder,
+            generator,
+            judge,
+            visualizer,
+            facts,
+            has_warned_of_score,
+            tool_time,
+        })
     }
 
     pub fn time_limit(&self) -> Duration {
@@ -86,8 +92,17 @@ impl External {
         self.file.seeds.as_ref()
     }
 
-    pub fn can_generate(&self) -> bool {
-        self.file.generate.is_some()
+    pub fn is_interactive(&self) -> bool {
+        matches!(self.file.judging, Judging::Tester(_))
+    }
+
+    /// Whether the tester is given a seed in place of an input, as Topcoder's is.
+    pub fn tester_makes_case(&self) -> bool {
+        self.generator.is_none() && self.judge.written.uses("seed")
+    }
+
+    pub fn takes_seeds(&self) -> bool {
+        self.generator.is_some() || self.tester_makes_case()
     }
 
     /// Whether every seed would give the same input, but for chance or `GRIDWRIGHT_CASE`.
@@ -99,14 +114,14 @@ impl External {
 
     /// Whether the scorer is never told where the solver's output is.
     pub fn ignores_output(&self) -> bool {
-        matches!(&self.file.judging, Judging::Scorer(tool) if !tool.uses("output"))
+        !self.is_interactive() && !self.judge.written.uses("output")
     }
 
     pub fn build(&self) -> Option<Build> {
         self.file.build.as_ref().map(|build| build_in(&self.folder, build))
     }
 
-    /// The solver that the file names. Its paths are looked up now, so build it first.
+    /// Returns the solver that the file names. Its paths are looked up now, so build it first.
     pub fn solver(&self) -> Option<Vec<OsString>> {
         let solver = self.file.solver.as_ref()?;
         let is_here = std::env::current_dir().is_ok_and(|here| here == self.folder);
@@ -118,65 +133,78 @@ impl External {
     }
 
     /// Fails unless the tool ended with exit code 0.
-    fn check_ending(&self, tool: &str, ending: Termination, log: &Log) -> Result<(), Error> {
-        let what = match ending {
-            Termination::Exit(0) => return Ok(()),
+    fn check_termination(
+        &self,
+        tool: &str,
+        termination: Termination,
+        log: &Log,
+    ) -> Result<(), Error> {
+        if termination == Termination::Exit(0) {
+            Ok(())
+        } else {
+            Err(self.failure(tool, termination, log))
+        }
+    }
+
+    fn failure(&self, tool: &str, termination: Termination, log: &Log) -> Error {
+        let what = match termination {
             Termination::TooSlow { .. } => {
                 format!("did not finish within {}", humantime::format_duration(self.tool_time))
             }
-            ending => format!("failed ({ending})"),
+            _ => format!("failed ({termination})"),
         };
-        Err(fault(tool, &what, log))
+        fault(tool, &what, log)
     }
 
-    fn read_score(&self, tool: &str, ending: Termination, log: &Log) -> Result<Assessment, Error> {
-        let is_rejected = matches!(ending, Termination::Exit(code) if self.file.failure_exits.contains(&code))
-            || (log.score.is_some() && log.score == self.file.failure_score);
-        if is_rejected {
-            let mut reason = last_words(log);
-            if reason.is_empty() {
-                let sign = log.score.map_or(ending.to_string(), |score| format!("Score = {score}"));
-                reason = format!("the {tool} gave {sign}");
-            }
-            return Ok(Assessment::failed(Verdict::Wrong, reason));
-        }
-        self.check_ending(tool, ending, log)?;
-        let place = if tool == "tester" { " on standard error" } else { "" };
-        let no_score = || fault(tool, &format!("printed no `Score = NUMBER`{place}"), log);
-        Ok(Assessment { score: log.score.ok_or_else(no_score)?, ..Assessment::default() })
-    }
-
-    /// Keeps the picture beside the case's files, and returns its ending.
-    fn keep_picture(
+    fn verdict(
         &self,
-        files: &CaseFiles,
-        space: &mut Workspace,
-    ) -> Result<Option<Box<str>>, Error> {
-        let (folder, left) = space.left_behind()?;
-        let named = self.file.picture.as_ref().map(|name| folder.join(name));
-        let Some((picture, ending)) = find_picture(named, left) else {
-            return Ok(None);
-        };
-        let kept = files.picture(&ending);
-        fs::copy(picture, &kept).at(&kept)?;
-        Ok(Some(ending.into()))
+        tool: &str,
+        termination: Termination,
+        log: &Log,
+    ) -> Result<Assessment, Error> {
+        let assessed = self.file.rules.assess(tool, self.file.objective, termination, log);
+        let mut assessment =
+            assessed.unwrap_or_else(|| Err(self.failure(tool, termination, log)))?;
+        assessment.warning.take_if(|_| self.has_warned_of_score.swap(true, Ordering::Relaxed));
+        Ok(Assessment { variables: log.variables.clone(), ..assessment })
     }
 }
 
-fn tools(file: &mut ProblemFile) -> impl Iterator<Item = &mut Template> {
-    let (Judging::Scorer(judge) | Judging::Tester(judge)) = &mut file.judging;
-    file.generate.iter_mut().chain([judge]).chain(&mut file.visualize)
+fn check_program(tool: &Template, folder: &Path) -> Result<(), String> {
+    let name = &tool.words[0];
+    find_program(tool.resolved(folder).words[0].as_ref()).map(drop).map_err(|cause| {
+        let is_beside = !name.contains('/') && folder.join(name).is_file();
+        if is_beside {
+            format!("cannot run {name}: it is not on the PATH; try ./{name}")
+        } else {
+            cause
+        }
+    })
 }
 
-fn build_in(folder: &Path, template: &Template) -> Build {
-    let mut command = template.filled(&[("dir", folder.as_os_str())]);
-    command[0] = template.resolved(folder).words.swap_remove(0).into();
-    Build { command, folder: Some(folder.to_owned()) }
-}
-
-fn fault(tool: &str, what: &str, log: &Log) -> Error {
-    let said = last_words(log);
-    Error::of_problem(format!("{tool} {what}{}{said}", if said.is_empty() { "" } else { ": " }))
+/// `tools` are the generator, the judge and the visualizer.
+fn facts(file: &ProblemFile, path: &Path, tools: [Option<&Tool>; 3]) -> ProblemFacts {
+    let (rules, [generator, judge, _]) = (&file.rules, tools);
+    let of_all = format!(
+        "{:?}",
+        (rules.failure_score.unwrap_or(Some(0.0)), &rules.failure_exits, &file.generated)
+    );
+    let of_generator =
+        |tool: &Tool| format!("{:?}", (tool.identity(), tool.variables(), &file.generated));
+    let tester = judge.filter(|_| matches!(file.judging, Judging::Tester(_)));
+    ProblemFacts {
+        title: file.name.clone(),
+        objective: file.objective,
+        cost_noun: None,
+        file: Some(path.to_string_lossy().into_owned()),
+        sha1: Some(sha1_of_bytes(
+            of_all + &tools.into_iter().flatten().map(Tool::words_and_code).collect::<String>(),
+        )),
+        judge_sha1: judge.map(|tool| sha1_of_bytes(format!("{rules:?}{}", tool.identity()))),
+        generator_sha1: generator.map(|tool| sha1_of_bytes(of_generator(tool))),
+        scoring: file.scoring,
+        tester: tester.map(|tool| tool.resolved.words.clone()).unwrap_or_default(),
+    }
 }
 
 /// Scorers are seldom tried on such outputs: AtCoder's take one that is not UTF-8 for a missing file.
@@ -194,11 +222,22 @@ fn with_odd_output(mut fault: Error, files: &CaseFiles) -> Error {
     fault
 }
 
-fn for_case(tool: &Template, files: &CaseFiles, case: &str) -> Vec<OsString> {
-    let absolute = |path: &Path| std::path::absolute(path).unwrap_or(path.to_owned());
-    let input = absolute(&files.input);
-    let output = absolute(&files.output);
-    tool.filled(&[("input", input.as_ref()), ("output", output.as_ref()), ("case", case.as_ref())])
+/// A case that comes from a seed is named by that seed, with zeros in front.
+fn seed_of(case: &str) -> String {
+    case.parse::<u64>().map_or(case.into(), |seed| seed.to_string())
+}
+
+fn for_case(tool: &Tool, files: &CaseFiles, space: &mut Workspace) -> Result<Vec<OsString>, Error> {
+    let [input, output] =
+        [&files.input, &files.output].map(|path| std::path::absolute(path).unwrap_or(path.clone()));
+    let (case, seed) = (space.case().to_owned(), seed_of(space.case()));
+    let values = [
+        ("input", input.as_ref()),
+        ("output", output.as_ref()),
+        ("case", case.as_ref()),
+        ("seed", seed.as_ref()),
+    ];
+    tool.prepare(&values, space)
 }
 
 impl Problem for External {
@@ -207,24 +246,16 @@ impl Problem for External {
     }
 
     fn facts(&self) -> ProblemFacts {
-        ProblemFacts {
-            title: self.file.name.clone(),
-            objective: self.file.objective,
-            cost_noun: None,
-            file: Some(self.path.to_string_lossy().into_owned()),
-            sha1: Some(self.sha1.clone()),
-            judge_sha1: None,
-            generator_sha1: None,
-            scoring: self.file.scoring,
-            tester: match &self.file.judging {
-                Judging::Tester(tester) => tester.words.clone(),
-                Judging::Scorer(_) => Vec::new(),
-            },
-        }
+        self.facts.clone()
     }
 
     fn tool_files(&self) -> Vec<PathBuf> {
-        self.tool_files.clone()
+        let tools = self.generator.iter().chain([&self.judge]).chain(&self.visualizer);
+        tools.flat_map(|tool| tool.files.keys().cloned()).collect()
+    }
+
+    fn score_pattern(&self) -> Option<String> {
+        self.file.rules.pattern.clone()
     }
 
     fn generate(
@@ -233,23 +264,28 @@ impl Problem for External {
         input: &Path,
         space: &mut Workspace,
     ) -> Result<InputFacts, Error> {
-        let generator = self.file.generate.as_ref().ok_or_else(|| {
+        if self.tester_makes_case() {
+            // What such a tester sends may depend on the solver's moves, so the seed stands for the input.
+            return fs::write(input, format!("{seed}\n")).at(input).map(|()| InputFacts::default());
+        }
+        let generator = self.generator.as_ref().ok_or_else(|| {
             Error::at(&self.path, "there is no `generate` to make inputs from seeds; use --inputs")
         })?;
         let folder = space.folder()?;
-        let seed = seed.to_string();
+        let (seed, case) = (seed.to_string(), space.case().to_owned());
         let seed_file = folder.join("seeds.txt");
-        if generator.uses("seed_file") {
+        if generator.written.uses("seed_file") {
             fs::write(&seed_file, format!("{seed}\n")).at(&seed_file)?;
         }
-        let command = generator.filled(&[
+        let values = [
             ("seed", OsStr::new(&seed)),
             ("seed_file", seed_file.as_ref()),
-            ("case", space.case().as_ref()),
-        ]);
+            ("case", case.as_ref()),
+        ];
+        let command = generator.prepare(&values, space)?;
         let output = self.file.generated.is_none().then_some(input);
-        let (ending, log) = space.run_tool(command, output, self.tool_time)?;
-        self.check_ending("generator", ending, &log)?;
+        let (termination, log) = space.run_tool(command, output, self.tool_time)?;
+        self.check_termination("generator", termination, &log)?;
         if let Some(name) = &self.file.generated {
             if !folder.join(name).is_file() {
                 return Err(fault("generator", &format!("left no {}", name.display()), &log));
@@ -261,19 +297,52 @@ impl Problem for External {
         Ok(InputFacts { variables, generator_variables: log.variables, ..InputFacts::default() })
     }
 
-    fn parameters(&self, input: &Path) -> Result<crate::arena::variables::Variables, Error> {
-        Ok(self.inspect(input)?.variables)
+    fn parameters(&self, input: &Path) -> Result<Variables, Error> {
+        if self.tester_makes_case() {
+            Ok(Variables::default())
+        } else {
+            Ok(self.inspect(input)?.variables)
+        }
     }
 
     fn inspect(&self, input: &Path) -> Result<InputFacts, Error> {
+        if self.tester_makes_case() {
+            return Err(Error::at(&self.path, "this tester makes its own cases, so give --seeds"));
+        }
         let variables = parameters(input, self.file.parameters.as_deref())?
             .ok_or_else(|| Error::at(input, "this input is empty"))?;
         Ok(InputFacts { variables, ..InputFacts::default() })
     }
 
-    fn tester(&self, files: &CaseFiles, case: &str) -> Option<(Vec<OsString>, Duration)> {
-        let Judging::Tester(tester) = &self.file.judging else { return None };
-        Some((for_case(tester, files, case), self.tool_time))
+    fn tester(
+        &self,
+        files: &CaseFiles,
+        space: &mut Workspace,
+    ) -> Result<Option<(Vec<OsString>, Duration)>, Error> {
+        let command =
+            self.is_interactive().then(|| for_case(&self.judge, files, space)).transpose()?;
+        Ok(command.map(|command| (command, self.tool_time)))
+    }
+
+    fn collect(&self, files: &CaseFiles, space: &mut Workspace) -> Result<Variables, Error> {
+        if !self.tester_makes_case() {
+            return Ok(Variables::default());
+        }
+        let (folder, seed) = (space.folder()?, seed_of(space.case()));
+        let mut variables = None;
+        for (ending, kept) in [("in", &files.input), ("out", &files.output)] {
+            let mut left = WalkDir::new(&folder).max_depth(2).into_iter().flatten();
+            if let Some(saved) =
+                left.find(|entry| entry.file_name() == &*format!("{seed}.{ending}"))
+            {
+                fs::remove_file(kept).and_then(|()| fs::copy(saved.path(), kept)).at(kept)?;
+                variables = variables.or((ending == "in")
+                    .then(|| parameters(kept, self.file.parameters.as_deref()))
+                    .transpose()?
+                    .flatten());
+            }
+        }
+        Ok(variables.unwrap_or_default())
     }
 
     fn assess(
@@ -282,29 +351,33 @@ impl Problem for External {
         tester: Option<&TesterEnd>,
         space: &mut Workspace,
     ) -> Result<Assessment, Error> {
-        let scored = |tool, ending, log: &Log| {
-            let assessment = self.read_score(tool, ending, log)?;
-            Ok::<_, Error>(Assessment { variables: log.variables.clone(), ..assessment })
-        };
-        let mut assessment = match (tester, &self.file.judging) {
-            (Some(tester), _) if !tester.started_solver => {
-                self.check_ending("tester", tester.termination, &tester.log)?;
+        let mut assessment = match tester {
+            Some(tester) if !tester.started_solver => {
+                self.check_termination("tester", tester.termination, &tester.log)?;
                 return Err(fault("tester", "never started the solver", &tester.log));
             }
-            (Some(tester), _) => scored("tester", tester.termination, &tester.log)?,
-            (None, Judging::Scorer(scorer) | Judging::Tester(scorer)) => {
-                let command = for_case(scorer, files, space.case());
-                let (ending, log) = space.run_tool(command, None, self.tool_time)?;
-                scored("scorer", ending, &log).map_err(|fault| with_odd_output(fault, files))?
+            Some(tester) => self.verdict("tester", tester.termination, &tester.log)?,
+            None => {
+                let command = for_case(&self.judge, files, space)?;
+                let (termination, log) = space.run_tool(command, None, self.tool_time)?;
+                self.verdict("scorer", termination, &log)
+                    .map_err(|fault| with_odd_output(fault, files))?
             }
         };
-        if let Some(visualizer) = &self.file.visualize {
-            let command = for_case(visualizer, files, space.case());
-            let (ending, log) = space.run_tool(command, None, self.tool_time)?;
-            let failure = self.check_ending("visualizer", ending, &log).err();
-            assessment.warning = failure.map(|failure| failure.to_string());
+        if let Some(visualizer) = self.visualizer.as_ref().filter(|_| space.wants_picture) {
+            let command = for_case(visualizer, files, space)?;
+            let (termination, log) = space.run_tool(command, None, self.tool_time)?;
+            let failure = self.check_termination("visualizer", termination, &log).err();
+            assessment.warning = assessment.warning.or(failure.map(|failure| failure.to_string()));
         }
-        assessment.picture = self.keep_picture(files, space)?;
+        let (folder, left) = space.left_behind()?;
+        if space.wants_picture {
+            assessment.picture = keep_picture(
+                self.file.picture.as_ref().map(|name| folder.join(name)),
+                left,
+                files,
+            )?;
+        }
         Ok(assessment)
     }
 }

@@ -10,12 +10,16 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::command::{PLACEHOLDERS, Template};
+use super::score_rules::ScoreRules;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::seeds::Seeds;
 use crate::arena::store::format::{Objective, Scoring};
 use crate::arena::units;
 
 const MAX_BYTES: u64 = 1 << 20;
+
+const PATTERN_EXPECTED: &str =
+    r"a regular expression with the score in parentheses, such as 'Cost = (\S+)'";
 
 type Entry = Option<Spanned<Value>>;
 
@@ -38,6 +42,9 @@ struct Keys {
     picture: Entry,
     failure_score: Entry,
     failure_exits: Entry,
+    failure_has_reason: Entry,
+    score_regex: Entry,
+    web_visualizer: Entry,
     tool_time: Entry,
     build_tools: Entry,
     build: Entry,
@@ -63,8 +70,8 @@ pub(super) struct ProblemFile {
     pub judging: Judging,
     pub visualize: Option<Template>,
     pub picture: Option<PathBuf>,
-    pub failure_score: Option<f64>,
-    pub failure_exits: Vec<i32>,
+    pub rules: ScoreRules,
+    pub web_visualizer: Option<PathBuf>,
     pub tool_time: Option<Duration>,
     pub build_tools: Option<Template>,
     pub build: Option<Template>,
@@ -88,13 +95,19 @@ pub(crate) struct Stated {
     pub name: String,
     pub scoring: Option<Scoring>,
     pub parameters: Option<Vec<String>>,
+    pub web_visualizer: Option<PathBuf>,
 }
 
 impl Stated {
     pub fn read(path: &Path) -> Option<Self> {
-        let ProblemFile { name, scoring, parameters, .. } =
+        let ProblemFile { name, scoring, parameters, web_visualizer, .. } =
             path.is_file().then(|| ProblemFile::read(path).ok())??;
-        Some(Self { name, scoring, parameters })
+        Some(Self {
+            name,
+            scoring,
+            parameters,
+            web_visualizer: web_visualizer.map(|page| path.with_file_name(page)),
+        })
     }
 }
 
@@ -115,7 +128,10 @@ impl Source<'_> {
         })?;
         let of_case = ["input", "output", "case"];
         let scorer = self.command("score", &keys.score, &of_case)?;
-        let judging = match (scorer, self.command("tester", &keys.tester, &of_case)?) {
+        let judging = match (
+            scorer,
+            self.command("tester", &keys.tester, &[&of_case[..], &["seed", "solver"]].concat())?,
+        ) {
             (Some(scorer), None) => Judging::Scorer(scorer),
             (None, Some(tester)) => Judging::Tester(tester),
             (Some(scorer), Some(tester)) => {
@@ -160,17 +176,20 @@ impl Source<'_> {
                 |value| value.as_array()?.iter().map(name).collect(),
             )?.filter(|names: &Vec<String>| !names.is_empty()),
             judging,
-            visualize: self.command("visualize", &keys.visualize, &of_case)?,
+            visualize: self.command("visualize", &keys.visualize, &[&of_case[..], &["seed"]].concat())?,
             picture: self.value(
                 "picture",
                 &keys.picture,
                 r#"a path in the working folder, such as "vis.html", that does not end in .in, .out or .err"#,
                 |value| inner_path(value).filter(|path| picture_ending(path).is_some()),
             )?,
-            failure_score: failure_score.unwrap_or(Some(0.0)),
-            failure_exits: self
-                .value("failure_exits", &keys.failure_exits, "a list such as [1, 2]", exit_codes)?
-                .unwrap_or_default(),
+            rules: ScoreRules {
+                failure_score,
+                failure_exits: self.value("failure_exits", &keys.failure_exits, "a list such as [1, 2]", exit_codes)?.unwrap_or_default(),
+                failure_has_reason: self.value("failure_has_reason", &keys.failure_has_reason, "true or false", Value::as_bool)?.unwrap_or_default(),
+                pattern: self.value("score_regex", &keys.score_regex, PATTERN_EXPECTED, pattern)?,
+            },
+            web_visualizer: self.value("web_visualizer", &keys.web_visualizer, r#"a path such as "vis/index.html""#, |it| it.as_str().map(PathBuf::from))?,
             tool_time: time("tool_time", &keys.tool_time)?,
             build_tools: self.command("build_tools", &keys.build_tools, &[])?,
             build: self.command("build", &keys.build, &[])?,
@@ -251,7 +270,7 @@ fn objective(value: &Value) -> Option<Objective> {
 }
 
 fn duration(value: &Value) -> Option<Duration> {
-    units::duration(&spelled(value)?).ok().filter(|time| !time.is_zero())
+    units::duration(&spelled(value)?).ok()
 }
 
 fn failure_score(value: &Value) -> Option<Option<f64>> {
@@ -259,6 +278,11 @@ fn failure_score(value: &Value) -> Option<Option<f64>> {
         "none" => Some(None),
         number => number.parse().ok().filter(|score: &f64| score.is_finite()).map(Some),
     }
+}
+
+fn pattern(value: &Value) -> Option<String> {
+    let text = value.as_str()?;
+    (regex::Regex::new(text).ok()?.captures_len() > 1).then(|| text.into())
 }
 
 fn exit_codes(value: &Value) -> Option<Vec<i32>> {

@@ -35,10 +35,24 @@ pub(crate) trait Problem: Sync {
     /// Reads an input of the user's, and refuses one on which no answer could be judged.
     fn inspect(&self, input: &Path) -> Result<InputFacts, Error>;
 
-    /// If it is interactive: the command that starts the solver and talks to it, and how long that
-    /// may take before and after.
-    fn tester(&self, _files: &CaseFiles, _case: &str) -> Option<(Vec<OsString>, Duration)> {
+    /// Returns the pattern that finds the score, if it is not the usual one.
+    fn score_pattern(&self) -> Option<String> {
         None
+    }
+
+    /// If the problem is interactive, returns the command that starts the solver and talks to it,
+    /// and how long that may take before and after the solver runs.
+    fn tester(
+        &self,
+        _files: &CaseFiles,
+        _space: &mut Workspace,
+    ) -> Result<Option<(Vec<OsString>, Duration)>, Error> {
+        Ok(None)
+    }
+
+    /// Keeps the files of a tester that makes its own case, and returns the case's parameters.
+    fn collect(&self, _files: &CaseFiles, _space: &mut Workspace) -> Result<Variables, Error> {
+        Ok(Variables::default())
     }
 
     /// Judges the output of a solver that kept its limits.
@@ -70,6 +84,7 @@ pub(crate) struct Assessment {
     pub cost: Option<u64>,
     pub variables: Variables,
     pub picture: Option<Box<str>>,
+    pub has_no_score: bool,
     /// Something amiss that does not touch the verdict.
     pub warning: Option<String>,
 }

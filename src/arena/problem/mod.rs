@@ -1,17 +1,21 @@
 //! All that the arena knows of a problem: it makes inputs and judges outputs, as files.
 
-mod atcoder;
 mod built_in;
 mod command;
 mod external;
 mod file;
+pub(crate) mod init;
 mod interface;
 mod parameters;
+mod score_rules;
+pub(crate) mod single_case;
+mod tool;
+mod tool_build;
 mod tool_output;
 
-pub(crate) use atcoder::problem_file_for;
 pub(crate) use built_in::BuiltIn;
 pub(crate) use external::External;
 pub(crate) use file::Stated;
 pub(crate) use interface::{Assessment, InputFacts, Problem};
 pub(crate) use parameters::name_parameters;
+pub(crate) use tool_output::{is_backtrace, read_picture};

@@ -1,4 +1,4 @@
-//! The parameters of an input, which are the words on its first line.
+//! The parameters of an input, which are its first words.
 
 use std::fs::File;
 use std::io::Read;
@@ -12,7 +12,7 @@ use crate::arena::variables::{Variable, Variables};
 const MAX_UNNAMED_PARAMETERS: usize = 8;
 const BYTES_READ: u64 = 4096;
 
-/// Returns the words on an input's first line, under `names` or else as `p1`, `p2` and so on.
+/// Returns an input's first words under `names`, or else its first line as `p1`, `p2` and so on.
 /// Returns `None` if the input is blank.
 pub(super) fn parameters(
     input: &Path,
@@ -27,11 +27,17 @@ pub(super) fn parameters(
         }
     }
     let text = String::from_utf8_lossy(start.trim_ascii_start());
-    Ok(Some(name_words(text.lines().next().unwrap_or_default(), names)))
+    // Topcoder's inputs have one parameter on each line, so names may reach past the first.
+    let words = if names.is_some() { &text } else { text.lines().next().unwrap_or_default() };
+    Ok(Some(name_words(words, names)))
 }
 
 fn name_words(line: &str, names: Option<&[String]>) -> Variables {
-    let values: Vec<Variable> = line.split_whitespace().map(Variable::parse).collect();
+    let values: Vec<Variable> = line
+        .split_whitespace()
+        .take(names.map_or(usize::MAX, <[_]>::len))
+        .map(Variable::parse)
+        .collect();
     let are_parameters = values.len() <= MAX_UNNAMED_PARAMETERS
         && values.iter().all(|value| matches!(value, Variable::Number(_)));
     let mut variables = Variables::default();
@@ -69,11 +75,16 @@ pub(crate) fn name_parameters(run: &mut Recorded, names: &[String]) {
                 .into_iter()
                 .for_each(|it| named.set(name, it.clone()));
         }
-        if named.is_empty() {
+        if wanted().any(|(_, name)| named.get(name).is_none()) {
             let input = run.files(&record.case).input;
             let read = input.is_file().then(|| parameters(&input, Some(names)).ok());
-            named = read.flatten().flatten().unwrap_or_default();
+            named = read.flatten().flatten().unwrap_or(named);
         }
+        // The numbered names of the same words would only repeat them.
+        let is_repeat = |name: &str| {
+            wanted().any(|(place, new)| name == unnamed(place) && named.get(new).is_some())
+        };
+        record.variables.retain(|name| !is_repeat(name));
         record.variables = named.with_others(&record.variables);
     }
     run.records = records;

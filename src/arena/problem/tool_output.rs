@@ -1,18 +1,51 @@
 //! What can be learnt from the things that a problem's tools print and leave behind.
 
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use regex::Regex;
 
 use super::file::picture_ending;
-use crate::arena::process::Log;
+use super::tool::COPY_TIME;
+use crate::arena::error::{AtPath, Error};
+use crate::arena::process::{Log, Score};
+use crate::arena::store::paths::CaseFiles;
 
-const PICTURE_ENDINGS: [&str; 6] = ["html", "svg", "png", "gif", "jpg", "jpeg"];
+pub(super) const PICTURE_ENDINGS: [&str; 6] = ["html", "svg", "png", "gif", "jpg", "jpeg"];
+/// A smaller file takes one block of the disk, compressed or not.
+const MIN_COMPRESSED_BYTES: u64 = 4096;
 
-/// The last few things that a tool said, beside its score, on one line.
-pub(super) fn last_words(log: &Log) -> String {
+pub(super) fn fault(tool: &str, what: &str, log: &Log) -> Error {
+    let said = last_words(log, None);
+    Error::of_problem(format!("{tool} {what}{}{said}", if said.is_empty() { "" } else { ": " }))
+}
+
+/// Whether a line is a frame of a Rust or Java backtrace, which would push the message out of sight.
+pub(crate) fn is_backtrace(line: &str) -> bool {
+    let text = line.trim_start();
+    let is_numbered =
+        text.split_once(": ").is_some_and(|(number, _)| number.parse::<u16>().is_ok());
+    (text.len() < line.len() && (is_numbered || text.starts_with("at ")))
+        || text == "stack backtrace:"
+        || (text.starts_with("note: ") && text.contains("RUST_BACKTRACE"))
+}
+
+/// Returns the last few things that a tool said, beside its score, on one line.
+pub(super) fn last_words(log: &Log, score_pattern: Option<&str>) -> String {
     const MAX_LINES: usize = 3;
     const LONGEST_LINE: usize = 200;
-    let is_score = |line: &str| log.score.is_some() && line.starts_with("Score");
-    let lines = log.text.lines().map(str::trim).rev();
+    let has_several_lines = log.text.trim().contains('\n');
+    let pattern = score_pattern.filter(|_| has_several_lines).and_then(|it| Regex::new(it).ok());
+    let is_score = |line: &str| match (&log.score, &pattern) {
+        (Score::Missing, _) => false,
+        (_, Some(pattern)) => pattern.is_match(line),
+        _ => !has_several_lines || line.starts_with("Score"),
+    };
+    let lines = log.text.lines().filter(|line| !is_backtrace(line)).map(str::trim).rev();
     let mut last: Vec<String> = lines
         .filter(|line| !line.is_empty() && !line.starts_with("[DATA]") && !is_score(line))
         .take(MAX_LINES)
@@ -22,18 +55,52 @@ pub(super) fn last_words(log: &Log) -> String {
     last.join("; ")
 }
 
-/// A picture with its ending: the one `named`, or else the first among what the tools have `left`.
-pub(super) fn find_picture(
+/// Keeps the picture that is `named`, or else the first among what the tools have `left`, beside the
+/// case's files. Returns its ending there.
+pub(super) fn keep_picture(
     named: Option<PathBuf>,
     left: Vec<PathBuf>,
-) -> Option<(PathBuf, String)> {
-    let with_ending = |path: PathBuf| {
-        let ending = picture_ending(&path)?;
-        path.is_file().then_some((path, ending))
+    files: &CaseFiles,
+) -> Result<Option<Box<str>>, Error> {
+    let describe = |path: PathBuf| {
+        let file = path
+            .metadata()
+            .ok()
+            .filter(|file| file.is_file() && file.modified().ok() != Some(COPY_TIME))?;
+        Some((picture_ending(&path)?, file.len(), path))
     };
-    if let Some(path) = named {
-        return with_ending(path);
+    let is_picture = |(ending, ..): &(String, _, _)| PICTURE_ENDINGS.contains(&ending.as_str());
+    let found = match named {
+        Some(path) => describe(path),
+        None => {
+            left.into_iter().filter_map(describe).filter(is_picture).min_by(|a, b| a.2.cmp(&b.2))
+        }
+    };
+    let Some((ending, bytes, picture)) = found else { return Ok(None) };
+    if bytes < MIN_COMPRESSED_BYTES || ["png", "gif", "jpg", "jpeg", "webp"].contains(&&*ending) {
+        let kept = files.picture(&ending);
+        return fs::copy(picture, &kept).at(&kept).map(|_| Some(ending.into()));
     }
-    let files = left.into_iter().filter_map(with_ending);
-    files.filter(|(_, ending)| PICTURE_ENDINGS.contains(&ending.as_str())).min()
+    let ending = ending + ".gz";
+    let kept = files.picture(&ending);
+    let mut compressed = GzEncoder::new(File::create(&kept).at(&kept)?, Compression::default());
+    io::copy(&mut File::open(&picture).at(&picture)?, &mut compressed).at(&kept)?;
+    compressed.finish().at(&kept).map(|_| Some(ending.into()))
+}
+
+/// Returns the content of a kept picture, which `file` has opened at `path`.
+pub(crate) fn read_picture(path: &Path, file: File) -> Box<dyn Read> {
+    if path.extension().is_some_and(|ending| ending == "gz") {
+        Box::new(GzDecoder::new(file))
+    } else {
+        Box::new(file)
+    }
+}
+
+#[test]
+fn a_panic_is_told_by_its_message() {
+    let text = "thread 'main' panicked at src/lib.rs:4:5:\nillegal move\nstack backtrace:\n   0: rust_begin_unwind\n             \
+                at /rustc/library/std/src/panicking.rs:697:5\n  12: vis::main\nnote: Some details are omitted, run with `RUST_BACKTRACE=full`\n";
+    let log = Log { text: text.into(), ..Log::default() };
+    assert_eq!(last_words(&log, None), "thread 'main' panicked at src/lib.rs:4:5:; illegal move");
 }

@@ -4,8 +4,10 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Write};
 
+use regex::Regex;
+
 use super::protocol::Log;
-use crate::arena::score_line::ScoreLine;
+use super::score_line::ScoreLine;
 
 /// How much is kept of a log, and of an output that broke its limit.
 pub(super) const KEPT_BYTES: usize = 64 * 1024;
@@ -40,7 +42,7 @@ impl OutputFile {
     }
 }
 
-/// Keeps the start of a log, and the end too, where a crash has its say.
+/// Keeps the start of a log, and its end, which explains a crash.
 #[derive(Default)]
 pub(super) struct LogReader {
     /// Gets the start as it comes, for whoever follows a long case.
@@ -56,6 +58,12 @@ pub(super) struct LogReader {
 impl LogReader {
     pub fn to_file(file: File) -> Self {
         Self { file: Some(file), ..Self::default() }
+    }
+
+    pub fn with_score_pattern(pattern: Option<Regex>) -> Self {
+        let mut reader = Self::default();
+        reader.score.pattern = pattern;
+        reader
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -79,7 +87,7 @@ impl LogReader {
     }
 
     fn end_line(&mut self) {
-        if self.line.contains(&b'=') {
+        if self.line.contains(&b'=') || self.score.pattern.is_some() {
             let line = String::from_utf8_lossy(&self.line);
             self.log.variables.read_data_line(&line);
             self.score.read(&line);
@@ -99,7 +107,7 @@ impl LogReader {
             Some(file) => file.write_all(&end)?,
             None => self.log.text = String::from_utf8_lossy(&[self.start, end].concat()).into(),
         }
-        Ok(Log { score: self.score.value(), ..self.log })
+        Ok(Log { score: self.score.finish(), ..self.log })
     }
 }
 
@@ -114,7 +122,7 @@ mod tests {
         let mut reader = LogReader::default();
         text.as_bytes().chunks(7).for_each(|chunk| reader.push(chunk).unwrap());
         let log = reader.finish().unwrap();
-        assert_eq!(log.score, Some(25.0));
+        assert_eq!(log.score, crate::arena::process::Score::Number(25.0));
         assert_eq!(log.variables.get("n").unwrap().to_string(), "7");
         assert_eq!(log.text.len(), KEPT_BYTES);
         assert!(log.text.starts_with("Score = 1\n") && log.text.ends_with("last"));

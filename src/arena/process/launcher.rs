@@ -6,11 +6,15 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Instant, SystemTime};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -21,11 +25,21 @@ use crate::puzzle::push_json_line;
 
 const STATUS: &str = ".solver-status";
 const ERRORS: &str = ".solver-errors";
+const SCRIPT: &str = ".solver";
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Status {
-    Running { launcher: u32, since: SystemTime },
-    Ended { usage: Usage, hung_up: bool },
+    /// The launcher reports this before and after it has started the solver.
+    Running {
+        launcher: u32,
+        solver: Option<u32>,
+        since: SystemTime,
+    },
+    Ended {
+        usage: Usage,
+        hung_up: bool,
+        outlived_tester: bool,
+    },
     NotStarted(String),
 }
 
@@ -38,8 +52,10 @@ impl Launcher {
     /// Also returns the pipe on which the solver's standard error will come.
     pub fn prepare(folder: &Path) -> io::Result<(Self, File)> {
         let errors = folder.join(ERRORS);
+        // A case that is run again finds the files of its first attempt.
+        [STATUS, ERRORS, SCRIPT].iter().for_each(|name| _ = fs::remove_file(folder.join(name)));
         system::make_fifo(&errors)?;
-        // Opened for writing too, it neither waits for the launcher nor ends before it comes.
+        // Opened for writing too, the pipe neither waits for the launcher nor ends before it comes.
         let pipe = File::options().read(true).write(true).open(errors)?;
         Ok((Self { folder: folder.to_owned() }, pipe))
     }
@@ -50,7 +66,25 @@ impl Launcher {
         Ok(own.into_iter().chain(folders).chain(solver.iter().map(|word| word.0.clone())).collect())
     }
 
-    /// `None` until the tester has started it.
+    /// Returns the command as one word. A tester may split it at spaces or hand it to a shell, so it
+    /// is the plain name of a script.
+    pub fn one_word(&self, solver: &[OsArg]) -> io::Result<String> {
+        let words: Vec<Vec<u8>> = self.words(solver)?.into_iter().map(OsString::into_vec).collect();
+        let line =
+            shlex::bytes::try_join(words.iter().map(Vec::as_slice)).map_err(io::Error::other)?;
+        let path = self.folder.join(SCRIPT);
+        super::os::write_file(
+            &path,
+            &[b"#!/bin/sh\nexec ", &line[..], b" \"$@\"\n"].concat(),
+            true,
+        )?;
+        let is_plain = |path: &&str| {
+            path.bytes().all(|it| it.is_ascii_alphanumeric() || b"/._-".contains(&it))
+        };
+        Ok(path.to_str().filter(is_plain).map_or(format!("./{SCRIPT}"), String::from))
+    }
+
+    /// Returns `None` until the tester has started the launcher.
     pub fn status(&self) -> Option<Status> {
         let lines = fs::read_to_string(self.folder.join(STATUS)).ok()?;
         lines.lines().rev().find_map(|line| serde_json::from_str(line).ok())
@@ -64,12 +98,16 @@ pub(super) fn launch(folder: &Path, directory: &Path, solver: &[OsString]) -> Ex
         let file = File::options().append(true).create(true).open(folder.join(STATUS));
         _ = file.and_then(|mut file| file.write_all(&line));
     };
-    report(&Status::Running { launcher: std::process::id(), since: SystemTime::now() });
-    match run_solver(folder, directory, solver) {
+    let (launcher, since, tester) =
+        (std::process::id(), SystemTime::now(), std::os::unix::process::parent_id());
+    let report_running = |solver| report(&Status::Running { launcher, solver, since });
+    report_running(None);
+    match run_solver(folder, directory, solver, report_running) {
         Ok(usage) => {
             let hung_up =
                 system::is_hung_up(io::stdin().as_fd()) || system::is_hung_up(io::stdout().as_fd());
-            report(&Status::Ended { usage, hung_up });
+            let outlived_tester = std::os::unix::process::parent_id() != tester;
+            report(&Status::Ended { usage, hung_up, outlived_tester });
             match usage.termination {
                 Termination::Exit(code) => ExitCode::from(code as u8),
                 Termination::Signal(signal) => ExitCode::from(128 | signal as u8),
@@ -83,10 +121,17 @@ pub(super) fn launch(folder: &Path, directory: &Path, solver: &[OsString]) -> Ex
     }
 }
 
-fn run_solver(folder: &Path, directory: &Path, solver: &[OsString]) -> io::Result<Usage> {
+fn run_solver(
+    folder: &Path,
+    directory: &Path,
+    solver: &[OsString],
+    on_start: impl Fn(Option<u32>),
+) -> io::Result<Usage> {
     system::adopt_orphans();
     // A tester, too, may hand down an ignored SIGCHLD.
     signal_hook::flag::register(signal_hook::consts::SIGCHLD, Default::default())?;
+    let (mut dismissal, signal_writer) = UnixStream::pair()?;
+    signal_hook::low_level::pipe::register(signal_hook::consts::SIGTERM, signal_writer)?;
     let errors = File::options().write(true).open(folder.join(ERRORS))?;
     let spawn = Spawn {
         command: solver.iter().map(OsString::as_os_str).collect(),
@@ -97,18 +142,29 @@ fn run_solver(folder: &Path, directory: &Path, solver: &[OsString]) -> io::Resul
     };
     let began = Instant::now();
     let leader = spawn.start().map_err(io::Error::other)?;
+    on_start(Some(leader));
+    // Topcoder's tester sends SIGTERM when the game is over. That is no fault of the solver.
+    let was_dismissed = Arc::new(AtomicBool::new(false));
+    let flag = Arc::clone(&was_dismissed);
+    std::thread::Builder::new().stack_size(1 << 16).spawn(move || {
+        if dismissal.read_exact(&mut [0]).is_ok() {
+            flag.store(true, Ordering::SeqCst);
+            system::kill(leader);
+        }
+    })?;
     let mut total = Spent::default();
     loop {
         match system::reap(true) {
             Reaped::Child(pid, termination, spent) => {
                 total.add(spent);
                 if pid == leader {
-                    let wall = began.elapsed();
+                    let is_dismissal = was_dismissed.load(Ordering::SeqCst)
+                        && matches!(termination, Termination::Signal(_));
                     return Ok(Usage {
-                        termination,
-                        wall,
+                        termination: if is_dismissal { Termination::Exit(0) } else { termination },
+                        wall: began.elapsed(),
                         cpu: total.cpu,
-                        waited: Default::default(),
+                        waited: Duration::ZERO,
                         peak_bytes: total.peak_bytes,
                     });
                 }

@@ -13,6 +13,8 @@ mod launcher;
 pub(crate) mod os;
 mod program;
 mod protocol;
+#[cfg_attr(not(unix), allow(dead_code))]
+mod score_line;
 #[cfg(unix)]
 mod supervisor;
 #[cfg(unix)]
@@ -26,6 +28,7 @@ pub(crate) use protocol::SUPERVISOR_ARGUMENT;
 pub(super) use protocol::{
     Finished, Log, OsArg, Role, SpawnRequest, Termination, TesterEnd, Usage,
 };
+pub(super) use score_line::Score;
 
 /// What this program does when its first argument is `SUPERVISOR_ARGUMENT`.
 #[cfg(unix)]

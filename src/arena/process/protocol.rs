@@ -7,10 +7,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::score_line::Score;
 use crate::arena::store::format::Limits;
 use crate::arena::variables::Variables;
 
 pub(crate) const SUPERVISOR_ARGUMENT: &str = "__supervise";
+/// In a tester's command, the place for the solver's command as one word.
+pub(crate) const SOLVER_PLACEHOLDER: &str = "{solver}";
 
 /// A path, or a word of a command. Only one that is not UTF-8 travels as a slow list of bytes.
 pub(crate) struct OsArg(pub OsString);
@@ -58,6 +61,8 @@ pub(crate) struct SpawnRequest {
     pub limits: Limits,
     /// How long past the time limit it may go on, to show by how much it is too slow.
     pub overtime: Duration,
+    /// The problem's `score_regex`.
+    pub score_pattern: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,14 +72,14 @@ pub(crate) enum Role {
     /// A generator or scorer. Without `output`, standard output joins the log.
     Tool { folder: OsArg, output: Option<OsArg> },
     /// The command is the tester's, and is handed words that start `solver`, to which the limits
-    /// apply. The tester may go on for `patience` after the solver has ended.
+    /// apply. The tester may go on for `tester_timeout` after the solver has ended.
     Tester {
         solver: Vec<OsArg>,
         folder: OsArg,
         input: OsArg,
         output: OsArg,
         errors: OsArg,
-        patience: Duration,
+        tester_timeout: Duration,
     },
 }
 
@@ -119,7 +124,7 @@ pub(crate) struct Usage {
 pub(crate) struct Log {
     /// The start and the end. Empty for a solver, whose log is in its file.
     pub text: String,
-    pub score: Option<f64>,
+    pub score: Score,
     pub variables: Variables,
 }
 
@@ -138,6 +143,8 @@ pub(crate) struct TesterEnd {
     pub started_solver: bool,
     /// Whether it closed its pipes to the solver first, which may be why the solver failed.
     pub hung_up: bool,
+    /// Whether it had ended before the solver did.
+    pub ended_first: bool,
 }
 
 #[cfg(all(test, unix))]

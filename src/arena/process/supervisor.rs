@@ -11,6 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use regex::Regex;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::capture::{KEPT_BYTES, LogReader, OutputFile};
@@ -18,7 +19,7 @@ use super::launcher::Launcher;
 use super::os::spawn::Spawn;
 use super::os::system;
 use super::os::tree::{Descendants, ProcessTree};
-use super::protocol::{Finished, Role, SpawnRequest, Termination};
+use super::protocol::{Finished, Role, SOLVER_PLACEHOLDER, SpawnRequest, Termination};
 use super::watch::Watch;
 use crate::puzzle::push_json_line;
 
@@ -28,6 +29,7 @@ struct Supervisor {
     must_end: Arc<AtomicBool>,
     buffer: Vec<u8>,
     descendants: Descendants,
+    score_pattern: Option<Regex>,
 }
 
 pub(super) fn serve_requests() -> io::Result<()> {
@@ -39,6 +41,7 @@ pub(super) fn serve_requests() -> io::Result<()> {
         must_end: Arc::default(),
         buffer: vec![0; KEPT_BYTES],
         descendants: Descendants::of(std::process::id()),
+        score_pattern: None,
     };
     for signal in [SIGTERM, SIGINT, SIGHUP] {
         signal_hook::flag::register(signal, Arc::clone(&supervisor.must_end))?;
@@ -64,15 +67,30 @@ struct Streams {
     log: LogReader,
     tester_pipe: Option<File>,
     tester_log: LogReader,
+    /// Whether the tester prints its score on standard output.
+    is_output_logged: bool,
 }
 
 impl Supervisor {
     fn carry_out(&mut self, request: &SpawnRequest) -> io::Result<Finished> {
-        let mut streams = Streams::default();
-        let (launcher_words, tester) = prepare_tester(request, &mut streams)?.unzip();
-        // It keeps the child's ends of the pipes open, so their closing does not wake us in vain.
+        if request.score_pattern.is_some()
+            && request.score_pattern.as_deref() != self.score_pattern.as_ref().map(Regex::as_str)
+        {
+            self.score_pattern =
+                request.score_pattern.as_deref().and_then(|it| Regex::new(it).ok());
+        }
+        let reader = || {
+            LogReader::with_score_pattern(
+                request.score_pattern.as_ref().and(self.score_pattern.clone()),
+            )
+        };
+        let mut streams = Streams { log: reader(), tester_log: reader(), ..Streams::default() };
+        let (tester_command, tester) = prepare_tester(request, &mut streams)?.unzip();
+        // `spawn` keeps the child's ends of the pipes open, so their closing does not wake us in vain.
         let mut spawn = connect(request, &mut streams)?;
-        spawn.command.extend(launcher_words.iter().flatten().map(OsString::as_os_str));
+        if let Some(command) = &tester_command {
+            spawn.command = command.iter().map(OsString::as_os_str).collect();
+        }
         if !matches!(request.role, Role::Tool { .. }) {
             system::raise_stack_limit(request.limits.memory_bytes);
         }
@@ -110,9 +128,7 @@ impl Supervisor {
         while !watch.must_stop(tree, &mut self.descendants)
             && !self.must_end.load(Ordering::Relaxed)
         {
-            let patience =
-                if tree.end.is_some() { Duration::from_millis(1) } else { watch.idle_time() };
-            self.carry(streams, watch, patience)?;
+            self.carry(streams, watch, watch.idle_time())?;
             tree.reap();
         }
         Ok(())
@@ -134,7 +150,7 @@ impl Supervisor {
         &mut self,
         streams: &mut Streams,
         watch: &mut Watch,
-        patience: Duration,
+        timeout: Duration,
     ) -> io::Result<bool> {
         let requests = io::stdin();
         let sources = [
@@ -145,14 +161,18 @@ impl Supervisor {
             streams.tester_pipe.as_ref().map(File::as_fd),
         ];
         let [has_runner_gone, has_signal, has_output, has_log, has_tester_log] =
-            system::readable(&sources, patience);
+            system::readable(&sources, timeout);
         // No request comes while another is carried out, so this can only be the end of them.
         self.must_end.fetch_or(has_runner_gone, Ordering::Relaxed);
         if has_signal {
             _ = self.child_signals.read(&mut self.buffer);
         }
         if has_output && let Some(output) = &mut streams.output {
-            output.push(read(&mut streams.output_pipe, &mut self.buffer)?)?;
+            let bytes = read(&mut streams.output_pipe, &mut self.buffer)?;
+            output.push(bytes)?;
+            if streams.is_output_logged {
+                streams.tester_log.push(bytes)?;
+            }
             if output.is_over_limit() {
                 watch.note_breach(Termination::TooMuchOutput);
             }
@@ -176,18 +196,31 @@ fn about(path: &OsStr, error: impl Display) -> io::Error {
     io::Error::other(format!("{}: {error}", path.display()))
 }
 
-/// The words that a tester is handed, and what `Watch` needs of it.
+/// The tester's whole command, and what `Watch` needs of it.
 type TesterStart = (Vec<OsString>, (Launcher, Duration));
 
 fn prepare_tester(
     request: &SpawnRequest,
     streams: &mut Streams,
 ) -> io::Result<Option<TesterStart>> {
-    let Role::Tester { solver, folder, patience, .. } = &request.role else { return Ok(None) };
+    let Role::Tester { solver, folder, tester_timeout, .. } = &request.role else {
+        return Ok(None);
+    };
     let (launcher, solver_errors) =
         Launcher::prepare(folder.0.as_ref()).map_err(|error| about(folder, error))?;
     streams.log_pipe = Some(solver_errors);
-    Ok(Some((launcher.words(solver)?, (launcher, *patience))))
+    let mut command: Vec<OsString> = request.command.iter().map(|word| word.0.clone()).collect();
+    let has_place = |word: &OsString| word.to_string_lossy().contains(SOLVER_PLACEHOLDER);
+    streams.is_output_logged = command.iter().any(has_place);
+    if streams.is_output_logged {
+        let solver = launcher.one_word(solver)?;
+        for word in command.iter_mut().filter(|word| has_place(word)) {
+            *word = word.to_string_lossy().replace(SOLVER_PLACEHOLDER, &solver).into();
+        }
+    } else {
+        command.extend(launcher.words(solver)?);
+    }
+    Ok(Some((command, (launcher, *tester_timeout))))
 }
 
 /// Opens the child's files and pipes, and connects `streams` to them.

@@ -3,17 +3,16 @@
 use std::time::{Duration, Instant};
 
 use super::launcher::{Launcher, Status};
+use super::os::system::Spent;
 use super::os::tree::{Descendants, ProcessTree};
 use super::protocol::{Log, SpawnRequest, Termination, TesterEnd, Usage};
 
 const SAMPLING: Duration = Duration::from_millis(20);
-/// How long a solver may take to end by itself once its tester has.
-const LINGERING: Duration = Duration::from_secs(1);
 
 /// A solver that runs under a tester.
 struct Interaction {
     launcher: Launcher,
-    patience: Duration,
+    timeout: Duration,
     status: Option<Status>,
     /// The launcher's. The tester's memory does not count.
     descendants: Option<Descendants>,
@@ -31,12 +30,12 @@ pub(super) struct Watch {
     waited: Duration,
     /// The first limit that was broken.
     breach: Option<Termination>,
-    was_stopped: bool,
+    stopped_at: Option<Instant>,
     interaction: Option<Interaction>,
 }
 
 impl Watch {
-    /// `tester` has the launcher that the tester will start, and the patience with the tester.
+    /// `tester` has the launcher that the tester will start, and the tester's own time limit.
     pub fn start(request: &SpawnRequest, tester: Option<(Launcher, Duration)>) -> Self {
         let began = Instant::now();
         let time_limit = Duration::from_millis(request.limits.time_ms);
@@ -46,15 +45,15 @@ impl Watch {
             time_limit,
             time_allowed,
             memory_limit: request.limits.memory_bytes,
-            stop_at: began + tester.as_ref().map_or(time_allowed, |(_, patience)| *patience),
+            stop_at: began + tester.as_ref().map_or(time_allowed, |(_, timeout)| *timeout),
             next_sample: began + SAMPLING,
             sampled_peak: 0,
             waited: Duration::ZERO,
             breach: None,
-            was_stopped: false,
-            interaction: tester.map(|(launcher, patience)| Interaction {
+            stopped_at: None,
+            interaction: tester.map(|(launcher, timeout)| Interaction {
                 launcher,
-                patience,
+                timeout,
                 status: None,
                 descendants: None,
             }),
@@ -77,13 +76,16 @@ impl Watch {
     }
 
     pub fn must_stop(&mut self, tree: &ProcessTree, all: &mut Descendants) -> bool {
-        if let Some((_, ended)) = tree.end {
-            self.follow_launcher();
-            return !self.is_solver_running() || tree.is_gone || ended.elapsed() >= LINGERING;
+        // A solver that outlives its tester is still held to its limits.
+        if tree.end.is_some() {
+            self.follow_launcher(tree);
+            if !self.is_solver_running() || tree.is_gone {
+                return true;
+            }
         }
         let now = Instant::now();
         if now >= self.next_sample.min(self.stop_at) {
-            self.follow_launcher();
+            self.follow_launcher(tree);
             let measured =
                 self.interaction.as_mut().map_or(Some(all), |it| it.descendants.as_mut());
             if let Some(measured) = measured {
@@ -99,61 +101,77 @@ impl Watch {
             // Measuring a large tree is slow, and must not take the processor from it.
             self.next_sample = Instant::now() + SAMPLING.max(4 * now.elapsed());
         }
-        self.was_stopped = self.breach.is_some() || now >= self.stop_at;
-        self.was_stopped
+        self.stopped_at = (self.breach.is_some() || now >= self.stop_at).then(Instant::now);
+        self.stopped_at.is_some()
     }
 
     fn is_solver_running(&self) -> bool {
         matches!(self.interaction, Some(Interaction { status: Some(Status::Running { .. }), .. }))
     }
 
-    /// The solver's time runs from its own start, and the tester's patience from the solver's end.
-    fn follow_launcher(&mut self) {
+    /// The solver's time runs from its own start, and the tester's timeout from the solver's end.
+    fn follow_launcher(&mut self, tree: &ProcessTree) {
         let Some(interaction) = &mut self.interaction else { return };
-        let status = interaction.launcher.status();
-        match (&interaction.status, &status) {
-            (None, Some(Status::Running { launcher, since })) => {
+        if matches!(interaction.status, Some(Status::Ended { .. })) {
+            return;
+        }
+        let mut status = interaction.launcher.status();
+        if let Some(Status::Running { launcher, solver, since }) = status {
+            if interaction.status.is_none() {
                 let age = since.elapsed().unwrap_or_default().min(self.began.elapsed());
                 self.began = Instant::now() - age;
                 self.stop_at = self.began + self.time_allowed;
-                interaction.descendants = Some(Descendants::of(*launcher));
+                interaction.descendants = Some(Descendants::of(launcher));
             }
-            (None | Some(Status::Running { .. }), Some(Status::Ended { .. })) => {
-                self.stop_at = Instant::now() + interaction.patience;
+            // If the tester kills the launcher, the solver dies too, and the supervisor reaps it.
+            let reaped = tree.orphans.iter().find(|(pid, _)| Some(*pid) == solver);
+            if let Some((_, ended)) = reaped.filter(|_| self.stopped_at.is_none()) {
+                let usage = usage_of(
+                    Termination::Exit(0),
+                    ended.saturating_duration_since(self.began),
+                    tree.spent_by_orphans,
+                );
+                status = Some(Status::Ended { usage, hung_up: true, outlived_tester: false });
             }
-            _ => {}
+        }
+        if matches!(status, Some(Status::Ended { .. })) {
+            self.stop_at = Instant::now() + interaction.timeout;
         }
         interaction.status = status.or(interaction.status.take());
     }
 
-    /// After the tree has been killed. The tester's end comes with an empty log.
+    /// Call this after the tree has been killed. The tester's end comes with an empty log.
     pub fn conclude(mut self, tree: &ProcessTree) -> Result<(Usage, Option<TesterEnd>), String> {
-        self.follow_launcher();
+        self.follow_launcher(tree);
         let stopped = Termination::TooSlow { was_stopped: true };
         let (termination, ended) = tree.end.unwrap_or((stopped, Instant::now()));
-        let mut usage = Usage {
-            termination: if self.was_stopped { stopped } else { termination },
-            wall: ended.saturating_duration_since(self.began),
-            cpu: tree.spent.cpu,
-            waited: self.waited,
-            peak_bytes: tree.spent.peak_bytes,
-        };
+        let had_ended = self.stopped_at.is_none_or(|stop| ended < stop);
+        let termination = if had_ended { termination } else { stopped };
+        let mut usage =
+            usage_of(termination, ended.saturating_duration_since(self.began), tree.spent);
         let mut tester = None;
         if let Some(Interaction { status, .. }) = self.interaction {
-            let started_solver = status.is_some();
-            let log = Log::default();
-            let mut end =
-                TesterEnd { termination: usage.termination, log, started_solver, hung_up: false };
+            let (log, started_solver) = (Log::default(), status.is_some());
+            let mut end = TesterEnd {
+                termination,
+                log,
+                started_solver,
+                hung_up: had_ended,
+                ended_first: had_ended,
+            };
             match status {
                 Some(Status::NotStarted(reason)) => return Err(reason),
-                Some(Status::Ended { usage: own, hung_up }) => {
-                    (usage, end.hung_up) = (own, hung_up)
+                Some(Status::Ended { usage: own, hung_up, outlived_tester }) => {
+                    (usage, end.hung_up, end.ended_first) = (own, hung_up, outlived_tester);
                 }
-                // The tester did not wait for the solver, so nothing is held against the solver.
-                _ if !self.was_stopped => {
-                    (usage.termination, usage.peak_bytes) = (Termination::Exit(0), 0)
+                // The launcher was killed, so the solver's usage is that of the orphans.
+                _ => {
+                    let termination =
+                        if self.stopped_at.is_some() { stopped } else { Termination::Exit(0) };
+                    let wall =
+                        self.stopped_at.unwrap_or(ended).saturating_duration_since(self.began);
+                    usage = usage_of(termination, wall, tree.spent_by_orphans);
                 }
-                _ => usage.peak_bytes = 0,
             }
             tester = Some(end);
         }
@@ -168,5 +186,15 @@ impl Watch {
             usage.termination = Termination::TooMuchMemory;
         }
         Ok((usage, tester))
+    }
+}
+
+fn usage_of(termination: Termination, wall: Duration, spent: Spent) -> Usage {
+    Usage {
+        termination,
+        wall,
+        cpu: spent.cpu,
+        waited: Duration::ZERO,
+        peak_bytes: spent.peak_bytes,
     }
 }

@@ -112,6 +112,7 @@ impl<'a> LocalExecutor<'a> {
             }
         };
         runner.settings.clone_from(&task.settings);
+        runner.keep_pictures(task.folder.is_some());
         runner.solver = &self.solvers[task.solver];
         match self.run_case(task, &case, &files, runner, queue.warn) {
             Err(Error::Unjudged { reason, is_out_of_budget }) => {
@@ -170,6 +171,7 @@ impl<'a> LocalExecutor<'a> {
                 .map(Box::new),
             picture: assessment.picture,
             host: None,
+            no_score: assessment.has_no_score,
         })
     }
 }

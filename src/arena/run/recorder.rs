@@ -9,7 +9,7 @@ use crate::arena::error::Error;
 use crate::arena::solver::Solver;
 use crate::arena::solver::guard::{Finding, Guard};
 use crate::arena::store::format::{Manifest, Record, Unjudged, Verdict};
-use crate::arena::store::reader::runs_beside;
+use crate::arena::store::reader::{load_one, read_manifest, runs_beside};
 use crate::arena::store::sources;
 use crate::arena::store::writer::Store;
 
@@ -55,11 +55,15 @@ pub(crate) enum Event<'a> {
 pub(super) struct Recorder<'a> {
     on_event: &'a (dyn Fn(Event) + Sync),
     variants: &'a [Variant],
+    manifest: Manifest,
     guard: Guard<'a>,
     stores: Vec<Store>,
     tallies: Vec<Tally>,
     scheduler: GridScheduler<'a>,
     can_write: bool,
+    /// Rejections without a score wait here until some case has a score, because the tool may only
+    /// be printing it in a form that is not recognised. Then there is no list any more.
+    unscored: Option<Vec<(usize, Record)>>,
 }
 
 impl<'a> Recorder<'a> {
@@ -111,16 +115,27 @@ impl<'a> Recorder<'a> {
             ));
         }
         plan.inputs.share_with(&neighbours, &first);
+        let unscored = tallies.iter().all(|tally| tally.done == 0).then(Vec::new);
         // The project holds the files of the last build.
         let guard = Guard::new(&solvers[solvers.len() - 1], plan.problem.tool_files(), plan.jobs);
-        let mut recorder =
-            Self { on_event, variants, guard, stores, tallies, scheduler, can_write: true };
+        let mut recorder = Self {
+            on_event,
+            variants,
+            manifest: first,
+            guard,
+            stores,
+            tallies,
+            scheduler,
+            can_write: true,
+            unscored,
+        };
         recorder.announce();
         Ok(recorder)
     }
 
     /// Call this when the scheduler has no more tasks. Any case that is left was skipped on purpose.
     pub fn close(mut self) -> Result<Vec<Tally>, Error> {
+        self.settle_unscored(false)?;
         for (store, tally) in self.stores.iter_mut().zip(&self.tallies) {
             if tally.done + tally.faults + tally.undecided < tally.planned {
                 store.update_manifest(|manifest| manifest.progress.stopped_early = true)?;
@@ -140,6 +155,54 @@ impl<'a> Recorder<'a> {
             store.update_manifest(|manifest| Finding::apply(&findings, manifest))
         };
         if findings.is_empty() { Ok(()) } else { self.stores.iter_mut().try_for_each(note) }
+    }
+
+    /// Stores the rejections that were waiting, if this tool is known to give scores that are read.
+    fn settle_unscored(&mut self, has_seen_score: bool) -> Result<(), Error> {
+        let waiting = self.unscored.take().unwrap_or_default();
+        let has_scores = |folder: &PathBuf| {
+            let is_alike = |other: Manifest| other.problem.has_same_judge(&self.manifest.problem);
+            read_manifest(folder).is_ok_and(is_alike)
+                && load_one(folder)
+                    .is_ok_and(|run| run.records.values().any(|it| it.verdict == Verdict::Accepted))
+        };
+        let Some(printed) = waiting.first().map(|(_, record)| record.detail.clone()) else {
+            return Ok(());
+        };
+        let are_rejections = has_seen_score || neighbours(self.variants).iter().any(has_scores);
+        for (variant, record) in waiting {
+            let case = Unjudged {
+                case: record.case.clone(),
+                reason: format!("no score was found: {}", record.detail),
+            };
+            let unjudged = TaskResult::Unjudged { case, is_out_of_budget: false };
+            self.store(
+                variant,
+                &if are_rejections { TaskResult::Judged(record) } else { unjudged },
+            )?;
+        }
+        if are_rejections {
+            return Ok(());
+        }
+        Err(Error::Other(format!(
+            "the problem's tool printed no `Score = NUMBER` on any of the first cases. It printed: {printed}. \
+             If that holds the score, set `score_regex` in the problem file. If it rejects the answer, set `failure_has_reason = true`"
+        )))
+    }
+
+    fn store_or_hold(&mut self, variant: usize, result: &TaskResult) -> Result<(), Error> {
+        match (&mut self.unscored, result) {
+            (Some(waiting), TaskResult::Judged(record)) if record.no_score => {
+                waiting.push((variant, record.clone()));
+                let is_hopeless = waiting.len() as u64 >= MAX_OPENING_FAULTS;
+                if is_hopeless { self.settle_unscored(false) } else { Ok(()) }
+            }
+            (Some(_), TaskResult::Judged(record)) if record.verdict == Verdict::Accepted => {
+                self.settle_unscored(true)?;
+                self.store(variant, result)
+            }
+            _ => self.store(variant, result),
+        }
     }
 
     fn store(&mut self, variant: usize, result: &TaskResult) -> Result<(), Error> {
@@ -181,12 +244,12 @@ impl Scheduler for Recorder<'_> {
         if !self.can_write {
             return Ok(());
         }
-        self.store(task.variant, &result).inspect_err(|_| self.can_write = false)?;
+        self.store_or_hold(task.variant, &result).inspect_err(|_| self.can_write = false)?;
         self.scheduler.observe(task, result)?;
         self.announce();
         if self.tallies.iter().all(|tally| tally.done == 0 && tally.faults >= MAX_OPENING_FAULTS) {
             return Err(Error::Other(format!(
-                "the problem's tools failed on each of the first {MAX_OPENING_FAULTS} cases. The solver is not to blame"
+                "the problem's tools failed on each of the first {MAX_OPENING_FAULTS} cases"
             )));
         }
         Ok(())

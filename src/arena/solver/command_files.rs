@@ -83,7 +83,7 @@ fn with_shell_lines_split(command: &[OsString]) -> Vec<OsString> {
     command.iter().cloned().chain(inner.flatten().map(OsString::from)).collect()
 }
 
-pub(super) fn is_installed(path: &Path) -> bool {
+pub(crate) fn is_installed(path: &Path) -> bool {
     let is_within = |path: &Path| SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
     is_within(path) || path.canonicalize().is_ok_and(|path| is_within(&path))
 }
@@ -144,7 +144,7 @@ pub(super) fn sources_run_by(program: &OsStr, arguments: &[OsString]) -> Vec<Pat
 }
 
 /// Leaves out what is hidden, what a build makes, and runs.
-pub(super) fn files_under(root: &Path, endings: &[&str]) -> Vec<PathBuf> {
+pub(crate) fn files_under(root: &Path, endings: &[&str]) -> Vec<PathBuf> {
     let walk = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| {
         let is_made =
             ["target", "obj", "node_modules"].iter().any(|name| entry.file_name() == *name);

@@ -31,6 +31,9 @@ pub(crate) struct Record {
     /// The ending of the picture that the scorer left, which is kept beside the input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub picture: Option<Box<str>>,
+    /// Whether the verdict rests only on the tool's having printed no score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_score: bool,
     /// Where the case ran, unless that is the machine on which the run was started.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub host: Option<Box<str>>,

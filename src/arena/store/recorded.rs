@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::format::{Manifest, Record, Unjudged};
 use super::paths::{CASES, CaseFiles, MANIFEST};
+use crate::arena::problem::is_backtrace;
 use crate::arena::solver::without_copy_prefix;
 use crate::arena::variables::Variables;
 
@@ -109,7 +110,11 @@ impl Recorded {
             variables.read_data_line(line);
             !variables.is_empty()
         };
-        let lines: Vec<&str> = text.trim_end().lines().filter(|line| !is_variable(line)).collect();
+        let lines: Vec<&str> = text
+            .trim_end()
+            .lines()
+            .filter(|line| !is_variable(line) && !is_backtrace(line))
+            .collect();
         lines[lines.len().saturating_sub(most_lines)..].iter().map(|&line| line.into()).collect()
     }
 }

@@ -11,11 +11,13 @@ use std::time::{Duration, Instant};
 
 use checker::{Checker, ScoreForm};
 
-use super::args::{self, BoardSize, PuzzleName, warn_if};
+use super::args::{self, BoardSize, ProblemName, warn_if};
 use super::console;
 use super::failure::{Exit, Failure};
-use super::job::Job;
+use super::job::{Job, dispatch};
+use super::problem::judge_output;
 use crate::Options;
+use crate::arena::store::format::Verdict as RunVerdict;
 use crate::puzzle::Puzzle;
 use crate::puzzle::judge::{Strictness, Verdict};
 use crate::text::printable;
@@ -27,11 +29,12 @@ Examples:
   gridwright check black-white board.txt answer.txt
   ./mine < gardens.txt | gridwright check roses gardens.txt - --strict
   gridwright check roses gardens.txt answer.txt --json --time 10s
+  gridwright check problem.toml in/0000.txt out.txt
   oj test -c ./mine --judge-command 'gridwright check centipedes'
   gridwright check roses --protocol kattis 1.in 1.ans feedback/ < output.txt")]
 pub(super) struct Check {
     #[command(flatten)]
-    pub puzzle: PuzzleName,
+    pub puzzle: ProblemName,
     /// The input; - is standard input
     input: PathBuf,
     /// The answer to judge; - is standard input. For kattis, the jury's answer
@@ -97,6 +100,31 @@ impl Job for Check {
 }
 
 impl Check {
+    pub fn execute(&self) -> Result<Exit, Failure> {
+        let Some(path) = self.puzzle.file() else { return dispatch(&self.puzzle.name, self) };
+        if self.protocol.is_some() || self.strict || self.size.is_given() || !self.more.is_empty() {
+            return Err(Failure::new(
+                "with a problem file, check takes only INPUT, ANSWER, --json and --time",
+            ));
+        }
+        let (assessment, _) = judge_output(path, &self.input, &self.answer, self.time, false)?;
+        let is_accepted = assessment.verdict == RunVerdict::Accepted;
+        console::print(match (self.json, is_accepted) {
+            (true, _) => {
+                let score = is_accepted.then_some(assessment.score);
+                let (verdict, detail) = (assessment.verdict, assessment.detail);
+                serde_json::json!({ "verdict": verdict, "score": score, "detail": detail })
+                    .to_string()
+                    + "\n"
+            }
+            (false, true) => format!("accepted: score {}\n", assessment.score),
+            (false, false) => {
+                printable(&format!("{}: {}", assessment.verdict.words(), assessment.detail)) + "\n"
+            }
+        })?;
+        Ok(if is_accepted { Exit::DONE } else { Exit::REJECTED })
+    }
+
     /// pahcer reads no score from a step that exits with anything but 0.
     fn pahcer<P: Puzzle>(&self, checker: &Checker) -> Result<Exit, Failure> {
         if self.score.is_some() {

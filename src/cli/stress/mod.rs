@@ -40,8 +40,8 @@ pub(super) struct Stress {
     /// How long to look for a failure among generated inputs
     #[arg(long = "for", value_name = "TIME", value_parser = args::duration, default_value = "10s")]
     search_time: Duration,
-    /// How long shrinking may take [default: as long as --for, and at least 30s]
-    #[arg(long = "shrink-for", value_name = "TIME", value_parser = args::duration)]
+    /// How long shrinking may take; 0 turns it off [default: as long as --for, and at least 30s]
+    #[arg(long = "shrink-for", value_name = "TIME", value_parser = arena::units::duration_or_zero)]
     shrink_time: Option<Duration>,
     /// Stop after this many generated inputs; 0 tries only --inputs
     #[arg(long, value_name = "N")]
@@ -115,7 +115,7 @@ impl Stress {
             command: &given.or_else(|| problem.solver()).unwrap_or_default(),
             limits: self.solver.limits_or(problem.time_limit(), problem.memory_limit()),
             generated: Generated::Seeds { first: self.seed.unwrap_or(0) },
-            most_runs: if problem.can_generate() { self.runs.unwrap_or(usize::MAX) } else { 0 },
+            most_runs: if problem.takes_seeds() { self.runs.unwrap_or(usize::MAX) } else { 0 },
         };
         self.carry_out(setup, |test| test.on_problem(&problem))
     }

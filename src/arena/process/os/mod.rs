@@ -43,6 +43,21 @@ pub(crate) fn bytes_freed_by_deleting(file: &Metadata) -> u64 {
     file.len()
 }
 
+/// Returns when a file was last written, or put in its place.
+pub(crate) fn last_change(file: &Metadata) -> Option<std::time::SystemTime> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let since = std::time::Duration::new(
+            file.ctime().try_into().ok()?,
+            file.ctime_nsec().try_into().ok()?,
+        );
+        std::time::UNIX_EPOCH.checked_add(since)
+    }
+    #[cfg(not(unix))]
+    file.modified().ok()
+}
+
 /// Makes a symbolic link.
 pub(crate) fn link(original: &Path, link: &Path) -> io::Result<()> {
     #[cfg(unix)]

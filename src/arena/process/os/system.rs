@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, setrlimit};
 
 use crate::arena::process::protocol::Termination;
 
@@ -36,22 +36,26 @@ pub(crate) fn adopt_orphans() {
 
 /// Lets later children use their whole memory as stack, as judges do.
 pub(crate) fn raise_stack_limit(memory_bytes: u64) {
+    // glibc reserves the stack limit for every thread, which would use up a limited address space.
+    if getrlimit(Resource::As).current.is_some() {
+        return;
+    }
     let limit = getrlimit(Resource::Stack);
-    let wanted = memory_bytes.min(limit.maximum.unwrap_or(u64::MAX)).min(most_stack_bytes());
+    let wanted = memory_bytes.min(limit.maximum.unwrap_or(u64::MAX)).min(max_stack_bytes());
     if limit.current.is_some_and(|current| current < wanted) {
         _ = setrlimit(Resource::Stack, Rlimit { current: Some(wanted), ..limit });
     }
 }
 
 /// glibc reserves the limit for each thread too, and Linux refuses one reserve beyond all memory.
-fn most_stack_bytes() -> u64 {
+fn max_stack_bytes() -> u64 {
     #[cfg(target_os = "linux")]
     {
         use procfs::Current;
-        static MOST: std::sync::LazyLock<u64> = std::sync::LazyLock::new(|| {
+        static MAX: std::sync::LazyLock<u64> = std::sync::LazyLock::new(|| {
             procfs::Meminfo::current().map_or(u64::MAX, |memory| memory.mem_total / 2)
         });
-        *MOST
+        *MAX
     }
     #[cfg(not(target_os = "linux"))]
     u64::MAX
@@ -71,12 +75,12 @@ pub(crate) fn make_fifo(path: &Path) -> io::Result<()> {
 /// Waits until a read of one of `sources` would not block, and says which.
 pub(crate) fn readable<const N: usize>(
     sources: &[Option<BorrowedFd>; N],
-    patience: Duration,
+    timeout: Duration,
 ) -> [bool; N] {
     let mut watched: Vec<_> =
         sources.iter().flatten().map(|source| PollFd::new(source, PollFlags::IN)).collect();
     // A signal ends the wait early, with nothing ready.
-    _ = poll(&mut watched, Timespec::try_from(patience).ok().as_ref());
+    _ = poll(&mut watched, Timespec::try_from(timeout).ok().as_ref());
     let mut events = watched.iter().map(|source| !source.revents().is_empty());
     sources.map(|source| source.is_some() && events.next() == Some(true))
 }
@@ -86,6 +90,10 @@ pub(crate) fn is_hung_up(pipe: BorrowedFd) -> bool {
     let mut watched = [PollFd::new(&pipe, PollFlags::empty())];
     _ = poll(&mut watched, Some(&Timespec::default()));
     watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR)
+}
+
+pub(crate) fn kill(pid: u32) {
+    _ = Pid::from_raw(pid as i32).map(|pid| kill_process(pid, Signal::KILL));
 }
 
 pub(crate) enum Reaped {

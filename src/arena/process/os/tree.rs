@@ -3,6 +3,7 @@
 //! On Linux this covers those that leave the process group. Elsewhere it covers the group, and
 //! memory is known only once a process has ended.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 #[cfg(target_os = "linux")]
@@ -12,17 +13,23 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use super::system::{Reaped, Spent, reap};
 use crate::arena::process::protocol::Termination;
 
+const MAX_ORPHANS_KEPT: usize = 1000;
+
 pub(crate) struct ProcessTree {
     leader: u32,
     /// How and when the leader ended.
     pub end: Option<(Termination, Instant)>,
     pub spent: Spent,
+    /// What the orphans have used, and when each of the latest of them ended.
+    pub spent_by_orphans: Spent,
+    pub orphans: VecDeque<(u32, Instant)>,
     pub is_gone: bool,
 }
 
 impl ProcessTree {
     pub fn new(leader: u32) -> Self {
-        Self { leader, end: None, spent: Spent::default(), is_gone: false }
+        let (spent, spent_by_orphans, orphans) = Default::default();
+        Self { leader, end: None, spent, spent_by_orphans, orphans, is_gone: false }
     }
 
     /// Takes account of all that have ended so far.
@@ -33,6 +40,10 @@ impl ProcessTree {
                     self.spent.add(spent);
                     if pid == self.leader {
                         self.end = Some((termination, Instant::now()));
+                    } else {
+                        self.spent_by_orphans.add(spent);
+                        self.orphans.truncate(MAX_ORPHANS_KEPT);
+                        self.orphans.push_front((pid, Instant::now()));
                     }
                 }
                 Reaped::NoneYet => return,

@@ -1,0 +1,135 @@
+//! The `tools/` folder of an AtCoder heuristic contest. Its habits are read from its source.
+
+use std::fs;
+use std::path::Path;
+
+use regex::Regex;
+
+use super::{Family, list, quoted};
+use crate::arena::error::Error;
+
+/// `place` is the way to the tools from the problem file.
+pub(super) fn describe(tools: &Path, place: &Path) -> Result<Family, Error> {
+    let read = |path: &str| {
+        fs::read(tools.join(path)).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    };
+    let source = |program: &'static str| Some((program, read(&format!("src/bin/{program}.rs"))?));
+    let tester = source("tester").filter(|(_, code)| starts_a_given_command(code));
+    let scorer = source("vis").or_else(|| source("score"));
+    let Some((judge, code)) =
+        tester.as_ref().or(scorer.as_ref()).filter(|_| tools.join("Cargo.toml").is_file())
+    else {
+        let expected = "expected AtCoder's Cargo.toml with vis.rs, score.rs or tester.rs in src/bin, or Topcoder's tester.jar";
+        return Err(Error::at(tools, format!("these are not a contest's tools: {expected}")));
+    };
+    let path = |tail: &str| place.join(tail).to_string_lossy().into_owned();
+    let program = |name: &str| path(&format!("target/release/{name}"));
+    let (manifest, target) = (path("Cargo.toml"), path("target"));
+    let (generator, judge_program) = (program("gen"), program(judge));
+    let mut build =
+        vec!["cargo", "build", "--release", "--manifest-path", &manifest, "--target-dir", &target];
+    // A competitor's own programs in the same folder need not build.
+    let names = [source("gen"), tester.clone(), scorer.clone()].map(|found| Some(found?.0));
+    build.extend(names.into_iter().flatten().flat_map(|name| ["--bin", name]));
+    let mut lines = vec![list("build_tools", &build)];
+    if let Some((_, code)) = source("gen") {
+        let reads_stdin =
+            code.contains("stdin()") && !code.contains("args()") && !code.contains("Parser");
+        lines.push(match reads_stdin {
+            true => list("generate", &["sh", "-c", "\"$0\" < \"$1\"", &generator, "{seed_file}"]),
+            false => list("generate", &[&generator, "{seed_file}"]),
+        });
+        lines.extend(["generated = \"in/0000.txt\"".into(), "seeds = \"0-99\"".into()]);
+    }
+    let library = read("src/lib.rs").unwrap_or_default();
+    lines.push(match &first_line_names(&library)[..] {
+        [] => "# parameters = [\"N\", \"M\"]  # names for the first words of an input".into(),
+        names => list("parameters", names),
+    });
+    if tester.is_some() {
+        let takes_input = matches(r"Usage: \S+ <input", code);
+        lines.push(list("tester", &[&judge_program, "{input}"][..1 + usize::from(takes_input)]));
+        let visualizer = scorer.as_ref().filter(|(name, _)| *name == "vis");
+        lines.extend(
+            visualizer.map(|_| list("visualize", &[&program("vis"), "{input}", "{output}"])),
+        );
+    } else {
+        lines.push(list("score", &[&judge_program, "{input}", "{output}"]));
+    }
+    lines.extend(score_rules(code, &library, tester.is_some()));
+    Ok(Family { time: "2s", scoring: None, lines, helper: None })
+}
+
+fn matches(pattern: &str, code: &str) -> bool {
+    Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(code))
+}
+
+/// Returns the lines that say how the judge prints a score, and how it rejects an answer.
+fn score_rules(code: &str, library: &str, is_tester: bool) -> Vec<String> {
+    let labelled = Regex::new(r#"println!\(\s*"([A-Za-z ]*(?i:score|cost)[A-Za-z ]*[=:] ?)\{"#)
+        .expect("the pattern is valid");
+    let labels_in = |code: &str| -> Vec<String> {
+        labelled.captures_iter(code).map(|found| found[1].into()).collect()
+    };
+    let labels = Some(labels_in(code))
+        .filter(|labels| !labels.is_empty())
+        .unwrap_or_else(|| labels_in(library));
+    let is_bare = labels.is_empty() && matches(r#"println!\(\s*"\{\w*\}"[^;]*score"#, code);
+    let mut lines = Vec::new();
+    match labels.last() {
+        Some(_) if labels.iter().any(|label| label.trim_end() == "Score =") => {}
+        Some(label) => {
+            lines.push(format!("score_regex = {}", quoted(&format!(r"^{label}\s*(\S+)"))))
+        }
+        None if is_bare => lines.push(format!("score_regex = {}", quoted(r"^(-?\d+)$"))),
+        None => return lines,
+    }
+    lines.push("failure_has_reason = true  # so a silent score of 0 is valid".into());
+    let parses_with_errors =
+        matches(r"fn (parse|read)_output\w*\([^{]*Result", &[code, library].concat());
+    if code.contains("terminated unexpectedly") {
+        lines.push("failure_exits = [1]  # the tester exits so if the solver ends too soon".into());
+    } else if !is_tester && !parses_with_errors {
+        lines.push(
+            "failure_exits = [101]  # the scorer panics on an output that it cannot read".into(),
+        );
+    }
+    lines
+}
+
+/// AtCoder's tester does. One that a competitor has added to the tools runs a fixed command.
+fn starts_a_given_command(code: &str) -> bool {
+    code.split("Command::new(").skip(1).any(|rest| !rest.trim_start().starts_with('"'))
+}
+
+/// The fields in the first line that `impl Display for Input` writes, if it is nothing but fields.
+fn first_line_names(library: &str) -> Vec<&str> {
+    let names = || {
+        let (_, body) = library.split_once("Display for Input")?;
+        let (preamble, call) = body.split_once("writeln!(")?;
+        let (_, arguments) = call.split_once(")?")?.0.rsplit_once('"')?;
+        if preamble.contains("for ") || preamble.contains("write!") {
+            return None;
+        }
+        let arguments = arguments.split(',').map(str::trim).filter(|word| !word.is_empty());
+        let is_name = |name: &&str| name.chars().all(|it| it.is_alphanumeric() || it == '_');
+        arguments.map(|word| Some(word.trim_start_matches("self.")).filter(is_name)).collect()
+    };
+    names().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parameters_are_named_only_where_the_source_is_plain() {
+        let names = |body: &str| {
+            first_line_names(&format!("impl Display for Input {{ fn fmt() {{ {body} }} }}"))
+                .join(" ")
+        };
+        assert_eq!(names(r#"writeln!(f, "{} {} {:.2}", self.w, H, self.rate,)?;"#), "w H rate");
+        assert_eq!(names(r#"for row in rows { writeln!(f, "{}", row)?; }"#), "");
+        assert_eq!(names(r#"writeln!(f, "{} {}", self.w, self.list.len())?;"#), "");
+    }
+}

@@ -1,0 +1,69 @@
+//! Turns what a scorer or a tester printed, and how it ended, into a verdict.
+
+use super::interface::Assessment;
+use super::tool_output::{fault, last_words};
+use crate::arena::error::Error;
+use crate::arena::process::{Log, Score, Termination};
+use crate::arena::store::format::{Objective, Verdict};
+
+/// `docs/contests.md` describes these keys of the problem file.
+#[derive(Debug)]
+pub(super) struct ScoreRules {
+    /// The outer `None` means that the file does not say, and the inner one means "none".
+    pub failure_score: Option<Option<f64>>,
+    pub failure_has_reason: bool,
+    pub failure_exits: Vec<i32>,
+    pub pattern: Option<String>,
+}
+
+impl ScoreRules {
+    /// `tool` is "scorer" or "tester". Returns `None` if it failed without judging the answer.
+    pub fn assess(
+        &self,
+        tool: &str,
+        objective: Objective,
+        termination: Termination,
+        log: &Log,
+    ) -> Option<Result<Assessment, Error>> {
+        let reason = last_words(log, self.pattern.as_deref());
+        let rejection = |sign: String| {
+            let detail =
+                if reason.is_empty() { format!("the {tool} gave {sign}") } else { reason.clone() };
+            Assessment::failed(Verdict::Wrong, detail)
+        };
+        if matches!(termination, Termination::Exit(code) if self.failure_exits.contains(&code)) {
+            return Some(Ok(rejection(termination.to_string())));
+        }
+        if let Score::Number(score) = log.score
+            && self.is_failure(score, objective, !reason.is_empty())
+        {
+            let could_be_valid = self.failure_score.is_none()
+                && reason.is_empty()
+                && termination == Termination::Exit(0);
+            let warning = could_be_valid.then(|| {
+                format!("a score of {score} is taken for a rejection, though the {tool} gave no reason. If it is a valid score, set failure_score = \"none\" in the problem file")
+            });
+            return Some(Ok(Assessment { warning, ..rejection(format!("Score = {score}")) }));
+        }
+        (termination == Termination::Exit(0)).then(|| match &log.score {
+            Score::Number(score) => Ok(Assessment { score: *score, ..Assessment::default() }),
+            Score::Missing => {
+                let has_no_score = !self.failure_has_reason || reason.is_empty();
+                Ok(Assessment { has_no_score, ..rejection("no score".into()) })
+            }
+            Score::Unclear(line) => {
+                let what = format!("printed a score that has no one reading, `{line:.100}`. Print a plain number, or set `score_regex`");
+                Err(fault(tool, &what, &Log::default()))
+            }
+        })
+    }
+
+    /// AtCoder's tools reject an answer with 0, and Topcoder's with -1.
+    fn is_failure(&self, score: f64, objective: Objective, has_reason: bool) -> bool {
+        let is_sign = match self.failure_score {
+            Some(stated) => stated == Some(score),
+            None => score == 0.0 || (score == -1.0 && (has_reason || objective == Objective::Min)),
+        };
+        is_sign && (has_reason || !self.failure_has_reason)
+    }
+}

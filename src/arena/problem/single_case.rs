@@ -1,0 +1,106 @@
+//! Makes or judges one case of a problem file, outside any run.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use tempfile::TempDir;
+
+use super::external::External;
+use super::interface::{Assessment, Problem};
+use super::tool_output::read_picture;
+use crate::arena::case_runner::CaseRunner;
+use crate::arena::error::{AtPath, Error};
+use crate::arena::seeds::Seeds;
+use crate::arena::solver::Solver;
+use crate::arena::store::format::Limits;
+use crate::arena::store::paths::CaseFiles;
+
+/// Prints a file as the solver's moves, and reads the tester's replies so that it can go on writing.
+const REPLAY_SCRIPT: &str = "exec 3<&0; cat <&3 >/dev/null & exec cat \"$0\"";
+
+pub(crate) struct SingleCase<'a> {
+    problem: &'a External,
+    stop: &'a Arc<AtomicBool>,
+    folder: TempDir,
+    files: CaseFiles,
+    name: String,
+}
+
+impl<'a> SingleCase<'a> {
+    pub fn new(problem: &'a External, stop: &'a Arc<AtomicBool>) -> Result<Self, Error> {
+        let folder = TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())?;
+        let files = CaseFiles::new(folder.path(), "case");
+        Ok(Self { problem, stop, folder, files, name: String::new() })
+    }
+
+    fn runner<'r>(&'r self, solver: &'r Solver) -> Result<CaseRunner<'r>, Error> {
+        let time_ms = self.problem.tool_time.as_millis() as u64;
+        let limits = Limits {
+            time_ms,
+            memory_bytes: self.problem.memory_limit().max(64 << 20),
+            output_bytes: u64::MAX,
+        };
+        CaseRunner::new(self.problem, solver, limits, self.stop)
+    }
+
+    /// Makes the input of a seed, and returns its file.
+    pub fn generate(&mut self, seed: u64) -> Result<&Path, Error> {
+        self.name = Seeds::name(seed);
+        self.runner(&Solver::default())?.generate(seed, &self.files)?;
+        Ok(&self.files.input)
+    }
+
+    /// Takes an input of the user's. A tester that makes its own case needs the seed, which `name`
+    /// must then be, with or without folders and an ending.
+    pub fn take_input(
+        &mut self,
+        name: &Path,
+        open: impl FnOnce() -> Result<Box<dyn Read>, Error>,
+    ) -> Result<(), Error> {
+        self.name = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        if self.problem.tester_makes_case() {
+            let advice = "this tester makes its own cases, so give the seed as the input, or a file that is named by it";
+            let seed = self.name.parse().map_err(|_| Error::at(name, advice))?;
+            return self.generate(seed).map(drop);
+        }
+        let mut input = open()?;
+        File::create(&self.files.input)
+            .and_then(|mut copy| io::copy(&mut input, &mut copy))
+            .at(name)?;
+        self.problem
+            .inspect(&self.files.input)
+            .map(drop)
+            .map_err(|_| Error::at(name, "this input is empty"))
+    }
+
+    /// Judges an output on the input that was made or taken last.
+    pub fn judge(&self, mut output: impl Read, wants_picture: bool) -> Result<Assessment, Error> {
+        let moves = self.folder.path().join("moves");
+        let path = if self.problem.is_interactive() { &moves } else { &self.files.output };
+        File::create(path).and_then(|mut copy| io::copy(&mut output, &mut copy)).at(path)?;
+        let solver =
+            Solver::new(&["sh".into(), "-c".into(), REPLAY_SCRIPT.into(), OsString::from(&moves)])?;
+        let mut runner = self.runner(&solver)?;
+        runner.keep_pictures(wants_picture);
+        if self.problem.is_interactive() {
+            Ok(runner.run(&self.name, &self.files)?.assessment)
+        } else {
+            runner.judge(&self.name, &self.files)
+        }
+    }
+
+    /// Returns the picture that judging left, with its ending.
+    pub fn picture(&self, assessment: &Assessment) -> Result<Option<(String, Vec<u8>)>, Error> {
+        let Some(ending) = &assessment.picture else { return Ok(None) };
+        let path: PathBuf = self.files.picture(ending);
+        let mut bytes = Vec::new();
+        fs::File::open(&path)
+            .and_then(|file| read_picture(&path, file).read_to_end(&mut bytes))
+            .at(&path)?;
+        Ok(Some((ending.trim_end_matches(".gz").into(), bytes)))
+    }
+}
