@@ -5,15 +5,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::error::Error;
+use super::error::{AtPath, Error};
 use super::problem::{Assessment, InputFacts, Problem};
 use super::process::{Finished, OsArg, Role, SpawnRequest, Termination, Usage};
 use super::seeds::Seeds;
-use super::solver::Solver;
+use super::solver::{Solver, without_copy_prefix};
 use super::variables::Variables;
 use super::workspace::Workspace;
 use crate::arena::store::format::{Limits, Setting, Verdict};
-use crate::arena::store::paths::CaseFiles;
+use crate::arena::store::paths::{CURVES, CaseFiles};
 
 /// A slow solver gets as long again as its limit, up to this, to show by how much it is too slow.
 const MAX_OVERTIME: Duration = Duration::from_secs(10);
@@ -49,6 +49,7 @@ impl<'a> CaseRunner<'a> {
         let overtime = Duration::from_millis(limits.time_ms).min(MAX_OVERTIME);
         let mut space = Workspace::new(stop)?;
         space.score_pattern = problem.score_pattern();
+        space.variables = problem.variables().into_iter().collect();
         Ok(Self { problem, solver, settings: Vec::new(), limits, overtime, space })
     }
 
@@ -77,13 +78,20 @@ impl<'a> CaseRunner<'a> {
     pub fn run(&mut self, case: &str, files: &CaseFiles) -> Result<Outcome, Error> {
         self.space.enter(case);
         let request = self.request(files)?;
-        let finished = self.space.execute(request)?;
+        let finished = self.space.execute(request).map_err(|error| match error {
+            Error::Other(cause) => Error::Other(without_copy_prefix(&cause)),
+            other => other,
+        })?;
         let parameters = self.problem.collect(files, &mut self.space)?;
         let assessed = self.assess(&finished, files);
         self.space.leave();
         let mut assessment = assessed?;
         assessment.variables =
             parameters.with_others(&assessment.variables).with_others(&finished.log.variables);
+        if self.space.wants_picture && !finished.log.curves.is_empty() {
+            let path = files.with_ending(CURVES);
+            std::fs::write(&path, serde_json::to_vec(&finished.log.curves).at(&path)?).at(&path)?;
+        }
         let usage = finished.usage;
         let excess = usage.wall.saturating_sub(Duration::from_millis(self.limits.time_ms));
         // The wait is sampled, so the last part of it is missing.
@@ -113,6 +121,7 @@ impl<'a> CaseRunner<'a> {
         let environment = settings.map(|setting| (setting.name, setting.value)).collect();
         Ok(SpawnRequest {
             command,
+            directory: self.solver.folder.as_ref().map(OsArg::from),
             role,
             environment,
             limits: self.limits,

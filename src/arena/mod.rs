@@ -8,6 +8,7 @@ pub(crate) mod hash;
 mod pool;
 pub(crate) mod problem;
 pub(crate) mod process;
+pub(crate) mod remote;
 pub(crate) mod report;
 pub(crate) mod run;
 mod seeds;

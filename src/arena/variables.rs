@@ -90,14 +90,13 @@ impl Variables {
         self
     }
 
-    /// Takes in a line such as `[DATA] steps = 12`, and ignores any other.
-    pub fn read_data_line(&mut self, line: &str) {
-        let assignment = line.trim().strip_prefix("[DATA]").and_then(|rest| rest.split_once('='));
-        if let Some((name, value)) = assignment
-            && (1..=LONGEST_TEXT).contains(&name.trim().len())
-        {
-            self.set(name.trim(), Variable::parse(value.trim()));
-        }
+    /// Takes in a line such as `[DATA] steps = 12`, and returns its name and value.
+    pub fn read_data_line<'a>(&mut self, line: &'a str) -> Option<(&'a str, Variable)> {
+        let (name, value) = line.trim().strip_prefix("[DATA]")?.split_once('=')?;
+        let name = Some(name.trim()).filter(|name| (1..=LONGEST_TEXT).contains(&name.len()))?;
+        let value = Variable::parse(value.trim());
+        self.set(name, value.clone());
+        Some((name, value))
     }
 }
 
@@ -141,7 +140,7 @@ mod tests {
         let mut variables = Variables::default();
         let log = "[DATA] n = 3\nn = 4\n [DATA] kind=a = b \r\n[DATA] = 1\n[DATA] t = 0.5\n\
                    [DATA] n = 5\n[DATA] x = nan\n[DATA] id = 12345678901234567891";
-        log.lines().for_each(|line| variables.read_data_line(line));
+        log.lines().for_each(|line| _ = variables.read_data_line(line));
         let json = r#"{"n":5,"kind":"a = b","t":0.5,"x":"nan","id":"12345678901234567891"}"#;
         assert_eq!(serde_json::to_string(&variables).unwrap(), json);
         assert_eq!(serde_json::from_str::<Variables>(json).unwrap(), variables);

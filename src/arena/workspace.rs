@@ -27,6 +27,8 @@ pub(crate) struct Workspace {
     is_folder_empty: bool,
     case: String,
     pub score_pattern: Option<String>,
+    /// The variables that the problem's tools read.
+    pub variables: Vec<(String, String)>,
     /// Whether anyone will look at the picture of the case at hand.
     pub wants_picture: bool,
     pub(super) stop: Arc<AtomicBool>,
@@ -43,6 +45,7 @@ impl Workspace {
             is_folder_empty: false,
             case: String::new(),
             score_pattern: None,
+            variables: Vec::new(),
             wants_picture: false,
             stop: Arc::clone(stop),
         })
@@ -87,6 +90,10 @@ impl Workspace {
     }
 
     pub(super) fn execute(&mut self, mut request: SpawnRequest) -> Result<Finished, Error> {
+        let is_unset = |name: &String| request.environment.iter().all(|(given, _)| given != name);
+        let of_tools: Vec<_> =
+            self.variables.iter().filter(|(name, _)| is_unset(name)).cloned().collect();
+        request.environment.extend(of_tools);
         request.environment.push((CASE_VARIABLE.into(), self.case.clone()));
         self.supervisor.execute(&request, &self.stop)
     }
@@ -110,6 +117,7 @@ impl Workspace {
         let score_pattern = self.score_pattern.clone();
         let finished = self.execute(SpawnRequest {
             command,
+            directory: None,
             role,
             environment: Vec::new(),
             limits,

@@ -83,6 +83,12 @@ pub fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == crate::arena::SUPERVISOR_ARGUMENT) {
         return crate::arena::supervise();
     }
+    if std::env::args_os()
+        .nth(1)
+        .is_some_and(|first| first == crate::arena::remote::REMOTE_ARGUMENT)
+    {
+        return crate::arena::remote::serve();
+    }
     let arguments = check::arguments::shield_foreign_flags(std::env::args_os().collect(), || {
         Cli::command().find_subcommand("check").cloned().unwrap_or_default()
     });

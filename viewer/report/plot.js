@@ -42,6 +42,7 @@ function svgElement(tag, attributes, text = "") {
 function markPath({ x, y, row }, radius, isCrowded) {
   const start = isCrowded ? `M${Math.floor(x) + 0.5} ${Math.floor(y) + 0.5}` : `M${x.toFixed(1)} ${y.toFixed(1)}`;
   if (row.tone === "bad") return `${start}m${-radius} ${-radius}l${2 * radius} ${2 * radius}m0 ${-2 * radius}l${-2 * radius} ${2 * radius}`;
+  if (row.tone === "faint") return `${start}m${-radius} 0a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
   if (row.tone === "good") return `${start}m0 ${-1.2 * radius}l${1.2 * radius} ${2.1 * radius}h${-2.4 * radius}z`;
   return isCrowded ? `${start}m${-radius} ${-radius}h${2 * radius}v${2 * radius}h${-2 * radius}z` : `${start}h.01`;
 }
@@ -84,7 +85,7 @@ export class Plot {
     area.onclick = (event) => {
       const point = this.nearest(event);
       const link = point?.row.cells[0][2];
-      if (link && point.row === this.pointed?.row) location.assign(link);
+      if (link && link === this.pointed?.row.cells[0][2]) location.assign(link);
       else this.point(point);
     };
   }
@@ -110,6 +111,7 @@ export class Plot {
     this.legend.replaceChildren(...meanings.map(([className, meaning]) => element("span", { className }, meaning)));
     if (undrawn > 0) this.legend.append(element("span", {}, `${undrawn} not drawn, for lack of a value`));
     this.svg.setAttribute("aria-label", `${columns[y].name} against ${columns[x].name}`);
+    const pointedLink = this.pointed?.row.cells[0][2];
     this.point(undefined);
     this.points = [];
     const bottom = this.area.clientHeight - 24;
@@ -132,7 +134,8 @@ export class Plot {
     const toY = (share) => bottom - share * (bottom - 8);
     this.points = rows.map((row) => ({ x: toX(across.share(row.cells[x])), y: toY(up.share(row.cells[y])), row }));
 
-    const curve = isCurve ? [...this.points].sort((a, b) => a.x - b.x) : [];
+    // Short trials are drawn, but the curve does not pass through them.
+    const curve = isCurve ? this.points.filter((point) => point.row.tone !== "faint").sort((a, b) => a.x - b.x) : [];
     this.svg.replaceChildren(
       ...up.ticks.flatMap(({ share, label }) => [
         svgElement("path", { class: label === "0" ? "rule zero" : "rule", d: `M${left} ${toY(share)}H${width}` }),
@@ -141,7 +144,7 @@ export class Plot {
       ...(up.breakAt ? [svgElement("path", { class: "break", d: `M${left - 5} ${toY(up.breakAt)}l10 -3m-10 7l10 -3` })] : []),
       ...across.ticks.map(({ share, label }) => svgElement("text", { x: toX(share), y: bottom + 19, "text-anchor": "middle" }, label)),
       svgElement("polyline", { class: "curve", points: curve.map((point) => `${point.x},${point.y}`).join(" ") }),
-      ...[undefined, "good", "bad"].map((tone) => {
+      ...["faint", undefined, "good", "bad"].map((tone) => {
         const points = this.points.filter((point) => point.row.tone === tone);
         // A few failures must stand out from a crowd.
         const isCrowded = (tone === "bad" ? points : rows).length > CROWD;
@@ -153,6 +156,8 @@ export class Plot {
       }),
       this.ring,
     );
+    // A live update must not take the point from under the pointer.
+    if (pointedLink) this.point(this.points.find((point) => point.row.cells[0][2] === pointedLink));
   }
 
   /**

@@ -1,7 +1,8 @@
-// Brings a table that Rust has written to life: it sorts, filters, turns pages and plots.
+// Adds sorting, filtering, pages and a plot to a table that the server has written.
 
 import { counted, element } from "gridwright/dom.js";
 import { addressValue, keepInAddress } from "gridwright/report/address.js";
+import { morphChildren } from "gridwright/report/morph.js";
 import { Plot } from "gridwright/report/plot.js";
 import { filterName, filterRows, sortRows } from "gridwright/report/rows.js";
 
@@ -23,6 +24,20 @@ import { filterName, filterRows, sortRows } from "gridwright/report/rows.js";
  */
 function tableData(root) {
   return JSON.parse(root.querySelector("script")?.text ?? "");
+}
+
+/**
+ * A case's page follows the filter of its run's table, or shows the other run of a comparison.
+ * @param {string} href
+ * @returns {string}
+ */
+function withContext(href) {
+  const [, run] = /^\/runs\/([^/]+)\/cases\//.exec(href) ?? [];
+  if (!run) return href;
+  const baseline = [addressValue("baseline"), addressValue("run")].find((name) => name !== decodeURIComponent(run));
+  const filter = addressValue("filter");
+  if (location.pathname === "/compare" && baseline) return `${href}?${new URLSearchParams({ baseline })}`;
+  return filter ? `${href}?${new URLSearchParams({ filter })}` : href;
 }
 
 export class DataTable {
@@ -80,6 +95,8 @@ export class DataTable {
   update(newer) {
     const columns = JSON.stringify(this.data.columns);
     this.data = tableData(newer);
+    const title = this.root.querySelector("h2");
+    if (title) title.textContent = newer.querySelector("h2")?.textContent ?? "";
     if (JSON.stringify(this.data.columns) !== columns) this.showColumns();
     this.showRows();
   }
@@ -87,9 +104,10 @@ export class DataTable {
   /** @param {{sort?: string, page?: number, x?: string, y?: string}} changes */
   change(changes) {
     Object.assign(this, changes);
-    this.showRows();
     const values = { sort: this.sort, filter: this.filter.value, x: this.x, y: this.y, page: this.page > 1 ? `${this.page}` : "" };
     keepInAddress(Object.fromEntries(Object.entries(values).map(([name, value]) => [this.data.prefix + name, value])));
+    this.showRows();
+    this.root.dispatchEvent(new Event("tablechange", { bubbles: true }));
   }
 
   /** @param {number} pages */
@@ -147,7 +165,8 @@ export class DataTable {
     this.page = Math.min(this.page, pages);
     const first = (this.page - 1) * pageRows;
     const shown = rows.slice(first, first + pageRows);
-    this.root.querySelector("tbody")?.replaceChildren(...shown.map((row) => this.rowElement(row)));
+    const body = this.root.querySelector("tbody");
+    if (body) morphChildren(body, shown.map((row) => this.rowElement(row)));
     this.range.textContent = `${first + 1}–${first + shown.length} of ${rows.length}`;
     this.pager.hidden = pages === 1;
     this.earlier.disabled = this.page === 1;
@@ -162,7 +181,7 @@ export class DataTable {
     const cells = row.cells.map(([text, , href, tone], index) => {
       const { name, isFigure, isLabelled } = this.data.columns[index];
       const cell = element("td", { className: isFigure ? "figure" : isLabelled ? "labelled" : "" });
-      if (text) cell.append(href ? element("a", { href }, text) : text);
+      if (text) cell.append(href ? element("a", { href: withContext(href) }, text) : text);
       if (tone) cell.classList.add(tone);
       cell.dataset.column = name;
       return cell;

@@ -57,6 +57,10 @@ impl<P: Puzzle> Problem for BuiltIn<P> {
         }
     }
 
+    fn judge_time(&self) -> Duration {
+        self.judge_time
+    }
+
     fn generate(&self, seed: u64, input: &Path, _: &mut Workspace) -> Result<InputFacts, Error> {
         let cases = P::generate(seed, &self.recipe).at(input)?;
         let mut out = BufWriter::new(File::create(input).at(input)?);

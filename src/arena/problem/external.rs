@@ -1,5 +1,6 @@
 //! A problem of the user's own, whose tools are the commands of a `.toml` file.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use super::file::{Judging, ProblemFile, mistake};
 use super::interface::{Assessment, InputFacts, Problem};
 use super::parameters::parameters;
 use super::tool::Tool;
-use super::tool_build::{build_if_needed, build_in};
+use super::tool_build::{build_if_needed, build_in, inputs_of_build};
 use super::tool_output::{fault, keep_picture};
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::sha1_of_bytes;
@@ -40,16 +41,33 @@ pub(crate) struct External {
     has_warned_of_score: AtomicBool,
     /// How long a generator or scorer may take on one case.
     pub tool_time: Duration,
+    pub tool_variables: BTreeMap<String, String>,
 }
 
 impl External {
     /// Reads a problem file, and builds its tools if they need it and the file says how.
     pub fn read(given: &Path) -> Result<Self, Error> {
+        Self::read_with(given, true)
+    }
+
+    /// Reads a problem file whose tools have been built.
+    pub fn read_built(given: &Path) -> Result<Self, Error> {
+        Self::read_with(given, false)
+    }
+
+    /// Builds the tools of a problem file in any case. Returns false if it does not say how.
+    pub fn build_tools(path: &Path) -> Result<bool, Error> {
+        let build = ProblemFile::read(path)?.build_tools;
+        let folder = path.parent().unwrap_or(path);
+        build.map_or(Ok(false), |build| build_in(folder, &build).run(&[]).map(|()| true))
+    }
+
+    fn read_with(given: &Path, may_build: bool) -> Result<Self, Error> {
         let file = ProblemFile::read(given)?;
         let path = std::path::absolute(given).at(given)?;
         let folder = path.parent().unwrap_or(&path).canonicalize().at(given)?;
         let (Judging::Scorer(judge) | Judging::Tester(judge)) = &file.judging;
-        if let Some(build) = &file.build_tools {
+        if let Some(build) = file.build_tools.as_ref().filter(|_| may_build) {
             let tools: Vec<&Template> =
                 file.generate.iter().chain([judge]).chain(&file.visualize).collect();
             build_if_needed(build, &tools, &folder)?;
@@ -63,7 +81,13 @@ impl External {
         };
         let generator = file.generate.as_ref().map(tool).transpose()?;
         let (judge, visualizer) = (tool(judge)?, file.visualize.as_ref().map(tool).transpose()?);
-        let facts = facts(&file, &path, [generator.as_ref(), Some(&judge), visualizer.as_ref()]);
+        let tool_variables = generator.iter().chain([&judge]).flat_map(Tool::variables).collect();
+        let facts = facts(
+            &file,
+            &path,
+            &tool_variables,
+            [generator.as_ref(), Some(&judge), visualizer.as_ref()],
+        );
         let tool_time =
             file.tool_time.unwrap_or(DEFAULT_TIME.max(2 * file.time.unwrap_or_default()));
         let has_warned_of_score = AtomicBool::new(false);
@@ -77,6 +101,7 @@ impl External {
             facts,
             has_warned_of_score,
             tool_time,
+            tool_variables,
         })
     }
 
@@ -183,14 +208,18 @@ fn check_program(tool: &Template, folder: &Path) -> Result<(), String> {
 }
 
 /// `tools` are the generator, the judge and the visualizer.
-fn facts(file: &ProblemFile, path: &Path, tools: [Option<&Tool>; 3]) -> ProblemFacts {
+fn facts(
+    file: &ProblemFile,
+    path: &Path,
+    variables: &BTreeMap<String, String>,
+    tools: [Option<&Tool>; 3],
+) -> ProblemFacts {
     let (rules, [generator, judge, _]) = (&file.rules, tools);
     let of_all = format!(
         "{:?}",
         (rules.failure_score.unwrap_or(Some(0.0)), &rules.failure_exits, &file.generated)
     );
-    let of_generator =
-        |tool: &Tool| format!("{:?}", (tool.identity(), tool.variables(), &file.generated));
+    let of_generator = |tool: &Tool| format!("{:?}", (tool.identity(), variables, &file.generated));
     let tester = judge.filter(|_| matches!(file.judging, Judging::Tester(_)));
     ProblemFacts {
         title: file.name.clone(),
@@ -252,6 +281,21 @@ impl Problem for External {
     fn tool_files(&self) -> Vec<PathBuf> {
         let tools = self.generator.iter().chain([&self.judge]).chain(&self.visualizer);
         tools.flat_map(|tool| tool.files.keys().cloned()).collect()
+    }
+
+    fn files_to_send(&self) -> Vec<PathBuf> {
+        let tools = self.generator.iter().chain([&self.judge]).chain(&self.visualizer);
+        let sources =
+            self.file.build_tools.iter().flat_map(|build| inputs_of_build(build, &self.folder));
+        tools.flat_map(Tool::files_to_send).chain(sources).collect()
+    }
+
+    fn variables(&self) -> BTreeMap<String, String> {
+        self.tool_variables.clone()
+    }
+
+    fn judge_time(&self) -> Duration {
+        self.tool_time
     }
 
     fn score_pattern(&self) -> Option<String> {

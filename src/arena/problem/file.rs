@@ -301,7 +301,7 @@ fn inner_path(value: &Value) -> Option<PathBuf> {
 pub(super) fn picture_ending(path: &Path) -> Option<String> {
     let ending = path.extension()?.to_str()?.to_lowercase();
     let is_plain = !ending.is_empty() && ending.chars().all(char::is_alphanumeric);
-    (is_plain && !["in", "out", "err"].contains(&ending.as_str())).then_some(ending)
+    (is_plain && !["in", "out", "err", "curves"].contains(&ending.as_str())).then_some(ending)
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The seam between the arena and any problem.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -22,6 +23,19 @@ pub(crate) trait Problem: Sync {
     fn tool_files(&self) -> Vec<PathBuf> {
         Vec::new()
     }
+
+    /// Returns the files that another machine needs in order to run or build the tools.
+    fn files_to_send(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Returns the environment variables that the tools read.
+    fn variables(&self) -> BTreeMap<String, String> {
+        BTreeMap::new()
+    }
+
+    /// Returns how long one output may take to judge.
+    fn judge_time(&self) -> Duration;
 
     /// Writes the input of a seed.
     fn generate(&self, seed: u64, input: &Path, space: &mut Workspace)

@@ -96,7 +96,7 @@ impl<'a> SingleCase<'a> {
     /// Returns the picture that judging left, with its ending.
     pub fn picture(&self, assessment: &Assessment) -> Result<Option<(String, Vec<u8>)>, Error> {
         let Some(ending) = &assessment.picture else { return Ok(None) };
-        let path: PathBuf = self.files.picture(ending);
+        let path: PathBuf = self.files.with_ending(ending);
         let mut bytes = Vec::new();
         fs::File::open(&path)
             .and_then(|file| read_picture(&path, file).read_to_end(&mut bytes))

@@ -116,6 +116,26 @@ impl Tool {
         Ok(self.command.filled(values))
     }
 
+    /// Returns the tool's files, except interpreters, of which another machine has its own.
+    pub fn files_to_send(&self) -> Vec<PathBuf> {
+        let is_installed = |path: &&PathBuf| {
+            is_interpreter(path.as_os_str())
+                || which::which(path.file_name().unwrap_or_default())
+                    .is_ok_and(|it| absolute(&it) == **path)
+        };
+        let named = self
+            .written
+            .words
+            .iter()
+            .zip(&self.resolved.words)
+            .filter(|(written, resolved)| written != resolved);
+        let named = named.flat_map(|(_, word)| {
+            files_to_copy(flag_and_value(word).1.as_ref(), Path::new("")).unwrap_or_default()
+        });
+        let named = named.map(|(path, _)| path).filter(|path| path.is_absolute() && path.is_file());
+        self.files.keys().filter(|path| !is_installed(path)).cloned().chain(named).collect()
+    }
+
     /// Returns a text that changes whenever the tool's behaviour may, wherever the project is.
     pub fn identity(&self) -> String {
         let hashes: BTreeSet<&String> = self.files.values().collect();

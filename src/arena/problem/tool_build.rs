@@ -48,6 +48,20 @@ pub(super) fn build_if_needed(
     Ok(())
 }
 
+/// Returns the files that the build reads, as far as its command shows.
+pub(super) fn inputs_of_build(build: &Template, folder: &Path) -> Vec<PathBuf> {
+    let named = build.words.iter().map(|word| folder.join(word));
+    let locks = named
+        .clone()
+        .filter(|path| path.ends_with("Cargo.toml"))
+        .map(|path| path.with_extension("lock"));
+    let files = named
+        .chain(locks)
+        .chain([folder.join("Makefile")])
+        .filter(|path| path.is_file() && path.starts_with(folder));
+    files.chain(sources(build, folder)).collect()
+}
+
 fn touch(path: &Path) {
     _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
 }

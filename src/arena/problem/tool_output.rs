@@ -78,11 +78,11 @@ pub(super) fn keep_picture(
     };
     let Some((ending, bytes, picture)) = found else { return Ok(None) };
     if bytes < MIN_COMPRESSED_BYTES || ["png", "gif", "jpg", "jpeg", "webp"].contains(&&*ending) {
-        let kept = files.picture(&ending);
+        let kept = files.with_ending(&ending);
         return fs::copy(picture, &kept).at(&kept).map(|_| Some(ending.into()));
     }
     let ending = ending + ".gz";
-    let kept = files.picture(&ending);
+    let kept = files.with_ending(&ending);
     let mut compressed = GzEncoder::new(File::create(&kept).at(&kept)?, Compression::default());
     io::copy(&mut File::open(&picture).at(&picture)?, &mut compressed).at(&kept)?;
     compressed.finish().at(&kept).map(|_| Some(ending.into()))

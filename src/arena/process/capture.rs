@@ -6,8 +6,10 @@ use std::io::{self, Write};
 
 use regex::Regex;
 
+use super::curves::CurveRecorder;
 use super::protocol::Log;
 use super::score_line::ScoreLine;
+use crate::arena::Variable;
 
 /// How much is kept of a log, and of an output that broke its limit.
 pub(super) const KEPT_BYTES: usize = 64 * 1024;
@@ -52,6 +54,7 @@ pub(super) struct LogReader {
     has_gap: bool,
     line: Vec<u8>,
     score: ScoreLine,
+    curves: CurveRecorder,
     log: Log,
 }
 
@@ -89,7 +92,10 @@ impl LogReader {
     fn end_line(&mut self) {
         if self.line.contains(&b'=') || self.score.pattern.is_some() {
             let line = String::from_utf8_lossy(&self.line);
-            self.log.variables.read_data_line(&line);
+            if let Some((name, Variable::Number(value))) = self.log.variables.read_data_line(&line)
+            {
+                self.curves.add(name, value);
+            }
             self.score.read(&line);
         }
         self.line.clear();
@@ -107,7 +113,7 @@ impl LogReader {
             Some(file) => file.write_all(&end)?,
             None => self.log.text = String::from_utf8_lossy(&[self.start, end].concat()).into(),
         }
-        Ok(Log { score: self.score.finish(), ..self.log })
+        Ok(Log { score: self.score.finish(), curves: self.curves.finish(), ..self.log })
     }
 }
 

@@ -38,11 +38,9 @@ impl Supervisor {
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(SUPERVISOR_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped());
         #[cfg(unix)]
-        {
-            super::os::system::adopt_orphans();
-            // In a group of its own, it outlasts a Ctrl-C long enough to clean up.
-            std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        }
+        super::os::system::adopt_orphans();
+        // In a group of its own, the supervisor outlasts a Ctrl-C long enough to clean up.
+        super::os::in_own_group(&mut command);
         let mut known = supervisors();
         let mut process = command.spawn()?;
         known.insert(process.id());

@@ -4,7 +4,7 @@
 //! the solver in the user's folder, with a standard error of its own, and notes how it ends. It
 //! holds the solver's pipes open until that is written, so the tester cannot kill it first.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
@@ -46,23 +46,26 @@ pub(super) enum Status {
 /// The supervisor's view of a launcher.
 pub(super) struct Launcher {
     folder: PathBuf,
+    /// The solver's working folder.
+    directory: PathBuf,
 }
 
 impl Launcher {
     /// Also returns the pipe on which the solver's standard error will come.
-    pub fn prepare(folder: &Path) -> io::Result<(Self, File)> {
+    pub fn prepare(folder: &Path, directory: Option<&OsStr>) -> io::Result<(Self, File)> {
         let errors = folder.join(ERRORS);
         // A case that is run again finds the files of its first attempt.
         [STATUS, ERRORS, SCRIPT].iter().for_each(|name| _ = fs::remove_file(folder.join(name)));
         system::make_fifo(&errors)?;
         // Opened for writing too, the pipe neither waits for the launcher nor ends before it comes.
         let pipe = File::options().read(true).write(true).open(errors)?;
-        Ok((Self { folder: folder.to_owned() }, pipe))
+        let directory = directory.map_or_else(std::env::current_dir, |it| Ok(it.into()))?;
+        Ok((Self { folder: folder.to_owned(), directory }, pipe))
     }
 
     pub fn words(&self, solver: &[OsArg]) -> io::Result<Vec<OsString>> {
         let own = [std::env::current_exe()?.into(), SUPERVISOR_ARGUMENT.into()];
-        let folders = [self.folder.clone().into(), std::env::current_dir()?.into()];
+        let folders = [self.folder.clone().into(), self.directory.clone().into()];
         Ok(own.into_iter().chain(folders).chain(solver.iter().map(|word| word.0.clone())).collect())
     }
 

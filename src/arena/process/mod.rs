@@ -8,6 +8,8 @@
 #[cfg(unix)]
 mod capture;
 mod client;
+#[cfg_attr(not(unix), allow(dead_code))]
+pub(crate) mod curves;
 #[cfg(unix)]
 mod launcher;
 pub(crate) mod os;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::curves::Curves;
 use super::score_line::Score;
 use crate::arena::store::format::Limits;
 use crate::arena::variables::Variables;
@@ -57,6 +58,8 @@ impl<'de> Deserialize<'de> for OsArg {
 pub(crate) struct SpawnRequest {
     pub command: Vec<OsArg>,
     pub role: Role,
+    /// The solver's working folder, if it is not the runner's.
+    pub directory: Option<OsArg>,
     pub environment: Vec<(String, String)>,
     pub limits: Limits,
     /// How long past the time limit it may go on, to show by how much it is too slow.
@@ -67,10 +70,16 @@ pub(crate) struct SpawnRequest {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Role {
-    /// Runs in the runner's own folder.
-    Solver { input: OsArg, output: OsArg, errors: OsArg },
+    Solver {
+        input: OsArg,
+        output: OsArg,
+        errors: OsArg,
+    },
     /// A generator or scorer. Without `output`, standard output joins the log.
-    Tool { folder: OsArg, output: Option<OsArg> },
+    Tool {
+        folder: OsArg,
+        output: Option<OsArg>,
+    },
     /// The command is the tester's, and is handed words that start `solver`, to which the limits
     /// apply. The tester may go on for `tester_timeout` after the solver has ended.
     Tester {
@@ -126,6 +135,7 @@ pub(crate) struct Log {
     pub text: String,
     pub score: Score,
     pub variables: Variables,
+    pub curves: Curves,
 }
 
 /// How the command ended; under a tester, how the solver did.

@@ -207,7 +207,8 @@ fn prepare_tester(
         return Ok(None);
     };
     let (launcher, solver_errors) =
-        Launcher::prepare(folder.0.as_ref()).map_err(|error| about(folder, error))?;
+        Launcher::prepare(folder.0.as_ref(), request.directory.as_deref())
+            .map_err(|error| about(folder, error))?;
     streams.log_pipe = Some(solver_errors);
     let mut command: Vec<OsString> = request.command.iter().map(|word| word.0.clone()).collect();
     let has_place = |word: &OsString| word.to_string_lossy().contains(SOLVER_PLACEHOLDER);
@@ -232,7 +233,7 @@ fn connect<'a>(request: &'a SpawnRequest, streams: &mut Streams) -> io::Result<S
         Role::Solver { input, output, errors } => {
             streams.log = LogReader::to_file(create(errors)?);
             streams.log_pipe = error_pipe;
-            (input, Some(output), None)
+            (input, Some(output), request.directory.as_deref())
         }
         Role::Tool { folder, output } => {
             streams.log_pipe = error_pipe;

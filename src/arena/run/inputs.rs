@@ -108,6 +108,23 @@ impl Inputs {
         }
     }
 
+    /// Stores an input that another machine has made, as a link to an equal one if there is one.
+    pub fn store_received(&self, case: &str, path: &Path, content: &[u8]) -> Result<(), Error> {
+        _ = fs::remove_file(path);
+        let (slot, sha1) = (self.cache.slot(case, self.are_reused), sha1_of_bytes(content));
+        let mut known = lock(&slot);
+        if !known.as_ref().is_some_and(|known| known.sha1 == sha1 && known.share(path)) {
+            fs::write(path, content).at(path)?;
+            *known = Some(KnownInput {
+                path: path.into(),
+                sha1,
+                side: 0,
+                generator_variables: Variables::default(),
+            });
+        }
+        Ok(())
+    }
+
     /// Puts one input among a case's files, and returns its facts and its hash. `is_lasting` says
     /// whether those files outlast the task.
     pub(crate) fn write(

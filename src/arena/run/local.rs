@@ -1,7 +1,10 @@
 //! The executor for this machine: one thread and one supervisor for each job.
 
+use std::fs::{File, TryLockError};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -19,6 +22,8 @@ use crate::arena::store::format::{Limits, Record, Unjudged};
 use crate::arena::store::paths::{CASES, CaseFiles};
 use crate::arena::variables::Variable;
 
+const SLOT_POLL: Duration = Duration::from_millis(10);
+
 pub(crate) struct LocalExecutor<'a> {
     problem: &'a dyn Problem,
     inputs: &'a Inputs,
@@ -28,10 +33,15 @@ pub(crate) struct LocalExecutor<'a> {
     /// Each case holds this for reading. A case that must run alone holds it for writing.
     machine: RwLock<()>,
     has_warned_of_load: AtomicBool,
+    /// Executors that name the same folder share `jobs` slots, each of which is a lock on a file.
+    pub slot_folder: Option<&'a Path>,
 }
 
 impl Executor for LocalExecutor<'_> {
     fn execute(&self, queue: &TaskQueue) -> Result<(), Error> {
+        if let Some(folder) = self.slot_folder {
+            return self.execute_in_shared_slots(folder, queue);
+        }
         let work = |runner: &mut _| {
             while let Some(task) = queue.take(self.jobs) {
                 queue.finish(&task, self.run_task(&task, runner, queue));
@@ -50,13 +60,53 @@ impl<'a> LocalExecutor<'a> {
         jobs: usize,
     ) -> Self {
         let (machine, has_warned_of_load) = Default::default();
-        Self { problem, inputs, solvers, limits, jobs, machine, has_warned_of_load }
+        Self {
+            problem,
+            inputs,
+            solvers,
+            limits,
+            jobs,
+            machine,
+            has_warned_of_load,
+            slot_folder: None,
+        }
     }
 
     fn runners(&self, stop: &Arc<AtomicBool>) -> Result<Vec<CaseRunner<'a>>, Error> {
         let start = |_| CaseRunner::new(self.problem, &self.solvers[0], self.limits, stop);
         let runners: Result<Vec<_>, _> = (0..self.jobs).map(start).collect();
         runners.map_err(|cause| cannot_start(self.jobs, cause))
+    }
+
+    /// The scheduler must give all its tasks without waiting for results.
+    fn execute_in_shared_slots(&self, folder: &Path, queue: &TaskQueue) -> Result<(), Error> {
+        let is_drained = AtomicBool::new(false);
+        let work = |number: &mut usize| {
+            let slot = File::create(folder.join(format!("slot-{number}"))).at(folder)?;
+            while matches!(slot.try_lock(), Err(TryLockError::WouldBlock)) {
+                if is_drained.load(Ordering::Relaxed) || queue.stop.load(Ordering::Relaxed) {
+                    return Ok(());
+                }
+                std::thread::sleep(SLOT_POLL);
+            }
+            let mut runner = None;
+            while let Some(task) = queue.try_take(self.jobs) {
+                let runner = match &mut runner {
+                    Some(runner) => runner,
+                    None => runner.insert(CaseRunner::new(
+                        self.problem,
+                        &self.solvers[0],
+                        self.limits,
+                        queue.stop,
+                    )?),
+                };
+                queue.finish(&task, self.run_task(&task, runner, queue));
+            }
+            is_drained.store(true, Ordering::Relaxed);
+            drop(slot);
+            Ok(())
+        };
+        run_workers(&mut Vec::from_iter(0..self.jobs), work)?.into_iter().collect()
     }
 
     /// Makes every input, and returns the indices of those whose parameters meet the filter.

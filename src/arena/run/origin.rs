@@ -41,8 +41,6 @@ fn without_out_and_note(mut arguments: impl Iterator<Item = String>) -> Vec<Stri
 
 /// `None` without git, outside a repository, and before its first commit.
 fn commit() -> Option<Commit> {
-    let here = std::env::current_dir().ok()?;
-    here.ancestors().find(|folder| folder.join(".git").exists())?;
     keep_exit_codes();
     let status = Command::new("git")
         .args([

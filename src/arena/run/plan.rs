@@ -7,6 +7,7 @@ use super::local::LocalExecutor;
 use super::queue::Executor;
 use crate::arena::error::Error;
 use crate::arena::problem::Problem;
+use crate::arena::remote::{Destination, RemoteExecutor};
 use crate::arena::seeds::Shard;
 use crate::arena::solver::{Solver, SolverSpec};
 use crate::arena::store::format::{FORMAT, Limits, Manifest, Origin, Purpose, Setting};
@@ -23,6 +24,9 @@ pub(crate) struct Plan<'a> {
     pub strict: bool,
     pub shard: Shard,
     pub jobs: usize,
+    /// Where the tasks run, if not here, and the user's `--jobs` for that place.
+    pub destination: Option<Destination>,
+    pub remote_jobs: Option<usize>,
     pub origin: Origin,
     pub purpose: Purpose,
     /// Whether a setting is given up once another is clearly better.
@@ -69,6 +73,9 @@ impl Plan<'_> {
 
     /// Returns the executor that the user asked for. A task's `solver` is an index into `solvers`.
     pub fn executor<'a>(&'a self, solvers: &'a [Solver], tasks: u64) -> Box<dyn Executor + 'a> {
+        if let Some(destination) = &self.destination {
+            return Box::new(RemoteExecutor { plan: self, solvers, destination });
+        }
         let jobs = tasks.min(self.jobs as u64) as usize;
         Box::new(LocalExecutor::new(self.problem, &self.inputs, solvers, self.limits, jobs))
     }

@@ -66,6 +66,15 @@ impl TaskQueue<'_> {
         }
     }
 
+    /// Returns the next task, if there is one now.
+    pub fn try_take(&self, slots: usize) -> Option<Task> {
+        lock(&self.state).next_task(slots)
+    }
+
+    pub fn note_host(&self, host: &str, machine: &str) {
+        lock(&self.state).scheduler.observe_host(host, machine);
+    }
+
     /// After an error no new task begins, but the results of other tasks are still observed.
     pub fn finish(&self, task: &Task, result: Result<TaskResult, Error>) {
         let mut state = lock(&self.state);

@@ -238,6 +238,14 @@ impl Scheduler for Recorder<'_> {
         self.scheduler.next_task(slots)
     }
 
+    fn observe_host(&mut self, host: &str, machine: &str) {
+        for store in &mut self.stores {
+            _ = store.update_manifest(|manifest| {
+                _ = manifest.progress.hosts.insert(host.into(), machine.into())
+            });
+        }
+    }
+
     fn observe(&mut self, task: &Task, result: TaskResult) -> Result<(), Error> {
         self.check_files()?;
         // A failed write may leave half a line, which would damage any line after it.

@@ -25,7 +25,9 @@ pub(crate) fn run(
     stop: &Arc<AtomicBool>,
     on_event: &(dyn Fn(Event) + Sync),
 ) -> Result<Vec<Tally>, Error> {
-    if solvers.iter().all(|solver| solver.can_run_beside(&solvers[0])) {
+    // Another machine builds each solver in a folder of its own.
+    if plan.destination.is_some() || solvers.iter().all(|solver| solver.can_run_beside(&solvers[0]))
+    {
         return run_together(plan, variants, solvers, stop, on_event);
     }
     on_event(Event::Warning(

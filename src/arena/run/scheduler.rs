@@ -19,6 +19,7 @@ pub(crate) struct Task {
     pub folder: Option<PathBuf>,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) enum TaskResult {
     Judged(Record),
     /// The problem's tools failed, or the judge ran out of time or memory.
@@ -38,4 +39,7 @@ pub(crate) trait Scheduler: Send {
 
     /// Results arrive in any order. An error stops the run.
     fn observe(&mut self, task: &Task, result: TaskResult) -> Result<(), Error>;
+
+    /// Learns the kind of processor of a host that results may come from.
+    fn observe_host(&mut self, _host: &str, _machine: &str) {}
 }

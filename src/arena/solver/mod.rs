@@ -34,6 +34,10 @@ pub(crate) struct Solver {
     pub command: Vec<OsString>,
     /// The variables of `--set`.
     pub variables: Vec<Setting>,
+    /// The settings of a sweep that it was built for.
+    pub build_settings: Vec<Setting>,
+    /// Where it starts, if not in the current folder.
+    pub folder: Option<PathBuf>,
     pub snapshot: Snapshot,
     copy: Option<PrivateCopy>,
 }
@@ -52,6 +56,15 @@ impl Solver {
         let snapshot = Snapshot::of_this_program(&program)?;
         let command = [program.into()].into_iter().chain(arguments.into_iter().map(OsString::from));
         Ok(Self { command: command.collect(), snapshot, ..Self::default() })
+    }
+
+    /// A solver as it stands on another machine.
+    pub fn elsewhere(
+        command: Vec<OsString>,
+        folder: Option<PathBuf>,
+        variables: Vec<Setting>,
+    ) -> Self {
+        Self { command, folder, variables, ..Self::default() }
     }
 
     /// Whether the two can run side by side, although they were built in the same folder.
@@ -96,6 +109,13 @@ impl SolverSpec<'_> {
         let snapshot = Snapshot::take(root, &solver.given, self, settings)?;
         let copy = PrivateCopy::make(&solver.given, &snapshot)?;
         let command = copy.as_ref().map_or(solver.command, |copy| copy.command.clone());
-        Ok(Solver { command, variables: self.variables.clone(), snapshot, copy, ..solver })
+        Ok(Solver {
+            command,
+            variables: self.variables.clone(),
+            build_settings: settings.into(),
+            snapshot,
+            copy,
+            ..solver
+        })
     }
 }

@@ -42,6 +42,7 @@ pub(crate) struct Snapshot {
 
 pub(crate) struct KeptFile {
     pub file: SourceFile,
+    pub path: PathBuf,
     pub kind: FileKind,
     pub bytes: Vec<u8>,
 }
@@ -150,7 +151,7 @@ impl Snapshot {
                     sha1: sha1_of_bytes(&bytes),
                     executable: os::is_executable(&facts),
                 };
-                self.source.insert(self.source_name(&path), KeptFile { file, kind, bytes });
+                self.source.insert(self.source_name(&path), KeptFile { file, path, kind, bytes });
             }
         }
         if !is_whole {
@@ -186,7 +187,8 @@ impl Snapshot {
         self.source.iter().filter(|(_, kept)| kept.kind == FileKind::Source)
     }
 
-    fn programs(&self) -> impl Iterator<Item = &PathBuf> {
+    /// Returns the files that a build may have made.
+    pub fn programs(&self) -> impl Iterator<Item = &PathBuf> {
         let is_built = |path: &Path, file: &NamedFile| {
             let is_bytecode =
                 path.extension().is_some_and(|ending| ending == "class" || ending == "jar");

@@ -12,6 +12,8 @@ pub(crate) const MANIFEST: &str = "run.json";
 pub(crate) const SOURCE_LIST: &str = "source.json";
 pub(crate) const SOURCE_CONTENT: &str = "source";
 pub(crate) const CASES: &str = "cases";
+/// The ending of the file with a case's curves.
+pub(crate) const CURVES: &str = "curves";
 pub(crate) const RESULTS: &str = "results";
 pub(crate) const UNJUDGED: &str = "unjudged";
 
@@ -40,7 +42,7 @@ impl CaseFiles {
     }
 
     /// `ending` may have two parts, such as `html.gz`.
-    pub fn picture(&self, ending: &str) -> PathBuf {
+    pub fn with_ending(&self, ending: &str) -> PathBuf {
         self.input.with_extension(ending)
     }
 }

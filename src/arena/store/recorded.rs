@@ -8,8 +8,9 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::format::{Manifest, Record, Unjudged};
-use super::paths::{CASES, CaseFiles, MANIFEST};
+use super::paths::{CASES, CURVES, CaseFiles, MANIFEST};
 use crate::arena::problem::is_backtrace;
+use crate::arena::process::curves::Curves;
 use crate::arena::solver::without_copy_prefix;
 use crate::arena::variables::Variables;
 
@@ -98,18 +99,21 @@ impl Recorded {
         let is_plain =
             |ending: &&str| ending.trim_end_matches(".gz").chars().all(char::is_alphanumeric);
         let ending = record.picture.as_deref().filter(is_plain)?;
-        Some(self.files(&record.case).picture(ending))
+        Some(self.files(&record.case).with_ending(ending))
+    }
+
+    /// Returns the course of each `[DATA]` name that the solver printed many times.
+    pub fn curves(&self, case: &str) -> Curves {
+        let path = self.files(case).with_ending(CURVES);
+        let text = path.is_file().then(|| fs::read(path).ok()).flatten();
+        text.and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default()
     }
 
     /// The last lines of a case's standard error, as the solver wrote them, but for variables.
     pub fn last_errors(&self, case: &str, most_lines: usize) -> Vec<String> {
         let bytes = fs::read(self.files(case).errors).unwrap_or_default();
         let text = without_copy_prefix(&String::from_utf8_lossy(&bytes));
-        let is_variable = |line: &str| {
-            let mut variables = Variables::default();
-            variables.read_data_line(line);
-            !variables.is_empty()
-        };
+        let is_variable = |line: &str| Variables::default().read_data_line(line).is_some();
         let lines: Vec<&str> = text
             .trim_end()
             .lines()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::paths::{MANIFEST, REMOVED, RESULTS, is_log_name};
+use super::paths::{CURVES, MANIFEST, REMOVED, RESULTS, is_log_name};
 use super::reader::{history_folder, is_locked, load_one, read_manifest};
 use super::recorded::Recorded;
 use super::writer::update_manifest;
@@ -48,7 +48,9 @@ fn outputs(run: &Recorded) -> impl Iterator<Item = PathBuf> {
     let judged = run.records.values().map(|record| &record.case);
     let cases =
         judged.cloned().chain(run.unjudged.keys().map(|&index| run.manifest.cases.name(index)));
-    let logs = cases.map(|case| run.files(&case)).flat_map(|files| [files.output, files.errors]);
+    let logs = cases
+        .map(|case| run.files(&case))
+        .flat_map(|files| [files.with_ending(CURVES), files.output, files.errors]);
     logs.chain(run.records.values().filter_map(|record| run.picture(record)))
 }
 

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::arena::remote::{Destination, Host};
 use crate::arena::run::{self, Inputs, Plan};
 use crate::arena::solver::SolverSpec;
 use crate::arena::solver::named_files::absolute;
@@ -41,7 +42,13 @@ pub(in crate::cli) struct RunArgs {
     /// Skip the problem file's build step
     #[arg(long, conflicts_with = "build")]
     no_build: bool,
-    /// The number of cases to run at a time [default: the number of cores]
+    /// Run on these machines, over ssh. Write 8/NAME to give one its own --jobs
+    #[arg(long, value_name = "NAME,NAME", value_delimiter = ',')]
+    hosts: Vec<Host>,
+    /// Run as a Slurm job array, with these flags for sbatch
+    #[arg(long, value_name = "FLAGS", num_args = 0..=1, require_equals = true, default_missing_value = "", conflicts_with = "hosts", allow_hyphen_values = true)]
+    slurm: Option<String>,
+    /// The number of cases to run at a time, on each host [default: its cores, or 64 with --slurm]
     #[arg(short, long, value_name = "N", value_parser = args::positive)]
     pub jobs: Option<usize>,
     /// The time allowed to judge one output [default: 30s, or the problem file's tool_time]
@@ -134,7 +141,16 @@ impl RunArgs {
         Ok(inputs)
     }
 
-    /// Returns the plan of an ordinary run on this machine's cores.
+    fn destination(&self) -> Result<Option<Destination>, Failure> {
+        let Some(flags) = &self.slurm else {
+            return Ok((!self.hosts.is_empty()).then(|| Destination::Hosts(self.hosts.clone())));
+        };
+        let flags = shlex::split(flags)
+            .ok_or_else(|| Failure::new("--slurm has a quote that is not closed"))?;
+        Ok(Some(Destination::Slurm(flags)))
+    }
+
+    /// Returns the plan of an ordinary run.
     pub fn plan<'a>(&'a self, setup: &'a Setup, inputs: Inputs) -> Result<Plan<'a>, Failure> {
         let given = self.build.as_deref().map(Build::parse).transpose()?;
         let build = given.or_else(|| setup.external()?.build()).filter(|_| !self.no_build);
@@ -171,6 +187,8 @@ impl RunArgs {
             strict: self.solver.strict && setup.external().is_none(),
             shard: Shard { number: 1, count: 1 },
             jobs: self.jobs.unwrap_or_else(console::cores),
+            destination: self.destination()?,
+            remote_jobs: self.jobs,
             origin: run::origin(self.note.clone()),
             purpose: Purpose::Ordinary,
             stops_early: false,

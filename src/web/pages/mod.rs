@@ -12,6 +12,6 @@ pub(crate) use file::{STYLE, page};
 pub(crate) use history::{damaged_runs, history_figures};
 pub(crate) use links::{Links, case_address, encoded, run_address};
 pub(crate) use pair::{conclusion, pair_figures};
-pub(crate) use parts::{brand, logo};
+pub(crate) use parts::{brand, grouped, logo};
 pub(crate) use run::{case_facts, run_facts, run_figures, unfinished};
 pub(crate) use table::{main_table, side_table};

@@ -54,7 +54,7 @@ pub(super) fn which_is_better(objective: Objective) -> &'static str {
 
 /// Puts commas between the thousands of every long number in a text. Contest scores often have ten
 /// digits, which nobody can count.
-pub(super) fn grouped(text: &str) -> String {
+pub(crate) fn grouped(text: &str) -> String {
     let mut result = String::with_capacity(text.len());
     for piece in text.split_inclusive(|sign: char| !sign.is_ascii_digit()) {
         let (digits, rest) = piece.split_at(piece.bytes().take_while(u8::is_ascii_digit).count());

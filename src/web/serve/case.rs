@@ -4,31 +4,88 @@ use std::path::Path;
 use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::{self, State};
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{self, Query, State};
 use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
+use serde::Deserialize;
 use serde_json::Value;
 use tokio::time::timeout;
 
 use super::app::App;
+use super::catalog::Catalog;
 use super::files::{self, Excerpt};
 use super::limits::{EXCERPT_BYTES, MAX_TEXT_BYTES, PROMPT_REPLAY};
+use super::pictures::{self, Side};
 use super::refusal::{Refusal, on_own_thread};
+use super::runs::place_of;
 use super::shell::{Page, Tab};
+use super::visualizer;
 use crate::arena::Recorded;
+use crate::arena::analysis::{Comparison, Filter};
 use crate::arena::hash::sha1_of;
-use crate::arena::store::format::{Record, Verdict};
+use crate::arena::report::views;
+use crate::arena::store::format::Verdict;
 use crate::puzzle::replay::Settings;
 use crate::puzzle::scene::{self, Tone};
 use crate::text::{counted, printable};
 use crate::web::document::json_script;
 use crate::web::modules;
-use crate::web::pages::{case_address, case_facts, run_address};
+use crate::web::pages::{case_address, case_facts, encoded, run_address};
 
 /// A longer text is laid out only once it is in sight.
 const LONG_BYTES: usize = 4 << 10;
 
 type Address = extract::Path<(String, String)>;
+
+/// Where the reader came from.
+#[derive(Deserialize)]
+pub(super) struct Context {
+    /// The filter of the run's table, which Previous and Next follow.
+    #[serde(default)]
+    filter: String,
+    /// The run to show beside this one. By default it is the pinned run, or the run before.
+    baseline: Option<String>,
+}
+
+impl Context {
+    fn query(&self) -> String {
+        let filter = Some(&self.filter)
+            .filter(|filter| !filter.is_empty())
+            .map(|it| format!("filter={}", encoded(it)));
+        let parts: Vec<String> = filter
+            .into_iter()
+            .chain(self.baseline.iter().map(|it| format!("baseline={}", encoded(it))))
+            .collect();
+        if parts.is_empty() { String::new() } else { format!("?{}", parts.join("&")) }
+    }
+
+    fn baseline(&self, catalog: &Catalog, run: &Recorded) -> Option<Arc<Recorded>> {
+        if let Some(name) = &self.baseline {
+            return catalog.run(name).ok().filter(|other| other.name != run.name);
+        }
+        let archive = catalog.archive(&catalog.listing());
+        let (history, place) = place_of(&archive, &run.name).ok()?;
+        let standing = history.standing(place);
+        catalog.run(&history.runs[standing.pinned.or(standing.previous)?].name).ok()
+    }
+
+    /// Returns the indices of the cases that Previous and Next go through, in order.
+    fn cases(&self, catalog: &Catalog, run: &Recorded) -> Vec<u64> {
+        let mut indices: Vec<u64> =
+            run.records.keys().chain(run.unjudged.keys()).copied().collect();
+        if let Ok(filter) = self.filter.parse::<Filter>()
+            && let Ok((history, _)) = place_of(&catalog.archive(&catalog.listing()), &run.name)
+        {
+            let comparison = Comparison::unpaired(&[run], history);
+            let mut matches =
+                views::cases(&comparison.runs[0], &comparison).matches(&filter).into_iter();
+            indices.retain(|_| matches.next() == Some(true));
+        }
+        indices.sort_unstable();
+        indices
+    }
+}
 
 /// The place of a case that has a verdict, or that the problem failed to judge.
 fn index_of(run: &Recorded, case: &str) -> Result<u64, Refusal> {
@@ -44,7 +101,9 @@ fn index_of(run: &Recorded, case: &str) -> Result<u64, Refusal> {
 pub(super) async fn page(
     State(app): State<Arc<App>>,
     extract::Path((run, case)): Address,
+    context: Result<Query<Context>, QueryRejection>,
 ) -> Result<Page, Refusal> {
+    let Query(context) = context?;
     // A replay that is quickly made comes with the page. The page's script asks for any other.
     let replay = timeout(PROMPT_REPLAY, replay_data(&app, run.clone(), case.clone())).await;
     let replay = replay.ok().and_then(Result::ok);
@@ -53,13 +112,25 @@ pub(super) async fn page(
         let index = index_of(&run, &case)?;
         let case = run.manifest.cases.name(index);
         let record = run.records.get(&index);
-        let address = case_address(&run.name, &case);
         let has_replay = record.is_some() && run.manifest.is_built_in();
+        let own = record.map(|record| Side { run: &run, record });
+        let other_run = own.and_then(|_| context.baseline(&app.catalog, &run));
+        let baseline = other_run.as_deref().zip(record).and_then(|(other, own)| {
+            let record = other.records.values().find(|record| record.input_sha1 == own.input_sha1)?;
+            Some(Side { run: other, record })
+        });
+        let has_output = run.files(&case).output.is_file();
+        let visualizer = own.filter(|_| has_output).and_then(|_| visualizer::address(&run));
         let picture = html! {
-            @if has_replay {
-                div #player aria-busy="true" {}
-            } @else if let Some(picture) = record.and_then(|record| run.picture(record)) {
-                (scorers_picture(&run, &picture, &address))
+            @if has_replay { div #player aria-busy="true" {} }
+            @if let Some(own) = own {
+                @match &visualizer {
+                    Some(Ok(address)) => (pictures::visualizer(own, address)),
+                    Some(Err(cause)) => p.banner.unsure { strong { "No visualiser. " } (printable(cause)) },
+                    None => {},
+                }
+                (pictures::pictures(own, baseline))
+                (pictures::curves(own, baseline))
             }
         };
         // What explains a crash or a broken limit is the solver's last words, not its answer.
@@ -67,9 +138,12 @@ pub(super) async fn page(
             !matches!(record.verdict, Verdict::Accepted | Verdict::Wrong | Verdict::Malformed)
         });
         let content = html! {
-            (heading(&run, index))
+            (heading(&run, index, &context.cases(&app.catalog, &run), &context.query()))
             @if let Some(record) = record {
                 (case_facts(&run, record))
+                @if let Some(baseline) = baseline.filter(|_| record.picture.is_none()) {
+                    p #baseline .hint { "On the same input, " (baseline.caption()) }
+                }
                 @if !record.detail.is_empty() {
                     p #recorded .banner.bad {
                         strong { (title_of(record.verdict)) ". " } (printable(&record.detail))
@@ -86,6 +160,7 @@ pub(super) async fn page(
         let page = Page::new(&format!("Case {case} of {}", run.name), Tab::Runs, content);
         Ok(match app.puzzle(&run.manifest.puzzle).ok().filter(|_| has_replay) {
             Some(it) => page.with_modules(&[&modules::of_puzzle(it.profile.name), "app/case.js"]),
+            None if visualizer.is_some() => page.with_modules(&["app/visualizer.js"]),
             None => page,
         })
     })
@@ -117,14 +192,14 @@ fn title_of(verdict: Verdict) -> String {
     first.to_uppercase() + rest
 }
 
-fn heading(run: &Recorded, index: u64) -> Markup {
-    let address = |(_, record): (&u64, &Record)| case_address(&run.name, &record.case);
-    let previous = run.records.range(..index).next_back().map(address);
-    let next = run.records.range(index + 1..).next().map(address);
+fn heading(run: &Recorded, index: u64, cases: &[u64], query: &str) -> Markup {
+    let address = |&other: &u64| case_address(&run.name, &run.manifest.cases.name(other)) + query;
+    let previous = cases.iter().rfind(|&&other| other < index).map(address);
+    let next = cases.iter().find(|&&other| other > index).map(address);
     html! {
         div.heading.case-heading {
             h1 {
-                span.parent { a href=(run_address(&run.name)) { (printable(&run.name)) } " / " }
+                span.parent { a href={ (run_address(&run.name)) (query) } { (printable(&run.name)) } " / " }
                 (printable(&run.manifest.cases.name(index)))
                 @match run.records.get(&index).map(|record| record.verdict) {
                     Some(Verdict::Accepted) => span.badge.good { "accepted" },
@@ -139,19 +214,6 @@ fn heading(run: &Recorded, index: u64) -> Markup {
                 a.button href=[previous] rel="prev" aria-label="Previous case" { "‹" span.wide { "\u{a0}Previous" } }
                 a.button href=[next] rel="next" aria-label="Next case" { span.wide { "Next\u{a0}" } "›" }
             }
-        }
-    }
-}
-
-fn scorers_picture(run: &Recorded, path: &Path, case_address: &str) -> Markup {
-    let address = format!("{case_address}/picture");
-    html! {
-        @if let Err(refusal) = Excerpt::read(run, path, 0) {
-            p.banner.unsure { strong { "No picture. " } (refusal.message) }
-        } @else if files::media_type(path).starts_with("image/") {
-            img.picture src=(address) alt="The scorer’s picture";
-        } @else {
-            iframe.picture src=(address) sandbox="allow-scripts" title="The scorer’s picture" {}
         }
     }
 }

@@ -11,9 +11,12 @@ use axum::response::{IntoResponse, Response};
 use super::limits::{MAX_FILE_BYTES, past_limit};
 use super::refusal::Refusal;
 use crate::arena::Recorded;
+use crate::arena::problem::read_picture;
 
 const PLAIN_TEXT: &str = "text/plain; charset=utf-8";
 const HTML: &str = "text/html; charset=utf-8";
+const SVG: &str = "image/svg+xml";
+const FIT_SCRIPT: &str = include_str!("../../../viewer/app/fit-picture.js");
 
 /// A scorer's page may run its own scripts, but as a site of its own that can fetch nothing.
 const SANDBOX: &str = "sandbox allow-scripts; default-src 'none'; \
@@ -27,15 +30,24 @@ pub(super) struct Excerpt {
 }
 
 impl Excerpt {
-    pub fn read(run: &Recorded, path: &Path, most_bytes: usize) -> Result<Self, Refusal> {
+    pub fn read(run: &Recorded, path: &Path, max_bytes: usize) -> Result<Self, Refusal> {
         let read = || {
             let file = open_within(run, path)?;
-            let whole_length = file.metadata()?.len();
+            let stored_length = file.metadata()?.len();
             let mut bytes = Vec::new();
-            file.take(most_bytes as u64).read_to_end(&mut bytes)?;
+            // One more byte shows whether a compressed file goes on.
+            read_picture(path, file).take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
+            let whole_length = stored_length.max(bytes.len() as u64);
+            bytes.truncate(max_bytes);
             Ok(Self { bytes, whole_length })
         };
         read().map_err(|error: io::Error| match error.kind() {
+            io::ErrorKind::NotFound if run.manifest.purpose.keeps_only_scores() => {
+                Refusal::not_found("This run keeps only its scores.")
+            }
+            io::ErrorKind::NotFound if run.manifest.progress.pruned => {
+                Refusal::not_found("This file has been pruned.")
+            }
             io::ErrorKind::NotFound => Refusal::not_found(format!("{} is missing", path.display())),
             _ => Refusal::not_found(format!("{}: {error}", path.display())),
         })
@@ -49,11 +61,11 @@ impl Excerpt {
 pub(super) fn read_whole(
     run: &Recorded,
     path: &Path,
-    most_bytes: usize,
+    max_bytes: usize,
 ) -> Result<Vec<u8>, Refusal> {
-    let excerpt = Excerpt::read(run, path, most_bytes)?;
+    let excerpt = Excerpt::read(run, path, max_bytes)?;
     if !excerpt.is_whole() {
-        return Err(Refusal::unusable(past_limit(&path.to_string_lossy(), most_bytes)));
+        return Err(Refusal::unusable(past_limit(&path.to_string_lossy(), max_bytes)));
     }
     Ok(excerpt.bytes)
 }
@@ -73,9 +85,10 @@ fn open_within(run: &Recorded, path: &Path) -> io::Result<File> {
 
 /// The type of a scorer's picture. Anything unknown is text, and so harmless.
 pub(super) fn media_type(path: &Path) -> &'static str {
-    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+    let name = path.to_string_lossy().to_lowercase();
+    match name.trim_end_matches(".gz").rsplit('.').next().unwrap_or_default() {
         "html" | "htm" => HTML,
-        "svg" => "image/svg+xml",
+        "svg" => SVG,
         "png" => "image/png",
         "gif" => "image/gif",
         "jpg" | "jpeg" => "image/jpeg",
@@ -86,5 +99,20 @@ pub(super) fn media_type(path: &Path) -> &'static str {
 
 pub(super) fn send(run: &Recorded, path: &Path) -> Result<Response, Refusal> {
     let headers = [(CONTENT_TYPE, media_type(path)), (CONTENT_SECURITY_POLICY, SANDBOX)];
-    Ok((headers, read_whole(run, path, MAX_FILE_BYTES)?).into_response())
+    let mut bytes = read_whole(run, path, MAX_FILE_BYTES)?;
+    match media_type(path) {
+        HTML => bytes.extend(format!("\n<script>{FIT_SCRIPT}</script>").bytes()),
+        SVG => add_namespace(&mut bytes),
+        _ => {}
+    }
+    Ok((headers, bytes).into_response())
+}
+
+/// A browser draws an SVG file only if it declares its namespace, which many scorers leave out.
+fn add_namespace(svg: &mut Vec<u8>) {
+    let Some(start) = svg.windows(4).position(|window| window == b"<svg") else { return };
+    let tag = svg[start..].split(|&byte| byte == b'>').next().unwrap_or_default();
+    if !tag.windows(6).any(|window| window == b"xmlns=") {
+        svg.splice(start + 4..start + 4, *br#" xmlns="http://www.w3.org/2000/svg""#);
+    }
 }

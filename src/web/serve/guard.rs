@@ -32,7 +32,7 @@ const PROTECTIONS: [(HeaderName, &str); 4] = [
 ];
 
 pub(super) async fn guard(request: Request, next: Next) -> Response {
-    let mut response = match objection(request.headers()) {
+    let mut response = match objection(request.headers(), request.uri().path()) {
         Some(objection) => (StatusCode::FORBIDDEN, objection).into_response(),
         None => next.run(request).await,
     };
@@ -43,7 +43,7 @@ pub(super) async fn guard(request: Request, next: Next) -> Response {
     response
 }
 
-fn objection(headers: &HeaderMap) -> Option<&'static str> {
+fn objection(headers: &HeaderMap, path: &str) -> Option<&'static str> {
     let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or("?"));
     // Another site's name can be made to lead here, and its pages could then read ours.
     let Some(host) = text(HOST.as_str()).filter(|host| is_loopback(host)) else {
@@ -54,7 +54,8 @@ fn objection(headers: &HeaderMap) -> Option<&'static str> {
     // An image or a script is asked for with no origin. A link from elsewhere may be followed.
     let is_embedded_elsewhere = matches!(text("sec-fetch-site"), Some("cross-site" | "same-site"))
         && text("sec-fetch-dest") != Some("document");
-    (has_other_origin || is_embedded_elsewhere)
+    // A contest's visualiser runs as a site of its own, and a secret in the path guards its files.
+    ((has_other_origin || is_embedded_elsewhere) && !path.starts_with(super::visualizer::PREFIX))
         .then_some("This server takes no requests from other sites.\n")
 }
 

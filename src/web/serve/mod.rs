@@ -11,12 +11,14 @@ mod files;
 mod guard;
 mod limits;
 mod login;
+mod pictures;
 mod puzzles;
 mod refusal;
 mod runs;
 mod served;
 mod shell;
 mod solving;
+mod visualizer;
 
 use std::io;
 use std::net::TcpListener;
@@ -61,6 +63,7 @@ fn routes(app: App) -> Router {
         .fallback(async || Refusal::not_found("There is no page at this address."))
         .layer(axum::middleware::from_fn_with_state(Arc::clone(&app), login::require_token))
         // The routes below need no token.
+        .route("/visualizer/{key}/{run}/{*name}", get(visualizer::file))
         .with_state(app)
         .merge(assets::routes())
         .layer(DefaultBodyLimit::max(limits::MAX_TEXT_BYTES))

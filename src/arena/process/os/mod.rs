@@ -11,6 +11,7 @@ pub(super) mod tree;
 use std::fs::{File, Metadata};
 use std::io::{self, Write};
 use std::path::Path;
+use std::process::Command;
 
 /// Creates a file that must not exist yet.
 pub(crate) fn write_file(path: &Path, bytes: &[u8], is_executable: bool) -> io::Result<()> {
@@ -75,6 +76,56 @@ pub(crate) fn machine_kind() -> String {
         |line: String| Some(line.strip_prefix("model name")?.split_once(':')?.1.trim().to_owned());
     let found = lines.into_iter().flatten().map_while(Result::ok).take(20).find_map(model);
     found.unwrap_or_else(|| format!("{} {}", std::env::consts::OS, std::env::consts::ARCH))
+}
+
+pub(crate) fn host_name() -> String {
+    #[cfg(unix)]
+    return rustix::system::uname().nodename().to_string_lossy().into_owned();
+    #[cfg(not(unix))]
+    String::new()
+}
+
+/// Returns what `uname -sm` prints.
+pub(crate) fn platform() -> String {
+    #[cfg(unix)]
+    {
+        let system = rustix::system::uname();
+        format!("{} {}", system.sysname().to_string_lossy(), system.machine().to_string_lossy())
+    }
+    #[cfg(not(unix))]
+    String::new()
+}
+
+/// Makes this process and its children put their temporary files into `folder`.
+/// Call this before any thread has started.
+#[allow(unsafe_code)]
+pub(crate) fn use_temporary_folder(folder: &Path) {
+    // SAFETY: no other thread exists that could read the environment.
+    unsafe { std::env::set_var("TMPDIR", folder) };
+}
+
+/// Keeps Ctrl-C away from the command, so that we decide when it ends.
+pub(crate) fn in_own_group(command: &mut Command) -> &mut Command {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    command
+}
+
+/// Kills the process group that this process leads.
+pub(crate) fn end_group(leader: u32) {
+    #[cfg(unix)]
+    if let Some(group) = rustix::process::Pid::from_raw(leader as i32) {
+        _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+    }
+    #[cfg(not(unix))]
+    let _ = leader;
+}
+
+pub(crate) fn end_own_group() {
+    #[cfg(unix)]
+    {
+        _ = rustix::process::kill_current_process_group(rustix::process::Signal::TERM);
+    }
 }
 
 /// Whether this process was started under `nohup`.
