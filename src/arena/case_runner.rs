@@ -149,6 +149,12 @@ impl<'a> CaseRunner<'a> {
         match self.problem.assess(files, tester, &mut self.space) {
             Ok(assessment) if assessment.verdict != Verdict::Accepted => Ok(assessment),
             Ok(assessment) if termination == Termination::Signal(SIGPIPE) => Ok(assessment),
+            Ok(assessment)
+                if failure.verdict == Verdict::Crashed
+                    && tester.is_some_and(|it| it.dismisses_solver) =>
+            {
+                Ok(assessment)
+            }
             Ok(_) => Ok(failure),
             Err(Error::Unjudged { .. }) if tester.is_some_and(|tester| !tester.ended_first) => {
                 failure.detail +=

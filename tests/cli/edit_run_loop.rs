@@ -69,7 +69,7 @@ fn more_seeds_or_inputs_extend_a_run() {
     run("--out run --seeds 4-6")
         .exits(0)
         .prints("3 cases (2 recorded earlier)")
-        .says("environment");
+        .says("The solver is unchanged");
     run("--out run --seeds 2-7").exits(0).prints("6 cases (3 recorded earlier)");
     assert_eq!(dir.read("calls"), "4\n5\n6\n2\n3\n7\n");
     assert_eq!(column(&dir, "run", "index"), json!([0, 1, 2, 3, 4, 5]));

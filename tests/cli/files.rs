@@ -94,7 +94,7 @@ fn gen_writes_answers_that_are_right_to_the_byte() {
         assert_eq!(dir.read(&format!("{puzzle}/0002.in")), input);
         dir.output(&format!("check {puzzle} {puzzle}/0002.in {puzzle}/0002.ans --strict"));
     }
-    dir.run("gen centipedes --seed 1 --dir late --answers --time 0").exits(3).says("seed 1");
+    dir.run("gen centipedes --seed 1 --dir late --answers --time 1ns").exits(3).says("seed 1");
     assert!(names_in(&dir, "late").is_empty());
 }
 

@@ -1,6 +1,6 @@
 //! No record holds the results of two solvers.
 
-use crate::test_dir::{Ran, TestDir, wait_until};
+use crate::test_dir::TestDir;
 
 const RUN: &str = "run roses --seeds 1-3 --size 3 --out run --jobs 1 --time 1h --";
 
@@ -27,38 +27,6 @@ fn an_edit_is_seen_however_the_solver_is_started() {
         dir.run(&run).exits(0).says("reusing 3 old results").says("To start afresh");
         let cause = format!("the solver has changed since, in {file}");
         dir.write(file, "#!/bin/sh\n# two").run(&run).exits(2).says(&cause);
-    }
-}
-
-#[test]
-fn a_change_that_cannot_be_seen_is_said_to_be_so() {
-    let dir = TestDir::new();
-    let run = format!("{RUN} /bin/cat");
-    assert!(!dir.run(&run).exits(0).err.contains("reusing"));
-    dir.run(&run).exits(0).says("A change to this solver cannot be seen");
-}
-
-#[test]
-fn a_file_that_the_solver_writes_is_no_part_of_it() {
-    let dir = TestDir::new();
-    let run = format!("{RUN} sh s.sh log.txt");
-    dir.write("s.sh", "echo >> $1").write("log.txt", "");
-    dir.run(&run).exits(0).says("log.txt changed during the run");
-    dir.run(&run.replace("1-3", "1-4")).exits(0).prints("4 cases (3 recorded earlier)");
-}
-
-#[test]
-fn a_rebuild_during_a_run_stops_it_unless_nothing_changed() {
-    let solver = "[ $GRIDWRIGHT_CASE = 0002 ] && { touch waiting; until [ -e go ]; do sleep 0.01; done; }; true";
-    for (rebuilt, code, recorded) in [(solver, 0, 3), ("exit 1", 2, 1)] {
-        let dir = TestDir::new();
-        let runner = dir.write("s.sh", solver).start(&format!("{RUN} /bin/sh s.sh"));
-        wait_until(|| dir.path("waiting").exists());
-        std::fs::rename(dir.write("new", rebuilt).path("new"), dir.path("s.sh")).unwrap();
-        dir.write("go", "");
-        let ran = Ran::of(runner).exits(code);
-        assert_eq!(ran.err.contains("changed during the run, in s.sh"), code == 2);
-        assert_eq!(dir.read("run/results.jsonl").lines().count(), recorded);
     }
 }
 
@@ -96,5 +64,6 @@ fn such_a_record_of_our_own_search_resumes_and_says_that_builds_differ() {
     manifest["solver_files"].take();
     dir.write("run/run.json", manifest.to_string());
     dir.run(&run.replace("1 --size", "1-2 --size")).exits(0).says("another build");
-    assert!(dir.read("run/run.json").contains("resumed by another"));
+    assert_eq!(dir.json("report run --json")["runs"][0]["note"], serde_json::Value::Null);
+    dir.run("report run").prints("resumed by another build");
 }

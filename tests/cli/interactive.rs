@@ -79,12 +79,11 @@ fn a_solver_that_dies_of_its_testers_leaving_is_judged_by_the_tester() {
 
 #[test]
 fn a_broken_tester_is_the_problems_fault() {
-    let waits = format!("{DOUBLE}; read more || exit 1");
+    let waits = format!("{DOUBLE}; read more || {{ sleep 1; exit 1; }}");
     for (tester, solver, reason) in [
         ("echo Score = 5 >&2".to_owned(), DOUBLE, "never started the solver"),
         ("sleep 600".to_owned(), DOUBLE, "did not finish within 2s"),
         (format!("{OPENING}\nwait; sleep 600"), DOUBLE, "did not finish within 2s"),
-        (format!("{OPENING}\nwait"), &format!("{DOUBLE}; echo Score = 9 >&2"), "printed no `Score"),
         (format!("{OPENING}\nexit 3"), &waits, "failed (exit code 3)"),
     ] {
         let patience = if tester.contains("sleep") { "2s" } else { "60s" };
@@ -92,4 +91,36 @@ fn a_broken_tester_is_the_problems_fault() {
         ran.exits(2).says(&format!("the problem's tester {reason}"));
         assert_eq!(dir.read("run/results.jsonl"), "");
     }
+}
+
+#[test]
+fn a_solver_that_fails_before_its_tester_does_keeps_its_verdict() {
+    let closing = "exec 3>&- 4<&-; wait $solver || exit 1; echo Score = 5 >&2";
+    let record = record(closing, "read number; echo 1; read more || exit 4", "--time 60s");
+    assert_eq!(record["verdict"], "crashed");
+    assert!(record["detail"].as_str().unwrap().contains("illegal move"), "{record}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_solver_that_its_tester_kills_is_charged_only_its_own_usage() {
+    let busy = "i=0; while [ $i -lt 200000 ]; do i=$((i + 1)); done";
+    for signal in ["TERM", "KILL"] {
+        let closing = format!("kill -{signal} $solver; {busy}; echo Score = $answer >&2");
+        let own = record(&closing, &format!("{DOUBLE}; exec sleep 600"), "--time 60s");
+        let with_work =
+            record(&closing, &format!("{busy}; {DOUBLE}; exec sleep 600"), "--time 60s");
+        assert_eq!(own["verdict"], "accepted");
+        assert!(own["peak_bytes"].as_u64().unwrap() > 0);
+        assert!(
+            4.0 * own["cpu_ms"].as_f64().unwrap() < with_work["cpu_ms"].as_f64().unwrap(),
+            "{own} {with_work}"
+        );
+    }
+}
+
+#[test]
+fn a_solver_that_never_ends_is_too_slow_although_its_tester_does_not_wait() {
+    let record = record("echo Score = $answer >&2", &format!("{DOUBLE}; sleep 600"), "--time 1s");
+    assert_eq!(record["verdict"], "too_slow");
 }

@@ -129,15 +129,15 @@ fn a_judge_out_of_time_blames_only_what_it_can_prove_wrong() {
     let dir = TestDir::new();
     dir.write("hard", dir.output("gen roses --seed 1 --size 101 --cases 1 --density 0.4"));
     let right = dir.output("solve roses hard");
-    let ran = dir.feed("check roses hard - --time 0", &right).exits(3).says("out of time");
+    let ran = dir.feed("check roses hard - --time 1ns", &right).exits(3).says("out of time");
     assert_eq!(ran.out, "");
-    let report = json_of(dir.feed("check roses hard - --time 0 --json", &right).exits(3));
+    let report = json_of(dir.feed("check roses hard - --time 1ns --json", &right).exits(3));
     assert_eq!(
         json!([report["accepted"], report["faults"], report["undecided"][0]["case"]]),
         json!([false, [], 1])
     );
     let absurd = "At most 51 rose(s) trampled.\n";
-    dir.feed("check roses hard - --time 0", absurd).exits(1).prints("expected from");
+    dir.feed("check roses hard - --time 1ns", absurd).exits(1).prints("expected from");
 }
 
 #[test]

@@ -1,10 +1,14 @@
 //! The command line, run as users run it.
 
 #[cfg(unix)]
+mod contests;
+#[cfg(unix)]
 mod edit_run_loop;
 mod files;
 #[cfg(unix)]
 mod fingerprints;
+#[cfg(unix)]
+mod history;
 #[cfg(unix)]
 mod interactive;
 mod judging;
@@ -19,6 +23,8 @@ mod reports;
 mod seeds;
 mod server;
 mod serving;
+#[cfg(unix)]
+mod snapshots;
 mod solving;
 #[cfg(unix)]
 mod stress;

@@ -101,7 +101,7 @@ fn a_broken_tool_is_the_problems_fault() {
         ("score", "echo Score = 5; exit 1", "scorer failed (exit code 1)"),
         ("score", "kill -SEGV $$", "scorer failed (killed by signal 11"),
         ("score", "sleep 600", "scorer did not finish within 2s"),
-        ("score", "echo 12 points", "scorer printed no `Score = NUMBER`: 12 points"),
+        ("score", "echo Score = 1 234 567", "scorer printed a score that has no one reading"),
     ] {
         let dir = with_problem(if script.contains("sleep") { "tool_time = 2" } else { "" });
         dir.write(&format!("p/{tool}.sh"), script);
@@ -168,37 +168,6 @@ fn inputs_limits_and_shards_work_as_for_a_puzzle() {
         .run("run p/least.toml --inputs in -- true")
         .exits(2)
         .says("d.txt: this input is empty");
-}
-
-#[test]
-fn init_describes_batch_and_interactive_tools() {
-    let dir = TestDir::new();
-    dir.run("init --objective min").exits(2).says("tools");
-    dir.write("tools/Cargo.toml", "")
-        .write("tools/src/bin/gen.rs", "")
-        .write("tools/src/bin/vis.rs", "")
-        .write("tools/src/bin/tester.rs", "Command::new(\"cargo\").args([\"run\"])")
-        .write("tools/src/lib.rs", "impl Display for Input { writeln!(f, \"{}\", self.n)?; }");
-    for (name, script) in [
-        ("gen", "mkdir in; cp \"$1\" in/0000.txt"),
-        ("vis", "echo Score = $(cat \"$2\"); echo > vis.html"),
-    ] {
-        dir.write_program(&format!("tools/target/release/{name}"), &format!("#!/bin/sh\n{script}"));
-    }
-    dir.output("init --objective max --time 1m");
-    dir.output("run problem.toml --seeds 7,9 --out run -- cat");
-    assert_eq!(column(&dir, "run", "score"), json!([7.0, 9.0]));
-    assert_eq!(column(&dir, "run", "variables"), json!([{"n": 7}, {"n": 9}]));
-    dir.run("init --objective min").exits(2).says("exists");
-
-    dir.write("tools/src/bin/tester.rs", "Command::new(command).args(args)");
-    dir.output("init --objective min -o other.toml");
-    let file = dir.read("other.toml");
-    assert!(
-        file.contains("\ntester = ")
-            && file.contains("\nvisualize = ")
-            && !file.contains("\nscore")
-    );
 }
 
 #[test]

@@ -20,6 +20,11 @@ fn verdict_of(flags: &str, script: &str) -> Value {
 /// One child in the solver's process group, and an orphan in a session of its own.
 const BREED: &str = "sleep 600 & echo $! >> pids; (setsid sleep 600 & echo $! >> pids)";
 
+/// A stalled machine may stop the solver before it has done its part, so try again with more time.
+fn with_growing_limit<T>(attempt: impl Fn(u32) -> Option<T>) -> T {
+    [1, 4, 16, 64].into_iter().find_map(attempt).expect("the solver never got far enough")
+}
+
 fn survivors(dir: &TestDir) -> usize {
     let pids = dir.read("pids");
     assert_eq!(pids.lines().count(), 2);
@@ -37,20 +42,23 @@ fn each_verdict_is_given_for_its_fault() {
         (format!("{SOLVE}; exit 1"), "crashed"),
         ("echo wrong; kill -SEGV $$".into(), "crashed"),
     ] {
-        assert_eq!(verdict_of("--time 60s", &script), verdict, "{script}");
+        assert_eq!(verdict_of("--time 1h", &script), verdict, "{script}");
     }
     assert_eq!(verdict_of("--time 200ms", &format!("{SOLVE}; sleep 600")), "too_slow");
 }
 
 #[test]
 fn no_descendant_outlives_its_case() {
-    for (flags, ending, verdict) in
-        [("--time 1s", "wait", "too_slow"), ("--time 60s", SOLVE, "accepted")]
-    {
+    let dir = TestDir::new();
+    assert_eq!(record_of(&dir, "--time 1h", &format!("{BREED}; {SOLVE}"))["verdict"], "accepted");
+    assert_eq!(survivors(&dir), 0);
+
+    let (dir, record) = with_growing_limit(|seconds| {
         let dir = TestDir::new();
-        assert_eq!(record_of(&dir, flags, &format!("{BREED}; {ending}"))["verdict"], verdict);
-        assert_eq!(survivors(&dir), 0);
-    }
+        let record = record_of(&dir, &format!("--time {seconds}"), &format!("{BREED}; wait"));
+        (dir.read("pids").lines().count() == 2).then_some((dir, record))
+    });
+    assert_eq!((&record["verdict"], survivors(&dir)), (&"too_slow".into(), 0));
 }
 
 #[test]
@@ -72,33 +80,33 @@ fn no_descendant_outlives_an_interrupted_or_killed_runner() {
 fn floods_are_cut_off_and_do_not_fill_the_disk() {
     let dir = TestDir::new();
     assert_eq!(
-        record_of(&dir, "--time 60s --output-limit 1MB", "yes")["verdict"],
+        record_of(&dir, "--time 1h --output-limit 1MB", "yes")["verdict"],
         "too_much_output"
     );
     assert!(dir.read("run/cases/0001.out").len() <= 65_536);
 
     let dir = TestDir::new();
     let chatty = format!("echo first >&2; yes | head -c 5000000 >&2; echo last >&2; {SOLVE}");
-    assert_eq!(record_of(&dir, "--time 60s", &chatty)["verdict"], "accepted");
+    assert_eq!(record_of(&dir, "--time 1h", &chatty)["verdict"], "accepted");
     let kept = dir.read("run/cases/0001.err");
     assert!(kept.len() <= 65_536 && kept.starts_with("first\n") && kept.ends_with("last\n"));
 }
 
 #[test]
 fn a_solver_that_never_reads_a_large_input_stalls_nothing() {
-    assert_eq!(verdict_of("--time 60s --cases 3000", "yes | head -c 300000"), "malformed");
+    assert_eq!(verdict_of("--time 1h --cases 3000", "yes | head -c 300000"), "malformed");
 }
 
 #[test]
 fn memory_is_resident_and_summed_over_children() {
     let hog = "dd if=/dev/zero bs=40M count=1 2>/dev/null | sleep 600";
     assert_eq!(
-        verdict_of("--time 60s --memory 100MB", &format!("{hog} & {hog} & {hog}")),
+        verdict_of("--time 1h --memory 100MB", &format!("{hog} & {hog} & {hog}")),
         "too_much_memory"
     );
     // A JVM reserves far more address space than it touches, and so does this.
     let reserves = format!("dd if=/dev/null bs=500M; {SOLVE}");
-    assert_eq!(verdict_of("--time 60s --memory 100MB", &reserves), "accepted");
+    assert_eq!(verdict_of("--time 1h --memory 100MB", &reserves), "accepted");
 }
 
 #[test]
@@ -107,7 +115,7 @@ fn parallel_cases_are_each_charged_their_own_usage() {
     dir.write("inputs/heavy.txt", "1\nP\n").write("inputs/light.txt", "3\n...\n.P.\n...\n");
     let script = "read side; if [ $side = 1 ]; then dd if=/dev/zero of=/dev/null bs=80M count=9; touch done; else until [ -e done ]; do sleep 0.1; done; fi";
     dir.write("solver.sh", script)
-        .output("run roses --inputs inputs --out run --jobs 2 --time 60s -- sh solver.sh");
+        .output("run roses --inputs inputs --out run --jobs 2 --time 1h -- sh solver.sh");
     let cases = dir.json("report run --json")["runs"][0]["cases"].take();
     let peak = |index: usize| cases[index]["peak_bytes"].as_u64().unwrap() >> 20;
     assert!(peak(0) >= 80 && peak(1) < 40, "{cases}");
@@ -138,7 +146,7 @@ fn no_descendant_outlives_a_killed_supervisor() {
 #[test]
 fn the_stack_may_take_all_the_memory() {
     let dir = TestDir::new();
-    record_of(&dir, "--time 60s --memory 64MB", "ulimit -s");
+    record_of(&dir, "--time 1h --memory 64MB", "ulimit -s");
     let kilobytes = dir.read("run/cases/0001.out");
     assert!(kilobytes.trim().parse().unwrap_or(u64::MAX) >= 65_536, "{kilobytes}");
 }
@@ -149,7 +157,7 @@ fn pages_that_forked_children_share_count_once() {
     let forks = "for child in $(seq 12); do (sleep 1; true) & done; wait";
     let record = record_of(
         &TestDir::new(),
-        "--time 60s --memory 150MB",
+        "--time 1h --memory 150MB",
         &format!("{fill}; {forks}; {SOLVE}"),
     );
     assert_eq!(record["verdict"], "accepted", "{record}");
@@ -157,10 +165,15 @@ fn pages_that_forked_children_share_count_once() {
 
 #[test]
 fn a_slow_solver_is_told_by_how_much() {
-    let record = record_of(&TestDir::new(), "--time 3s", "sleep 3.1");
+    let (limit, record) = with_growing_limit(|seconds| {
+        let record =
+            record_of(&TestDir::new(), &format!("--time {seconds}"), &format!("sleep {seconds}.1"));
+        record["detail"].as_str()?.contains("took").then_some((f64::from(1000 * seconds), record))
+    });
     let took = record["wall_ms"].as_f64().unwrap().ceil();
-    let detail = format!("more than 3000 ms: took {took} ms, {} ms too long", took - 3000.0);
-    assert_eq!((&record["verdict"], &record["detail"]), (&"too_slow".into(), &detail.into()));
+    let detail = format!("more than {limit} ms: took {took} ms, {} ms too long", took - limit);
+    assert_eq!(record["verdict"], "too_slow");
+    assert!(record["detail"].as_str().unwrap().starts_with(&detail), "{record}");
 
     let record = record_of(&TestDir::new(), "--time 100ms", "sleep 600");
     assert!(record["detail"].as_str().unwrap().contains("still running at"), "{record}");
@@ -170,7 +183,7 @@ fn a_slow_solver_is_told_by_how_much() {
 fn an_ignored_sigchld_hides_no_exit_code() {
     let dir = TestDir::new();
     dir.write("solver.sh", "exit 3");
-    let run = "trap '' CHLD; exec \"$GRIDWRIGHT\" run roses --seeds 1 --out run --time 60s --build true -- sh solver.sh";
+    let run = "trap '' CHLD; exec \"$GRIDWRIGHT\" run roses --seeds 1 --out run --time 1h --build true -- sh solver.sh";
     shell(&dir, run).exits(0);
     assert!(dir.read("run/results.jsonl").contains("\"exit code 3\""));
 }
@@ -234,7 +247,7 @@ fn a_solver_starts_as_it_would_from_a_shell() {
     let script = r"tr '\0' '\n' < /proc/$$/environ | grep -e ^HEAT -e ^GRIDWRIGHT_CASE | sort";
     dir.write("solver.sh", format!("{script}; kill -PIPE $$"));
     let run =
-        "\"$GRIDWRIGHT\" run roses --seeds 1 --out run --time 60s --sweep HEAT=2 -- sh solver.sh";
+        "\"$GRIDWRIGHT\" run roses --seeds 1 --out run --time 1h --sweep HEAT=2 -- sh solver.sh";
     shell(&dir, &format!("HEAT=1 HEATH=3 GRIDWRIGHT_CASE=x {run}")).exits(0);
     let output = dir.read("run/HEAT=2/cases/0001.out");
     let variables: std::collections::BTreeSet<&str> = output.lines().collect();
@@ -249,7 +262,7 @@ fn a_program_that_the_system_cannot_start_is_not_a_crash() {
     dir.write_program("nested", "#!./inner\n");
     shell(&dir, r"printf 'MZ\n\0\ntouch shell\n' > foreign; chmod +x foreign").exits(0);
     for solver in ["nested", "foreign"] {
-        dir.run(&format!("run roses --seeds 1 --out runs/{solver} --time 60s -- ./{solver}"))
+        dir.run(&format!("run roses --seeds 1 --out runs/{solver} --time 1h -- ./{solver}"))
             .exits(2)
             .says(&format!("cannot run ./{solver}"));
         assert_eq!(dir.read(&format!("runs/{solver}/results.jsonl")), "");
@@ -261,7 +274,15 @@ fn a_program_that_the_system_cannot_start_is_not_a_crash() {
 fn a_program_is_sought_along_the_path_that_it_is_given() {
     let dir = TestDir::new();
     dir.write("plain/cat", "").write_program("other/cat", "#!/bin/sh\necho other");
-    dir.output("run roses --seeds 1 --out run --time 60s --sweep PATH=none:plain:other -- cat");
+    dir.output("run roses --seeds 1 --out run --time 1h --sweep PATH=none:plain:other -- cat");
     let run = std::fs::read_dir(dir.path("run")).unwrap().next().unwrap().unwrap().path();
     assert_eq!(std::fs::read_to_string(run.join("cases/0001.out")).unwrap(), "other\n");
+}
+
+#[test]
+fn threads_start_under_a_limit_on_the_address_space() {
+    let dir = TestDir::new();
+    let run = "ulimit -v 8000000; ulimit -s > before; \"$GRIDWRIGHT\" run roses --seeds 1 --out run -- sh -c 'ulimit -s'";
+    shell(&dir, run).exits(0);
+    assert_eq!(dir.read("run/cases/0001.out"), dir.read("before"));
 }

@@ -1,8 +1,10 @@
 mod exports;
 mod history;
 mod invented;
+mod measure;
 mod pairs;
 mod ranking;
+mod simulation;
 
 use serde_json::json;
 
@@ -47,7 +49,7 @@ fn a_run_in_format_1_opens_whole() {
 #[test]
 fn a_newer_or_damaged_record_is_refused() {
     let dir = TestDir::new();
-    dir.write("new/run.json", MANIFEST.replace("\"format\": 1", "\"format\": 2"))
+    dir.write("new/run.json", MANIFEST.replace("\"format\": 1", "\"format\": 3"))
         .run("report new")
         .exits(2)
         .says("needs a newer");
@@ -76,8 +78,8 @@ fn a_pair_of_runs_is_told_from_noise() {
     assert_eq!(report["runs"][0]["relative_score"], 50.0);
     assert_eq!(report["runs"][2]["worst"][0]["case"], "0004");
     dir.run("report base better")
-        .prints("score +4.000 (95% confidence interval +2.701 to +5.299): better");
-    dir.run("report base mixed").prints("within noise").prints("mixed failed: 1 wrong");
+        .prints("mean score +4.00: too few inputs to tell this from noise");
+    dir.run("report base mixed").prints("It fails 1 input").prints("mixed failed: 1 wrong");
 }
 
 #[cfg(unix)]

@@ -35,7 +35,7 @@ fn a_wrong_folder_or_a_taken_port_is_named() {
 
 #[test]
 fn every_view_has_an_address() {
-    let (_dir, server) = served(&[("a", &[8, 8, 8, 8]), ("sweep/T=1 #", &[4, 5, 4, 3])]);
+    let (_dir, server) = served(&[("a", &[8; 8]), ("sweep/T=1 #", &[4, 5, 4, 3, 4, 5, 4, 3])]);
     let run = "sweep%2FT%3D1%20%23";
     server.get("/").is(200).has(&format!("href=\"/runs/{run}\"")).has("href=\"/runs/a\"");
     server.get(&format!("/runs/{run}")).is(200).has(&format!("/runs/{run}/cases/0004"));
@@ -44,7 +44,7 @@ fn every_view_has_an_address() {
     server.get(&format!("/compare?run=a&baseline={run}")).is(200).has("Worse than sweep/T=1 #");
     let puzzles = server.get("/puzzles").is(200).has("Be Wary of Roses");
     assert_eq!(puzzles.body.matches("class=\"cover\"").count(), 3);
-    for missing in ["/x", "/runs/b", "/runs/a/cases/0005", "/runs/a/cases/x", "/puzzles/go"] {
+    for missing in ["/x", "/runs/b", "/runs/a/cases/0009", "/runs/a/cases/x", "/puzzles/go"] {
         server.get(missing).is(404).has("Back to the runs");
     }
     server.get("/compare?run=a").is(400).has("baseline");

@@ -68,7 +68,7 @@ fn judging_has_a_deadline_that_does_not_blame_the_solver() {
     let run = |flags: &str| {
         dir.run(&format!("run roses --seeds 1 --out run --time 60s {flags} -- sh solver.sh"))
     };
-    run("--judge-time 0s").exits(3).prints("0 failed, 1 not judged").says("--judge-time");
+    run("--judge-time 1ns").exits(3).prints("0 failed, 1 not judged").says("--judge-time");
     assert_eq!(dir.read("run/results.jsonl"), "");
     run("--judge-time 1m").exits(0).prints("1 accepted");
 }

@@ -16,11 +16,14 @@ use crate::arena::case_runner::CaseRunner;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::seeds::Seeds;
 use crate::arena::solver::Solver;
-use crate::arena::store::format::Limits;
+use crate::arena::store::format::{Limits, Verdict};
 use crate::arena::store::paths::CaseFiles;
 
 /// Prints a file as the solver's moves, and reads the tester's replies so that it can go on writing.
 const REPLAY_SCRIPT: &str = "exec 3<&0; cat <&3 >/dev/null & exec cat \"$0\"";
+
+/// Topcoder's tester fails if the solver ends before the game does.
+const LASTING_REPLAY_SCRIPT: &str = "[ -s \"$0\" ] || exit 0; cat \"$0\" & cat >/dev/null";
 
 pub(crate) struct SingleCase<'a> {
     problem: &'a External,
@@ -82,12 +85,22 @@ impl<'a> SingleCase<'a> {
         let moves = self.folder.path().join("moves");
         let path = if self.problem.is_interactive() { &moves } else { &self.files.output };
         File::create(path).and_then(|mut copy| io::copy(&mut output, &mut copy)).at(path)?;
+        let script =
+            if self.problem.tester_makes_case() { LASTING_REPLAY_SCRIPT } else { REPLAY_SCRIPT };
         let solver =
-            Solver::new(&["sh".into(), "-c".into(), REPLAY_SCRIPT.into(), OsString::from(&moves)])?;
+            Solver::new(&["sh".into(), "-c".into(), script.into(), OsString::from(&moves)])?;
         let mut runner = self.runner(&solver)?;
         runner.keep_pictures(wants_picture);
         if self.problem.is_interactive() {
-            Ok(runner.run(&self.name, &self.files)?.assessment)
+            runner.overtime = Default::default();
+            let assessment = runner.run(&self.name, &self.files)?.assessment;
+            let cut_short = || {
+                Assessment::failed(
+                    Verdict::Wrong,
+                    "the output ends before the tester is done".into(),
+                )
+            };
+            Ok(if assessment.verdict == Verdict::TooSlow { cut_short() } else { assessment })
         } else {
             runner.judge(&self.name, &self.files)
         }

@@ -155,6 +155,9 @@ pub(crate) struct TesterEnd {
     pub hung_up: bool,
     /// Whether it had ended before the solver did.
     pub ended_first: bool,
+    /// A tester that takes `{solver}` ends the solver itself, as Topcoder's does. How the solver
+    /// then exits does not matter.
+    pub dismisses_solver: bool,
 }
 
 #[cfg(all(test, unix))]

@@ -109,6 +109,7 @@ impl Supervisor {
         let (usage, mut tester) = watch.conclude(&tree).map_err(io::Error::other)?;
         let finish_logs = || {
             if let Some(tester) = &mut tester {
+                tester.dismisses_solver = streams.is_output_logged;
                 tester.log = streams.tester_log.finish()?;
                 streams.log.finish_line()?;
                 streams.log.push(tester.log.text.as_bytes())?;

@@ -158,6 +158,7 @@ impl Watch {
                 started_solver,
                 hung_up: had_ended,
                 ended_first: had_ended,
+                dismisses_solver: false,
             };
             match status {
                 Some(Status::NotStarted(reason)) => return Err(reason),

@@ -56,11 +56,16 @@ pub(super) fn run_and_report(
     out: &mut (dyn Write + Send),
 ) -> Result<(), Error> {
     let out = Mutex::new(out);
+    let was_terminated = stop_flag();
     run(session, tasks, slot_folder, stop, &out).inspect_err(|error| {
-        _ = send(
-            *lock(&out),
-            &Report::Failed { host: session.job.host.clone(), cause: error.to_string() },
-        );
+        // A job that is cancelled or preempted says nothing about its host.
+        std::thread::sleep(DYING_TIME);
+        if !was_terminated.load(Ordering::Relaxed) && !matches!(error, Error::Interrupted) {
+            _ = send(
+                *lock(&out),
+                &Report::Failed { host: session.job.host.clone(), cause: error.to_string() },
+            );
+        }
     })
 }
 

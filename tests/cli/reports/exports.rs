@@ -40,7 +40,7 @@ fn cases_are_split_by_a_variable() {
     let means = groups.as_array().unwrap().iter().map(|group| &group["runs"][0]["mean_score"]);
     assert!(means.eq(&[2.0, 5.0, 8.0, 11.0, 13.0, 14.0].map(|mean| json!(mean))));
     dir.run("report a --by N").prints("By N").prints("10 to 12");
-    dir.run("report a --by N --csv").prints("4 to 6,4,6,a,3,3,5,100,10\n");
+    dir.run("report a --by N --csv").prints("4 to 6,4,6,a,3,3,5,,10\n");
     dir.run("report a --by M").exits(2).says("no variable called M: these runs have N");
 }
 

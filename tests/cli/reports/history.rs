@@ -119,7 +119,7 @@ fn a_case_without_a_result_does_not_look_like_a_failure() {
     let dir = three_runs();
     let results = dir.read("runs/y/results.jsonl");
     dir.write("runs/y/results.jsonl", results.split_inclusive('\n').take(3).collect::<String>());
-    let text = dir.run("report runs").prints("no result").out;
+    let text = dir.run("report runs").prints("not run").prints("interrupted").out;
     let row = text.lines().find(|line| line.starts_with("  runs/y ")).unwrap();
     assert!(row.split_whitespace().skip(3).take(2).eq(["3/3", "5"]), "{text}");
 }

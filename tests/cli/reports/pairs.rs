@@ -6,8 +6,16 @@ use crate::test_dir::TestDir;
 #[test]
 fn the_objective_decides_which_run_is_better() {
     for (objective, relative, conclusion) in [
-        ("min", [50.0, 100.0], "b is better than a: over 8 inputs, it scores 50.0% lower."),
-        ("max", [100.0, 50.0], "b is worse than a: over 8 inputs, it scores 50.0% lower."),
+        (
+            "min",
+            [50.0, 100.0],
+            "b is better than a: over 8 inputs, its total score is 50.0% lower and its relative score is 50.00 points higher.",
+        ),
+        (
+            "max",
+            [100.0, 50.0],
+            "b is worse than a: over 8 inputs, its total score is 50.0% lower and its relative score is 50.00 points lower.",
+        ),
     ] {
         let dir = TestDir::new();
         Run::new(objective, &[200.0; 8]).save(&dir, "a");
@@ -23,8 +31,8 @@ fn negative_scores_compare_by_their_difference() {
     let dir = TestDir::new();
     Run::new("max", &[-20.0; 8]).save(&dir, "a");
     Run::new("max", &[-10.0; 8]).save(&dir, "b");
-    let expected = "b is better than a: over 8 inputs, it scores 10 higher.";
-    assert_eq!(first_line(&dir, "report a b"), expected);
+    let expected = "b is better than a: over 8 inputs, its mean score is 10 higher.";
+    assert_eq!(first_line(&dir, "report a b --scoring absolute"), expected);
     assert_eq!(dir.json("report a b --json")["runs"][0]["relative_score"], 50.0);
 }
 
@@ -36,7 +44,7 @@ fn a_failure_does_not_lower_a_minimised_mean() {
     assert_eq!(first_line(&dir, "report a"), expected);
     let run = dir.json("report a --json")["runs"][0].take();
     assert_eq!(column(&run["worst"], "case"), json!(["0002", "0003", "0001"]));
-    assert_eq!(column(&run["cases"], "relative_score"), json!([100.0, 0.0, 100.0]));
+    assert_eq!(column(&run["cases"], "relative_score"), json!([null, 0.0, null]));
 }
 
 #[test]
@@ -49,7 +57,7 @@ fn a_solver_that_fails_quickly_is_neither_within_noise_nor_faster() {
     hasty.results[..2].iter_mut().for_each(|result| result["cpu_ms"] = json!(0.0));
     hasty.save(&dir, "hasty");
     let text = dir.output("report right hasty");
-    assert!(text.starts_with("hasty is worse than right: it fails 2 inputs that"), "{text}");
+    assert!(text.starts_with("hasty is worse than right. It fails 2 inputs that"), "{text}");
     assert!(!text.contains("within noise") && !text.contains("better"), "{text}");
     let pair = dir.json("report right hasty --json")["pairs"][0].take();
     assert_eq!(pair["cpu_ms_difference"]["mean"], 0.0);
@@ -57,24 +65,21 @@ fn a_solver_that_fails_quickly_is_neither_within_noise_nor_faster() {
 }
 
 #[test]
-fn failures_come_before_the_quality_of_the_rest() {
+fn failures_cost_what_they_would_in_the_contest_and_are_always_named() {
     let dir = TestDir::new();
     Run::new("min", &[100.0; 20]).save(&dir, "safe");
     for (failures, outcome, p_value) in
-        [(0, "better", 1.0), (2, "unclear", 0.5), (6, "worse", 0.03125)]
+        [(0, "better", 1.0), (2, "better", 0.5), (10, "unclear", 0.001_953), (18, "worse", 0.0)]
     {
         let mut scores = [50.0; 20];
         scores[..failures].fill(FAILED);
         Run::new("min", &scores).save(&dir, "bold");
         let pair = dir.json("report safe bold --json")["pairs"][0].take();
         assert_eq!(pair["outcome"], outcome);
-        assert!((pair["failures"]["p_value"].as_f64().unwrap() - p_value).abs() < 1e-9);
+        assert!((pair["failures"]["p_value"].as_f64().unwrap() - p_value).abs() < 1e-5);
+        let named = format!("It fails {failures} inputs that the other passes.");
+        assert_eq!(pair["conclusion"].as_str().unwrap().ends_with(&named), failures > 0);
     }
-    assert_eq!(
-        first_line(&dir, "report safe bold"),
-        "bold is worse than safe: it fails 6 inputs that the other passes. \
-         Where both pass, it scores 50.0% lower."
-    );
 }
 
 #[test]
@@ -100,5 +105,8 @@ fn extreme_scores_and_empty_runs_are_reported() {
             assert!(!text.is_empty() && !text.contains("NaN"), "{folders}{flags}: {text}");
         }
     }
-    assert_eq!(first_line(&dir, "report runs/c"), "runs/c has no results; 1 case not run.");
+    assert_eq!(
+        first_line(&dir, "report runs/c"),
+        "runs/c has no results; it was interrupted, with 1 case not run."
+    );
 }

@@ -16,8 +16,11 @@ fn a_sweep_is_ranked_and_a_setting_dropped_early_narrows_nothing() {
     let ranking = dir.json("report s --json")["ranking"].take();
     assert_eq!(column(&ranking["places"], "label"), json!(["K=1", "K=2", "K=3"]));
     assert_eq!(column(&ranking["places"], "outcome"), json!(["same", "worse", "unclear"]));
-    assert_eq!(first_line(&dir, "report s"), "K=1 leads, but is not clearly ahead of K=3.");
-    let clear = "K=1 is the best, clearly ahead of every other.";
+    assert!(
+        first_line(&dir, "report s")
+            .starts_with("K=1 leads by total score, but is not clearly ahead of K=3.")
+    );
+    let clear = "K=1 is the best, clearly ahead of every other by total score.";
     assert_eq!(first_line(&dir, "report s/2 s/1 --rank"), clear);
 }
 
@@ -55,7 +58,7 @@ fn a_run_without_results_is_no_rival_and_no_success() {
     dir.write("r/void/results.jsonl", "").write("r/void2/results.jsonl", "");
     assert_eq!(
         first_line(&dir, "report r/good r/poor r/void --rank"),
-        "r/good is the best, clearly ahead of every other; r/void cannot be compared with it."
+        "r/good is the best, clearly ahead of every other by total score. r/void cannot be compared with it."
     );
     let neither = "r/void has no judged input in common with any other run.";
     assert_eq!(first_line(&dir, "report r/void r/void2 --rank"), neither);

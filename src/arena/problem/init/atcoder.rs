@@ -33,8 +33,7 @@ pub(super) fn describe(tools: &Path, place: &Path) -> Result<Family, Error> {
     build.extend(names.into_iter().flatten().flat_map(|name| ["--bin", name]));
     let mut lines = vec![list("build_tools", &build)];
     if let Some((_, code)) = source("gen") {
-        let reads_stdin =
-            code.contains("stdin()") && !code.contains("args()") && !code.contains("Parser");
+        let reads_stdin = matches("stdin|input!", &code) && !matches(r"args\(\)|Parser", &code);
         lines.push(match reads_stdin {
             true => list("generate", &["sh", "-c", "\"$0\" < \"$1\"", &generator, "{seed_file}"]),
             false => list("generate", &[&generator, "{seed_file}"]),

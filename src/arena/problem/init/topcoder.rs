@@ -24,7 +24,10 @@ pub(super) fn describe(jar: &Path, place: &Path) -> Result<Family, Error> {
     let mut lines =
         vec!["seeds = \"1-100\"".into(), list("tester", &tester), "failure_score = -1".into()];
     let visualize = ["java", "-cp", &place, "./Picture.java", "{seed}", "tester-files"];
-    lines.extend(has_shared_classes.then(|| list("visualize", &visualize)));
+    lines.extend(
+        has_shared_classes
+            .then(|| list("visualize", &visualize) + "  # takes a few seconds a case"),
+    );
     lines.push("# parameters = [\"N\", \"C\"]  # names for the first words of an input".into());
     Ok(Family {
         time: "10s",

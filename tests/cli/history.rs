@@ -1,0 +1,164 @@
+//! The store of many runs: what they share, `history`, and the flags of the edit-run loop.
+
+use std::os::unix::fs::MetadataExt;
+
+use serde_json::json;
+
+use crate::problems::column;
+use crate::snapshots::{ECHO_PROBLEM, project, shell};
+use crate::test_dir::TestDir;
+
+/// Records `runs/NAME` with a solver that scores this much on each of eight seeds.
+fn record(dir: &TestDir, name: &str, score: u32) {
+    dir.write("s.sh", format!("echo {score}\n"))
+        .output(&format!("run p.toml --seeds 1-8 --out runs/{name} -- sh s.sh"));
+}
+
+#[test]
+fn a_source_comes_back_and_two_are_compared() {
+    let dir = project();
+    dir.write("lib/old.txt", "gone\n").write_program("tool", "#!/bin/sh\n");
+    record(&dir, "a", 5);
+    std::fs::remove_file(dir.path("lib/old.txt")).unwrap();
+    dir.write("s.sh", "echo 6\n").output("run p.toml --set K=2 --out runs/b -- sh s.sh");
+    let diff = dir.output("history diff runs/a runs/b");
+    for line in ["+K=2", "-echo 5", "+echo 6", "--- a/lib/old.txt", "+++ /dev/null"] {
+        assert!(diff.lines().any(|it| it == line), "{line} in {diff}");
+    }
+    shell(&dir, "mv runs/a moved; rm -rf runs").exits(0);
+    dir.output("history restore moved --to back");
+    assert_eq!([dir.read("back/s.sh"), dir.read("back/lib/old.txt")], ["echo 5\n", "gone\n"]);
+    shell(&dir, "back/tool").exits(0);
+    dir.run("history restore moved --to back").exits(2).says("has files in it");
+    dir.write("moved/source.json", r#"{"../out":{"sha1":"00"}}"#)
+        .run("history restore moved --to new")
+        .exits(2)
+        .says("not a file of a project");
+}
+
+#[test]
+fn each_input_is_made_once_and_each_file_is_stored_once() {
+    let dir = project();
+    let generator =
+        format!("echo $1 >> {}; echo $1; echo '[DATA] kind = x' >&2", dir.path(".calls").display());
+    dir.write("gen.sh", generator).write(
+        "p.toml",
+        ECHO_PROBLEM.replace(r#""echo", "{seed}""#, r#""sh", "gen.sh", "{seed}""#),
+    );
+    record(&dir, "a", 5);
+    dir.output("run p.toml --seeds 1-8 --sweep K=1,2 --out runs/s -- sh s.sh");
+    assert_eq!(dir.read(".calls").lines().count(), 8);
+    assert_eq!(dir.path("runs/s/K=2/cases/0003.in").metadata().unwrap().nlink(), 3);
+    assert_eq!(column(&dir, "runs/s/K=2", "variables")[2], json!({"p1": 3, "kind": "x"}));
+    let sources = std::fs::read_dir(dir.path("runs/a/source")).unwrap();
+    assert!(sources.map(|file| file.unwrap().metadata().unwrap().nlink()).eq([3, 3, 3]));
+
+    shell(&dir, "chmod u+w runs/a/cases/0003.in; echo damaged > runs/a/cases/0003.in").exits(0);
+    record(&dir, "b", 5);
+    assert_eq!(dir.read("runs/b/cases/0003.in"), "3\n");
+    dir.write("gen.sh", "echo 9$1");
+    record(&dir, "c", 5);
+    assert_eq!(dir.read("runs/c/cases/0001.in"), "91\n");
+}
+
+#[test]
+fn pruning_spares_the_latest_the_best_and_the_pinned() {
+    let dir = project();
+    [("pinned", 1), ("best", 9), ("old", 2), ("latest", 3)]
+        .into_iter()
+        .for_each(|(name, score)| record(&dir, name, score));
+    dir.output("history pin runs/pinned");
+    dir.run("history prune runs --keep 1 --dry-run").exits(0).prints("Pruning 1 run would free");
+    assert_eq!(dir.read("runs/old/cases/0001.out"), "2\n");
+    dir.run("history prune runs --keep 1").exits(0).prints("Pruned 1 run, which freed");
+    let has_output = |name| dir.path(&format!("runs/{name}/cases/0001.out")).exists();
+    assert_eq!(["pinned", "best", "old", "latest"].map(has_output), [true, true, false, true]);
+    assert_eq!(dir.json("report runs/old --json")["runs"][0]["mean_score"], 2.0);
+    dir.output("history restore runs/old --to back");
+    dir.run("report").prints("Against the pinned run: runs/latest is better than runs/pinned");
+}
+
+#[test]
+fn a_removed_run_leaves_its_best_scores() {
+    let dir = project();
+    record(&dir, "a", 10);
+    record(&dir, "b", 5);
+    dir.output("history note runs/b halved");
+    dir.run("history remove runs/a runs/nothing").exits(2);
+    dir.run("history remove runs/a").exits(0).prints("Removed 1 run");
+    let runs = dir.json("report --json")["runs"].take();
+    assert_eq!(runs.as_array().unwrap().len(), 1);
+    assert_eq!([&runs[0]["relative_score"], &runs[0]["note"]], [&json!(50.0), &json!("halved")]);
+    assert!(!dir.path("runs/a").exists());
+}
+
+#[test]
+fn retries_and_scratch_runs_are_neither_the_run_before_nor_the_best() {
+    let dir = project();
+    dir.write("s.sh", "read n; [ $((n % 4)) = 0 ] && exit 1; echo 5")
+        .output("run p.toml --seeds 1-12 --out runs/a -- sh s.sh");
+    dir.output("run p.toml --failed runs/a --out runs/retry -- echo 50");
+    assert_eq!(column(&dir, "runs/retry", "case"), json!(["0004", "0008", "0012"]));
+    let scratch =
+        dir.json("run p.toml --seeds 1-12 --scratch --json --out runs/scratch -- echo 70");
+    assert_eq!([&scratch["value"], &scratch["best"]], [&json!(70.0), &json!("runs/a")]);
+    assert!(!dir.path("runs/scratch/cases").exists() && scratch["runs"][0].get("cases").is_none());
+    let next = dir.json("run p.toml --seeds 1-12 --json --out runs/b -- echo 6");
+    assert_eq!(
+        [&next["previous"], &next["best"], &next["pairs"][0]["outcome"]],
+        ["runs/a", "runs/b", "better"]
+    );
+    dir.run("run p.toml --failed runs/b -- true").exits(0).says("no failures");
+}
+
+#[test]
+fn a_run_can_be_narrowed_and_stopped_at_its_first_failure() {
+    let dir = project();
+    dir.write("seeds.txt", "\u{feff}seed\r\n9\r\n\r\n2 \r\n5\r\n");
+    dir.output("run p.toml --seeds seeds.txt --where p1>=5 --out w -- cat");
+    assert_eq!(column(&dir, "w", "score"), json!([5.0, 9.0]));
+    dir.run("run p.toml --where n>1 -- cat")
+        .exits(2)
+        .says("nothing is called n. The names are: p1");
+    dir.write("s.sh", "read n; [ $n = 2 ] && exit 1; echo 5");
+    dir.run("run p.toml --fail-fast -j 1 --out f -- sh s.sh").exits(1).prints("2 cases");
+    assert_eq!(dir.json("report f --json")["runs"][0]["state"], "stopped_early");
+}
+
+#[test]
+fn a_damaged_manifest_is_described_in_plain_words() {
+    let dir = project();
+    record(&dir, "a", 5);
+    for (text, damage) in [
+        ("", "it is empty"),
+        ("{\"format\": 2,", "it is cut short"),
+        ("{\n?", "it is damaged at line 2"),
+    ] {
+        dir.write("runs/a/run.json", text).run("report runs/a").exits(2).says(damage);
+    }
+}
+
+/// The release of format 1 wrote this project's sweep. It must open whole and resume in every later one.
+#[test]
+fn a_sweep_in_format_1_opens_whole_and_resumes() {
+    let dir = TestDir::new();
+    shell(
+        &dir,
+        &format!("cp -r '{}/tests/fixtures/format-1-sweep/.' .", env!("CARGO_MANIFEST_DIR")),
+    )
+    .exits(0);
+    let run = dir.json("report runs/sweep/STEP=2 --json")["runs"][0].take();
+    for (line, case) in
+        dir.read("runs/sweep/STEP=2/results.jsonl").lines().zip(run["cases"].as_array().unwrap())
+    {
+        let stored: serde_json::Map<_, _> = serde_json::from_str(line).unwrap();
+        stored.iter().for_each(|(field, value)| assert_eq!(&case[field], value));
+    }
+    let ran =
+        dir.run("run problem.toml --seeds 1-4 --sweep STEP=1,2 --out runs/sweep -j 1").exits(0);
+    ran.prints("STEP=2: 4 cases (3 recorded earlier)");
+    assert_eq!(column(&dir, "runs/sweep/STEP=2", "picture"), json!(["svg", null, "svg", "svg"]));
+    let next = dir.json("run problem.toml --seeds 1-4 --json --set STEP=3");
+    assert_eq!(next["pairs"][0]["caveats"], json!([]));
+    assert_eq!(next["runs"][0]["note"], "first try");
+}

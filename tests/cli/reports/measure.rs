@@ -1,0 +1,163 @@
+//! Situations in which a verdict or "the best" could mislead.
+
+use serde_json::{Value, json};
+
+use super::invented::{FAILED, Run, column, first_line};
+use crate::test_dir::TestDir;
+
+fn scores(count: usize, score: impl Fn(usize) -> f64) -> Vec<f64> {
+    (0..count).map(score).collect()
+}
+
+#[test]
+fn the_scoring_decides_when_the_total_and_the_relative_score_disagree() {
+    let dir = TestDir::new();
+    Run::new("max", &scores(40, |at| if at < 30 { 10.0 } else { 1000.0 }))
+        .at_hour(1)
+        .save(&dir, "runs/a");
+    Run::new("max", &scores(40, |at| if at < 30 { 11.0 } else { 950.0 }))
+        .at_hour(2)
+        .save(&dir, "runs/b");
+    let verdict = |flags: &str| {
+        let report = dir.json(&format!("report --json{flags}"));
+        [report["pairs"][0]["outcome"].clone(), report["best"].clone()]
+    };
+    assert_eq!(verdict(""), ["unclear", "runs/a"]);
+    assert_eq!(verdict(" --scoring absolute"), ["worse", "runs/a"]);
+    assert_eq!(verdict(" --scoring relative"), ["better", "runs/b"]);
+    assert_eq!(verdict(" --scoring rank"), ["better", "runs/b"]);
+    dir.run("report")
+        .prints("total score is 4.6% lower, but")
+        .prints("`scoring`")
+        .prints("best by relative score");
+    dir.run("report --rank")
+        .prints("runs/a leads by total score, but runs/b leads by relative score");
+    let groups = dir.json("report --by N --scoring absolute --json")["split"]["groups"].take();
+    let outcomes: Vec<&Value> =
+        groups.as_array().unwrap().iter().map(|group| &group["runs"][0]["outcome"]).collect();
+    assert_eq!(outcomes, ["better", "better", "better", "worse"]);
+    assert_eq!(dir.json("report --where N<=30 --json")["pairs"][0]["outcome"], "better");
+}
+
+#[test]
+fn a_few_timeouts_do_not_outweigh_a_large_gain() {
+    let dir = TestDir::new();
+    Run::new("min", &[100.0; 1000]).save(&dir, "a");
+    Run::new("min", &scores(1000, |at| if at < 6 { FAILED } else { 70.0 }))
+        .with("note", json!("2-opt"))
+        .save(&dir, "b");
+    let conclusion = first_line(&dir, "report a b");
+    assert!(
+        conclusion.starts_with("b (\"2-opt\") is better than a")
+            && conclusion.contains("fails 6 inputs"),
+        "{conclusion}"
+    );
+}
+
+#[test]
+fn failures_on_the_largest_cases_never_flatter_a_run() {
+    for (objective, sign) in [("min", 1.0), ("max", -1.0)] {
+        let dir = TestDir::new();
+        Run::new(objective, &scores(30, |at| sign * (at + 1) as f64)).save(&dir, "runs/sound");
+        Run::new(
+            objective,
+            &scores(30, |at| if at < 20 { sign * (at + 1) as f64 } else { FAILED }),
+        )
+        .save(&dir, "runs/crashing");
+        for scoring in ["absolute", "relative", "rank"] {
+            let report =
+                dir.json(&format!("report runs/sound runs/crashing --scoring {scoring} --json"));
+            assert!(report["runs"][1]["value"].as_f64() < report["runs"][0]["value"].as_f64());
+            assert_eq!(report["pairs"][0]["outcome"], "worse");
+        }
+    }
+}
+
+#[test]
+fn cases_that_were_not_judged_never_help() {
+    let dir = TestDir::new();
+    Run::new("min", &[100.0; 50]).save(&dir, "runs/sound");
+    let mut breaking = Run::new("min", &[70.0; 50]);
+    let unjudged = breaking.results.split_off(30).into_iter();
+    breaking.save(&dir, "runs/breaking");
+    dir.write(
+        "runs/breaking/unjudged.jsonl",
+        unjudged
+            .map(|it| format!("{}\n", json!({"case": it["case"], "reason": "x"})))
+            .collect::<String>(),
+    );
+    assert_eq!(
+        dir.json("report runs/sound runs/breaking --json")["pairs"][0]["outcome"],
+        "unclear"
+    );
+    assert_eq!(
+        column(&dir.json("report --rank --json")["ranking"]["places"], "name"),
+        json!(["runs/sound", "runs/breaking"])
+    );
+    dir.run("report --rank").prints("30/50").prints("not judged");
+    dir.run("report --table --csv").prints(",unjudged,0001").prints("70,unjudged");
+}
+
+#[test]
+fn a_trial_leaves_the_best_run_unchanged() {
+    let on_new_seeds = |mut run: Run| {
+        run.results
+            .iter_mut()
+            .for_each(|result| result["input_sha1"] = json!(format!("new {}", result["case"])));
+        run
+    };
+    let mut just_started = Run::new("max", &[500.0; 100]);
+    just_started.results.truncate(35);
+    let trials = [
+        Run::new("max", &[500.0]),
+        Run::new("max", &[FAILED]),
+        on_new_seeds(Run::new("max", &[500.0; 300])),
+        on_new_seeds(Run::new("max", &[FAILED; 300])),
+        just_started,
+    ];
+    for trial in trials {
+        let dir = TestDir::new();
+        for (hour, score) in [50.0, 90.0, 70.0].into_iter().enumerate() {
+            Run::new("max", &[score; 100]).at_hour(hour).save(&dir, &format!("runs/{score}"));
+        }
+        trial.at_hour(9).save(&dir, "runs/trial");
+        for flags in ["", " --scoring relative", " --scoring rank"] {
+            assert_eq!(dir.json(&format!("report --json{flags}"))["best"], "runs/90");
+            assert_eq!(
+                dir.json(&format!("report --rank --json{flags}"))["ranking"]["places"][0]["name"],
+                "runs/90"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_worst_cases_of_one_run_are_those_furthest_behind_the_folders_best() {
+    let dir = TestDir::new();
+    Run::new("max", &[10.0, 500.0, 100.0]).save(&dir, "runs/a");
+    Run::new("max", &[10.0, 900.0, 110.0]).save(&dir, "runs/b");
+    assert_eq!(
+        column(&dir.json("report runs/a --json")["runs"][0]["worst"], "case"),
+        json!(["0002", "0003", "0001"])
+    );
+}
+
+#[test]
+fn two_variables_split_the_cases_and_other_machines_are_named() {
+    let dir = TestDir::new();
+    for (name, machine) in [("a", "slow"), ("b", "fast")] {
+        let mut run = Run::new("max", &[5.0; 8]).with("machine", json!(machine));
+        (0..8).for_each(|at| run.results[at]["variables"] = json!({"n": at / 4, "m": at % 2}));
+        run.save(&dir, name);
+    }
+    let report = dir.json("report a b --by n,m --json");
+    assert_eq!(
+        column(&report["split"]["groups"], "label"),
+        json!(["0, 0", "0, 1", "1, 0", "1, 1"])
+    );
+    assert!(
+        first_line(&dir, "report a b")
+            .ends_with("On 8 inputs, they ran on different kinds of machine.")
+    );
+    dir.run("report a b --where k>1").exits(2).says("nothing is called k");
+}
