@@ -21,6 +21,9 @@
 //! The default feature `cli` builds the `gridwright` command. A library user can turn it off.
 //! The feature `serde` makes cases and answers `Serialize` and `Deserialize`.
 
+#[cfg(feature = "judge")]
+#[doc(hidden)]
+pub mod bindings;
 pub mod black_white;
 pub mod centipedes;
 mod options;

@@ -112,11 +112,16 @@ impl Profile {
 
 /// What the user has fixed about generated inputs.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Recipe {
+pub struct Recipe {
+    /// The side of the board.
     pub size: Option<usize>,
+    /// The number of cases in one input.
     pub cases: Option<usize>,
+    /// How full the board is, from 0 to 1.
     pub density: Option<f64>,
+    /// The number of centipedes in a set.
     pub count: Option<usize>,
+    /// One of the puzzle's styles.
     pub style: Option<String>,
 }
 
@@ -135,7 +140,7 @@ impl Recipe {
     }
 
     /// The member of `styles` that stands where the chosen name does in `profile.styles`.
-    pub fn style_among<T: Copy>(&self, profile: &Profile, styles: &[T]) -> Option<T> {
+    pub(crate) fn style_among<T: Copy>(&self, profile: &Profile, styles: &[T]) -> Option<T> {
         let chosen = self.style.as_deref()?;
         profile
             .styles

@@ -26,7 +26,7 @@ mod legend;
 mod quick;
 mod read;
 #[cfg(feature = "judge")]
-mod replay;
+pub(crate) mod replay;
 mod route;
 #[cfg(feature = "serde")]
 mod serial;

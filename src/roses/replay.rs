@@ -24,7 +24,7 @@ const PLINTH: Cell = Cell::new(b'P', Shape::Labelled, Paint::Plain).lit();
 const TRAMPLED: Cell = Cell::new(b'*', Shape::Cross, Paint::Alert).lit();
 const FOOTSTEP: Cell = Cell::new(b'o', Shape::None, Paint::Hue(1)).lit();
 
-pub(super) struct Walk {
+pub(crate) struct Walk {
     pub garden: Garden,
     pub route: Route,
     /// Below the route's cost only if the search was cut short.

@@ -9,6 +9,7 @@ mod cases;
 mod decode;
 mod error;
 #[cfg(feature = "judge")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) mod exact;
 pub(crate) mod grid;
 #[cfg(feature = "judge")]
