@@ -66,7 +66,9 @@ def check(
     """
     if not is_source(answer):
         each = answer if isinstance(answer, Iterable) else [answer]
-        counts = [one.trampled if isinstance(one, Route) else one for one in cast(Iterable[object], each)]
+        counts = [
+            one.trampled if isinstance(one, Route) else one for one in cast(Iterable[object], each)
+        ]
         answer = "".join(f"At most {count} rose(s) trampled.\n" for count in counts)
     gardens = [gardens] if isinstance(gardens, Garden) else list(gardens)
     return Judgement(*_native.check_gardens(gardens, to_bytes(answer), strict, time))
