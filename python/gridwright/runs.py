@@ -69,6 +69,8 @@ def run(
     """
     if isinstance(command, str) or isinstance(flags, str):
         raise TypeError('command and flags are lists of words, such as ["python3", "mine.py"]')
+    if any("=" in name for name in env or {}):
+        raise ValueError("the name of an environment variable cannot contain =")
     if seeds is not None and not isinstance(seeds, str):
         seeds = _ranges(seeds)
     options = {

@@ -87,7 +87,20 @@ def test_a_bad_value_is_a_value_error(call: Callable, cause: str) -> None:
 
 def test_no_extreme_number_causes_a_panic() -> None:
     """A panic would raise `PanicException`, which is no `ValueError`."""
-    numbers = [-(2**70), -(2**63), -1, 0, 1, 3, 2**31, 2**32 + 1, 2**63 - 1, 2**63, 2**64 - 1, 2**70]
+    numbers = [
+        -(2**70),
+        -(2**63),
+        -1,
+        0,
+        1,
+        3,
+        2**31,
+        2**32 + 1,
+        2**63 - 1,
+        2**63,
+        2**64 - 1,
+        2**70,
+    ]
     calls = [
         lambda a, b: bw.generate(a, size=b),
         lambda a, b: bw.solve(BOARD, iterations=a, threads=b, time=abs(a) if a < 9 else 1),

@@ -142,7 +142,15 @@ def test_check_takes_every_form_of_an_answer() -> None:
     board, shift = bw.Board(DIAGONAL), bw.Shift("right", 0)
     game = bw.Game(board)
     game.shift(shift)
-    for answer in "1\n0 -1\n", b"1\n0 -1\n", [shift], iter([shift]), ["0 -1"], game, bw.solve(board):
+    for answer in (
+        "1\n0 -1\n",
+        b"1\n0 -1\n",
+        [shift],
+        iter([shift]),
+        ["0 -1"],
+        game,
+        bw.solve(board),
+    ):
         judgement = bw.check(board, answer, strict=True)
         assert judgement, judgement
         assert judgement.score == pytest.approx(800 / 9)

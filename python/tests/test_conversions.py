@@ -43,7 +43,7 @@ def test_the_centre_of_an_array_becomes_the_plinth() -> None:
     assert GARDEN.to_numpy().tolist() == [[1, 1, 0], [1, 0, 0], [0, 0, 0]]
     assert roses.Garden(np.array(GARDEN)) == GARDEN
     assert roses.Garden(np.ones((3, 3))).rows == ["RRR", "RPR", "RRR"]
-    assert roses.check(GARDEN, np.int64(0)) and roses.check([GARDEN], np.array([0]))
+    assert roses.check(GARDEN, np.int64(1)) and roses.check([GARDEN], np.array([1]))
 
 
 def test_the_package_works_without_numpy() -> None:
@@ -88,7 +88,7 @@ def words_in(svg: str) -> str:
         (bw.Game(BOARD), "Game at shift 0, holding black", "just shifted"),
         (bw.solve(BOARD), "Won: score", "Lost"),
         (GARDEN, "A garden of 3 x 3", "Gridwright's route"),
-        (roses.solve(GARDEN), "At most 0 rose(s) trampled.", "Not proven"),
+        (roses.solve(GARDEN), "At most 1 rose(s) trampled.", "Not proven"),
         (SET, "A set of 2 on a board of 12 x 12", "site missed"),
         (centipedes.solve(SET), "1 site, 0 fell off", "Wrong"),
     ],

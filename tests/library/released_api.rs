@@ -1,5 +1,5 @@
-//! Every public item of version 0.1.0, with its exact type. A program written against that
-//! release must go on compiling, so nothing here may be changed to suit the library.
+//! Every public item of the released library, with its exact type. A program written against a
+//! release must keep compiling, so add to this file but never change it to suit the library.
 
 use std::error::Error;
 use std::fmt::{Debug, Display};
@@ -104,7 +104,7 @@ fn black_white_items() {
 }
 
 #[test]
-fn a_solver_of_ones_own() {
+fn game_items() {
     use black_white::{Board, Game, Shift};
     is_data::<Game>();
 
@@ -125,7 +125,7 @@ fn a_solver_of_ones_own() {
 }
 
 #[test]
-fn watching_a_search() {
+fn solve_with_and_on_tick() {
     use black_white::Solution;
 
     let has_ended = Arc::new(AtomicBool::new(false));
