@@ -1,4 +1,4 @@
-"""What the tests share. They test the installed package, and read only examples from the checkout."""
+"""Shared fixtures. The tests use the installed package, not the source in the checkout."""
 
 import subprocess
 from collections.abc import Callable
