@@ -1,6 +1,6 @@
 // A position of Black and White on the stage.
 
-import { entryOf } from "gridwright/black-white-rules.js";
+import { MOTIONS, entryOf } from "gridwright/black-white-rules.js";
 import { HUES, PALETTES } from "gridwright/colours.js";
 import { bitmapOf } from "gridwright/drawing.js";
 
@@ -11,9 +11,9 @@ import { bitmapOf } from "gridwright/drawing.js";
  * @typedef {object} Picture
  * @property {import("./black-white-rules.js").Groups} groups
  * @property {number} held
- * @property {number | null} shift the one that led here
- * @property {boolean} isEnd of an answer, where the groups that remain are pointed out
- * @property {HTMLCanvasElement} [bitmap] kept from one drawing to the next
+ * @property {number | null} shift The shift that led to this position.
+ * @property {boolean} isEnd Whether this is an answer's last position, in which stray groups get a ring.
+ * @property {HTMLCanvasElement} [bitmap] A cache of the tiles.
  */
 
 const WHITE_TILE = PALETTES.dark.tile;
@@ -22,8 +22,6 @@ const TILE_COLOURS = [...HUES.slice(0, 6), WHITE_TILE];
 const AIM_COLOUR = PALETTES.dark.accent;
 const STRAY_RING = PALETTES.dark.alert;
 const MAX_RINGS = 200;
-/** By direction, the rows and columns that a line moves by. */
-export const MOTIONS = [[0, 1], [0, -1], [1, 0], [-1, 0]];
 
 /** @type {(colour: (palette: Palette) => string) => import("./views.js").LegendEntry[0]} */
 const tileSwatch = (colour) => (grid, palette) => {
@@ -76,7 +74,7 @@ export function drawPosition(picture, { grids: [grid], palette, lag, aimed, curs
 function drawTiles(grid, picture, lag) {
   const { groups: { firstCells, largest }, shift } = picture;
   const { side } = grid;
-  /** @type {(cell: number) => number} A group's colour follows its place, so that it keeps it from step to step. */
+  /** @type {(cell: number) => number} A group's colour depends on its place, so the colour stays the same from step to step. */
   const colourOf = (cell) => {
     const first = firstCells[cell];
     return first < 0 ? -1 : first === largest ? 6 : (Math.floor(first / side) + 2 * (first % side)) % 6;
@@ -97,7 +95,7 @@ function drawTiles(grid, picture, lag) {
 }
 
 /**
- * The arrows that take clicks. They stay at the edges of what is in sight.
+ * Draws the arrows that make shifts. They stay at the edges of the visible part of the board.
  * @param {Grid} grid
  * @param {number | null} aimed
  * @param {Palette} palette

@@ -1,4 +1,4 @@
-// Black and White as far as the page needs it to draw, and to be played by hand.
+// The rules of Black and White that the page needs for drawing and for playing by hand.
 // A shift is four times its line, plus 0 right, 1 left, 2 down or 3 up.
 
 import { sharedLength } from "gridwright/own-moves.js";
@@ -12,7 +12,10 @@ import { sharedLength } from "gridwright/own-moves.js";
 
 /** @typedef {{tiles: Uint8Array, held: number, step: number}} Position */
 
-/** The most positions that a timeline keeps, and the most cells in all of them. */
+/** For each direction, the rows and columns by which a line moves. */
+export const MOTIONS = [[0, 1], [0, -1], [1, 0], [-1, 0]];
+
+/** The limits on the number of positions that a timeline keeps, and on their total number of cells. */
 const MAX_CHECKPOINTS = 512;
 const MAX_KEPT_CELLS = 3e7;
 
@@ -83,14 +86,14 @@ export function entryOf(shift, side) {
 
 /** The positions of a list of shifts. Checkpoints, made a few at a time, keep every seek short. */
 export class Timeline {
-  /** @type {Map<number, Position & {groups: number}>} By their step. */
+  /** @type {Map<number, Position & {groups: number}>} The keys are steps. */
   checkpoints = new Map();
 
   /**
    * @param {Uint8Array} start
    * @param {number} side
    * @param {number[]} shifts
-   * @param {Timeline} [relative] whose checkpoints are taken over as far as its shifts are the same
+   * @param {Timeline} [relative] Its checkpoints are reused as far as its shifts are the same.
    */
   constructor(start, side, shifts, relative) {
     this.start = start;
@@ -115,7 +118,7 @@ export class Timeline {
 
   /**
    * @param {number} step
-   * @param {Position} near which is changed, unless a checkpoint is nearer
+   * @param {Position} near It is changed in place, unless a checkpoint is nearer.
    * @returns {Position}
    */
   reach(step, near) {
@@ -135,7 +138,7 @@ export class Timeline {
   }
 
   /**
-   * Makes checkpoints for about so long.
+   * Makes checkpoints until the given time is used up.
    * @param {number} milliseconds
    * @returns {boolean} whether all are made
    */

@@ -1,10 +1,10 @@
 // Black and White: an answer, the best known one, and the user's own game.
 
-import { MOTIONS, TILE_LEGEND, drawPosition } from "gridwright/black-white-drawing.js";
-import { Timeline, entryOf, groupsOf } from "gridwright/black-white-rules.js";
+import { TILE_LEGEND, drawPosition } from "gridwright/black-white-drawing.js";
+import { startShiftGesture } from "gridwright/black-white-gestures.js";
+import { MOTIONS, Timeline, entryOf, groupsOf } from "gridwright/black-white-rules.js";
 import { counted } from "gridwright/dom.js";
 import { unpackCells } from "gridwright/drawing.js";
-import { TAP_SLACK } from "gridwright/gestures.js";
 import { VIEWS } from "gridwright/views.js";
 
 /**
@@ -29,26 +29,6 @@ function shiftInWords(shift) {
 }
 
 /**
- * The shift of a tap on the rim, or of a drag. It never goes against the drag.
- * @param {import("./views.js").Place} from
- * @param {import("./views.js").Place} to
- * @returns {number | null}
- */
-function aimedShift(from, to) {
-  const across = to.x - from.x;
-  const down = to.y - from.y;
-  if (from.beyondX === 0 && from.beyondY === 0) {
-    const [shorter, longer] = [Math.abs(across), Math.abs(down)].sort((a, b) => a - b);
-    if (longer < 2 * TAP_SLACK || longer < 1.5 * shorter) return null;
-    return Math.abs(across) === longer ? 4 * from.row + Number(across < 0) : 4 * from.column + 2 + Number(down < 0);
-  }
-  // Sliding along the rim picks another line. Going on into the board keeps the first.
-  if (from.beyondY === 0 && to.beyondY === 0 && across * from.beyondX <= TAP_SLACK) return 4 * (to.beyondX === from.beyondX ? to : from).row + Number(from.beyondX > 0);
-  if (from.beyondX === 0 && to.beyondX === 0 && down * from.beyondY <= TAP_SLACK) return 4 * (to.beyondY === from.beyondY ? to : from).column + 2 + Number(from.beyondY > 0);
-  return null;
-}
-
-/**
  * @param {number} side
  * @returns {import("./views.js").Hand}
  */
@@ -56,15 +36,15 @@ function shiftingHand(side) {
   /** @type {(shift: number) => boolean} */
   const exists = (shift) => shift >= 0 && shift < 4 * side;
   return {
-    hint: "Press an arrow, or drag a line the way it should go. You take over from the step shown.",
+    hint: matchMedia("(pointer: coarse)").matches
+      ? "Touch an arrow to select its line, and slide along the rim to adjust. Then press Push. You take over from the step shown."
+      : "Press an arrow, or drag a line the way it should go. You take over from the step shown.",
     keys: [["↑ ↓", "show the cursor; arrows move it"], ["Shift arrow", "push the cursor's line"], ["Z Y", "undo, redo"], ["Esc", "back to the replay"]],
     takesOver: true,
     hasCursor: true,
     moveTowards: (heading, [row, column]) => [4 * column + 3, 4 * row, 4 * column + 2, 4 * row + 1][heading],
-    aim: (from, to) => {
-      const shift = aimedShift(from, to);
-      return shift !== null && exists(shift) ? shift : null;
-    },
+    startGesture: (press) => startShiftGesture(press, side),
+    neighbour: (shift, lines) => (exists(shift + 4 * lines) ? shift + 4 * lines : shift),
     describe: (shift) => {
       const [down, right] = MOTIONS[shift & 3];
       return `${shiftInWords(shift)} ${"←↑ ↓→"[2 + 2 * right + down]}`;
@@ -76,9 +56,9 @@ function shiftingHand(side) {
 
 class BlackWhiteView {
   legend = TILE_LEGEND;
-  /** @type {Map<string, Timeline>} By their track's name. */
+  /** @type {Map<string, Timeline>} The keys are the tracks' names. */
   timelines = new Map();
-  /** @type {Timeline | undefined} That of the track sought last. */
+  /** @type {Timeline | undefined} The timeline of the last `seek`. */
   timeline;
   /** @type {import("./black-white-drawing.js").Picture | undefined} */
   picture;
@@ -97,7 +77,7 @@ class BlackWhiteView {
     /** @type {import("./views.js").Board} */
     this.board = { side, panels: 1, hasRim: true, countsRowsUpward: false };
     this.hand = shiftingHand(side);
-    this.tracks = [{ name: context.isOurs ? "Gridwright" : "Answer", moves: shifts, length: shifts.length }];
+    this.tracks = [{ name: context.name, moves: shifts, length: shifts.length }];
     if (bestKnown) this.tracks.push({ name: "Best known", moves: bestKnown.shifts, length: bestKnown.shifts.length });
     if (data.score === null && shifts.length > 0) this.fault = { step: shifts.length, cell: data.stray ?? undefined };
   }
@@ -108,12 +88,12 @@ class BlackWhiteView {
    * @returns {import("./views.js").Status}
    */
   seek(track, step) {
-    const { side, score, shifts, bestKnown } = this.data;
+    const { side, bestKnown } = this.data;
     const kept = this.timelines.get(track.name);
     this.timeline = kept?.shifts === track.moves ? kept : new Timeline(this.start, side, track.moves, this.timeline);
     this.timelines.set(track.name, this.timeline);
     this.timeline.seek(step);
-    // The position is drawn first.
+    // The checkpoints wait until the position has been drawn.
     this.timer ??= requestAnimationFrame(() => setTimeout(() => this.makeCheckpoints()));
     const { tiles, held } = this.timeline.position;
     const groups = groupsOf(tiles, side);
@@ -125,17 +105,17 @@ class BlackWhiteView {
     const hasWon = track.isOwn && groups.count <= 1 && !held;
     const ownScore = (100 * Math.max(0, tiles.length - step)) / tiles.length;
     /** @type {[string, string][]} */
-    const facts = [[this.tracks[0].name, score === null ? (this.context.isOurs ? "no answer yet" : "no score") : result(shifts.length, score)]];
+    const facts = this.context.answers.map(({ name, isOurs, replay: { shifts, score } }) => [name, score === null ? (isOurs ? "no answer yet" : "no score") : result(shifts.length, score)]);
     if (bestKnown) facts.push(["Best known", result(bestKnown.shifts.length, bestKnown.score)]);
-    if (track.isOwn) facts.push(["Yours", hasWon ? result(step, ownScore) : `${counted(step, "shift")}, not won yet`]);
+    if (track.isOwn) facts.push(["Yours", hasWon ? result(step, ownScore) : `not won after ${counted(step, "shift")}`]);
     const headline = `${track.isOwn ? "Your shift" : "Shift"} ${step} of ${track.length}`;
-    if (hasWon) return { headline, facts, tone: "good", state: `You won in ${counted(step, "shift")}${this.margin(step)}.` };
+    if (hasWon) return { headline, facts, isWon: true, tone: "good", state: `You won in ${counted(step, "shift")}${this.margin(step)}.` };
     const position = `${counted(groups.count, "group")}, holding ${held ? "white" : "black"}`;
     return { headline, facts, state: shift === null ? position : `${position}, after ${shiftInWords(shift)}` };
   }
 
   /**
-   * @param {number} count of the shifts that the user won in
+   * @param {number} count The number of shifts in which the user has won.
    * @returns {string}
    */
   margin(count) {

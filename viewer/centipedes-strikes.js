@@ -1,6 +1,6 @@
 // The list of strikes: who struck whom, where and when.
 
-import { counted, element } from "gridwright/dom.js";
+import { counted, element, iconButton } from "gridwright/dom.js";
 
 /**
  * @typedef {object} Site
@@ -13,16 +13,20 @@ import { counted, element } from "gridwright/dom.js";
  * @property {number[]} centipedes the one struck, the one that struck it, and those that came later
  */
 
-/** A longer list is shown a part at a time, the one with the latest strike. */
+/** A longer list is divided into pages. The page with the latest strike is shown, until the user turns it. */
 const STRIKES_LISTED = 50;
 const LATECOMERS_NAMED = 4;
 
 export class StrikeList {
   title = element("h2", {});
   list = element("ol", { className: "strikes" });
-  root = element("section", { className: "card" }, this.title, this.list);
-  /** The index of the first site listed. */
+  earlier = iconButton("left", "Earlier strikes", () => this.showPage(this.first - STRIKES_LISTED));
+  later = iconButton("right", "Later strikes", () => this.showPage(this.first + STRIKES_LISTED));
+  root = element("section", { className: "card" }, element("div", { className: "strikes-heading" }, this.title, this.earlier, this.later), this.list);
+  /** The index of the first site that is listed. */
   first = -1;
+  /** The number of sites that have formed by the step shown. */
+  formed = 0;
 
   /**
    * @param {Site[]} sites in the order in which they form
@@ -33,13 +37,25 @@ export class StrikeList {
     this.sites = sites;
     this.colourOf = colourOf;
     this.reveal = reveal;
+    this.earlier.hidden = this.later.hidden = sites.length <= STRIKES_LISTED;
     if (sites.length === 0) this.root.append(element("p", { className: "hint" }, "No two of these centipedes ever meet."));
   }
 
-  /** @param {number} formed how many sites there are by now */
+  /** @param {number} formed */
   show(formed) {
-    const { sites } = this;
-    const first = Math.floor(Math.max(0, formed - 1) / STRIKES_LISTED) * STRIKES_LISTED;
+    this.formed = formed;
+    // One turn can make several strikes, so the strike that was clicked may not be the latest.
+    const lastStep = this.sites[formed - 1]?.step;
+    const listsLatest = this.sites.slice(this.first, this.first + STRIKES_LISTED).some(({ step }) => step === lastStep);
+    this.showPage(this.first >= 0 && listsLatest ? this.first : Math.floor(Math.max(0, formed - 1) / STRIKES_LISTED) * STRIKES_LISTED);
+  }
+
+  /** @param {number} first The index of the page's first site. */
+  showPage(first) {
+    const { sites, formed } = this;
+    if (first < 0 || first >= Math.max(1, sites.length)) return;
+    this.earlier.ariaDisabled = `${first === 0}`;
+    this.later.ariaDisabled = `${first + STRIKES_LISTED >= sites.length}`;
     if (first !== this.first) {
       const listed = sites.slice(first, first + STRIKES_LISTED);
       this.first = first;

@@ -19,13 +19,14 @@ import { VIEWS } from "gridwright/views.js";
  * @property {import("./centipedes-strikes.js").Site[]} sites
  * @property {number[]} stepsByRound the steps played before each round, and in all
  * @property {number[]} missed cells, row by row from the top, that the answer should have marked
- * @property {number[]} invented and those that it should not
+ * @property {number[]} invented cells that the answer should not have marked
+ * @property {number | null} unreadable the cell for which the answer has neither X nor a dot
  */
 
 /** @typedef {import("./drawing.js").Grid} SetGrid */
 /** @typedef {import("./colours.js").Palette} SetPalette */
 
-/** More wrong cells than this are too many to ring. */
+/** If more cells than this are wrong, they are tinted, and only the first gets a ring. */
 const MAX_RINGED = 2000;
 
 /**
@@ -65,12 +66,12 @@ function drawBeak(grid, row, column, direction, colour) {
  */
 function drawSign(grid, row, column, sign, palette) {
   const radius = Math.min(Math.max(0.36, (6 * devicePixelRatio) / grid.cell), (9 * devicePixelRatio) / grid.cell);
-  grid.disc(row, column, sign === "!" ? palette.alert : palette.accent, radius);
+  grid.disc(row, column, sign === "?" ? palette.accent : palette.alert, radius);
   grid.label(grid.centre(row, column), sign, palette.card, 1.6 * radius * grid.cell);
 }
 
 class CentipedesView {
-  /** That of the last turn played. */
+  /** The time of the last turn that was played. */
   time = 0;
   /** @type {HTMLCanvasElement | undefined} */
   mistakeBitmap;
@@ -80,7 +81,7 @@ class CentipedesView {
    * @param {import("./views.js").Context} context
    */
   constructor(data, context) {
-    const { side, centipedes, sites, stepsByRound, missed, invented } = data;
+    const { side, centipedes, sites, stepsByRound, missed, invented, unreadable } = data;
     const length = stepsByRound[stepsByRound.length - 1];
     this.data = data;
     /** @type {import("./views.js").Board} */
@@ -89,7 +90,7 @@ class CentipedesView {
     this.drawingOrder = [...centipedes.keys()].sort((a, b) => centipedes[a].hue - centipedes[b].hue);
     /** For each centipede's pieces, whether they stop on the board. */
     this.stopsOnBoard = centipedes.map(({ pieces }, centipede) => pieces.map((piece) => this.cellOf(centipede, piece[2]).every((line) => line >= 0 && line < side)));
-    this.tracks = [{ name: "Simulation", moves: [], length }];
+    this.tracks = [{ name: context.name, moves: [], length }];
     this.strikes = new StrikeList(sites, (centipede) => HUES[centipedes[centipede].hue], ({ step, x, y }) => context.reveal(step, [side - 1 - y, x]));
     this.card = this.strikes.root;
     /** @type {import("./views.js").LegendEntry[]} */
@@ -100,10 +101,12 @@ class CentipedesView {
     ];
     if (missed.length > 0) this.legend.push([(grid, palette) => drawSign(grid, 0, 0, "!", palette), "site missed"]);
     if (invented.length > 0) this.legend.push([(grid, palette) => drawSign(grid, 0, 0, "?", palette), "marked, no site"]);
-    const firstMistake = Math.min(missed[0] ?? Infinity, invented[0] ?? Infinity);
-    if (firstMistake < Infinity) {
+    if (unreadable !== null) this.legend.push([(grid, palette) => drawSign(grid, 0, 0, "#", palette), "neither X nor ."]);
+    /** The cell that the verdict names. */
+    this.firstMistake = Math.min(missed[0] ?? Infinity, invented[0] ?? Infinity, unreadable ?? Infinity);
+    if (this.firstMistake < Infinity) {
       /** @type {[number, number]} */
-      const cell = [Math.floor(firstMistake / side), firstMistake % side];
+      const cell = [Math.floor(this.firstMistake / side), this.firstMistake % side];
       this.fault = { step: sites.find(({ x, y }) => x === cell[1] && side - 1 - y === cell[0])?.step ?? length, cell };
     }
   }
@@ -174,7 +177,7 @@ class CentipedesView {
   /** @param {import("./views.js").Scene} scene */
   draw({ grids: [grid], palette, lag }) {
     const { side, sites } = this.data;
-    // While a turn is under way, the board is as it was before, but for the one that slides.
+    // During a turn's animation, only the sliding centipede differs from the board before the turn.
     const settled = lag > 0 ? this.time - 1 : this.time;
     grid.clear(palette.ground);
     grid.clipped(() => {
@@ -234,28 +237,30 @@ class CentipedesView {
   }
 
   /**
-   * Where the answer is wrong, at every step.
+   * Marks the cells that the answer gets wrong. They are marked at every step.
    * @param {SetGrid} grid
    * @param {SetPalette} palette
    */
   drawMistakes(grid, palette) {
-    const { side, missed, invented } = this.data;
-    if (missed.length + invented.length > MAX_RINGED) {
+    const { side, missed, invented, unreadable } = this.data;
+    const isCrowded = missed.length + invented.length > MAX_RINGED;
+    if (isCrowded) {
       if (!this.mistakeBitmap) {
         const colours = new Int8Array(side * side).fill(-1);
         [missed, invented].forEach((cells, colour) => cells.forEach((cell) => (colours[cell] = colour)));
         this.mistakeBitmap = bitmapOf(side, [palette.alert, palette.accent], (cell) => colours[cell]);
       }
       grid.context.globalAlpha = 0.6;
-      return grid.paste(this.mistakeBitmap);
+      grid.clipped(() => this.mistakeBitmap && grid.paste(this.mistakeBitmap));
+      grid.context.globalAlpha = 1;
     }
     const radius = Math.max(0.8, (10 * devicePixelRatio) / grid.cell);
-    [missed, invented].forEach((cells, kind) => {
-      for (const cell of cells) {
+    [missed, invented, unreadable === null ? [] : [unreadable]].forEach((cells, kind) => {
+      for (const cell of isCrowded ? cells.slice(0, 1).filter((first) => first === this.firstMistake) : cells) {
         const row = Math.floor(cell / side);
         if (!grid.shows(row, cell % side)) continue;
-        grid.ring(row, cell % side, kind === 0 ? palette.alert : palette.accent, radius);
-        drawSign(grid, row, cell % side, "!?"[kind], palette);
+        grid.ring(row, cell % side, kind === 1 ? palette.accent : palette.alert, radius);
+        drawSign(grid, row, cell % side, "!?#"[kind], palette);
       }
     });
   }

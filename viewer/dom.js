@@ -1,4 +1,4 @@
-// Small helpers over the document. Text only ever goes in as text.
+// Small helpers for the document. They insert text as text, and never as HTML.
 
 /** Outlines on a square of 24 units. */
 const ICONS = {
@@ -43,6 +43,18 @@ export function element(tag, properties, ...children) {
 }
 
 /**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} kind
+ * @returns {T} The element with this id, which must be of this kind.
+ */
+export function byId(id, kind) {
+  const found = document.getElementById(id);
+  if (!(found instanceof kind)) throw new Error(`the page has no ${id}`);
+  return found;
+}
+
+/**
  * @param {IconName} name
  * @returns {SVGSVGElement}
  */
@@ -61,7 +73,7 @@ export function icon(name) {
  * @param {IconName} picture
  * @param {string} label
  * @param {() => void} onclick
- * @param {string} [key] that does the same
+ * @param {string} [key] The key that does the same.
  * @returns {HTMLButtonElement}
  */
 export function iconButton(picture, label, onclick, key) {
@@ -70,7 +82,7 @@ export function iconButton(picture, label, onclick, key) {
 }
 
 /**
- * Leaves the same text alone, so that a selection lasts and a screen reader does not repeat it.
+ * Does nothing if the text is unchanged, so that a selection survives and a screen reader does not repeat it.
  * @param {Node} node
  * @param {string} text
  */
@@ -99,7 +111,7 @@ export function counted(count, noun) {
 }
 
 /**
- * What was kept under a key; `undefined` if nothing was, or if the browser allows no storage.
+ * Returns the value stored under a key, or `undefined` if there is none or the browser allows no storage.
  * @param {"localStorage" | "sessionStorage"} storage
  * @param {string} key
  * @returns {unknown}

@@ -10,8 +10,8 @@ export class Guide {
 
   /**
    * @param {import("./views.js").PageData} data
-   * @param {[string, string][]} keys with what they do
-   * @param {string} hint on playing by hand, for screens that have no room for it beside the buttons
+   * @param {[string, string][]} keys Each key, and what it does.
+   * @param {string} hint How to play by hand. It is shown here if the screen has no room beside the buttons.
    */
   constructor({ aim, rules }, keys, hint) {
     /** @type {(title: string, content: Node) => HTMLDetailsElement} */

@@ -1,13 +1,16 @@
-// Play by hand: its buttons, which never move, and what pointers and arrow keys aim at.
+// Playing by hand: the buttons, the keyboard's cursor, and the changes that they make to the user's game.
 
-import { download, element, icon, iconButton } from "gridwright/dom.js";
+import { counted, download, element, icon, iconButton } from "gridwright/dom.js";
 import { HEADINGS, HEADING_NAMES } from "gridwright/drawing.js";
+import { sharedLength } from "gridwright/own-moves.js";
 
 /**
- * @typedef {object} Table What a game is played on: the player, as far as this file needs it.
+ * @typedef {object} Table The parts of the player that a game needs.
  * @property {import("./views.js").View} view
  * @property {import("./views.js").Track} track
  * @property {import("./own-moves.js").OwnMoves} own
+ * @property {import("./own-moves.js").Games} games
+ * @property {import("./views.js").Status | undefined} status
  * @property {import("./transport.js").Transport} transport
  * @property {import("./stage.js").Stage} stage
  * @property {(track: import("./views.js").Track, step: number, slides?: boolean) => void} showTrack
@@ -15,14 +18,12 @@ import { HEADINGS, HEADING_NAMES } from "gridwright/drawing.js";
  */
 
 export class HandControls {
-  /** @type {number | null} The move that the pointer would make. */
-  aimed = null;
   /** @type {[number, number] | null} The keyboard's row and column, while it is in use. */
   cursor = null;
 
   /**
    * @param {Table} player
-   * @param {import("./views.js").Hand} hand of the first case; its looks are the same in all
+   * @param {import("./views.js").Hand} hand That of any case, since all have the same buttons.
    */
   constructor(player, hand) {
     this.player = player;
@@ -32,34 +33,52 @@ export class HandControls {
     this.undoButton = button("undo", "Undo", "Take back your last change (Z)", () => this.undo());
     this.redoButton = button("redo", "Redo", "Make it again (Y)", () => this.redo());
     this.clearButton = button("bad", "Clear", "Start afresh; Undo brings your moves back", () => this.clear());
-    this.saveButton = button("save", "Save", "Save all moves of the tab shown, in the contest's format", () => this.save());
+    this.saveButton = button("save", "Save", "", () => this.save());
     const arrows = hand.hasCursor ? [] : [3, 0, 2, 1].map((heading) => iconButton(`${HEADING_NAMES[heading]}ward`, `Walk ${HEADING_NAMES[heading]}`, () => this.steer(heading, true)));
     const buttons = element("div", { className: "buttons" }, ...arrows, this.undoButton, this.redoButton, this.clearButton);
     if (hand.answer) buttons.append(this.saveButton);
     this.root = element("section", { className: "hand" }, element("h2", {}, "Try it yourself"), buttons, element("p", { className: "hint" }, hand.hint));
   }
 
-  /** @returns {boolean} whether left and right belong to the game, and not to the replay */
+  /** @returns {boolean} Whether the left and right keys play the game. Otherwise they step through the replay. */
   get hasArrowKeys() {
     return this.cursor !== null || this.player.track === this.player.own;
   }
 
-  /** The buttons stay enabled to the browser, so that the focus stays on them. */
+  /** @returns {boolean} Whether a move would follow the step shown. Otherwise it follows the user's last move. */
+  get continuesFromShown() {
+    const { view, track, own } = this.player;
+    return track === own || Boolean(view.hand?.takesOver);
+  }
+
+  /** @returns {boolean} Whether a move would now discard some of the user's moves. */
+  get discardsMoves() {
+    const { track, own, transport } = this.player;
+    return this.continuesFromShown && (transport.step < own.length || (track !== own && sharedLength(own.moves, track.moves) < own.length));
+  }
+
+  /** @returns {number} How many moves Save writes. If the step shown wins, later moves are left out. */
+  get savedLength() {
+    const { status, track, transport } = this.player;
+    return status?.isWon ? transport.step : track.length;
+  }
+
+  /** The buttons are only marked as disabled, because a disabled button would lose the focus. */
   refresh() {
-    const { own, track } = this.player;
+    const { own } = this.player;
     this.undoButton.ariaDisabled = `${!own.canUndo}`;
     this.redoButton.ariaDisabled = `${!own.canRedo}`;
     this.clearButton.ariaDisabled = `${own.length === 0}`;
-    this.saveButton.ariaDisabled = `${track.length === 0}`;
+    this.saveButton.ariaDisabled = `${this.savedLength === 0}`;
+    this.saveButton.title = `Save ${counted(this.savedLength, "move")} in the contest's format`;
   }
 
   /** @param {number} move */
   play(move) {
     const { view, track, own, transport } = this.player;
-    const goesOnFromShown = track === own || view.hand?.takesOver;
-    const before = goesOnFromShown ? track.moves.slice(0, transport.step) : own.moves;
+    const before = this.continuesFromShown ? track.moves.slice(0, transport.step) : own.moves;
     if (!view.hand?.isLegal(before.concat(move))) return this.player.showTrack(own, before.length);
-    // Two changes, so that the first Undo leads to where the user took over.
+    // These are two changes, so that the first Undo returns to the step where the user took over.
     own.become(before);
     own.become(before.concat(move));
     this.showOwn(true);
@@ -84,14 +103,16 @@ export class HandControls {
     this.player.paint();
   }
 
-  /** Gives left and right back to the replay. */
+  /** Returns from the game to the replay. */
   leave() {
     const { view, track, own, transport } = this.player;
     this.cursor = null;
     this.player.showTrack(track === own ? view.tracks[0] : track, transport.step);
   }
 
+  /** Stores and shows the game after a change. */
   showOwn(slides = false) {
+    this.player.games.store();
     this.player.showTrack(this.player.own, Infinity, slides);
   }
 
@@ -115,6 +136,8 @@ export class HandControls {
 
   save() {
     const { view, track } = this.player;
-    if (track.length > 0 && view.hand?.answer) download(`${track.name.toLowerCase().replace(" ", "-")}.txt`, view.hand.answer(track.moves));
+    if (this.savedLength === 0 || !view.hand?.answer) return;
+    // With "out" in its name, the file is taken for an answer when it is dropped on the app.
+    download(`${track.name.toLowerCase().replace(" ", "-")}.out.txt`, view.hand.answer(track.moves.slice(0, this.savedLength)));
   }
 }

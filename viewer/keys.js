@@ -1,16 +1,16 @@
-// The keyboard. A key that means something to the focused control is left to it.
+// The keyboard shortcuts. If the focused control uses a key, the player ignores that key.
 
 import { HEADINGS } from "gridwright/drawing.js";
 import { ZOOM_FACTOR } from "gridwright/stage.js";
 
 /**
- * @typedef {object} Controls The player, as far as keys work it.
+ * @typedef {object} Controls The parts of the player that keys control.
  * @property {HTMLElement} root
  * @property {import("./stage.js").Stage} stage
  * @property {import("./transport.js").Transport} transport
  * @property {import("./verdicts.js").CasePicker} picker
  * @property {import("./hand.js").HandControls | undefined} hand
- * @property {string} pointedAt
+ * @property {import("./aiming.js").Aiming} aiming
  * @property {(factor: number) => void} zoomBy
  * @property {() => void} paint
  */
@@ -32,7 +32,7 @@ export const CASE_KEYS = [["[ ]", "previous, next case"], ["N", "next failed cas
 
 /**
  * @param {KeyboardEvent} event
- * @param {HTMLElement} root of the player
+ * @param {HTMLElement} root The player's element.
  * @returns {boolean}
  */
 function belongsToTarget({ target, key }, root) {
@@ -64,7 +64,7 @@ function look(player, heading) {
 function pressArrow(player, heading, hasShift) {
   const { hand, transport } = player;
   const [across] = HEADINGS[heading];
-  player.pointedAt = "";
+  player.aiming.forgetPointer();
   if (hand && (hand.hasArrowKeys || across === 0)) hand.steer(heading, hasShift);
   else if (across === 0) look(player, heading);
   else transport.go(transport.step + across * (hasShift ? 10 : 1), across > 0 && !hasShift);
@@ -72,7 +72,7 @@ function pressArrow(player, heading, hasShift) {
 
 /**
  * @param {Controls} player
- * @returns {Record<string, ((hasShift: boolean) => void) | undefined>} by the key's name in lower case
+ * @returns {Record<string, ((hasShift: boolean) => void) | undefined>} The keys' names are in lower case.
  */
 function keyActions(player) {
   const { transport, picker, hand } = player;
@@ -117,7 +117,7 @@ export function listenToKeys(player, signal) {
   };
   document.addEventListener("keydown", press, { signal });
 
-  // After a choice by pointer, nobody expects the arrow keys to go on choosing.
+  // After the pointer has used a list or the slider, the arrow keys should control the board again.
   let usesPointer = false;
   root.addEventListener("pointerdown", () => (usesPointer = true));
   document.addEventListener("keydown", () => (usesPointer = false), { signal });

@@ -1,11 +1,16 @@
-// The moves that the user has made. Every change to them can be undone, so no click loses a game.
+// The user's own games. Every change can be undone, also after a reload, so no click loses a game.
 
-/** @typedef {{kept: number, tail: number[]}} Edit Keep so many moves, and put these after them. */
+import { recall, remember } from "gridwright/dom.js";
+
+/** @typedef {{kept: number, tail: number[]}} Edit Keeps the first `kept` moves, and appends `tail`. */
+
+/** This many of a game's latest changes can still be undone after a reload. */
+const MAX_STORED_EDITS = 200;
 
 /**
  * @param {number[]} first
  * @param {number[]} second
- * @returns {number} how many moves they start with alike
+ * @returns {number} The length of their common prefix.
  */
 export function sharedLength(first, second) {
   const differing = first.findIndex((move, index) => move !== second[index]);
@@ -42,7 +47,7 @@ export class OwnMoves {
 
   /**
    * @param {Edit} edit
-   * @returns {Edit} the one that reverses it
+   * @returns {Edit} The edit that reverses it.
    */
   apply({ kept, tail }) {
     const reverse = { kept, tail: this.moves.slice(kept) };
@@ -59,12 +64,56 @@ export class OwnMoves {
   }
 
   undo() {
-    // Edits do not outlast a reload, but the moves do.
+    // When the stored edits are used up, Undo takes back one move at a time.
     if (this.canUndo) this.redoEdits.push(this.apply(this.undoEdits.pop() ?? { kept: this.length - 1, tail: [] }));
   }
 
   redo() {
     const edit = this.redoEdits.pop();
     if (edit) this.undoEdits.push(this.apply(edit));
+  }
+}
+
+/**
+ * @param {unknown} value
+ * @returns {boolean}
+ */
+function isMoveList(value) {
+  return Array.isArray(value) && value.every(Number.isInteger);
+}
+
+/** One game for each case. They are stored for as long as the browser's tab is open. */
+export class Games {
+  /** @type {Map<string, OwnMoves>} The keys are the cases' fingerprints. */
+  byCase = new Map();
+
+  /** @param {string} storageKey */
+  constructor(storageKey) {
+    this.storageKey = storageKey;
+    for (const [fingerprint, stored] of Object.entries(recall("sessionStorage", storageKey) ?? {})) {
+      if (!isMoveList(stored?.moves) || !Array.isArray(stored.undoEdits)) continue;
+      this.byCase.set(fingerprint, Object.assign(new OwnMoves(stored.moves), { undoEdits: stored.undoEdits }));
+    }
+  }
+
+  /**
+   * @param {string} fingerprint
+   * @returns {OwnMoves}
+   */
+  of(fingerprint) {
+    const game = this.byCase.get(fingerprint) ?? new OwnMoves([]);
+    this.byCase.set(fingerprint, game);
+    return game;
+  }
+
+  /** @param {string} fingerprint */
+  discard(fingerprint) {
+    this.byCase.delete(fingerprint);
+  }
+
+  store() {
+    const played = [...this.byCase].filter(([, game]) => game.canUndo);
+    const stored = played.map(([fingerprint, { moves, undoEdits }]) => [fingerprint, { moves, undoEdits: undoEdits.slice(-MAX_STORED_EDITS) }]);
+    remember("sessionStorage", this.storageKey, Object.fromEntries(stored));
   }
 }

@@ -1,15 +1,20 @@
-// The exported page: one player on the data that the file carries.
+// The exported page: one player for the data that the file carries.
 
 import { recall, remember } from "gridwright/dom.js";
+import { Games } from "gridwright/own-moves.js";
 import { mountPlayer } from "gridwright/player.js";
 import { themeButton } from "gridwright/theme.js";
 
-const pageHost = document.querySelector("main");
-const pageThemeButton = themeButton();
-document.querySelector("header")?.append(pageThemeButton);
-document.addEventListener("keydown", (event) => event.key === "t" && !event.ctrlKey && !event.metaKey && pageThemeButton.click());
-if (pageHost) {
+const host = document.querySelector("main");
+const button = themeButton();
+document.querySelector("header")?.append(button);
+document.addEventListener("keydown", (event) => event.key === "t" && !event.ctrlKey && !event.metaKey && button.click());
+if (host) {
   const key = `gridwright-page ${location.pathname}`;
   const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
-  mountPlayer(pageHost, data, { saved: recall("sessionStorage", key), onChange: (saved) => remember("sessionStorage", key, saved) });
+  mountPlayer(host, [data], {
+    games: new Games(`${key} games`),
+    saved: recall("sessionStorage", key),
+    onChange: (position) => remember("sessionStorage", key, position),
+  });
 }

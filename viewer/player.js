@@ -1,116 +1,134 @@
-// The player that every puzzle shares: in an exported page, and in the app.
+// The player that all the puzzles share, in an exported page and in the app.
+// It shows one input. Each answer to that input has a tab, and so does the user's own game.
 
+import { Aiming } from "gridwright/aiming.js";
 import { PALETTES } from "gridwright/colours.js";
-import { element, iconButton, setText } from "gridwright/dom.js";
-import { followPointers } from "gridwright/gestures.js";
+import { element, setText } from "gridwright/dom.js";
 import { Guide } from "gridwright/guide.js";
 import { HandControls } from "gridwright/hand.js";
 import { CASE_KEYS, PLAYER_KEYS, listenToKeys } from "gridwright/keys.js";
-import { OwnMoves } from "gridwright/own-moves.js";
 import { drawPlot } from "gridwright/plot.js";
-import { Stage, ZOOM_FACTOR } from "gridwright/stage.js";
+import { Readout } from "gridwright/readout.js";
+import { Stage } from "gridwright/stage.js";
+import { TabRow, tabNameOf } from "gridwright/tabs.js";
 import { isDark, watchTheme } from "gridwright/theme.js";
 import { Transport } from "gridwright/transport.js";
-import { CasePicker, verdictBanner } from "gridwright/verdicts.js";
+import { CasePicker, sentence, verdictBanner } from "gridwright/verdicts.js";
 import { VIEWS } from "gridwright/views.js";
 
+/** @typedef {import("./views.js").PageData} PageData */
+
 /**
- * @typedef {object} Saved
+ * @typedef {object} Position What the player shows.
+ * @property {string} tab
  * @property {number} caseNumber
  * @property {number} step
- * @property {string} track
- * @property {string} stamp tells whether the three above are about the same page
- * @property {Record<string, number[]>} games the user's moves, by their case's fingerprint
+ * @property {string} stamp Identifies the data, so that a position is not applied to other data.
  */
 
 /**
  * @typedef {object} PlayerOptions
- * @property {any} [saved] what `save` gave. What does not fit the data is ignored.
- * @property {(saved: Saved) => void} [onChange] called whenever the player comes to rest somewhere new
- * @property {number} [caseNumber] to open at, whatever was saved
+ * @property {import("./own-moves.js").Games} games
+ * @property {any} [saved] A position to return to. It is ignored if it does not fit the data.
+ * @property {(position: Position) => void} [onChange] Is called whenever the player stops at a new position.
+ * @property {number} [caseNumber] The case to open at. It overrides `saved`, and so does `step`.
  * @property {number} [step]
  */
 
 /**
  * Replaces the content of `host` with a player.
  * @param {HTMLElement} host
- * @param {import("./views.js").PageData} data
- * @param {PlayerOptions} [options]
- * @returns {{update: (data: import("./views.js").PageData) => void, save: () => Saved, unmount: () => void}}
+ * @param {PageData[]} answers All are for the same input. The player opens on the first.
+ * @param {PlayerOptions} options
+ * @returns {{update: (answers: PageData[], tab?: string) => void, unmount: () => void}}
  */
-export function mountPlayer(host, data, options = {}) {
-  return new Player(host, data, options);
+export function mountPlayer(host, answers, options) {
+  return new Player(host, answers, options);
+}
+
+/**
+ * @param {PageData} data
+ * @param {number | undefined} number
+ * @returns {import("./views.js").Case} That case, or else the one to open at.
+ */
+function caseOf({ cases, openAt }, number) {
+  return cases.find((each) => each.number === number) ?? cases.find((each) => each.number === openAt) ?? cases[0];
+}
+
+/**
+ * @param {PageData} data
+ * @param {number | undefined} number
+ * @returns {string}
+ */
+function stampOf(data, number) {
+  return [tabNameOf(data), data.openAt, data.step, data.verdict?.detail, caseOf(data, number).fingerprint].join(" ");
 }
 
 class Player {
-  /** @type {Map<string, OwnMoves>} By their case's fingerprint. */
-  games = new Map();
   /** @type {PlayerOptions["onChange"]} */
   onChange;
-  /** What the pointer is over. */
-  pointedAt = "";
+  /** @type {import("./views.js").Status | undefined} */
+  status;
+  /** @type {[number, number] | undefined} The wrong cell or the strike that zooming keeps in sight. */
+  pointedOut;
+  /** @type {import("./views.js").Case | undefined} The case that the banner is about. */
+  bannerCase;
   mounted = new AbortController();
   stage = new Stage();
   transport = new Transport({ onStep: () => this.refresh(), onFrame: () => this.paint() });
-  picker = new CasePicker((number) => this.open(number));
+  picker = new CasePicker((number) => this.openCase(number));
+  tabs = new TabRow((name) => this.chooseTab(name));
+  readout = new Readout((factor) => this.zoomBy(factor), () => this.guide.reveal());
   verdict = element("div", { className: "verdict", role: "status" });
-  tabs = element("div", { className: "tabs" });
   tip = element("span", { className: "tip" });
-  headline = element("strong", { className: "headline" });
-  state = element("span", {});
-  facts = element("dl", { className: "facts" });
   plot = element("canvas", { className: "plot", ariaHidden: "true" });
   viewCard = element("div", { className: "view-card" });
   note = element("p", { className: "hint note" });
-  zoomButtons = [
-    iconButton("minus", "Zoom out", () => this.zoomBy(1 / ZOOM_FACTOR), "O"),
-    iconButton("plus", "Zoom in", () => this.zoomBy(ZOOM_FACTOR), "I"),
-    iconButton("fit", "Fit the board", () => this.zoomBy(0), "F"),
-  ];
 
   /**
    * @param {HTMLElement} host
-   * @param {import("./views.js").PageData} data
+   * @param {PageData[]} answers
    * @param {PlayerOptions} options
    */
-  constructor(host, data, { saved, onChange, caseNumber, step }) {
-    this.data = data;
-    for (const [fingerprint, moves] of Object.entries(saved?.games ?? {})) {
-      if (Array.isArray(moves) && moves.every(Number.isInteger)) this.games.set(fingerprint, new OwnMoves(moves));
-    }
-    const resumed = saved?.stamp === this.stampOf(saved?.caseNumber) && (caseNumber ?? saved.caseNumber) === saved.caseNumber ? saved : undefined;
-    this.shown = this.caseOf(caseNumber ?? resumed?.caseNumber);
+  constructor(host, answers, { games, saved, onChange, caseNumber, step }) {
+    this.answers = answers;
+    this.games = games;
+    const isSameCase = (caseNumber ?? saved?.caseNumber) === saved?.caseNumber;
+    const resumedAnswer = answers.find((answer) => isSameCase && saved?.stamp === stampOf(answer, saved?.caseNumber));
+    const resumed = resumedAnswer && saved;
+    /** The answer that was chosen last. The banner is about it. */
+    this.data = resumedAnswer ?? answers[0];
+    this.shown = caseOf(this.data, caseNumber ?? resumed?.caseNumber);
     this.view = this.createView();
     this.track = this.view.tracks[0];
-    this.hand = this.view.hand && new HandControls(this, this.view.hand);
-    this.guide = new Guide(data, [...PLAYER_KEYS, ...(data.cases.length > 1 ? CASE_KEYS : []), ...(this.view.hand?.keys ?? [])], this.view.hand?.hint ?? "");
+    const { hand } = this.view;
+    /** @type {HandControls | undefined} */
+    this.hand = hand && new HandControls(this, hand);
+    /** @type {Aiming} */
+    this.aiming = new Aiming(this);
+    this.guide = new Guide(this.data, [...PLAYER_KEYS, ...(this.data.cases.length > 1 ? CASE_KEYS : []), ...(hand?.keys ?? [])], hand?.hint ?? "");
     this.root = this.assemble();
     host.replaceChildren(this.root);
     this.listen();
-    this.picker.fill(data.cases);
-    this.showCase(resumed?.track, [step, resumed?.step].find(Number.isInteger) ?? data.step);
+    this.picker.fill(this.data);
+    this.showCase(resumed?.tab, [step, resumed?.step, this.data.step].find(Number.isInteger));
     this.transport.suitSpeed();
     this.onChange = onChange;
   }
 
-  /** @param {import("./views.js").PageData} data for the same input, with another answer */
-  update(data) {
+  /**
+   * Replaces the list of answers. The user keeps their place, unless `tab` names another tab.
+   * @param {PageData[]} answers
+   * @param {string} [tab]
+   */
+  update(answers, tab = this.track.name) {
     const { step, lastStep, isPlaying, isSpeedChosen } = this.transport;
-    const staysAtEnd = step === lastStep && !this.track.isOwn;
-    this.data = data;
-    this.shown = this.caseOf(this.shown.number);
-    this.view = this.createView();
-    this.picker.fill(data.cases);
-    this.showCase(this.track.name, staysAtEnd ? Infinity : step);
-    if (isPlaying && !staysAtEnd) this.transport.toggle();
+    const goesToEnd = tab !== this.track.name || (step === lastStep && !this.track.isOwn);
+    this.answers = answers;
+    this.useAnswer(this.answerNamed(tab) ?? this.answerNamed(tabNameOf(this.data)) ?? answers[0]);
+    this.showCase(tab, goesToEnd ? Infinity : step);
+    if (isPlaying && !goesToEnd) this.transport.toggle();
     if (!isPlaying && !isSpeedChosen) this.transport.suitSpeed();
-  }
-
-  /** @returns {Saved} */
-  save() {
-    const games = [...this.games].filter(([, own]) => own.length > 0).map(([fingerprint, own]) => [fingerprint, own.moves]);
-    const caseNumber = this.shown.number;
-    return { caseNumber, step: this.transport.step, track: this.track.name, stamp: this.stampOf(caseNumber), games: Object.fromEntries(games) };
   }
 
   unmount() {
@@ -119,28 +137,9 @@ class Player {
     this.root.remove();
   }
 
-  /**
-   * @param {number | undefined} number
-   * @returns {import("./views.js").Case} that case, or else the one to open at
-   */
-  caseOf(number) {
-    const { cases, openAt } = this.data;
-    return cases.find((each) => each.number === number) ?? cases.find((each) => each.number === openAt) ?? cases[0];
-  }
-
-  /**
-   * @param {number | undefined} number
-   * @returns {string}
-   */
-  stampOf(number) {
-    return `${this.data.openAt} ${this.data.step} ${this.caseOf(number).fingerprint}`;
-  }
-
-  /** @returns {OwnMoves} */
+  /** @returns {import("./own-moves.js").OwnMoves} */
   get own() {
-    const own = this.games.get(this.shown.fingerprint) ?? new OwnMoves([]);
-    this.games.set(this.shown.fingerprint, own);
-    return own;
+    return this.games.of(this.shown.fingerprint);
   }
 
   /** @returns {import("./views.js").Track[]} */
@@ -153,12 +152,31 @@ class Player {
     return PALETTES[isDark() ? "dark" : "light"];
   }
 
+  /**
+   * @param {string} name
+   * @returns {PageData | undefined}
+   */
+  answerNamed(name) {
+    return this.answers.find((answer) => tabNameOf(answer) === name);
+  }
+
+  /** @param {PageData} data */
+  useAnswer(data) {
+    if (data !== this.data) this.picker.fill(data);
+    this.data = data;
+    this.shown = caseOf(data, this.shown.number);
+    this.view = this.createView();
+  }
+
   /** @returns {import("./views.js").View} */
   createView() {
-    const create = VIEWS.get(this.data.puzzle);
-    if (!create) throw new Error(`no script draws ${this.data.puzzle}`);
-    const view = create(this.shown.replay, {
-      isOurs: this.data.isOurs,
+    const { data, shown } = this;
+    const create = VIEWS.get(data.puzzle);
+    if (!create) throw new Error(`no script draws ${data.puzzle}`);
+    const view = create(shown.replay, {
+      name: tabNameOf(data),
+      isOurs: data.isOurs,
+      answers: this.answers.flatMap((answer) => answer.cases.filter(({ number }) => number === shown.number).map(({ replay }) => ({ name: tabNameOf(answer), isOurs: answer.isOurs, replay }))),
       reveal: (step, cell) => this.reveal(step, cell),
       ownMoves: () => this.own.moves,
       refreshCurve: () => {
@@ -167,65 +185,66 @@ class Player {
         return isShown;
       },
     });
-    if (!view.hand?.isLegal(this.own.moves)) this.games.delete(this.shown.fingerprint);
+    if (!view.hand?.isLegal(this.own.moves)) this.games.discard(shown.fingerprint);
     return view;
   }
 
   /** @returns {HTMLElement} */
   assemble() {
-    const help = iconButton("unsure", "Rules and legend", () => this.guide.reveal());
-    help.classList.add("help");
-    this.zoomButtons[2].classList.add("spare");
+    this.readout.root.append(this.aiming.bar);
     const deck = element(
       "div",
       { className: "deck" },
+      element("p", { className: "aim" }, this.data.aim),
       this.verdict,
-      element("div", { className: "choices" }, this.picker.root, this.tabs),
+      element("div", { className: "choices" }, this.picker.root, this.tabs.root),
       element("div", { className: "screen" }, this.stage.canvas, this.tip),
-      element("div", { className: "readout" }, element("p", {}, this.headline, this.state), ...this.zoomButtons, help),
+      this.readout.root,
       this.transport.root,
       this.hand?.root ?? "",
     );
-    const numbers = element("section", { className: "card" }, this.facts, this.plot);
+    const numbers = element("section", { className: "card" }, this.readout.facts, this.plot);
     return element("div", { className: "player" }, deck, element("aside", {}, this.note, this.guide.root, numbers, this.viewCard));
   }
 
   /** @param {number} number */
-  open(number) {
-    this.shown = this.caseOf(number);
+  openCase(number) {
+    this.shown = caseOf(this.data, number);
     this.view = this.createView();
     this.stage.zoom = 1;
-    this.showCase(undefined, 0);
+    this.showCase();
+    this.transport.suitSpeed();
+  }
+
+  /** @param {string} name */
+  chooseTab(name) {
+    const { step, lastStep } = this.transport;
+    if (this.hand) this.hand.cursor = null;
+    this.aiming.selected = null;
+    const answer = this.answerNamed(name);
+    if (answer && answer !== this.data) this.useAnswer(answer);
+    const goesToEnd = name === this.own.name || (step > 0 && step === lastStep);
+    this.showCase(name, answer && this.view.fault ? undefined : goesToEnd ? Infinity : step);
     this.transport.suitSpeed();
   }
 
   /**
-   * @param {string | undefined} trackName
-   * @param {number} step
+   * @param {string} [tab] The default is the answer's tab.
+   * @param {number} [step] The default is the step at which the answer fails, if it does.
    */
-  showCase(trackName, step) {
-    const { data, view, tracks, tabs } = this;
+  showCase(tab, step) {
+    const { data, view, tracks } = this;
     const { fault } = view;
     this.stage.board = view.board;
+    this.pointedOut = fault?.cell;
     this.picker.list.value = `${this.shown.number}`;
-    this.verdict.replaceChildren(verdictBanner(data, this.shown.verdict, fault && (() => this.reveal(fault.step, fault.cell))));
-    // Tabs are kept if they can be, or a solver that keeps improving would swallow clicks on them.
-    if (tabs.textContent !== tracks.map(({ name }) => name).join("")) {
-      tabs.replaceChildren(...tracks.map(({ name }, index) => element("button", { onclick: () => this.switchTrack(this.tracks[index]) }, name)));
-    }
-    tabs.hidden = tracks.length < 2;
+    // An update of another answer must not replace the banner under the user's pointer.
+    if (this.bannerCase !== this.shown) this.verdict.replaceChildren(verdictBanner(data, this.shown, fault && (() => this.reveal(fault.step, fault.cell))));
+    this.bannerCase = this.shown;
     this.viewCard.replaceChildren(view.card ?? "");
-    setText(this.note, data.note ?? "");
+    setText(this.note, data.selection ? sentence(data.selection) : "");
     this.guide.drawLegend(view.legend, this.palette);
-    this.showTrack(tracks.find(({ name }) => name === trackName) ?? tracks[0], step);
-  }
-
-  /** @param {import("./views.js").Track} track */
-  switchTrack(track) {
-    const { step, lastStep } = this.transport;
-    if (this.hand) this.hand.cursor = null;
-    this.showTrack(track, track.isOwn || (step > 0 && step === lastStep) ? Infinity : step);
-    this.transport.suitSpeed();
+    this.showTrack(tracks.find(({ name }) => name === tab) ?? tracks[0], step ?? fault?.step ?? view.openingStep ?? 0);
   }
 
   /**
@@ -235,55 +254,53 @@ class Player {
   showTrack(track, step, slides = false) {
     this.track = track;
     this.verdict.classList.toggle("elsewhere", track !== this.view.tracks[0]);
-    this.tracks.forEach((each, index) => (this.tabs.children[index].ariaPressed = `${each === track}`));
+    this.tabs.show([...this.answers.map(tabNameOf), ...this.tracks.slice(1).map(({ name }) => name)], track.name);
     this.transport.lastStep = track.length;
     this.transport.go(Math.min(step, track.length), slides);
   }
 
   /**
-   * @param {number} step of the first track
+   * @param {number} step A step of the answer's track.
    * @param {[number, number]} [cell]
    */
   reveal(step, cell) {
+    this.pointedOut = cell;
     if (cell) this.stage.closeInOn(cell);
     this.showTrack(this.view.tracks[0], step);
     this.stage.canvas.scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {number} factor 0 fits the board */
+  /** @param {number} factor A factor of 0 fits the whole board. */
   zoomBy(factor) {
-    if (this.focus && this.stage.grids[0].shows(...this.focus)) this.stage.centreOn(this.focus);
+    const focus = this.status?.focus ?? this.pointedOut;
+    if (focus && this.stage.grids[0].shows(...focus)) this.stage.centreOn(focus);
     this.stage.zoomBy(factor);
     this.paint();
   }
 
   refresh() {
-    const { headline, state, tone, facts, focus } = this.view.seek(this.track, this.transport.step);
-    this.focus = focus;
-    if (focus) this.stage.keepInSight(focus);
-    setText(this.headline, headline);
-    setText(this.state, state);
-    this.state.className = `state ${tone ?? ""}`;
-    this.stage.canvas.ariaLabel = `${headline}. ${state}`;
-    this.facts.replaceChildren(...facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, `${value}`)]));
+    const { data, shown, track, stage, transport } = this;
+    this.status = this.view.seek(track, transport.step);
+    if (this.status.focus) stage.keepInSight(this.status.focus);
+    this.readout.show(this.status);
+    stage.canvas.ariaLabel = `${this.status.headline}. ${this.status.state}`;
     this.hand?.refresh();
     this.paint();
     this.paintPlot();
-    if (!this.transport.isPlaying) this.onChange?.(this.save());
+    if (!transport.isPlaying) this.onChange?.({ tab: track.name, caseNumber: shown.number, step: transport.step, stamp: stampOf(data, shown.number) });
   }
 
   paint() {
-    const { stage, palette, view } = this;
-    const { aimed, cursor } = this.hand ?? { aimed: null, cursor: null };
+    const { stage, palette, aiming } = this;
+    const cursor = this.hand?.cursor ?? null;
     stage.layOut();
-    view.draw({ grids: stage.grids, palette, lag: this.transport.lag, aimed, cursor });
+    this.view.draw({ grids: stage.grids, palette, lag: this.transport.lag, aimed: aiming.move, cursor });
     stage.drawAxes(palette);
-    const atCursor = cursor ? `${stage.nameOf({ row: cursor[0], column: cursor[1] })} · Shift+arrow pushes` : "";
-    setText(this.tip, aimed === null ? this.pointedAt || atCursor : (view.hand?.describe(aimed) ?? ""));
-    stage.canvas.classList.toggle("aimed", aimed !== null);
+    aiming.refresh();
+    setText(this.tip, aiming.label || (cursor ? `${stage.nameOf({ row: cursor[0], column: cursor[1] })} · Shift+arrow pushes` : ""));
+    stage.canvas.classList.toggle("aimed", aiming.move !== null);
     stage.canvas.classList.toggle("zoomed", stage.zoom > 1);
-    stage.canvas.classList.toggle("swiped", Boolean(view.hand?.takesOver || this.track.isOwn));
-    [stage.zoom === 1, stage.zoom === stage.closestZoom, stage.zoom === 1].forEach((isIdle, index) => (this.zoomButtons[index].ariaDisabled = `${isIdle}`));
+    this.readout.showZoom(stage);
   }
 
   paintPlot() {
@@ -293,28 +310,15 @@ class Player {
   }
 
   listen() {
-    const { stage, transport, hand, plot } = this;
+    const { stage, transport, plot } = this;
     const { signal } = this.mounted;
-    /** @type {(aimed: number | null, pointedAt: string) => void} */
-    const point = (aimed, pointedAt) => {
-      if (hand) hand.aimed = aimed;
-      this.pointedAt = pointedAt;
-      this.paint();
-    };
-    followPointers(stage, {
-      aim: (from, to) => point(this.view.hand?.aim(from, to) ?? null, to.beyondX === 0 && to.beyondY === 0 ? stage.nameOf(to) : ""),
-      commit: () => hand && hand.aimed !== null && hand.play(hand.aimed),
-      cancel: () => point(null, ""),
-    });
     plot.onclick = (event) => transport.go(Math.round((event.offsetX / plot.clientWidth) * transport.lastStep));
-
     listenToKeys(this, signal);
-
     const repaint = () => {
       this.paint();
       this.paintPlot();
     };
-    // An observer is also told of the first size, at which the board has just been drawn.
+    // The observer also reports the first size, for which the board has just been drawn.
     const resizes = new ResizeObserver(() => stage.isResized && repaint());
     resizes.observe(stage.canvas);
     signal.addEventListener("abort", () => resizes.disconnect());

@@ -3,7 +3,7 @@
 
 import { counted, element, setText } from "gridwright/dom.js";
 import { HEADINGS, HEADING_NAMES, bitmapOf, unpackCells } from "gridwright/drawing.js";
-import { TAP_SLACK } from "gridwright/gestures.js";
+import { TAP_SLACK, distance } from "gridwright/gestures.js";
 import { VIEWS } from "gridwright/views.js";
 
 /**
@@ -12,15 +12,15 @@ import { VIEWS } from "gridwright/views.js";
  * @property {string} roses packed cells
  * @property {string} route in the letters URDL
  * @property {number} cost of that route
- * @property {number} atLeast below the cost unless that is proven least
+ * @property {number} atLeast The proven lower bound.
  * @property {string | null} given the count in the user's answer
  */
 
-/** @typedef {{cells: [number, number][], trampled: number[][]}} Walk One facing's, as rows and columns. */
+/** @typedef {{cells: [number, number][], trampled: number[][]}} Walk The route in one facing, as rows and columns. */
 /** @typedef {import("./drawing.js").Grid} RoseGrid */
 
 const ROUTE_LETTERS = "URDL";
-/** The least size of a cell, in CSS pixels, at which a rose is more than a square. */
+/** In smaller cells than this, in CSS pixels, a rose is drawn as a square. */
 const ROUND_ROSE = 5;
 
 /**
@@ -45,9 +45,9 @@ function drawPlinth(grid, palette) {
 }
 
 class RosesView {
-  /** @type {Walk[]} By facing, up to the step sought last. */
+  /** @type {Walk[]} One for each facing, up to the step of the last `seek`. */
   walks = [];
-  /** @type {Walk[]} The whole of the other route, which stands beside it. */
+  /** @type {Walk[]} The whole of the other route, which is drawn beside the one shown. */
   otherWalks = [];
   isOwn = false;
   /** @type {Map<string, HTMLCanvasElement>} The roses, by their colour. */
@@ -65,7 +65,8 @@ class RosesView {
     this.roses = unpackCells(data.roses, side);
     /** @type {import("./views.js").Board} */
     this.board = { side, panels: 4, hasRim: false, countsRowsUpward: false };
-    this.tracks = [{ name: "Gridwright", moves: [...route].map((letter) => ROUTE_LETTERS.indexOf(letter)), length: route.length }];
+    this.tracks = [{ name: context.name, moves: [...route].map((letter) => ROUTE_LETTERS.indexOf(letter)), length: route.length }];
+    this.openingStep = route.length;
     const titles = ["Gridwright's route", "Your route"];
     const [ourTitle, ownTitle] = titles.map((title) => element("h2", {}, title));
     this.card = element("section", { className: "card" }, ourTitle, element("p", { className: "route" }, route), ownTitle, this.ownLetters);
@@ -84,7 +85,7 @@ class RosesView {
       takesOver: false,
       hasCursor: false,
       moveTowards: (heading) => heading,
-      aim: (from, to) => this.aim(from, to),
+      startGesture: ({ from }) => ({ blocksScrolling: this.isWalking, follow: (to) => ({ move: this.aim(from, to), commits: true }) }),
       describe: (heading) => `walk ${HEADING_NAMES[heading]} on the first map`,
       isLegal: (moves) => moves.every((move) => move in HEADINGS) && this.walk(moves, 0).cells.slice(0, -1).every((cell) => this.isOnMap(cell)),
     };
@@ -119,16 +120,22 @@ class RosesView {
     return { cells, trampled: [...trampled.values()] };
   }
 
+  /** @returns {boolean} Whether the user's own route is shown, and is still on the map. */
+  get isWalking() {
+    const here = this.walks[0]?.cells.at(-1);
+    return this.isOwn && here !== undefined && this.isOnMap(here);
+  }
+
   /**
-   * On the user's own tab, a swipe walks its way, and a tap walks towards it.
+   * On the user's own tab, a swipe walks in its direction, and a tap walks towards the tapped cell.
    * @param {import("./views.js").Place} from
    * @param {import("./views.js").Place} to
    * @returns {number | null}
    */
   aim(from, to) {
     const here = this.walks[from.panel].cells.at(-1);
-    if (!this.isOwn || !here || !this.isOnMap(here)) return null;
-    const isSwipe = Math.hypot(to.x - from.x, to.y - from.y) > 2 * TAP_SLACK;
+    if (!this.isWalking || !here || Number.isNaN(from.beyondX + from.beyondY)) return null;
+    const isSwipe = distance(from, to) > 2 * TAP_SLACK;
     const [across, down] = isSwipe ? [to.x - from.x, to.y - from.y] : [from.column - here[1], from.row - here[0]];
     if (Math.abs(across) === Math.abs(down)) return null;
     const heading = Math.abs(across) > Math.abs(down) ? (across > 0 ? 1 : 3) : down > 0 ? 2 : 0;
@@ -158,7 +165,7 @@ class RosesView {
     /** @type {[string, string | number][]} */
     const facts = [["Fewest possible", atLeast < cost ? `${atLeast} to ${cost}, not proven` : cost], ["Gridwright's route", cost]];
     if (given !== null) facts.push(["The answer says", given]);
-    const status = { headline: `${this.isOwn ? "Your step" : "Step"} ${step} of ${track.length}`, facts, focus };
+    const status = { headline: `${this.isOwn ? "Your step" : "Gridwright's step"} ${step} of ${track.length}`, facts, focus };
     if (!this.isOwn || this.isOnMap(focus)) return { ...status, state: `${counted(worst, "rose")} in the worst facing` };
     const out = `You are out with ${counted(worst, "rose")}`;
     if (worst <= atLeast) return { ...status, tone: "good", state: `${out}: the fewest possible.` };
@@ -213,7 +220,7 @@ class RosesView {
     /** @type {(cell: number[]) => number[]} The last step ends on the edge, however large the cells are. */
     const onEdge = (cell) => cell.map((line) => Math.max(-0.5, Math.min(line, grid.side - 0.5)));
     if (grid.cell >= ROUND_ROSE * devicePixelRatio) for (const [row, column] of trampled) grid.fill(row, column, palette.ground, 1, 1, 0);
-    // The other route runs a little to the side, so that it shows where the two are one.
+    // The other route runs a little to the side, so that it is visible where the two routes coincide.
     grid.line(this.otherWalks[facing].cells.map((cell) => onEdge(cell).map((line) => line + width)), `${otherColour}b0`, width / 2);
 
     const trail = cells.map(onEdge);

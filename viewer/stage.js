@@ -3,10 +3,11 @@
 import { element } from "gridwright/dom.js";
 import { Grid, freshContext } from "gridwright/drawing.js";
 
-/** In CSS pixels: the size of a cell at the closest zoom, and at which one is pointed out. */
+/** The size of a cell at the closest zoom, in CSS pixels. */
 const CLOSEST_CELL = 56;
+/** The size to which Show enlarges a cell that is too small to see, in CSS pixels. */
 const CLEAR_CELL = 12;
-/** Of one press of a button or key. */
+/** One press of a zoom button or key zooms by this factor. */
 export const ZOOM_FACTOR = 1.6;
 
 /**
@@ -19,7 +20,7 @@ export function turned([across, down], quarters) {
 }
 
 /**
- * @param {number} x of the middle; all four in CSS pixels
+ * @param {number} x The centre. All four parameters are in CSS pixels.
  * @param {number} y
  * @param {number} across
  * @param {number} down
@@ -48,11 +49,11 @@ export class Stage {
   /** @type {import("./views.js").Board} */
   board = { side: 1, panels: 1, hasRim: false, countsRowsUpward: false };
   zoom = 1;
-  /** @type {[number, number]} From the middle of the board to that of the first panel's room, in cells. */
+  /** @type {[number, number]} The offset from the board's centre to the centre of the view, in cells. */
   offset = [0, 0];
-  /** @type {Grid[]} As laid out last. */
+  /** @type {Grid[]} The panels, as `layOut` placed them. */
   grids = [];
-  /** @type {number[][]} Of the room for each panel, in CSS pixels. */
+  /** @type {number[][]} The centre of each panel's area, in CSS pixels. */
   middles = [];
   /** The size of a cell at a zoom of 1, in CSS pixels. */
   fittedCell = 1;
@@ -68,7 +69,7 @@ export class Stage {
     return width !== Math.round(clientWidth * devicePixelRatio) || height !== Math.round(clientHeight * devicePixelRatio);
   }
 
-  /** @returns {number} of the axis numbers, in CSS pixels */
+  /** @returns {number} The size of the axis numbers, in CSS pixels. */
   get fontSize() {
     return Math.min(this.canvas.clientWidth, this.canvas.clientHeight) < 460 ? 9 : 11;
   }
@@ -93,7 +94,7 @@ export class Stage {
     // Panels that are turned against each other must be square.
     const [width, height] = panels > 1 ? [fitted, fitted] : [roomX, roomY];
     const cell = extent / side;
-    // The board may move until its edge is where it lay when it was fitted, so any zoom can keep its anchor.
+    // Panning stops when the board's edge reaches its place at a zoom of 1. So a zoom can keep any point fixed.
     const slack = (extent - fitted) / cell / 2;
     /** @type {(offset: number) => number} */
     const held = (offset) => Math.max(-slack, Math.min(offset, slack));
@@ -140,7 +141,8 @@ export class Stage {
     /** @type {(inside: number, length: number) => number} */
     const beyond = (inside, length) => {
       const gap = Math.max(-inside, inside - length);
-      return gap < 0 ? 0 : gap > 2 * rim ? NaN : Math.sign(inside - 1);
+      // The axis numbers lie just outside the top and left rims, and they are not arrows.
+      return gap < 0 ? 0 : gap > (inside < 0 ? rim : 2 * rim) ? NaN : Math.sign(inside - 0.5);
     };
     return {
       x,
@@ -148,6 +150,7 @@ export class Stage {
       panel,
       row: Math.floor((pixelY - whole.top) / cell),
       column: Math.floor((pixelX - whole.left) / cell),
+      cellSize: cell / devicePixelRatio,
       beyondX: beyond(pixelX - box.left, box.width),
       beyondY: beyond(pixelY - box.top, box.height),
     };
@@ -175,7 +178,7 @@ export class Stage {
 
   /**
    * @param {number} factor
-   * @param {import("./views.js").Place} [place] which stays where it is; else the middle does
+   * @param {import("./views.js").Place} [place] The point that stays fixed. The default is the centre.
    */
   zoomBy(factor, place) {
     const before = this.zoom;
@@ -200,7 +203,7 @@ export class Stage {
   }
 
   /**
-   * Comes close enough to a cell to make it out.
+   * Centres on a cell, and zooms in if the cell is too small to see.
    * @param {[number, number]} cell
    */
   closeInOn(cell) {

@@ -1,4 +1,4 @@
-// The choice between light and dark. Until the user makes one, the system's holds.
+// The choice between light and dark. Until the user chooses, the system's setting is used.
 
 import { iconButton, recall, remember } from "gridwright/dom.js";
 

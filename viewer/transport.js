@@ -8,7 +8,7 @@ const SLIDE_SECONDS = 0.16;
 export class Transport {
   step = 0;
   lastStep = 0;
-  /** How much of the move to `step` is still to be shown. */
+  /** The fraction of the animation of the move to `step` that is still to come. */
   lag = 0;
   isPlaying = false;
   /** @type {number | null} The pending animation frame. */
@@ -49,7 +49,7 @@ export class Transport {
   }
 
   /**
-   * Pauses at a step. With `slides`, the move that leads there is shown.
+   * Pauses at a step. With `slides`, the move that leads there is animated.
    * @param {number} step
    */
   go(step, slides = false) {

@@ -1,27 +1,51 @@
-// The banner with a case's verdict, and the list of cases with their marks.
+// The banner with the verdict, and the list of cases with their marks.
 
 import { element, icon, iconButton } from "gridwright/dom.js";
 
 const MARKS = { good: "✓", bad: "✗", unsure: "?", plain: "" };
 
 /**
+ * @param {string} text
+ * @returns {string}
+ */
+export function sentence(text) {
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+}
+
+/**
+ * A line of the banner. If it is long, it is cut short until it is clicked.
+ * @param {string} className
+ * @param {(Node | string)[]} content
+ * @returns {HTMLElement}
+ */
+function foldedLine(className, ...content) {
+  const line = element("p", { className, onclick: () => line.classList.toggle("unfolded") }, ...content);
+  return line;
+}
+
+/**
+ * The banner is headed by the verdict of the whole file, whichever case is shown.
  * @param {import("./views.js").PageData} data
- * @param {import("./views.js").Verdict} verdict of the case shown
+ * @param {import("./views.js").Case} shown
  * @param {(() => void) | undefined} revealFault
  * @returns {HTMLElement}
  */
-export function verdictBanner({ fault, answerName, noun, cases }, verdict, revealFault) {
-  const { tone, title, detail } = fault ?? verdict;
-  const words = element("p", {}, element("strong", {}, title), " ", detail);
-  // That a failed file's only case fails too is no news.
-  const addsNews = verdict.tone !== "bad" || (cases.length > 1 && !detail.includes(verdict.detail));
-  if (fault && addsNews) words.append(element("span", { className: "hint" }, ` · This ${noun} by itself: ${verdict.title}. ${verdict.detail}`));
-  // A long verdict shows its first lines, and the rest on a click.
-  words.onclick = () => words.classList.toggle("unfolded");
-  const banner = element("div", { className: `banner ${tone}` }, icon(tone), words);
-  if (answerName !== null) banner.prepend(element("span", { className: "owner" }, "About the answer"));
+export function verdictBanner({ verdict, notes, warnings, answerName, isOurs, cases }, shown, revealFault) {
+  const { tone, title, detail } = verdict ?? shown.verdict;
+  const words = element("div", { className: "words" }, foldedLine("file-verdict", element("strong", {}, title), " ", detail));
+  const remarks = [...notes, ...warnings.map((warning) => `warning: ${warning}`)];
+  if (remarks.length > 0) words.append(foldedLine("remarks", remarks.map(sentence).join(" ")));
+  const own = shown.verdict;
+  const isRepeated = own.detail.startsWith(detail);
+  if (verdict && (cases.length > 1 || !isRepeated)) {
+    // In a file with several cases this line is always there, so that the controls below it do not move.
+    const text = isRepeated ? `Case ${shown.number} is shown${own.detail.slice(detail.length)}.` : `Case ${shown.number} alone: ${own.title}. ${own.detail.replace(/^case \d+: /, "")}`;
+    words.append(foldedLine(`case-verdict${isRepeated ? " repeated" : ""}`, text));
+  }
+  const owner = element("span", { className: "owner" }, isOurs ? "About Gridwright's answer" : "About the answer");
+  const banner = element("div", { className: `banner ${tone}` }, owner, icon(tone), words);
   if (answerName) banner.append(element("span", { className: "hint subject", title: answerName }, answerName));
-  if (revealFault) banner.append(element("button", { className: "reveal", title: "Go to where it fails", onclick: revealFault }, "Show"));
+  if (revealFault) banner.append(element("button", { className: "reveal", title: "Go to where this case fails", onclick: revealFault }, "Show"));
   return banner;
 }
 
@@ -33,25 +57,24 @@ export class CasePicker {
   constructor(open) {
     this.open = open;
     this.list = element("select", { ariaLabel: "Case", onchange: () => this.moveBy(0) });
-    this.tally = element("button", { onclick: () => this.openNextFault() });
+    this.tally = element("button", { title: "Go to the next one (N)", onclick: () => this.openNextFault() });
     const previous = iconButton("left", "Previous case", () => this.moveBy(-1), "[");
     const next = iconButton("right", "Next case", () => this.moveBy(1), "]");
     for (const button of [previous, next]) button.classList.add("spare");
     this.root = element("div", { className: "picker" }, previous, this.list, next, this.tally);
   }
 
-  /** @param {import("./views.js").Case[]} cases */
-  fill(cases) {
+  /** @param {import("./views.js").PageData} data */
+  fill({ cases, failed, undecided, isOurs }) {
     this.cases = cases;
-    this.list.replaceChildren(...cases.map(({ number, verdict }) => new Option(`Case ${number} ${MARKS[verdict.tone]}`.trim(), `${number}`)));
+    const options = cases.map(({ number, verdict, isJudged }) => new Option(`Case ${number} ${isJudged ? MARKS[verdict.tone] : "–"}`.trim(), `${number}`));
+    this.list.replaceChildren(...options);
     this.root.hidden = cases.length === 1 && cases[0].number === 1;
-    const [wrong, unsure] = ["bad", "unsure"].map((tone) => cases.filter(({ verdict }) => verdict.tone === tone).length);
-    this.faultTone = wrong > 0 ? "bad" : "unsure";
+    this.faultTone = failed > 0 ? "bad" : "unsure";
     Object.assign(this.tally, {
-      hidden: wrong + unsure === 0 || cases.length === 1,
+      hidden: failed + undecided === 0 || cases.length === 1,
       className: `tally badge ${this.faultTone}`,
-      textContent: wrong > 0 ? `${wrong} failed` : `${unsure} unproven`,
-      title: "Go to the next of them (N)",
+      textContent: failed > 0 ? `${failed} failed` : `${undecided} ${isOurs ? "unproven" : "undecided"}`,
     });
   }
 
@@ -62,7 +85,7 @@ export class CasePicker {
   }
 
   openNextFault() {
-    const faulty = this.cases.filter(({ verdict }) => verdict.tone === this.faultTone);
+    const faulty = this.cases.filter(({ verdict, isJudged }) => isJudged && verdict.tone === this.faultTone);
     const next = faulty.find(({ number }) => number > Number(this.list.value)) ?? faulty[0];
     if (next) this.open(next.number);
   }

@@ -55,10 +55,15 @@ pub(super) fn scan(scanner: Scanner<'_>, side: usize) -> Cases<'_, Set> {
         let mut centipedes = Vec::with_capacity(count.min(16));
         while centipedes.len() < count {
             let previous = scanner.last();
-            let Some(start) = scanner
-                .next()?
-                .filter(|&token| scanner.number(token).is_none() || !token.starts_line)
-            else {
+            let next = scanner.next()?;
+            let start = next.filter(|&token| scanner.number(token).is_none() || !token.starts_line);
+            let Some(start) = start else {
+                if let Some(number) = next
+                    && scanner.follows_empty_field(true)
+                    && scanner.line_continues()?
+                {
+                    return Err(empty_field(scanner, number, "the direction"));
+                }
                 let cause =
                     format!("the set ends after {} of its {count} centipedes", centipedes.len());
                 return Err(scanner.error(previous.end(), cause));
@@ -80,14 +85,25 @@ fn read_centipede(scanner: &mut Scanner, start: Token) -> Result<Centipede, Inpu
     let mut values = [0; 3];
     // A centipede that has a line to itself must not borrow the next line's count.
     let mut has_own_line = false;
+    // Two tabs count as an empty field only if the row then lacks a number.
+    let mut after_tabs = None;
     for (index, what) in
         ["the length", "the x coordinate", "the y coordinate"].into_iter().enumerate()
     {
         let previous = scanner.last();
         let Some(token) = scanner.next()?.filter(|token| !(has_own_line && token.starts_line))
         else {
-            return Err(scanner.error(previous.end(), format!("{what} is missing")));
+            return Err(match after_tabs {
+                Some((token, what)) => empty_field(scanner, token, what),
+                None => scanner.error(previous.end(), format!("{what} is missing")),
+            });
         };
+        if token.is_apart_from(previous) && !token.starts_line {
+            if scanner.follows_empty_field(false) {
+                return Err(empty_field(scanner, token, what));
+            }
+            after_tabs = after_tabs.or(scanner.follows_empty_field(true).then_some((token, what)));
+        }
         has_own_line |= index == 0 && start.starts_line && !token.starts_line;
         let value = scanner.require_number(token, what)?;
         if index == 0 && value < 1 {
@@ -99,7 +115,12 @@ fn read_centipede(scanner: &mut Scanner, start: Token) -> Result<Centipede, Inpu
     Ok(Centipede { direction, length, x, y })
 }
 
-/// A table, because which letter comes next cannot be predicted.
+#[cold]
+fn empty_field(scanner: &Scanner, next: Token, what: &str) -> InputError {
+    scanner.error(next, format!("{what} is missing: the field before this one is empty"))
+}
+
+/// A lookup table avoids branches, which the processor cannot predict here.
 static BY_LETTER: [Option<Direction>; 256] = {
     let mut table = [None; 256];
     let mut index = 0;

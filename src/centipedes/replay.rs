@@ -22,19 +22,22 @@ const GUIDE: Guide = Guide {
 };
 
 const SITE: Cell = Cell::new(b'X', Shape::Cross, Paint::Alert);
-// These two are drawn only in the last frame, when no centipede has a use for its hue.
+// The next three are drawn only in the last frame, where no centipede needs their colours.
 const MISSED: Cell = Cell::new(b'!', Shape::Labelled, Paint::Hue(4)).lit();
 const INVENTED: Cell = Cell::new(b'?', Shape::Labelled, Paint::Hue(1)).lit();
+const UNREADABLE: Cell = Cell::new(b'#', Shape::Labelled, Paint::Hue(4)).lit();
 
 pub(super) struct SetReplay {
     set: Set,
     outcome: Outcome,
     positions: Positions,
     hues: Vec<u8>,
-    /// The sites that the user's answer leaves out, as rising indices into a panel.
+    /// The sites that the user's answer leaves out, as sorted indices into a panel.
     missed: Vec<usize>,
     /// The cells that it marks wrongly.
     invented: Vec<usize>,
+    /// The cell for which it has a character other than `X` or `.`.
+    unreadable: Option<usize>,
 }
 
 impl SetReplay {
@@ -46,6 +49,7 @@ impl SetReplay {
             outcome,
             missed: Vec::new(),
             invented: Vec::new(),
+            unreadable: None,
         }
     }
 
@@ -54,6 +58,10 @@ impl SetReplay {
         self.invented = given.difference(expected).map(|&cell| self.index(cell)).collect();
         self.missed.sort_unstable();
         self.invented.sort_unstable();
+    }
+
+    pub fn mark_unreadable(&mut self, cell: Option<(usize, usize)>) {
+        self.unreadable = cell.map(|cell| self.index(cell));
     }
 
     fn index(&self, (x, y): (usize, usize)) -> usize {
@@ -124,6 +132,13 @@ impl Replay for SetReplay {
                 event = None;
             }
         }
+        if let Some(cell) = self.unreadable {
+            panel.focus = (cell / side, cell % side);
+            legend.push((UNREADABLE, "neither X nor ."));
+            if step == last_step {
+                panel.cells[cell] = UNREADABLE;
+            }
+        }
         let caption = vec![heading, state];
         Frame { verdict: None, caption, event, panels: vec![panel], legend, aim: GUIDE.aim }
     }
@@ -161,6 +176,7 @@ impl Replay for SetReplay {
             "stepsByRound": positions.steps_by_round,
             "missed": self.missed,
             "invented": self.invented,
+            "unreadable": self.unreadable,
         })
     }
 }

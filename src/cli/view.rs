@@ -84,7 +84,7 @@ impl Job for View {
             let mut page = with_spinner(|| replay::page::<P>(&mut cases, answer, &settings))
                 .map_err(bad_input)?;
             announce(&page.remarks);
-            page.data["step"] = self.step_within(page.last_step)?.unwrap_or(0).into();
+            page.data["step"] = self.step_within(page.last_step)?.into();
             crate::web::document::replay_page(&P::PROFILE, &page.data).into_bytes()
         } else {
             let (mut replay, remarks) =
@@ -173,15 +173,13 @@ fn with_spinner<T>(work: impl FnOnce() -> T) -> T {
 }
 
 fn announce(remarks: &Remarks, input: &InputFile, answer: Option<&InputFile>) {
-    for (source, warnings) in
-        [(Some(input), &remarks.input_warnings), (answer, &remarks.answer_warnings)]
-    {
-        let name = source.map(InputFile::name).unwrap_or_default();
-        warnings
-            .iter()
-            .for_each(|warning| console::say(format!("warning: {}", warning.annotated(&name))));
+    input.print_warnings(&remarks.input_warnings);
+    if let Some(answer) = answer {
+        answer.print_warnings(&remarks.answer_warnings);
+        answer.print_warnings(remarks.answer_error.as_slice());
     }
-    remarks.note.iter().for_each(|note| console::say(format!("note: {note}")));
+    let selection = remarks.selection.as_ref().map(|it| format!("{it}; --case picks another"));
+    remarks.notes.iter().chain(&selection).for_each(|note| console::say(format!("note: {note}")));
 }
 
 fn gif(replay: &mut dyn Replay, first_step: usize) -> Result<Vec<u8>, Failure> {

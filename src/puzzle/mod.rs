@@ -94,14 +94,16 @@ pub(crate) struct Profile {
     pub cost_noun: Option<&'static str>,
     /// What follows the last case of an input.
     pub input_end: &'static str,
-    /// Whether `--size` must accompany an input.
+    /// Whether the input leaves out the board's side, so that the caller must supply it.
     pub takes_size: bool,
     pub contest_time: Duration,
     pub contest_memory: u64,
-    /// The names that `--style` takes.
+    /// The names of the generator's styles.
     pub styles: &'static [&'static str],
     /// The fields of a [`Recipe`] that the generator uses, besides `size` and `style`.
     pub recipe_fields: &'static [RecipeField],
+    /// A seed whose first case is a good introduction to the puzzle.
+    pub example_seed: u64,
 }
 
 impl Profile {
@@ -188,11 +190,21 @@ pub(crate) struct Score {
 
 pub(crate) struct Replayed {
     pub replay: Box<dyn Replay>,
-    /// What [`Puzzle::judge`] would find, with an accepted answer summed up in a few words.
-    pub result: Result<String, Fault>,
+    /// The same result that [`Puzzle::judge`] would give.
+    pub result: Result<Accepted, Fault>,
+}
+
+/// An accepted answer to one case.
+pub(crate) struct Accepted {
+    /// The answer in a few words.
+    pub summary: String,
+    pub score: Option<Score>,
+    /// The answer in the contest's exact format. It may be empty if the user gave no answer.
+    pub layout: Vec<u8>,
 }
 
 /// Why an answer is not accepted.
+#[derive(Clone)]
 pub(crate) enum Fault {
     Malformed(InputError),
     Wrong(String),

@@ -9,7 +9,7 @@ use crate::puzzle::scene::{Cell, Frame, Guide, Paint, Panel, Replay, Shape, pack
 pub(super) const FACINGS: [&str; 4] = ["up", "right", "down", "left"];
 
 const GUIDE: Guide = Guide {
-    aim: "Walk blindfolded out of the garden, trampling the fewest roses in the worst facing.",
+    aim: "Walk out over the fewest roses. You may be facing any of four ways, and the worst counts.",
     rules: &[
         "You start on the plinth. You know the map, but not which of the four ways you face.",
         "You fix one route beforehand: steps to side neighbours, until you are off the map.",

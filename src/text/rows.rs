@@ -63,6 +63,15 @@ impl Rows {
     }
 }
 
+impl Scanner<'_> {
+    /// Whether an empty field of a spreadsheet row comes just before the token that was read last.
+    /// Two tabs may only be there to align columns, so they count only if `counts_tabs` is set.
+    pub fn follows_empty_field(&self, counts_tabs: bool) -> bool {
+        let gap = self.gap_before();
+        if counts_tabs { has_empty_cell(gap) } else { has_pair(gap, b",;") }
+    }
+}
+
 fn empty_cell(scanner: &Scanner, neighbour: Token, place: &str) -> InputError {
     scanner.error(neighbour, format!("an empty cell {place} this one: write . in it"))
 }

@@ -33,6 +33,12 @@ impl Token {
         Self { start: self.start + offset as u64, len, ..self }
     }
 
+    /// Whether more than one character lies between `previous` and this token.
+    #[inline]
+    pub fn is_apart_from(self, previous: Self) -> bool {
+        self.start > previous.end().start + 1
+    }
+
     /// The spot just after the token, to point at what is missing.
     pub fn end(self) -> Self {
         self.part(self.len, 0)

@@ -239,6 +239,7 @@ fn kattis_gets_its_exit_codes_and_files() {
     }
     dir.feed("validate roses --protocol kattis", "1\nP\n0\n").exits(42);
     dir.feed("validate roses --protocol kattis", "1\nP\n").exits(43);
+    dir.feed("validate roses", "0\n").exits(1).prints("no garden before the closing 0");
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn the_first_case_that_fails_is_shown_however_late_it_comes() {
     assert_eq!(page["openAt"], 700);
     assert_eq!(tones(&page), [vec!["good"; 500], vec!["bad"; 2]].concat());
     assert_eq!(page["cases"][501]["number"], 1400);
-    assert!(page["note"].as_str().unwrap().contains("first 500 gardens, and 2 of the 2 "));
+    assert!(page["selection"].as_str().unwrap().contains("first 500 gardens, and 2 of the 2 "));
 }
 
 #[test]

@@ -171,6 +171,26 @@ fn refusals_name_the_line_the_column_and_the_cause() {
             "1\nL 1 1 1\n2\nL 3 1 1\nU 1 2 1\n",
             "line 5, column 1: overlaps centipede 0 at (2, 1)",
         ),
+        (
+            SETS,
+            "1\nR,,5,5\n",
+            "line 2, column 4: the length is missing: the field before this one is empty",
+        ),
+        (
+            SETS,
+            "1\nR;3;;5;5\n",
+            "line 2, column 6: the x coordinate is missing: the field before this one is empty",
+        ),
+        (
+            SETS,
+            "1\nR\t3\t\t5\n",
+            "line 2, column 6: the x coordinate is missing: the field before this one is empty",
+        ),
+        (
+            SETS,
+            "1\n,3,5,5\n",
+            "line 2, column 2: the direction is missing: the field before this one is empty",
+        ),
         (SETS, "10001\n", "line 1, column 1: the number of centipedes is past the limit of 10,000"),
         (ANSWER, "2\n0 -1\n", "line 1, column 1: the count is 2, but the list has 1 shift"),
         (ANSWER, "2\n0 -1\n3\n", "line 3, column 1: shift 2: the column is missing"),

@@ -10,9 +10,9 @@ if (host) {
     const enclosed = document.getElementById("replay")?.textContent;
     /** @type {import("../views.js").PageData} */
     const data = enclosed ? JSON.parse(enclosed) : await (await post(`${location.pathname}/replay`, {})).json();
-    const saysItFailed = data.fault || data.cases.some(({ verdict }) => verdict.tone === "bad");
+    const saysItFailed = data.verdict?.tone === "bad";
     if (saysItFailed) document.querySelector("#recorded:has(+ #player)")?.remove();
-    mountReplay(host, data, location.pathname);
+    mountReplay(host, [data], location.pathname);
   } catch (error) {
     host.replaceChildren(element("p", { className: "banner unsure" }, element("strong", {}, "No replay. "), messageOf(error)));
   }

@@ -1,36 +1,12 @@
-// The two boxes for an input and an answer, which are typed, pasted, chosen or dropped.
+// The two boxes for an input and an answer, which are typed, pasted, opened or dropped.
 
+import { byId } from "gridwright/dom.js";
 import { Refusal, messageOf } from "gridwright/app/server.js";
+import { TextBox, contentOfFile, isSameContent } from "gridwright/app/text-box.js";
+
+/** @typedef {import("./pasted.js").Texts & {size: string}} Entry Everything that the editor holds. */
 
 /**
- * The element with this id, which must be of this kind.
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} kind
- * @returns {T}
- */
-export function byId(id, kind) {
-  const found = document.getElementById(id);
-  if (!(found instanceof kind)) throw new Error(`the page has no ${id}`);
-  return found;
-}
-
-/**
- * Unlike `File.text`, a FileReader heeds the mark that starts a file saved as UTF-16.
- * @param {File} file
- * @returns {Promise<string>}
- */
-function textOfFile(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(`${reader.result}`);
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read.`));
-    reader.readAsText(file);
-  });
-}
-
-/**
- * Of two files dropped together, the answer is the one that is named like one.
  * @param {File} file
  * @returns {boolean}
  */
@@ -38,12 +14,39 @@ function isNamedAsAnswer(file) {
   return /(^|[^a-z])(out|output|ans|answer|solution)([^a-z]|$)/i.test(file.name);
 }
 
+/**
+ * @param {string} before
+ * @param {string} after
+ * @returns {boolean} Whether at least half of `before` is still there, at the start and the end of `after`.
+ */
+function isEditOf(before, after) {
+  const shorter = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && before[head] === after[head]) head++;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return 2 * (head + tail) >= before.length;
+}
+
 export class Editor {
   form = byId("editor", HTMLFormElement);
   toggle = byId("edit", HTMLButtonElement);
-  input = byId("input", HTMLTextAreaElement);
-  answer = byId("answer", HTMLTextAreaElement);
   fault = byId("fault", HTMLElement);
+  clearButton = byId("answer-clear", HTMLButtonElement);
+  input = new TextBox(byId("input", HTMLTextAreaElement), () => this.noticeInput(false));
+  answer = new TextBox(byId("answer", HTMLTextAreaElement), () => this.noticeAnswer());
+  /** @type {HTMLInputElement | null} The board's side, for a puzzle whose input does not state it. */
+  sizeField = this.form.querySelector("#size");
+  /** @type {Entry | null} What the player shows. */
+  shown = null;
+  /** The input's text when it was last looked at. */
+  lastInput = "";
+  /** When the input was last changed, on the clock of `performance.now`. */
+  inputChangedAt = 0;
+  /** Whether the user has given the answer since the last Show. */
+  isAnswerNew = false;
+  isSizeTyped = false;
+  /** @type {import("./text-box.js").Content} The answer that Restore brings back. */
+  clearedAnswer = "";
 
   /** @param {() => void} onSubmit */
   constructor(onSubmit) {
@@ -52,14 +55,19 @@ export class Editor {
       onSubmit();
     };
     this.form.onkeydown = (event) => {
-      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) onSubmit();
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.form.requestSubmit();
     };
     this.unfold(!this.form.hidden);
     this.toggle.onclick = () => this.unfold(this.form.hidden);
+    this.clearButton.onclick = () => (this.answer.content === "" ? this.setAnswer(this.clearedAnswer) : this.clearAnswer());
+    this.sizeField?.addEventListener("input", () => {
+      this.isSizeTyped = true;
+      this.refresh();
+    });
     for (const box of [this.input, this.answer]) {
-      const picker = byId(`${box.id}-file`, HTMLInputElement);
-      byId(`${box.id}-choose`, HTMLElement).onclick = () => picker.click();
-      picker.onchange = () => this.fill([...(picker.files ?? [])].map((file) => [box, file])).then(() => (picker.value = ""));
+      const picker = byId(`${box.area.id}-file`, HTMLInputElement);
+      byId(`${box.area.id}-choose`, HTMLElement).onclick = () => picker.click();
+      picker.onchange = () => this.openFiles([...(picker.files ?? [])].map((file) => [box, file])).then(() => (picker.value = ""));
     }
     document.ondragover = (event) => {
       if (!event.dataTransfer?.types.includes("Files")) return;
@@ -71,19 +79,65 @@ export class Editor {
     document.ondrop = (event) => this.drop(event);
   }
 
-  /** @returns {import("./pasted.js").Texts} */
-  get texts() {
-    return { input: this.input.value, answer: this.answer.value };
+  /** @returns {Entry} */
+  get entry() {
+    return { input: this.input.content, answer: this.answer.content, size: this.sizeField?.value ?? "" };
   }
 
-  set texts({ input, answer }) {
-    this.input.value = input;
-    this.answer.value = answer;
+  /** @returns {boolean} Whether the editor holds something other than what the player shows. */
+  get isChanged() {
+    const { entry, shown } = this;
+    return !shown || entry.size !== shown.size || !isSameContent(entry.input, shown.input) || !isSameContent(entry.answer, shown.answer);
   }
 
-  /** @returns {string} The board's side, for a puzzle whose input does not state it. */
-  get size() {
-    return this.form.querySelector("input[type=number]") ? byId("size", HTMLInputElement).value : "";
+  /** @returns {import("./text-box.js").Content} The answer, if it has not been judged yet. */
+  get unjudgedAnswer() {
+    const { content } = this.answer;
+    return this.isAnswerNew || !isSameContent(content, this.shown?.answer ?? "") ? content : "";
+  }
+
+  /** @param {Entry} entry What the player now shows. */
+  markShown(entry) {
+    Object.assign(this, { shown: entry, lastInput: this.input.area.value, isAnswerNew: false });
+    this.refresh();
+    this.unfold(this.isChanged);
+  }
+
+  /** @param {import("./text-box.js").Content} content */
+  setAnswer(content) {
+    this.answer.content = content;
+    this.noticeAnswer();
+  }
+
+  clearAnswer() {
+    this.clearedAnswer = this.answer.content || this.clearedAnswer;
+    this.setAnswer("");
+  }
+
+  noticeAnswer() {
+    this.isAnswerNew = true;
+    this.refresh();
+  }
+
+  /**
+   * A new input does not inherit the old one's answer and size. An edited input keeps them.
+   * @param {boolean} isFile
+   */
+  noticeInput(isFile) {
+    const [before, after] = [this.lastInput, this.input.area.value];
+    this.lastInput = after;
+    if (before !== after) this.inputChangedAt = performance.now();
+    if (this.shown && before !== after && (isFile || !isEditOf(before, after))) {
+      if (this.unjudgedAnswer === "") this.clearAnswer();
+      if (this.sizeField?.value === this.shown.size && !this.isSizeTyped) this.sizeField.value = "";
+    }
+    this.refresh();
+  }
+
+  refresh() {
+    const hasAnswer = this.answer.content !== "";
+    Object.assign(this.clearButton, { hidden: !hasAnswer && this.clearedAnswer === "", textContent: hasAnswer ? "Clear" : "Restore" });
+    this.form.classList.toggle("changed", this.isChanged);
   }
 
   /** @param {boolean} isOpen */
@@ -102,23 +156,25 @@ export class Editor {
     if (files.length > 2 || (files.length === 2 && answers.length !== 1)) {
       return this.showFault(new Error("It is not clear which file is the input and which the answer. Drop each on its box."));
     }
-    const aimedAt = files.length === 1 ? [this.input, this.answer].find((box) => box === event.target) : undefined;
-    /** @type {[HTMLTextAreaElement, File][]} */
+    const aimedAt = files.length === 1 ? [this.input, this.answer].find(({ area }) => area === event.target) : undefined;
+    /** @type {[TextBox, File][]} */
     const placed = files.map((file) => [aimedAt ?? (answers.includes(file) ? this.answer : this.input), file]);
-    if ((await this.fill(placed)) && this.input.value) this.form.requestSubmit();
+    if ((await this.openFiles(placed)) && this.input.content !== "") this.form.requestSubmit();
   }
 
   /**
-   * @param {[HTMLTextAreaElement, File][]} placed
+   * If any file cannot be read, no box is changed.
+   * @param {[TextBox, File][]} placed
    * @returns {Promise<boolean>} Whether all could be read.
    */
-  async fill(placed) {
-    const mostBytes = Number(this.form.dataset.mostBytes);
+  async openFiles(placed) {
+    const maxBytes = Number(this.form.dataset.maxBytes);
     try {
-      for (const [box, file] of placed) {
-        if (file.size > mostBytes) throw new Error(`${file.name} is past the limit of ${mostBytes >> 20} MB. gridwright view has no such limit.`);
-        box.value = await textOfFile(file);
-      }
+      const tooLarge = placed.find(([, file]) => file.size > maxBytes)?.[1];
+      if (tooLarge) throw new Error(`${tooLarge.name} is past the limit of ${maxBytes >> 20} MB. gridwright view has no such limit.`);
+      const contents = await Promise.all(placed.map(([, file]) => contentOfFile(file)));
+      placed.forEach(([box], index) => (box === this.answer ? this.setAnswer(contents[index]) : (box.content = contents[index])));
+      this.noticeInput(true);
       return true;
     } catch (error) {
       this.showFault(error);
@@ -128,7 +184,7 @@ export class Editor {
 
   clearFault() {
     this.fault.hidden = true;
-    this.input.ariaInvalid = "false";
+    this.input.area.ariaInvalid = "false";
   }
 
   /**
@@ -139,13 +195,14 @@ export class Editor {
     this.unfold(true);
     Object.assign(this.fault, { hidden: false, textContent: messageOf(error) });
     if (!(error instanceof Refusal && error.place)) return;
+    const { area } = this.input;
     const { line, column } = error.place;
-    const lines = this.input.value.split("\n", line);
+    const lines = area.value.split("\n", line);
     const characters = [...(lines.length === line ? (lines.pop() ?? "") : "")];
     const start = lines.reduce((length, earlier) => length + earlier.length + 1, 0) + characters.slice(0, column - 1).join("").length;
-    this.input.ariaInvalid = "true";
-    this.input.focus();
-    this.input.setSelectionRange(start, start + (characters[column - 1]?.length ?? 0));
-    this.input.scrollTop = line * parseFloat(getComputedStyle(this.input).lineHeight) - this.input.clientHeight / 2;
+    area.ariaInvalid = "true";
+    area.focus();
+    area.setSelectionRange(start, start + (characters[column - 1]?.length ?? 0));
+    area.scrollTop = line * parseFloat(getComputedStyle(area).lineHeight) - area.clientHeight / 2;
   }
 }

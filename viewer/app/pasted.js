@@ -1,32 +1,32 @@
-// A pasted input and answer travel in the address, deflated, and so need no storage on either side.
+// The pasted input and answer are compressed into the address, so that nothing has to store them.
 
-/** @typedef {{input: string, answer: string}} Texts */
+import { fromBase64, toBase64 } from "gridwright/app/text-box.js";
 
-/** Firefox takes no address past 1 MB. */
-const LONGEST_FRAGMENT = 500000;
+/** @typedef {{input: import("./text-box.js").Content, answer: import("./text-box.js").Content}} Texts */
+
+/** Firefox refuses an address of more than 1 MB. */
+const MAX_FRAGMENT_LENGTH = 500000;
 
 /**
- * The fragment of an address that holds the texts, or none if they are too long for one.
  * @param {Texts} texts
- * @returns {Promise<string>}
+ * @returns {Promise<string>} An address fragment that holds the texts, or "" if they are too long.
  */
 export async function fragmentOf(texts) {
   const deflated = new Blob([JSON.stringify(texts)]).stream().pipeThrough(new CompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
-  const encoded = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return encoded.length <= LONGEST_FRAGMENT ? `#${encoded}` : "";
+  const encoded = toBase64(new Uint8Array(await new Response(deflated).arrayBuffer()));
+  return encoded.length <= MAX_FRAGMENT_LENGTH ? `#${encoded}` : "";
 }
 
 /**
  * @param {string} fragment
  * @returns {Promise<Texts>}
- * @throws {Error} If it is not whole.
+ * @throws {Error} If the fragment is damaged.
  */
 export async function textsIn(fragment) {
   try {
-    const bytes = Uint8Array.from(atob(fragment.slice(1)), (character) => character.charCodeAt(0));
-    const { input, answer } = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
-    return { input: `${input}`, answer: `${answer}` };
+    const inflated = new Blob([fromBase64(fragment.slice(1))]).stream().pipeThrough(new DecompressionStream("deflate"));
+    const { input, answer } = await new Response(inflated).json();
+    return { input: input ?? "", answer: answer ?? "" };
   } catch (cause) {
     throw new Error("This address holds no input: it may have been cut short when it was copied.", { cause });
   }

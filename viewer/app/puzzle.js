@@ -1,132 +1,181 @@
-// The page of a puzzle: an input, the user's answer and Gridwright's, and the player that shows one.
+// A puzzle's page. It has one input, and up to two answers to it: the user's and Gridwright's.
 
-import { recall, remember } from "gridwright/dom.js";
-import { Editor, byId } from "gridwright/app/editor.js";
+import { byId, element } from "gridwright/dom.js";
+import { OUR_TAB } from "gridwright/tabs.js";
+import { Editor } from "gridwright/app/editor.js";
 import { fragmentOf, textsIn } from "gridwright/app/pasted.js";
 import { mountReplay } from "gridwright/app/replay.js";
-import { post } from "gridwright/app/server.js";
+import { SeedForm } from "gridwright/app/seed-form.js";
+import { messageOf, post } from "gridwright/app/server.js";
 import { SolverBar } from "gridwright/app/solver.js";
+import { textOf } from "gridwright/app/text-box.js";
 
-const PASTED_NAME = "pasted input";
+/** @typedef {import("../views.js").PageData} PageData */
+/** @typedef {import("./editor.js").Entry} Entry */
 
 /**
- * A short name for a text, under which to keep what belongs to it.
- * @param {string} text
- * @returns {Promise<string>}
+ * @param {Entry} entry
+ * @returns {Promise<string>} The storage key for what belongs to its input. Spacing does not change it.
  */
-async function digestOf(text) {
-  return new Uint32Array(await crypto.subtle.digest("SHA-1", new TextEncoder().encode(text))).join("-");
+async function keyOf({ input, size }) {
+  const words = `${size}: ${textOf(input).trim().replace(/\s+/g, " ")}`;
+  return `${location.pathname} ${new Uint32Array(await crypto.subtle.digest("SHA-1", new TextEncoder().encode(words))).join("-")}`;
+}
+
+/**
+ * @param {object} request
+ * @param {AbortSignal} signal
+ * @returns {Promise<PageData>}
+ */
+async function fetchReplay(request, signal) {
+  return (await post(`${location.pathname}/replay`, request, signal)).json();
 }
 
 class PuzzlePage {
   host = byId("player", HTMLElement);
-  whose = byId("whose", HTMLElement);
   editor = new Editor(() => this.submit());
-  solver = new SolverBar(`${location.pathname}/solve`, (isFirst) => (isFirst || this.showsOurs ? this.choose(true) : this.keepChoice()));
-  /** @type {ReturnType<typeof mountReplay> | undefined} */
-  player;
-  /** @type {{input: string, size: number | null}} */
-  question = { input: "", size: null };
-  answer = "";
-  key = "";
-  showsOurs = false;
-  isFetching = false;
-  isStale = false;
+  solver = new SolverBar(`${location.pathname}/solve`, { onSolve: () => this.solve(), onAnswer: (isFirst) => this.followSolver(isFirst) });
+  seedForm = new SeedForm(() => ({ answer: this.editor.unjudgedAnswer, seconds: this.solver.seconds.value }));
+  /** The input that the server has put in the page, and the query that asked for it. */
+  generated = { ...this.editor.entry, query: location.search };
+  /** Is aborted when the page turns to other texts. */
+  showing = new AbortController();
+  /** @type {ReturnType<typeof mountReplay> | null} */
+  player = null;
+  /** @type {PageData[]} */
+  answers = [];
+  /** @type {import("./solver.js").Found | null} The solver's answer that `answers` includes. */
+  shownFound = null;
+  /** Whether the player must turn to Gridwright's tab with its next update. */
+  turnsToOurs = false;
+  isUpdating = false;
 
   async start() {
-    byId("theirs", HTMLElement).onclick = () => this.choose(false);
-    byId("ours", HTMLElement).onclick = () => this.choose(true);
     addEventListener("popstate", () => location.reload());
+    const { editor, solver, seedForm } = this;
+    const { handover } = seedForm;
     try {
       const pasted = history.state?.pasted ?? (location.hash.length > 1 ? await textsIn(location.hash) : null);
-      if (pasted) this.editor.texts = pasted;
-      if (this.editor.texts.input) await this.open(pasted ? PASTED_NAME : (this.host.dataset.name ?? ""), async () => {});
+      if (pasted) editor.input.content = pasted.input;
+      editor.setAnswer(pasted?.answer ?? handover?.answer ?? "");
     } catch (error) {
       this.host.ariaBusy = "false";
-      this.editor.showFault(error);
+      return editor.showFault(error);
     }
+    if (handover) solver.seconds.value = handover.seconds;
+    if (editor.input.content === "") return;
+    const isShown = await this.show(handover?.answer ? "replaceState" : null);
+    if (isShown && handover?.solves) await solver.solve();
   }
 
-  async submit() {
-    const pasted = this.editor.texts;
-    const { size } = this.editor;
-    try {
-      await this.open(PASTED_NAME, async () => {
-        const address = `${location.pathname}?pasted${size ? `&size=${size}` : ""}${await fragmentOf(pasted)}`;
-        history.pushState({ pasted }, "", address);
-        byId("seed", HTMLFormElement).querySelectorAll("input").forEach((field) => (field.value = ""));
-      });
-    } catch (error) {
-      this.editor.showFault(error);
-    }
+  /** @returns {Promise<boolean>} */
+  submit() {
+    // A script, such as a form filler, can change the text without an input event.
+    this.editor.noticeInput(false);
+    return this.show("pushState");
+  }
+
+  /** Solves the input that the user has given last, even if it is not shown yet. */
+  async solve() {
+    const { editor, seedForm } = this;
+    editor.noticeInput(false);
+    if (seedForm.isChanged && (!editor.isChanged || seedForm.changedAt >= editor.inputChangedAt)) return seedForm.generate(true);
+    if ((this.player && !editor.isChanged) || (await this.submit())) await this.solver.solve();
   }
 
   /**
-   * Shows the editor's texts. If they are refused, what is shown stays.
-   * @param {string} name
-   * @param {() => Promise<void>} onAccepted
+   * Shows what the editor holds. The old player goes at once, so that no verdict outlives its texts.
+   * @param {"pushState" | "replaceState" | null} record How to put the texts in the history, if they are new.
+   * @returns {Promise<boolean>} False if the texts are refused, or newer ones have replaced them.
    */
-  async open(name, onAccepted) {
-    const { input, answer } = this.editor.texts;
-    const question = { input, name, size: this.editor.size ? Number(this.editor.size) : null };
-    const key = `${location.pathname} ${await digestOf(JSON.stringify([question, answer]))}`;
-    const kept = /** @type {{found: import("./solver.js").Found, showsOurs: boolean} | undefined} */ (recall("sessionStorage", `${key} solver`));
-    const showsOurs = kept?.showsOurs ?? !answer;
-    const { replay, warnings } = await this.fetchReplay(question, showsOurs ? kept?.found.answer : answer, showsOurs);
-    await onAccepted();
-    Object.assign(this, { question, answer, key, showsOurs });
-    Object.assign(byId("warnings", HTMLElement), { hidden: warnings.length === 0, textContent: `Warning: ${warnings.join("; ")}` });
-    this.editor.clearFault();
-    this.editor.unfold(false);
-    this.solver.open(question, kept?.found ?? null);
-    this.showChoice(showsOurs);
+  async show(record) {
+    const { editor, solver, host } = this;
+    const { entry } = editor;
+    this.showing.abort();
+    this.showing = new AbortController();
+    const { signal } = this.showing;
     this.player?.unmount();
-    this.player = mountReplay(this.host, replay, key);
-  }
-
-  /**
-   * @param {object} question
-   * @param {string | undefined} answer
-   * @param {boolean} isOurs
-   * @returns {Promise<{replay: import("../views.js").PageData, warnings: string[]}>}
-   */
-  async fetchReplay(question, answer, isOurs) {
-    return (await post(`${location.pathname}/replay`, { ...question, answer, isOurs })).json();
-  }
-
-  /** @param {boolean} showsOurs */
-  showChoice(showsOurs) {
-    this.whose.hidden = !this.answer || !this.solver.found;
-    byId("theirs", HTMLElement).ariaPressed = `${!showsOurs}`;
-    byId("ours", HTMLElement).ariaPressed = `${showsOurs}`;
-  }
-
-  keepChoice() {
-    remember("sessionStorage", `${this.key} solver`, { found: this.solver.found, showsOurs: this.showsOurs });
-  }
-
-  /**
-   * Answers may come faster than they can be shown; then only the newest is.
-   * @param {boolean} wantsOurs
-   */
-  async choose(wantsOurs) {
-    Object.assign(this, { showsOurs: wantsOurs, isStale: true });
-    this.keepChoice();
-    if (this.isFetching) return;
-    this.isFetching = true;
+    Object.assign(this, { player: null, turnsToOurs: false });
+    editor.clearFault();
+    document.getElementById("no-input")?.remove();
+    host.ariaBusy = "true";
+    host.replaceChildren(element("p", { className: "busy", role: "status" }, entry.answer === "" ? "Reading the input…" : "Judging…"));
     try {
-      while (this.isStale) {
-        this.isStale = false;
-        const { key, showsOurs } = this;
-        const { replay } = await this.fetchReplay(this.question, showsOurs ? this.solver.found?.answer : this.answer, showsOurs);
-        if (key !== this.key) continue;
-        this.player?.update(replay);
-        this.showChoice(showsOurs);
-      }
+      const key = await keyOf(entry);
+      signal.throwIfAborted();
+      solver.open(key, { input: entry.input, size: entry.size ? Number(entry.size) : null });
+      const { found } = solver;
+      const theirs = entry.answer === "" ? [] : [fetchReplay({ ...solver.problem, answer: entry.answer }, signal)];
+      const ours = found || theirs.length === 0 ? [this.fetchOurs(found)] : [];
+      const [answers, address] = await Promise.all([Promise.all([...theirs, ...ours]), record && this.addressOf(entry)]);
+      signal.throwIfAborted();
+      if (record) history[record]({ pasted: { input: entry.input, answer: entry.answer } }, "", address);
+      editor.markShown(entry);
+      this.seedForm.markShown(this.isGenerated(entry));
+      Object.assign(this, { answers, shownFound: found, player: mountReplay(host, answers, key, record !== null) });
+      this.followSolver(false);
+      return true;
     } catch (error) {
-      this.editor.showFault(error);
+      if (signal.aborted) return false;
+      host.ariaBusy = "false";
+      host.replaceChildren();
+      editor.showFault(error);
+      return false;
     }
-    this.isFetching = false;
+  }
+
+  /**
+   * @param {Entry} entry
+   * @returns {boolean}
+   */
+  isGenerated({ input, size }) {
+    return input === this.generated.input && size === this.generated.size;
+  }
+
+  /**
+   * @param {Entry} entry
+   * @returns {Promise<string>}
+   */
+  async addressOf(entry) {
+    const { input, answer, size } = entry;
+    const query = new URLSearchParams(this.generated.query);
+    for (const name of ["case", "step"]) query.delete(name);
+    const search = this.isGenerated(entry) ? `${query}` : `pasted${size && `&size=${size}`}`;
+    return `${location.pathname}?${search}${await fragmentOf({ input, answer })}`;
+  }
+
+  /**
+   * @param {import("./solver.js").Found | null} found
+   * @returns {Promise<PageData>}
+   */
+  fetchOurs(found) {
+    return fetchReplay({ ...this.solver.problem, isOurs: true, answer: found?.answer, seconds: found?.seconds }, this.showing.signal);
+  }
+
+  /**
+   * Brings Gridwright's tab up to date. If answers come faster than they can be shown, only the newest is.
+   * @param {boolean} turnsToOurs
+   */
+  async followSolver(turnsToOurs) {
+    this.turnsToOurs ||= turnsToOurs;
+    if (this.isUpdating) return;
+    this.isUpdating = true;
+    while (this.player && (this.turnsToOurs || this.shownFound !== this.solver.found)) {
+      const { found } = this.solver;
+      const { signal } = this.showing;
+      try {
+        const ours = await this.fetchOurs(found);
+        signal.throwIfAborted();
+        this.answers = [...this.answers.filter(({ isOurs }) => !isOurs), ours];
+        this.player.update(this.answers, this.turnsToOurs ? OUR_TAB : undefined);
+        Object.assign(this, { shownFound: found, turnsToOurs: false });
+      } catch (error) {
+        if (signal.aborted) continue;
+        this.solver.say(messageOf(error));
+        break;
+      }
+    }
+    this.isUpdating = false;
   }
 }
 

@@ -1,9 +1,9 @@
 // Requests to the app's server.
 
-/** What the server would not do, or could not be asked. */
+/** The server has refused a request, or could not be reached. */
 export class Refusal extends Error {
   /**
-   * @param {{message: string, line?: number | null, column?: number | null}} cause With its place, if it is in the input.
+   * @param {{message: string, line?: number | null, column?: number | null}} cause It has a line and a column if it is about the input.
    */
   constructor({ message, line, column }) {
     super(message);

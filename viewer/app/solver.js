@@ -1,59 +1,73 @@
-// The bar that starts Gridwright's solver, shows it improve and stops it.
+// The bar that starts and stops Gridwright's solver. It keeps the best answer found for each input.
 
-import { counted, download, setText } from "gridwright/dom.js";
-import { byId } from "gridwright/app/editor.js";
+import { byId, counted, download, recall, remember, setText } from "gridwright/dom.js";
 import { jsonLines, messageOf, post } from "gridwright/app/server.js";
 
-/** @typedef {{answer: string, summary: string}} Found */
 /**
- * @typedef {object} SolverNews
- * @property {number} share Of the time allowed.
+ * @typedef {object} Found
+ * @property {string} answer
+ * @property {number | null} cost Null for an exact puzzle.
+ * @property {number} seconds The time that its search was allowed.
+ * @property {string} summary
+ */
+
+/**
+ * @typedef {object} SolverUpdate One line of the server's response.
+ * @property {number} share The fraction of the allowed time that has passed.
  * @property {{answer: string, cost: number, seconds: number} | null} better
- * @property {{answer: string | null, summary: string} | null} end
+ * @property {{answer: string | null, cost: number | null, summary: string} | null} end
  */
 
 export class SolverBar {
-  bar = byId("solver", HTMLElement);
+  costNoun = byId("solver", HTMLElement).dataset.costNoun ?? "";
   button = byId("solve", HTMLButtonElement);
   seconds = byId("seconds", HTMLSelectElement);
   status = byId("solver-status", HTMLElement);
   progress = byId("progress", HTMLProgressElement);
   save = byId("save-answer", HTMLButtonElement);
-  /** @type {AbortController | null} Ending the request is what stops the search. */
+  /** @type {AbortController | null} Aborting the request stops the search. */
   search = null;
-  /** @type {Found | null} */
+  /** @type {Found | null} The best answer of all the searches on this input. */
   found = null;
-  /** @type {object} */
-  question = {};
+  /** @type {object} The input and its size, as the server takes them. */
+  problem = {};
+  key = "";
 
   /**
    * @param {string} address
-   * @param {(isFirst: boolean) => void} onFound told whether the answer is the first of its search
+   * @param {{onSolve: () => void, onAnswer: (isFirst: boolean) => void}} listener `isFirst` marks a search's first answer.
    */
-  constructor(address, onFound) {
+  constructor(address, listener) {
     this.address = address;
-    this.onFound = onFound;
+    this.listener = listener;
     this.invitation = this.status.textContent ?? "";
-    this.button.onclick = () => (this.search ? this.search.abort() : this.solve());
+    this.button.onclick = () => (this.search ? this.search.abort() : listener.onSolve());
     this.save.onclick = () => download("answer.txt", this.found?.answer ?? "");
     addEventListener("pagehide", () => this.search?.abort());
   }
 
   /**
-   * Turns to another input.
-   * @param {object} question
-   * @param {Found | null} found What was found for it before a reload.
+   * Turns to an input. If it is the same input as before, a running search continues.
+   * @param {string} inputKey
+   * @param {object} problem
    */
-  open(question, found) {
+  open(inputKey, problem) {
+    const key = `${inputKey} solver`;
+    this.problem = problem;
+    if (key === this.key) return;
     this.search?.abort();
-    Object.assign(this, { question, found, search: null });
-    this.bar.hidden = false;
-    this.rest(found?.summary ?? this.invitation);
+    Object.assign(this, { key, found: recall("sessionStorage", key) ?? null, search: null });
+    this.rest(this.found?.summary ?? this.invitation);
+  }
+
+  /** @param {string} status */
+  say(status) {
+    setText(this.status, status);
   }
 
   /** @param {string} status */
   rest(status) {
-    setText(this.status, status);
+    this.say(status);
     this.button.textContent = "Solve";
     this.progress.hidden = true;
     this.save.hidden = !this.found;
@@ -61,44 +75,60 @@ export class SolverBar {
 
   async solve() {
     const search = new AbortController();
+    const seconds = Number(this.seconds.value);
+    const earlier = this.found;
     this.search = search;
     this.button.textContent = "Stop";
     Object.assign(this.progress, { hidden: false, value: 0 });
-    setText(this.status, "Searching…");
+    this.say("Searching…");
     /** @type {number[]} */
     const costs = [];
-    let best = "";
+    let stopped = "Stopped before it had an answer.";
     let ending = "The search broke off.";
     try {
-      const response = await post(this.address, { ...this.question, seconds: Number(this.seconds.value) }, search.signal);
+      const response = await post(this.address, { ...this.problem, seconds }, search.signal);
       for await (const line of jsonLines(response)) {
         search.signal.throwIfAborted();
-        const { share, better, end } = /** @type {SolverNews} */ (line);
+        const { share, better, end } = /** @type {SolverUpdate} */ (line);
         this.progress.value = share;
         if (better) {
           costs.push(better.cost);
-          best = `${counted(better.cost, this.bar.dataset.costNoun ?? "")} after ${better.seconds.toFixed(1)} s`;
-          setText(this.status, `${costs.length > 5 ? "… → " : ""}${[...costs.slice(-5, -1), best].join(" → ")}`);
-          this.keep({ answer: better.answer, summary: `Stopped. Its best: ${best}.` }, costs.length === 1);
+          const best = `${counted(better.cost, this.costNoun)} after ${better.seconds.toFixed(1)} s`;
+          stopped = `Stopped at ${best}.`;
+          this.offer({ answer: better.answer, cost: better.cost, seconds, summary: stopped }, costs.length === 1);
+          this.say(`${costs.length > 5 ? "… → " : ""}${[...costs.slice(-5, -1), best].join(" → ")}.${this.noteOnKept(earlier)}`);
         }
         if (end) ending = end.summary;
-        if (typeof end?.answer === "string") this.keep({ answer: end.answer, summary: end.summary }, costs.length === 0);
+        if (typeof end?.answer === "string") this.offer({ answer: end.answer, cost: end.cost, seconds, summary: end.summary }, costs.length === 0);
       }
     } catch (error) {
-      ending = !search.signal.aborted ? messageOf(error) : best ? `Stopped. Its best: ${best}.` : "Stopped before it had an answer.";
+      ending = search.signal.aborted ? stopped : messageOf(error);
     }
     if (this.search !== search) return;
     this.search = null;
-    this.rest(ending);
+    this.rest(ending + this.noteOnKept(earlier));
   }
 
   /**
+   * @param {Found | null} earlier The best answer before this search.
+   * @returns {string}
+   */
+  noteOnKept(earlier) {
+    if (!earlier || earlier !== this.found) return "";
+    return ` The earlier answer${earlier.cost === null ? "" : `, of ${counted(earlier.cost, this.costNoun)},`} is kept.`;
+  }
+
+  /**
+   * Keeps an answer, unless a better one is known.
    * @param {Found} found
    * @param {boolean} isFirst
    */
-  keep(found, isFirst) {
-    this.found = found;
-    this.save.hidden = false;
-    this.onFound(isFirst);
+  offer(found, isFirst) {
+    if ((found.cost ?? 0) <= (this.found?.cost ?? Infinity)) {
+      this.found = found;
+      this.save.hidden = false;
+      remember("sessionStorage", this.key, found);
+    }
+    this.listener.onAnswer(isFirst);
   }
 }

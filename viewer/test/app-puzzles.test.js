@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { BROWSERS, close, gridwright, shows, text, visit } from "./browser.js";
-import { finish, press } from "./replay.js";
+import { drop, finish, paste, pickTab, press, tabNames } from "./replay.js";
 import { serve } from "./served.js";
 
 const { origin, stop } = await serve("none");
@@ -11,17 +11,6 @@ after(() => stop());
 after(close);
 
 const BOARD = "3\nX..\n...\nX..\n";
-const paste = (page, box, value) => page.$eval(box, (found, value) => (found.value = value), value);
-
-/** Drops files, given by their names and bytes, on the page. */
-function drop(page, files) {
-  const listed = Object.entries(files).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]);
-  return page.evaluate((listed) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, bytes] of listed) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, listed);
-}
 
 for (const browser of BROWSERS) {
   test(`${browser}: the solver is watched and stopped, and its answer outlasts a reload`, async () => {
@@ -81,7 +70,7 @@ for (const browser of BROWSERS) {
   });
 }
 
-test("the user's answer keeps its verdict beside Gridwright's", async () => {
+test("the user's answer keeps its verdict beside Gridwright's, and Show returns to it", async () => {
   const page = await visit(`${origin}/puzzles/black-white?pasted`, { screen: "phone" });
   await paste(page, "#input", BOARD);
   await paste(page, "#answer", "0\n");
@@ -90,9 +79,15 @@ test("the user's answer keeps its verdict beside Gridwright's", async () => {
   await page.tap("#solve");
   await shows(page, "#solver-status", /2 shifts.*proven optimal/);
   await shows(page, "#player .verdict", /Gridwright/);
-  await page.waitForSelector("#whose:not([hidden])");
-  await page.tap("#theirs");
+  assert.deepEqual(await tabNames(page), ["Answer", "Gridwright", "Yours"]);
+  assert.equal((await page.$$("main .tabs")).length, 1);
+  await pickTab(page, "Answer");
   await page.waitForSelector("#player .banner.bad");
+  await pickTab(page, "Gridwright");
+  await page.tap("#edit");
+  await page.tap("#editor .primary");
+  await shows(page, "#player .verdict", /^Wrong answer/);
+  assert.deepEqual(await tabNames(page), ["Answer", "Gridwright", "Yours"]);
   await finish(page);
 });
 
@@ -121,12 +116,12 @@ test("a solver that improves leaves the user's choice of answer and of speed alo
   await find(1);
   await shows(page, "#player .headline", /of 4$/);
   assert.equal(await page.$eval(".transport select", (speed) => speed.value), "16/s");
-  await page.click("#theirs");
+  await pickTab(page, "Answer");
   await shows(page, "#player .headline", /of 0$/);
   await find(0);
   await page.reload();
-  await page.waitForSelector('#whose:not([hidden]) #theirs[aria-pressed="true"]');
-  await page.click("#ours");
+  await shows(page, '.player .tabs [aria-pressed="true"]', /^Answer$/);
+  await pickTab(page, "Gridwright");
   await shows(page, "#player .headline", /of 2$/);
   await finish(page);
 });

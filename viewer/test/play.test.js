@@ -122,6 +122,44 @@ for (const browser of BROWSERS) {
   });
 }
 
+test("Save gives the shifts that the page calls won, and not those after them", async () => {
+  const page = await openGame({}, "--step", `${shifts.length - 1}`);
+  await clickAt(page, 20, ...shifts.at(-1));
+  await clickAt(page, 20, 10, -1);
+  assert.equal((await savedText(page)).split("\n")[0], `${shifts.length + 1}`);
+  await page.click(button("Step back"));
+  await shows(page, ".state", new RegExp(`^You won in ${shifts.length} shifts`));
+  assert.equal(await savedText(page), answer);
+  await finish(page);
+});
+
+test("a click on an axis number makes no shift, and a replaced game can be restored after a reload", async () => {
+  const page = await openGame();
+  await clickAt(page, 20, 4, -1);
+  await pickTab(page, "Best known");
+  const numbers = await page.$eval(".stage", (canvas) => {
+    const context = canvas.getContext("2d");
+    const { left, top } = canvas.getBoundingClientRect();
+    const places = [];
+    context.fillText = (text, x, y) => text === "7" && places.push([left + x - (context.textAlign === "right" ? 3 : 0), top + y]);
+    canvas.dispatchEvent(new PointerEvent("pointerleave"));
+    delete context.fillText;
+    return places;
+  });
+  assert.equal(numbers.length, 2);
+  for (const place of numbers) await page.mouse.click(...place);
+  await shows(page, ".headline", /^Shift/);
+  const arrow = await pointAt(page, 20, 9, -1);
+  await page.mouse.move(arrow.x, arrow.y);
+  await shows(page, ".tip", /^row 9 right → · replaces Yours$/);
+  await page.mouse.click(arrow.x, arrow.y);
+  await page.reload();
+  await shows(page, ".headline", /^Your shift/);
+  await press(page, "z", "z");
+  assert.equal(await savedText(page), "1\n4 -1\n");
+  await finish(page);
+});
+
 test("seeking through checkpoints gives the position that Rust draws", async () => {
   const many = Array.from({ length: 3000 }, (_, index) => [`${(index * 7) % 20} -1`, `-1 ${(index * 11) % 19}`, `${index % 17} 20`][index % 3]);
   const words = ["black-white", board, file("answer", many.join("\n"))];

@@ -17,8 +17,8 @@ export function openReplay(words, options) {
 }
 
 /** Fails if the page has had an error, or has asked the network for anything. */
-export async function finish(page) {
-  assert.deepEqual(page.faults, []);
+export async function finish(page, { allowsRefusals = false } = {}) {
+  assert.deepEqual(page.faults.filter((fault) => !(allowsRefusals && fault.includes("status of 422"))), []);
   await page.close();
 }
 
@@ -27,9 +27,40 @@ export const picture = (page) => page.$eval(".stage", (canvas) => canvas.toDataU
 export const boxOf = (page, selector) => page.$eval(selector, (found) => found.getBoundingClientRect().toJSON());
 export const toneOf = (page, selector) => page.$eval(selector, (found) => ["good", "bad", "unsure", "plain"].find((tone) => found.classList.contains(tone)));
 
+export const tabNames = (page) => page.$$eval(".player .tabs button", (tabs) => tabs.map((tab) => tab.textContent));
+
 export async function pickTab(page, name) {
-  const index = await page.$$eval(".tabs button", (tabs, name) => tabs.findIndex((tab) => tab.textContent === name), name);
-  await page.click(`.tabs button:nth-child(${index + 1})`);
+  await page.click(`.player .tabs button:nth-child(${(await tabNames(page)).indexOf(name) + 1})`);
+}
+
+/** Replaces the text of a box as a paste does, with an input event. */
+export function paste(page, box, value) {
+  return page.$eval(box, (found, value) => Object.assign(found, { value }).dispatchEvent(new Event("input", { bubbles: true })), value);
+}
+
+/** Drops files on the page. `files` maps each name to a string or to bytes. */
+export function drop(page, files) {
+  const listed = Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]);
+  return page.evaluate((listed) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, base64] of listed) dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, listed);
+}
+
+/** Returns the names of the cells on which the page draws this sign, as the pointer's label gives them. */
+export function cellsWithSign(page, sign) {
+  const find = (canvas, sign) => {
+    const context = canvas.getContext("2d");
+    const { left, top } = canvas.getBoundingClientRect();
+    const pointAt = (x, y) => canvas.dispatchEvent(new PointerEvent("pointermove", { clientX: left + x, clientY: top + y }));
+    const places = [];
+    context.fillText = (text, x, y) => text === sign && places.push([x, y - parseFloat(context.font.match(/([\d.]+)px/)[1]) * 0.05]);
+    pointAt(0, 0);
+    delete context.fillText;
+    return places.map(([x, y]) => (pointAt(x / devicePixelRatio, y / devicePixelRatio), document.querySelector(".tip").textContent));
+  };
+  return page.$eval(".stage", find, sign);
 }
 
 /** Each key is a name, or Shift+ and a name. */

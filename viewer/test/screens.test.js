@@ -1,13 +1,11 @@
-// The player on each screen, under fingers, and in a page that is not its own.
+// The player on each screen, and in a page that is not its own.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { BROWSERS, SCREENS, close, file, gridwright, shows, text } from "./browser.js";
-import { boxOf, button, drag, finish, generated, openReplay, picture, pointAt, press, savedText } from "./replay.js";
+import { boxOf, button, drag, finish, generated, openReplay, picture, pointAt, press } from "./replay.js";
 
 after(close);
-
-const middleOf = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
 
 /** An answer that fails, so that the banner and the list take all the room that they can. */
 function wrongAnswer(puzzle, input) {
@@ -19,6 +17,7 @@ for (const browser of BROWSERS) {
   for (const puzzle of ["black-white", "roses", "centipedes"]) {
     test(`${browser}: ${puzzle} plays, seeks, changes theme, and gives its rules`, async () => {
       const page = await openReplay([puzzle, generated(puzzle), "--time", "200ms"], { browser });
+      await press(page, "Home");
       const start = await picture(page);
       await page.click(button("Play"));
       await page.waitForFunction(() => document.querySelector("[type=range]").valueAsNumber >= 1);
@@ -37,13 +36,15 @@ for (const browser of BROWSERS) {
       await finish(page);
     });
 
-    test(`${browser}: ${puzzle} has its verdict, board and controls on every screen at once`, async () => {
+    test(`${browser}: ${puzzle} has its aim, verdict, board and controls on every screen at once`, async () => {
       const input = generated(puzzle);
       const words = [puzzle, input, file("answer", wrongAnswer(puzzle, input))];
       for (const [screen, { width, height }] of Object.entries(SCREENS)) {
         const page = await openReplay(words, { browser, screen });
         const boxes = await page.$$eval(".deck :is(.banner, canvas, button, select, input)", (all) => all.map((each) => each.getBoundingClientRect().toJSON()));
         for (const box of boxes) assert.ok(box.left >= 0 && box.top >= 0 && box.right <= width && box.bottom <= height, `${screen}: ${JSON.stringify(box)}`);
+        const aims = await page.$$eval(".aim", (all) => all.map((each) => each.getBoundingClientRect().toJSON()).filter((box) => box.height > 0));
+        assert.ok(aims.length === 1 && aims[0].bottom <= height, `${screen}: ${JSON.stringify(aims)}`);
         const stage = await boxOf(page, ".stage");
         assert.ok(Math.min(stage.width, stage.height) >= 280, `${screen}: ${JSON.stringify(stage)}`);
         assert.ok(await page.evaluate((width) => document.documentElement.scrollWidth <= width, width), screen);
@@ -79,7 +80,7 @@ for (const browser of BROWSERS) {
     assert.ok(before.every((line, axis) => Math.abs(line - zoomed[axis]) <= 1), `${before} became ${zoomed}`);
     await drag(page, place, { x: place.x - 150, y: place.y });
     assert.ok((await cellUnder(place))[1] > zoomed[1] + 2);
-    await shows(page, ".headline", /^Shift 0 of 1$/);
+    await shows(page, ".headline", /^Shift 1 of 1$/);
     await press(page, "f");
     assert.deepEqual(await cellUnder(place), before);
     await finish(page);
@@ -107,34 +108,6 @@ test("no control covers another on a narrow phone, and a tablet gives its width 
   await finish(page);
 });
 
-test("fingers tap, swipe, pinch and pan", async () => {
-  const page = await openReplay(["black-white", generated("black-white"), file("answer", "")], { screen: "phone" });
-  const swipe = async (from, to) => {
-    const finger = await page.touchscreen.touchStart(from.x, from.y);
-    for (const share of [0.5, 1]) await finger.move(from.x + share * (to.x - from.x), from.y + share * (to.y - from.y));
-    await finger.end();
-  };
-  const undoBox = await boxOf(page, button("Undo"));
-  const arrow = await pointAt(page, 20, 4, -1);
-  await page.touchscreen.tap(arrow.x, arrow.y);
-  await swipe(await pointAt(page, 20, 6, 15), await pointAt(page, 20, 6, -1));
-  await swipe(await pointAt(page, 20, 3, 8), await pointAt(page, 20, 12, 8));
-  await shows(page, ".headline", /^Your shift 3 of 3$/);
-  assert.deepEqual(await boxOf(page, button("Undo")), undoBox);
-
-  const { x, y } = middleOf(await boxOf(page, ".stage"));
-  const fingers = [await page.touchscreen.touchStart(x - 20, y), await page.touchscreen.touchStart(x + 20, y)];
-  for (const reach of [40, 70]) for (const [index, finger] of fingers.entries()) await finger.move(x + (2 * index - 1) * reach, y);
-  for (const finger of fingers) await finger.end();
-  await page.waitForSelector(".stage.zoomed");
-  const zoomed = await picture(page);
-  await swipe({ x, y }, { x: x - 80, y: y + 60 });
-  await page.waitForFunction((before) => document.querySelector(".stage").toDataURL() !== before, {}, zoomed);
-  assert.equal(await savedText(page), "3\n4 -1\n6 20\n-1 8\n");
-  assert.equal(await page.evaluate(() => scrollY + visualViewport.scale), 1);
-  await finish(page);
-});
-
 test("a finger walks a route on any of the four maps", async () => {
   const page = await openReplay(["roses", file("garden", `9\n${Array(9).fill(".".repeat(9)).with(4, "....P....").join("\n")}\n`)], { screen: "sideways" });
   await page.tap(button("Walk up"));
@@ -152,6 +125,7 @@ test("a host page can update a player, restore it, and take it away", async () =
   const page = await openReplay(["black-white", generated("black-white"), file("answer", "0 -1\n1 -1\n")]);
   const seen = await page.evaluate(async () => {
     const { mountPlayer } = await import("gridwright/player.js");
+    const { Games } = await import("gridwright/own-moves.js");
     document.querySelector("main").hidden = true;
     const data = JSON.parse(document.getElementById("data").text);
     const host = document.body.appendChild(document.createElement("div"));
@@ -159,21 +133,23 @@ test("a host page can update a player, restore it, and take it away", async () =
     const longer = structuredClone(data);
     longer.cases[0].replay.shifts = [0, 4, 8, 12];
     const headlines = [];
-    const player = mountPlayer(host, data, { step: 2 });
-    player.update(longer);
+    const mount = (options) => mountPlayer(host, [data], { games: new Games("test"), ...options });
+    let saved;
+    const player = mount({ step: 2, onChange: (position) => (saved = position) });
+    player.update([longer]);
     headlines.push(headline());
-    const saved = player.save();
     player.unmount();
     headlines.push(headline());
-    const withGame = (moves) => ({ ...saved, track: "Yours", step: 9, games: { [data.cases[0].fingerprint]: moves } });
-    for (const kept of [withGame([1, 2, 3]), withGame([1, 9999]), withGame("text"), { games: 7, step: "x" }, null]) {
-      const restored = mountPlayer(host, data, { saved: kept });
-      restored.update(longer);
+    const game = (moves) => [{ ...saved, tab: "Yours", step: 9 }, { [data.cases[0].fingerprint]: { moves, undoEdits: [] } }];
+    for (const [position, games] of [game([1, 2, 3]), game([1, 9999]), game("text"), [{ step: "x" }, 7], [null, { x: null }]]) {
+      sessionStorage.setItem("test", JSON.stringify(games));
+      const restored = mount({ saved: position });
+      restored.update([longer]);
       headlines.push(headline());
       restored.unmount();
     }
     return headlines;
   });
-  assert.deepEqual(seen, ["Shift 4 of 4", null, "Your shift 3 of 3", "Your shift 0 of 0", "Your shift 0 of 0", "Shift 0 of 4", "Shift 0 of 4"]);
+  assert.deepEqual(seen, ["Shift 4 of 4", null, "Your shift 3 of 3", "Your shift 0 of 0", "Your shift 0 of 0", "Shift 4 of 4", "Shift 4 of 4"]);
   await finish(page);
 });

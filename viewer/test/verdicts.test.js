@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { BROWSERS, close, file, gridwright, shows, text } from "./browser.js";
-import { finish, generated, openReplay, picture, press, toneOf } from "./replay.js";
+import { button, cellsWithSign, finish, generated, openReplay, picture, press, toneOf } from "./replay.js";
 
 after(close);
 
@@ -17,7 +17,7 @@ for (const puzzle of PUZZLES) {
       const page = await openReplay([puzzle, input, file("answer", answer)]);
       const [title, ...detail] = gridwright("check", puzzle, input, "answer").stdout.split("\n")[0].split(": ");
       assert.equal(title, "Malformed answer");
-      assert.ok((await banner(page)).startsWith(`${title} ${detail.join(": ")}`), await banner(page));
+      assert.equal(await banner(page), `${title} ${detail.join(": ")}`);
       await press(page, "End");
       assert.equal(await page.$(".good"), null);
       await finish(page);
@@ -39,21 +39,23 @@ for (const browser of BROWSERS) {
     const marks = await page.$$eval(".picker option", (options) => options.map((option) => option.text.at(-1)).join(""));
     assert.equal(marks, "✓✓✓✓✓✓✗✓✓✓");
     await press(page, "]");
-    assert.equal(await toneOf(page, ".banner"), "good");
+    await shows(page, ".banner", /^Wrong answer case 7: .*\s+Case 8 alone: Accepted/);
+    assert.equal(await page.$(".good"), null);
     await shows(page, ".tally", /^1 failed$/);
     await page.click(".tally");
-    assert.equal(await toneOf(page, ".banner"), "bad");
+    await shows(page, ".case-verdict", /^Case 7 is shown/);
     await finish(page);
   });
 
-  test(`${browser}: a losing answer names its fault at step 0, and shows no score`, async () => {
+  test(`${browser}: a losing answer opens where it fails, and shows no score`, async () => {
     const page = await openReplay(["black-white", file("board", "3\nXX.\n...\n.X.\n"), file("answer", "1\n2 -1\n")], { browser });
-    await shows(page, ".headline", /^Shift 0 of 1$/);
+    await shows(page, ".headline", /^Shift 1 of 1$/);
+    await press(page, "Home");
     await shows(page, ".banner", /2 groups remain: 2 tiles at row 0, column 0; 1 tile at row 2, column 2/);
     await page.click(".reveal");
     await shows(page, ".headline", /^Shift 1 of 1$/);
     await press(page, "ArrowUp", "Shift+ArrowLeft");
-    await shows(page, ".facts", /Yours\s+2 shifts, not won yet/);
+    await shows(page, ".facts", /Yours\s+not won after 2 shifts/);
     assert.doesNotMatch(await text(page, ".player"), /score \d/);
     await finish(page);
   });
@@ -62,7 +64,7 @@ for (const browser of BROWSERS) {
 test("text after the last answer fails a file whose cases are all right", async () => {
   const page = await openReplay(["roses", file("garden", "1\nP\n"), file("answer", "At most 0 rose(s) trampled.\ndone\n")]);
   assert.equal(await toneOf(page, ".banner"), "bad");
-  assert.match(await banner(page), /^Malformed answer line 2.*This garden by itself: Accepted/);
+  await shows(page, ".banner", /^Malformed answer line 2.*\s+Case 1 alone: Accepted/);
   await finish(page);
 });
 
@@ -125,20 +127,60 @@ test("the cells that a printout gets wrong are marked from the first step on", a
   const page = await openReplay(["centipedes", sets, file("answer", right.replace("X", "."))]);
   await shows(page, ".banner", /cell \(13, 5\): expected X/);
   await shows(page, ".legend", /site missed/);
+  await press(page, "Home");
   assert.notEqual(await picture(page), unmarked);
-  const cellUnderSign = await page.$eval(".stage", (canvas) => {
-    const context = canvas.getContext("2d");
-    const { left, top } = canvas.getBoundingClientRect();
-    const pointAt = (x, y) => canvas.dispatchEvent(new PointerEvent("pointermove", { clientX: left + x, clientY: top + y }));
-    let sign;
-    context.fillText = (text, ...place) => text === "!" && (sign = place);
-    pointAt(0, 0);
-    delete context.fillText;
-    pointAt(...sign);
-    return document.querySelector(".tip").textContent;
-  });
-  assert.equal(cellUnderSign, "(13, 5)");
+  assert.deepEqual(await cellsWithSign(page, "!"), ["(13, 5)"]);
   await page.click(".reveal");
   await shows(page, ".state", /0 strikes 1 at \(13, 5\)/);
+  await finish(page);
+});
+
+/** An empty printout of a large board, with some cells replaced. */
+function printout(side, cellAt) {
+  const lines = gridwright("solve", "centipedes", file("lonely", "1\nR 1 0 0\n"), "--size", `${side}`).stdout.split("\n");
+  return lines.map((line) => line.replace(/^(\d+)( .*)$/, (_, y, cells) => y + cells.replaceAll(".", (_, at) => cellAt(at >> 1, Number(y))))).join("\n");
+}
+
+test("the named cell is marked among thousands of wrong ones, and zooming keeps it in sight", async () => {
+  const answer = printout(100, (x, y) => (y < 30 || (x === 7 && y === 91) ? "X" : "."));
+  const page = await openReplay(["centipedes", "lonely", file("answer", answer), "--size", "100"]);
+  await shows(page, ".banner", /cell \(7, 91\): expected \., given X \(3001 cells wrong\)/);
+  assert.deepEqual(await cellsWithSign(page, "?"), ["(7, 91)"]);
+  await page.click(".reveal");
+  for (let zoom = 0; zoom < 5; zoom++) {
+    await page.click(button("Zoom in"));
+    assert.deepEqual(await cellsWithSign(page, "?"), ["(7, 91)"]);
+  }
+  await finish(page);
+});
+
+test("the cell of a stray character is marked", async () => {
+  const page = await openReplay(["centipedes", "lonely", file("answer", printout(30, (x, y) => (x === 21 && y === 4 ? "o" : ".")))]);
+  await shows(page, ".banner", /expected X or \. for cell \(21, 4\), but found o/);
+  assert.deepEqual(await cellsWithSign(page, "#"), ["(21, 4)"]);
+  await page.waitForSelector(".reveal");
+  await finish(page);
+});
+
+test("every strike of a long list can be reached", async () => {
+  const words = ["centipedes", generated("centipedes", "--size", "100", "--cases", "1", "--count", "400"), "--size", "100"];
+  const { sites } = JSON.parse(gridwright("solve", ...words, "--json").stdout);
+  assert.ok(sites.length > 100);
+  const page = await openReplay(words);
+  const listed = [];
+  for (let first = 0; first < sites.length; first += 50) {
+    listed.push(...(await page.$$eval(".strikes button", (lines) => lines.map((line) => line.textContent.match(/\(.*?\)/)[0]))));
+    await page.click(button("Later strikes"));
+  }
+  assert.deepEqual(listed, sites.map(({ x, y }) => `(${x}, ${y})`));
+  await page.click(".strikes li:last-child button");
+  await shows(page, ".state", new RegExp(`^Round ${sites.at(-1).round}: .* strikes`));
+  await finish(page);
+});
+
+test("a garden opens with its whole route, and says why it has four maps", async () => {
+  const page = await openReplay(["roses", generated("roses")]);
+  await shows(page, ".headline", / ([1-9]\d*) of \1$/);
+  await shows(page, ".guide .aim", /facing any of four ways/);
   await finish(page);
 });

@@ -1,4 +1,4 @@
-//! The generator's flags.
+//! Turns a `Recipe` into the generator's settings.
 
 use crate::black_white::Board;
 use crate::black_white::drawings::{self, MIN_SIDE, PAINTERS};

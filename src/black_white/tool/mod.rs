@@ -33,6 +33,7 @@ impl Puzzle for BlackWhite {
         contest_memory: 1024 << 20,
         styles: &generating::STYLES,
         recipe_fields: &[RecipeField::Density],
+        example_seed: 1,
     };
     const CONTEST_READER: Option<ContestReader> = Some(judging::testers_objection);
 

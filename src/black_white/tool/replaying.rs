@@ -1,14 +1,15 @@
 //! The replay of an answer, the user's or ours.
 
 use crate::Options;
+use crate::black_white::answer::Answer;
 use crate::black_white::read::scan_answer;
 use crate::black_white::replay::{Ending, GameReplay};
 use crate::black_white::{Board, Loss, judge, solve};
-use crate::puzzle::{Fault, Replayed};
+use crate::puzzle::{Accepted, Fault, Replayed, Score};
 use crate::text::{InputError, Scanner, counted, rounded_score};
 
 pub(super) fn replay(board: &Board, answer: Option<&mut Scanner>, options: &Options) -> Replayed {
-    // An answer that goes wrong half way is worth watching up to there.
+    // A malformed answer is replayed up to the place where it cannot be read.
     let (shifts, error) = match answer {
         Some(answer) => scan_answer(answer, board.side),
         None => (solve(board, options).shifts().to_vec(), None),
@@ -16,7 +17,12 @@ pub(super) fn replay(board: &Board, answer: Option<&mut Scanner>, options: &Opti
     let (ending, result) = match error.map_or_else(|| Ok(judge(board, &shifts)), Err) {
         Ok(Ok(score)) => {
             let cost = counted(shifts.len(), "shift");
-            (Ending::Won { score }, Ok(format!("{cost}, score {}", rounded_score(score))))
+            let accepted = Accepted {
+                summary: format!("{cost}, score {}", rounded_score(score)),
+                score: Some(Score { value: score, cost: shifts.len() as u64 }),
+                layout: Answer { side: board.side, shifts: &shifts }.to_string().into_bytes(),
+            };
+            (Ending::Won { score }, Ok(accepted))
         }
         Ok(Err(loss)) => {
             (Ending::Lost { stray: stray_tile(&loss) }, Err(Fault::Wrong(loss.to_string())))

@@ -1,4 +1,4 @@
-//! The generator's flags.
+//! Turns a `Recipe` into the generator's settings.
 
 use crate::centipedes::Set;
 use crate::centipedes::generator::{self, Style};

@@ -13,13 +13,13 @@ pub(super) fn judge(
     answer: &mut Scanner,
     layout: &mut Vec<u8>,
 ) -> Result<Option<Score>, Fault> {
-    let given = read_answer(answer, set.side)?;
+    let given = read_answer(answer, set.side).map_err(|unreadable| unreadable.error)?;
     solver.print(set, layout);
     let expected: Cells = solver.simulation.site_cells().collect();
     compare(&given, &expected).map(|()| None)
 }
 
-/// Names the first cell, as the printout is read, at which two sets of sites differ.
+/// If the two sets of sites differ, names the first different cell in reading order.
 pub(super) fn compare(given: &Cells, expected: &Cells) -> Result<(), Fault> {
     let differences = given.symmetric_difference(expected);
     let Some(&(x, y)) = differences.clone().min_by_key(|&&(x, y)| (Reverse(y), x)) else {
@@ -44,13 +44,27 @@ struct JsonSite {
     y: usize,
 }
 
+/// Why a printout cannot be read.
+pub(super) struct Unreadable {
+    pub error: InputError,
+    /// The cell, as (x, y), that holds something other than `X` or `.`.
+    pub cell: Option<(usize, usize)>,
+}
+
+impl From<InputError> for Unreadable {
+    fn from(error: InputError) -> Self {
+        Self { error, cell: None }
+    }
+}
+
 /// Reads a printout or its JSON, and returns the cells that it marks.
-pub(super) fn read_answer(answer: &mut Scanner, side: usize) -> Result<Cells, InputError> {
+pub(super) fn read_answer(answer: &mut Scanner, side: usize) -> Result<Cells, Unreadable> {
     fn next(answer: &mut Scanner) -> Result<Token, InputError> {
         answer.next()?.ok_or_else(|| answer.ends_early("picture"))
     }
     let unexpected = |answer: &Scanner, token: Token, wanted: String| {
-        answer.error(token, format!("expected {wanted}, but found {}", answer.quote(token)))
+        let cause = format!("expected {wanted}, but found {}", answer.quote(token));
+        Unreadable::from(answer.error(token, cause))
     };
     if answer.last().len == 0 {
         answer.skip_answer_title(&Vocabulary {
@@ -62,7 +76,7 @@ pub(super) fn read_answer(answer: &mut Scanner, side: usize) -> Result<Cells, In
     if let Some((Json { sites }, place)) = answer.json_object(128 << 20)? {
         return match sites.iter().find(|site| site.x.max(site.y) >= side) {
             Some(JsonSite { x, y }) => {
-                Err(answer.error(place, format!("the site ({x}, {y}) lies off the board")))
+                Err(answer.error(place, format!("the site ({x}, {y}) lies off the board")).into())
             }
             None => Ok(sites.iter().map(|site| (site.x, site.y)).collect()),
         };
@@ -88,7 +102,10 @@ pub(super) fn read_answer(answer: &mut Scanner, side: usize) -> Result<Cells, In
             match answer.bytes(token) {
                 b"." => {}
                 b"X" | b"x" => _ = marked.insert((x, y)),
-                _ => return Err(unexpected(answer, token, format!("X or . for cell ({x}, {y})"))),
+                _ => {
+                    let fault = unexpected(answer, token, format!("X or . for cell ({x}, {y})"));
+                    return Err(Unreadable { cell: Some((x, y)), ..fault });
+                }
             }
         }
     }

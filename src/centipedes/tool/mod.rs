@@ -32,6 +32,7 @@ impl Puzzle for Centipedes {
         contest_memory: 1024 << 20,
         styles: &["random", "crowded", "meetings"],
         recipe_fields: &[RecipeField::Cases, RecipeField::Density, RecipeField::Count],
+        example_seed: 2,
     };
 
     type Case = Set;

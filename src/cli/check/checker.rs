@@ -110,8 +110,8 @@ impl Checker<'_> {
     pub fn tell_asides(&self, answer: &Path, judgement: &Judgement) {
         InputFile::new(Some(self.input)).print_warnings(&judgement.input_warnings);
         InputFile::new(Some(answer)).print_warnings(&judgement.answer_warnings);
-        if let Some(note) = &judgement.note {
-            console::say(format!("note: the contest's judge would mind the layout: {note}"));
+        if let Some(note) = judgement.layout_note() {
+            console::say(format!("note: {note}"));
         }
     }
 

@@ -12,7 +12,7 @@ use crate::cli::failure::{Exit, Failure};
 use crate::cli::input_file::InputFile;
 use crate::puzzle::Puzzle;
 use crate::puzzle::judge::{CaseFault, Judgement, Strictness, Verdict};
-use crate::text::{InputError, counted, printable, rounded_score};
+use crate::text::{InputError, printable, rounded_score};
 
 pub(super) fn check<P: Puzzle>(
     checker: &Checker,
@@ -131,7 +131,6 @@ fn print_json<P: Puzzle>(judgement: &Judgement, list: FaultList) -> io::Result<(
 
 fn print_text<P: Puzzle>(judgement: &Judgement, mut list: FaultList) -> io::Result<()> {
     let undecided = std::mem::take(&mut list.undecided);
-    let fault_count = list.count;
     let mut out = io::stdout().lock();
     list.print(&mut out)?;
     if judgement.verdict == Verdict::Accepted {
@@ -144,11 +143,8 @@ fn print_text<P: Puzzle>(judgement: &Judgement, mut list: FaultList) -> io::Resu
     for fault in &undecided {
         console::say(format!("note: undecided: {}", fault.reason));
     }
-    if judgement.judged < judgement.cases {
-        console::say(format!("note: the cases after case {} are not judged", judgement.judged));
-    } else if fault_count > 1 {
-        let cases = counted(judgement.cases, P::PROFILE.noun);
-        console::say(format!("note: {} in {cases}", counted(fault_count, "fault")));
+    if let Some(note) = judgement.count_note::<P>() {
+        console::say(format!("note: {note}"));
     }
     Ok(())
 }

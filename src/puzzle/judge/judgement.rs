@@ -1,4 +1,4 @@
-//! What judging an answer finds, and how that is worded.
+//! The result of judging an answer, and its wording.
 
 use std::fmt;
 
@@ -11,7 +11,7 @@ pub(crate) enum Verdict {
     Accepted,
     Wrong,
     Malformed,
-    /// Right in content, but not in layout.
+    /// The content is right, but the layout is not.
     #[serde(rename = "slip")]
     PresentationError,
     /// The judge ran out of time or memory, or was stopped. It says nothing against the answer.
@@ -33,10 +33,10 @@ impl Verdict {
 /// One reason why an answer is not accepted.
 #[derive(Clone, Debug)]
 pub(crate) struct CaseFault {
-    /// From 1. None for a fault of the whole file, such as its layout.
+    /// The case's number, from 1. It is `None` for a fault of the whole file, such as its layout.
     pub case: Option<u64>,
     pub verdict: Verdict,
-    /// On one line, with the case's number if the input can have several.
+    /// One line of text. It names the case if the input can have several.
     pub reason: String,
     /// The place in a malformed answer.
     pub error: Option<InputError>,
@@ -83,15 +83,19 @@ impl fmt::Display for CaseFault {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Judgement {
-    /// That of the first fault which is the answer's own, if there is one.
+    /// The verdict of the first fault. `Undecided` is used only if there is no other fault.
     pub verdict: Verdict,
     /// The cases of the input, or as many as were read before judging was stopped.
     pub cases: u64,
-    /// How many of them, from the first on, were looked at.
+    /// The number of cases that were judged. They are the first ones.
     pub judged: u64,
+    /// The number of cases whose answer is wrong or malformed.
+    pub failed_cases: u64,
+    /// The number of faults: those cases, and any fault of the whole file.
+    pub fault_count: u64,
     /// Only for an accepted answer to an optimisation puzzle.
     pub score: Option<Score>,
-    /// In order. Past a thousand, only one that changes the verdict is kept.
+    /// The first thousand faults, and any later one that is malformed or changes the verdict.
     pub faults: Vec<CaseFault>,
     /// Why the contest's own judge would mind an answer that is accepted here.
     pub note: Option<String>,
@@ -105,6 +109,8 @@ impl Judgement {
             verdict: Verdict::Accepted,
             cases: 0,
             judged: 0,
+            failed_cases: 0,
+            fault_count: 0,
             score: None,
             faults: Vec::new(),
             note: None,
@@ -120,7 +126,11 @@ impl Judgement {
             self.verdict = fault.verdict;
         }
         self.score = None;
-        if self.faults.len() < MAX_KEPT || self.verdict != before {
+        if fault.verdict != Verdict::Undecided {
+            self.fault_count += 1;
+            self.failed_cases += u64::from(fault.case.is_some());
+        }
+        if self.faults.len() < MAX_KEPT || self.verdict != before || fault.error.is_some() {
             self.faults.push(fault);
         }
     }
@@ -131,13 +141,31 @@ impl Judgement {
         fault.map(|fault| fault.reason.clone()).unwrap_or_default()
     }
 
-    /// The verdict on one line.
-    pub fn describe<P: Puzzle>(&self) -> String {
-        let detail = match (self.verdict, self.score.zip(P::PROFILE.cost_noun)) {
+    /// What was accepted, or else the reason for the verdict.
+    pub fn summary<P: Puzzle>(&self) -> String {
+        match (self.verdict, self.score.zip(P::PROFILE.cost_noun)) {
             (Verdict::Accepted, Some((score, noun))) => counted(score.cost, noun),
             (Verdict::Accepted, None) => counted(self.cases, P::PROFILE.noun),
             _ => self.detail(),
-        };
-        format!("{}: {detail}", self.verdict.label())
+        }
+    }
+
+    /// The verdict on one line.
+    pub fn describe<P: Puzzle>(&self) -> String {
+        format!("{}: {}", self.verdict.label(), self.summary::<P>())
+    }
+
+    /// [`Self::note`] as a sentence.
+    pub fn layout_note(&self) -> Option<String> {
+        self.note.as_ref().map(|note| format!("the contest's judge would mind the layout: {note}"))
+    }
+
+    /// Says which cases are not judged, or else how many faults there are if there are several.
+    pub fn count_note<P: Puzzle>(&self) -> Option<String> {
+        if self.judged < self.cases {
+            return Some(format!("the cases after case {} are not judged", self.judged));
+        }
+        let cases = counted(self.cases, P::PROFILE.noun);
+        (self.fault_count > 1).then(|| format!("{} faults in {cases}", self.fault_count))
     }
 }

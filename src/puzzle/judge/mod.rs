@@ -26,12 +26,41 @@ pub(crate) struct Judge {
     pub strictness: Strictness,
     /// The time, stop flag and memory for one whole answer.
     pub budget: Options,
-    /// Judging ends once so many cases are wrong.
+    /// Judging ends when this many cases are wrong.
     pub max_faults: usize,
 }
 
-/// What became of one case, or `Break` to leave it and the rest unjudged.
+/// The result of one case, or `Break` to leave it and all later cases unjudged.
 pub(crate) type CaseResult = ControlFlow<(), Result<Option<Score>, Fault>>;
+
+/// Judges the cases of one file, in order. A replay has its own, which also keeps each case.
+pub(crate) trait CaseJudge<P: Puzzle> {
+    /// Takes the same arguments as [`Puzzle::judge`].
+    fn judge(
+        &mut self,
+        case: &P::Case,
+        answer: &mut Scanner,
+        budget: &Options,
+        layout: &mut Vec<u8>,
+    ) -> CaseResult;
+
+    /// Is called for each case that is read after a fault has ended the judging.
+    fn on_unjudged(&mut self, _case: &P::Case) {}
+}
+
+struct PlainJudge<P: Puzzle>(P::Solver);
+
+impl<P: Puzzle> CaseJudge<P> for PlainJudge<P> {
+    fn judge(
+        &mut self,
+        case: &P::Case,
+        answer: &mut Scanner,
+        budget: &Options,
+        layout: &mut Vec<u8>,
+    ) -> CaseResult {
+        ControlFlow::Continue(P::judge(&mut self.0, case, answer, budget, layout))
+    }
+}
 
 impl Judge {
     /// A judge that looks at every case, however long that takes.
@@ -48,32 +77,28 @@ impl Judge {
         self.answer_reporting::<P>(cases, answer, |_| {})
     }
 
-    /// Also shows `on_fault` each fault as it is found, however many there are.
+    /// Like [`Self::answer`], and calls `on_fault` with every fault as soon as it is found.
     pub fn answer_reporting<P: Puzzle>(
         &self,
         cases: &mut Cases<P::Case>,
         answer: impl Read,
         on_fault: impl FnMut(&CaseFault),
     ) -> Result<Judgement, InputError> {
-        let mut solver = P::Solver::default();
-        let judge_case = |case: &_, answer: &mut Scanner, budget: &_, layout: &mut _| {
-            ControlFlow::Continue(P::judge(&mut solver, case, answer, budget, layout))
-        };
-        self.answer_by::<P>(cases, answer, judge_case, on_fault)
+        self.answer_by::<P>(cases, answer, &mut PlainJudge(P::Solver::default()), on_fault)
     }
 
-    /// Takes `judge_case` in place of [`Puzzle::judge`], for a caller that wants more of each case.
+    /// Like [`Self::answer_reporting`], but `case_judge` judges each case.
     pub fn answer_by<P: Puzzle>(
         &self,
         cases: &mut Cases<P::Case>,
         answer: impl Read,
-        mut judge_case: impl FnMut(&P::Case, &mut Scanner, &Options, &mut Vec<u8>) -> CaseResult,
+        case_judge: &mut impl CaseJudge<P>,
         mut on_fault: impl FnMut(&CaseFault),
     ) -> Result<Judgement, InputError> {
         let layout = RefCell::new(Layout::new(self.strictness, P::CONTEST_READER));
         let mut scanner = Scanner::new(Tee(answer, &layout));
         let clock = self.budget.start_clock();
-        // One deadline for all the cases, where `time` would start again for each.
+        // All the cases share one deadline. A `time` limit would start again for each case.
         let budget = clock.deadline.into_iter().fold(self.budget.clone(), Options::deadline);
         let mut judgement = Judgement::new();
         let mut add = |judgement: &mut Judgement, fault: CaseFault| {
@@ -83,9 +108,8 @@ impl Judge {
         };
 
         let mut spelling = Vec::new();
-        let mut wrong_cases = 0;
         let mut is_judging = true;
-        // The rest of the input is read in any event: its faults come before the answer's.
+        // The input is read to its end, because an error in it matters more than one in the answer.
         for case in cases.by_ref() {
             let case = case?;
             judgement.cases += 1;
@@ -93,12 +117,13 @@ impl Judge {
             if !is_judging && is_over {
                 break;
             } else if !is_judging {
+                case_judge.on_unjudged(&case);
                 continue;
             }
             spelling.clear();
             let result = match is_over {
                 true => ControlFlow::Break(()),
-                false => judge_case(&case, &mut scanner, &budget, &mut spelling),
+                false => case_judge.judge(&case, &mut scanner, &budget, &mut spelling),
             };
             let ControlFlow::Continue(result) = result else {
                 let is_late = is_over && !clock.was_stopped();
@@ -117,11 +142,10 @@ impl Judge {
                 }
                 Err(fault) => {
                     let fault = CaseFault::new::<P>(judgement.cases, fault);
-                    wrong_cases += usize::from(fault.verdict == Verdict::Wrong);
-                    // Past a malformed case, there is no telling which text answers which case.
-                    is_judging =
-                        fault.verdict != Verdict::Malformed && wrong_cases < self.max_faults;
+                    // After a malformed case, the rest of the answer cannot be matched with cases.
+                    let is_readable = fault.verdict != Verdict::Malformed;
                     add(&mut judgement, fault);
+                    is_judging = is_readable && judgement.failed_cases < self.max_faults as u64;
                 }
             }
         }
@@ -146,7 +170,7 @@ impl Judge {
     }
 }
 
-/// What an input holds.
+/// A summary of a whole input.
 pub(crate) struct Survey {
     pub cases: u64,
     pub longest_side: usize,

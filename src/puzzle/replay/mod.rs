@@ -1,10 +1,12 @@
-//! From an input and an answer to what is shown of them: replays, each under the judge's verdict.
-//! It takes one pass over both texts, and keeps only the cases that will be shown.
+//! Turns an input and an answer into replays, each with the judge's verdict. It reads both texts
+//! once, and keeps only the cases that will be shown.
 
 mod page;
 mod pass;
 mod single;
+mod summary;
 
-pub(crate) use page::{page, page_data};
-pub(crate) use pass::{Remarks, Settings};
+pub(crate) use page::{page, page_data, warning_in};
+pub(crate) use pass::Settings;
 pub(crate) use single::single;
+pub(crate) use summary::Remarks;

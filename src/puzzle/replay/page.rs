@@ -1,4 +1,4 @@
-//! The data of a page: as many cases as fit, and those that fail before those that do not.
+//! The data of a replay page. It holds as many cases as fit, and prefers those that fail.
 //! `viewer/views.js` describes its fields.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -7,30 +7,32 @@ use std::ops::ControlFlow;
 
 use serde_json::{Value, json};
 
-use super::pass::{Remarks, Settings, ShownCase, pass, urgency};
+use super::Remarks;
+use super::pass::{Settings, ShownCase, pass, urgency};
 use crate::puzzle::Puzzle;
 use crate::puzzle::scene::{Guide, Tone};
 use crate::text::{Cases, InputError, Scanner, counted, printable};
 
-/// How many cases, and bytes of them, a page holds.
+/// A limit on the number of cases in a page, and on their size.
 struct Capacity {
     cases: usize,
     bytes: usize,
 }
 
-/// For the cases from the first on, and for those together with later ones that are not accepted.
-/// The first case, and the first that fails, are held in any event: none needs more than 8 MB.
+/// The limit for the cases at the start of the input. The first case and the first that fails are
+/// always kept, and no single case needs more than 8 MB.
 const LEADING: Capacity = Capacity { cases: 500, bytes: 8_000_000 };
-const WITH_SUSPECTS: Capacity = Capacity { cases: 600, bytes: 11_000_000 };
+/// The limit for those together with the later cases that are not accepted.
+const WITH_FAILURES: Capacity = Capacity { cases: 600, bytes: 11_000_000 };
 
 pub(crate) struct Page {
     pub data: Value,
-    /// Of the case that it opens at.
+    /// The last step of the case that the page opens at.
     pub last_step: usize,
     pub remarks: Remarks,
 }
 
-/// The data for the texts of an input and an answer. Only a bad input is an error.
+/// Like [`page`], for texts in memory. A bad input is an error, but a bad answer is not.
 pub(crate) fn page_data<P: Puzzle>(
     input: &[u8],
     answer: Option<&[u8]>,
@@ -45,22 +47,36 @@ pub(crate) fn page<P: Puzzle>(
     settings: &Settings,
 ) -> Result<Page, InputError> {
     let has_answer = answer.is_some();
-    let mut held = Held::default();
+    let mut selected = Selection::default();
     let summary = pass::<P>(cases, answer, settings, |case, shown| {
-        held.offer(case, &shown, has_answer && shown.verdict.tone != Tone::Good);
-        if held.is_full && !has_answer { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        selected.offer(
+            case,
+            &shown,
+            has_answer && shown.is_judged && shown.verdict.tone != Tone::Good,
+        );
+        if selected.is_full && !has_answer {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     })?;
-    let opening = held.opening.expect("a pass shows a case or fails");
+    let opening = selected.opening.expect("a pass shows a case or fails");
 
     let mut remarks = summary.remarks;
-    if settings.case.is_none() && (summary.has_more || held.is_full) {
-        let leading = counted(held.leading, P::PROFILE.noun);
-        let failing = match held.cases.len() - held.leading {
+    if settings.case.is_none() && (summary.has_more || selected.is_full) {
+        let leading = counted(selected.leading, P::PROFILE.noun);
+        let failing = match selected.cases.len() - selected.leading {
             0 => String::new(),
-            kept => format!(", and {kept} of the {} later ones not accepted", held.later_suspects),
+            kept => {
+                format!(", and {kept} of the {} later ones not accepted", selected.later_failures)
+            }
         };
-        remarks.note = Some(format!("showing the first {leading}{failing}; --case picks another"));
+        remarks.selection = Some(format!("showing the first {leading}{failing}"));
     }
+    let warnings = [("input", &remarks.input_warnings), ("answer", &remarks.answer_warnings)];
+    let warnings = warnings
+        .into_iter()
+        .flat_map(|(file, warnings)| warnings.iter().map(move |it| warning_in(file, it)));
     let is_ours = settings.is_ours || !has_answer;
     let mut data = json!({
         "puzzle": P::PROFILE.name,
@@ -70,16 +86,25 @@ pub(crate) fn page<P: Puzzle>(
         "inputName": printable(&settings.input_name),
         "answerName": (!is_ours).then(|| printable(&settings.answer_name)),
         "isOurs": is_ours,
-        "fault": summary.fault,
-        "note": remarks.note,
+        "verdict": summary.verdict,
+        "notes": remarks.notes,
+        "warnings": warnings.collect::<Vec<_>>(),
+        "failed": summary.failed,
+        "undecided": summary.undecided,
+        "selection": remarks.selection,
         "openAt": opening.number,
-        "step": 0,
+        "step": null,
     });
-    data["cases"] = held.cases.into();
+    data["cases"] = selected.cases.into();
     Ok(Page { data, last_step: opening.last_step, remarks })
 }
 
-/// The first of the most urgent cases.
+/// A reader's warning, as a page shows it.
+pub(crate) fn warning_in(file: &str, warning: &InputError) -> String {
+    printable(&format!("in the {file}, {warning}"))
+}
+
+/// The case that the page opens at: the first of those with the highest [`urgency`].
 struct Opening {
     number: usize,
     urgency: u8,
@@ -88,29 +113,29 @@ struct Opening {
 }
 
 #[derive(Default)]
-struct Held {
+struct Selection {
     cases: Vec<Value>,
     bytes: usize,
-    /// How many of the cases follow the first without a gap.
+    /// The number of cases that are kept from the start of the input, with no gap.
     leading: usize,
-    /// Whether a case has been turned away.
+    /// Whether some case did not fit.
     is_full: bool,
-    later_suspects: usize,
+    later_failures: usize,
     opening: Option<Opening>,
 }
 
-impl Held {
+impl Selection {
     fn has_room(&self, capacity: &Capacity, bytes: usize) -> bool {
         self.cases.len() < capacity.cases && self.bytes + bytes <= capacity.bytes
     }
 
-    /// `is_suspect` says that the case is the user's, and not accepted.
-    fn offer(&mut self, case: &impl ToString, shown: &ShownCase, is_suspect: bool) {
+    /// Keeps the case if there is room. `is_failure` means that the judge did not accept its answer.
+    fn offer(&mut self, case: &impl ToString, shown: &ShownCase, is_failure: bool) {
         let urgency = urgency(&shown.verdict);
         let is_most_urgent = self.opening.as_ref().is_none_or(|old| urgency > old.urgency);
-        let is_wanted = |held: &Self, bytes: usize| {
-            !held.is_full
-                || (is_suspect && (is_most_urgent || held.has_room(&WITH_SUSPECTS, bytes)))
+        let is_wanted = |selected: &Self, bytes: usize| {
+            !selected.is_full
+                || (is_failure && (is_most_urgent || selected.has_room(&WITH_FAILURES, bytes)))
         };
         if is_wanted(self, 0) {
             let data = case_data(case, shown);
@@ -129,19 +154,25 @@ impl Held {
                     });
                 }
             }
-            // One that does not fit counts too, so that no more of its kind are built in vain.
+            // A case that does not fit is counted too, so that no more large ones are built.
             self.bytes += bytes;
         }
         self.leading += usize::from(!self.is_full);
-        self.later_suspects += usize::from(self.is_full && is_suspect);
+        self.later_failures += usize::from(self.is_full && is_failure);
     }
 }
 
-fn case_data(case: &impl ToString, ShownCase { number, verdict, replay }: &ShownCase) -> Value {
+fn case_data(case: &impl ToString, shown: &ShownCase) -> Value {
+    let ShownCase { number, verdict, is_judged, replay } = shown;
     let mut fingerprint = DefaultHasher::new();
     case.to_string().hash(&mut fingerprint);
     let fingerprint = format!("{:x}", fingerprint.finish());
-    let mut data = json!({ "number": number, "fingerprint": fingerprint, "verdict": verdict });
+    let mut data = json!({
+        "number": number,
+        "fingerprint": fingerprint,
+        "verdict": verdict,
+        "isJudged": is_judged,
+    });
     data["replay"] = replay.page_data();
     data
 }

@@ -1,87 +1,72 @@
-//! The pass over the cases and their answers, and the wording of each verdict.
+//! One pass over the cases and their answers. The judge that `check` uses drives it, so that a
+//! replay and `check` cannot disagree.
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use super::summary::{Summary, verdict_of};
 use crate::Options;
-use crate::puzzle::judge::{self, CaseFault, Judge, Strictness};
+use crate::puzzle::judge::{self, CaseFault, CaseJudge, CaseResult, Judge, Strictness};
 use crate::puzzle::scene::{Replay, Tone, Verdict};
-use crate::puzzle::{Fault, Puzzle, Replayed};
+use crate::puzzle::{Accepted, Fault, Puzzle, Replayed};
 use crate::text::{Cases, InputError, Scanner, counted};
 
-/// No new case is begun after this long, or after three times the time for one if that is longer.
-const PATIENCE: Duration = Duration::from_secs(6);
+/// No new case starts after this long, or after three times one case's limit if that is longer.
+const TOTAL_TIME: Duration = Duration::from_secs(6);
 
 #[derive(Clone, Default)]
 pub(crate) struct Settings {
     /// The board's side, for a puzzle whose input does not state it.
     pub side: Option<usize>,
-    /// The one case to show, from 1.
+    /// The only case to show, counted from 1.
     pub case: Option<usize>,
     /// The budget for solving each case.
     pub options: Options,
     pub input_name: String,
     pub answer_name: String,
-    /// Whether the answer's text is our own solver's. Empty, it then means that there is none yet.
+    /// Whether Gridwright's solver wrote the answer. An empty answer then means "none yet".
     pub is_ours: bool,
-    /// What is known against the answer beyond its text, such as a crash. It heads every case.
+    /// A verdict that does not come from the answer's text, such as a crash. It replaces the file's.
     pub verdict: Option<Verdict>,
-}
-
-/// What the user should hear beside the replay.
-#[derive(Default)]
-pub(crate) struct Remarks {
-    /// On the cases that are not shown.
-    pub note: Option<String>,
-    pub input_warnings: Vec<InputError>,
-    /// These include the place from which the answer cannot be read.
-    pub answer_warnings: Vec<InputError>,
 }
 
 pub(super) struct ShownCase {
     pub number: usize,
     pub verdict: Verdict,
+    /// False if an earlier case's answer was malformed.
+    pub is_judged: bool,
     pub replay: Box<dyn Replay>,
 }
 
-/// What a pass leaves to say about the whole of the input and the answer.
-#[derive(Default)]
-pub(super) struct Summary {
-    /// The cases that were read, not counting one that was only seen to be there.
-    pub count: usize,
-    pub has_more: bool,
-    /// What is wrong or unsure about the answer, but about no case in it.
-    pub fault: Option<Verdict>,
-    pub remarks: Remarks,
-}
-
-/// Gives `visit` the wanted cases, at least one, until it has had enough or time is up.
+/// Gives `visit` each wanted case, until it breaks or the time is up. It gets at least one.
 pub(super) fn pass<P: Puzzle>(
     cases: &mut Cases<P::Case>,
     answer: Option<impl Read>,
     settings: &Settings,
     visit: impl FnMut(&P::Case, ShownCase) -> ControlFlow<()>,
 ) -> Result<Summary, InputError> {
-    let began = Instant::now();
-    let time_for_one = settings.options.start_clock().deadline.map(|end| end - began);
-    let mut pass = Pass {
-        settings,
-        visit,
-        began,
-        patience: PATIENCE.max(time_for_one.unwrap_or_default().saturating_mul(3)),
-        summary: Summary::default(),
-        is_satisfied: false,
-        has_failed: false,
-        unreadable_from: None,
-    };
-    match answer {
-        Some(answer) => pass.with_answer::<P>(cases, answer)?,
-        None => {
-            for case in cases.by_ref() {
-                if pass.take::<P>(&case?, None).is_break() {
-                    break;
-                }
+    let mut pass =
+        Pass { settings, visit, summary: Summary::default(), is_done: false, malformed_case: None };
+    let budget = total_budget(settings);
+    if let Some(answer) = answer {
+        let judge = Judge { budget, ..Judge::new(Strictness::Content) };
+        let mut judgement = judge.answer_by::<P>(cases, answer, &mut pass, |_| {})?;
+        if !pass.is_done {
+            // The judge stops reading when its time is up, but the user is told how much is left.
+            judgement.cases += cases.try_fold(0, |count, case| case.map(|_| count + 1))?;
+            pass.summary.has_more = judgement.cases > pass.summary.count as u64;
+        }
+        pass.summary.add_judgement::<P>(judgement, settings);
+    } else {
+        let clock = budget.start_clock();
+        for case in cases.by_ref() {
+            let case = case?;
+            pass.is_done |= pass.summary.count > 0 && clock.is_over();
+            match pass.advance() {
+                Action::Stop => break,
+                Action::Skip => {}
+                Action::Show => _ = pass.show::<P>(&case, None),
             }
         }
     }
@@ -91,86 +76,96 @@ pub(super) fn pass<P: Puzzle>(
         let count = counted(summary.count, P::PROFILE.noun);
         return Err(InputError::new(format!("there is no case {wanted}: the input has {count}")));
     }
-    summary.fault = settings.verdict.clone().or(summary.fault);
+    summary.verdict = settings.verdict.clone().or(summary.verdict);
     summary.remarks.input_warnings = cases.warnings().to_vec();
     Ok(summary)
+}
+
+/// The budget for all the cases together. A case that the user has picked is always reached.
+fn total_budget(settings: &Settings) -> Options {
+    if settings.case.is_some() {
+        return Options::new();
+    }
+    let deadline = settings.options.start_clock().deadline;
+    let time_for_one = deadline.map(|end| end - Instant::now()).unwrap_or_default();
+    settings.options.clone().time(TOTAL_TIME.max(time_for_one.saturating_mul(3)))
 }
 
 struct Pass<'a, Visit> {
     settings: &'a Settings,
     visit: Visit,
-    began: Instant,
-    patience: Duration,
     summary: Summary,
-    is_satisfied: bool,
-    has_failed: bool,
-    /// Past a malformed case, there is no telling which text answers which case.
-    unreadable_from: Option<usize>,
+    /// Whether no more cases are wanted.
+    is_done: bool,
+    /// After a malformed case, the rest of the answer cannot be matched with the cases.
+    malformed_case: Option<usize>,
+}
+
+/// What to do with a case.
+enum Action {
+    Show,
+    Skip,
+    Stop,
+}
+
+impl<P: Puzzle, Visit> CaseJudge<P> for Pass<'_, Visit>
+where
+    Visit: FnMut(&P::Case, ShownCase) -> ControlFlow<()>,
+{
+    fn judge(
+        &mut self,
+        case: &P::Case,
+        answer: &mut Scanner,
+        _total_budget: &Options,
+        layout: &mut Vec<u8>,
+    ) -> CaseResult {
+        let result = match self.advance() {
+            Action::Stop => return ControlFlow::Break(()),
+            Action::Skip => P::skip_answer(case, answer).map(|()| None).map_err(Fault::from),
+            Action::Show => self.show::<P>(case, Some(answer)).map(|accepted| {
+                *layout = accepted.layout;
+                accepted.score
+            }),
+        };
+        if matches!(result, Err(Fault::Malformed(_))) {
+            self.malformed_case = Some(self.summary.count);
+        }
+        ControlFlow::Continue(result)
+    }
+
+    fn on_unjudged(&mut self, case: &P::Case) {
+        if let Action::Show = self.advance() {
+            _ = self.show::<P>(case, Some(&mut Scanner::new(io::empty())));
+        }
+    }
 }
 
 impl<Visit> Pass<'_, Visit> {
-    fn with_answer<P: Puzzle>(
-        &mut self,
-        cases: &mut Cases<P::Case>,
-        answer: impl Read,
-    ) -> Result<(), InputError>
-    where
-        Visit: FnMut(&P::Case, ShownCase) -> ControlFlow<()>,
-    {
-        // Each case's result stays here. The judge is left with the faults of the whole file.
-        let take = |case: &_, answer: &mut Scanner, _: &_, _: &mut _| {
-            self.take::<P>(case, Some(answer)).map_continue(|()| Ok(None))
-        };
-        let judgement =
-            Judge::new(Strictness::Content).answer_by::<P>(cases, answer, take, |_| {})?;
-        let Summary { count, has_more, fault, remarks } = &mut self.summary;
-        remarks.answer_warnings.extend(judgement.answer_warnings);
-        let of_file = judgement.faults.into_iter().find(|fault| fault.case.is_none());
-        if let Some(of_file) = of_file.filter(|_| self.unreadable_from.is_none()) {
-            *fault = Some(verdict_of(&of_file));
-            remarks.answer_warnings.extend(of_file.error);
-        } else if *has_more && !self.is_satisfied && !self.has_failed {
-            let detail = format!("time ran out after case {count}; check judges them all");
-            *fault = Some(Verdict::new(Tone::Unsure, judge::Verdict::Undecided.label(), detail));
-        }
-        Ok(())
-    }
-
-    fn take<P: Puzzle>(&mut self, case: &P::Case, answer: Option<&mut Scanner>) -> ControlFlow<()>
-    where
-        Visit: FnMut(&P::Case, ShownCase) -> ControlFlow<()>,
-    {
-        let Settings { case: wanted, options, .. } = self.settings;
-        let number = self.summary.count + 1;
-        let is_late = || self.began.elapsed() > self.patience || options.start_clock().is_over();
-        if self.is_satisfied || (wanted.is_none() && number > 1 && is_late()) {
+    /// Counts the next case, unless no more are wanted.
+    fn advance(&mut self) -> Action {
+        if self.is_done {
             self.summary.has_more = true;
-            return ControlFlow::Break(());
+            return Action::Stop;
         }
-        self.summary.count = number;
-        if wanted.is_some_and(|wanted| number < wanted) {
-            let answer = answer.filter(|_| self.unreadable_from.is_none());
-            if let Some(Err(error)) = answer.map(|answer| P::skip_answer(case, answer)) {
-                self.give_up_on_answer(&CaseFault::new::<P>(number as u64, error.into()));
-            }
-            return ControlFlow::Continue(());
-        }
-        let shown = self.show::<P>(case, answer);
-        self.has_failed |= shown.verdict.tone == Tone::Bad;
-        self.is_satisfied = (self.visit)(case, shown).is_break() || wanted.is_some();
-        ControlFlow::Continue(())
+        self.summary.count += 1;
+        let is_early = self.settings.case.is_some_and(|wanted| self.summary.count < wanted);
+        if is_early { Action::Skip } else { Action::Show }
     }
 
-    fn show<P: Puzzle>(&mut self, case: &P::Case, mut answer: Option<&mut Scanner>) -> ShownCase {
-        let Settings { options, is_ours, .. } = self.settings;
+    fn show<P: Puzzle>(
+        &mut self,
+        case: &P::Case,
+        mut answer: Option<&mut Scanner>,
+    ) -> Result<Accepted, Fault>
+    where
+        Visit: FnMut(&P::Case, ShownCase) -> ControlFlow<()>,
+    {
         let number = self.summary.count;
-        let is_ours = *is_ours || answer.is_none();
-        let Replayed { replay, result } = match self.unreadable_from {
-            Some(_) => P::replay(case, Some(&mut Scanner::new(io::empty())), options),
-            None => P::replay(case, answer.as_deref_mut(), options),
-        };
+        let is_ours = self.settings.is_ours || answer.is_none();
+        let Replayed { replay, result } =
+            P::replay(case, answer.as_deref_mut(), &self.settings.options);
         let is_empty = answer.is_some_and(|answer| answer.last().len == 0);
-        let mut verdict = match (self.unreadable_from, result) {
+        let mut verdict = match (self.malformed_case, &result) {
             _ if is_ours && is_empty => {
                 Verdict::new(Tone::Plain, "No answer yet", "Gridwright has not searched this board")
             }
@@ -178,41 +173,28 @@ impl<Visit> Pass<'_, Visit> {
                 let detail = format!("the answer cannot be read from case {first} on");
                 Verdict::new(Tone::Bad, "Not answered", detail)
             }
-            (None, Ok(summary)) if is_ours => {
-                Verdict::new(Tone::Plain, "Gridwright's answer", summary)
+            (None, Ok(accepted)) if is_ours => {
+                Verdict::new(Tone::Plain, "Gridwright's answer", &accepted.summary)
             }
-            (None, Ok(summary)) => {
-                Verdict::new(Tone::Good, judge::Verdict::Accepted.label(), summary)
+            (None, Ok(accepted)) => {
+                Verdict::new(Tone::Good, judge::Verdict::Accepted.label(), &accepted.summary)
             }
             (None, Err(Fault::Undecided(reason))) if is_ours => {
                 Verdict::new(Tone::Unsure, "Not proven", reason)
             }
-            (None, Err(fault)) => {
-                let fault = CaseFault::new::<P>(number as u64, fault);
-                if fault.verdict == judge::Verdict::Malformed {
-                    self.give_up_on_answer(&fault);
-                }
-                verdict_of(&fault)
-            }
+            (None, Err(fault)) => verdict_of(&CaseFault::new::<P>(number as u64, fault.clone())),
         };
-        if self.unreadable_from.is_some() && P::PROFILE.is_exact() {
+        if matches!(result, Err(Fault::Malformed(_))) && P::PROFILE.is_exact() {
             verdict.detail += "; what is shown is Gridwright's own";
         }
-        ShownCase { number, verdict, replay }
-    }
-
-    fn give_up_on_answer(&mut self, fault: &CaseFault) {
-        self.unreadable_from = Some(self.summary.count);
-        self.summary.remarks.answer_warnings.extend(fault.error.clone());
+        self.summary.undecided += usize::from(verdict.tone == Tone::Unsure);
+        let shown = ShownCase { number, verdict, is_judged: self.malformed_case.is_none(), replay };
+        self.is_done = (self.visit)(case, shown).is_break() || self.settings.case.is_some();
+        result
     }
 }
 
-fn verdict_of(fault: &CaseFault) -> Verdict {
-    let tone = if fault.verdict == judge::Verdict::Undecided { Tone::Unsure } else { Tone::Bad };
-    Verdict::new(tone, fault.verdict.label(), &fault.reason)
-}
-
-/// Orders cases by how much they need to be seen.
+/// Ranks verdicts: the user most needs to see the case with the highest rank.
 pub(super) fn urgency(verdict: &Verdict) -> u8 {
     match verdict.tone {
         Tone::Good | Tone::Plain => 0,

@@ -3,12 +3,14 @@
 use std::io::Read;
 use std::ops::ControlFlow;
 
-use super::pass::{Remarks, Settings, ShownCase, pass, urgency};
+use super::Remarks;
+use super::pass::{Settings, ShownCase, pass, urgency};
 use crate::puzzle::Puzzle;
-use crate::puzzle::scene::{Frame, Guide, Replay, Tone};
+use crate::puzzle::scene::{Frame, Guide, Replay, Tone, Verdict};
 use crate::text::{Cases, InputError};
 
-/// The wanted case, or else the first that fails, or else the first. Its frames have its verdict.
+/// Returns the wanted case, or else the first that fails, or else the first. Its frames carry its
+/// verdict, or the file's if only the file as a whole has a fault.
 pub(crate) fn single<P: Puzzle>(
     cases: &mut Cases<P::Case>,
     answer: Option<impl Read>,
@@ -27,11 +29,14 @@ pub(crate) fn single<P: Puzzle>(
 
     if settings.case.is_none() && (summary.count > 1 || summary.has_more) {
         let reason = if chosen.verdict.tone == Tone::Bad { ", the first that fails" } else { "" };
-        summary.remarks.note =
-            Some(format!("showing case {}{reason}; --case picks another", chosen.number));
+        summary.remarks.selection = Some(format!("showing case {}{reason}", chosen.number));
     }
-    if let Some(fault) = summary.fault.filter(|_| chosen.verdict.tone != Tone::Bad) {
-        chosen.verdict = fault;
+    if chosen.verdict.tone == Tone::Bad {
+        // The pass has stopped at this case, so its counts do not cover the file.
+        summary.remarks.notes.clear();
+    } else if let Some(of_file) = summary.verdict.filter(|verdict| verdict.tone != Tone::Good) {
+        let detail = [&[of_file.detail][..], &summary.remarks.notes].concat().join("; ");
+        chosen.verdict = Verdict::new(of_file.tone, of_file.title, detail);
     }
     Ok((Box::new(chosen), summary.remarks))
 }

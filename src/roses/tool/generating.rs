@@ -1,4 +1,4 @@
-//! The generator's flags.
+//! Turns a `Recipe` into the generator's settings.
 
 use crate::puzzle::{Generated, Profile, Recipe};
 use crate::random::Rng;

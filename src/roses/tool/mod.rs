@@ -33,6 +33,7 @@ impl Puzzle for Roses {
         contest_memory: 1024 << 20,
         styles: &["random", "maze", "winding", "halves", "slope", "quarter", "diagonal"],
         recipe_fields: &[RecipeField::Cases, RecipeField::Density],
+        example_seed: 1,
     };
     const SUPPORTS_MEMORY_LIMIT: bool = true;
 

@@ -2,7 +2,7 @@
 
 use super::judging::{compare, read_answer};
 use crate::Options;
-use crate::puzzle::{Fault, Replayed};
+use crate::puzzle::{Accepted, Fault, Replayed};
 use crate::roses::replay::Walk;
 use crate::roses::{Garden, solve};
 use crate::text::{InputError, Scanner};
@@ -21,7 +21,11 @@ pub(super) fn replay(garden: &Garden, answer: Option<&mut Scanner>, options: &Op
         Ok(route) => (route.trampled(), route),
         Err(unproven) => (unproven.at_least(), unproven.best_route().clone()),
     };
-    let result = judged.map(|()| route.to_string());
+    let result = judged.map(|()| Accepted {
+        summary: route.to_string(),
+        score: None,
+        layout: format!("{route}\n").into_bytes(),
+    });
     Replayed { replay: Box::new(Walk { garden: garden.clone(), route, at_least, given }), result }
 }
 

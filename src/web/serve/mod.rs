@@ -18,6 +18,7 @@ mod runs;
 mod served;
 mod shell;
 mod solving;
+mod upload;
 mod visualizer;
 
 use std::io;

@@ -1,6 +1,7 @@
 //! The puzzles' pages, and the replay of an input and an answer that a page sends.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Json;
 use axum::extract::rejection::{JsonRejection, QueryRejection};
@@ -10,11 +11,13 @@ use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::app::App;
-use super::limits::{LONGEST_SOLVE, MAX_CASES, MAX_TEXT_BYTES};
+use super::limits::{LONGEST_SOLVE, MAX_CASES, MAX_TEXT_BYTES, REPLAY_TIME};
 use super::refusal::{Refusal, on_own_thread};
 use super::served::Served;
 use super::shell::{Page, Tab};
-use crate::puzzle::replay::Settings;
+use super::upload::Upload;
+use crate::Options;
+use crate::puzzle::replay::{self, Settings};
 use crate::puzzle::{Profile, Recipe};
 use crate::web::modules;
 
@@ -28,20 +31,21 @@ pub(super) struct Choice {
     size: String,
     cases: String,
     style: String,
-    /// If present, the page's script brings the input.
+    /// If this is present, the page's script supplies the input.
     pasted: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Shown {
-    input: String,
-    #[serde(default)]
-    name: String,
+pub(super) struct ReplayRequest {
+    input: Upload,
     size: Option<usize>,
-    answer: Option<String>,
+    /// `None` asks for Gridwright's answer. An empty answer is judged like any other.
+    answer: Option<Upload>,
     #[serde(default)]
     is_ours: bool,
+    /// The time in which the page's search has solved this input, so that the replay can do so too.
+    seconds: Option<u64>,
 }
 
 pub(super) async fn index(State(app): State<Arc<App>>) -> Result<Page, Refusal> {
@@ -70,7 +74,7 @@ pub(super) async fn page(
     let puzzle = app.puzzle(&name)?;
     let Query(mut choice) = choice?;
     if choice.seed.trim().is_empty() && choice.pasted.is_none() {
-        choice.seed = "1".into();
+        choice.seed = puzzle.profile.example_seed.to_string();
     }
     on_own_thread(move || {
         let profile = puzzle.profile;
@@ -82,12 +86,11 @@ pub(super) async fn page(
                 (seed_form(profile, &choice))
             }
             @if let Err(cause) = &input {
-                p.banner.bad role="alert" { strong { "No input: " } (cause) }
+                p #no-input .banner.bad role="alert" { strong { "No input: " } (cause) }
             }
             (editor(profile, &choice, input.as_deref().unwrap_or_default(), has_input))
             (solver_bar(profile))
-            p #warnings .banner.unsure hidden {}
-            div #player aria-busy=(has_input) data-name={ "seed " (choice.seed) } {}
+            div #player aria-busy=(has_input) {}
         };
         Ok(Page::new(profile.title, Tab::Puzzles, content)
             .with_modules(&[&modules::of_puzzle(profile.name), "app/puzzle.js"]))
@@ -112,7 +115,7 @@ impl Choice {
         }
         let recipe =
             Recipe { size: number("size", &self.size)?, cases, style, ..Recipe::default() };
-        let seed = number("seed", &self.seed)?.unwrap_or(1);
+        let seed = number("seed", &self.seed)?.unwrap_or(profile.example_seed);
         (puzzle.generate)(seed, &recipe).map_err(|error| error.to_string())
     }
 }
@@ -124,7 +127,7 @@ fn seed_form(profile: &Profile, choice: &Choice) -> Markup {
         }
     };
     html! {
-        form #seed .row action={ "/puzzles/" (profile.name) } {
+        form #seed .row action={ "/puzzles/" (profile.name) } autocomplete="off" {
             (field("Seed", "seed", &choice.seed, ""))
             (field("Size", "size", &choice.size, "usual"))
             @if profile.recipe_fields.contains(&crate::puzzle::RecipeField::Cases) {
@@ -153,6 +156,7 @@ fn editor(profile: &Profile, choice: &Choice, input: &str, is_folded: bool) -> M
             div {
                 div.heading {
                     label for=(id) { (label) }
+                    @if id == "answer" { button #answer-clear type="button" hidden { "Clear" } }
                     button id={ (id) "-choose" } type="button" { "Open a file…" }
                     input id={ (id) "-file" } type="file" hidden;
                 }
@@ -161,10 +165,10 @@ fn editor(profile: &Profile, choice: &Choice, input: &str, is_folded: bool) -> M
         }
     };
     html! {
-        form #editor .card data-most-bytes=(MAX_TEXT_BYTES) hidden[is_folded] {
+        form #editor .card data-max-bytes=(MAX_TEXT_BYTES) hidden[is_folded] {
             div.texts {
                 (text_box("input", "Input", "Paste it, or drop its file.", input))
-                (text_box("answer", "Your answer", "Optional: one to judge.", ""))
+                (text_box("answer", "Your answer", "Optional. Paste an answer to have it judged.", ""))
             }
             pre #fault role="alert" hidden {}
             div.row {
@@ -179,7 +183,7 @@ fn editor(profile: &Profile, choice: &Choice, input: &str, is_folded: bool) -> M
 
 fn solver_bar(profile: &Profile) -> Markup {
     html! {
-        div #solver data-cost-noun=[profile.cost_noun] hidden {
+        div #solver data-cost-noun=[profile.cost_noun] {
             button #solve .primary { "Solve" }
             select #seconds aria-label="Time allowed" {
                 @for seconds in [1, 3, DEFAULT_SOLVE_SECONDS, 30, LONGEST_SOLVE.as_secs()] {
@@ -196,11 +200,7 @@ fn solver_bar(profile: &Profile) -> Markup {
                 }
                 progress #progress aria-label="Time spent" hidden {}
             }
-            div #whose .tabs hidden {
-                button #theirs { "Your answer" }
-                button #ours { "Gridwright’s" }
-            }
-            button #save-answer hidden { "Download" }
+            button #save-answer title="Download Gridwright’s answer" hidden { "Download" }
         }
     }
 }
@@ -208,28 +208,39 @@ fn solver_bar(profile: &Profile) -> Markup {
 pub(super) async fn replay(
     State(app): State<Arc<App>>,
     Path(name): Path<String>,
-    shown: Result<Json<Shown>, JsonRejection>,
+    request: Result<Json<ReplayRequest>, JsonRejection>,
 ) -> Response {
     let made = async {
         let puzzle = app.puzzle(&name)?;
-        let Json(Shown { input, name, size, answer, is_ours }) = shown?;
-        let work = move |options| {
-            let warnings = (puzzle.survey)(input.as_bytes(), size)?;
-            let warnings: Vec<_> = warnings.iter().map(ToString::to_string).collect();
-            let is_ours = is_ours || answer.is_none();
-            // A search starts only when the user asks for it.
-            let answer = answer.or_else(|| (!puzzle.profile.is_exact()).then(String::new));
+        let Json(ReplayRequest { input, size, answer, is_ours, seconds }) = request?;
+        let time = Duration::from_secs(seconds.unwrap_or(0)).clamp(REPLAY_TIME, LONGEST_SOLVE);
+        let work = move |options: Options| {
+            // A replay may stop early, and would then miss an error later in the input.
+            let survey = (puzzle.survey)(&input.0, size).map_err(|error| {
+                let mut refusal = Refusal::from(error);
+                if answer.as_ref().is_some_and(|text| (puzzle.survey)(&text.0, size).is_ok()) {
+                    refusal.message += "\nThe answer reads as an input. Are the two swapped?";
+                }
+                refusal
+            })?;
             let settings = Settings {
                 side: size,
-                options,
-                is_ours,
-                input_name: name,
-                answer_name: "your answer".into(),
+                options: options.time(time),
+                is_ours: is_ours || answer.is_none(),
                 ..Settings::default()
             };
-            let answer = answer.as_ref().map(String::as_bytes);
-            let replay = (puzzle.replay)(input.as_bytes(), answer, &settings)?;
-            Ok(Json(serde_json::json!({ "replay": replay, "warnings": warnings })).into_response())
+            let answer = match &answer {
+                Some(answer) => Some(&answer.0[..]),
+                None if puzzle.profile.is_exact() => None,
+                // An optimising search starts only when the user asks for it.
+                None => Some(&[][..]),
+            };
+            let mut data = (puzzle.replay)(&input.0, answer, &settings)?;
+            if settings.is_ours {
+                let warnings = survey.warnings.iter().map(|it| replay::warning_in("input", it));
+                data["warnings"] = warnings.collect();
+            }
+            Ok(Json(data).into_response())
         };
         app.replay(work).await
     };

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::cover::cover;
 use super::limits::{MAX_TEXT_BYTES, past_limit};
-use crate::puzzle::judge;
+use crate::puzzle::judge::{self, Survey};
 use crate::puzzle::list::{self, Visitor};
 use crate::puzzle::replay::{self, Settings};
 use crate::puzzle::{Profile, Puzzle, Recipe, Request, Unsolved, write_input};
@@ -22,17 +22,19 @@ pub(crate) struct Served {
     pub(super) profile: &'static Profile,
     pub(super) cover: fn() -> Markup,
     pub(super) generate: fn(seed: u64, &Recipe) -> Read<String>,
-    /// Reads a whole input, and returns the reader's warnings.
-    pub(super) survey: fn(input: &[u8], side: Option<usize>) -> Read<Vec<InputError>>,
+    /// Reads a whole input, and fails if it is bad.
+    pub(super) survey: fn(input: &[u8], side: Option<usize>) -> Read<Survey>,
     pub(super) replay: MakeReplay,
     pub(super) solve: fn(input: &[u8], side: Option<usize>, &Request) -> Ending,
 }
 
-/// How a search has ended.
+/// The result of a search.
 #[derive(Serialize)]
 pub(super) struct Ending {
-    /// Only if it is whole.
+    /// The answer, if every case was solved.
     answer: Option<String>,
+    /// Its cost, for an optimisation puzzle.
+    cost: Option<u64>,
     summary: String,
 }
 
@@ -68,25 +70,29 @@ fn generate<P: Puzzle>(seed: u64, recipe: &Recipe) -> Read<String> {
     Ok(String::from_utf8_lossy(&buffer.get_ref()[..buffer.position() as usize]).into_owned())
 }
 
-fn survey<P: Puzzle>(input: &[u8], side: Option<usize>) -> Read<Vec<InputError>> {
-    Ok(judge::survey::<P>(&mut P::read(Scanner::new(input), side))?.warnings)
+fn survey<P: Puzzle>(input: &[u8], side: Option<usize>) -> Read<Survey> {
+    judge::survey::<P>(&mut P::read(Scanner::new(input), side))
 }
 
 fn solve<P: Puzzle>(input: &[u8], side: Option<usize>, request: &Request) -> Ending {
     let noun = P::PROFILE.noun;
-    let failure = |summary| Ending { answer: None, summary };
+    let failure = |summary| Ending { answer: None, cost: None, summary };
     let clock = request.options.start_clock();
     let mut solver = P::Solver::default();
     let mut answer = Vec::new();
     let mut remark = None;
     let mut solved = 0;
+    let mut cost = None;
     for case in P::read(Scanner::new(input), side) {
         if solved > 0 && clock.is_over() {
             return failure(format!("The time ran out after {}.", counted(solved, noun)));
         }
-        let case = case.map_err(Unsolved::BadStart);
+        let case = match case {
+            Ok(case) => case,
+            Err(error) => return failure(error.to_string()),
+        };
         solved += 1;
-        match case.and_then(|case| P::solve(&mut solver, &case, request, &mut answer)) {
+        match P::solve(&mut solver, &case, request, &mut answer) {
             Ok(said) => remark = said,
             Err(Unsolved::BadStart(error)) => return failure(error.to_string()),
             Err(Unsolved::OutOfBudget(proven)) => {
@@ -96,8 +102,14 @@ fn solve<P: Puzzle>(input: &[u8], side: Option<usize>, request: &Request) -> End
         if answer.len() > MAX_TEXT_BYTES {
             return failure(past_limit("The answer", MAX_TEXT_BYTES));
         }
+        if !P::PROFILE.is_exact() {
+            let text = &mut Scanner::new(&answer[..]);
+            let score = P::judge(&mut solver, &case, text, &request.options, &mut Vec::new());
+            cost = score.ok().flatten().map(|score| score.cost);
+        }
     }
     let remark = remark.filter(|_| !P::PROFILE.is_exact());
     let summary = remark.unwrap_or_else(|| format!("Solved {} exactly", counted(solved, noun)));
-    Ending { answer: Some(String::from_utf8_lossy(&answer).into_owned()), summary: summary + "." }
+    let answer = Some(String::from_utf8_lossy(&answer).into_owned());
+    Ending { answer, cost, summary: summary + "." }
 }

@@ -18,14 +18,15 @@ use super::app::{App, StopOnDrop};
 use super::limits::{LONGEST_SOLVE, MAX_SOLVES, SEARCH_MEMORY};
 use super::refusal::{Refusal, on_own_thread};
 use super::served::Ending;
+use super::upload::Upload;
 use crate::Options;
 use crate::puzzle::{Request, push_json_line};
 
-const NEWS_INTERVAL: Duration = Duration::from_millis(100);
+const UPDATE_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Deserialize)]
-pub(super) struct Question {
-    input: String,
+pub(super) struct SolveRequest {
+    input: Upload,
     size: Option<usize>,
     seconds: f64,
 }
@@ -42,16 +43,16 @@ struct Better {
     seconds: f64,
 }
 
-/// What has happened since the line before.
+/// What has happened since the previous line.
 #[derive(Default, Serialize)]
 struct Update {
-    /// Of the time allowed.
+    /// The fraction of the allowed time that has passed.
     share: f64,
     better: Option<Better>,
     end: Option<Ending>,
 }
 
-/// A search, as its response sees it. When the page hangs up this is dropped, and the search stops.
+/// The response's handle on a search. It is dropped when the connection closes, which stops it.
 struct Search {
     events: UnboundedReceiver<Event>,
     began: Instant,
@@ -62,9 +63,9 @@ struct Search {
 pub(super) async fn solve(
     State(app): State<Arc<App>>,
     Path(puzzle): Path<String>,
-    question: Result<Json<Question>, JsonRejection>,
+    asked: Result<Json<SolveRequest>, JsonRejection>,
 ) -> Response {
-    let started = async { start(&app, &puzzle, question?.0).await };
+    let started = async { start(&app, &puzzle, asked?.0).await };
     match started.await {
         Ok(search) => {
             let lines = futures_util::stream::unfold(search, Search::next_line);
@@ -74,22 +75,22 @@ pub(super) async fn solve(
     }
 }
 
-async fn start(app: &App, puzzle: &str, question: Question) -> Result<Search, Refusal> {
+async fn start(app: &App, puzzle: &str, asked: SolveRequest) -> Result<Search, Refusal> {
     let puzzle = app.puzzle(puzzle)?;
-    let time = Duration::try_from_secs_f64(question.seconds).ok();
+    let time = Duration::try_from_secs_f64(asked.seconds).ok();
     let Some(time) = time.filter(|time| !time.is_zero() && *time <= LONGEST_SOLVE) else {
         let most = LONGEST_SOLVE.as_secs();
         return Err(Refusal::unusable(format!("The time must be above 0 and at most {most} s.")));
     };
-    // A search that was just stopped takes a moment to give up its place.
-    let place = Arc::clone(&app.solves).acquire_owned();
-    let Ok(Ok(place)) = tokio::time::timeout(Duration::from_secs(1), place).await else {
+    // A search that was just stopped needs a moment to release its permit.
+    let permit = Arc::clone(&app.solves).acquire_owned();
+    let Ok(Ok(permit)) = tokio::time::timeout(Duration::from_secs(1), permit).await else {
         let message = format!("{MAX_SOLVES} searches are running already. Stop one, or wait.");
         return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, message));
     };
-    let question = on_own_thread(move || {
-        (puzzle.survey)(question.input.as_bytes(), question.size)?;
-        Ok(question)
+    let asked = on_own_thread(move || {
+        (puzzle.survey)(&asked.input.0, asked.size)?;
+        Ok(asked)
     })
     .await?;
 
@@ -111,8 +112,8 @@ async fn start(app: &App, puzzle: &str, question: Question) -> Result<Search, Re
         ..Request::default()
     };
     tokio::task::spawn_blocking(move || {
-        let ending = (puzzle.solve)(question.input.as_bytes(), question.size, &request);
-        drop(place);
+        let ending = (puzzle.solve)(&asked.input.0, asked.size, &request);
+        drop(permit);
         _ = sender.send(Event::End(ending));
     });
     Ok(Search { events, began, time, _stop: stop })
@@ -123,7 +124,7 @@ impl Search {
         if self.events.is_closed() && self.events.is_empty() {
             return None;
         }
-        tokio::time::sleep(NEWS_INTERVAL).await;
+        tokio::time::sleep(UPDATE_INTERVAL).await;
         let share = self.began.elapsed().div_duration_f64(self.time).min(1.0);
         let mut update = Update { share, ..Update::default() };
         while let Ok(event) = self.events.try_recv() {
