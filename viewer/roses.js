@@ -165,8 +165,8 @@ class RosesView {
     /** @type {[string, string | number][]} */
     const facts = [["Fewest possible", atLeast < cost ? `${atLeast} to ${cost}, not proven` : cost], ["Gridwright's route", cost]];
     if (given !== null) facts.push(["The answer says", given]);
-    const status = { headline: `${this.isOwn ? "Your step" : "Gridwright's step"} ${step} of ${track.length}`, facts, focus };
-    if (!this.isOwn || this.isOnMap(focus)) return { ...status, state: `${counted(worst, "rose")} in the worst facing` };
+    const status = { headline: `${this.isOwn ? "Your step" : "Step"} ${step} of ${track.length}`, facts, focus };
+    if (!this.isOwn || this.isOnMap(focus)) return { ...status, state: `${this.isOwn ? "Your" : "Gridwright's"} route: ${counted(worst, "rose")} in the worst facing` };
     const out = `You are out with ${counted(worst, "rose")}`;
     if (worst <= atLeast) return { ...status, tone: "good", state: `${out}: the fewest possible.` };
     const comparison = worst === cost ? "as many as" : `${Math.abs(worst - cost)} ${worst > cost ? "more" : "fewer"} than`;

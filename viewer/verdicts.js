@@ -36,11 +36,11 @@ export function verdictBanner({ verdict, notes, warnings, answerName, isOurs, ca
   const remarks = [...notes, ...warnings.map((warning) => `warning: ${warning}`)];
   if (remarks.length > 0) words.append(foldedLine("remarks", remarks.map(sentence).join(" ")));
   const own = shown.verdict;
-  const isRepeated = own.detail.startsWith(detail);
-  if (verdict && (cases.length > 1 || !isRepeated)) {
-    // In a file with several cases this line is always there, so that the controls below it do not move.
-    const text = isRepeated ? `Case ${shown.number} is shown${own.detail.slice(detail.length)}.` : `Case ${shown.number} alone: ${own.title}. ${own.detail.replace(/^case \d+: /, "")}`;
-    words.append(foldedLine(`case-verdict${isRepeated ? " repeated" : ""}`, text));
+  const addition = own.title === title && own.detail.startsWith(detail) ? own.detail.slice(detail.length) : null;
+  // In a file with several cases this line is always there, so that the controls below it do not move.
+  if (verdict && (cases.length > 1 || addition !== "")) {
+    const text = addition === null ? `Case ${shown.number} alone: ${own.title}. ${own.detail.replace(/^case \d+: /, "")}` : `Case ${shown.number} is shown${addition}.`;
+    words.append(foldedLine(`case-verdict${addition === "" ? " repeated" : ""}`, text));
   }
   const owner = element("span", { className: "owner" }, isOurs ? "About Gridwright's answer" : "About the answer");
   const banner = element("div", { className: `banner ${tone}` }, owner, icon(tone), words);

@@ -89,17 +89,19 @@ for (const side of [8, 20]) {
   test(`on a board of ${side}, no swipe to scroll makes a shift`, async () => {
     const page = await openBoard(side);
     const arrow = await pointAt(page, side, 2, -1);
+    const swipes = [];
+    for (const [row, column, down] of [[side, 3, -120], [-1, 5, 120], [6, -1, -70], [5, side, -70], [6, 4, -120]]) {
+      swipes.push([await pointAt(page, side, row, column), 9, down]);
+    }
     await page.touchscreen.tap(arrow.x, arrow.y);
     // Only lines as wide as a finger move at the first tap.
     if (side === 20) await page.tap(".selection .primary");
     await shows(page, ".headline", /^Your shift 1 of 1$/);
     for (const tab of ["Yours", "Answer"]) {
       await pickTab(page, tab);
-      for (const [row, column, down] of [[side, 3, -120], [-1, 5, 120], [6, -1, -70], [5, side, -70], [6, 4, -120]]) {
-        await swipe(page, await pointAt(page, side, row, column), 9, down);
-      }
-      await page.waitForFunction(() => scrollY > 0);
-      await page.evaluate(() => new Promise((rested) => setTimeout(rested, 1500)));
+      await page.evaluate(() => (window.scrolled = new Promise((rested) => addEventListener("scrollend", rested, { once: true }))) && null);
+      for (const each of swipes) await swipe(page, ...each);
+      assert.ok(await page.evaluate(() => window.scrolled.then(() => scrollY > 0)));
       await page.evaluate(() => scrollTo(0, 0));
       if (await page.$(".selection:not([hidden])")) await page.tap(button("Cancel"));
     }

@@ -185,7 +185,7 @@ impl<Visit> Pass<'_, Visit> {
             (None, Err(fault)) => verdict_of(&CaseFault::new::<P>(number as u64, fault.clone())),
         };
         if matches!(result, Err(Fault::Malformed(_))) && P::PROFILE.is_exact() {
-            verdict.detail += "; what is shown is Gridwright's own";
+            verdict.detail += "; the replay is Gridwright's own";
         }
         self.summary.undecided += usize::from(verdict.tone == Tone::Unsure);
         let shown = ShownCase { number, verdict, is_judged: self.malformed_case.is_none(), replay };

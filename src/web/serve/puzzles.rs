@@ -168,7 +168,7 @@ fn editor(profile: &Profile, choice: &Choice, input: &str, is_folded: bool) -> M
         form #editor .card data-max-bytes=(MAX_TEXT_BYTES) hidden[is_folded] {
             div.texts {
                 (text_box("input", "Input", "Paste it, or drop its file.", input))
-                (text_box("answer", "Your answer", "Optional. Paste an answer to have it judged.", ""))
+                (text_box("answer", "Your answer", "Optional: an answer to judge.", ""))
             }
             pre #fault role="alert" hidden {}
             div.row {
