@@ -1,4 +1,4 @@
-//! Sets that are meant to trip solvers, and simpler ones to shrink a failure to.
+//! Generates tricky sets for stress tests, and simplifies a set on which a solver fails.
 
 use super::generator::{JUDGE_CENTIPEDES, Recipe};
 use super::{Centipede, Set};
@@ -39,7 +39,7 @@ pub(super) fn simpler_sets(set: &Set) -> Vec<Edit<'_, Set>> {
     edits
 }
 
-/// The centipede with segments cut from its tail or from its head, the most first.
+/// Lists shorter versions of a centipede, cut at the tail or the head. The largest cut comes first.
 fn shortened(centipede: Centipede) -> impl Iterator<Item = Centipede> {
     let mut cuts = vec![centipede.length - 1, centipede.length / 2, 1];
     cuts.retain(|cut| (1..centipede.length).contains(cut));

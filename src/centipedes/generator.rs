@@ -1,13 +1,13 @@
-//! Sets worth testing with. Centipedes dropped at random seldom meet, so most are aimed.
+//! Generates sets. Centipedes placed at random seldom meet, so most are aimed at others.
 
 use super::set::Occupancy;
 use super::{Centipede, Direction, Set};
 use crate::InputError;
 use crate::random::Rng;
 
-/// The judge's most centipedes in a set.
+/// The contest's limit on the number of centipedes in a set.
 pub(super) const JUDGE_CENTIPEDES: usize = 10;
-/// The judge's most segments in a set.
+/// The contest's limit on the number of segments in a set.
 pub(super) const JUDGE_SEGMENTS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,12 +20,12 @@ pub(super) enum Style {
     Meetings,
 }
 
-/// What is fixed about the sets; the rest is drawn anew for each.
+/// The settings that all the sets share. Everything else is random for each set.
 #[derive(Clone, Copy)]
 pub(super) struct Recipe {
     pub side: usize,
     pub count: Option<usize>,
-    /// The share of the board that segments may cover.
+    /// The maximum fraction of cells that centipedes occupy.
     pub density: Option<f64>,
     pub style: Option<Style>,
 }
@@ -59,7 +59,7 @@ impl Recipe {
     fn draw(&self, occupancy: &mut Occupancy, rng: &mut Rng) -> Set {
         let side = self.side;
         let cells = side * side;
-        // Larger boards are filled as thickly as the judge's.
+        // A larger board gets the same density as the contest's board.
         let scale =
             |judged: usize| judged.max(judged * cells / Set::CONTEST_SIZE.pow(2)).min(cells);
         let count = self
@@ -103,7 +103,7 @@ impl Recipe {
                 misses += 1;
             }
         }
-        // Who moves first decides a meeting, so the order must not follow the aiming.
+        // The order of turns decides each meeting, so it is shuffled after the aiming.
         for last in (1..count).rev() {
             centipedes.swap(last, rng.below(last + 1));
         }
@@ -117,7 +117,7 @@ fn aim(direction: Direction, other: Centipede, rng: &mut Rng) -> (usize, usize) 
     if direction == other.direction {
         return other.cell_ahead(-length - rng.below(2) as isize);
     }
-    // It arrives on the other's line just as some segment passes, give or take a turn.
+    // The head reaches the other's line within one turn of when some segment passes there.
     let moves = rng.between(1, 6) as isize;
     let (x, y) = other.cell_ahead(moves + 1 - rng.below(other.length + 2) as isize);
     Centipede { direction, length: 1, x, y }.cell_ahead(-moves)

@@ -1,13 +1,13 @@
-//! A hue for each centipede, such that those that meet can be told apart.
+//! Assigns a hue to each centipede, so that centipedes that meet look different.
 
 use super::Site;
 use crate::puzzle::scene::HUES;
 
-/// A centipede never has the hue of one that it strikes. It has that of another at one of its
-/// sites only if every hue is taken there; up to twelve centipedes all differ.
+/// A centipede never has the same hue as one that it strikes. It shares a hue with another at one
+/// of its sites only if that site uses every hue. In a set of up to twelve, all hues differ.
 pub(super) fn hues(count: usize, sites: &[Site]) -> Vec<u8> {
     const STRIKE_WEIGHT: usize = 1 << 20;
-    // A centipede strikes once at most: the site swallows its head, and what follows walks into it.
+    // A centipede strikes at most once, because its head stops at the site and the rest follows it.
     let mut victims = vec![None; count];
     let mut sites_of = vec![Vec::new(); count];
     for (index, site) in sites.iter().enumerate() {
@@ -20,7 +20,8 @@ pub(super) fn hues(count: usize, sites: &[Site]) -> Vec<u8> {
     let mut is_done = vec![false; count];
     let mut is_seen = vec![false; count];
     for first in 0..count {
-        // Victims choose first, so that nobody faces more than two rivals that must differ.
+        // Struck centipedes choose first, so that each choice has at most two hues that it must
+        // avoid.
         let chain: Vec<usize> = std::iter::successors(Some(first), |&number| victims[number])
             .take_while(|&number| !std::mem::replace(&mut is_seen[number], true))
             .collect();

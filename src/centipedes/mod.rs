@@ -74,7 +74,7 @@ pub fn run_contest(
     Ok(output.flush()?)
 }
 
-/// Keeps its board and its blank page from one set to the next.
+/// Reuses its board and its blank printout from one set to the next.
 #[derive(Default)]
 pub(crate) struct Solver {
     simulation: Simulation,

@@ -1,4 +1,4 @@
-//! What a simulation comes to.
+//! The result of a simulation.
 
 use std::fmt;
 
@@ -17,12 +17,12 @@ pub struct Site {
     pub segments: usize,
     /// The round in which it formed, from 1.
     pub round: usize,
-    /// Who met there, each once: the centipede that was struck, the one that struck it, and then
-    /// the others as they arrived.
+    /// The centipedes that met there, each listed once: the one that was struck, the one that
+    /// struck it, and then the others in order of arrival.
     pub centipedes: Vec<usize>,
 }
 
-/// What became of a set. It displays as the judge's printout.
+/// The final state of a set. It displays as the judge's printout.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
     pub(super) side: usize,

@@ -1,8 +1,8 @@
 //! Every position of a run, worked out from its outcome alone.
 //!
-//! A strike parts a centipede. The struck segment and those behind it end on that site, so a
-//! centipede falls into pieces, each of which ends on one cell. Its segments arrive there in
-//! successive moves. That gives any turn's position without a board, and without simulating.
+//! A strike splits a centipede. The struck segment and those behind it end on that site. So a
+//! centipede consists of pieces, each of which ends on one cell, where its segments arrive in
+//! successive moves. This gives the position at any turn without a board or a simulation.
 //!
 //! Time counts turns from 1, idle ones included: of `n` centipedes, number `c` moves at `c + 1`,
 //! `c + 1 + n`, and so on. A step is a turn that is not idle.
@@ -14,21 +14,21 @@ use super::{Centipede, Direction, Outcome, Set, Site, Turn};
 
 /// Segments of one centipede that end on the same cell.
 pub(super) struct Piece {
-    /// Counted from the head.
+    /// The indices of the segments, counted from the head.
     pub segments: Range<usize>,
     /// How far that cell lies ahead of where the head began.
     pub reach: isize,
-    /// When the first of them is struck there, unless it walks in.
+    /// The time at which the first segment is struck there. It is `None` if that segment walks in.
     pub struck_at: Option<usize>,
     pub falls_off: bool,
 }
 
 pub(super) struct Positions {
-    /// For each centipede, from its head on.
+    /// The pieces of each centipede, starting at its head.
     pub pieces: Vec<Vec<Piece>>,
     /// For each centipede, the moves that it makes in all.
     pub moves: Vec<usize>,
-    /// The steps played before each round, and last their total.
+    /// The number of steps played before each round. The last entry is the total.
     pub steps_by_round: Vec<usize>,
 }
 
@@ -95,7 +95,7 @@ impl Positions {
         moves_by(number, time, self.moves.len())
     }
 
-    /// Those of a piece's segments that have neither stopped nor fallen by `time`.
+    /// The segments of a piece that have neither stopped nor fallen off by `time`.
     pub fn marching(&self, number: usize, piece: &Piece, time: usize) -> Range<usize> {
         let Range { start, end } = piece.segments;
         if piece.struck_at.is_some_and(|struck_at| time < struck_at) {
@@ -121,7 +121,8 @@ fn reach(centipede: &Centipede, x: usize, y: usize) -> isize {
     dx * (x as isize - centipede.x as isize) + dy * (y as isize - centipede.y as isize)
 }
 
-/// `ends` has the reach of each site with segments of the centipede, and when it was struck there.
+/// Splits a centipede into pieces. For each site where it leaves segments, `ends` has the distance
+/// from its head, and the time if it was struck there.
 fn pieces(set: &Set, number: usize, mut ends: Vec<(isize, Option<usize>)>) -> Vec<Piece> {
     let centipede = &set.centipedes[number];
     ends.sort_unstable_by_key(|&(reach, _)| Reverse(reach));

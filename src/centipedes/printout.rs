@@ -1,4 +1,5 @@
-//! The judge's picture of a board: a blank page, copied, with an `X` poked in for each site.
+//! Prints a board in the contest's format. It copies a blank printout, and writes an `X` for each
+//! site.
 
 /// The cells that a printout marks, as (x, y).
 #[cfg(feature = "judge")]

@@ -83,7 +83,7 @@ fn read_centipede(scanner: &mut Scanner, start: Token) -> Result<Centipede, Inpu
         );
     };
     let mut values = [0; 3];
-    // A centipede that has a line to itself must not borrow the next line's count.
+    // If a centipede has its own line, a missing number must not be taken from the next line.
     let mut has_own_line = false;
     // Two tabs count as an empty field only if the row then lacks a number.
     let mut after_tabs = None;

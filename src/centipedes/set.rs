@@ -48,8 +48,8 @@ pub struct Centipede {
 }
 
 impl Centipede {
-    /// The cell `moves` ahead of the head, or behind it. One left of or below the board wraps
-    /// around to a huge coordinate, and so is off the board too.
+    /// The cell that lies `moves` ahead of the head, or behind it if `moves` is negative. A
+    /// negative coordinate wraps around to a huge one, which is off the board too.
     pub(super) fn cell_ahead(&self, moves: isize) -> (usize, usize) {
         let (dx, dy) = self.direction.delta();
         (self.x.wrapping_add_signed(dx * moves), self.y.wrapping_add_signed(dy * moves))
@@ -124,7 +124,7 @@ pub(super) fn check_count(count: i64) -> Result<usize, &'static str> {
     }
 }
 
-/// Checks centipedes as they are laid, one set after another, without being wiped in between.
+/// Checks that centipedes fit and do not overlap. It need not be cleared between sets.
 pub(super) struct Occupancy {
     side: usize,
     /// The serial number of the last centipede laid on each cell.
@@ -148,8 +148,8 @@ impl Occupancy {
         self.first_of_set = self.next_serial;
     }
 
-    /// Lays the next centipede of the set, or says why it cannot lie there. One that overlaps
-    /// stays on the cells before that.
+    /// Places the next centipede of the set, or says why it does not fit. If it overlaps another,
+    /// its cells before the overlap stay occupied.
     pub fn lay(&mut self, centipede: &Centipede) -> Result<(), String> {
         let side = self.side;
         let is_off = |(x, y): (usize, usize)| x >= side || y >= side;

@@ -7,7 +7,7 @@
 
 use super::{Direction, Outcome, Set, Site};
 
-/// Besides these, a cell holds a piece's index, or `FIRST_SITE` plus a site's index.
+/// A cell holds one of these values, or a piece's index, or `FIRST_SITE` plus a site's index.
 const EMPTY: u32 = 0;
 const FIRST_SITE: u32 = 1 << 31;
 const OFF_BOARD: u32 = u32::MAX;
@@ -44,11 +44,11 @@ struct Piece {
     stride: i32,
     length: u32,
     centipede: u32,
-    /// The place in its centipede of the segment at its head.
+    /// The index of the piece's first segment within its centipede.
     first_segment: u32,
     /// The next piece to move; 0 after the last of a round.
     next: u32,
-    /// The site that it last ran into, so that it is listed there once.
+    /// The site that the piece last entered. It prevents listing the centipede there twice.
     last_site: u32,
 }
 
@@ -83,7 +83,7 @@ pub struct Simulation {
     side: usize,
     /// The board, inside a rim of `OFF_BOARD`.
     cells: Vec<u32>,
-    /// A linked list in the order of turns. Piece 0 is only its anchor.
+    /// The pieces form a linked list in the order of their turns. Piece 0 is only the list's head.
     pieces: Vec<Piece>,
     last_moved: u32,
     piles: Vec<Pile>,
@@ -157,7 +157,7 @@ impl Simulation {
         }
     }
 
-    /// Makes the moves onto empty cells that come next, which are most, in a loop with nothing else.
+    /// The fast path: makes the next moves for as long as they go onto empty cells, as most do.
     fn march_until_blocked(&mut self) {
         let cells = &mut self.cells[..];
         let pieces = &mut self.pieces[..];
@@ -226,7 +226,7 @@ impl Simulation {
         (cell % (self.side + 2) - 1, cell / (self.side + 2) - 1)
     }
 
-    /// The next piece of this round, or 0. Spent pieces are unlinked on the way.
+    /// Returns the next piece of this round, or 0. It unlinks the empty pieces that it passes.
     #[inline]
     fn next_piece(&mut self) -> usize {
         loop {

@@ -1,4 +1,4 @@
-//! The list of built-in puzzles, and the way from a puzzle's name to its type.
+//! The list of built-in puzzles, and dispatch from a puzzle's name to its type.
 
 use super::{Profile, Puzzle};
 

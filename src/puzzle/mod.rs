@@ -1,4 +1,5 @@
-//! The one interface behind which every puzzle stands. `arena`, `render` and `cli` know no other.
+//! The interface that every puzzle implements. The arena, the renderers and the commands use only
+//! this.
 
 pub(crate) mod judge;
 pub(crate) mod list;
@@ -20,9 +21,9 @@ use crate::text::{Cases, InputError, Scanner};
 
 pub(crate) trait Puzzle: 'static {
     const PROFILE: Profile;
-    /// For a contest whose judge parses an answer; the others compare bytes.
+    /// Set this if the contest's judge parses an answer. Otherwise that judge compares bytes.
     const CONTEST_READER: Option<ContestReader> = None;
-    /// Whether its solver keeps to [`Options::memory`].
+    /// Whether the solver obeys [`Options::memory`].
     const SUPPORTS_MEMORY_LIMIT: bool = false;
 
     /// One case. It displays in the contest's input format.
@@ -39,7 +40,7 @@ pub(crate) trait Puzzle: 'static {
     /// The cases of one generated input.
     fn generate(seed: u64, recipe: &Recipe) -> Result<Generated<Self::Case>, InputError>;
 
-    /// Appends the answer to `out`, and may return a remark for whoever watches.
+    /// Appends the answer to `out`. It may return a one-line summary for the user.
     fn solve(
         solver: &mut Self::Solver,
         case: &Self::Case,
@@ -47,7 +48,8 @@ pub(crate) trait Puzzle: 'static {
         out: &mut Vec<u8>,
     ) -> Result<Option<String>, Unsolved>;
 
-    /// Judges the next answer in `answer`, and appends it to `layout` as the contest spells it.
+    /// Judges the next answer in `answer`, and appends it to `layout` in the contest's exact
+    /// format.
     fn judge(
         solver: &mut Self::Solver,
         case: &Self::Case,
@@ -56,17 +58,19 @@ pub(crate) trait Puzzle: 'static {
         layout: &mut Vec<u8>,
     ) -> Result<Option<Score>, Fault>;
 
-    /// Reports each breach of the contest's format and limits.
+    /// Reports each violation of the contest's format and limits.
     fn validate(lines: &mut ExactLines);
 
-    /// A case within the contest's limits that is meant to trip solvers. `scale`, up to 1, sizes it.
+    /// Generates a tricky case within the contest's limits. `scale` sets its size, from 0 to 1.
     /// `side` is as for `read`.
     fn adversary(rng: &mut Rng, scale: f64, side: Option<usize>) -> Self::Case;
 
-    /// Ways to make a case simpler, the boldest first. None takes it out of the contest's limits.
+    /// Lists ways to simplify a case, the largest change first. All keep it within the contest's
+    /// limits.
     fn shrink(case: &Self::Case) -> Vec<Edit<'_, Self::Case>>;
 
-    /// The replay of a case with the next answer in `answer`, right or wrong, or else with ours.
+    /// Replays a case with the next answer in `answer`, right or wrong. Without one, it solves the
+    /// case.
     fn replay(case: &Self::Case, answer: Option<&mut Scanner>, options: &Options) -> Replayed;
 
     /// Reads past the next answer without judging it.
@@ -78,7 +82,8 @@ pub(crate) trait Puzzle: 'static {
     }
 }
 
-/// Says why a contest's judge would not read the `given` bytes as it reads the `wanted` ones.
+/// Returns the reason why a contest's judge would read `given` differently from `wanted`, if it
+/// would.
 pub(crate) type ContestReader = fn(given: &[u8], wanted: &[u8]) -> Option<String>;
 
 pub(crate) type Generated<Case> = Box<dyn Iterator<Item = Case>>;
@@ -112,7 +117,7 @@ impl Profile {
     }
 }
 
-/// What the user has fixed about generated inputs.
+/// The generator's settings. A field that is `None` gets the puzzle's default.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Recipe {
     /// The side of the board.
@@ -136,12 +141,12 @@ pub(crate) enum RecipeField {
 }
 
 impl Recipe {
-    /// The cases in a file of an exact puzzle.
+    /// The number of cases in a generated input of an exact puzzle.
     pub fn cases_or_default(&self) -> usize {
         self.cases.unwrap_or(10)
     }
 
-    /// The member of `styles` that stands where the chosen name does in `profile.styles`.
+    /// Looks up the chosen style. `styles` must be in the same order as `profile.styles`.
     pub(crate) fn style_among<T: Copy>(&self, profile: &Profile, styles: &[T]) -> Option<T> {
         let chosen = self.style.as_deref()?;
         profile
@@ -155,7 +160,7 @@ impl Recipe {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Format {
-    /// The judge's own.
+    /// The format that the contest's judge reads.
     #[default]
     Contest,
     Json,
@@ -171,11 +176,12 @@ pub(crate) struct Request {
     pub on_better: Option<Arc<OnBetter>>,
 }
 
-/// Hears of each better answer of a search from scratch, in the contest's format, with its cost.
+/// Is called with each better answer, in the contest's format, and its cost. A search that starts
+/// from a given answer does not call it.
 pub(crate) type OnBetter = dyn Fn(String, u64) + Send + Sync;
 
 pub(crate) enum Unsolved {
-    /// An exact search ran out of time or memory; the text says what it did prove.
+    /// An exact search ran out of time or memory. The text says what it has proved.
     OutOfBudget(String),
     /// The answer to start from cannot be used.
     BadStart(InputError),

@@ -1,4 +1,4 @@
-//! What a puzzle shows of itself, in terms that every renderer understands.
+//! The frames of a replay, in a form that every renderer can draw.
 
 use std::fmt;
 
@@ -7,39 +7,39 @@ pub(crate) trait Replay {
     /// Frames run from step 0, before anything has moved, to this one.
     fn last_step(&self) -> usize;
 
-    /// The frame of a step, in time that follows its cells and the distance from the step before.
+    /// Returns the frame of a step. This takes longer for a step that is far from the previous one.
     /// All frames of a replay have the same panels, legend, verdict and number of caption lines.
     fn frame(&mut self, step: usize) -> Frame;
 
     fn guide(&self) -> &'static Guide;
 
-    /// What the puzzle's script needs to draw the same in the page.
+    /// Returns the data from which the puzzle's script draws the same replay in a page.
     fn page_data(&self) -> serde_json::Value;
 }
 
-/// The puzzle for a newcomer, in ASCII.
+/// The puzzle's aim and rules for a newcomer, in ASCII.
 pub(crate) struct Guide {
     pub aim: &'static str,
     pub rules: &'static [&'static str],
 }
 
-/// What is said of an answer, in the same words in the terminal, pictures and pages.
+/// The verdict on an answer. The terminal, pictures and pages all show the same words.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub(crate) struct Verdict {
     pub tone: Tone,
     pub title: String,
-    /// Printable, and of any length.
+    /// This text is safe to print, and may be of any length.
     pub detail: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Tone {
-    /// Only for an answer of the user's that is accepted.
+    /// The user's answer is accepted. Nothing else has this tone.
     Good,
     Bad,
     Unsure,
-    /// No judgement: the answer is ours.
+    /// The answer is Gridwright's own, so it is not judged.
     Plain,
 }
 
@@ -56,11 +56,11 @@ impl fmt::Display for Verdict {
 }
 
 pub(crate) struct Frame {
-    /// A puzzle leaves it out; `showing` adds it.
+    /// A puzzle leaves this empty, and [`super::replay`] fills it in.
     pub verdict: Option<Verdict>,
     /// Lines of ASCII text above the boards.
     pub caption: Vec<String>,
-    /// What has just happened, if that is worth a word. Piped text, whose format is fixed, omits it.
+    /// A notable event of this step. Piped text omits it, because that format is fixed.
     pub event: Option<String>,
     /// Boards of one size, shown side by side.
     pub panels: Vec<Panel>,
@@ -88,7 +88,7 @@ pub(crate) struct Panel {
     pub cells: Vec<Cell>,
     /// Whether row 0 is at the bottom.
     pub counts_rows_upward: bool,
-    /// The row from the top and the column to show when there is no room for all.
+    /// The cell to keep in sight if the board does not fit, as a row from the top and a column.
     pub focus: (usize, usize),
 }
 
@@ -104,7 +104,7 @@ impl Panel {
         }
     }
 
-    /// The number of the row that lies so far from the top.
+    /// Converts a row counted from the top to the number that the puzzle gives it.
     pub fn row_number(&self, row: usize) -> usize {
         if self.counts_rows_upward { self.side - 1 - row } else { row }
     }
@@ -116,7 +116,7 @@ pub(crate) struct Cell {
     pub glyph: u8,
     pub shape: Shape,
     pub paint: Paint,
-    /// Whether it is being pointed out: on a path, in the line that moved, or wrong.
+    /// Whether the cell is highlighted: it is on a path, in the line that moved, or wrong.
     pub is_lit: bool,
 }
 
@@ -140,7 +140,7 @@ pub(crate) enum Shape {
     Cross,
     /// A tile that shows its glyph.
     Labelled,
-    /// A labelled tile, pointed towards so many quarter turns clockwise from up.
+    /// A labelled tile that points in a direction, given in quarter turns clockwise from up.
     Pointed(u8),
 }
 
@@ -155,7 +155,7 @@ pub(crate) enum Paint {
     Hue(u8),
 }
 
-/// Cells for a page: four to a hexadecimal digit, the first in its highest bit.
+/// Packs cells for a page. Each hexadecimal digit holds four, with the first in its highest bit.
 pub(crate) fn packed(cells: &[bool]) -> String {
     let digit = |four: &[bool]| {
         let bits = four.iter().zip([8, 4, 2, 1]).map(|(&is_set, bit)| usize::from(is_set) * bit);

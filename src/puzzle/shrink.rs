@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-/// Makes a simpler case, if the result is legal. A large case has too many to make them all at once.
+/// Builds a simpler case, if the result is legal. It is lazy, because a large case has very many.
 pub(crate) type Edit<'a, Case> = Box<dyn Fn() -> Option<Case> + Sync + 'a>;
 
-/// There would be no time to try finer parts. They come into reach as the whole gets smaller.
+/// Smaller parts would take too long to try. They are tried later, when the case has shrunk.
 const MAX_PARTS: usize = 4096;
 
-/// Parts of a list to try without: its halves, then its quarters, and so on down to single items.
+/// Lists the parts of a list to try removing: its halves, then its quarters, and so on to single
+/// items.
 /// Later parts come first, since what follows a fault cannot have caused it.
 pub(crate) fn parts(count: usize) -> impl Iterator<Item = Range<usize>> {
     let halve = |length: usize| (length > 1).then(|| length.div_ceil(2));

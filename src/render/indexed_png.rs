@@ -10,7 +10,7 @@ pub(super) fn encode_png(pixels: &[u8], width: usize) -> io::Result<Vec<u8>> {
     let mut encoder = png::Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(COLOURS.as_flattened());
-    // Differences of indices mean nothing, and pack worse than the indices do.
+    // PNG's filters subtract neighbouring pixels, which makes palette indices compress worse.
     encoder.set_filter(png::Filter::NoFilter);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(pixels)?;

@@ -25,7 +25,7 @@ pub(crate) fn svg(frame: &Frame) -> String {
             Figure::Block { corner: (x, y), width, height } => format!(
                 r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{colour}"/>"#
             ),
-            // Viewers refuse a million elements.
+            // SVG viewers refuse a file with a million elements.
             Figure::Bitmap { corner: (x, y), bitmap } => {
                 let side = bitmap.width;
                 let png = encode_png(&bitmap.pixels, side).expect("a square encodes into memory");
@@ -42,7 +42,7 @@ pub(crate) fn svg(frame: &Frame) -> String {
                     f64::from(y) + radius
                 )
             }
-            // Points name pixels, whose centres lie half a unit on.
+            // A point is a pixel's corner, and the pixel's centre lies half a unit further.
             Figure::Triangle(points) => {
                 let points = points.map(|(x, y)| format!("{x}.5,{y}.5")).join(" ");
                 format!(

@@ -7,8 +7,7 @@ use crate::puzzle::scene::{Frame, Panel, Replay, Tone};
 /// A replay that would take more bytes than this is sampled.
 const MAX_BYTES: usize = 19_000_000;
 
-/// The steps to write of a whole replay: all if they fit, else the first, the last, and as many
-/// evenly spaced ones as do.
+/// Picks the steps to write. If not all fit, it picks the first, the last, and evenly spaced ones.
 pub(crate) fn steps_in_text(replay: &mut dyn Replay) -> Vec<usize> {
     const CAPTION_BYTES: usize = 100;
     let last_step = replay.last_step();
@@ -18,7 +17,7 @@ pub(crate) fn steps_in_text(replay: &mut dyn Replay) -> Vec<usize> {
     (0..=gaps).map(step).collect()
 }
 
-/// Each frame is followed by an empty line. A verdict that is a warning comes before them all.
+/// Writes each frame and an empty line. A red or amber verdict is written first.
 pub(crate) fn write_frames(
     replay: &mut dyn Replay,
     steps: &[usize],
@@ -39,9 +38,9 @@ pub(crate) fn write_frames(
 /// The panels side by side.
 fn board_text(frame: &Frame) -> String {
     const GAP: usize = 3;
-    const LONGEST_TITLE: usize = 16;
+    const MAX_TITLE_BYTES: usize = 16;
     let panels: Vec<Vec<String>> = frame.panels.iter().map(panel_lines).collect();
-    let slot = panels[0].iter().map(String::len).fold(LONGEST_TITLE, usize::max) + GAP;
+    let slot = panels[0].iter().map(String::len).fold(MAX_TITLE_BYTES, usize::max) + GAP;
     let mut text = String::new();
     for line in 0..panels[0].len() {
         let mut padding = 0;
@@ -57,7 +56,7 @@ fn board_text(frame: &Frame) -> String {
 
 fn panel_lines(panel: &Panel) -> Vec<String> {
     let mut lines = Vec::from_iter((!panel.title.is_empty()).then(|| panel.title.clone()));
-    // Rows from the top need no numbers. Those from the bottom get the judge's.
+    // Rows are numbered only if they count from the bottom, as in the contest's printout.
     let digits =
         if panel.counts_rows_upward { (panel.side - 1).to_string().len().max(2) } else { 0 };
     for place in (0..digits as u32).rev().map(|power| 10usize.pow(power)) {

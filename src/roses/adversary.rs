@@ -1,4 +1,4 @@
-//! Gardens that are meant to trip solvers, and simpler ones to shrink a failure to.
+//! Generates tricky gardens for stress tests, and simplifies a garden on which a solver fails.
 
 use std::ops::Range;
 

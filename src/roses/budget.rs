@@ -34,7 +34,7 @@ impl Budget<'_> {
         if self.clock.is_over() { Err(Resource::Time) } else { Ok(()) }
     }
 
-    /// What is left while `bytes` are held.
+    /// Returns the budget that remains while `bytes` are in use.
     pub fn less(self, bytes: usize) -> Result<Self, Resource> {
         Ok(Self { bytes: self.bytes.checked_sub(bytes).ok_or(Resource::Memory)?, ..self })
     }

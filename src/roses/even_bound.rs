@@ -7,9 +7,9 @@ use super::terrain::{OUTSIDE, Terrain};
 
 #[derive(Default)]
 pub(super) struct EvenBound {
-    /// By twin cell: the fewest roses on the way out, summed over the facings.
+    /// For each twin cell, the fewest roses on the way out, summed over the facings.
     summed: Vec<u16>,
-    /// By twin cell: the next in its bucket.
+    /// For each twin cell, the next cell in its bucket.
     next: Vec<u32>,
 }
 

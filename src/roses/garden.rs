@@ -1,4 +1,4 @@
-//! The garden, and the rules in their plainest form.
+//! The garden, and a direct implementation of the rules.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -13,7 +13,7 @@ use crate::InputError;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Garden {
     pub(super) side: usize,
-    /// Row by row; the plinth is no rose.
+    /// The cells, row by row. The plinth counts as bare.
     pub(super) roses: Vec<bool>,
 }
 
@@ -26,7 +26,7 @@ impl Garden {
     /// The longest side that is accepted.
     pub const MAX_SIDE: usize = legend::MAX_SIDE;
 
-    /// A garden with a rose wherever `is_rose(row, column)` says so, but for the plinth.
+    /// Makes a garden with a rose wherever `is_rose(row, column)` is true, except on the plinth.
     ///
     /// # Errors
     /// The side is even, or past [`MAX_SIDE`](Self::MAX_SIDE).

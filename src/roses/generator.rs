@@ -1,4 +1,4 @@
-//! Gardens worth testing with.
+//! Generates gardens in several styles.
 
 use super::garden::turned;
 use super::route::Offset;
@@ -41,7 +41,7 @@ impl Style {
     ];
 }
 
-/// What is fixed about the gardens; the rest is drawn anew for each.
+/// The settings that all the gardens share. Everything else is random for each garden.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Recipe {
     pub side: Option<usize>,
@@ -62,7 +62,7 @@ pub fn generate(seed: u64) -> impl Iterator<Item = Garden> {
 
 impl Recipe {
     pub fn draw(&self, rng: &mut Rng) -> Garden {
-        // The larger of two draws: small gardens are needed, but have little to show.
+        // Taking the larger of two draws favours large gardens, which test more than small ones.
         let half = rng.between(0, JUDGE_SIDE / 2).max(rng.between(0, JUDGE_SIDE / 2));
         let side = self.side.unwrap_or(2 * half + 1);
         // The uneven styles stay out of this draw, so that a seed keeps its gardens.
@@ -88,7 +88,8 @@ impl Recipe {
     }
 }
 
-/// Plants by chance: `density` where `thickness` is 1, and up to half of that where it is 0.
+/// Plants roses at random. The chance is `density` where `thickness` is 1, and at most half of that
+/// where it is 0.
 /// The pattern is turned at random.
 fn uneven(side: usize, density: f64, rng: &mut Rng, thickness: impl Fn(Offset) -> f64) -> Garden {
     let thin = density * rng.unit() / 2.0;
@@ -130,7 +131,7 @@ fn maze(side: usize, density: f64, rng: &mut Rng) -> Garden {
     garden
 }
 
-/// Clears a wandering path in all four rotations, and leaves an odd rose on it.
+/// Clears a wandering path in all four rotations, and leaves a few roses on it.
 fn winding(side: usize, density: f64, rng: &mut Rng) -> Garden {
     let mut garden = Garden::planted(side, |_, _| rng.chance(density));
     for offset in wandering_path(&garden, rng) {
@@ -143,8 +144,8 @@ fn winding(side: usize, density: f64, rng: &mut Rng) -> Garden {
     garden
 }
 
-/// The trail of a depth-first walk to the outside, two cells at a stride, that keeps clear of its
-/// own rotations so that they offer no short cut.
+/// Returns the path of a depth-first walk to the outside, two cells at a time. It avoids its own
+/// rotations, so that they offer no short cut.
 fn wandering_path(garden: &Garden, rng: &mut Rng) -> Vec<Offset> {
     let mut taken = vec![false; garden.roses.len()];
     let mut path: Vec<Offset> = vec![(0, 0)];

@@ -1,4 +1,4 @@
-//! A good route for the price of one shortest path, so that there is always one to show.
+//! Finds a good route with one shortest-path search, so that there is always a route to show.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -9,7 +9,8 @@ use super::{Route, Step};
 /// Dijkstra's method with a norm of the four counts as the distance. Each cell and its turns keep
 /// only the first route to reach them, so the result is good but need not be the best.
 ///
-/// `offset` is added to every count. The larger it is, the less the route strives to stay level.
+/// `offset` is added to every count. A larger offset cares less about keeping the four counts
+/// equal.
 pub(super) fn route(terrain: &Terrain, offset: usize) -> Route {
     // By twin cell, the step that led there.
     let mut arrivals: Vec<Option<Step>> = vec![None; terrain.masks.len()];
@@ -32,8 +33,8 @@ pub(super) fn route(terrain: &Terrain, offset: usize) -> Route {
     unreachable!("every garden has an outside")
 }
 
-/// The sum of the eighth powers: near enough to the worst facing, yet the others still count.
-/// It is not negative, so its bits sort as it does.
+/// The sum of the eighth powers. It is close to the worst facing, but the others still count. It is
+/// not negative, so its bit patterns sort in the same order as its values.
 fn norm(counts: Counts) -> f32 {
     let square = |number: f32| number * number;
     counts.each().into_iter().map(|count| square(square(square(f32::from(count))))).sum()

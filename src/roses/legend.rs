@@ -1,4 +1,4 @@
-//! How a garden is spelled, and the sides that it may have.
+//! The letters of a garden, and the sides that it may have.
 
 use crate::text::grid::GridFormat;
 

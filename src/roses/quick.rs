@@ -1,9 +1,9 @@
 //! The quick search, under equal weights: is there a route within a limit in every facing?
 //!
-//! A label is a partial route: a cell and four counts. One is dropped when the bound shows that it
-//! must exceed the limit, or when another label on the same cell, in any rotation, is nowhere worse.
-//! The order favours labels whose counts are level and that are near the rim, so a route is found
-//! after few labels, while a search that must fail has little slack to explore.
+//! A label is a partial route: a cell and four counts. It is dropped if its bound exceeds the
+//! limit, or if another label on the same cell, in any rotation, dominates it. The search prefers
+//! labels that have similar counts and are near the rim, so it finds a route after few labels. If
+//! there is no route, the bound leaves little to explore.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -23,8 +23,8 @@ struct Label {
     is_dominated: bool,
 }
 
-/// The weights in a label's rank: of its bound, of the way left as a share of the slack, and of
-/// how far its worst facing is above the mean. Chosen on gardens of side 201.
+/// A label's rank is a weighted sum of its bound, the remaining distance as a fraction of the
+/// slack, and its worst count above the mean. These weights were tuned on gardens of side 201.
 const BOUND_WEIGHT: usize = 1536;
 const WAY_OUT_WEIGHT: usize = 300;
 const IMBALANCE_WEIGHT: usize = 700;
@@ -53,12 +53,13 @@ pub(super) struct Search {
     labels: Vec<Label>,
     /// By twin cell, the first of its undominated labels.
     fronts: Vec<u32>,
-    /// The rank in the high half; in the low half the inverted index, so that the newest wins ties.
+    /// An entry has the rank in its high half. The low half is the inverted index, so the newest
+    /// wins ties.
     queue: BinaryHeap<Reverse<u64>>,
 }
 
 impl Search {
-    /// How many labels the last question took.
+    /// The number of labels that the last search made.
     pub fn labels_made(&self) -> usize {
         self.labels.len()
     }

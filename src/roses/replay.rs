@@ -27,9 +27,10 @@ const FOOTSTEP: Cell = Cell::new(b'o', Shape::None, Paint::Hue(1)).lit();
 pub(crate) struct Walk {
     pub garden: Garden,
     pub route: Route,
-    /// Below the route's cost only if the search was cut short.
+    /// The proven lower bound. It is below the route's cost only if the search was cut short.
     pub at_least: usize,
-    /// With an answer of the user's: its count, if that could be read.
+    /// This is `Some` if the user gave an answer. It holds the answer's count, if that could be
+    /// read.
     pub given: Option<Option<i64>>,
 }
 
@@ -104,7 +105,7 @@ impl Replay for Walk {
             "route": self.route.letters(),
             "cost": self.route.trampled(),
             "atLeast": self.at_least,
-            // As text, because a number past 2^53 would be rounded in the page.
+            // The count is sent as text, because JavaScript would round a number above 2^53.
             "given": self.given.flatten().map(|given| given.to_string()),
         })
     }

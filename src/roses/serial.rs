@@ -67,7 +67,8 @@ impl RouteForm {
 
     fn checked(self) -> Result<Route, InputError> {
         let Self { steps, by_facing } = self;
-        // Where the route ends fixes the side of its garden, and a full one costs it the most.
+        // The route's end gives the garden's side. The highest possible cost is that of a garden
+        // full of roses.
         let (down, right) = steps.iter().fold((0, 0), |at, step| step.from(at));
         let side = (2 * down.unsigned_abs().max(right.unsigned_abs())).saturating_sub(1);
         let full = Garden::from_fn(side, |_, _| true).ok();

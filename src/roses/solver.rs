@@ -10,10 +10,11 @@ use super::{Garden, Route, Step, fitted, greedy};
 use crate::Options;
 
 const DEFAULT_MEMORY: u64 = 1 << 30;
-/// The garden, the terrain, the even bound with its queue, the fronts, and the tracing of a route.
+/// The memory for the garden, the terrain, the even bound and its queue, the fronts, and tracing a
+/// route.
 const BYTES_PER_CELL: usize = 18;
-/// The quick search may make a label for every few cells, and at least so many: about what it
-/// costs to fit the weights.
+/// The quick search may make one label for this many cells, and always the minimum below. That
+/// costs about as much as fitting the weights.
 const CELLS_PER_LABEL: usize = 4;
 const FEWEST_LABELS: usize = 8192;
 
@@ -96,7 +97,8 @@ impl Solver {
         self.search_quickly(&mut at_least, &mut best, budget);
         let mut ended = Ok(());
         if at_least < best.trampled() {
-            // Its labels would count against the memory of the next search.
+            // The quick search's labels are freed, because they would count against the next
+            // search's memory.
             self.search = Search::default();
             ended = search_fully(&self.terrain, &mut at_least, &mut best, budget);
         }
@@ -149,7 +151,7 @@ fn search_fully(
     }
     let ended = fitted::close_range(terrain, at_least, best, budget);
     if ended == Err(Resource::Memory) {
-        // There is time to spare, and no one offset suits all gardens.
+        // No single offset suits all gardens, so several are tried while there is time.
         for times in [1, 2, 4, 8].into_iter().take_while(|_| !budget.clock.is_over()) {
             try_greedy(times * *at_least, best);
         }

@@ -58,7 +58,8 @@ pub(super) struct Terrain {
     pub width: usize,
     /// Bit k: someone who faces k quarters clockwise meets a rose on this cell of their route.
     pub masks: Vec<u8>,
-    /// For each cell: its twin in the upper right quarter times 4, plus the turns from there.
+    /// For each cell, 4 times its twin (its rotation in the upper right quarter), plus the turns
+    /// from there.
     twins: Vec<u32>,
 }
 
@@ -143,14 +144,14 @@ impl Terrain {
         down.unsigned_abs().max(right.unsigned_abs())
     }
 
-    /// Of a cell other than the plinth and its three turns, exactly one is.
+    /// This is true for exactly one of a cell's four rotations, except for the plinth.
     pub fn is_in_top_triangle(&self, cell: usize) -> bool {
         let (down, right) = self.offset(cell);
         down < right && right <= -down
     }
 
-    /// The neighbours of a cell, in the order of `Step::ALL`. Those that a cell of the rim lacks
-    /// are on the rim too, or past the end of `masks`.
+    /// Returns the neighbours of a cell, in the order of `Step::ALL`. For a cell of the rim, a
+    /// neighbour that does not exist is another cell of the rim, or lies past the end of `masks`.
     pub fn neighbours(&self, cell: usize) -> [usize; 4] {
         [cell.wrapping_sub(self.width), cell + 1, cell + self.width, cell.wrapping_sub(1)]
     }
@@ -169,7 +170,8 @@ impl Terrain {
         Route { steps, by_facing: counts.each().map(usize::from) }
     }
 
-    /// The route of the fewest steps that meets roses on no cells but `allowed`, which must lead out.
+    /// Finds the shortest route that meets roses only on the `allowed` cells. Such a route must
+    /// exist.
     pub fn shortest_route_over(&self, allowed: &[u32]) -> Route {
         let mut is_open: Vec<bool> = self.masks.iter().map(|mask| mask & !OUTSIDE == 0).collect();
         allowed.iter().for_each(|&cell| is_open[cell as usize] = true);

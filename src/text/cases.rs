@@ -37,12 +37,12 @@ impl<'a, T> Cases<'a, T> {
         }
     }
 
-    /// Once the cases have ended: the text after the closing `0`, if there was any.
+    /// Returns the warning about text after the closing `0`, if any, once the cases have ended.
     pub fn warning(&self) -> Option<&InputError> {
         self.warnings.last().filter(|_| self.has_leftover)
     }
 
-    /// All that the text read so far gives cause to warn of, such as a title that may be data.
+    /// Returns all warnings about the text read so far, such as a title that may be data.
     pub fn warnings(&self) -> &[InputError] {
         &self.warnings
     }
@@ -53,7 +53,7 @@ impl<'a, T> Cases<'a, T> {
         self.scanner.would_wait()
     }
 
-    /// The one case that the input must hold.
+    /// Reads the only case, and fails if the input has none or several.
     pub(crate) fn only(&mut self) -> Result<T, InputError> {
         let noun = self.noun;
         let case = self.next().unwrap_or_else(|| Err(InputError::new(format!("no {noun}"))))?;
@@ -81,7 +81,8 @@ impl<T> Iterator for Cases<'_, T> {
                 Ok(extra) => extra,
                 Err(_) => Some(self.scanner.last().end()),
             };
-            // A 0 above all the cases is more likely to number them than to close them.
+            // A 0 before the first case is more likely to be a case number than the end of the
+            // input.
             if let Some(place) = place.filter(|_| self.count == 1) {
                 let cause = format!("no {} before the closing 0, and text left over", self.noun);
                 return Some(Err(self.scanner.error(place, cause)));

@@ -5,7 +5,7 @@ use std::fmt;
 use super::decode::ENCODING_ERROR;
 use super::token::Token;
 
-/// The context that a message shows on either side of its place.
+/// The number of bytes that a message quotes on each side of its place.
 const CONTEXT: usize = 48;
 
 /// Input that is wrong, ambiguous or past a limit.
@@ -125,7 +125,7 @@ impl fmt::Display for InputError {
 
 impl std::error::Error for InputError {}
 
-/// `text` with everything that could steer a terminal, or reorder a line, spelled as an escape.
+/// Escapes every character that could control a terminal or reorder a line.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
@@ -139,11 +139,11 @@ pub(crate) fn printable(text: &str) -> String {
     shown
 }
 
-/// The start of a piece of input, fit to quote in a message.
+/// Shortens and escapes a piece of input, so that a message can quote it.
 pub(super) fn quote(bytes: &[u8]) -> String {
-    const MOST: usize = 24;
+    const MAX_CHARS: usize = 24;
     let text = String::from_utf8_lossy(bytes).replace('\t', " ");
-    match text.char_indices().nth(MOST) {
+    match text.char_indices().nth(MAX_CHARS) {
         Some((cut, _)) => printable(&text[..cut]) + "…",
         None => printable(&text),
     }

@@ -1,4 +1,4 @@
-//! The unforgiving reader: it reports each departure from a contest's format and reads on.
+//! The strict reader. It reports each violation of a contest's format, and continues reading.
 
 use std::io::{self, BufRead, Read};
 use std::ops::RangeInclusive;
@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 use super::error::{counted, quote};
 use super::token::parse_number;
 
-const LONGEST_LINE: u64 = 64 * 1024;
+const MAX_LINE_BYTES: u64 = 64 * 1024;
 const MAX_EMPTY_LINES: usize = 1000;
 
-/// Takes the line and the cause of each breach.
+/// Is called with the line and the cause of each violation.
 pub(crate) type Report<'a> = &'a mut dyn FnMut(u64, String);
 
 pub(crate) struct ExactLines<'a> {
@@ -26,19 +26,19 @@ impl<'a> ExactLines<'a> {
         Self { input, report, line: 0, gave_up: false, failure: None }
     }
 
-    /// Fails if the input could not be read, which is no verdict on it.
+    /// Fails if the input could not be read. That does not mean that it is invalid.
     pub fn finish(self) -> io::Result<()> {
         self.failure.map_or(Ok(()), Err)
     }
 
-    /// Reports a breach on the line read last.
+    /// Reports a violation on the line that was read last.
     pub fn report(&mut self, cause: impl Into<String>) {
         if !self.gave_up {
             (self.report)(self.line.max(1), cause.into());
         }
     }
 
-    /// The fields of the next line that has any, after reporting its slips of layout.
+    /// Returns the fields of the next line that has any, and reports errors in its spacing.
     pub fn next(&mut self) -> Option<Vec<Vec<u8>>> {
         for _ in 0..MAX_EMPTY_LINES {
             let line = self.next_line()?;
@@ -67,7 +67,7 @@ impl<'a> ExactLines<'a> {
             return None;
         }
         let mut line = Vec::new();
-        if let Err(error) = self.input.take(LONGEST_LINE).read_until(b'\n', &mut line) {
+        if let Err(error) = self.input.take(MAX_LINE_BYTES).read_until(b'\n', &mut line) {
             self.failure = Some(error);
             self.gave_up = true;
         }
@@ -78,7 +78,7 @@ impl<'a> ExactLines<'a> {
         if line.contains(&0) {
             return self.give_up("not ASCII text: UTF-16, or a binary file");
         }
-        if line.len() as u64 == LONGEST_LINE {
+        if line.len() as u64 == MAX_LINE_BYTES {
             return self.give_up("a line past the limit of 64 KiB");
         }
         if line.starts_with("\u{feff}".as_bytes()) {
@@ -101,7 +101,7 @@ impl<'a> ExactLines<'a> {
         None
     }
 
-    /// A number in plain decimal within `range`. One outside it is reported and still returned.
+    /// Parses a plain decimal number. A number outside `range` is reported, but is still returned.
     pub fn number(&mut self, field: &[u8], what: &str, range: RangeInclusive<i64>) -> Option<i64> {
         let shown = quote(field);
         let Some(value) = parse_number(field) else {
@@ -120,7 +120,8 @@ impl<'a> ExactLines<'a> {
         Some(value)
     }
 
-    /// A line of one number that says how many lines follow. Without it, nothing after makes sense.
+    /// Reads a line with one number that says how many lines follow. If it is unusable, reading
+    /// stops.
     pub fn header(
         &mut self,
         fields: &[Vec<u8>],

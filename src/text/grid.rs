@@ -5,15 +5,15 @@ use std::fmt;
 use super::rows::Rows;
 use super::{InputError, Likeness, SIZE_NAMES, Scanner, Title, Token, Vocabulary, counted};
 
-/// How a puzzle spells its grid. `.` is always the unmarked cell.
+/// How a puzzle writes its grid. `.` is always the unmarked cell.
 pub(crate) struct GridFormat {
     /// The upper-case letter of a marked cell.
     pub marked: u8,
     /// The letter and the name of a cell that must stand in the very centre.
     pub centre: Option<(u8, &'static str)>,
-    /// What is said of any other character.
+    /// The end of the error message for any other character.
     pub unknown: &'static str,
-    /// Says what is wrong with a side.
+    /// Checks a side, and returns the error message if it is not allowed.
     pub check_side: fn(i64) -> Result<usize, String>,
 }
 
@@ -25,7 +25,7 @@ impl GridFormat {
         token.iter().filter(|byte| is_cell(byte.to_ascii_uppercase())).count()
     }
 
-    /// Whether a token is meant as cells, even if with a slip or two.
+    /// Whether a token is meant as cells, even if it has a few typing errors.
     pub fn resembles_cells(&self, token: &[u8]) -> bool {
         2 * self.count_cells(token) >= token.len()
     }
@@ -40,7 +40,7 @@ impl GridFormat {
         scanner.skip_title(&Vocabulary { likeness, names: SIZE_NAMES, is_numeric: false })
     }
 
-    /// Reads the grid below `title` whose size, or else whose first cells, are the token `first`.
+    /// Reads the grid below `title`. The token `first` is its size, or else its first cells.
     /// Returns the side, and row by row whether each cell is marked.
     pub fn read(
         &self,
@@ -65,7 +65,8 @@ impl GridFormat {
             result.or_else(|error| rows.refuse_holes(scanner).and(Err(error)))?;
         } else if self.resembles_cells(scanner.bytes(first)) {
             title.warn_of_missing(scanner, "the size");
-            // Where one cell must be the centre, a grid that has lost cells does not read.
+            // A grid with a centre cell needs no warning about blanks, because lost cells make it
+            // fail.
             rows.has_blanks = self.centre.is_none().then_some(false);
             let result = self.read_unsized(scanner, first, &mut rows);
             rows.refuse_holes(scanner)?;
@@ -93,11 +94,11 @@ impl GridFormat {
         let mut letters = scanner.bytes(first).to_vec();
         let mut side = first.len;
         let is_spaced = first.len == 1;
-        rows.mind_gap(scanner);
+        rows.record_gap(scanner);
         if is_spaced {
             while letters.len() <= MAX_CELLS && scanner.line_continues()? {
                 letters.extend(scanner.next()?.map_or(&[][..], |token| scanner.bytes(token)));
-                rows.mind_gap(scanner);
+                rows.record_gap(scanner);
             }
             side = letters.len();
             let root = side.isqrt();
@@ -127,7 +128,8 @@ impl GridFormat {
                 let token = match token {
                     Some(token) if filled > 0 && !token.starts_line => token,
                     Some(token) if filled == 0 && scanner.number(token).is_none() => token,
-                    // A line of one row and a bit is a long row, not a row and a short one.
+                    // A line with less than two rows of cells is reported as one row that is too
+                    // long.
                     _ if filled > 0 && cells_on_line < 2 * side => {
                         return Err(scanner.error(previous.end(), wrong_length(cells_on_line)));
                     }
@@ -148,7 +150,7 @@ impl GridFormat {
                         return Err(scanner.error(previous.end(), cause));
                     }
                 };
-                rows.mind_gap(scanner);
+                rows.record_gap(scanner);
                 let letters = scanner.bytes(token);
                 let room = side - filled;
                 if token.len > room && letters.is_ascii() {

@@ -1,4 +1,4 @@
-//! Answers in the JSON that `solve --json` writes.
+//! Reads answers in the JSON format that Gridwright's solver writes.
 
 use std::io::{self, Read};
 
@@ -10,7 +10,7 @@ use super::title::Title;
 use super::title_line::Vocabulary;
 use super::token::{Token, is_separator};
 
-/// Far enough to see the first key of an object, however it is indented.
+/// The reader looks this far ahead for an object's first key, so that any indentation works.
 const LOOK_AHEAD: usize = 256;
 
 impl Scanner<'_> {
@@ -19,19 +19,20 @@ impl Scanner<'_> {
         self.skip_title_until(vocabulary, |scanner| Ok(scanner.distance_to_object()?.is_some()))
     }
 
-    /// Reads an object of at most `most_bytes`, and gives its place, if one comes next.
+    /// If an object comes next, reads it and returns it with its place. It may have `max_bytes` at
+    /// most.
     pub fn json_object<T: DeserializeOwned>(
         &mut self,
-        most_bytes: u64,
+        max_bytes: u64,
     ) -> Result<Option<(T, Token)>, InputError> {
         let Some(distance) = self.distance_to_object()? else { return Ok(None) };
         for _ in 0..distance {
             self.next_byte()?;
         }
         let start = self.here(1);
-        let mut parser = serde_json::Deserializer::from_reader(Bytes(self).take(most_bytes));
+        let mut parser = serde_json::Deserializer::from_reader(Bytes(self).take(max_bytes));
         let object = T::deserialize(&mut parser).map_err(|error| {
-            // Its own place counts from the object's start, and it may quote a string in full.
+            // serde's message has a place relative to the object, and may quote a very long string.
             let text = error.to_string();
             let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
             let cause: String = in_plain_words(cause).chars().take(120).collect();
@@ -41,7 +42,8 @@ impl Scanner<'_> {
         Ok(Some((object, start)))
     }
 
-    /// Braces alone do not make JSON, as in `{"0 -1", "4 2"}`; a key and its colon do.
+    /// JSON is recognised by a key and its colon. Braces are not enough, as `{"0 -1", "4 2"}`
+    /// shows.
     fn distance_to_object(&mut self) -> Result<Option<usize>, InputError> {
         let mut brace = None;
         let mut marks = Vec::new();
@@ -62,7 +64,7 @@ impl Scanner<'_> {
     }
 }
 
-/// serde names Rust's types, which mean nothing to whoever wrote the answer.
+/// Removes the names of Rust types from serde's message, since they mean nothing to the user.
 fn in_plain_words(cause: &str) -> String {
     let (found, wanted) = cause.rsplit_once(", expected ").unwrap_or_default();
     let wanted = match wanted {
@@ -76,7 +78,7 @@ fn in_plain_words(cause: &str) -> String {
     format!("{found}, expected {wanted}")
 }
 
-/// Hands out one byte at a time, so that the parser takes none past its object.
+/// Gives the parser one byte at a time, so that it reads nothing after its object.
 struct Bytes<'s, 'a>(&'s mut Scanner<'a>);
 
 impl Read for Bytes<'_, '_> {

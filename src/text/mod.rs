@@ -1,9 +1,9 @@
-//! Reading text as people bring it, once for every puzzle: what has one sensible reading is read,
-//! and the rest is refused with its cause.
+//! The readers that all the puzzles share. They accept text that has one sensible meaning, and
+//! refuse anything else with a message that gives the cause.
 //!
-//! Bytes pass through `decode` (encodings, line ends, look-alike characters) and `scanner`
-//! (tokens that know their place). `title` and `grid` are the shapes that puzzles share.
-//! `exact` is the opposite reader: it forgives nothing, for `validate`.
+//! Bytes pass through `decode` (encodings, line ends, look-alike characters) and `scanner` (tokens
+//! with their line and column). `title` and `grid` read the parts that puzzles have in common.
+//! `exact` is the strict reader for validation.
 
 mod cases;
 mod decode;

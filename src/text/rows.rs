@@ -1,19 +1,20 @@
-//! A grid being read, and the empty cells of a spreadsheet, which tokens alone would pass over.
+//! Collects a grid's cells, and finds the empty cells of a spreadsheet, which tokens would skip.
 
 use super::{InputError, Scanner, Token};
 
-/// It grows with the text, not on the word of the size line.
+/// The cells read so far. Memory grows with the text, so a false size line cannot reserve much.
 #[derive(Default)]
 pub(super) struct Rows {
     pub side: usize,
     pub cells: Vec<bool>,
-    /// Of the cells that stand apart: whether any is a `.`, and the first with an empty one before.
+    /// These three describe cells that are separate tokens: whether any is a `.`, whether there are
+    /// any, and the first that follows an empty cell.
     has_dot: bool,
     is_spaced: bool,
     after_empty_cell: Option<Token>,
-    /// The first with an empty one between it and another cell of its row.
+    /// The first cell that has an empty cell between it and another cell of its row.
     after_hole: Option<Token>,
-    /// Whether blanks alone stand anywhere between cells, in a grid for which that is noted.
+    /// Whether some cells are separated by blanks only. It is `None` if that is not being tracked.
     pub has_blanks: Option<bool>,
 }
 
@@ -23,9 +24,9 @@ impl Rows {
         self.cells.reserve((side * side).min(1024));
     }
 
-    /// Looks at what stands before the token read last.
+    /// Records what the separators before the last token show.
     #[inline]
-    pub fn mind_gap(&mut self, scanner: &Scanner) {
+    pub fn record_gap(&mut self, scanner: &Scanner) {
         let token = scanner.last();
         if self.has_blanks == Some(false) {
             self.has_blanks =
@@ -50,7 +51,8 @@ impl Rows {
         self.after_hole.map_or(Ok(()), |token| Err(empty_cell(scanner, token, "before")))
     }
 
-    /// Empty cells around a grid are a margin. But with no size and no `.`, they may be its dots.
+    /// Empty cells around a grid are a margin. But if it has no size and no `.`, they may stand for
+    /// dots.
     pub fn refuse_if_dots_are_left_empty(&self, scanner: &Scanner) -> Result<(), InputError> {
         match self.after_empty_cell {
             _ if self.has_dot || !self.is_spaced => Ok(()),
@@ -76,14 +78,14 @@ fn empty_cell(scanner: &Scanner, neighbour: Token, place: &str) -> InputError {
     scanner.error(neighbour, format!("an empty cell {place} this one: write . in it"))
 }
 
-/// Whether two like `delimiters` have nothing but blanks and quotes between them.
+/// Whether one of the `delimiters` occurs twice with only blanks and quotes in between.
 fn has_pair(gap: &[u8], delimiters: &[u8]) -> bool {
     let mut marks = gap.iter().filter(|byte| !b" \"'".contains(byte));
     let mut previous = None;
     marks.any(|mark| previous.replace(mark) == Some(mark) && delimiters.contains(mark))
 }
 
-/// Whether a gap has a space, and no punctuation to show that the space is only for looks.
+/// Whether a gap has a space and no punctuation. With punctuation, a space cannot stand for a cell.
 fn is_blanks(gap: &[u8]) -> bool {
     gap.contains(&b' ') && gap.iter().all(u8::is_ascii_whitespace)
 }

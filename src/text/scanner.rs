@@ -1,16 +1,16 @@
-//! Splits decoded text into tokens that know their place, in constant memory.
+//! Splits decoded text into tokens with their line and column, in constant memory.
 
 use std::io::Read;
 
 use super::decode::{Normaliser, ReadError, decoding_reader};
 use super::error::{InputError, Place, quote};
-use super::token::{HUGE, Token, is_separator, parse_number};
+use super::token::{MAX_MAGNITUDE, Token, is_separator, parse_number};
 
-/// Longer than any row of any puzzle, so that an endless line is refused at once.
-const LONGEST_TOKEN: usize = 4096;
-/// The most bytes of input that may pass without a token.
-const LONGEST_GAP: usize = 1 << 20;
-/// Text kept behind the cursor, for messages to quote.
+/// This is longer than any row of any puzzle. It makes the reader refuse an endless line at once.
+const MAX_TOKEN_BYTES: usize = 4096;
+/// The maximum number of bytes between two tokens.
+const MAX_GAP_BYTES: usize = 1 << 20;
+/// This many bytes are kept behind the cursor, so that messages can quote them.
 const HISTORY: usize = 16 * 1024;
 
 pub(crate) struct Scanner<'a> {
@@ -27,7 +27,7 @@ pub(crate) struct Scanner<'a> {
     at_line_start: bool,
     ended: bool,
     warnings: Vec<InputError>,
-    /// The first line that was passed over above the data.
+    /// The first title or comment line that was skipped above the data.
     pub(super) title: Option<Token>,
     #[cfg(feature = "judge")]
     pub has_read_json: bool,
@@ -108,8 +108,8 @@ impl<'a> Scanner<'a> {
             let rest = &self.text[self.cursor + len..];
             let end = rest.iter().position(|&byte| is_separator(byte));
             len += end.unwrap_or(rest.len());
-            if len > LONGEST_TOKEN {
-                let cause = format!("unbroken text past the limit of {LONGEST_TOKEN} characters");
+            if len > MAX_TOKEN_BYTES {
+                let cause = format!("unbroken text past the limit of {MAX_TOKEN_BYTES} characters");
                 return Err(self.error(self.here(len), cause));
             }
             if end.is_some() || (len >= enough && !self.can_refill()) || !self.refill()? {
@@ -133,7 +133,7 @@ impl<'a> Scanner<'a> {
 
     /// Whether another token follows on the current line.
     pub fn line_continues(&mut self) -> Result<bool, InputError> {
-        for ahead in 0..LONGEST_TOKEN {
+        for ahead in 0..MAX_TOKEN_BYTES {
             match self.peek_byte(ahead)? {
                 None | Some(b'\n') => break,
                 Some(byte) if !is_separator(byte) => return Ok(true),
@@ -153,7 +153,7 @@ impl<'a> Scanner<'a> {
         self.warnings.push(self.error(token, cause));
     }
 
-    /// What was read in a way that its writer may not have meant, since the last call.
+    /// Returns the warnings that were added since the last call.
     pub fn take_warnings(&mut self) -> Vec<InputError> {
         std::mem::take(&mut self.warnings)
     }
@@ -170,7 +170,7 @@ impl<'a> Scanner<'a> {
         self.text.get(start..start.saturating_add(token.len)).unwrap_or_default()
     }
 
-    /// Takes back the token returned last, as if `previous` had been.
+    /// Puts back the last token, and makes `previous` the last one.
     pub fn unread(&mut self, previous: Token) {
         self.cursor -= self.last.len;
         self.at_line_start = self.last.starts_line;
@@ -194,7 +194,7 @@ impl<'a> Scanner<'a> {
         quote(self.bytes(token))
     }
 
-    /// The token as a whole number; a huge one saturates, and so fails any limit.
+    /// Parses the token as an integer. A huge value saturates, and so fails any limit.
     #[inline]
     pub fn number(&self, token: Token) -> Option<i64> {
         parse_number(self.bytes(token))
@@ -208,11 +208,12 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    /// Like `require_number`, for a number that messages repeat, and that must not saturate.
+    /// Like `require_number`, but refuses a huge value. Use it for a number that a message may
+    /// repeat.
     #[inline]
     pub fn require_exact_number(&self, token: Token, what: &str) -> Result<i64, InputError> {
         match self.require_number(token, what)? {
-            value if value.abs() < HUGE => Ok(value),
+            value if value.abs() < MAX_MAGNITUDE => Ok(value),
             _ => Err(self.error(token, format!("{what} is far too large"))),
         }
     }
@@ -274,7 +275,7 @@ impl<'a> Scanner<'a> {
                     self.start_line();
                 }
             }
-            if gap > LONGEST_GAP {
+            if gap > MAX_GAP_BYTES {
                 return Err(self.error(self.here(0), "blank space past the limit of 1 MiB"));
             }
             if !(wait || self.can_refill()) || !self.refill()? {
@@ -298,7 +299,8 @@ impl<'a> Scanner<'a> {
             self.dropped += stale as u64;
         }
         let known = self.text.len();
-        // Invisible characters decode to nothing, and there may be no end of them.
+        // Invisible characters decode to nothing, so the loop needs a limit for an endless run of
+        // them.
         for _ in 0..256 {
             if self.ended || self.text.len() > known {
                 return Ok(self.text.len() > known);

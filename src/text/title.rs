@@ -1,7 +1,7 @@
-//! Passes over what stands above the data: "Sample Input", "# a comment", "N = 3, seed = 5".
+//! Skips the text above the data, such as "Sample Input", "# a comment" or "N = 3, seed = 5".
 //!
-//! A size or count that a title states is handed to the reader, which holds the data to it. Where
-//! a title could also be damaged data, it is passed over with a warning.
+//! If a title states a size or a count, the reader checks the data against it. If a title could
+//! also be damaged data, it is skipped with a warning.
 
 use super::error::InputError;
 use super::scanner::Scanner;
@@ -9,12 +9,12 @@ use super::title_line::{Line, Reading, Vocabulary};
 use super::token::{Token, is_separator};
 
 const MAX_TITLE_LINES: usize = 20;
-const LONGEST_TITLE: usize = 2000;
+const MAX_TITLE_BYTES: usize = 2000;
 
-/// What stood above the data.
+/// The text above the data.
 #[derive(Default)]
 pub(crate) struct Title {
-    /// Its last line that has had no warning.
+    /// The title's last line that has not caused a warning.
     place: Option<Token>,
     pub stated: Vec<Stated>,
 }
@@ -28,10 +28,10 @@ pub(crate) struct Stated {
 }
 
 impl Title {
-    /// Call it when the data has no size or count, for the title may then be a mistyped one.
+    /// Warns that the data has no size or count. The title may then be a mistyped number.
     pub fn warn_of_missing(&self, scanner: &mut Scanner, what: &str) {
         if let Some(place) = self.place {
-            scanner.warn(place, format!("this is taken for a title, and {what} for left out"));
+            scanner.warn(place, format!("{what} is missing, and this line is read as a title"));
         }
     }
 }
@@ -66,7 +66,7 @@ impl Scanner<'_> {
         self.title.map(|title| title.line)
     }
 
-    /// Also stops at a line before which `is_other_data` holds.
+    /// Like `skip_title`, but also stops before a line at which `is_other_data` returns true.
     pub(super) fn skip_title_until(
         &mut self,
         vocabulary: &Vocabulary,
@@ -117,7 +117,8 @@ impl Scanner<'_> {
         Ok(title)
     }
 
-    /// The line ahead and its length. It stops early at data, whose line may never end.
+    /// Returns the next line and its length. It stops early at data, because that line may never
+    /// end.
     fn peek_line<'v>(
         &mut self,
         vocabulary: &'v Vocabulary,
@@ -125,7 +126,7 @@ impl Scanner<'_> {
     ) -> Result<(Line<'v>, usize), InputError> {
         let mut line = Line::new(vocabulary);
         let mut piece = Vec::new();
-        for offset in 0..LONGEST_TITLE {
+        for offset in 0..MAX_TITLE_BYTES {
             let byte = self.peek_byte(offset)?.unwrap_or(b'\n');
             let is_binder = byte == b'=' || byte == b':';
             if !(is_separator(byte) || is_binder) {
@@ -146,7 +147,8 @@ impl Scanner<'_> {
                 return Ok((line, offset));
             }
         }
-        // Too long for a title, so the reader is left to say what is wrong with it.
+        // The line is too long for a title, so it is treated as data and the reader reports any
+        // error.
         Ok((Line::of_data(vocabulary), 0))
     }
 }

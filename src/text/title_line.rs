@@ -1,14 +1,16 @@
-//! Tells, within one line, the words of a title from the start of the data.
+//! Finds where a title ends and the data starts, within one line.
 
 use std::ops::Range;
 
 use super::token::parse_number;
 
-/// What one kind of file's data looks like. Its pieces are given in upper case.
+/// Describes what one kind of file's data looks like. The pieces of a line are passed in upper
+/// case.
 pub(crate) struct Vocabulary<'a> {
-    /// `None` for a piece that is nothing like data, numbers aside.
+    /// Says how much a piece resembles data. It returns `None` for a number or an ordinary word.
     pub likeness: &'a dyn Fn(&[u8]) -> Option<Likeness>,
-    /// The words that state a size or a count. One that ends in `:` does so only before `:` or `=`.
+    /// The words that introduce a size or a count. A word listed with `:` counts only before `:` or
+    /// `=`.
     pub names: &'static [&'static str],
     /// Whether the data begins with nothing but numbers.
     pub is_numeric: bool,
@@ -19,11 +21,11 @@ pub(crate) const SIZE_NAMES: &[&str] = &["SIZE", "SIDE", "N"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Likeness {
-    /// Data wherever it stands, such as a row.
+    /// The piece is data wherever it stands. A whole row is an example.
     Certain,
-    /// Data beside other data, but among words just a letter, as in "X is white".
+    /// The piece is data next to other data, but only a letter in a sentence such as "X is white".
     Letter,
-    /// Data with a slip, unless words stand beside it.
+    /// The piece is data with a typing error, unless there are words next to it.
     Mistyped,
 }
 
@@ -103,7 +105,7 @@ impl<'v> Line<'v> {
         self.pieces.iter().any(|piece| piece.kind == Kind::Word)
     }
 
-    /// Whether no further piece could make a title of the last ones.
+    /// Whether the last pieces are data, whatever follows them.
     pub fn has_reached_data(&self) -> bool {
         let run = self.pieces.iter().rev().map(|piece| piece.kind);
         let run: Vec<Kind> = run.take_while(|&kind| kind != Kind::Word).collect();
@@ -118,7 +120,8 @@ impl<'v> Line<'v> {
         let data_start = if !has_word && !kinds.is_empty() {
             Some(0)
         } else if has_data {
-            // One word may be a mistyped piece of the data, so only two end what came before.
+            // A single word may be mistyped data. So a number belongs to the title only if two words
+            // follow it.
             let is_titles = |index: usize| {
                 kinds[index] == Kind::Word
                     || (kinds[index + 1..].starts_with(&[Kind::Word, Kind::Word])
@@ -136,9 +139,9 @@ impl<'v> Line<'v> {
         Reading { data_start, stated, doubtful }
     }
 
-    /// Whether pieces that stand together between words are data.
+    /// Whether a run of pieces between two words is data.
     fn is_data(&self, run: &[Kind]) -> bool {
-        // Three numbers may be a time of day, but not on a line that begins as a case does.
+        // Three numbers may be a time of day, but not on a line that starts with a number.
         let telling_numbers = match self.pieces.first() {
             _ if self.vocabulary.is_numeric => 2,
             Some(Piece { kind: Kind::Number(_), .. }) => 3,
@@ -187,7 +190,8 @@ fn count_numbers(run: &[Kind]) -> usize {
     run.iter().filter(|kind| matches!(kind, Kind::Number(_))).count()
 }
 
-/// Whether a piece can open a title: it has letters to spare, or is a rule, a bullet or "3x3".
+/// Whether a piece can start a title: it has two letters, or is a ruled line, a bullet or like
+/// "3x3".
 fn is_word(piece: &[u8]) -> bool {
     let letters = piece.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
     let sides: Vec<_> = piece.split(|&byte| byte == b'X').map(parse_number).collect();

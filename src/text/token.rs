@@ -1,4 +1,4 @@
-//! Tokens, what parts them, and the numbers that they spell.
+//! Tokens, their separators, and the parsing of numbers.
 
 static SEPARATORS: [bool; 256] = {
     let list = b" \t\n,;\"'`|{}[]()";
@@ -45,12 +45,12 @@ impl Token {
     }
 }
 
-/// Where numbers saturate.
-pub(super) const HUGE: i64 = 1 << 58;
+/// A parsed number saturates at this value.
+pub(super) const MAX_MAGNITUDE: i64 = 1 << 58;
 
 #[inline]
 pub(super) fn parse_number(bytes: &[u8]) -> Option<i64> {
-    // One digit or two, which cannot be predicted, are read without a branch between them.
+    // One or two digits are read without a branch, because the processor cannot predict the length.
     if let (1..=2, Some(first), Some(last)) = (bytes.len(), bytes.first(), bytes.last())
         && first.is_ascii_digit() & last.is_ascii_digit()
     {
@@ -66,7 +66,7 @@ pub(super) fn parse_number(bytes: &[u8]) -> Option<i64> {
         if !digit.is_ascii_digit() {
             return None;
         }
-        value = (value * 10 + i64::from(digit - b'0')).min(HUGE);
+        value = (value * 10 + i64::from(digit - b'0')).min(MAX_MAGNITUDE);
     }
     (!digits.is_empty()).then_some(sign * value)
 }
@@ -80,6 +80,6 @@ mod tests {
         let texts = ["7", "42", "+17", "017", "-1", "99999999999999999999", "", "-", "1.0", "4a"];
         let numbers: Vec<_> =
             texts.iter().filter_map(|text| parse_number(text.as_bytes())).collect();
-        assert_eq!(numbers, [7, 42, 17, 17, -1, HUGE]);
+        assert_eq!(numbers, [7, 42, 17, 17, -1, MAX_MAGNITUDE]);
     }
 }

@@ -41,7 +41,7 @@ fn a_title_with_one_sensible_reading_changes_nothing() {
 #[test]
 fn a_title_that_may_be_damaged_data_gets_a_warning() {
     for (puzzle, input, warning) in [
-        ("black-white", format!("three\n{BOARD}"), "a title, and the size for left out"),
+        ("black-white", format!("three\n{BOARD}"), "the size is missing, and this line"),
         ("roses", format!("1 oops\n{GARDEN}"), "though it could be data"),
         ("roses", format!("# 1 P\n{GARDEN}"), "a comment, though it looks like data"),
         ("roses", format!("Saved at 12:30:15\n{GARDEN}"), "though it could be data"),
@@ -100,7 +100,7 @@ fn a_count_in_a_title_binds_the_shifts() {
         assert!(!ran.err.contains("warning"), "{ran:?}");
     }
     check("# 1 -1").exits(0).prints("Accepted: 2 shifts").says("though it looks like data");
-    check("Attempt 5").exits(0).says("a title, and the count for left out");
+    check("Attempt 5").exits(0).says("the count is missing, and this line");
     check("-1 oops").exits(1).prints("not oops");
 }
 
@@ -132,7 +132,7 @@ fn check_gives_the_warnings_that_solve_gives() {
 
     dir.write("board", BOARD).write("start", format!("Best\n{SHIFTS}"));
     let started = dir.run("solve black-white board --from start --iterations 0").exits(0);
-    dir.run("check black-white board start").says(&started.says("for left out").err);
+    dir.run("check black-white board start").says(&started.says("read as a title").err);
 }
 
 #[test]

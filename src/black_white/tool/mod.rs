@@ -1,4 +1,4 @@
-//! Black and White behind the puzzle interface.
+//! Implements the `Puzzle` interface for Black and White.
 
 mod generating;
 mod judging;

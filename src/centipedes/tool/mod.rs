@@ -1,4 +1,4 @@
-//! Centipedes behind the puzzle interface.
+//! Implements the `Puzzle` interface for Centipede Collisions.
 
 mod generating;
 mod judging;

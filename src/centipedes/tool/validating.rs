@@ -1,4 +1,4 @@
-//! The judge's format and promises, to the letter.
+//! The contest's exact input format and limits.
 
 use crate::centipedes::generator::{JUDGE_CENTIPEDES, JUDGE_SEGMENTS};
 use crate::centipedes::set::Occupancy;

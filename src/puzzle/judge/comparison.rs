@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 
-/// Far more than one case's answer takes when it is laid out right.
+/// This is far more than one case's answer needs in the right layout.
 pub(super) const MAX_UNCOMPARED: usize = 32 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Spacing {
     Exact,
-    /// Line ends of any kind, blanks before them, and none or many after the last line.
+    /// Allows any kind of line end, trailing blanks, and any number of line ends after the last
+    /// line.
     Lines,
     /// Any white space between two words.
     Any,
@@ -20,7 +21,8 @@ pub(super) struct Comparison {
     given: Queue,
     wanted: Queue,
     after_carriage_return: bool,
-    /// Of the next byte, both from 0. Under `Spacing::Any`, each word is a line.
+    /// The line and column of the next byte, from 0. Under `Spacing::Any`, each word counts as a
+    /// line.
     line: u64,
     column: u64,
     difference: Option<String>,

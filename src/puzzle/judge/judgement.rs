@@ -97,7 +97,7 @@ pub(crate) struct Judgement {
     pub score: Option<Score>,
     /// The first thousand faults, and any later one that is malformed or changes the verdict.
     pub faults: Vec<CaseFault>,
-    /// Why the contest's own judge would mind an answer that is accepted here.
+    /// The reason why the contest's own judge would reject the layout of an accepted answer.
     pub note: Option<String>,
     pub input_warnings: Vec<InputError>,
     pub answer_warnings: Vec<InputError>,

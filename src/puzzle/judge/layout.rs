@@ -1,4 +1,5 @@
-//! Holds an answer's bytes, as they stream by, against the contest's spelling of the same content.
+//! Compares an answer's bytes, as they are read, with the same content in the contest's exact
+//! format.
 
 use std::cell::RefCell;
 use std::io::{self, Read};
@@ -23,25 +24,25 @@ pub(crate) enum Strictness {
     Bytes,
 }
 
-/// How an answer first departs from the layout.
-pub(super) struct Departures {
-    /// In a way that the strictness does not allow.
+/// The first place where an answer differs from the contest's layout.
+pub(super) struct LayoutErrors {
+    /// A difference that the strictness does not allow.
     pub refused: Option<String>,
-    /// In a way that the contest's judge would mind.
+    /// A difference that the contest's judge would reject.
     pub forgiven: Option<String>,
 }
 
 pub(super) struct Layout {
     strictness: Strictness,
-    /// None once the content is wrong, and the layout no longer matters.
+    /// This becomes `None` when the content is wrong, because the layout then does not matter.
     comparison: Option<Comparison>,
     contest_reader: Option<ContestReader>,
-    /// The whole of both texts, kept only for a contest's reader.
+    /// Both texts are kept whole only if the puzzle has a [`ContestReader`].
     given: Vec<u8>,
     wanted: Vec<u8>,
 }
 
-/// A reader that shows a `Layout` all that passes through it.
+/// A reader that also gives everything that it reads to a `Layout`.
 pub(super) struct Tee<'a, R>(pub R, pub &'a RefCell<Layout>);
 
 impl<R: Read> Read for Tee<'_, R> {
@@ -72,7 +73,7 @@ impl Layout {
         Self { strictness, comparison, contest_reader, given: Vec::new(), wanted: Vec::new() }
     }
 
-    /// Adds the contest's spelling of the next answer.
+    /// Adds the next answer in the contest's exact format.
     pub fn expect(&mut self, text: &[u8]) {
         if let Some(comparison) = &mut self.comparison {
             comparison.expect(text);
@@ -87,7 +88,7 @@ impl Layout {
     }
 
     /// Call it once the whole answer has been read.
-    pub fn finish(&mut self, title_line: Option<u64>) -> Departures {
+    pub fn finish(&mut self, title_line: Option<u64>) -> LayoutErrors {
         let difference = match title_line {
             Some(line) => Some(format!("line {line} has other text before the answer")),
             None => self.comparison.take().and_then(Comparison::finish),
@@ -98,11 +99,11 @@ impl Layout {
         };
         let refused = match self.strictness {
             Strictness::Content => None,
-            // What the contest's own judge takes is never refused for its lines.
+            // An answer that the contest's own judge accepts is never rejected here.
             Strictness::Lines => difference.and(objection.clone()),
             Strictness::Contest => objection.clone(),
             Strictness::Tokens { .. } | Strictness::Bytes => difference,
         };
-        Departures { refused, forgiven: objection }
+        LayoutErrors { refused, forgiven: objection }
     }
 }

@@ -157,11 +157,11 @@ impl Judge {
             add(&mut judgement, CaseFault::malformed(error));
         }
         if judgement.verdict == Verdict::Accepted {
-            let departures = layout.borrow_mut().finish(scanner.title_line());
-            match departures.refused {
+            let errors = layout.borrow_mut().finish(scanner.title_line());
+            match errors.refused {
                 Some(departure) => add(&mut judgement, CaseFault::presentation_error(&departure)),
                 None if scanner.has_read_json => judgement.note = Some(JSON_NOTE.into()),
-                None => judgement.note = departures.forgiven,
+                None => judgement.note = errors.forgiven,
             }
         }
         judgement.input_warnings = cases.warnings().to_vec();

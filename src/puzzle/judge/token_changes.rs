@@ -1,4 +1,4 @@
-//! The property that forgiveness must keep: no change of a token is passed over in silence.
+//! A property test for the lenient readers: they never silently ignore a changed token.
 //!
 //! Small files are written in many forms, and each token of their data is replaced, doubled and
 //! dropped in turn. The file must then be refused, warned of, or read as something else that has
@@ -46,7 +46,7 @@ fn forms() -> impl Strategy<Value = Form> {
 #[derive(Clone)]
 struct Word {
     text: String,
-    /// What stands before it.
+    /// The separator before the word.
     lead: &'static str,
     /// A size, a count or a closing 0, which a file may leave out.
     is_header: bool,

@@ -3,7 +3,7 @@
 use crate::puzzle::scene::{Cell, Paint, Panel, Shape};
 use crate::render::palette::Ink;
 
-/// The least widths in pixels at which a path and a single cell catch the eye.
+/// The minimum widths of a path and of a single highlighted cell, in pixels, so that they are seen.
 const PATH: usize = 3;
 const SPOT: usize = 5;
 
@@ -14,7 +14,8 @@ pub(crate) struct Bitmap {
 }
 
 impl Bitmap {
-    /// With fewer pixels than cells, the cells are sampled, but none that is pointed out is lost.
+    /// If there are fewer pixels than cells, the cells are sampled. Highlighted cells are always
+    /// drawn.
     pub fn of(panel: &Panel, width: usize) -> Self {
         let side = panel.side;
         let lines: Vec<usize> = (0..width).map(|pixel| pixel * side / width).collect();
@@ -28,13 +29,14 @@ impl Bitmap {
         bitmap
     }
 
-    /// Paths and alerts first, and over them the other lit cells, each in a light frame.
+    /// Draws paths and alerts, and then the other highlighted cells over them, each in a light
+    /// frame.
     fn emphasise(&mut self, panel: &Panel) {
         let side = panel.side;
         let cell_width = self.width.div_ceil(side);
         let mut lit: Vec<_> =
             panel.cells.iter().enumerate().filter(|(_, cell)| cell.is_lit).collect();
-        // A whole line of tiles is plain to see, and to widen it would hide its neighbours.
+        // A whole line of tiles is easy to see, and widening it would hide its neighbours.
         let is_line = lit.len() >= side;
         lit.retain(|(_, cell)| match cell.shape {
             Shape::None => cell.paint != Paint::Plain,

@@ -4,8 +4,8 @@ use super::figure::{Figure, Point};
 use crate::puzzle::scene::{Cell, Paint, Shape};
 use crate::render::palette::Ink;
 
-/// The least cell size at which a label can be read.
-const LEGIBLE: i32 = 12;
+/// The minimum cell size at which a label can be read.
+const MIN_LABELLED_CELL: i32 = 12;
 
 pub(super) fn draw(
     cell: Cell,
@@ -23,7 +23,7 @@ pub(super) fn draw(
         Shape::None if cell.paint != Paint::Plain => {
             add(Figure::square(corner, size, size / 3), ink)
         }
-        Shape::None if size >= LEGIBLE => {
+        Shape::None if size >= MIN_LABELLED_CELL => {
             add(Figure::square((centre.0 - 1, centre.1 - 1), 2, 0), Ink::LIT)
         }
         Shape::None => {}
@@ -39,7 +39,7 @@ pub(super) fn draw(
             add(Figure::Stroke { from: (x + near, y + far), to: (x + far, y + near), width }, ink);
         }
         Shape::Pointed(quarters) => {
-            // A pentagon in thirds of the cell, as it points up, and then turned.
+            // The pentagon is defined pointing up, in thirds of the cell, and is then rotated.
             let turn = |point: Point| (0..quarters).fold(point, |(dx, dy), _| (inner - 1 - dy, dx));
             let [tip, a, b, c, d] = [
                 (inner / 2, 0),
@@ -63,7 +63,7 @@ pub(super) fn draw(
         }
         _ => add(Figure::square(corner, inner, 0), ink),
     }
-    if matches!(cell.shape, Shape::Labelled | Shape::Pointed(_)) && size >= LEGIBLE {
+    if matches!(cell.shape, Shape::Labelled | Shape::Pointed(_)) && size >= MIN_LABELLED_CELL {
         add(
             Figure::Label {
                 centre: (x + inner / 2, y + inner / 2),

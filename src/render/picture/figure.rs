@@ -1,4 +1,4 @@
-//! What pictures are made of, in whole pixels from the top left.
+//! The shapes that make up a picture. Coordinates are whole pixels from the top left.
 
 use super::bitmap::Bitmap;
 
@@ -10,7 +10,7 @@ pub(crate) enum Figure {
         width: i32,
         height: i32,
     },
-    /// It has its own colours.
+    /// A bitmap has its own colours, so it ignores the figure's ink.
     Bitmap {
         corner: Point,
         bitmap: Bitmap,

@@ -14,32 +14,33 @@ use figure::Point;
 const MARGIN: i32 = 16;
 const LINE: i32 = 22;
 const RULER: i32 = 22;
-/// The least width.
+/// The minimum width of a picture.
 const WIDTH: i32 = 520;
 /// The widths of a character in a caption and in a label.
 const CAPTION_PITCH: i32 = 9;
 const LABEL_PITCH: i32 = 7;
-/// The least size at which a cell has a shape of its own.
-const SHAPELY: i32 = 6;
-/// The most pixels across the boards: in a still, enough to give every cell one.
+/// A smaller cell than this is drawn as plain pixels, without a shape.
+const MIN_SHAPED_CELL: i32 = 6;
+/// The maximum width of the boards in pixels. In a still picture, every cell gets at least one.
 pub(super) const STILL_WIDTH: i32 = 2048;
 pub(super) const ANIMATION_WIDTH: i32 = 1024;
 
-/// A picture is shrunk to fit a screen, so its lettering grows with each such width of boards.
+/// A viewer shrinks a large picture to fit the screen, so text grows with each multiple of this
+/// width.
 const SCREENFUL: i32 = 700;
 
 pub(super) struct Picture {
     pub width: i32,
     pub height: i32,
-    /// How many times their usual size the letters and the spaces around the boards are.
+    /// The scale factor of the text and the margins.
     pub scale: i32,
     pub figures: Vec<(Figure, Ink)>,
 }
 
-/// A whole number of pixels to a cell, unless there is not room for one.
-fn board_width(side: i32, across: i32, most_width: i32) -> i32 {
+/// Each cell gets a whole number of pixels, unless there is less than one pixel for each.
+fn board_width(side: i32, across: i32, max_width: i32) -> i32 {
     let usual = (WIDTH - (across + 1) * MARGIN) / across;
-    let room = most_width / across;
+    let room = max_width / across;
     match (usual / side).clamp(3, 64).min(room / side) {
         0 => room,
         cell => side * cell,
@@ -48,10 +49,10 @@ fn board_width(side: i32, across: i32, most_width: i32) -> i32 {
 
 impl Picture {
     /// All frames of one replay come out the same size.
-    pub fn of(frame: &Frame, most_width: i32) -> Self {
+    pub fn of(frame: &Frame, max_width: i32) -> Self {
         let first = &frame.panels[0];
         let across = frame.panels.len().min(2) as i32;
-        let board = board_width(first.side as i32, across, most_width);
+        let board = board_width(first.side as i32, across, max_width);
         let scale = (across * board / SCREENFUL).max(1);
         let [margin, line_height, ruler] = [MARGIN, LINE, RULER].map(|length| scale * length);
         let title = if first.title.is_empty() { 0 } else { line_height };
@@ -132,7 +133,7 @@ impl Picture {
         if panel.is_marked {
             self.add(Figure::square(corner, width, -2 * self.scale), Ink::ALERT);
         }
-        if size < SHAPELY {
+        if size < MIN_SHAPED_CELL {
             let bitmap = Bitmap::of(panel, width as usize);
             self.add(Figure::Bitmap { corner, bitmap }, Ink::GROUND);
         } else {

@@ -50,7 +50,7 @@ impl DrawTarget for Canvas {
     }
 }
 
-/// Draws each pixel as a square, since the fonts come in one size.
+/// Scales by drawing each pixel as a square, because the fonts come in only one size.
 struct Magnified<'a> {
     canvas: &'a mut Canvas,
     origin: Point,

@@ -47,7 +47,8 @@ pub(crate) fn animate(
     let mut is_stale = true;
     let mut stepped_at = Instant::now();
     while !stop.load(Ordering::Relaxed) {
-        // Keys that are waiting come first, or a held key would outrun a large board.
+        // Pending keys are handled before drawing. Otherwise a held key would pile up on a large
+        // board.
         if is_stale && !event::poll(Duration::ZERO)? {
             let frame = replay.frame(player.step);
             screen.draw(&match player.shows_guide {
@@ -148,7 +149,7 @@ fn legend_row(frame: &Frame, viewport: &Viewport) -> Row {
     row
 }
 
-/// The rules, the keys, and as much of the verdict as the replay has no room for.
+/// The help screen: the rules, the keys, and the full verdict.
 fn guide_rows(frame: &Frame, guide: &Guide, width: usize) -> Vec<Row> {
     let paragraph = |text: &str, ink| -> Vec<Row> {
         wrapped(text, width.min(100), usize::MAX).iter().map(|line| row_of(line, ink)).collect()

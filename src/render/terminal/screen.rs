@@ -22,7 +22,7 @@ pub(super) fn row_of(text: &str, ink: Option<Ink>) -> Row {
     text.chars().map(|character| Glyph { character, ink, ground: None }).collect()
 }
 
-/// The terminal in raw mode on its alternate screen. Dropping this, in a panic too, restores it.
+/// The terminal in raw mode on its alternate screen. Dropping this restores it, even in a panic.
 pub(super) struct Screen {
     pub has_colour: bool,
 }

@@ -11,11 +11,11 @@ const GAP: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Viewport {
-    /// How often the user has zoomed in from the whole board.
+    /// The number of zoom steps from the view of the whole board.
     zoom: u32,
-    /// Rows and columns from a panel's focus to the middle of what is in sight.
+    /// The offset in rows and columns from a panel's focus to the centre of the view.
     offset: (isize, isize),
-    /// The cells across what was in sight last, by which panning is measured.
+    /// The width of the last view in cells. It sets the size of a panning step.
     reach: usize,
     /// Whether the last drawing was in blocks of colour, and not in letters.
     was_in_colour_blocks: bool,
@@ -24,9 +24,9 @@ pub(super) struct Viewport {
 /// How cells are drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Scale {
-    /// Each as its letter and a space.
+    /// Each cell is a letter and a space.
     Letters,
-    /// So many across and down to each half of a character.
+    /// Each half of a character stands for a square of cells with this side.
     Blocks(usize),
 }
 
@@ -44,7 +44,7 @@ impl Viewport {
         self.offset = (self.offset.0 + down * stride, self.offset.1 + right * stride);
     }
 
-    /// At most `height` rows, unless that leaves no room for any cell.
+    /// Draws at most `height` rows, unless that leaves no room for any cell.
     pub fn rows(
         &mut self,
         panels: &[Panel],
@@ -55,7 +55,7 @@ impl Viewport {
         let side = panels[0].side;
         let gutter = (side - 1).to_string().len() + 1;
         let heading = 1 + usize::from(!panels[0].title.is_empty());
-        // A character is two blocks high, and a letter takes two blocks each way.
+        // A character is two blocks high. A cell drawn as a letter is two blocks wide and two high.
         let blocks = |abreast: usize| {
             let rows = (height / panels.len().div_ceil(abreast)).saturating_sub(heading).max(1);
             (2 * rows, ((width + GAP) / abreast).saturating_sub(gutter + GAP).max(2))
@@ -119,7 +119,7 @@ impl Viewport {
         (span(panel.focus.0, self.offset.0, size.0), span(panel.focus.1, self.offset.1, size.1))
     }
 
-    /// Forgets panning past the board's edge, so that panning back answers at once.
+    /// Clamps the offset to the board, so that panning back has an effect at once.
     fn hold_offset(&mut self, panel: &Panel, size: (usize, usize)) {
         let (rows, columns) = self.window(panel, size);
         let held = |offset: isize, span: Range<usize>, focus: usize| {
@@ -169,7 +169,7 @@ fn panel_rows(
     lines
 }
 
-/// Round column numbers, each beginning above its column.
+/// The ruler of column numbers. Each number starts above its column.
 fn ruler(columns: &Range<usize>, scale: Scale, gutter: usize) -> String {
     let width =
         |cells: usize| if let Scale::Blocks(each) = scale { cells / each } else { 2 * cells };
@@ -193,7 +193,7 @@ fn letter(cell: Cell) -> Glyph {
     Glyph { character: cell.glyph.into(), ink, ground: cell.is_lit.then_some(Ink::LIT) }
 }
 
-/// The one colour of a square of cells. Alerts and cells that are pointed out win over the rest.
+/// Picks one colour for a square of cells. Alerts and highlighted cells take priority.
 fn block_ink(panel: &Panel, rows: Range<usize>, columns: Range<usize>) -> Option<Ink> {
     let cells = rows.clone().flat_map(|row| &panel.cells[row * panel.side..][columns.clone()]);
     let is_blank = |cell: &Cell| cell.shape == Shape::None && cell.paint == Paint::Plain;

@@ -34,8 +34,8 @@ impl Attempt {
         self.open.iter().map(|branch| branch.part.network.bytes()).sum()
     }
 
-    /// Explores branches, oldest first, until about `work` is spent. Only time is an error: another
-    /// limit may need less memory.
+    /// Explores branches, oldest first, until about `work` is spent. Running out of time is an
+    /// error. Running out of memory is not, because another limit may need less.
     pub fn advance(
         &mut self,
         work: usize,

@@ -7,7 +7,8 @@ use super::split::Fork;
 use crate::roses::budget::{Budget, Resource};
 use crate::roses::terrain::Terrain;
 
-/// A fork of this share of the garden's side is split before any labels are spent, up to a depth.
+/// A fork wider than this fraction of the garden's side is split before any label search, up to a
+/// maximum depth.
 const WIDE_FORK: f64 = 0.15;
 const MAX_EARLY_SPLITS: usize = 2;
 /// Below this share the label search deals with a fork better than a split does.
@@ -15,7 +16,8 @@ const NARROW_FORK: f64 = 0.05;
 
 pub(super) struct Branch {
     pub part: Part,
-    /// Of the next label search. It only falls, and `allowance` only grows, so the attempt ends.
+    /// The tolerance of the next label search. It only falls and `allowance` only grows, so the
+    /// attempt ends.
     tolerance: usize,
     /// The work that the label searches of the next step may do.
     pub allowance: usize,
@@ -63,19 +65,20 @@ impl Branch {
         }
     }
 
-    /// Searches ever more finely, until it finds a route within the limit, proves that there is
-    /// none, or has used its allowance.
+    /// Searches with a smaller and smaller tolerance, until it finds a route within the limit,
+    /// proves that there is none, or has used its allowance.
     pub fn search(&mut self, progress: &mut Progress, budget: Budget) -> Result<Outcome, Resource> {
         let Part { network, weights, .. } = &self.part;
         let mut search = LabelSearch::new(network, *weights, &mut progress.paths, budget)?;
-        // Fewer facings make far fewer labels, so a light one counts only once a path overdoes it.
+        // Fewer facings need far fewer labels. So a facing with little weight is ignored until a
+        // path exceeds the limit in it.
         let mut facings = weights.weighty_facings();
         let outcome = loop {
             let highest = progress.at_most - 1;
-            // A coarse search is likely to miss the limit, but its best is still worth having.
+            // A coarse search is likely to miss the limit, but its best route is still useful.
             let limit = highest.min(self.part.limit + self.tolerance);
             let question =
-                Question { limit, facings, tolerance: self.tolerance, most_work: self.allowance };
+                Question { limit, facings, tolerance: self.tolerance, max_work: self.allowance };
             match search.run(&question, budget)? {
                 Outcome::Found(path) => {
                     progress.offer(network, &path);

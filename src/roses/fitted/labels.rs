@@ -1,9 +1,9 @@
 //! The search of a network for a route within a limit, with a whole fan of weights as its bound.
 //!
 //! A label is a partial route: a node and four counts. Labels are settled in the order of their
-//! bounds, and one is dropped when an earlier one on its node is nowhere worse. With a tolerance it
-//! is enough to be nowhere much worse. That leaves a few labels of every leaning, which finds good
-//! routes fast, but proves nothing.
+//! bounds. A label is dropped if an earlier one on its node dominates it, by being no worse in any
+//! facing. With a tolerance, the earlier one may be slightly worse. That leaves few labels, and
+//! finds good routes fast, but proves nothing.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,12 +14,12 @@ use super::weights::{FAN_SIZE, UNIT, Weights};
 use crate::roses::budget::{Budget, Resource};
 use crate::roses::terrain::Counts;
 
-/// One number for each set of weights in the fan. Those near any limit are whole and below 2^24,
-/// so exact, and every processor multiplies and compares several floats at once.
+/// One number for each set of weights in the fan. Floats are used because they vectorise on every
+/// processor. Values near any limit are integers below 2^24, so they are exact.
 type Lanes = [f32; LANES];
 const LANES: usize = FAN_SIZE.next_multiple_of(8);
 
-/// The ways out, and a list of settled counts with its allocation.
+/// The memory for a node's distances to the exit, and for its list of settled counts.
 const BYTES_PER_NODE: usize = size_of::<Lanes>() + size_of::<Vec<Counts>>() + 48;
 /// A label's counts and its step, in lists that grow by doubling.
 const BYTES_PER_SETTLED: usize = 2 * (size_of::<Counts>() + size_of::<(u32, u32)>());
@@ -29,19 +29,19 @@ pub(super) const COARSEST_TOLERANCE: usize = 16;
 
 pub(super) struct Question {
     pub limit: usize,
-    /// The mask of the facings that count. Where no path keeps these within the limit, none keeps
-    /// all four.
+    /// The mask of the facings that count. If no path keeps these within the limit, then none keeps
+    /// all four within it.
     pub facings: u8,
     /// By how many roses a label may be worse than one that it displaces.
     pub tolerance: usize,
     /// The search gives up when its `work` reaches this.
-    pub most_work: usize,
+    pub max_work: usize,
 }
 
 pub(super) enum Outcome {
     Found(Path),
     Impossible,
-    /// Nothing was found, but the tolerance cost some labels.
+    /// Nothing was found, but the tolerance dropped some labels, so nothing is proved.
     TooCoarse,
     OutOfWork,
 }
@@ -57,11 +57,11 @@ struct Label {
 
 pub(super) struct LabelSearch<'a> {
     network: &'a Network,
-    /// By facing, its weight in each lane.
+    /// For each facing, its weight in each lane.
     weights: [Lanes; 4],
-    /// By node, the cheapest way out in each lane.
+    /// For each node, its distance to the exit in each lane.
     ways_out: Vec<Lanes>,
-    /// A count of steps, in about the time that a shortest path spends on a node.
+    /// The work done. One unit is about the time that a shortest-path search spends on a node.
     pub work: usize,
 }
 
@@ -87,7 +87,7 @@ impl<'a> LabelSearch<'a> {
     }
 
     pub fn run(&mut self, question: &Question, budget: Budget) -> Result<Outcome, Resource> {
-        let &Question { limit, facings, tolerance, most_work } = question;
+        let &Question { limit, facings, tolerance, max_work } = question;
         let network = self.network;
         let budget = budget.less(network.len() * BYTES_PER_NODE)?;
         let mut is_exact = true;
@@ -111,7 +111,7 @@ impl<'a> LabelSearch<'a> {
                 budget.less(
                     settled.len() * BYTES_PER_SETTLED + queue.capacity() * BYTES_PER_QUEUED,
                 )?;
-                if self.work >= most_work {
+                if self.work >= max_work {
                     return Ok(Outcome::OutOfWork);
                 }
             }
@@ -131,7 +131,7 @@ impl<'a> LabelSearch<'a> {
                 let counts = counts.plus(network.masks[next]);
                 let bound = self.bound(next, counts.only(facings));
                 if bound <= limit as u32 * UNIT && is_wanted(counts, &fronts[next]) {
-                    // The sum breaks ties, and so keeps down the facings that do not count.
+                    // The sum breaks ties, which also keeps the counts of the ignored facings low.
                     let rank = bound + counts.sum() as u32;
                     queue.push(Reverse(Label { rank, node: next as u32, parent: index, counts }));
                 }
@@ -146,7 +146,7 @@ impl<'a> LabelSearch<'a> {
         for (weights, count) in self.weights.iter().zip(counts.each()) {
             lanes.iter_mut().zip(weights).for_each(|(lane, by)| *lane += by * f32::from(count));
         }
-        // Eight running maxima, since the compiler may not reorder one.
+        // Eight running maxima can be vectorised. The compiler may not reorder a single one.
         let mut highest = [0.0; 8];
         for chunk in lanes.as_chunks::<8>().0 {
             for (high, &lane) in highest.iter_mut().zip(chunk) {

@@ -1,8 +1,8 @@
 //! The search for gardens in which equal weights give too low a bound.
 //!
-//! It fits the weights to the garden, and then asks of one limit after another whether a route
-//! keeps within it: it drops the cells that weights rule out, searches the rest, and splits what
-//! stays undecided into parts with weights of their own.
+//! It fits the weights to the garden. Then, for one limit after another, it decides whether a route
+//! stays within that limit. To do so it drops the cells that the weights rule out, searches the
+//! rest, and splits what is still undecided into parts with their own weights.
 
 mod attempt;
 mod branch;
@@ -27,16 +27,17 @@ use super::Route;
 use super::budget::{Budget, Resource};
 use super::terrain::Terrain;
 
-/// The least memory that the search needs.
+/// The minimum memory that the search needs.
 pub(super) const BYTES_PER_CELL: usize = attempt::BYTES_PER_NODE;
 
 /// The work, per cell, that one limit gets before another has a turn.
 const TURN: usize = 60;
 /// A limit is cheap if it was settled with this much work per node.
 const CHEAP: usize = 10;
-/// While the lowest limit resists, better routes are sought up to so many roses above it.
+/// While the lowest limit is undecided, the search also tries limits up to this many roses above
+/// it.
 const SLACK: usize = 2;
-/// The first search for a good route keeps to one in so many nodes.
+/// The first search for a good route uses only one node in this many.
 const SCOUTED_ONE_IN: usize = 8;
 
 /// Raises `at_least` and improves `best` until they meet. Every route must trample some rose.
@@ -49,7 +50,7 @@ pub(super) fn close_range(
     let mut progress = Progress::new(*at_least, best.trampled());
     let ended = fit_whole(terrain, best, &mut progress, budget).and_then(|whole| {
         let budget = budget.less(whole.network.bytes() + progress.paths.bytes())?;
-        // Without the memory for that, pruning alone may still settle the garden.
+        // If there is not enough memory for this search, pruning alone may still solve the garden.
         _ = scout(&whole, &mut progress, budget);
         settle_limits(terrain, &whole, &mut progress, budget)
     });
@@ -60,7 +61,8 @@ pub(super) fn close_range(
     ended
 }
 
-/// All routes that may beat `route`, in the turn that gives the higher bound.
+/// Builds the part with all routes that may beat `route`. It breaks the symmetry in the way that
+/// gives the higher bound.
 fn fit_whole(
     terrain: &Terrain,
     route: &Route,
@@ -79,7 +81,7 @@ fn fit_whole(
     let even_bound = progress.at_least;
     let first = fit(symmetry::by_last_rose(terrain), progress)?;
 
-    // If that closed little of the range, the way around the garden's edge is cheap.
+    // If that narrowed the range only a little, walking around the garden's edge must be cheap.
     let range_left = progress.at_most - progress.at_least;
     let is_weak = range_left > SLACK && range_left > progress.at_least - even_bound;
     if !is_weak || budget.less(first.network.bytes() + 2 * bytes).is_err() {
@@ -101,7 +103,7 @@ fn scout(whole: &Part, progress: &mut Progress, budget: Budget) -> Result<(), Re
         limit: progress.at_most - 1,
         facings: 0b1111,
         tolerance: COARSEST_TOLERANCE,
-        most_work: 4 * search.work,
+        max_work: 4 * search.work,
     };
     if let Outcome::Found(path) = search.run(&question, budget)? {
         progress.offer(&network, &path);
@@ -109,8 +111,9 @@ fn scout(whole: &Part, progress: &mut Progress, budget: Budget) -> Result<(), Re
     Ok(())
 }
 
-/// Works up from the lowest limit, since a low one leaves few nodes. The strides grow while limits
-/// are settled, and shrink when one resists; its attempt is kept, to go on in a later turn.
+/// Tries limits from the lowest up, because a low limit leaves few nodes. The step grows while
+/// limits get decided, and shrinks when one does not. That attempt is kept, and continues in a
+/// later turn.
 fn settle_limits(
     terrain: &Terrain,
     whole: &Part,

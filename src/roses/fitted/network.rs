@@ -6,22 +6,22 @@ use crate::roses::terrain::{OUTSIDE, Terrain};
 pub(super) const START: usize = 0;
 /// The node of everything off the map.
 pub(super) const EXIT: usize = 1;
-/// In a renumbering, a node that is left out.
+/// Marks a node that a renumbering leaves out.
 const ABSENT: u32 = u32::MAX;
 
-/// A node with four links.
+/// The memory for a node with four links.
 pub(super) const BYTES_PER_NODE: usize = 29;
 
 /// An undirected graph in which every walk from `START` to `EXIT` stands for a route.
 ///
 /// A node is a cell with a rose in some facing, or a whole connected patch of cells with none.
 pub(super) struct Network {
-    /// By node: its cell, or some cell of its patch.
+    /// For each node, its cell, or some cell of its patch.
     pub cells: Vec<u32>,
     pub masks: Vec<u8>,
-    /// By node: a lower bound, in `UNIT`s, on the routes through it.
+    /// For each node, a lower bound on the cost of any route through it, in `UNIT`s.
     pub bounds: Vec<u32>,
-    /// By node, and one more: where its neighbours begin in `links`.
+    /// For each node, where its neighbours start in `links`. A last entry marks the end.
     starts: Vec<u32>,
     links: Vec<u32>,
 }
@@ -39,8 +39,8 @@ impl Network {
         }
     }
 
-    /// The network of a garden that has no way out free of roses. A route may leave for the bare
-    /// ground around the map only from a cell that `is_exit`.
+    /// Builds the network of a garden in which every route tramples a rose. A route may step onto
+    /// the bare ground around the map only from a cell for which `is_exit` is true.
     pub fn of(terrain: &Terrain, is_exit: impl Fn(usize) -> bool) -> Self {
         let (node_of, members) = number_nodes(terrain);
         let count = node_of[members[members.len() - 1] as usize] as usize + 1;
@@ -115,16 +115,17 @@ impl Network {
         (smaller, numbers)
     }
 
-    /// The routes that keep to nodes that are `is_before` until they step on one that `is_gate`.
+    /// Builds the network of the routes that stay on `is_before` nodes until they enter an
+    /// `is_gate` node.
     ///
-    /// The former appear twice, for the way to a gate and for the way on, since a route may come
-    /// back. `START` is always before and `EXIT` never.
+    /// Each `is_before` node appears twice, once before the gate and once after it, because a route
+    /// may come back. `START` always counts as before the gate, and `EXIT` never does.
     pub fn gated(
         &self,
         is_before: impl Fn(usize) -> bool,
         is_gate: impl Fn(usize) -> bool,
     ) -> Self {
-        // Each node keeps its number for the way on, and the copies follow.
+        // The original numbers are for the nodes after the gate. The copies get the next numbers.
         let copied: Vec<usize> = (EXIT + 1..self.len()).filter(|&node| is_before(node)).collect();
         let mut before = vec![ABSENT; self.len()];
         before[START] = START as u32;

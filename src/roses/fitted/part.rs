@@ -1,4 +1,4 @@
-//! A part of the routes: the weights that bound it best, and the nodes that weights rule out.
+//! A subset of the routes, with the weights that bound it best and the nodes that are ruled out.
 
 use super::network::Network;
 use super::paths::Path;
@@ -6,8 +6,8 @@ use super::progress::Progress;
 use super::weights::{Equilibrium, UNIT, Weights};
 use crate::roses::budget::{Budget, Resource};
 
-/// A fit ends when no weights could raise its bound by this many roses, and this share of the way
-/// to the limit; or after so many steps.
+/// A fit ends when no weights could raise its bound by this many roses plus this fraction of the
+/// gap to the limit, or after this many steps.
 const TOLERANCE: f64 = 0.03;
 const TOLERATED_SHARE: f64 = 0.1;
 const MAX_STEPS: usize = 40;
@@ -23,7 +23,7 @@ pub(super) struct Part {
     pub nodes_left: usize,
     /// The cost of the cheapest path under `weights`, in `UNIT`s.
     bound: u32,
-    /// The cheapest paths under the weights tried so far, but for those that have lost a node.
+    /// The cheapest paths under the weights tried so far. A path is dropped when it loses a node.
     paths: Vec<Path>,
 }
 
@@ -42,7 +42,8 @@ impl Part {
         self.at_least() <= self.limit && self.at_least() < progress.at_most && !progress.is_proven()
     }
 
-    /// Fits the weights, and rules out the paths that hold the bound down, while that pays.
+    /// Fits the weights, and rules out the paths that keep the bound low, for as long as that
+    /// helps.
     pub fn prune(&mut self, progress: &mut Progress, budget: Budget) -> Result<(), Resource> {
         self.fit(progress, budget)?;
         while self.is_open(progress) {
@@ -59,8 +60,8 @@ impl Part {
         Ok(())
     }
 
-    /// Prunes with a whole fan of weights, and again as usual: each node that goes can raise the
-    /// bounds of the others.
+    /// Prunes with a whole fan of weights, and then in the usual way, because each dropped node can
+    /// raise the bounds of the others.
     pub fn prune_by_fan(
         &mut self,
         progress: &mut Progress,
@@ -78,7 +79,8 @@ impl Part {
         mixture.map(|(index, share)| (&self.paths[index], share)).collect()
     }
 
-    /// About `count` nodes with the lowest bounds, and those of the mixture, so that some lead out.
+    /// Returns about `count` nodes with the lowest bounds. The mixture's nodes are added, so that a
+    /// path exists.
     pub fn core(&self, count: usize) -> Network {
         let bounds = &self.network.bounds;
         let highest = *bounds.clone().select_nth_unstable(count).1;
@@ -118,7 +120,7 @@ impl Part {
             let Some(game) = self.equilibrium() else { break };
             let bound = f64::from(self.bound) / f64::from(UNIT);
             let tolerance = TOLERANCE + TOLERATED_SHARE * (self.limit as f64 - bound);
-            // Going only half the way damps the method's swings.
+            // Moving only half the way keeps the method from oscillating.
             let next = self.weights.towards(game.weights, 0.5);
             if game.value < bound + tolerance || next == last {
                 break;
@@ -129,8 +131,8 @@ impl Part {
         Ok(())
     }
 
-    /// Leans the weights ever further towards the facings in which a path is over the limit, until
-    /// it loses a node.
+    /// Moves the weights further and further towards the facings in which a path exceeds the limit,
+    /// until one of its nodes is ruled out.
     fn rule_out(
         &mut self,
         by_facing: [usize; 4],
@@ -143,7 +145,7 @@ impl Part {
         }
         let target = Weights::in_proportion(excess);
         let cost = self.weights.mean(by_facing);
-        // About the share of the way at which the path itself passes the limit.
+        // This is about the fraction of the way at which the path's own cost exceeds the limit.
         let needed = (self.limit as f64 - cost).max(0.5) / (target.mean(by_facing) - cost).max(1.0);
         let mut share = needed.clamp(0.01, 0.5);
         while share < 1.0 && self.paths.iter().any(|path| path.by_facing == by_facing) {

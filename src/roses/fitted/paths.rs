@@ -3,9 +3,9 @@
 use super::network::{EXIT, Network, START};
 use super::weights::{UNIT, Weights};
 
-/// Above every ceiling, yet safe to add to.
+/// This is above every ceiling, but adding a cost to it cannot overflow.
 const FAR: u32 = 1 << 29;
-/// Two distances, a parent and a link in the queue.
+/// The memory for two distances, a parent and a link in the queue.
 pub(super) const BYTES_PER_NODE: usize = 16;
 
 /// A walk from the plinth to the outside.
@@ -88,7 +88,7 @@ impl ShortestPaths {
         ))
     }
 
-    /// By node, the cost of the cheapest way on to `EXIT`; above every ceiling if there is none.
+    /// Returns each node's distance to `EXIT`. If there is no path, it is above every ceiling.
     pub fn ways_out(&mut self, network: &Network, weights: Weights) -> &[u32] {
         self.queue.spread(network, &weights.costs(), EXIT, &mut self.to_exit, |_, _, _| true);
         &self.to_exit
@@ -160,7 +160,7 @@ impl BucketQueue {
         self.len += 1;
     }
 
-    /// Takes a node with the least key, and moves `key` up to that.
+    /// Removes a node with the smallest key, and raises `key` to that value.
     #[inline]
     fn pop(&mut self, key: &mut u32) -> Option<usize> {
         self.len = self.len.checked_sub(1)?;

@@ -10,7 +10,7 @@ pub(super) struct Progress {
     pub at_most: usize,
     /// The cells of that route, unless it is the one that the search began with.
     pub best: Option<Vec<u32>>,
-    /// A count of nodes visited, which paces the search alike on every machine.
+    /// The number of nodes visited. It paces the search in the same way on every machine.
     pub work: usize,
     pub paths: ShortestPaths,
 }

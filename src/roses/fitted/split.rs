@@ -1,14 +1,15 @@
-//! Branching: parts the routes of a network into those that enter a region and those that do not.
+//! Branching: divides the routes of a network into those that enter a region and those that do not.
 //!
-//! Weights cannot rule out two far-apart routes that lean opposite ways, since their mixture is
-//! cheap though it is no route. Once they lie in different parts, each gets weights of its own.
+//! Two distant routes that are costly in opposite facings have a cheap mixture. No weights can rule
+//! that mixture out, although it is not a real route. After a split, each part gets its own
+//! weights.
 
 use super::network::{EXIT, Network};
 use super::paths::Path;
 use crate::roses::route::Offset;
 use crate::roses::terrain::Terrain;
 
-/// About so many cells stand for a path when distances are measured.
+/// A path is represented by about this many of its cells when distances are measured.
 const SAMPLES: usize = 48;
 
 /// Where one path strays furthest from another. Its region is the cells that are nearer to that
@@ -21,7 +22,7 @@ pub(super) struct Fork {
 }
 
 impl Fork {
-    /// The widest fork among the paths of a mixture, counted by their shares.
+    /// Finds the widest fork among the paths of a mixture, weighted by their shares.
     pub fn widest(terrain: &Terrain, network: &Network, mixture: &[(&Path, f64)]) -> Option<Self> {
         let sample = |path: &Path| -> Vec<Offset> {
             // `EXIT` stands for the whole outside, and says nothing of where a path leaves.

@@ -1,8 +1,8 @@
-//! Keeps one of each route's four turns.
+//! Symmetry breaking: keeps only one of each route's four rotations.
 //!
-//! A route costs the same when it is turned, and with all four in the network their mixture makes
-//! equal weights look best. So one of its roses is required to lie in the top triangle. That only
-//! helps if it is dear to walk around to there, so the right rose depends on the garden.
+//! A route costs the same in every rotation, and the mixture of all four makes equal weights look
+//! best. So one of its roses is required to lie in the top triangle. That helps only if walking
+//! around to there is expensive, so the best choice of rose depends on the garden.
 
 use super::network::{EXIT, Network};
 use crate::roses::Route;

@@ -1,5 +1,5 @@
-//! Each stage against a plain search. Through `solve`, gardens that are small enough for that would
-//! be settled by the quick search and never come here.
+//! Tests each stage against a plain search. They call the stages directly, because `solve` would
+//! finish such small gardens in its quick search.
 
 use super::branch::Branch;
 use super::labels::{LabelSearch, Outcome, Question};
@@ -19,8 +19,8 @@ use crate::roses::route::Offset;
 use crate::roses::terrain::Terrain;
 use crate::roses::{Garden, Route, Step, greedy};
 
-/// The lowest worst count over the walks from `start` to a place that `is_end`. It keeps every
-/// set of counts that no other on its place beats, and takes them by their worst.
+/// Finds the lowest worst count of any walk from `start` to a place that `is_end`. It keeps all
+/// undominated counts at each place, and expands them in order of their worst count.
 fn plain_search<Place: Copy + Ord>(
     start: Place,
     is_end: impl Fn(Place) -> bool,
@@ -67,7 +67,8 @@ fn fewest_in_network(network: &Network) -> Option<usize> {
     )
 }
 
-/// Gardens of every style, some with thin ground around them, but for those with a free way out.
+/// Generates gardens of every style, some with thin ground around them. It skips those whose answer
+/// is 0.
 fn drawn(seed: u64, longest_side: usize) -> impl Iterator<Item = Garden> {
     let mut rng = Rng::new(seed);
     let draw = move |style: Style| {
@@ -93,8 +94,9 @@ fn gardens(seed: u64, count: usize, longest_side: usize) -> impl Iterator<Item =
     })
 }
 
-/// Gardens that fitting the weights leaves open. They are too large for the plain search, so their
-/// answers come from the label search alone, which is held against that below.
+/// Generates gardens that fitting the weights does not solve. They are too large for the plain
+/// search, so their answers come from the label search, which is tested against the plain search
+/// below.
 fn resisting(seed: u64, count: usize) -> impl Iterator<Item = (Garden, usize)> {
     let answer_if_open = |garden: Garden| {
         let options = Options::new();
@@ -110,7 +112,7 @@ fn resisting(seed: u64, count: usize) -> impl Iterator<Item = (Garden, usize)> {
         let mut search =
             LabelSearch::new(&network, Weights::EQUAL, &mut progress.paths, budget).unwrap();
         let answer = (1..).find(|&limit| {
-            let question = Question { limit, facings: 0b1111, tolerance: 0, most_work: usize::MAX };
+            let question = Question { limit, facings: 0b1111, tolerance: 0, max_work: usize::MAX };
             matches!(search.run(&question, budget), Ok(Outcome::Found(_)))
         });
         Some((garden, answer?))
@@ -243,7 +245,7 @@ fn a_label_search_calls_no_limit_impossible_that_is_not() {
         let network = symmetry::by_last_rose(&Terrain::of(&garden));
         let mut search = LabelSearch::new(&network, Weights::EQUAL, &mut paths, budget).unwrap();
         let mut ask = |limit, facings, tolerance| {
-            let question = Question { limit, facings, tolerance, most_work: usize::MAX };
+            let question = Question { limit, facings, tolerance, max_work: usize::MAX };
             search.run(&question, budget).unwrap()
         };
         assert!(

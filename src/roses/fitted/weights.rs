@@ -1,11 +1,12 @@
 //! Weights of the four facings: the worst facing costs at least any weighted mean of them.
 
-/// Bounds count in this fraction of a rose; it is the sum of every set of weights.
+/// One rose counts as this many units in a bound. Every set of weights sums to it.
 pub(super) const UNIT: u32 = 3840;
 
-/// How far the weights of a fan lie from its centre, as shares of the way to the edge.
+/// The distances of a fan's weights from its centre, as fractions of the way to the simplex's edge.
 const FAN_REACHES: [f64; 4] = [0.12, 0.35, 0.04, 1.0];
-/// The centre, and each reach towards each proper subset of the facings.
+/// A fan has its centre, and one set of weights for each distance and each proper subset of the
+/// facings.
 pub(super) const FAN_SIZE: usize = 1 + 14 * FAN_REACHES.len();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +15,8 @@ pub(super) struct Weights(pub [u32; 4]);
 impl Weights {
     pub const EQUAL: Self = Self([UNIT / 4; 4]);
 
-    /// Whole weights in about these proportions. Bounds rest only on their sum being `UNIT`.
+    /// Returns integer weights in about these proportions. Bounds need only that they sum to
+    /// `UNIT`.
     pub fn in_proportion(shares: [f64; 4]) -> Self {
         let shares = shares.map(|share| share.max(0.0));
         let total: f64 = shares.iter().sum();
@@ -24,7 +26,7 @@ impl Weights {
         Self(weights)
     }
 
-    /// The weights `share` of the way from these to `other`.
+    /// Interpolates from these weights to `other`. `share` runs from 0 to 1.
     pub fn towards(self, other: Self, share: f64) -> Self {
         Self::in_proportion(std::array::from_fn(|facing| {
             f64::from(self.0[facing]) * (1.0 - share) + f64::from(other.0[facing]) * share
@@ -48,7 +50,7 @@ impl Weights {
         terms.sum::<usize>() as f64 / f64::from(UNIT)
     }
 
-    /// The mask of the facings that have more than a trace of the weight.
+    /// The mask of the facings whose weight is not negligible.
     pub fn weighty_facings(self) -> u8 {
         (0..4).map(|facing| u8::from(self.0[facing] > UNIT / 64) << facing).sum()
     }
@@ -72,8 +74,8 @@ pub(super) struct Equilibrium {
 }
 
 impl Equilibrium {
-    /// Solves the game of these routes' counts, of which there is at least one, by the simplex
-    /// method: it takes as much of the routes as it can with at most 1 in each facing.
+    /// Solves the game for the counts of at least one route, by the simplex method. It maximises
+    /// the total amount of routes such that no facing's count exceeds 1.
     pub fn of(routes: &[[usize; 4]]) -> Self {
         const TINY: f64 = 1e-11;
         let count = routes.len();

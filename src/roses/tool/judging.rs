@@ -23,7 +23,7 @@ pub(super) fn judge(
     compare(given, &solved).map(|()| None)
 }
 
-/// An unfinished search still convicts a number outside the range that it has proved.
+/// Even if the search did not finish, a number outside its proven range is wrong.
 pub(super) fn compare(given: i64, solved: &Result<Route, Unproven>) -> Result<(), Fault> {
     let (least, route) = match solved {
         Ok(best) => (best.trampled(), best),
@@ -42,14 +42,14 @@ pub(super) fn compare(given: i64, solved: &Result<Route, Unproven>) -> Result<()
     Err(Fault::Wrong(format!("expected {expected} {})", route.letters())))
 }
 
-/// Reads "At most K rose(s) trampled.", in which the brackets part tokens, or its JSON.
+/// Reads "At most K rose(s) trampled.", or its JSON. The brackets count as separators.
 pub(super) fn read_answer(answer: &mut Scanner) -> Result<i64, InputError> {
     #[derive(serde::Deserialize)]
     struct Json {
         trampled: Option<i64>,
     }
     if answer.last().len == 0 {
-        // An answer's line with a slip in it is no title.
+        // An answer line with a typing error must not be skipped as a title.
         let likeness = &|piece: &[u8]| {
             let is_telling = matches!(piece, b"AT" | b"MOST" | b"ATMOST" | b"TRAMPLED.");
             is_telling.then_some(Likeness::Certain)

@@ -1,4 +1,4 @@
-//! Roses behind the puzzle interface.
+//! Implements the `Puzzle` interface for Be Wary of Roses.
 
 mod generating;
 mod judging;

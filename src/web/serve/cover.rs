@@ -8,7 +8,7 @@ use crate::puzzle::{Puzzle, Recipe, RecipeField};
 
 const SIDE: usize = 15;
 const SEED: u64 = 1;
-/// As many as `app.css` has.
+/// The number of hues that `app.css` defines for a cover.
 const HUES: u8 = 5;
 
 pub(super) fn cover<P: Puzzle>() -> Markup {

@@ -45,13 +45,13 @@ pub(super) async fn guard(request: Request, next: Next) -> Response {
 
 fn objection(headers: &HeaderMap, path: &str) -> Option<&'static str> {
     let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or("?"));
-    // Another site's name can be made to lead here, and its pages could then read ours.
+    // With DNS rebinding, another site's name can point here, and its pages could then read ours.
     let Some(host) = text(HOST.as_str()).filter(|host| is_loopback(host)) else {
         return Some("This server answers only to 127.0.0.1 and localhost.\n");
     };
     let has_other_origin = text(ORIGIN.as_str())
         .is_some_and(|origin| !origin.eq_ignore_ascii_case(&format!("http://{host}")));
-    // An image or a script is asked for with no origin. A link from elsewhere may be followed.
+    // A request for an image or a script has no Origin header. A link from another site is allowed.
     let is_embedded_elsewhere = matches!(text("sec-fetch-site"), Some("cross-site" | "same-site"))
         && text("sec-fetch-dest") != Some("document");
     // A contest's visualiser runs as a site of its own, and a secret in the path guards its files.

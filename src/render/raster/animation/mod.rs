@@ -10,16 +10,16 @@ use crate::render::picture::{ANIMATION_WIDTH, Picture};
 
 /// A longer replay is sampled evenly.
 const MAX_MOVES: usize = 240;
-/// In all frames together. ImageMagick unpacks them all at once, and by default refuses 75 million.
+/// The limit for all frames together. By default, ImageMagick refuses a GIF with 75 million.
 const MAX_PIXELS: usize = 60_000_000;
-/// Frames are left out while the file is ahead of its share of this.
+/// Frames are skipped while the file is growing too fast to stay under this size.
 const MAX_BYTES: usize = 16_000_000;
-/// Times in hundredths of a second: of the whole motion, and of the pause at either end.
+/// The length of the whole motion, and of the pause at each end, in hundredths of a second.
 const DURATION: usize = 900;
 const PAUSE: u16 = 180;
 
-/// The replay from `first_step` to its end. `on_frame` hears how many frames are done, and of how
-/// many; if it breaks, the error is of the kind `Interrupted`.
+/// Encodes the replay from `first_step` to its end. `on_frame` gets the number of finished frames
+/// and the total. If it breaks, the error's kind is `Interrupted`.
 pub(crate) fn gif(
     replay: &mut dyn Replay,
     first_step: usize,
@@ -31,7 +31,7 @@ pub(crate) fn gif(
 fn encode(
     replay: &mut dyn Replay,
     first_step: usize,
-    most_bytes: usize,
+    max_bytes: usize,
     on_frame: &mut dyn FnMut(usize, usize) -> ControlFlow<()>,
 ) -> io::Result<Vec<u8>> {
     let span = replay.last_step() - first_step;
@@ -49,12 +49,12 @@ fn encode(
         if on_frame(index, moves + 1).is_break() {
             return Err(io::ErrorKind::Interrupted.into());
         }
-        if index < moves && encoder.get_ref().len() > most_bytes / moves * index {
+        if index < moves && encoder.get_ref().len() > max_bytes / moves * index {
             continue;
         }
         let next = draw(first_step + (span as u128 * index as u128 / moves as u128) as usize);
         let delay = if index == moves { PAUSE } else { (DURATION / moves).clamp(4, 40) as u16 };
-        // Unchanged pixels become transparent, and then pack into next to nothing.
+        // Unchanged pixels become transparent, which compresses very well.
         let mut changes = shown.pixels;
         for (old, &new) in changes.iter_mut().zip(&next.pixels) {
             *old = if *old == new { Ink::UNCHANGED.0 } else { new };

@@ -2,7 +2,7 @@ use super::*;
 use crate::puzzle::scene::{Cell, Frame, Guide, Paint, Panel, Shape};
 use crate::random::Rng;
 
-/// So many tiles, thrown anew at each step.
+/// A replay with this many tiles, placed at random in each step.
 struct RandomTiles {
     side: usize,
     tiles: usize,
