@@ -132,6 +132,11 @@ export class Timeline {
     return position;
   }
 
+  /** @param {Position} position It becomes a checkpoint. */
+  keep(position) {
+    this.checkpoints.set(position.step, { ...position, groups: groupsOf(position.tiles, this.side).count });
+  }
+
   /** @param {number} step */
   seek(step) {
     this.position = this.reach(step, this.position);
@@ -146,14 +151,14 @@ export class Timeline {
     const deadline = performance.now() + milliseconds;
     for (const step of this.stops.filter((stop) => !this.checkpoints.has(stop))) {
       if (performance.now() > deadline) return false;
-      const position = this.reach(step, { tiles: this.start.slice(), held: 0, step: 0 });
-      this.checkpoints.set(step, { ...position, groups: groupsOf(position.tiles, this.side).count });
+      this.keep(this.reach(step, { tiles: this.start.slice(), held: 0, step: 0 }));
     }
     return true;
   }
 
-  /** @returns {[number, number][]} the number of groups at each step that has a checkpoint */
+  /** @returns {[number, number][]} The number of groups at each checkpoint, up to the first that is not made yet. */
   groupCounts() {
-    return [...this.checkpoints.values()].sort((a, b) => a.step - b.step).map(({ step, groups }) => [step, groups]);
+    const gap = this.stops.find((stop) => !this.checkpoints.has(stop)) ?? Infinity;
+    return [...this.checkpoints.values()].filter(({ step }) => step < gap).sort((a, b) => a.step - b.step).map(({ step, groups }) => [step, groups]);
   }
 }

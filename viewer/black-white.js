@@ -12,6 +12,7 @@ import { VIEWS } from "gridwright/views.js";
  * @property {number} side
  * @property {string} white packed cells
  * @property {number[]} shifts as far as the answer could be read
+ * @property {{white: string, holdsWhite: boolean} | null} end the last position, if the answer is not accepted
  * @property {number | null} score if the answer is accepted
  * @property {[number, number] | null} stray a tile that the answer leaves outside the largest group
  * @property {{shifts: number[], score: number} | null} bestKnown
@@ -78,6 +79,11 @@ class BlackWhiteView {
     this.board = { side, panels: 1, hasRim: true, countsRowsUpward: false };
     this.hand = shiftingHand(side);
     this.tracks = [{ name: context.name, moves: shifts, length: shifts.length }];
+    if (data.end) {
+      const timeline = new Timeline(this.start, side, shifts);
+      timeline.keep({ tiles: unpackCells(data.end.white, side), held: Number(data.end.holdsWhite), step: shifts.length });
+      this.timelines.set(context.name, timeline);
+    }
     if (bestKnown) this.tracks.push({ name: "Best known", moves: bestKnown.shifts, length: bestKnown.shifts.length });
     if (data.score === null && shifts.length > 0) this.fault = { step: shifts.length, cell: data.stray ?? undefined };
   }

@@ -134,8 +134,15 @@ impl Replay for GameReplay {
         let best_known = best_known_answer(&self.start).map(|shifts| {
             json!({ "shifts": numbered(shifts), "score": judge::score(self.start.side, shifts.len()) })
         });
+        // A losing answer opens at its end, which a script would take seconds to reach.
+        let end = (!matches!(self.ending, Ending::Won { .. })).then(|| {
+            let mut game = Game::new(&self.start);
+            self.shifts.iter().for_each(|&shift| _ = game.shift(shift));
+            json!({ "white": packed(&game.board().white), "holdsWhite": game.holds_white() })
+        });
         json!({
             "side": self.start.side,
+            "end": end,
             "white": packed(&self.start.white),
             "shifts": numbered(&self.shifts),
             "score": if let Ending::Won { score } = self.ending { Some(score) } else { None },

@@ -69,10 +69,12 @@ class PuzzlePage {
   }
 
   /** @returns {Promise<boolean>} */
-  submit() {
+  async submit() {
+    const { editor } = this;
     // A script, such as a form filler, can change the text without an input event.
-    this.editor.noticeInput(false);
-    return this.show("pushState");
+    editor.noticeInput(false);
+    if (!editor.form.checkValidity()) editor.unfold(true);
+    return editor.form.reportValidity() && this.show("pushState");
   }
 
   /** Solves the input that the user has given last, even if it is not shown yet. */
@@ -149,7 +151,9 @@ class PuzzlePage {
    * @returns {Promise<PageData>}
    */
   fetchOurs(found) {
-    return fetchReplay({ ...this.solver.problem, isOurs: true, answer: found?.answer, seconds: found?.seconds }, this.showing.signal);
+    // An exact puzzle's replay needs more than the answer's text, so the server solves it again.
+    const known = found?.cost === null ? { seconds: found.seconds } : { answer: found?.answer };
+    return fetchReplay({ ...this.solver.problem, isOurs: true, ...known }, this.showing.signal);
   }
 
   /**

@@ -129,6 +129,18 @@ test("Solve works on the board that was pasted, or whose seed was typed", async 
   await finish(page);
 });
 
+test("solving an exact puzzle adds Gridwright's tab beside a wrong answer", async () => {
+  const page = await open("roses?seed=1");
+  await show(page, { answer: "At most 99 rose(s) trampled.\n".repeat(10) });
+  await shows(page, "#player .verdict", /^Wrong answer/);
+  await page.click("#solve");
+  await shows(page, "#player .verdict", /^Gridwright's answer/);
+  assert.equal(await page.$(".tally:not([hidden])"), null);
+  await pickTab(page, "Answer");
+  await shows(page, ".tally", /^10 failed$/);
+  await finish(page);
+});
+
 test("an answer that is pasted before Generate is judged on the new input", async () => {
   const page = await open("roses?seed=1");
   await fill(page, { answer: gridwright("solve", "roses", file("gardens", gridwright("gen", "roses", "--seed", "15").stdout)).stdout });

@@ -164,10 +164,10 @@ test("seeking through checkpoints gives the position that Rust draws", async () 
   const many = Array.from({ length: 3000 }, (_, index) => [`${(index * 7) % 20} -1`, `-1 ${(index * 11) % 19}`, `${index % 17} 20`][index % 3]);
   const words = ["black-white", board, file("answer", many.join("\n"))];
   const page = await openReplay(words);
-  for (const step of [2999, 17, 1501, 1490]) {
+  for (const step of [3000, 2999, 17, 1501, 1490]) {
     await page.$eval(button("Step"), (slider, step) => Object.assign(slider, { value: step }).dispatchEvent(new Event("input")), step);
     const [heading, position] = gridwright("view", ...words, "--step", `${step}`).stdout.split("\n").slice(1);
-    assert.equal(await text(page, ".state"), `${position}, after ${heading.split(": ")[1]}`);
+    assert.equal(await text(page, ".state"), `${position.replace("Lost: ", "")}, after ${heading.split(": ")[1]}`);
   }
   await finish(page);
 });

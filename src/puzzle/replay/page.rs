@@ -176,3 +176,34 @@ fn case_data(case: &impl ToString, shown: &ShownCase) -> Value {
     data["replay"] = replay.page_data();
     data
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::AtomicBool;
+
+    use super::*;
+    use crate::Options;
+    use crate::roses::tool::Roses;
+
+    #[test]
+    fn a_page_whose_time_is_up_counts_the_cases_that_it_did_not_reach() {
+        let options = Options::new().stop_when(Arc::new(AtomicBool::new(true)));
+        let settings = Settings { options, ..Settings::default() };
+        let input = "1\nP\n".repeat(40);
+        for (count, title, failed) in [(0, "Undecided", 0), (1, "Wrong answer", 1)] {
+            let answer = format!("At most {count} rose(s) trampled.\n").repeat(40);
+            let data =
+                page_data::<Roses>(input.as_bytes(), Some(answer.as_bytes()), &settings).unwrap();
+            assert_eq!(
+                (&data["verdict"]["title"], &data["failed"]),
+                (&json!(title), &json!(failed))
+            );
+            let notes = [
+                "the cases after case 1 are not judged",
+                "39 of 40 gardens could not be judged in time; check has no time limit",
+            ];
+            assert_eq!(data["notes"], json!(notes));
+        }
+    }
+}
