@@ -37,8 +37,10 @@ export function verdictBanner({ verdict, notes, warnings, answerName, isOurs, ca
   if (remarks.length > 0) words.append(foldedLine("remarks", remarks.map(sentence).join(" ")));
   const own = shown.verdict;
   const addition = own.title === title && own.detail.startsWith(detail) ? own.detail.slice(detail.length) : null;
+  // After a crash, it is no news that the only case fails too.
+  const hasNews = addition === null ? own.tone !== "bad" : addition !== "";
   // In a file with several cases this line is always there, so that the controls below it do not move.
-  if (verdict && (cases.length > 1 || addition !== "")) {
+  if (verdict && (cases.length > 1 || hasNews)) {
     const text = addition === null ? `Case ${shown.number} alone: ${own.title}. ${own.detail.replace(/^case \d+: /, "")}` : `Case ${shown.number} is shown${addition}.`;
     words.append(foldedLine(`case-verdict${addition === "" ? " repeated" : ""}`, text));
   }

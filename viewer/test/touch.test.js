@@ -99,7 +99,7 @@ for (const side of [8, 20]) {
     await shows(page, ".headline", /^Your shift 1 of 1$/);
     for (const tab of ["Yours", "Answer"]) {
       await pickTab(page, tab);
-      await page.evaluate(() => (window.scrolled = new Promise((rested) => addEventListener("scrollend", rested, { once: true }))) && null);
+      await page.evaluate(() => void (window.scrolled = new Promise((rested) => addEventListener("scrollend", rested, { once: true }))));
       for (const each of swipes) await swipe(page, ...each);
       assert.ok(await page.evaluate(() => window.scrolled.then(() => scrollY > 0)));
       await page.evaluate(() => scrollTo(0, 0));
