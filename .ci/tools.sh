@@ -6,14 +6,17 @@ tools=$PWD/target/ci
 # Installs Debian's package for each command that is missing. An argument is COMMAND, or
 # COMMAND:PACKAGE if the two names differ.
 need_debian() {
-  local tool missing=() sudo=()
+  local tool missing=()
   for tool in "$@"; do
     command -v "${tool%:*}" >/dev/null || missing+=("${tool#*:}")
   done
   ((${#missing[@]})) || return 0
-  ((EUID == 0)) || sudo=(sudo)
-  "${sudo[@]}" apt-get update -qq
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
+}
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
 # Installs packages from conda-forge into the environment that the first argument names, and puts

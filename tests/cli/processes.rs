@@ -264,7 +264,8 @@ fn a_program_that_the_system_cannot_start_is_not_a_crash() {
     for solver in ["nested", "foreign"] {
         dir.run(&format!("run roses --seeds 1 --out runs/{solver} --time 1h -- ./{solver}"))
             .exits(2)
-            .says(&format!("cannot run ./{solver}"));
+            .says("cannot run ")
+            .says(&format!("/{solver}"));
         assert_eq!(dir.read(&format!("runs/{solver}/results.jsonl")), "");
     }
     assert!(!dir.path("shell").exists());

@@ -11,9 +11,9 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use super::connection::{HOST_FOLDER, LONGEST_SILENCE};
 use super::job::{Job, SolverJob, Tree};
 use super::messages::{Packed, Report, parse, send};
-use super::ssh::{HOST_FOLDER, LONGEST_SILENCE};
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::sha1_of_bytes;
 use crate::arena::problem::single_case::SingleCase;

@@ -4,6 +4,7 @@
 //! whose results never come are handed out again in the next round, without the hosts that failed.
 
 mod batch;
+mod connection;
 mod executor;
 mod host;
 mod job;
@@ -31,7 +32,7 @@ pub(crate) enum Destination {
 pub(crate) fn serve() -> ExitCode {
     let words: Vec<_> = std::env::args_os().skip(2).collect();
     let result = match (words.first().and_then(|word| word.to_str()), words.get(1)) {
-        (Some(ssh::PREPARE), None) => host::prepare_over_ssh(),
+        (Some(connection::PREPARE), None) => host::prepare_over_ssh(),
         (Some(ssh::BATCH), None) => batch::run_over_ssh(),
         (Some(slurm::ELEMENT), Some(round)) => slurm::run_element(round.as_ref()),
         _ => return ExitCode::FAILURE,

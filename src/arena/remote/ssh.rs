@@ -1,34 +1,28 @@
 //! The engine for `--hosts`: one ssh connection to each host, through which GNU parallel hands out
 //! batches. The user's ssh configuration and host keys decide how each host is reached.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
 use std::str::FromStr;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex};
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::thread;
 
 use tempfile::TempDir;
 
 use super::REMOTE_ARGUMENT;
+use super::connection::{Connection, HOST_FOLDER, POLL, bootstrap_script, last_errors};
 use super::executor::{Engine, Group};
 use super::job::{Contents, Job};
-use super::messages::{MARK, Packed, Report, parse, send};
+use super::messages::{Report, parse, send};
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::sha1_of_bytes;
 use crate::arena::pool::lock;
 use crate::arena::process::{find_program, keep_exit_codes, os};
 
-pub(super) const PREPARE: &str = "prepare";
 pub(super) const BATCH: &str = "batch";
-/// Within the home folder on a host. Nothing is written outside it.
-pub(super) const HOST_FOLDER: &str = ".cache/gridwright";
-pub(super) const LONGEST_SILENCE: Duration = Duration::from_secs(20);
-const HEARTBEAT: Duration = Duration::from_secs(2);
-const POLL: Duration = Duration::from_millis(20);
 /// sshd allows ten sessions on a connection. One keeps the host prepared, and one is spare.
 const MAX_BATCHES_ON_HOST: usize = 8;
 
@@ -55,17 +49,6 @@ impl FromStr for Host {
             .then_some(host)
             .ok_or("expected ssh names such as alpha,me@beta,8/gamma")
     }
-}
-
-/// The connection to one host. The host stops its solvers when this closes.
-struct Connection {
-    name: String,
-    socket: PathBuf,
-    slots: usize,
-    ssh: Arc<Mutex<Child>>,
-    errors: Option<JoinHandle<String>>,
-    /// Dropping this ends the heartbeat, which closes the host's input.
-    heartbeat: Option<mpsc::Sender<()>>,
 }
 
 pub(super) struct SshHosts {
@@ -97,7 +80,7 @@ impl SshHosts {
         let folder = TempDir::with_prefix_in("gridwright-", "/tmp").at(Path::new("/tmp"))?;
         let script = bootstrap_script(&program, binary.len());
         let start = |(number, host): (usize, &Host)| {
-            Connection::start(host, folder.path().join(number.to_string()), &script)
+            Connection::start(&host.name, folder.path().join(number.to_string()), &script)
         };
         let mut started: Vec<Connection> =
             hosts.iter().enumerate().map(start).collect::<Result<_, _>>()?;
@@ -239,153 +222,9 @@ impl Engine for SshHosts {
     }
 }
 
-impl Connection {
-    fn start(host: &Host, socket: PathBuf, script: &str) -> Result<Self, Error> {
-        let mut command = Command::new("ssh");
-        let options = [
-            "BatchMode=yes",
-            "ConnectTimeout=15",
-            "ServerAliveInterval=5",
-            "ServerAliveCountMax=3",
-            "ControlPersist=no",
-        ];
-        command
-            .args(["-T", "-M", "-S"])
-            .arg(&socket)
-            .args(options.into_iter().flat_map(|option| ["-o", option]));
-        command
-            .args(["--", &host.name, script])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let mut ssh = os::in_own_group(&mut command).spawn().at(Path::new("ssh"))?;
-        let errors = Some(last_errors(&mut ssh));
-        Ok(Self {
-            name: host.name.clone(),
-            socket,
-            slots: 0,
-            ssh: Arc::new(Mutex::new(ssh)),
-            errors,
-            heartbeat: None,
-        })
-    }
-
-    /// Sends what the host lacks, and waits for its build. Returns `Ready` or `Failed`.
-    fn prepare(&mut self, job: &Job, contents: &Contents, binary: &[u8]) -> Report {
-        let pipes = {
-            let mut ssh = lock(&self.ssh);
-            (ssh.stdin.take(), ssh.stdout.take())
-        };
-        let (mut input, Some(output)) = pipes else { return self.failure("ssh has no pipes") };
-        let mut cause = String::from("ssh ended");
-        for line in BufReader::new(output).split(b'\n').map_while(Result::ok) {
-            let says = |word: &str| line.ends_with(format!("{MARK}{word}").as_bytes());
-            let sent = match (parse(&line), &mut input) {
-                (Some(ready @ Report::Ready { slots, .. }), _) => {
-                    self.slots = slots;
-                    return ready;
-                }
-                (Some(Report::Needs(hashes)), Some(pipe)) => {
-                    let file = |sha1: &String| {
-                        let content = contents
-                            .get(sha1)
-                            .map_err(|error| std::io::Error::other(error.to_string()))?;
-                        send(pipe, &Packed::new(&content[..])?)
-                    };
-                    let sent = hashes.iter().try_for_each(file);
-                    self.heartbeat = input.take().filter(|_| sent.is_ok()).map(start_heartbeat);
-                    sent
-                }
-                (_, Some(pipe)) if says("program") => pipe.write_all(binary),
-                (_, Some(pipe)) if says("job") => send(pipe, job),
-                _ => Ok(()),
-            };
-            if let Err(error) = sent {
-                (cause, input) = (error.to_string(), None);
-            }
-        }
-        self.failure(&cause)
-    }
-
-    /// Ends the connection. What the host or ssh said last explains the failure best.
-    fn failure(&mut self, fallback: &str) -> Report {
-        self.close();
-        let said = self
-            .errors
-            .take()
-            .and_then(|errors| errors.join().ok())
-            .filter(|said| !said.is_empty());
-        Report::Failed { host: self.name.clone(), cause: said.unwrap_or(fallback.into()) }
-    }
-
-    /// Gives the host a moment to clean up.
-    fn close(&mut self) {
-        self.heartbeat = None;
-        let mut ssh = lock(&self.ssh);
-        for _ in 0..100 {
-            if matches!(ssh.try_wait(), Ok(None)) {
-                thread::sleep(POLL / 2);
-            }
-        }
-        _ = (ssh.kill(), ssh.wait());
-    }
-}
-
-impl Drop for Connection {
-    fn drop(&mut self) {
-        self.close();
-    }
-}
-
 impl Drop for SshHosts {
     /// All hosts are told first, so that they clean up at the same time.
     fn drop(&mut self) {
         self.connections.iter_mut().for_each(|connection| connection.heartbeat = None);
     }
-}
-
-fn start_heartbeat(mut pipe: ChildStdin) -> mpsc::Sender<()> {
-    let (sender, end) = mpsc::channel();
-    thread::spawn(move || {
-        while end.recv_timeout(HEARTBEAT) == Err(RecvTimeoutError::Timeout)
-            && pipe.write_all(b"\n").is_ok()
-        {}
-    });
-    sender
-}
-
-/// Returns a thread that reads a child's standard error, and ends with its last lines.
-fn last_errors(child: &mut Child) -> JoinHandle<String> {
-    let pipe = child.stderr.take();
-    thread::spawn(move || {
-        let mut bytes = Vec::new();
-        _ = pipe.map(|mut pipe| pipe.read_to_end(&mut bytes));
-        let text = String::from_utf8_lossy(&bytes);
-        let lines: Vec<&str> =
-            text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        lines[lines.len().saturating_sub(4)..].join("; ")
-    })
-}
-
-/// Returns the command that puts this program on a host and starts it. It holds none of the user's
-/// text, and any login shell reads it in the same way.
-fn bootstrap_script(program: &str, bytes: usize) -> String {
-    let (platform, version) = (os::platform(), env!("CARGO_PKG_VERSION"));
-    let steps = [
-        format!(
-            "umask 077; mkdir -p \"$HOME/{HOST_FOLDER}\" && cd \"$HOME/{HOST_FOLDER}\" || exit 1"
-        ),
-        format!(
-            "if [ -x {program} ] || [ \"$(uname -sm)\" = \"{platform}\" ]; then [ -x {program} ] || {{ echo {MARK}program"
-        ),
-        format!(
-            "head -c {bytes} > new.$$ && [ $(wc -c < new.$$) -eq {bytes} ] && chmod +x new.$$ && mv -f new.$$ {program} || {{ rm -f new.$$; exit 1; }}; }}; fi"
-        ),
-        format!(
-            "./{program} --version > /dev/null 2>&1 || {{ own=$(command -v gridwright) && [ \"$(\"$own\" --version)\" = \"gridwright {version}\" ] && ln -sf \"$own\" {program}; }} \
-                 || {{ echo \"this build of gridwright does not run on $(uname -sm) there. Install gridwright {version} on its PATH\" >&2; exit 1; }}"
-        ),
-        format!("echo {MARK}job; exec ./{program} {REMOTE_ARGUMENT} {PREPARE}"),
-    ];
-    format!("exec sh -c '{}'", steps.join("; "))
 }
