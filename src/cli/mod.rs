@@ -1,4 +1,5 @@
-//! The command line: one file a command. Arguments in, library calls, output out.
+//! The command line. Each command has one file, which reads its arguments, calls the library and
+//! prints the result.
 
 mod args;
 mod check;
@@ -60,7 +61,7 @@ enum Command {
     Validate(validate::Validate),
     View(view::View),
     Init(init::Init),
-    Run(run::Run),
+    Run(Box<run::Run>),
     Report(report::Report),
     #[command(subcommand)]
     History(history::History),

@@ -197,5 +197,5 @@ impl InputFile {
 }
 
 fn sha1_of_all<'a>(files: impl IntoIterator<Item = &'a InputFile>) -> String {
-    sha1_of_bytes(&files.into_iter().map(|file| file.sha1.as_str()).collect::<String>())
+    sha1_of_bytes(files.into_iter().map(|file| file.sha1.as_str()).collect::<String>())
 }

@@ -145,7 +145,8 @@ impl Snapshot {
             let kind = FileKind::by_name(&path).unwrap_or_else(|| FileKind::by_content(&bytes));
             let is_built =
                 kind == FileKind::Program || (kind == FileKind::Byproduct && bytes.contains(&0));
-            if !is_built && !(kind == FileKind::Data && project::looks_secret(&path, &bytes)) {
+            let is_secret = kind == FileKind::Data && project::looks_secret(&path, &bytes);
+            if !is_built && !is_secret {
                 total += bytes.len();
                 let file = SourceFile {
                     sha1: sha1_of_bytes(&bytes),
