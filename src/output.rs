@@ -15,16 +15,17 @@ pub(crate) struct Output {
     is_stream: bool,
 }
 
-/// What a write did to the file that was there.
+/// The effect of a write on an existing file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Change {
-    /// There was none, or it had this very content.
+    /// There was no file, or it had the same content.
     NothingLost,
     Replaced,
 }
 
 impl Output {
-    /// Vets `path`, which is best done before the work. Among `inputs`, `-` is standard input.
+    /// Checks that `path` can be written. Call this before the work starts. In `inputs`, `-` is
+    /// standard input.
     pub fn new(
         path: &Path,
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
@@ -46,7 +47,8 @@ impl Output {
         if names_folder || existing.as_ref().is_some_and(fs::Metadata::is_dir) {
             return Err(refusal(path, "this is a folder, not a file"));
         }
-        // These lead to a file when the shell redirects them, but that file is the shell's.
+        // These paths may lead to a file that the shell has redirected to, and we must not replace
+        // it.
         let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
             .iter()
             .any(|name| path.starts_with(name));
@@ -63,7 +65,7 @@ impl Output {
         self.write_with(|out| out.write_all(bytes.as_ref()))
     }
 
-    /// The file takes what `fill` writes only if all of it could be written.
+    /// Replaces the file with what `fill` writes, but only if all of it could be written.
     pub fn write_with(
         &self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -71,7 +73,8 @@ impl Output {
         self.draft(fill)?.commit().map(drop)
     }
 
-    /// The half of a write that needs room, for files that must change together or not at all.
+    /// Writes the content without replacing the file yet. Use it for files that must change
+    /// together.
     pub fn draft(
         &self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -89,8 +92,8 @@ impl Output {
         written.map_err(|error| named(&self.name, &error))
     }
 
-    /// A nameless file for content that takes long to make, of which a kill leaves no trace.
-    /// Asking for it before the work also shows that the folder can be written to.
+    /// Returns a nameless file for content that takes long to make, so that a kill leaves nothing
+    /// behind. Creating it before the work also checks that the folder is writable.
     pub fn scratch(&self) -> io::Result<Scratch<'_>> {
         survive_size_limit();
         let file = if self.is_stream {
@@ -116,7 +119,8 @@ impl Output {
         if let Ok(old) = fs::metadata(&self.target) {
             if !have_same_bytes(&self.target, draft.path()).unwrap_or(false) {
                 change = Change::Replaced;
-                // Some file systems tell of a full disk only now, while the old content is there.
+                // Some file systems report a full disk only now, while the old content still
+                // exists.
                 draft.as_file().sync_all()?;
             }
             draft.as_file().set_permissions(old.permissions())?;
@@ -129,7 +133,7 @@ impl Output {
     }
 }
 
-/// A complete file beside its place, which is removed unless it is committed.
+/// A complete temporary file beside the target. It is deleted unless it is committed.
 pub(crate) struct Draft<'a> {
     output: &'a Output,
     /// None for a stream, which has had its content already.
@@ -207,7 +211,7 @@ fn have_same_bytes(first: &Path, second: &Path) -> io::Result<bool> {
     }
 }
 
-/// The absolute path, free of links, of a file that need not exist in a folder that must.
+/// Returns the absolute path without links. The file need not exist, but its folder must.
 fn resolve(path: &Path) -> io::Result<PathBuf> {
     match fs::canonicalize(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {

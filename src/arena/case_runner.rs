@@ -15,7 +15,8 @@ use super::workspace::Workspace;
 use crate::arena::store::format::{Limits, Setting, Verdict};
 use crate::arena::store::paths::{CURVES, CaseFiles};
 
-/// A slow solver gets as long again as its limit, up to this, to show by how much it is too slow.
+/// A slow solver may run past its time limit for the same time again, but no longer than this. The
+/// record can then show how late it is.
 const MAX_OVERTIME: Duration = Duration::from_secs(10);
 const SIGPIPE: i32 = 13;
 
@@ -74,7 +75,8 @@ impl<'a> CaseRunner<'a> {
         self.problem.parameters(input)
     }
 
-    /// A broken limit comes before a crash, and a crash before whatever was printed.
+    /// Runs and judges one case. A broken limit takes priority over a crash, and a crash over the
+    /// answer.
     pub fn run(&mut self, case: &str, files: &CaseFiles) -> Result<Outcome, Error> {
         self.space.enter(case);
         let request = self.request(files)?;
@@ -145,7 +147,7 @@ impl<'a> CaseRunner<'a> {
         if !has_lost_its_tester {
             return Ok(failure);
         }
-        // If the tester rejected the answer or failed first, that is why the solver ended as it did.
+        // If the tester rejected the answer or failed first, the tester caused the solver's end.
         match self.problem.assess(files, tester, &mut self.space) {
             Ok(assessment) if assessment.verdict != Verdict::Accepted => Ok(assessment),
             Ok(assessment) if termination == Termination::Signal(SIGPIPE) => Ok(assessment),
@@ -166,7 +168,7 @@ impl<'a> CaseRunner<'a> {
     }
 }
 
-/// As when a solver and its tester each wait for the other.
+/// Whether the solver was idle when it was stopped, as when it and its tester wait for each other.
 fn was_stopped_idle(usage: &Usage) -> bool {
     usage.termination == Termination::TooSlow { was_stopped: true }
         && 10 * (usage.cpu + usage.waited) < usage.wall

@@ -1,4 +1,4 @@
-//! Why the arena cannot go on. A solver's failure is a verdict, never one of these.
+//! The errors that stop the arena. A solver's failure is a verdict, not an error.
 
 use std::fmt::{self, Display};
 use std::path::Path;
@@ -10,7 +10,8 @@ pub(crate) enum Error {
     Interrupted,
     /// A file's name, and what is wrong with it.
     BadInput(String, InputError),
-    /// One case cannot be made or judged, through no fault of the solver. Others may be.
+    /// One case cannot be made or judged, and the solver is not at fault. Other cases may still
+    /// work.
     Unjudged {
         reason: String,
         is_out_of_budget: bool,

@@ -1,4 +1,4 @@
-//! The hashes by which inputs and solvers are told apart.
+//! The hashes that identify inputs and solvers.
 
 use std::fs::File;
 use std::io::{self, Read, Write};

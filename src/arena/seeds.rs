@@ -13,7 +13,7 @@ const MAX_SEEDS: u64 = 10_000_000;
 #[serde(into = "String", try_from = "String")]
 pub(crate) struct Seeds {
     ranges: Vec<RangeInclusive<u64>>,
-    /// The index of each range's first seed, and last the count.
+    /// The index of each range's first seed, followed by the total count.
     starts: Vec<u64>,
 }
 
@@ -187,7 +187,8 @@ impl FromStr for Shard {
         let shard = text.split_once('/').and_then(|(number, count)| {
             Some(Self { number: number.parse().ok()?, count: count.parse().ok()? })
         });
-        // Job arrays count from 0 or from 1. With 0 as the last, both cover every case once.
+        // Job arrays count from 0 or from 1. Shard 0 is treated as shard N, so both cover every
+        // case once.
         shard
             .map(
                 |shard| {

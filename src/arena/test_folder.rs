@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::error::{AtPath, Error};
 use crate::arena::store::reader::is_run;
 
-/// Answers, and what describes or makes tests. Endings and names count in any letter case.
+/// The extensions of answers, descriptions and scripts. Letter case is ignored.
 const OTHER_ENDINGS: [&str; 31] = [
     "a",
     "ans",
@@ -57,9 +57,10 @@ const OTHER_FOLDERS: [&str; 6] = [
 ];
 
 pub(crate) struct TestFolder {
-    /// By the case's name: the path within the folder, without the ending.
+    /// The inputs by case name, which is the path within the folder without the extension.
     pub inputs: BTreeMap<String, PathBuf>,
-    /// The files that were taken for something else by their name, where their ending did not say.
+    /// The files that were skipped because of their name, though their extension could be an
+    /// input's.
     pub left_out: Vec<PathBuf>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// `10s`, `500ms`, `1m 30s`; a bare number is seconds.
+/// Parses a time such as `10s`, `500ms` or `1m 30s`. A bare number means seconds.
 pub(crate) fn duration(text: &str) -> Result<Duration, &'static str> {
     Some(duration_or_zero(text)?)
         .filter(|time| !time.is_zero())
@@ -18,7 +18,8 @@ pub(crate) fn duration_or_zero(text: &str) -> Result<Duration, &'static str> {
     parsed.map(|time| time.min(YEAR)).ok_or("expected a time such as 10s or 500ms")
 }
 
-/// `256MB`, `1G`; units are powers of 1024, as judges count them, and a bare number is megabytes.
+/// Parses a size such as `256MB` or `1G`. Units are powers of 1024, as judges count them. A bare
+/// number means megabytes.
 pub(crate) fn bytes(text: &str) -> Result<u64, &'static str> {
     const EXPECTED: &str = "expected a size such as 256MB or 1GB";
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// These bounds keep a line of the record short, whatever a solver prints.
 const MAX_VARIABLES: usize = 100;
-const LONGEST_TEXT: usize = 200;
+const MAX_TEXT_LENGTH: usize = 200;
 /// Whole numbers below this are exact in an `f64`.
 const EXACT: f64 = (1u64 << 53) as f64;
 
@@ -25,7 +25,7 @@ impl Variable {
             |number: f64| number.abs() >= EXACT && !text.contains(['.', 'e', 'E']);
         match text.parse::<f64>() {
             Ok(number) if number.is_finite() && !is_long_integer(number) => Self::Number(number),
-            _ => Self::Text(text.chars().take(LONGEST_TEXT).collect()),
+            _ => Self::Text(text.chars().take(MAX_TEXT_LENGTH).collect()),
         }
     }
 }
@@ -51,7 +51,8 @@ impl Serialize for Variable {
     }
 }
 
-/// In the order first given. A list, since a history holds a few for each of very many cases.
+/// Variables in the order in which they were first given. A list takes less memory than a map, and
+/// a history holds very many.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Variables(Vec<(Box<str>, Variable)>);
 
@@ -93,7 +94,7 @@ impl Variables {
     /// Takes in a line such as `[DATA] steps = 12`, and returns its name and value.
     pub fn read_data_line<'a>(&mut self, line: &'a str) -> Option<(&'a str, Variable)> {
         let (name, value) = line.trim().strip_prefix("[DATA]")?.split_once('=')?;
-        let name = Some(name.trim()).filter(|name| (1..=LONGEST_TEXT).contains(&name.len()))?;
+        let name = Some(name.trim()).filter(|name| (1..=MAX_TEXT_LENGTH).contains(&name.len()))?;
         let value = Variable::parse(value.trim());
         self.set(name, value.clone());
         Some((name, value))

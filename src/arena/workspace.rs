@@ -18,12 +18,12 @@ use crate::arena::store::recorded::CASE_VARIABLE;
 const MAX_TOOL_OUTPUT: u64 = 1 << 30;
 
 pub(crate) struct Workspace {
-    // Dropped first, so that no process is still writing to the folder when that goes.
+    // This field is dropped first, so that no process is still writing when the folder is deleted.
     supervisor: Supervisor,
     folder: Option<TempDir>,
     /// Whether what is in the folder belongs to the case at hand.
     is_folder_taken: bool,
-    /// Whether it has been seen empty since anything last could write to it.
+    /// Whether the folder is known to be empty.
     is_folder_empty: bool,
     case: String,
     pub score_pattern: Option<String>,
@@ -55,7 +55,7 @@ impl Workspace {
         &self.case
     }
 
-    /// A case's generator and scorer share a folder, and no other case sees what they leave.
+    /// Starts a case. Its generator and scorer share a folder, and no other case sees their files.
     pub(super) fn enter(&mut self, case: &str) {
         if self.case != case {
             self.leave();

@@ -86,7 +86,7 @@ impl BoardSize {
     }
 }
 
-/// A flag that would have no effect is refused, so that nobody relies on it.
+/// Refuses a flag that would have no effect, so that nobody relies on it.
 pub(super) fn refuse_if(is_misplaced: bool, flag: &str, profile: &Profile) -> Result<(), Failure> {
     if is_misplaced {
         return Err(Failure::new(format!("{flag} does not apply to {}", profile.name)));
@@ -94,7 +94,7 @@ pub(super) fn refuse_if(is_misplaced: bool, flag: &str, profile: &Profile) -> Re
     Ok(())
 }
 
-/// For a flag that has no effect, but that scripts may already pass.
+/// Warns of a flag that has no effect. It is not refused, because scripts may already pass it.
 pub(super) fn warn_if(is_idle: bool, flag: &str, profile: &Profile) {
     if is_idle {
         super::console::say(format!("warning: {flag} has no effect on {}", profile.name));
@@ -110,7 +110,8 @@ pub(super) struct RecipeArgs {
     /// Gardens or sets in each input [default: 10]
     #[arg(long, value_name = "N", value_parser = positive)]
     cases: Option<usize>,
-    /// From 0 to 1: the chance of a rose or of a white tile in noise, or the most of the board that centipedes cover
+    /// From 0 to 1: the chance of a rose, the chance of a white tile in noise, or the maximum
+    /// fraction of cells that centipedes occupy
     #[arg(long, value_name = "SHARE", value_parser = share)]
     density: Option<f64>,
     /// Centipedes in each set
@@ -161,10 +162,10 @@ pub(super) struct SolverArgs {
     /// The output allowed on each input
     #[arg(long, value_name = "SIZE", value_parser = bytes, default_value = "64MB")]
     output_limit: u64,
-    /// Judge as the contest's own judge does, forgiving nothing that it would not
+    /// Accept only what the contest's own judge would accept
     #[arg(long)]
     pub strict: bool,
-    /// Caught only to say that `--` is missing.
+    /// These words are collected only to tell the user that `--` is missing.
     #[arg(hide = true)]
     stray_words: Vec<OsString>,
     /// The program and its arguments, after `--`. It is run as given, with no shell and no sandbox

@@ -12,7 +12,7 @@ use tempfile::SpooledTempFile;
 use super::failure::{Exit, Failure};
 use crate::arena;
 
-/// A line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
+/// Prints a line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub(super) fn say(message: impl Display) {
     _ = writeln!(io::stderr(), "{message}");
 }

@@ -42,7 +42,7 @@ impl Failure {
         Self::new(printable(&format!("{}: {error}", path.display())))
     }
 
-    /// Why the case that `subject` names has no answer.
+    /// Returns the error for a case that has no answer. `subject` names the case.
     pub fn unsolved(subject: &str, cause: Unsolved) -> Self {
         match cause {
             Unsolved::BadStart(error) => error.into(),
@@ -56,7 +56,7 @@ impl Failure {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {
-            // Whoever read the output has all that they wanted.
+            // The reader has closed the pipe, which is no error.
             io::ErrorKind::BrokenPipe => Self { message: None, exit: Exit::DONE },
             _ => Self::new(printable(&error.to_string())),
         }

@@ -144,7 +144,8 @@ impl Generate {
             write_input::<P>(cases, &mut out)?;
             if stop.load(Ordering::Relaxed) { Err(io::Error::other("interrupted")) } else { Ok(()) }
         })?;
-        // Both are written before either is renamed, so an input never lies beside another's answers.
+        // Write both files before renaming either, so that an input is never paired with old
+        // answers.
         let mut drafts = vec![(draft, &input_path)];
         if let Some(((output, path), mut answers)) = answer_place.as_ref().zip(answers) {
             drafts.push((output.draft(|out| io::copy(&mut answers, out).map(drop))?, path));

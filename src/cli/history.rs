@@ -43,7 +43,7 @@ pub(super) enum History {
     Note {
         /// The run's folder
         run: PathBuf,
-        /// The new note. An empty one removes the note
+        /// The new note. An empty text removes the note
         #[arg(allow_hyphen_values = true)]
         text: String,
     },
@@ -62,7 +62,7 @@ pub(super) enum History {
         /// The folder of runs
         #[arg(value_name = "DIR", default_value = RUNS)]
         folder: PathBuf,
-        /// How many of the latest runs to leave whole. The best and the pinned run are left too
+        /// How many of the latest runs to keep whole. The best run and the pinned run are also kept
         #[arg(long, value_name = "N")]
         keep: usize,
         /// Say what would be freed, and delete nothing
@@ -124,7 +124,7 @@ fn diff(from: &Path, to: &Path) -> Result<Exit, Failure> {
     if diff.is_empty() {
         console::say("The sources and the variables are the same.");
     }
-    // `patch` needs the exact text, but a terminal must not obey it.
+    // `patch` needs the exact text, but control characters must not reach a terminal.
     if !io::stdout().is_terminal() {
         return console::print(diff);
     }

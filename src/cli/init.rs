@@ -35,7 +35,7 @@ pub(super) struct Init {
     /// The tools [default: tools, or tester.jar]
     #[arg(value_name = "TOOLS")]
     tools: Option<PathBuf>,
-    /// Which way the score goes, as the statement says
+    /// Whether a lower or a higher score is better, as the statement says
     #[arg(long, value_name = "WAY")]
     objective: Direction,
     /// How the contest adds up its cases, as the statement says

@@ -101,7 +101,7 @@ impl InputFile {
     }
 }
 
-/// Whether a read would return at once, after a moment's grace for the writer.
+/// Waits briefly for the writer, and returns whether a read would return at once.
 #[cfg(unix)]
 fn is_ready(source: &impl std::os::fd::AsFd) -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};

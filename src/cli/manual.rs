@@ -90,7 +90,7 @@ fn page(command: &Command) -> io::Result<Vec<u8>> {
     Ok(page)
 }
 
-/// A page that stands alone, and so points to the program's for what all commands share.
+/// Returns one command's page. It refers to the main page for what all commands share.
 fn command_page(command: &Command) -> io::Result<Vec<u8>> {
     let mut page = page(command)?;
     Roff::new()

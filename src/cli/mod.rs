@@ -135,7 +135,7 @@ fn usage(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
     }
     let exit = match error.use_stderr() {
         false => Exit::DONE,
-        // To testlib, 2 would blame the contestant.
+        // For testlib, exit code 2 would mean that the contestant is at fault.
         true if check::arguments::names_protocol(arguments, "testlib") => check::testlib::FAILED,
         true => Exit::BAD_INPUT,
     };

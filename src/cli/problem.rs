@@ -37,7 +37,7 @@ pub(super) fn read_problem(
     Ok(problem)
 }
 
-/// Finds the inputs, and tells of files that may have been meant as some.
+/// Finds the inputs, and warns of skipped files that may have been meant as inputs.
 pub(super) fn find_tests(path: &Path) -> Result<TestFolder, Failure> {
     let folder = TestFolder::find(path)?;
     if let Some(first) = folder.left_out.first() {

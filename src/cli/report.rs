@@ -28,13 +28,14 @@ Examples:
   gridwright report students --table --csv > marks.csv
   gridwright report runs --html report.html")]
 pub(super) struct Report {
-    /// Folders made by `run`, or a folder of such. The shards of one run are joined
+    /// Folders that `run` made, or a folder that holds them. The shards of one run are joined
     #[arg(value_name = "DIR", default_value = "runs")]
     folders: Vec<PathBuf>,
     /// List every failure, with its reason, its last errors and the command that replays it
     #[arg(long, group = "topic")]
     failures: bool,
-    /// Split the scores by one variable or two: size, a parameter of the input, or a solver's [DATA]
+    /// Split the scores by one or two variables: size, a parameter of the input, or a solver's
+    /// [DATA]
     #[arg(long, value_name = "NAME[,NAME]", group = "topic")]
     by: Option<String>,
     /// Use only the cases that meet these conditions, such as 'n>=80 m<5'
@@ -113,7 +114,8 @@ impl Report {
         }
     }
 
-    /// With `--by`, of those problems that have the variable. Never empty.
+    /// Returns the contents for each problem. With `--by`, it keeps only the problems that have the
+    /// variable, and fails if none has.
     fn contents<'a>(&self, selections: &'a [Selection]) -> Result<Vec<Contents<'a>>, Failure> {
         let mut contents: Vec<Contents> = selections.iter().map(Selection::contents).collect();
         if let Some(name) = &self.by {

@@ -16,7 +16,7 @@ use crate::output::Output;
 use crate::puzzle::{Format, Puzzle, Request, Unsolved};
 use crate::text::{Cases, Scanner, counted};
 
-/// Longer than any answer worth starting from.
+/// No useful answer to start from is longer than this.
 const MAX_START_BYTES: u64 = 32 << 20;
 const BAR_STEPS: u64 = 1000;
 
@@ -48,7 +48,8 @@ pub(super) struct Solve {
     /// The seed of the search's random numbers [default: 0]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Search this many steps on each thread, in place of the clock, for a result that repeats
+    /// Search for this many steps on each thread, instead of for a time, so that the result is
+    /// repeatable
     #[arg(long, value_name = "N")]
     iterations: Option<u64>,
     /// Start from this winning black-white answer, and never print a longer one
@@ -83,7 +84,7 @@ impl Job for Timed<'_> {
             self.answer::<P>(&source, &mut cases, &mut io::stdout())?;
             return Ok(Exit::DONE);
         };
-        // A better answer may replace the one that it started from, but its explanation may not.
+        // The file of `--from` may be overwritten by a better answer, but not by an explanation.
         let start = job.from.as_deref().filter(|_| job.explain);
         let output = Output::new(path, start.into_iter().chain([source.path()]))?;
         let mut scratch = output.scratch()?;
@@ -162,7 +163,7 @@ impl Timed<'_> {
         let start = job.from.as_deref().map(|path| InputFile::pair(job.file.as_deref(), path));
         let start = start.transpose()?.map(|(_, start)| start);
         request.start = start.as_ref().map(|start| read_start::<P>(start, case)).transpose()?;
-        // The time that a person takes to paste a board is not the search's.
+        // The time that a person takes to paste a board does not count.
         let is_pasted = source.is_stdin() && io::stdin().is_terminal();
         let started = if is_pasted { Instant::now() } else { self.started };
         let time = job.time.or(job.iterations.is_none().then_some(P::PROFILE.contest_time));
@@ -224,7 +225,8 @@ fn show_progress(options: Options, bar: &ProgressBar, unit: &'static str) -> Opt
         })
 }
 
-/// When the search must end for the process to be gone within `time`, even on a busy machine.
+/// Returns when the search must end so that the process exits within `time`, even on a busy
+/// machine.
 fn deadline(started: Instant, time: Duration) -> Instant {
     let margin =
         (time / 30 + Duration::from_millis(8)).min(Duration::from_millis(150)).min(time / 2);

@@ -14,7 +14,8 @@ use crate::puzzle::judge::no_case;
 use crate::puzzle::{Puzzle, Request};
 use crate::text::Cases;
 
-/// The board cells in a batch: enough to repay a hand-over, few enough to stay in cache.
+/// The number of board cells in a batch. It is large enough to be worth sending to a thread, and
+/// small enough to stay in the cache.
 const BATCH_CELLS: usize = 60_000;
 /// More workers than this would only wait for the one reader.
 const MAX_WORKERS: usize = 16;
@@ -25,7 +26,7 @@ struct Batch<Case> {
     cases: Vec<Case>,
     /// What stopped the reading after these cases.
     failure: Option<Failure>,
-    /// Whether more cases may be at hand.
+    /// Whether the batch is full, so that more cases may be ready.
     is_full: bool,
 }
 

@@ -30,7 +30,7 @@ pub(super) struct Validate {
     protocol: Option<Protocol>,
     #[command(flatten)]
     _test_group: testlib::TestGroup,
-    // Polygon reads from this which named bounds a test reaches. None is named, so it is empty.
+    // Polygon reads from this file which named bounds a test reaches. We name none, so it is empty.
     #[arg(long = "testOverviewLogFileName", hide = true)]
     overview: Option<PathBuf>,
     #[command(flatten)]

@@ -159,7 +159,7 @@ impl View {
     }
 }
 
-/// Without the folders, which a page that is passed on should not give away.
+/// Returns the name without its folders, which a shared page should not reveal.
 fn file_name(source: &InputFile) -> String {
     Path::new(&source.name()).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

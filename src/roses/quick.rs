@@ -40,7 +40,7 @@ pub(super) enum Decision {
     Open,
 }
 
-pub(super) struct Question<'a> {
+pub(super) struct SearchParams<'a> {
     pub terrain: &'a Terrain,
     pub bound: &'a EvenBound,
     pub limit: usize,
@@ -64,8 +64,8 @@ impl Search {
         self.labels.len()
     }
 
-    pub fn decide(&mut self, question: &Question) -> Decision {
-        let &Question { terrain, bound, limit, .. } = question;
+    pub fn decide(&mut self, params: &SearchParams) -> Decision {
+        let &SearchParams { terrain, bound, limit, .. } = params;
         let plinth = terrain.plinth();
         self.labels.clear();
         self.queue.clear();
@@ -84,8 +84,8 @@ impl Search {
                 continue;
             }
             popped += 1;
-            if self.labels.len() > question.most_labels
-                || (popped.is_multiple_of(1024) && question.clock.is_over())
+            if self.labels.len() > params.most_labels
+                || (popped.is_multiple_of(1024) && params.clock.is_over())
             {
                 return Decision::Open;
             }

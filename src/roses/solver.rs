@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::budget::{Budget, Resource};
 use super::even_bound::EvenBound;
-use super::quick::{BYTES_PER_LABEL, Decision, Question, Search};
+use super::quick::{BYTES_PER_LABEL, Decision, Search, SearchParams};
 use super::terrain::{Counts, Terrain};
 use super::{Garden, Route, Step, fitted, greedy};
 use crate::Options;
@@ -16,7 +16,7 @@ const BYTES_PER_CELL: usize = 18;
 /// The quick search may make one label for this many cells, and always the minimum below. That
 /// costs about as much as fitting the weights.
 const CELLS_PER_LABEL: usize = 4;
-const FEWEST_LABELS: usize = 8192;
+const MIN_LABELS: usize = 8192;
 
 /// A search that ended before it had proved a route the best.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -117,12 +117,17 @@ impl Solver {
         let cells = terrain.masks.len();
         let mut most_labels = (budget.bytes / BYTES_PER_LABEL).min(u32::MAX as usize / 2);
         if budget.less(cells * fitted::BYTES_PER_CELL).is_ok() {
-            most_labels = most_labels.min(FEWEST_LABELS.max(cells / CELLS_PER_LABEL));
+            most_labels = most_labels.min(MIN_LABELS.max(cells / CELLS_PER_LABEL));
         }
         let clock = &budget.clock;
         while *at_least < best.trampled() && !clock.is_over() {
-            match search.decide(&Question { terrain, bound, limit: *at_least, most_labels, clock })
-            {
+            match search.decide(&SearchParams {
+                terrain,
+                bound,
+                limit: *at_least,
+                most_labels,
+                clock,
+            }) {
                 Decision::Found(route) => *best = route,
                 Decision::Impossible => *at_least += 1,
                 Decision::Open => break,

@@ -1,10 +1,9 @@
 // The app's views of runs, and the report's file, in real browsers.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { BROWSERS, close, file, folder, gridwright, shows, text, visit } from "./browser.js";
 import { boxOf, finish } from "./replay.js";
 import { recordRun, serve } from "./served.js";
@@ -56,7 +55,7 @@ for (const browser of BROWSERS) {
     await page.close();
   });
 
-  test(`${browser}: the report's file opens with its conclusion, sorts, and links to the cases' files`, async () => {
+  test(`${browser}: the report's file opens with its conclusion, sorts, and has no link that leaves it`, async () => {
     file("runs/later/cases/0007.out", "0\n");
     assert.equal(gridwright("report", "runs/before", "runs/later", "--html", "crashes/report.html").status, 0);
     const page = await visit(pathToFileURL(join(folder, "crashes/report.html")).href, { browser, screen: "phone" });
@@ -68,7 +67,9 @@ for (const browser of BROWSERS) {
     await page.type("#seeds-1 .filter input", "wrong");
     await follow(page, () => page.click("#seeds-1 td a"));
     assert.deepEqual(await column(page, "case", "#cases-2"), ["0007"]);
-    assert.ok(existsSync(fileURLToPath(await page.$eval('#cases-2 td[data-column="output"] a', (link) => link.href))));
+    assert.deepEqual(await column(page, "detail", "#cases-2"), ["two groups are left"]);
+    assert.deepEqual(await page.$$eval("a[href]", (links) => links.filter((link) => link.pathname !== location.pathname).map((link) => link.href)), []);
+    assert.match(await text(page, "#not-included"), /leaves out the inputs, outputs/);
     assert.equal(await overflow(page), false);
     await finish(page);
   });
@@ -129,6 +130,26 @@ test("a run is followed as it goes, and the reader keeps their place", async () 
   live.stop();
   await page.waitForSelector("#offline:not([hidden])");
   await page.close();
+});
+
+test("an update during a click loses neither the click nor a choice", async () => {
+  recordRun("busy/a", [30, 30], { started: "2020-01-01T00:00:00Z" });
+  recordRun("busy/b", [20, 20], { started: "2020-01-02T00:00:00Z" });
+  recordRun("busy/c", [10], { started: "2020-01-03T00:00:00Z", planned: 9 });
+  const busy = await serve("busy");
+  const page = await visit(`${busy.origin}/`);
+  await page.select("[name=baseline]", "a");
+  recordRun("busy/c", [10, 10], { started: "2020-01-03T00:00:00Z", planned: 9 });
+  await shows(page, "main", /2 of 9 cases done/);
+  assert.equal(await page.$eval("[name=baseline]", (list) => list.value), "a");
+  await page.hover("#runs td a");
+  await page.mouse.down();
+  recordRun("busy/c", [10, 10, 10], { started: "2020-01-03T00:00:00Z", planned: 9 });
+  await page.waitForResponse((response) => response.status() === 200);
+  await follow(page, () => page.mouse.up());
+  assert.match(page.url(), /runs\/c$/);
+  await page.close();
+  busy.stop();
 });
 
 test("a malformed answer is named once, above a player that fits a phone", async () => {

@@ -17,7 +17,7 @@ use crate::arena::{Error, Recorded, load, load_one, read_manifest, runs_in};
 #[derive(Clone, Serialize)]
 pub(crate) struct Damaged {
     pub folder: String,
-    /// It names the file.
+    /// The error message, which names the file.
     pub cause: String,
 }
 
@@ -83,7 +83,7 @@ impl Archive {
 struct ProblemFolders {
     manifest: Manifest,
     whole: Vec<PathBuf>,
-    /// Folders that may hold parts of one run are together.
+    /// Groups the folders that may hold shards of one run.
     sharded: BTreeMap<(Vec<String>, u64), Vec<PathBuf>>,
 }
 

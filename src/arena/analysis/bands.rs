@@ -1,4 +1,4 @@
-//! Cuts values into ranges with about as many each.
+//! Splits values into ranges that each hold about the same number of values.
 
 const BANDS: usize = 4;
 

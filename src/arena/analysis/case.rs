@@ -1,4 +1,4 @@
-//! One result, beside the best on its input.
+//! One result, together with the best result on its input.
 
 use serde::Serialize;
 

@@ -24,7 +24,7 @@ pub(crate) struct Subject {
     pub objective: Objective,
     /// What `cost` counts, in the plural.
     pub cost_name: Option<String>,
-    /// The scoring of each `value`.
+    /// The scoring that every `value` in the report uses.
     pub scoring: Scoring,
     pub is_scoring_stated: bool,
 }
@@ -94,7 +94,7 @@ impl<'a> Comparison<'a> {
         self
     }
 
-    /// Returns what to read first: how each pair stands, or else each run.
+    /// Returns the conclusion of each pair, or of each run if there are no pairs.
     pub fn conclusions(&self) -> Vec<String> {
         if self.pairs.is_empty() {
             let of_run = |run: &Summary| conclusion::of_run(&run.totals, self.subject.objective);
@@ -125,7 +125,7 @@ impl VariableNames {
             let size = (record.size > 0).then_some(SIZE);
             let names = size.into_iter().chain(record.variables.iter().map(|(name, _)| name));
             for (place, name) in names.enumerate() {
-                // Most cases have the same names in the same order, which is quick to see.
+                // Most cases have the same names in the same order, so that is checked first.
                 if self.in_order.get(place).is_none_or(|known| known != name) {
                     self.add_name(name);
                 }

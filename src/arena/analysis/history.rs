@@ -17,20 +17,21 @@ use crate::arena::stats::paired::gap;
 use crate::arena::store::format::{Manifest, Scoring};
 use crate::arena::store::recorded::State;
 
-/// It keeps a few bytes of each case, so the runs need never be in memory together.
+/// A history keeps only a few bytes of each case, so the runs are never all in memory together.
 #[derive(Serialize)]
 pub(crate) struct History {
     #[serde(flatten)]
     pub subject: Subject,
     pub variables: Vec<String>,
-    /// Never empty. The oldest comes first, unless the runs were named one by one.
+    /// There is at least one run. The oldest comes first, unless the user named the runs one by
+    /// one.
     pub runs: Vec<Totals>,
     #[serde(skip)]
     pub measure: Measure,
-    /// The place of the best run. There is none if no ordinary run has a result.
+    /// The index of the best run. It is `None` if no ordinary run has a result.
     #[serde(skip)]
     pub best: Option<usize>,
-    /// For each run, sorted by input.
+    /// The entries of each run, sorted by input.
     #[serde(skip)]
     entries: Vec<Vec<Entry>>,
     #[serde(skip)]
@@ -145,7 +146,8 @@ impl History {
         (0..self.runs.len()).filter(|&run| counts(&self.runs[run])).collect()
     }
 
-    /// Returns the best of these runs. Those that older tools judged count only if all are such.
+    /// Returns the best of these runs. A run that older tools judged can win only if no run has the
+    /// current tools.
     pub fn leader(&self, runs: &[usize]) -> Option<usize> {
         self.leader_by(self.measure.scoring(), runs)
     }
@@ -165,7 +167,8 @@ impl History {
         Some(runs[leader(&self.measure, scoring, &candidates)?])
     }
 
-    /// Returns the run that leads under the other scoring, if none is stated and that run differs.
+    /// If the problem states no scoring, returns the run that would lead under the other scoring.
+    /// Returns `None` if that is the same run.
     pub fn other_leader(&self, runs: &[usize], leader: usize) -> Option<usize> {
         let other = self.measure.stated.is_none().then(|| self.measure.other_scoring())?;
         self.leader_by(other, runs).filter(|&run| {

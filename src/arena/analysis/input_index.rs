@@ -12,7 +12,7 @@ pub(super) struct InputIndex {
     /// An unjudged case has no hash, so it is matched by name with a case of another run.
     by_name: HashMap<String, u32>,
     judges: Vec<ProblemFacts>,
-    /// Runs that are named together are measured alike, whatever their purpose.
+    /// Whether scratch runs count as ordinary runs. They do if the user named the runs one by one.
     pub counts_scratch_runs: bool,
 }
 

@@ -7,7 +7,7 @@ use crate::arena::store::format::Manifest;
 use crate::puzzle::list::{self, Visitor};
 use crate::puzzle::{Puzzle, write_input};
 
-/// By the hash of the input.
+/// The lowest known cost of each input, by the input's hash.
 pub(super) type KnownCosts = HashMap<String, u64>;
 
 pub(super) fn known_costs(manifest: &Manifest) -> KnownCosts {

@@ -6,7 +6,7 @@ use super::comparison::Comparison;
 use crate::arena::store::format::Record;
 
 pub(crate) struct Matrix<'a> {
-    /// Each input once, under the name that it has in the first run with it.
+    /// The name of each distinct input, taken from the first run that has it.
     pub cases: Vec<&'a str>,
     /// For each of the comparison's runs, its result on each of `cases`.
     pub results: Vec<Vec<Attempt<'a>>>,

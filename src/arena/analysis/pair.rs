@@ -23,13 +23,13 @@ pub(crate) const TOOLS_CHANGED: &str = "The problem or its tools changed between
 pub(crate) struct Paired<'a> {
     pub own: Case<'a>,
     pub baseline: Case<'a>,
-    /// Never `Unclear`.
+    /// Whether the run did better, worse or the same. It is never `Unclear`.
     pub outcome: Outcome,
     /// The difference in value.
     pub gain: f64,
 }
 
-/// McNemar's exact test: only the inputs on which just one of the two fails say anything.
+/// McNemar's exact test. It uses only the inputs on which exactly one of the two runs fails.
 #[derive(Clone, Copy, Serialize)]
 pub(crate) struct FailureTest {
     pub only_run: usize,
@@ -59,15 +59,15 @@ impl FailureTest {
 pub(crate) struct Pair<'a> {
     pub run: &'a str,
     pub baseline: &'a str,
-    /// The places of the run and of the baseline in the comparison.
+    /// The indices of the run and of the baseline in the comparison.
     #[serde(skip)]
     pub places: (usize, usize),
     #[serde(skip)]
     pub chances: Chances,
     pub outcome: Outcome,
-    /// The difference in value, on which the outcome rests. It needs an input in common.
+    /// The difference in value, which decides the outcome. It is `None` if the runs share no input.
     pub difference: Option<Difference>,
-    /// The outcome and its grounds, in words.
+    /// The outcome and the reasons for it, in words.
     pub conclusion: String,
     /// What differs between the runs besides the solver.
     pub caveats: Vec<String>,
@@ -83,11 +83,12 @@ pub(crate) struct Pair<'a> {
     pub unjudged: (usize, usize),
     /// A failure counts as 0, or leaves its input out if a lower score is better.
     pub score_difference: Option<Interval>,
-    /// This and the rest are over the inputs on which both were accepted. Ratios are geometric.
+    /// This field and the later ones cover the inputs on which both runs were accepted. Ratios are
+    /// geometric means.
     pub cost_ratio: Option<Interval>,
-    /// For a problem of the user's own whose scores are all above 0.
+    /// This is set for a problem file whose scores are all above 0.
     pub score_ratio: Option<Interval>,
-    /// For one whose scores are not.
+    /// This is set for a problem file that has scores of 0 or less.
     pub accepted_score_difference: Option<Interval>,
     pub cpu_ms_difference: Option<Interval>,
     #[serde(skip)]

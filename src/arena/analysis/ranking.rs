@@ -23,26 +23,26 @@ pub(crate) struct Ranking {
 /// One run, and how it stands against the leader on the inputs that they share.
 #[derive(Serialize)]
 pub(crate) struct Place {
-    /// From 1. Runs that tie share a place.
+    /// The rank, from 1. Runs that tie share a rank.
     pub place: usize,
     /// The index of the run in the history.
     #[serde(skip)]
     pub run: usize,
     pub name: String,
-    /// Its settings if they tell it from the others, and else its name.
+    /// The run's settings if they distinguish it from the others, and otherwise its name.
     pub label: String,
     #[serde(skip)]
     pub label_and_note: String,
     /// Whether it shares too few inputs with the leader, and so comes after the runs that do.
     pub is_short: bool,
     #[serde(skip)]
-    pub footing: Footing,
+    pub comparability: Comparability,
     pub wins: usize,
     pub ties: usize,
     pub losses: usize,
-    /// The mean of its relative score less the leader's.
+    /// The run's mean relative score minus the leader's.
     pub gap: Option<f64>,
-    /// The mean of its value less the leader's. The places follow this.
+    /// The run's mean value minus the leader's. This decides the ranking.
     pub value_gap: Option<f64>,
     pub difference: Option<Difference>,
     pub outcome: Outcome,
@@ -50,7 +50,7 @@ pub(crate) struct Place {
 
 /// How well a run can be compared with the leader. Runs are ranked in this order first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Footing {
+pub(crate) enum Comparability {
     Full,
     /// It has too few of the leader's inputs, or it is a scratch run or a retry.
     Trial,
@@ -59,27 +59,27 @@ pub(crate) enum Footing {
 }
 
 impl History {
-    /// Returns a figure that compares with the best run's even where the inputs differ: the best
-    /// run's mean, plus this run's lead on the inputs that the two share.
+    /// Returns a mean that can be compared with the best run's, even if their inputs differ. It is
+    /// the best run's mean plus this run's lead on the inputs that they share.
     pub fn adjusted(&self, run: usize) -> Option<f64> {
         let best = self.best?;
-        let value = self.runs[best].means.value? + self.footing(run, best).1?;
+        let value = self.runs[best].means.value? + self.comparability(run, best).1?;
         let is_absolute = self.subject.scoring == Scoring::Absolute;
         Some(if is_absolute { self.subject.objective.points(value) } else { value })
     }
 
-    /// Returns the footing of a run against the leader, and its mean lead in value.
-    pub fn footing(&self, run: usize, leader: usize) -> (Footing, Option<f64>) {
+    /// Returns the comparability of a run against the leader, and its mean lead in value.
+    pub fn comparability(&self, run: usize, leader: usize) -> (Comparability, Option<f64>) {
         let judge = |run| self.entries(run).first().map(|entry: &Entry| entry.judge);
         let Some((shared, lead)) = self.gap(run, leader) else {
-            return (Footing::NoSharedInput, None);
+            return (Comparability::NoSharedInput, None);
         };
         let is_trial = is_short(shared, self.entries(leader).len())
             || (self.runs[run].purpose != self.runs[leader].purpose && !self.are_named());
         match (judge(run) == judge(leader), is_trial) {
-            (false, _) => (Footing::OtherTools, None),
-            (true, true) => (Footing::Trial, Some(lead)),
-            (true, false) => (Footing::Full, Some(lead)),
+            (false, _) => (Comparability::OtherTools, None),
+            (true, true) => (Comparability::Trial, Some(lead)),
+            (true, false) => (Comparability::Full, Some(lead)),
         }
     }
 }
@@ -92,16 +92,17 @@ impl Ranking {
         candidates.retain(|run| runs.contains(run));
         let candidates = if candidates.is_empty() { runs } else { &candidates };
         let leader = history.leader(candidates).unwrap_or(runs[0]);
-        // The leader is picked after the fact, so every pair shares the risk.
+        // The leader is chosen after seeing the results, so the risk is divided among all pairs.
         let chances = Chances::among(candidates.len() * (candidates.len() - 1) / 2);
         let totals: Vec<&Totals> = runs.iter().map(|&run| &history.runs[run]).collect();
         let mut places: Vec<Place> = (runs.iter().zip(labels(&totals)))
             .map(|(&run, label)| Place::of(history, run, leader, label, chances))
             .collect();
-        let key = |place: &Place| (place.run != leader, place.footing, Reverse(place.value_gap));
+        let key =
+            |place: &Place| (place.run != leader, place.comparability, Reverse(place.value_gap));
         places.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal));
         for at in 1..places.len() {
-            let standing = |place: &Place| (place.footing, place.value_gap);
+            let standing = |place: &Place| (place.comparability, place.value_gap);
             let is_tied = standing(&places[at]) == standing(&places[at - 1]);
             places[at].place = if is_tied { places[at - 1].place } else { at + 1 };
         }
@@ -125,7 +126,7 @@ impl Place {
                 .filter(|(own, theirs)| merit(own).partial_cmp(&merit(theirs)) == Some(wanted))
                 .count()
         };
-        let (footing, value_gap) = history.footing(run, leader);
+        let (comparability, value_gap) = history.comparability(run, leader);
         Self {
             place: 1,
             run,
@@ -135,8 +136,8 @@ impl Place {
                 totals.note.as_deref().filter(|_| label == totals.name),
             ),
             label,
-            is_short: footing == Footing::Trial,
-            footing,
+            is_short: comparability == Comparability::Trial,
+            comparability,
             wins: count(Ordering::Greater),
             ties: count(Ordering::Equal),
             losses: count(Ordering::Less),

@@ -10,9 +10,10 @@ use super::reading::Reading;
 use crate::arena::store::reader::{history_folder, runs_beside, runs_under};
 use crate::arena::{Error, Recorded, is_run, read_manifest};
 
-/// Never empty.
+/// A source always holds at least one run.
 pub(crate) enum Source {
-    /// Several runs are measured among themselves, and a single run among those in its folder.
+    /// Runs that the user named. Several runs are compared with each other, and a single run with
+    /// the others in its folder.
     Named(Vec<Recorded>, Box<History>),
     Histories(Vec<History>),
 }
@@ -76,7 +77,8 @@ impl Source {
         names.in_order
     }
 
-    /// The runs of a history are read again, one at a time.
+    /// Calls a function with each run. The runs of a history are read from disk again, one at a
+    /// time.
     pub fn for_each_run<E: From<Error>>(
         &self,
         reading: &Reading,

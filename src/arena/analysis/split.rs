@@ -13,7 +13,7 @@ use crate::arena::stats::paired::{Chances, Difference, Outcome};
 use crate::arena::stats::statistics::mean;
 use crate::arena::{Error, Variable};
 
-/// More numbers than this are grouped into ranges.
+/// A variable with more distinct numbers than this is grouped into ranges.
 const MAX_SINGLE_VALUES: usize = 10;
 
 #[derive(Serialize)]
@@ -21,7 +21,7 @@ pub(crate) struct Split {
     /// One name, or two with a comma between them.
     pub variable: String,
     pub variables: Vec<String>,
-    /// Rising numbers, then texts, then the cases that lack the variable.
+    /// Numbers come first in rising order, then texts, and then the cases that lack the variable.
     pub groups: Vec<Group>,
 }
 
@@ -150,7 +150,7 @@ impl GroupFigures {
         let (cases, entries) = &members[run];
         let pair = comparison.pairs.iter().find(|pair| pair.places.0 == run);
         let difference = pair.and_then(|pair| {
-            // The groups are read together, so they share the risk.
+            // A reader looks at all groups together, so the risk is divided among them.
             let Chances { run, baseline, extensions } = pair.chances;
             let chances = Chances { run: run * groups, baseline: baseline * groups, extensions };
             let theirs = &comparison.runs[pair.places.1].entries;
@@ -186,7 +186,7 @@ fn ranges_and_texts(values: impl Iterator<Item = Variable>) -> (Vec<(f64, f64)>,
     (ranges, texts.into_iter().collect())
 }
 
-/// Another letter case will do if only one name fits.
+/// Finds a variable by name. The letter case may differ if only one name matches.
 fn variable_named<'a>(names: &'a [String], wanted: &str) -> Result<&'a str, Error> {
     let fitting: Vec<&String> = names.iter().filter(|it| it.eq_ignore_ascii_case(wanted)).collect();
     let exact = fitting.iter().find(|name| **name == wanted);

@@ -7,12 +7,13 @@ use super::summary::Totals;
 use crate::arena::stats::leader::is_short;
 use crate::arena::stats::paired::{Chances, shared};
 
-/// All fields are places in `History::runs`.
+/// The runs that one run is compared with. All fields are indices into `History::runs`.
 #[derive(Clone, Copy)]
 pub(crate) struct Standing {
     pub run: usize,
     pub pinned: Option<usize>,
-    /// The last earlier run on much the same inputs. If that is in a sweep, it is the sweep's leader.
+    /// The last earlier run that has mostly the same inputs. If that run is in a sweep, the sweep's
+    /// leader is used.
     pub previous: Option<usize>,
     /// The best run, or the best of the others if `run` is the best.
     pub rival: Option<usize>,
@@ -29,7 +30,7 @@ impl Standing {
         places
     }
 
-    /// Returns what the run at `place` is to this one, such as "the run before".
+    /// Returns the role of the run at `place`, such as "the run before".
     pub fn role(&self, place: usize) -> String {
         let best = if self.is_best { "the best of the others" } else { "the best" };
         let roles = [
@@ -82,7 +83,8 @@ impl History {
         }
     }
 
-    /// A sweep's leader was picked from its settings, and the best run from all runs.
+    /// Returns how many candidates each side was picked from. A sweep's leader is picked from its
+    /// settings, and the best run from all runs.
     pub fn chances(&self, standing: &Standing, baseline: usize) -> Chances {
         let is_given = [standing.pinned, standing.previous].contains(&Some(baseline));
         let rivals = match standing.rival == Some(baseline) && !is_given {

@@ -31,7 +31,7 @@ pub(crate) struct Totals {
     /// The other recorded variables of the solver.
     pub environment: BTreeMap<String, String>,
     pub state: State,
-    /// The command that goes on with an unfinished run.
+    /// The command that resumes an unfinished run.
     pub resume: Option<String>,
     pub purpose: Purpose,
     pub pinned: Option<Timestamp>,
@@ -131,7 +131,7 @@ impl Totals {
         figures::own_mean(self.total_score, self.accepted as u64, self.recorded as u64, objective)
     }
 
-    /// Such as "98/100". Unjudged cases count as tried.
+    /// Returns a text such as "98/100". Unjudged cases count as tried.
     pub fn accepted_of_tried(&self) -> String {
         format!("{}/{}", self.accepted, self.recorded + self.unjudged.len())
     }
@@ -141,14 +141,14 @@ impl Totals {
         self.planned.saturating_sub((self.recorded + self.unjudged.len()) as u64)
     }
 
-    /// Such as "2 wrong, 1 too slow".
+    /// Returns a text such as "2 wrong, 1 too slow".
     pub fn failures_in_words(&self) -> String {
         let failures = self.verdicts.iter().filter(|(verdict, _)| **verdict != Verdict::Accepted);
         let counts = failures.map(|(verdict, count)| format!("{count} {}", verdict.words()));
         counts.collect::<Vec<_>>().join(", ")
     }
 
-    /// Such as "K=3 T=0.5": the settings of a sweep, and then the other recorded variables.
+    /// Returns a text such as "K=3 T=0.5", with the settings of a sweep before the other variables.
     pub fn variables_in_words(&self) -> String {
         let others = self.environment.iter().map(|(name, value)| format!("{name}={value}"));
         self.settings.iter().map(Setting::to_string).chain(others).collect::<Vec<_>>().join(" ")

@@ -9,7 +9,7 @@ pub(super) const PLACEHOLDERS: [&str; 7] =
 #[derive(Clone, Debug)]
 pub(super) struct Template {
     pub words: Vec<String>,
-    /// Where it stands in the file, from 1.
+    /// The command's line number in the file, from 1.
     pub line: usize,
 }
 
@@ -29,7 +29,7 @@ impl Template {
                 Path::new(value).components().next(),
                 Some(Component::CurDir | Component::ParentDir)
             );
-            // A bare word may only happen to be a folder's name, as `run` in `cargo run`.
+            // A word without a slash may match a folder by chance, as `run` does in `cargo run`.
             let is_path = match place {
                 0 => has_slash && !value.starts_with('{'),
                 _ => path.is_file() || (path.is_dir() && (has_slash || is_dots)),
@@ -79,7 +79,8 @@ enum Piece<'a> {
     Placeholder(&'a str),
 }
 
-/// Other braces are text, and so is a shell's `${seed}`.
+/// Splits a word into text and placeholders. Unknown braces are text, and so is a shell's
+/// `${seed}`.
 fn pieces(word: &str) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
     let mut taken = 0;

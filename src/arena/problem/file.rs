@@ -23,7 +23,8 @@ const PATTERN_EXPECTED: &str =
 
 type Entry = Option<Spanned<Value>>;
 
-/// The keys as written. Their values are checked by hand, to say what each should look like.
+/// The keys as the user wrote them. We check their values ourselves, so that an error can show the
+/// expected form.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Keys {
@@ -247,7 +248,7 @@ impl Source<'_> {
     }
 }
 
-/// A text, or a number as a text.
+/// Returns a string or a number as text.
 fn spelled(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()).filter(|text| !text.contains('\0')),

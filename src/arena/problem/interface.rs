@@ -1,4 +1,4 @@
-//! The seam between the arena and any problem.
+//! The interface between the arena and any problem.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -13,7 +13,8 @@ use crate::arena::store::paths::CaseFiles;
 use crate::arena::variables::Variables;
 use crate::arena::workspace::Workspace;
 
-/// Where the problem's own tools are at fault, a method fails with `Error::Unjudged`.
+/// A problem makes inputs and judges outputs. If its own tools fail, a method returns
+/// `Error::Unjudged`.
 pub(crate) trait Problem: Sync {
     fn name(&self) -> &str;
 
@@ -99,7 +100,7 @@ pub(crate) struct Assessment {
     pub variables: Variables,
     pub picture: Option<Box<str>>,
     pub has_no_score: bool,
-    /// Something amiss that does not touch the verdict.
+    /// A warning that does not affect the verdict.
     pub warning: Option<String>,
 }
 

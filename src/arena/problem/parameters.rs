@@ -80,7 +80,7 @@ pub(crate) fn name_parameters(run: &mut Recorded, names: &[String]) {
             let read = input.is_file().then(|| parameters(&input, Some(names)).ok());
             named = read.flatten().flatten().unwrap_or(named);
         }
-        // The numbered names of the same words would only repeat them.
+        // Drop `p1`, `p2` and so on, since the named parameters have the same values.
         let is_repeat = |name: &str| {
             wanted().any(|(place, new)| name == unnamed(place) && named.get(new).is_some())
         };

@@ -1,7 +1,7 @@
 //! Turns what a scorer or a tester printed, and how it ended, into a verdict.
 
 use super::interface::Assessment;
-use super::tool_output::{fault, last_words};
+use super::tool_output::{fault, last_lines};
 use crate::arena::error::Error;
 use crate::arena::process::{Log, Score, Termination};
 use crate::arena::store::format::{Objective, Verdict};
@@ -25,7 +25,7 @@ impl ScoreRules {
         termination: Termination,
         log: &Log,
     ) -> Option<Result<Assessment, Error>> {
-        let reason = last_words(log, self.pattern.as_deref());
+        let reason = last_lines(log, self.pattern.as_deref());
         let rejection = |sign: String| {
             let detail =
                 if reason.is_empty() { format!("the {tool} gave {sign}") } else { reason.clone() };

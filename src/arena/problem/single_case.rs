@@ -57,8 +57,8 @@ impl<'a> SingleCase<'a> {
         Ok(&self.files.input)
     }
 
-    /// Takes an input of the user's. A tester that makes its own case needs the seed, which `name`
-    /// must then be, with or without folders and an ending.
+    /// Uses an input file of the user's. If the tester makes its own case, `name` must be the seed,
+    /// though it may have folders and an extension.
     pub fn take_input(
         &mut self,
         name: &Path,

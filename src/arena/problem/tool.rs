@@ -21,7 +21,7 @@ use crate::arena::solver::file_kind::FileKind;
 use crate::arena::solver::named_files::{absolute, named_files};
 use crate::arena::workspace::Workspace;
 
-/// Copies get this time, which tells them from what a tool has written.
+/// Copies get this modification time, so that a file that a tool writes can be recognised.
 pub(super) const COPY_TIME: SystemTime = SystemTime::UNIX_EPOCH;
 const MAX_COPIED_FILES: usize = 1000;
 /// The value of one of these flags is code, whatever it is called.
@@ -31,9 +31,9 @@ const CODE_FLAGS: [&str; 7] =
 const SELF_REFERENCES: [&str; 5] = ["__file__", "dirname", "BASH_SOURCE", "import.meta", "argv[0]"];
 
 pub(super) struct Tool {
-    /// As the problem file has it.
+    /// The command as the problem file has it.
     pub written: Template,
-    /// With every path absolute.
+    /// The command with every path made absolute.
     pub resolved: Template,
     command: Template,
     /// Each file to copy, with its path in the working folder.

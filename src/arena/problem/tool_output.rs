@@ -1,4 +1,4 @@
-//! What can be learnt from the things that a problem's tools print and leave behind.
+//! Reads the messages and the pictures that a problem's tools produce.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -20,7 +20,7 @@ pub(super) const PICTURE_ENDINGS: [&str; 6] = ["html", "svg", "png", "gif", "jpg
 const MIN_COMPRESSED_BYTES: u64 = 4096;
 
 pub(super) fn fault(tool: &str, what: &str, log: &Log) -> Error {
-    let said = last_words(log, None);
+    let said = last_lines(log, None);
     Error::of_problem(format!("{tool} {what}{}{said}", if said.is_empty() { "" } else { ": " }))
 }
 
@@ -34,10 +34,10 @@ pub(crate) fn is_backtrace(line: &str) -> bool {
         || (text.starts_with("note: ") && text.contains("RUST_BACKTRACE"))
 }
 
-/// Returns the last few things that a tool said, beside its score, on one line.
-pub(super) fn last_words(log: &Log, score_pattern: Option<&str>) -> String {
+/// Returns the tool's last few lines, without the score, joined into one line.
+pub(super) fn last_lines(log: &Log, score_pattern: Option<&str>) -> String {
     const MAX_LINES: usize = 3;
-    const LONGEST_LINE: usize = 200;
+    const MAX_LINE_LENGTH: usize = 200;
     let has_several_lines = log.text.trim().contains('\n');
     let pattern = score_pattern.filter(|_| has_several_lines).and_then(|it| Regex::new(it).ok());
     let is_score = |line: &str| match (&log.score, &pattern) {
@@ -49,14 +49,14 @@ pub(super) fn last_words(log: &Log, score_pattern: Option<&str>) -> String {
     let mut last: Vec<String> = lines
         .filter(|line| !line.is_empty() && !line.starts_with("[DATA]") && !is_score(line))
         .take(MAX_LINES)
-        .map(|line| line.chars().take(LONGEST_LINE).collect())
+        .map(|line| line.chars().take(MAX_LINE_LENGTH).collect())
         .collect();
     last.reverse();
     last.join("; ")
 }
 
-/// Keeps the picture that is `named`, or else the first among what the tools have `left`, beside the
-/// case's files. Returns its ending there.
+/// Stores a picture beside the case's files, and returns its extension. It takes the `named` file,
+/// or else the first picture that the tools have `left`.
 pub(super) fn keep_picture(
     named: Option<PathBuf>,
     left: Vec<PathBuf>,
@@ -102,5 +102,5 @@ fn a_panic_is_told_by_its_message() {
     let text = "thread 'main' panicked at src/lib.rs:4:5:\nillegal move\nstack backtrace:\n   0: rust_begin_unwind\n             \
                 at /rustc/library/std/src/panicking.rs:697:5\n  12: vis::main\nnote: Some details are omitted, run with `RUST_BACKTRACE=full`\n";
     let log = Log { text: text.into(), ..Log::default() };
-    assert_eq!(last_words(&log, None), "thread 'main' panicked at src/lib.rs:4:5:; illegal move");
+    assert_eq!(last_lines(&log, None), "thread 'main' panicked at src/lib.rs:4:5:; illegal move");
 }

@@ -13,8 +13,8 @@ use crate::arena::Variable;
 
 /// How much is kept of a log, and of an output that broke its limit.
 pub(super) const KEPT_BYTES: usize = 64 * 1024;
-/// Of a longer line, only the start is searched for a score or a variable.
-const LONGEST_LINE: usize = 1024;
+/// Only this much of a line is searched for a score or a variable.
+const MAX_LINE_LENGTH: usize = 1024;
 const GAP: &[u8] = b"\n[...]\n";
 
 /// Standard output on its way to a file.
@@ -47,7 +47,7 @@ impl OutputFile {
 /// Keeps the start of a log, and its end, which explains a crash.
 #[derive(Default)]
 pub(super) struct LogReader {
-    /// Gets the start as it comes, for whoever follows a long case.
+    /// This file gets the start of the log at once, so that a user can follow a long case.
     file: Option<File>,
     start: Vec<u8>,
     end: VecDeque<u8>,
@@ -81,7 +81,7 @@ impl LogReader {
         self.has_gap |= excess > 0;
         self.end.drain(..excess);
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            self.line.extend(&piece[..piece.len().min(LONGEST_LINE - self.line.len())]);
+            self.line.extend(&piece[..piece.len().min(MAX_LINE_LENGTH - self.line.len())]);
             if piece.ends_with(b"\n") {
                 self.end_line();
             }

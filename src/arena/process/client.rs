@@ -10,13 +10,15 @@ use super::protocol::{Finished, SUPERVISOR_ARGUMENT, SpawnRequest};
 use crate::arena::error::Error;
 use crate::puzzle::push_json_line;
 
-/// The process ids of the supervisors, which tell them from what a dead one has left behind.
+/// The process ids of the supervisors. Any other child of the runner is an orphan of a dead
+/// supervisor.
 fn supervisors() -> MutexGuard<'static, BTreeSet<u32>> {
     static SUPERVISORS: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
     SUPERVISORS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A parent may hand down an ignored SIGCHLD, which hides exit codes. Any handler undoes that.
+/// Installs a SIGCHLD handler. A parent may have set that signal to be ignored, which hides exit
+/// codes.
 pub(crate) fn keep_exit_codes() {
     #[cfg(unix)]
     {
@@ -39,7 +41,7 @@ impl Supervisor {
         command.arg(SUPERVISOR_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped());
         #[cfg(unix)]
         super::os::system::adopt_orphans();
-        // In a group of its own, the supervisor outlasts a Ctrl-C long enough to clean up.
+        // In its own process group, the supervisor survives Ctrl-C and can clean up.
         super::os::in_own_group(&mut command);
         let mut known = supervisors();
         let mut process = command.spawn()?;
@@ -69,7 +71,7 @@ impl Supervisor {
         Err(Error::Interrupted)
     }
 
-    /// Waits for a moment at most.
+    /// Waits briefly, and returns whether a reply has arrived.
     fn has_reply(&self) -> bool {
         #[cfg(unix)]
         {
@@ -83,9 +85,9 @@ impl Supervisor {
 }
 
 impl Drop for Supervisor {
-    /// Waiting closes its input first, so this returns once all its children are dead.
+    /// Closes the supervisor's input, and returns when all its children are dead.
     fn drop(&mut self) {
-        // Lets go of a reply that nobody will read, and that may not fit in the pipe.
+        // Close the pipe, or the supervisor could block on a long reply that nobody reads.
         drop(self.process.stdin.take());
         _ = io::copy(&mut self.replies, &mut io::sink());
         let has_cleaned_up = self.process.wait().is_ok_and(|status| status.success());

@@ -1,4 +1,4 @@
-//! The course of a `[DATA]` name that a solver prints many times, thinned to a bounded size.
+//! The values of a `[DATA]` name that a solver prints many times, sampled down to a bounded size.
 
 use std::collections::BTreeMap;
 

@@ -57,7 +57,8 @@ impl Launcher {
         // A case that is run again finds the files of its first attempt.
         [STATUS, ERRORS, SCRIPT].iter().for_each(|name| _ = fs::remove_file(folder.join(name)));
         system::make_fifo(&errors)?;
-        // Opened for writing too, the pipe neither waits for the launcher nor ends before it comes.
+        // Opening the pipe for writing too means that it neither blocks nor ends before the
+        // launcher starts.
         let pipe = File::options().read(true).write(true).open(errors)?;
         let directory = directory.map_or_else(std::env::current_dir, |it| Ok(it.into()))?;
         Ok((Self { folder: folder.to_owned(), directory }, pipe))
@@ -131,7 +132,7 @@ fn run_solver(
     on_start: impl Fn(Option<u32>),
 ) -> io::Result<Usage> {
     system::adopt_orphans();
-    // A tester, too, may hand down an ignored SIGCHLD.
+    // A tester may have set SIGCHLD to be ignored, which would hide the exit code.
     signal_hook::flag::register(signal_hook::consts::SIGCHLD, Default::default())?;
     let (mut dismissal, signal_writer) = UnixStream::pair()?;
     signal_hook::low_level::pipe::register(signal_hook::consts::SIGTERM, signal_writer)?;

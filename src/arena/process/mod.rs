@@ -32,7 +32,7 @@ pub(super) use protocol::{
 };
 pub(super) use score_line::Score;
 
-/// What this program does when its first argument is `SUPERVISOR_ARGUMENT`.
+/// Runs as a supervisor. The program calls this if its first argument is `SUPERVISOR_ARGUMENT`.
 #[cfg(unix)]
 pub(crate) fn supervise() -> ExitCode {
     let words: Vec<_> = std::env::args_os().skip(2).collect();

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::arena::store::recorded::quoted;
 
-/// Catches a slip before anything is recorded, and before a solver is blamed for it.
+/// Finds the program, so that a typing error is reported before anything is recorded.
 pub(crate) fn find_program(word: &OsStr) -> Result<PathBuf, String> {
     if !cfg!(unix) {
         return Err("running solvers needs Linux or another Unix".into());
@@ -45,7 +45,7 @@ fn why_not_found(word: &Path) -> String {
         .unwrap_or_else(|| format!("it may not be executed; try chmod +x {shown}"))
 }
 
-/// For a file that may be executed, from its first bytes.
+/// Reads the first bytes of an executable file, and returns why it cannot be started.
 fn why_not_startable(word: &Path, start: &[u8]) -> Option<String> {
     let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
     if first_line.starts_with(b"\xef\xbb\xbf#!") {

@@ -16,7 +16,8 @@ pub(crate) const SUPERVISOR_ARGUMENT: &str = "__supervise";
 /// In a tester's command, the place for the solver's command as one word.
 pub(crate) const SOLVER_PLACEHOLDER: &str = "{solver}";
 
-/// A path, or a word of a command. Only one that is not UTF-8 travels as a slow list of bytes.
+/// A path, or a word of a command. It is sent as a list of bytes only if it is not UTF-8, because
+/// that is slow.
 pub(crate) struct OsArg(pub OsString);
 
 impl<T: AsRef<OsStr>> From<&T> for OsArg {
@@ -80,8 +81,8 @@ pub(crate) enum Role {
         folder: OsArg,
         output: Option<OsArg>,
     },
-    /// The command is the tester's, and is handed words that start `solver`, to which the limits
-    /// apply. The tester may go on for `tester_timeout` after the solver has ended.
+    /// The command is a tester, which gets the words that start `solver`. The limits apply to the
+    /// solver. The tester may run for `tester_timeout` after the solver has ended.
     Tester {
         solver: Vec<OsArg>,
         folder: OsArg,
@@ -117,7 +118,7 @@ impl fmt::Display for Termination {
     }
 }
 
-/// Of a process and all its children.
+/// The resources that a process and all its children have used.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Usage {
     pub termination: Termination,
@@ -128,7 +129,7 @@ pub(crate) struct Usage {
     pub peak_bytes: u64,
 }
 
-/// What a process said. The score and the variables are taken from all of it, however long.
+/// What a process printed. The score and the variables are read from all of it, however long it is.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Log {
     /// The start and the end. Empty for a solver, whose log is in its file.
@@ -138,7 +139,7 @@ pub(crate) struct Log {
     pub curves: Curves,
 }
 
-/// How the command ended; under a tester, how the solver did.
+/// How the command ended. Under a tester, this describes the solver.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Finished {
     pub usage: Usage,

@@ -14,7 +14,7 @@ pub(crate) enum Score {
     #[default]
     Missing,
     Number(f64),
-    /// The line that should give the score, but has no one reading.
+    /// The line should give the score, but its number is ambiguous.
     Unclear(String),
 }
 
@@ -24,9 +24,10 @@ pub(super) struct ScoreLine {
     /// The problem's `score_regex`, which replaces the search for `Score =`.
     pub pattern: Option<Regex>,
     beginning_a_line: Score,
-    /// Such as `[judge] Score = 7`. It may also be a scorer quoting the answer that it rejects.
+    /// The score in a line such as `[judge] Score = 7`. Such a line may also be a quote from a
+    /// rejected answer.
     after_a_prefix: Score,
-    /// Such as `Final Score = 7`, with its label.
+    /// The score and the label in a line such as `Final Score = 7`.
     after_a_word: Option<(String, Score)>,
 }
 

@@ -1,5 +1,5 @@
-//! The supervisor's side: start a child, carry its output, and leave nothing of it behind.
-//! It is one thread that waits on all its pipes at once, so a job needs no more than a process.
+//! The supervisor starts a child, copies its output, and kills whatever it leaves running. One
+//! thread waits on all the pipes, so each job costs only one extra process.
 
 use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
@@ -86,7 +86,8 @@ impl Supervisor {
         };
         let mut streams = Streams { log: reader(), tester_log: reader(), ..Streams::default() };
         let (tester_command, tester) = prepare_tester(request, &mut streams)?.unzip();
-        // `spawn` keeps the child's ends of the pipes open, so their closing does not wake us in vain.
+        // `spawn` keeps the child's ends of the pipes open, so closing them causes no needless
+        // wake-up.
         let mut spawn = connect(request, &mut streams)?;
         if let Some(command) = &tester_command {
             spawn.command = command.iter().map(OsString::as_os_str).collect();
@@ -135,7 +136,7 @@ impl Supervisor {
         Ok(())
     }
 
-    /// Empties the pipes. The bound is for a writer that could not be killed.
+    /// Empties the pipes. The loop is bounded in case a writer could not be killed.
     fn drain(&mut self, streams: &mut Streams, watch: &mut Watch) -> io::Result<()> {
         const MAX_READS: usize = 256;
         for _ in 0..MAX_READS {
@@ -146,7 +147,8 @@ impl Supervisor {
         Ok(())
     }
 
-    /// Waits for anything to happen, and reads once from each pipe that is ready. Says if any was.
+    /// Waits for an event, and reads once from each pipe that is ready. Returns whether any was
+    /// ready.
     fn carry(
         &mut self,
         streams: &mut Streams,
@@ -163,7 +165,7 @@ impl Supervisor {
         ];
         let [has_runner_gone, has_signal, has_output, has_log, has_tester_log] =
             system::readable(&sources, timeout);
-        // No request comes while another is carried out, so this can only be the end of them.
+        // The runner sends no request while one is running, so this means that the runner has gone.
         self.must_end.fetch_or(has_runner_gone, Ordering::Relaxed);
         if has_signal {
             _ = self.child_signals.read(&mut self.buffer);
@@ -246,7 +248,7 @@ fn connect<'a>(request: &'a SpawnRequest, streams: &mut Streams) -> io::Result<S
             (input, Some(output), Some(folder))
         }
     };
-    // The input is a file, so a solver that never reads it holds nothing up.
+    // The input is a file, so nothing blocks if the solver never reads it.
     let input = File::open(input).map_err(|error| about(input, error))?;
     let output_writer = match output {
         Some(path) => {

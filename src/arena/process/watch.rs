@@ -1,4 +1,4 @@
-//! Holds one child to its limits: says when it must be stopped, and what its termination amounts to.
+//! Enforces the limits of one child, and works out how it ended.
 
 use std::time::{Duration, Instant};
 
@@ -14,7 +14,7 @@ struct Interaction {
     launcher: Launcher,
     timeout: Duration,
     status: Option<Status>,
-    /// The launcher's. The tester's memory does not count.
+    /// The launcher's descendants. The tester's memory does not count.
     descendants: Option<Descendants>,
 }
 
@@ -65,7 +65,7 @@ impl Watch {
         self.next_sample.min(self.stop_at).saturating_duration_since(Instant::now())
     }
 
-    /// A limit that is broken only in the overtime comes second to the time.
+    /// Notes a broken limit. If that happens after the time limit, the verdict stays "too slow".
     pub fn note_breach(&mut self, breach: Termination) {
         let is_late = self.began.elapsed() >= self.time_limit;
         self.breach.get_or_insert(if is_late {

@@ -21,7 +21,7 @@ use crate::arena::run::{Inputs, LocalExecutor};
 use crate::arena::store::format::Verdict;
 use crate::arena::store::paths::{CASES, CURVES, CaseFiles};
 
-/// A machine that shuts down kills the solver just before it kills us.
+/// A machine that shuts down kills the solver first, and then us. We wait this long to find out.
 const DYING_TIME: Duration = Duration::from_millis(500);
 
 pub(super) fn run_over_ssh() -> Result<(), Error> {
@@ -161,7 +161,8 @@ impl Scheduler for Batch<'_, '_> {
 }
 
 impl Batch<'_, '_> {
-    /// Fails if a failure could be the host's doing: its disk is full, or it is going down.
+    /// Fails if the host may have caused a failure, because its disk is full or it is shutting
+    /// down.
     fn check_host(&self, detail: &str) -> Result<(), Error> {
         if ["(SIGKILL)", "(SIGTERM)", "(SIGHUP)"].iter().any(|signal| detail.contains(signal)) {
             std::thread::sleep(DYING_TIME);

@@ -16,9 +16,9 @@ use crate::arena::pool::lock;
 use crate::arena::process::os;
 
 pub(super) const PREPARE: &str = "prepare";
-/// Within the home folder on a host. Nothing is written outside it.
+/// Gridwright's folder in the home folder of a host. Nothing is written outside it.
 pub(super) const HOST_FOLDER: &str = ".cache/gridwright";
-pub(super) const LONGEST_SILENCE: Duration = Duration::from_secs(20);
+pub(super) const MAX_SILENCE: Duration = Duration::from_secs(20);
 const HEARTBEAT: Duration = Duration::from_secs(2);
 pub(super) const POLL: Duration = Duration::from_millis(20);
 

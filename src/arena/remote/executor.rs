@@ -19,10 +19,11 @@ use crate::arena::store::paths::{CASES, CaseFiles};
 
 /// A longer run takes several rounds, so that its tasks need not all be in memory.
 const MAX_TASKS_IN_ROUND: usize = 200_000;
-/// A host may fail and take its batches with it, so one round without a result is not yet the end.
+/// A failed host loses its batches, so a few rounds without a result are allowed.
 const MAX_IDLE_ROUNDS: usize = 3;
 
-/// The tasks of one case. They go to one host, so that a sweep compares like with like.
+/// The tasks of one case. They go to one host, so that a sweep compares settings on the same
+/// machine.
 pub(super) type Group = Vec<RemoteTask>;
 
 pub(super) trait Engine {

@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::connection::{HOST_FOLDER, LONGEST_SILENCE};
+use super::connection::{HOST_FOLDER, MAX_SILENCE};
 use super::job::{Job, SolverJob, Tree};
 use super::messages::{Packed, Report, parse, send};
 use crate::arena::error::{AtPath, Error};
@@ -33,7 +33,7 @@ const SESSIONS: &str = "sessions";
 pub(super) const SESSION_FILE: &str = "session.json";
 /// The process that prepared a session holds a lock on this file for as long as the user is there.
 pub(super) const ALIVE: &str = "alive";
-/// What no run has used for so long is deleted.
+/// Files that no run has used for this long are deleted.
 const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
 
 /// A job whose files are in place on this host.
@@ -193,7 +193,8 @@ pub(super) fn session_folder() -> Result<PathBuf, Error> {
     Ok(home.join(HOST_FOLDER).join(SESSIONS).join(&sha1_of_bytes(connection)[..20]))
 }
 
-/// Receives a job and its files, prepares it, and stays until the user's side goes silent.
+/// Receives a job and its files, prepares it, and runs until the user's machine stops sending
+/// heartbeats.
 pub(super) fn prepare_over_ssh() -> Result<(), Error> {
     let folder = session_folder()?;
     let home = folder.ancestors().nth(2).unwrap_or(&folder).to_owned();
@@ -242,7 +243,7 @@ fn wait_for_silence() {
     std::thread::spawn(move || {
         io::stdin().lock().bytes().map_while(Result::ok).try_for_each(|_| sender.send(()))
     });
-    while heartbeats.recv_timeout(LONGEST_SILENCE).is_ok() {}
+    while heartbeats.recv_timeout(MAX_SILENCE).is_ok() {}
 }
 
 fn delete_unused(home: &Path) {

@@ -28,7 +28,7 @@ pub(crate) enum Destination {
     Slurm(Vec<String>),
 }
 
-/// What this program does when its first argument is `REMOTE_ARGUMENT`.
+/// Runs on another machine. The program calls this if its first argument is `REMOTE_ARGUMENT`.
 pub(crate) fn serve() -> ExitCode {
     let words: Vec<_> = std::env::args_os().skip(2).collect();
     let result = match (words.first().and_then(|word| word.to_str()), words.get(1)) {

@@ -45,7 +45,7 @@ struct Canceller(Child);
 
 impl Drop for Canceller {
     fn drop(&mut self) {
-        // Waiting closes its input.
+        // `wait` closes the child's input, which makes it cancel the job.
         _ = self.0.wait();
     }
 }
@@ -72,7 +72,8 @@ impl<'a> Slurm<'a> {
 
     /// Submits the array, and returns its id.
     fn submit(&self, round: &Path, elements: usize) -> Result<String, Error> {
-        // The script holds no path, and Slurm reads `%` in an output's name, so that is relative too.
+        // The script contains no path. The output's name is relative too, because Slurm expands `%`
+        // in it.
         let script = round.join("script");
         fs::write(&script, format!("#!/bin/sh\nexec ../{PROGRAM} {REMOTE_ARGUMENT} {ELEMENT} .\n"))
             .at(&script)?;

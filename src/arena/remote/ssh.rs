@@ -111,7 +111,8 @@ impl SshHosts {
         Ok(Self { connections: started, program, folder })
     }
 
-    /// Returns the batches, and the tasks in the smallest. Early ones are larger, which saves starts.
+    /// Returns the batches, and the number of tasks in the smallest. Early batches are larger, so
+    /// that fewer must be started.
     fn batches(&self, groups: Vec<Group>) -> (Vec<Group>, usize) {
         let slots = || self.connections.iter().map(|connection| connection.slots);
         let smallest = slots()
@@ -170,7 +171,7 @@ impl Engine for SshHosts {
             "--line-buffer",
         ]);
         for connection in &self.connections {
-            // One batch more than fills the host waits there, so that no slot is idle between two.
+            // Each host gets one spare batch, so that no slot is idle between two batches.
             let at_once = (connection.slots.div_ceil(batch_size) + 1).min(MAX_BATCHES_ON_HOST);
             let socket = connection.socket.display();
             command.arg(format!(

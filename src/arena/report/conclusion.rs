@@ -1,10 +1,10 @@
-//! What a run, a pair of runs or a ranking comes to, in a few sentences.
+//! Writes the conclusion about a run, a pair of runs or a ranking, in a few sentences.
 
 use super::figures;
 use crate::arena::analysis::comparison::{Comparison, Subject};
 use crate::arena::analysis::history::History;
 use crate::arena::analysis::pair::{Pair, TOOLS_CHANGED};
-use crate::arena::analysis::ranking::{Footing, Place};
+use crate::arena::analysis::ranking::{Comparability, Place};
 use crate::arena::analysis::summary::Totals;
 use crate::arena::stats::paired::{Difference, Outcome};
 use crate::arena::stats::statistics::RISK;
@@ -189,11 +189,11 @@ pub(crate) fn of_ranking(
     let others = |is_meant: &dyn Fn(&Place) -> bool| -> Vec<&Place> {
         places[1..].iter().filter(|place| is_meant(place)).collect()
     };
-    let is_compared = |place: &Place| place.footing <= Footing::Trial;
+    let is_compared = |place: &Place| place.comparability <= Comparability::Trial;
     let tied = others(&|place| place.place == 1);
     let close = others(&|place| is_compared(place) && place.outcome != Outcome::Worse);
-    let apart = others(&|place| place.footing == Footing::NoSharedInput);
-    let retooled = others(&|place| place.footing == Footing::OtherTools);
+    let apart = others(&|place| place.comparability == Comparability::NoSharedInput);
+    let retooled = others(&|place| place.comparability == Comparability::OtherTools);
     let by = |scoring| match subject.objective {
         Objective::Exact => String::new(),
         _ => format!(" by {}", figures::scoring_name(scoring)),

@@ -28,14 +28,14 @@ pub(crate) struct Selection {
     focus: Focus,
     runs: Vec<Recorded>,
     history: History,
-    /// There is none if the runs were named one by one.
+    /// This is `None` if the user named the runs one by one.
     standing: Option<Standing>,
     /// The runs of the sweep that the standing's run belongs to.
     sweep: Vec<usize>,
 }
 
 impl Selection {
-    /// Returns one for each problem.
+    /// Returns one selection for each problem.
     pub fn all(source: Source, focus: Focus, reading: &Reading) -> Result<Vec<Self>, Error> {
         let of_current = |history: History| {
             let current = history.current();
@@ -123,7 +123,7 @@ pub(crate) struct Contents<'a> {
     pub history: &'a History,
     pub standing: Option<&'a Standing>,
     pub comparison: Comparison<'a>,
-    /// Of all runs if that is the focus, and else of the sweep that the standing's run is in.
+    /// The ranking of all runs if the user asked for it, and otherwise of the current run's sweep.
     pub ranking: Option<Ranking>,
     pub split: Option<Split>,
 }

@@ -1,4 +1,4 @@
-//! Every case that a run did not pass, with what it takes to look into it.
+//! Lists every case that a run did not pass, with its reason and its replay command.
 
 use serde::Serialize;
 
@@ -7,7 +7,7 @@ use crate::arena::store::format::{Record, Unjudged, Verdict};
 use crate::text::{counted, printable};
 
 const LAST_LINES: usize = 5;
-const LONGEST_LINE: usize = 200;
+const MAX_LINE_LENGTH: usize = 200;
 
 #[derive(Serialize)]
 pub(crate) struct Failures {
@@ -24,7 +24,7 @@ struct FailedCase {
     detail: String,
     /// The last lines of standard error.
     stderr: Vec<String>,
-    /// Shell commands. There are none if the input has been deleted.
+    /// The shell commands that replay the case. There are none if the input has been deleted.
     replay: Option<String>,
     view: Option<String>,
 }
@@ -95,13 +95,13 @@ impl FailedCase {
 
 fn shortened(line: &str) -> String {
     let line = line.replace('\t', "    ");
-    match line.char_indices().nth(LONGEST_LINE) {
+    match line.char_indices().nth(MAX_LINE_LENGTH) {
         Some((cut, _)) => format!("{}…", &line[..cut]),
         None => line,
     }
 }
 
-/// Line breaks and tabs stay, for as escapes within quotes they would make it another command.
+/// Keeps line breaks and tabs, because escaping them inside quotes would change the command.
 fn command_text(command: &str) -> String {
     let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
     command.split('\n').map(line).collect::<Vec<_>>().join("\n")

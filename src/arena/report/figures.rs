@@ -10,12 +10,12 @@ use crate::arena::store::format::{Objective, Scoring};
 
 pub(crate) const MEGABYTE: f64 = (1 << 20) as f64;
 
-/// A dash stands for no value.
+/// Formats a number, or a dash if there is none.
 pub(crate) fn figure(value: Option<impl Display>, decimals: usize) -> String {
     value.map_or("-".into(), |value| format!("{value:.decimals$}"))
 }
 
-/// A score or a mean of scores. Those of a user's problem may be of any magnitude.
+/// Formats a score or a mean of scores. The scores of a problem file may have any magnitude.
 pub(crate) fn score(value: Option<f64>, objective: Objective) -> String {
     figure(value, score_decimals(value, objective))
 }
@@ -31,7 +31,7 @@ pub(crate) fn score_decimals(value: Option<f64>, objective: Objective) -> usize 
     }
 }
 
-/// For what a case achieved: its cost, or else its score.
+/// Returns the number of decimals for a case's cost, or for its score if it has no cost.
 pub(crate) fn measure_decimals(value: Option<f64>, objective: Objective) -> usize {
     if objective == Objective::Cost { 0 } else { score_decimals(value, objective) }
 }
@@ -40,8 +40,8 @@ pub(crate) fn value_decimals(value: Option<f64>, scoring: Scoring, objective: Ob
     if scoring == Scoring::Absolute { score_decimals(value, objective) } else { 2 }
 }
 
-/// Returns a run's mean score for a sentence about that run alone, and whether the mean leaves the
-/// failures out. It does so where their 0 would flatter the run.
+/// Returns a run's mean score, and whether it leaves the failures out. They are left out if their
+/// score of 0 would make the run look better.
 pub(crate) fn own_mean(
     valid_total: f64,
     valid: u64,
@@ -123,7 +123,7 @@ pub(crate) fn megabytes(bytes: u64) -> String {
     format!("{:.1}", bytes as f64 / MEGABYTE)
 }
 
-/// To the minute, in the local time zone.
+/// Formats a time to the minute, in the local time zone.
 pub(crate) fn time(time: Option<Timestamp>) -> String {
     let local =
         |time: Timestamp| time.to_zoned_datetime(TimeZone::system()).strftime("%F %R").to_string();

@@ -11,7 +11,7 @@ pub(crate) enum Medium {
     Page,
 }
 
-/// Its text is the user's, so each exporter must escape it.
+/// A table holds users' text, so each exporter must escape it.
 #[derive(Default)]
 pub(crate) struct Table {
     pub title: String,
@@ -82,7 +82,8 @@ pub(crate) enum Content {
     #[default]
     Empty,
     Text(String),
-    /// People see it with so many decimals, or with all that it needs. CSV gets every digit.
+    /// A number and its decimals for people. Without decimals, it is shown in full. CSV always gets
+    /// every digit.
     Number(f64, Option<usize>),
     /// Text that sorts and plots as a number, such as a date.
     Labelled(String, f64),
@@ -248,7 +249,7 @@ impl<'a, Item> TableBuilder<'a, Item> {
         let Some(name) = self.name_in_medium(heading) else { return };
         let cells: Vec<Cell> = self.items.iter().map(|item| Cell::variable(value(item))).collect();
         let has_words = cells.iter().any(|cell| matches!(cell.content, Content::Text(_)));
-        // `[DATA] score = ...` is common, and must not pass for the judge's score.
+        // `[DATA] score = ...` is common, and must not be mistaken for the judge's score.
         let mut name = name.to_owned();
         while self.position(&name).is_some() {
             name = if self.medium == Medium::Csv { format!("data_{name}") } else { name + "'" };
@@ -264,7 +265,7 @@ impl<'a, Item> TableBuilder<'a, Item> {
         }
     }
 
-    /// People are not shown an empty column. Programs expect every column.
+    /// Adds a column. An empty column is hidden from people, but CSV always has it.
     fn add(&mut self, name: &str, kind: Kind, cells: Vec<Cell>) {
         if self.medium == Medium::Csv || !cells.iter().all(Cell::is_empty) {
             self.table.columns.push(Column { name: name.into(), kind });

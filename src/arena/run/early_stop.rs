@@ -14,7 +14,7 @@ pub(super) struct EarlyStop {
     /// The index of the first case that the test has not seen.
     next: u64,
     objective: Objective,
-    /// By case and setting.
+    /// Results that arrived early, by case and setting.
     waiting: BTreeMap<(u64, usize), Entry>,
 }
 

@@ -11,7 +11,7 @@ use crate::arena::store::format::{CaseList, Manifest};
 use crate::arena::store::reader::{load_one, read_manifest};
 use crate::arena::variables::Variables;
 
-/// Older runs than these are not searched.
+/// At most this many recent runs are searched for inputs.
 const MAX_DONORS: usize = 20;
 
 /// A file that holds the input of a case.
@@ -30,7 +30,7 @@ pub(super) type Slot = Arc<Mutex<Option<KnownInput>>>;
 pub(super) struct InputCache(Mutex<HashMap<String, Slot>>);
 
 impl InputCache {
-    /// Learns the inputs of the runs in `folders` that were made as those of `wanted` are.
+    /// Indexes the inputs of those runs in `folders` that have the same generator as `wanted`.
     pub fn learn(&self, folders: &[PathBuf], wanted: &Manifest) {
         let is_alike = |manifest: &Manifest| {
             let is_made_alike = match (&manifest.cases, &wanted.cases) {

@@ -30,7 +30,7 @@ struct InputFile {
 pub(crate) struct Inputs {
     pub(crate) list: CaseList,
     files: Vec<InputFile>,
-    /// What reading the files had to say, ready to print.
+    /// The warnings from reading the files, ready to print.
     pub warnings: Vec<String>,
     /// Whether an input is needed by more than one task, as in a sweep.
     pub are_reused: bool,

@@ -25,7 +25,8 @@ pub(crate) fn origin(note: Option<String>) -> Origin {
     }
 }
 
-/// A resumed run names its folder anew, and keeps whatever note it has by then.
+/// Removes `--out` and `--note`. The resume command adds its own `--out`, and must not undo an edit
+/// of the note.
 fn without_out_and_note(mut arguments: impl Iterator<Item = String>) -> Vec<String> {
     let mut kept = Vec::new();
     while let Some(word) = arguments.next() {
@@ -39,7 +40,8 @@ fn without_out_and_note(mut arguments: impl Iterator<Item = String>) -> Vec<Stri
     kept
 }
 
-/// `None` without git, outside a repository, and before its first commit.
+/// Returns the current git commit. There is none without git, outside a repository, or before the
+/// first commit.
 fn commit() -> Option<Commit> {
     keep_exit_codes();
     let status = Command::new("git")

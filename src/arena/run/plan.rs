@@ -29,7 +29,7 @@ pub(crate) struct Plan<'a> {
     pub remote_jobs: Option<usize>,
     pub origin: Origin,
     pub purpose: Purpose,
-    /// Whether a setting is given up once another is clearly better.
+    /// Whether a setting is dropped once another is clearly better.
     pub stops_early: bool,
     pub stops_at_failure: bool,
 }

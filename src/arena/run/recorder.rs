@@ -13,10 +13,10 @@ use crate::arena::store::reader::{load_one, read_manifest, runs_beside};
 use crate::arena::store::sources;
 use crate::arena::store::writer::Store;
 
-/// A problem whose tools fail so often before they first work is broken, and not worth waiting for.
+/// The run stops if the problem's tools fail this many times before they first succeed.
 const MAX_OPENING_FAULTS: u64 = 8;
 
-/// How one variant's shard stands.
+/// The counts of results for one variant in this shard.
 #[derive(Clone, Default)]
 pub(crate) struct Tally {
     pub planned: u64,
@@ -44,7 +44,7 @@ impl Tally {
 pub(crate) enum Event<'a> {
     /// Earlier results are being kept. The manifest says which of the solver's files were compared.
     Resumed(&'a Path, u64, &'a Manifest),
-    /// After every change, for all the variants.
+    /// The counts of all variants. This is sent after every change.
     Counted(&'a [Tally]),
     Failed(&'a Variant, &'a Record),
     Unjudged(&'a Variant, &'a Unjudged),
@@ -61,8 +61,8 @@ pub(super) struct Recorder<'a> {
     tallies: Vec<Tally>,
     scheduler: GridScheduler<'a>,
     can_write: bool,
-    /// Rejections without a score wait here until some case has a score, because the tool may only
-    /// be printing it in a form that is not recognised. Then there is no list any more.
+    /// Rejections without a score wait here, because the tool may print its score in a form that we
+    /// do not recognise. This becomes `None` once any case has a score.
     unscored: Option<Vec<(usize, Record)>>,
 }
 
@@ -148,7 +148,7 @@ impl<'a> Recorder<'a> {
         self.tallies.iter().map(|tally| tally.planned.saturating_sub(tally.done)).sum()
     }
 
-    /// Fails if the solver or the tools have changed, so that the result at hand is not stored.
+    /// Fails if the solver or the tools have changed, so that the current result is not stored.
     fn check_files(&mut self) -> Result<(), Error> {
         let findings = self.guard.check()?;
         let note = |store: &mut Store| {

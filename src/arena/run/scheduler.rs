@@ -1,4 +1,4 @@
-//! The seam between what is run and where it runs.
+//! The interface between choosing tasks and running them.
 
 use std::path::PathBuf;
 

@@ -9,7 +9,7 @@ use crate::arena::error::Error;
 use crate::arena::store::format::Setting;
 use crate::arena::store::recorded::CASE_VARIABLE;
 
-/// Each has a file open for the whole run.
+/// Each variant keeps a file open for the whole run, so their number is limited.
 const MAX_VARIANTS: usize = 200;
 
 /// An environment variable and its values, written like `NAME=a,b,c`.
@@ -58,7 +58,8 @@ fn variable_name(text: &str) -> Result<&str, &'static str> {
         .ok_or("expected the name of an environment variable of your own before the =")
 }
 
-/// Every combination of the values, each in a folder within `out`; without a sweep, `out` itself.
+/// Returns every combination of the values, each with a folder inside `out`. Without a sweep, the
+/// only folder is `out`.
 pub(crate) fn variants(sweeps: &[Sweep], out: &Path) -> Result<Vec<Variant>, Error> {
     let mut combinations: Vec<Vec<Setting>> = vec![Vec::new()];
     for Sweep { name, values } in sweeps {
@@ -84,14 +85,15 @@ pub(crate) fn variants(sweeps: &[Sweep], out: &Path) -> Result<Vec<Variant>, Err
     Ok(combinations.into_iter().map(variant).collect())
 }
 
-/// The settings themselves where they make a plain name, and else with a hash that keeps them apart.
+/// Returns the settings as a folder name. If they have unsafe characters, a hash keeps the names
+/// distinct.
 fn folder_name(settings: &[Setting]) -> String {
-    const LONGEST: usize = 120;
+    const MAX_LENGTH: usize = 120;
     let words = settings.iter().map(Setting::to_string).collect::<Vec<_>>().join(",");
     let plain = |letter: char| {
         if letter.is_ascii_alphanumeric() || "=,.+-_".contains(letter) { letter } else { '_' }
     };
-    let name: String = words.chars().map(plain).take(LONGEST).collect();
+    let name: String = words.chars().map(plain).take(MAX_LENGTH).collect();
     if name == words {
         name
     } else {

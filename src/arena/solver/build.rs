@@ -82,7 +82,7 @@ impl Build {
             || files_under(&folder, &["rs"]).into_iter().any(|path| holds(path, &embeds_it))
     }
 
-    /// All that the build prints goes to standard error, since it is no result.
+    /// Runs the build. Its output goes to standard error, because standard output is for results.
     pub fn run(&self, variables: &[Setting]) -> Result<(), Error> {
         let failed = |cause| Error::Other(format!("the build failed, so nothing was run: {cause}"));
         keep_exit_codes();

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use crate::arena::store::reader::is_run;
 
-/// What is installed here is the machine's, and may differ among the shards of one run.
+/// Files in these folders belong to the machine, and may differ between the shards of one run.
 const SYSTEM_FOLDERS: [&str; 9] = [
     "/usr/bin",
     "/usr/lib",
@@ -27,7 +27,7 @@ const CODE_ENDINGS: [&str; 22] = [
 ];
 const INTERPRETERS: [&str; 10] =
     ["sh", "bash", "dash", "zsh", "python", "pypy", "node", "ruby", "perl", "lua"];
-/// A bound on the walk through a project, in case it is someone's whole home.
+/// The walk stops after this many entries, in case the project is a whole home folder.
 const MAX_ENTRIES: usize = 20_000;
 
 pub(super) const CLASS_PATH_FLAGS: [&str; 3] = ["-cp", "-classpath", "--class-path"];
@@ -143,7 +143,7 @@ pub(super) fn sources_run_by(program: &OsStr, arguments: &[OsString]) -> Vec<Pat
     }
 }
 
-/// Leaves out what is hidden, what a build makes, and runs.
+/// Lists files, except hidden files, build outputs and recorded runs.
 pub(crate) fn files_under(root: &Path, endings: &[&str]) -> Vec<PathBuf> {
     let walk = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| {
         let is_made =

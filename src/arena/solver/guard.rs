@@ -40,14 +40,14 @@ impl Finding {
 pub(crate) struct Guard<'a> {
     solver: &'a Solver,
     began: SystemTime,
-    /// There are none on a system that cannot report reads. Any change then stops the run.
+    /// This is `None` on a system that cannot report reads. Any change then stops the run.
     events: Option<FileEvents>,
     /// The original folder of each watched folder of the private copy.
     copy_folders: HashMap<PathBuf, PathBuf>,
     files: HashMap<PathBuf, Watched>,
     /// The files that have had an event, and are not known to be harmless.
     active: BTreeSet<PathBuf>,
-    /// Any change to these two stops the run.
+    /// The files in these two fields must not change during the run.
     fixed: Fingerprint,
     tools: Fingerprint,
     jobs: u32,

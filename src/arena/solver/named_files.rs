@@ -29,7 +29,7 @@ pub(crate) struct NamedFile {
     pub is_fixed: bool,
 }
 
-/// By absolute path.
+/// The files that were found, by absolute path.
 pub(crate) type NamedFiles = BTreeMap<PathBuf, NamedFile>;
 
 /// `base` is the folder that the command runs in.
@@ -138,7 +138,7 @@ impl Search<'_> {
             }
             if path.is_file() {
                 let kind = FileKind::of(&path);
-                // A word such as `log` or `input` is too common to stand for a file of data.
+                // A word such as `log` or `input` is too common to be taken as a file's name.
                 if kind.is_runnable() || (name.contains('.') && kind != FileKind::Byproduct) {
                     let is_fixed = super::command_files::is_interpreter(name.as_ref());
                     self.add(path, NamedFile { kind, is_direct: false, is_fixed });

@@ -71,7 +71,7 @@ impl Snapshot {
         let mut snapshot =
             Self { root, named, foreign_files: spec.foreign_files.clone(), ..Self::default() };
         snapshot.keep_source();
-        // A file that may be run but not read is one whose changes cannot be seen.
+        // If a file can be executed but not read, we cannot see its changes.
         let hashed = |path: &PathBuf| Some((snapshot.name_of(path), snapshot.hash_of(path)?));
         snapshot.used = snapshot.named.keys().filter_map(hashed).collect();
         snapshot.main_sha1 = main_file_sha1(command, &snapshot);

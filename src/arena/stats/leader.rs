@@ -12,20 +12,20 @@ const ENOUGH_CASES: usize = 30;
 const MAX_ROUNDS: usize = 4;
 
 pub(crate) struct Candidate<'a> {
-    /// Sorted by input.
+    /// The run's entries, sorted by input.
     pub entries: &'a [Entry],
     pub is_finished: bool,
 }
 
-/// Whether `cases` are too few to stand for a run of `full_cases`.
+/// Whether `cases` are too few to represent a run of `full_cases`.
 pub(crate) fn is_short(cases: usize, full_cases: usize) -> bool {
     cases == 0 || (cases < ENOUGH_CASES && 2 * cases < full_cases)
 }
 
-/// Returns the index of the best candidate. Of equal ones, it returns the first.
-///
-/// The run that has been compared the most leads at first. Another takes over if it is ahead on at
-/// least half of the leader's inputs, or if it is finished and clearly better on fewer.
+/// Returns the index of the best candidate, or of the first if several are equal. The search starts
+/// from the run with the most shared results. Another run replaces it if that run has a higher mean
+/// on at least half of the leader's inputs. A finished run with fewer inputs replaces it only if it
+/// is clearly better.
 pub(crate) fn leader(
     measure: &Measure,
     scoring: Scoring,

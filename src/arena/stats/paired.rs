@@ -33,7 +33,7 @@ impl From<Ordering> for Outcome {
     }
 }
 
-/// The chances that a comparison had to come out well by luck.
+/// How many chances a comparison had to look good by luck.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Chances {
     /// The number of candidates that each side was picked from.
@@ -45,7 +45,7 @@ pub(crate) struct Chances {
 impl Chances {
     pub const ONE: Self = Self::among(1);
 
-    /// For one of so many comparisons that are read together.
+    /// Returns the chances of one among several comparisons that are read together.
     pub const fn among(comparisons: usize) -> Self {
         Self { run: comparisons, baseline: comparisons, extensions: 0 }
     }
@@ -63,7 +63,7 @@ impl Chances {
     }
 }
 
-/// A run's mean value less its baseline's.
+/// A run's mean value minus its baseline's.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Difference {
     /// The scoring of `mean`, `low` and `high`.

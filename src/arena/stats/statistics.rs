@@ -4,10 +4,10 @@ use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal, Student
 
 /// How often a test may see a difference where there is none.
 pub(crate) const RISK: f64 = 0.05;
-/// From here on Student's t is the normal distribution to four digits.
+/// With this many degrees of freedom, Student's t equals the normal distribution to four digits.
 const MAX_DEGREES: usize = 100_000;
 
-/// `None` for no values, and for a sum beyond the range of `f64`.
+/// Returns `None` if there are no values, or if their sum overflows.
 pub(crate) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     let (count, sum) = values.fold((0.0, 0.0), |(count, sum), value| (count + 1.0, sum + value));
     Some(sum / count).filter(|mean: &f64| mean.is_finite())
@@ -55,7 +55,8 @@ impl Sample {
         is_enough.then(|| student(self.count - 1).inverse_cdf(1.0 - risk / 2.0) * self.error)
     }
 
-    /// Returns how many more values would show this mean at this risk, four times in five.
+    /// Returns how many more values are needed to detect this mean at this risk, with a power of
+    /// 80%.
     pub fn values_needed(&self, risk: f64) -> Option<u64> {
         let quantile = |share| Normal::standard().inverse_cdf(share);
         let spread = (quantile(1.0 - risk / 2.0) + quantile(0.8)) * self.error / self.mean;
@@ -65,7 +66,7 @@ impl Sample {
     }
 }
 
-/// A mean with its plain 95% confidence interval, which one value alone does not have.
+/// A mean with its 95% confidence interval. A single value has no interval.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(crate) struct Interval {
     pub mean: f64,
@@ -73,7 +74,7 @@ pub(crate) struct Interval {
     pub high: Option<f64>,
     /// Whether "no difference" is within the interval.
     pub is_noise: bool,
-    /// The chance of a mean so far from "no difference", if there is none.
+    /// The p-value for the hypothesis that there is no difference.
     pub p_value: f64,
 }
 
@@ -89,7 +90,7 @@ impl Interval {
         let p_value = if mean == 0.0 {
             1.0
         } else if error <= 1e-9 * mean.abs() {
-            // With no spread t is infinite, though two equal differences prove little.
+            // If all differences are equal, t is infinite, but two equal differences prove little.
             sign_test(count, 0)
         } else {
             2.0 * student.sf(mean.abs() / error)
@@ -98,7 +99,7 @@ impl Interval {
         Some(Self { mean, low: Some(mean - margin), high: Some(mean + margin), is_noise, p_value })
     }
 
-    /// From differences of logarithms to a ratio.
+    /// Converts a mean of logarithms to a ratio.
     pub(crate) fn exp(self) -> Self {
         Self {
             mean: self.mean.exp(),

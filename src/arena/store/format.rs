@@ -23,11 +23,12 @@ pub(crate) struct Manifest {
     pub puzzle: String,
     #[serde(default)]
     pub problem: ProblemFacts,
-    /// Empty for our own solver.
+    /// The solver's command. It is empty for our own solver.
     pub command: Vec<String>,
     /// The threads of our own solver.
     pub threads: usize,
-    /// Of the program if it is named by a path, and else of the script that it is given.
+    /// The hash of the program if it is named by a path, and otherwise of the script that it is
+    /// given.
     pub solver_sha1: String,
     /// The hash of each file that the solver uses. Some records of format 1 lack this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -101,7 +102,7 @@ pub(crate) struct ProblemFacts {
     /// The absolute path of the user's problem file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    /// Of how the user's problem makes inputs and scores outputs.
+    /// The hash of the commands and the code that make inputs and score outputs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sha1: Option<String>,
     /// The hash of the scorer or tester alone, with its modules and the rules that read its score.
@@ -201,7 +202,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Objective {
-    /// Nothing does.
+    /// All accepted answers are equally good.
     #[default]
     Exact,
     /// A lower `cost`, for which the contest gives a higher `score`.
@@ -212,7 +213,7 @@ pub(crate) enum Objective {
     Max,
 }
 
-/// When, where and why a run was made. None of it makes two runs different runs.
+/// When, where and why a run was made. A run can be resumed even if these differ.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Origin {
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -239,7 +240,7 @@ pub(crate) struct Commit {
     pub dirty: bool,
 }
 
-/// The short hash, with `+` if there were changes on top of it.
+/// Shows the short hash, with `+` if there were uncommitted changes.
 impl fmt::Display for Commit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:.7}{}", self.hash, if self.dirty { "+" } else { "" })

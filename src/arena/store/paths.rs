@@ -22,7 +22,7 @@ pub(crate) fn log_name(kind: &str, shard: Shard) -> String {
     if shard.count == 1 { format!("{kind}.jsonl") } else { format!("{kind}-{shard}.jsonl") }
 }
 
-/// Whether a run of so many shards writes this file. A user's copy of one is no part of the run.
+/// Whether a run with this many shards writes this file. A user's copy of such a file is ignored.
 pub(crate) fn is_log_name(name: &str, kind: &str, shards: u64) -> bool {
     let number = name.split('-').nth(1).and_then(|number| number.parse().ok()).unwrap_or(1);
     (1..=shards).contains(&number) && name == log_name(kind, Shard { number, count: shards })

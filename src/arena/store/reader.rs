@@ -16,8 +16,8 @@ use super::recorded::{Recorded, State};
 use super::resume::why_not_joined;
 use crate::arena::error::{AtPath, Error};
 
-/// Far longer than any record.
-const LONGEST_LINE: u64 = 1 << 20;
+/// This limit is far longer than any real record.
+const MAX_LINE_LENGTH: u64 = 1 << 20;
 
 pub(crate) fn is_run(folder: &Path) -> bool {
     folder.join(MANIFEST).is_file()
@@ -46,7 +46,7 @@ pub(crate) fn runs_under(parent: &Path) -> Vec<PathBuf> {
         if entry.file_name() == REMOVED {
             entries.skip_current_dir();
         } else if is_run(folder) || has_results() {
-            // A link such as `runs/best` must not make two runs of one.
+            // Links such as `runs/best` are skipped, so that no run is counted twice.
             if seen.insert(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())) {
                 folders.push(folder.to_owned());
             }
@@ -67,7 +67,7 @@ pub(crate) fn history_folder(out: &Path) -> &Path {
 pub(crate) fn runs_beside(out: &Path) -> Vec<PathBuf> {
     match history_folder(out) {
         parent if parent.ends_with(RUNS) => runs_under(parent),
-        // Any other parent may be a home folder, whose subfolders are not ours to search.
+        // Any other parent may be a home folder, so its subfolders are not searched.
         parent => {
             let runs = runs_in(&Path::new(".").join(parent)).unwrap_or_default();
             runs.iter().map(|run| parent.join(run.file_name().unwrap_or_default())).collect()
@@ -199,7 +199,7 @@ pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, Error> {
         _ => return Err(Error::at(&path, "this is not a run's record")),
     }
     let manifest = migration::manifest(value).at(&path)?;
-    // The names become paths, and a record may have come from anyone.
+    // The names are checked because they become paths, and a record may have come from anyone.
     let stays_inside = |name: &&String| {
         Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
     };
@@ -211,8 +211,8 @@ pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, Error> {
     Ok(manifest)
 }
 
-/// Shows `on_record` each result, and whether its stored index was out of date: cases move when a
-/// run is extended at its front. Returns the bytes in whole lines.
+/// Calls `on_record` with each result, and with whether its stored index is out of date. Indices
+/// change when earlier seeds are added to a run. Returns the number of bytes in whole lines.
 pub(crate) fn read_results(
     file: &File,
     path: &Path,
@@ -235,7 +235,7 @@ pub(crate) fn read_results(
     })
 }
 
-/// A last line without its end is a write that was cut short, or is still going on.
+/// Reads whole lines. A last line without a line break is an unfinished write, and is ignored.
 fn read_lines<Line: DeserializeOwned>(
     file: &File,
     path: &Path,
@@ -246,8 +246,8 @@ fn read_lines<Line: DeserializeOwned>(
     let mut length = 0;
     for number in 1u64.. {
         line.clear();
-        reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).at(path)?;
-        if !line.ends_with(b"\n") && (line.len() as u64) < LONGEST_LINE {
+        reader.by_ref().take(MAX_LINE_LENGTH).read_until(b'\n', &mut line).at(path)?;
+        if !line.ends_with(b"\n") && (line.len() as u64) < MAX_LINE_LENGTH {
             break;
         }
         length += line.len() as u64;

@@ -1,4 +1,4 @@
-//! A run as read back, and the ways from one of its results to the case's files.
+//! A run that has been read from disk, with the paths of its cases' files.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -22,7 +22,7 @@ pub(crate) const CASE_VARIABLE: &str = "GRIDWRIGHT_CASE";
 #[derive(Clone, Default)]
 pub(crate) struct Recorded {
     pub name: String,
-    /// One, unless shards were joined.
+    /// The run's folders. There are several only if shards were joined.
     pub folders: Vec<PathBuf>,
     pub manifest: Manifest,
     /// The cases that have a verdict, by index.
@@ -78,7 +78,7 @@ impl Recorded {
         }
     }
 
-    /// If the manifest does not say, the time of its file.
+    /// Returns the start time from the manifest, or else the time of the manifest's file.
     pub fn started(&self) -> Option<Timestamp> {
         self.manifest.origin.started.or_else(|| {
             let written = self.folders.first()?.join(MANIFEST).metadata().ok()?.modified().ok()?;
@@ -109,7 +109,7 @@ impl Recorded {
         text.and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default()
     }
 
-    /// The last lines of a case's standard error, as the solver wrote them, but for variables.
+    /// Returns the last lines of a case's standard error, without the `[DATA]` lines.
     pub fn last_errors(&self, case: &str, most_lines: usize) -> Vec<String> {
         let bytes = fs::read(self.files(case).errors).unwrap_or_default();
         let text = without_copy_prefix(&String::from_utf8_lossy(&bytes));

@@ -63,7 +63,7 @@ impl Recorded {
         format!("{command} < {}", quoted(&input.to_string_lossy()))
     }
 
-    /// Returns the command that goes on with an unfinished run, if the record has its arguments.
+    /// Returns the command that resumes an unfinished run, if the record has its arguments.
     pub fn resume_command(&self) -> Option<String> {
         let manifest = &self.manifest;
         let is_resumable = matches!(self.state, State::Interrupted | State::StoppedEarly);

@@ -1,4 +1,4 @@
-//! Decides whether a folder's run is the one that is asked for, and may go on.
+//! Decides whether the run in a folder matches the requested run, and so can be resumed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -8,7 +8,7 @@ use super::migration;
 use crate::arena::hash::sha1_of_file;
 use crate::arena::run::inputs::Inputs;
 
-/// Returns the manifest with which the stored run goes on, or why it is a different run.
+/// Returns the manifest for the resumed run, or the reason why it cannot be resumed.
 pub(crate) fn continued(
     stored: &Manifest,
     wanted: &Manifest,

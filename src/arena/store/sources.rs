@@ -144,7 +144,7 @@ pub(crate) fn diff(from: &Recorded, to: &Recorded) -> Result<String, Error> {
 }
 
 fn unified(old_name: &str, new_name: &str, old: &str, new: &str) -> String {
-    // Past this time the diff is still right, but may be longer than it need be.
+    // After this time the diff is still correct, but may not be the shortest.
     let limit = std::time::Duration::from_secs(1);
     let diff = TextDiff::configure().timeout(limit).diff_lines(old, new);
     diff.unified_diff().header(old_name, new_name).to_string()

@@ -17,7 +17,7 @@ use crate::puzzle::push_json_line;
 
 const DRAFT_PREFIX: &str = ".run.json.";
 
-/// One shard's results, locked for as long as this lives.
+/// One shard's results. The file is locked until this is dropped.
 pub(crate) struct Store {
     pub manifest: Manifest,
     /// False on a file system that has no locks.
@@ -26,12 +26,14 @@ pub(crate) struct Store {
     results: File,
     results_path: PathBuf,
     unjudged_path: PathBuf,
-    /// Results that were written anew. Their lock is kept from whoever opened them just before.
+    /// The old results file, after it has been replaced. It stays locked in case another runner has
+    /// just opened it.
     replaced: Option<File>,
 }
 
 impl Store {
-    /// Starts a run in `folder`, or resumes the same run there, showing `on_earlier` what it holds.
+    /// Starts a run in `folder`, or resumes the same run there. It calls `on_earlier` with each
+    /// stored result.
     pub fn claim(
         folder: &Path,
         wanted: &Manifest,
@@ -101,7 +103,7 @@ impl Store {
         Ok(())
     }
 
-    /// Writes the results anew, each with its place in the extended run.
+    /// Rewrites the results, each with its index in the extended run.
     fn renumber(&mut self) -> Result<(), Error> {
         let path = &self.results_path;
         let mut lines = Vec::new();
@@ -134,14 +136,14 @@ pub(crate) fn update_manifest(
     Ok(manifest)
 }
 
-/// One write a line, so that a kill or a full disk can tear only the last.
+/// Appends a line in one write, so that a kill or a full disk can damage only the last line.
 fn append(mut file: &File, value: &impl serde::Serialize) -> io::Result<()> {
     let mut line = Vec::new();
     push_json_line(value, &mut line);
     file.write_all(&line)
 }
 
-/// Says whether there is a lock. Some cluster file systems have none, and a run goes on without.
+/// Locks the file, and returns whether that is supported. Some cluster file systems have no locks.
 fn lock(file: &File, folder: &Path) -> Result<bool, Error> {
     // A report holds the lock for a moment, to see whether the run is running.
     let mut attempt = file.try_lock();
@@ -169,7 +171,8 @@ fn means_no_locks(error: &io::Error) -> bool {
     error.kind() == ErrorKind::Unsupported
 }
 
-/// A file under a passing name. `create_new` gives the usual permissions, not private ones.
+/// Creates a file with a temporary name. `create_new` gives it the usual permissions, not private
+/// ones.
 fn draft(folder: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
     let mut draft = tempfile::Builder::new()
         .prefix(DRAFT_PREFIX)

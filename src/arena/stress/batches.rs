@@ -1,5 +1,5 @@
-//! Tries a stream of cases, many to an input: starting a process costs more than a case does, and
-//! state that a solver carries from case to case shows only so.
+//! Tries a stream of cases, with many cases in each input. Starting a process costs more than
+//! solving a case, and some bugs appear only when a solver keeps state between cases.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
@@ -11,7 +11,7 @@ use crate::arena::error::Error;
 use crate::arena::store::format::Verdict;
 use crate::puzzle::Puzzle;
 
-/// Keeps an answer that pictures its boards far from the limit on output.
+/// This limit keeps an answer that draws its boards well below the output limit.
 const MAX_CELLS: usize = 100_000;
 
 /// How many cases were tried, and the first failure.
@@ -22,15 +22,15 @@ pub(super) struct Batches<'a> {
     pub name: &'a str,
     pub most_cases: usize,
     pub time_limit: Duration,
-    /// The only verdict that counts as a failure, if not any does.
+    /// If this is set, only this verdict counts as a failure.
     pub wanted: Option<Verdict>,
-    /// Hears how many cases have passed so far.
+    /// Is called with the number of cases that have passed so far.
     pub on_pass: &'a (dyn Fn(usize) + Sync),
 }
 
 impl Batches<'_> {
-    /// Takes cases from `draw`, which is told the number of the input and how many it has so far,
-    /// until it has none for a new input.
+    /// Tries inputs until `draw` has no more cases. `draw` gets the number of the input, and the
+    /// number of cases already in it.
     pub fn search<P: Puzzle>(
         &self,
         workers: &mut [Worker],
@@ -72,8 +72,8 @@ impl Batches<'_> {
             Ok(counts.then_some((batch.drawn, FailingCases { cases: batch.cases, failure })))
         };
 
-        // While each input's length depends on the last one's time, they go one at a time. So the
-        // inputs are the same for any number of workers.
+        // Inputs run one at a time while their length depends on the previous one's time. The
+        // inputs are then the same for any number of workers.
         let growing = std::iter::from_fn(|| is_growing.load(Relaxed).then(|| inputs.next())?);
         let found = match find_first(&mut workers[..1], growing, test)? {
             None => find_first(workers, inputs, test)?,
@@ -94,7 +94,7 @@ struct Batch<Case> {
     drawn: usize,
 }
 
-/// A solver must not be made too slow by the mere number of cases.
+/// Returns the next input's number of cases, which must not be enough to make the solver too slow.
 fn next_length(length: usize, took: Duration, time_limit: Duration) -> usize {
     if took * 8 < time_limit { 2 * length } else { (length / 2).max(2) }
 }

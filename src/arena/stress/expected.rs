@@ -9,10 +9,11 @@ use crate::Options;
 use crate::puzzle::{Puzzle, Request};
 
 const TIME_TO_PROVE: Duration = Duration::from_secs(10);
-/// Where any winning answer will do, or the user has already asked to stop.
+/// The time for our answer if any winning answer is enough, or if the user has asked to stop.
 const BRIEF_TIME: Duration = Duration::from_millis(200);
 
-/// As much of its start as is kept of the solver's. `None` if it takes too long to work out.
+/// Returns the start of our answer, cut to the same limit as the solver's. Returns `None` if
+/// solving takes too long.
 pub(super) fn expected<P: Puzzle>(cases: &[P::Case], stop: &Arc<AtomicBool>) -> Option<Vec<u8>> {
     let options = if P::PROFILE.is_exact() && !stop.load(Ordering::Relaxed) {
         Options::new().deadline(Instant::now() + TIME_TO_PROVE).stop_when(Arc::clone(stop))

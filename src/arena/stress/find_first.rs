@@ -11,7 +11,7 @@ pub(super) fn find_first<Worker: Send, Item, Found: Send, Fault: From<Error> + S
     items: impl Iterator<Item = Item> + Send,
     test: impl Fn(&mut Worker, Item) -> Result<Option<Found>, Fault> + Sync,
 ) -> Result<Option<Found>, Fault> {
-    // Items are handed out in order, so when one is a find, all before it are already under way.
+    // Items are handed out in order, so all items before a match have already been started.
     let queue = Mutex::new(Some(items.enumerate()));
     let next = || lock(&queue).as_mut()?.next();
     let work = |worker: &mut Worker| {

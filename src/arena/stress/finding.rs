@@ -1,4 +1,4 @@
-//! What a stress test comes to.
+//! The result of a stress test.
 
 use std::fs::File;
 use std::path::PathBuf;
@@ -14,7 +14,7 @@ pub(crate) struct Report {
 
 pub(crate) struct Finding {
     pub source: Source,
-    /// Whether the input that was found failed alike when it was tried again, alone.
+    /// Whether the failing input failed in the same way when it was tried again, alone.
     pub repeats: bool,
     pub shrinking: Shrinking,
     /// The smallest failure.
@@ -24,7 +24,7 @@ pub(crate) struct Finding {
 }
 
 impl Finding {
-    /// `again` is a second try of the same input. One that is cut short tells nothing.
+    /// `again` is the result of a second try. An interrupted try is ignored.
     pub(super) fn new(
         source: Source,
         failure: Failure,
@@ -45,23 +45,24 @@ pub(crate) enum Source {
 
 /// How far shrinking got.
 pub(crate) enum Shrinking {
-    /// No simpler input failed alike, and nor did so many smaller cases that were drawn afresh.
+    /// No simpler input failed in the same way, and neither did this many new, smaller cases.
     Done {
         drawn: usize,
     },
     OutOfTime,
     Interrupted,
-    /// The cases of the user's file do not fail alike once they are written in the contest's format.
+    /// The cases of the user's file no longer fail in the same way once they are in the contest's
+    /// format.
     FailsOnlyAsWritten,
-    /// The user's file has more than so many bytes.
+    /// The user's file has more than this many bytes.
     TooLarge(u64),
     /// Only a built-in puzzle knows what a simpler input is.
     Unavailable,
 }
 
-/// A failing input, with what the solver made of it.
+/// A failing input, with the solver's result on it.
 pub(crate) struct Failure {
-    /// A nameless copy, ready to be read: an input may be too large for memory.
+    /// A temporary copy of the input, because an input may be too large for memory.
     pub input: File,
     pub verdict: Verdict,
     pub detail: String,
@@ -70,7 +71,7 @@ pub(crate) struct Failure {
     pub errors: Vec<u8>,
 }
 
-/// A failure whose cases are at hand.
+/// A failure together with its parsed cases.
 pub(super) struct FailingCases<Case> {
     pub cases: Vec<Case>,
     pub failure: Failure,

@@ -43,7 +43,7 @@ pub(crate) struct StressTest<'a> {
     pub seed: u64,
     pub search_time: Duration,
     /// The most inputs to generate.
-    pub most_runs: usize,
+    pub max_runs: usize,
     pub shrink_time: Duration,
     pub jobs: usize,
     pub stop: &'a Arc<AtomicBool>,
@@ -59,8 +59,9 @@ impl<'a> StressTest<'a> {
         }
         let began = Instant::now();
         let passed = AtomicUsize::new(0);
-        let seeds =
-            (self.seed..=u64::MAX).enumerate().take_while(|&(run, _)| self.goes_on(run, began));
+        let seeds = (self.seed..=u64::MAX)
+            .enumerate()
+            .take_while(|&(run, _)| self.should_continue(run, began));
         let found = find_first(workers, seeds, |worker, (run, seed)| {
             let failure = worker.try_seed(seed)?;
             if failure.is_none() {
@@ -115,16 +116,16 @@ impl<'a> StressTest<'a> {
         (0..self.jobs).map(start).collect()
     }
 
-    /// However short the time, one input is tried.
-    fn goes_on(&self, run: usize, began: Instant) -> bool {
-        run < self.most_runs && (run == 0 || began.elapsed() < self.search_time)
+    /// Whether to try another input. At least one is tried, however short the time is.
+    fn should_continue(&self, run: usize, began: Instant) -> bool {
+        run < self.max_runs && (run == 0 || began.elapsed() < self.search_time)
     }
 
     fn show_passed(&self, count: usize, noun: &str) {
         (self.on_progress)(format!("{} passed", counted(count, noun)));
     }
 
-    /// Returns the name of the first that fails, too.
+    /// Tries the user's files, and returns the first failure with its file's name.
     fn try_files(&self, workers: &mut [Worker]) -> Result<Option<(&'a str, Finding)>, Error> {
         let passed = AtomicUsize::new(0);
         let found = find_first(workers, self.files.iter(), |worker, (name, path)| {
@@ -140,7 +141,7 @@ impl<'a> StressTest<'a> {
         }))
     }
 
-    /// Returns how many cases were tried, too.
+    /// Tries generated cases, and also returns how many were tried.
     fn try_adversary<P: Puzzle>(
         &self,
         workers: &mut [Worker],
@@ -158,7 +159,8 @@ impl<'a> StressTest<'a> {
         let (tried, found) = batches.search::<P>(workers, |run, cases| {
             // Small cases come first: they fail as often per second, and shrink sooner.
             let scale = ((run + 1) as f64 / 8.0).min(1.0);
-            (cases > 0 || self.goes_on(run, began)).then(|| P::adversary(&mut rng, scale, side))
+            (cases > 0 || self.should_continue(run, began))
+                .then(|| P::adversary(&mut rng, scale, side))
         })?;
         let finding = found.map(|FailingCases { cases, failure }| {
             Finding::new(Source::Adversary, failure, workers[0].try_cases::<P>(GENERATED, &cases))

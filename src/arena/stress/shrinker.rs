@@ -58,12 +58,12 @@ struct Splice<Case> {
 }
 
 impl Shrinker<'_, '_> {
-    /// Gives the finding the smallest failure there is time for, and our answer to that.
+    /// Shrinks the failure for as long as time allows, and adds our answer to the result.
     pub fn shrink<P: Puzzle>(mut self, mut finding: Finding) -> Result<Finding, Error> {
         let Some(cases) = self.read::<P>(&finding.failure.input).at(&std::env::temp_dir())? else {
             return Ok(Finding { shrinking: Shrinking::TooLarge(MAX_BYTES), ..finding });
         };
-        // By how much each try is too slow is not worth the wait.
+        // Stop each try at the time limit, since it does not matter here how late it is.
         self.workers.iter_mut().for_each(|worker| worker.runner.overtime = Duration::ZERO);
         let mut failing = FailingCases { cases, failure: finding.failure };
         let is_as_written = matches!(finding.source, Source::File(_)) && finding.repeats;
@@ -171,7 +171,7 @@ impl Shrinker<'_, '_> {
         loop {
             let cases = &failing.cases;
             let edits = edits_of(cases);
-            // Going on from the last success saves trying the same misses over and over.
+            // Continue from the last success, so that failed edits are not tried again and again.
             let start = last_success.unwrap_or(0).min(edits.len());
             let order = (start..edits.len()).chain(0..start);
             let found = find_first(self.workers, order, |worker, index| {

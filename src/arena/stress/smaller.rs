@@ -1,5 +1,5 @@
-//! New cases that are smaller than a failing one. Editing a case stops where every part of it is
-//! needed, though an unlike and much smaller one may fail too.
+//! Generates new cases that are smaller than a failing one. Editing stops when every part of a case
+//! is needed, but a different and much smaller case may also fail.
 
 use std::collections::HashSet;
 use std::marker::PhantomData;
@@ -9,10 +9,10 @@ use crate::random::Rng;
 
 /// The cells of all the cases together: 20,000 gardens of 7 x 7.
 const MAX_CELLS: usize = 1_000_000;
-/// After so many draws in a row that are too large or not new, there is little left to find.
+/// The search gives up after this many draws in a row that are too large or not new.
 const MAX_MISSES: usize = 1000;
 
-/// A case's size, as whoever debugs with it sees it.
+/// Returns a case's size in lines, which is what matters to someone who debugs with it.
 pub(super) fn line_count(case: &impl ToString) -> usize {
     case.to_string().lines().count()
 }
@@ -53,7 +53,8 @@ impl<P: Puzzle> Iterator for SmallerCases<'_, P> {
             let case = P::adversary(self.rng, self.scale, self.side);
             let text = case.to_string();
             let is_smaller = text.lines().count() < self.too_many;
-            // The scale settles where a few draws are too large, and the rest as large as may be.
+            // Adjust the scale so that the cases are as large as possible, and only a few are too
+            // large.
             self.scale = (self.scale * if is_smaller { 1.01 } else { 0.9 }).clamp(0.01, 1.0);
             if is_smaller && self.seen.insert(text) {
                 self.cells += P::side(&case).pow(2);

@@ -19,7 +19,7 @@ use crate::puzzle::{Puzzle, write_input};
 pub(super) const KEPT_OUTPUT: usize = 4 << 20;
 
 pub(super) struct Worker<'a> {
-    // Dropped first, so that no process is still writing to the folder when that goes.
+    // This field is dropped first, so that no process is still writing when the folder is deleted.
     pub runner: CaseRunner<'a>,
     files: CaseFiles,
     _folder: TempDir,

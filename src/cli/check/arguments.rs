@@ -9,8 +9,9 @@ pub(in crate::cli) fn names_protocol(arguments: &[OsString], name: &str) -> bool
         || own.iter().any(|argument| *argument == *format!("--protocol={name}"))
 }
 
-/// After their files, testlib passes `-appes` and Kattis whatever the problem lists. Those that
-/// look like flags, and are none of `check`'s, are moved behind a `--` with all that follows them.
+/// Moves the judge's own flags behind a `--`. After their files, testlib passes `-appes`, and
+/// Kattis passes whatever the problem lists. The first flag that `check` does not know is moved,
+/// with everything after it.
 pub(in crate::cli) fn shield_foreign_flags(
     arguments: Vec<OsString>,
     check: impl FnOnce() -> clap::Command,

@@ -43,7 +43,7 @@ impl ScoreForm {
 }
 
 impl Checker<'_> {
-    /// A judge of the `usual` strictness, unless the user has asked for more.
+    /// Returns a judge of the `usual` strictness, unless the user has asked for more.
     pub fn judge(&self, usual: Strictness) -> Judge {
         let strictness = if self.is_strict { Strictness::Bytes } else { usual };
         Judge { budget: self.budget.clone(), ..Judge::new(strictness) }
@@ -67,7 +67,8 @@ impl Checker<'_> {
         })
     }
 
-    /// Adds advice to a refusal of the input, if `answer` is a file that would have done as one.
+    /// Adds a hint to an error in the input, if `answer` is a valid input and the two may be
+    /// swapped.
     pub fn suspect_swap<P: Puzzle>(&self, answer: &Path, mut failure: Failure) -> Failure {
         let is_input = |path: &Path| {
             let side = self.size.checked(&P::PROFILE).ok()?;
@@ -84,7 +85,7 @@ impl Checker<'_> {
         failure
     }
 
-    /// For a tool that wants one verdict, and has no word for "undecided".
+    /// Judges for a tool that needs a verdict, and cannot accept "undecided".
     pub fn decide<P: Puzzle>(
         &self,
         answer: &Path,
@@ -106,8 +107,8 @@ impl Checker<'_> {
         Ok(judgement)
     }
 
-    /// The readers' warnings, and the note on the layout.
-    pub fn tell_asides(&self, answer: &Path, judgement: &Judgement) {
+    /// Prints the readers' warnings, and the note on the layout.
+    pub fn print_warnings(&self, answer: &Path, judgement: &Judgement) {
         InputFile::new(Some(self.input)).print_warnings(&judgement.input_warnings);
         InputFile::new(Some(answer)).print_warnings(&judgement.answer_warnings);
         if let Some(note) = judgement.layout_note() {
@@ -133,8 +134,8 @@ impl Checker<'_> {
         self.apply::<P>(&judge, answer, |_| {}).map(Some)
     }
 
-    /// A jury's answer is not needed, but one that is missing or wrong shows a broken problem.
-    /// That of an optimisation puzzle may hold anything, such as the jury's score.
+    /// Checks the jury's answer. We do not need it, but a missing or wrong one shows a broken
+    /// problem. For an optimisation puzzle it may hold anything, such as the jury's score.
     pub fn check_jury<P: Puzzle>(&self, path: &Path) -> Result<(), Failure> {
         if !P::PROFILE.is_exact() {
             return path.metadata().map(drop).map_err(|error| Failure::at_path(path, error));

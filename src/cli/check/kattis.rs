@@ -23,7 +23,7 @@ pub(super) fn check<P: Puzzle>(
     let answer = Path::new("-");
     let file = |name| Output::new(&feedback.join(name), [checker.input, jury, answer]);
     let message = file("judgemessage.txt")?;
-    // A problem passes the same arguments to all its validators, so unknown ones are no fault.
+    // A problem passes the same arguments to all its validators, so unknown ones are ignored.
     let has = |flag: &str| arguments.iter().any(|argument| argument.as_os_str() == flag);
     let strictness = Strictness::Tokens {
         case_sensitive: has("case_sensitive"),
@@ -34,7 +34,7 @@ pub(super) fn check<P: Puzzle>(
     let judgement = judged.inspect_err(|failure| {
         _ = message.write(failure.message.clone().unwrap_or_default() + "\n");
     })?;
-    checker.tell_asides(answer, &judgement);
+    checker.print_warnings(answer, &judgement);
     message.write(judgement.describe::<P>() + "\n")?;
     if let Some(score) = form.of(&judgement) {
         let name = if form == ScoreForm::Multiplier { "score_multiplier.txt" } else { "score.txt" };

@@ -1,4 +1,4 @@
-//! `gridwright check`, in its own words and in those of other contest tools.
+//! `gridwright check`, with its own output and with the protocols of other contest tools.
 
 pub(super) mod arguments;
 mod checker;
@@ -48,7 +48,8 @@ pub(super) struct Check {
     /// Print one JSON object, with every wrong case
     #[arg(long, conflicts_with = "protocol")]
     json: bool,
-    /// Leave undecided what cannot be judged in this time, such as 10s [default: no limit]
+    /// Stop judging after this time, such as 10s, and report the rest as undecided [default: no
+    /// limit]
     #[arg(long, value_name = "TIME", value_parser = args::duration)]
     time: Option<Duration>,
     #[command(flatten)]
@@ -134,7 +135,7 @@ impl Check {
             console::say(format!("warning: {} is not used", printable(&extra.to_string_lossy())));
         }
         let judgement = checker.decide::<P>(&self.answer, Strictness::Lines)?;
-        checker.tell_asides(&self.answer, &judgement);
+        checker.print_warnings(&self.answer, &judgement);
         // To pahcer 0 is a failure, so a board that needs no shift must score 1.
         let score = match judgement.verdict {
             Verdict::Accepted => judgement.score.map_or(1, |score| score.cost.max(1)),

@@ -1,4 +1,4 @@
-//! `check` in its own words: every wrong case, as text or as JSON.
+//! The plain output of `check`: every wrong case, as text or as JSON.
 
 use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -27,9 +27,9 @@ pub(super) fn check<P: Puzzle>(
     let judge = checker.judge(Strictness::Content);
     let judgement = checker.apply::<P>(&judge, checker.open(answer)?, |fault| list.add(fault));
     let judgement = judgement.map_err(|failure| checker.suspect_swap::<P>(answer, failure))?;
-    checker.tell_asides(answer, &judgement);
+    checker.print_warnings(answer, &judgement);
     if let Some(expected) = more.first() {
-        tell_of_expected::<P>(checker, expected);
+        report_expected::<P>(checker, expected);
     }
     let exit = match judgement.verdict {
         Verdict::Accepted => Exit::DONE,
@@ -149,8 +149,8 @@ fn print_text<P: Puzzle>(judgement: &Judgement, mut list: FaultList) -> io::Resu
     Ok(())
 }
 
-/// The verdict never rests on an expected answer, but whoever passes one wants to know of it.
-fn tell_of_expected<P: Puzzle>(checker: &Checker, path: &Path) {
+/// Reports whether the expected answer is right. The verdict never depends on that answer.
+fn report_expected<P: Puzzle>(checker: &Checker, path: &Path) {
     let name = printable(&path.to_string_lossy());
     console::say(match checker.judge_expected::<P>(path) {
         Ok(Some(expected)) => match expected.verdict {

@@ -32,7 +32,7 @@ enum Outcome {
 }
 
 impl Outcome {
-    /// With its name in a report.
+    /// Returns the exit code, and the name that a report gives it.
     fn exit(self) -> (Exit, &'static str) {
         match self {
             Self::Accepted => (Exit(0), "accepted"),
@@ -81,7 +81,7 @@ fn check_and_report<P: Puzzle>(
     // A judge may read the points from the very start of standard error.
     console::say(format!("{lead}{message}"));
     if let Ok(judgement) = &judged {
-        checker.tell_asides(answer, judgement);
+        checker.print_warnings(answer, judgement);
     }
     if let Some(report) = report {
         report.write(if is_xml { xml(outcome, &message) } else { message + "\n" })?;
@@ -119,7 +119,7 @@ fn outcome(judgement: &Judgement, form: ScoreForm) -> Outcome {
     }
 }
 
-/// Spaced as testlib writes it, and in ASCII, so that its usual encoding holds.
+/// Writes the report with testlib's spacing. It uses only ASCII, so the declared encoding is right.
 fn xml(outcome: Outcome, message: &str) -> String {
     let points = match outcome {
         Outcome::Points(points) => format!(" points = \"{points}\""),

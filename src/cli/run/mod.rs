@@ -40,7 +40,7 @@ pub(super) struct Run {
     /// Run once for each value of an environment variable, and rank them. Repeat it for a grid
     #[arg(long, value_name = "NAME=a,b,c")]
     sweep: Vec<Sweep>,
-    /// Give up a setting of the sweep once another is clearly better
+    /// Drop a setting of the sweep once another is clearly better
     #[arg(long, requires = "sweep", conflicts_with = "shard")]
     stop_early: bool,
     /// Stop at the first failure, and exit with 1

@@ -16,7 +16,7 @@ use crate::cli::failure::{Exit, Failure};
 use crate::cli::report::{Json, write_json};
 use crate::text::{counted, printable};
 
-/// More would bury the first, and they are all in the record.
+/// Only this many unjudged cases are printed. The record has all of them.
 const MAX_UNJUDGED_SHOWN: usize = 10;
 
 pub(super) struct Watcher<'a> {
@@ -25,7 +25,7 @@ pub(super) struct Watcher<'a> {
     objective: Objective,
     prints_json: bool,
     out: &'a Path,
-    /// Whether `out` was made for want of `--out`.
+    /// Whether `out` is a new folder that was made because `--out` was not given.
     is_new_folder: bool,
     bar: ProgressBar,
     unjudged: AtomicUsize,
@@ -159,7 +159,8 @@ impl<'a> Watcher<'a> {
         Err(Failure::new(printable(&message)).with_exit(exit))
     }
 
-    /// A count of failures does not tell a slip in the command from a fault in the solver.
+    /// Prints the first failure, since a count would not show whether the command or the solver is
+    /// at fault.
     fn show_first_failure(&self, tallies: &[Tally]) {
         let mut variants = self.variants.iter().zip(tallies);
         if let Some((variant, _)) = variants.find(|(_, tally)| tally.accepted < tally.done)
@@ -188,7 +189,8 @@ impl<'a> Watcher<'a> {
         self.variants.iter().zip(tallies).map(line).collect()
     }
 
-    /// Prints the ranking of a sweep, and the run against those beside it. One shard says too little.
+    /// Prints the ranking of a sweep, and compares the run with the others in its folder. A single
+    /// shard is not compared.
     fn compare(&self) -> Result<Exit, Failure> {
         if self.plan.shard.count > 1 && !self.prints_json {
             return Ok(Exit::DONE);
@@ -230,7 +232,7 @@ fn label(variant: &Variant) -> String {
     if variant.settings.is_empty() { String::new() } else { settings(&variant.settings) + ": " }
 }
 
-/// Says that old results stand, and how far the solver is known to be the same.
+/// Returns a note that earlier results are kept, and which of the solver's files were checked.
 fn reuse_note(folder: &Path, count: u64, manifest: &Manifest) -> String {
     let assurance = match (&manifest.solver_files, &manifest.environment) {
         (None, _) if manifest.command.is_empty() => "They may be from another build of gridwright.",

@@ -1,4 +1,4 @@
-//! What `stress` tells on standard error. All of it is safe to print.
+//! The messages that `stress` prints on standard error. All of them are safe to print.
 
 use std::time::Duration;
 

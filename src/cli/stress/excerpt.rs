@@ -1,4 +1,4 @@
-//! Excerpts of answers for the terminal, with the words marked in which two of them differ.
+//! Excerpts of two answers for the terminal, with the words that differ marked.
 
 use std::ops::Range;
 
@@ -30,7 +30,7 @@ pub(super) fn contrasted(one: &str, other: &str) -> Option<[Vec<String>; 2]> {
     differs.contains(&true).then(|| [one, other].map(|text| excerpt(text, &differs)))
 }
 
-/// As the judge sees it: neither letter case nor a number's leading zeros make an answer wrong.
+/// Compares two words as the judge does. It ignores letter case and a number's leading zeros.
 fn is_same(one: &str, other: &str) -> bool {
     one.eq_ignore_ascii_case(other)
         || one.parse::<i64>().is_ok_and(|value| other.parse() == Ok(value))

@@ -68,7 +68,7 @@ struct Setup<'a> {
     command: &'a [OsString],
     limits: Limits,
     generated: Generated,
-    most_runs: usize,
+    max_runs: usize,
 }
 
 impl Job for Stress {
@@ -84,7 +84,7 @@ impl Job for Stress {
             command: &self.solver.command,
             limits: self.solver.limits(&P::PROFILE),
             generated: Generated::Cases { profile: &P::PROFILE, seed },
-            most_runs: self.runs.unwrap_or(usize::MAX),
+            max_runs: self.runs.unwrap_or(usize::MAX),
         };
         self.carry_out(setup, |test| test.on_puzzle(&problem))
     }
@@ -115,7 +115,7 @@ impl Stress {
             command: &given.or_else(|| problem.solver()).unwrap_or_default(),
             limits: self.solver.limits_or(problem.time_limit(), problem.memory_limit()),
             generated: Generated::Seeds { first: self.seed.unwrap_or(0) },
-            most_runs: if problem.takes_seeds() { self.runs.unwrap_or(usize::MAX) } else { 0 },
+            max_runs: if problem.takes_seeds() { self.runs.unwrap_or(usize::MAX) } else { 0 },
         };
         self.carry_out(setup, |test| test.on_problem(&problem))
     }
@@ -139,7 +139,7 @@ impl Stress {
             files: &files,
             seed: setup.generated.seed(),
             search_time: self.search_time,
-            most_runs: setup.most_runs,
+            max_runs: setup.max_runs,
             shrink_time,
             jobs: self.jobs.unwrap_or_else(console::cores),
             stop: &stop,

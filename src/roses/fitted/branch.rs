@@ -1,6 +1,6 @@
 //! One step of the branch and bound: prune a part, search it, and split it if that is not enough.
 
-use super::labels::{COARSEST_TOLERANCE, LabelSearch, Outcome, Question};
+use super::labels::{COARSEST_TOLERANCE, LabelSearch, Outcome, SearchParams};
 use super::part::Part;
 use super::progress::Progress;
 use super::split::Fork;
@@ -77,9 +77,13 @@ impl Branch {
             let highest = progress.at_most - 1;
             // A coarse search is likely to miss the limit, but its best route is still useful.
             let limit = highest.min(self.part.limit + self.tolerance);
-            let question =
-                Question { limit, facings, tolerance: self.tolerance, max_work: self.allowance };
-            match search.run(&question, budget)? {
+            let params = SearchParams {
+                limit,
+                facings,
+                tolerance: self.tolerance,
+                max_work: self.allowance,
+            };
+            match search.run(&params, budget)? {
                 Outcome::Found(path) => {
                     progress.offer(network, &path);
                     if path.trampled() <= limit.min(self.part.limit) {

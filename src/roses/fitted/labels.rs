@@ -27,7 +27,7 @@ const BYTES_PER_QUEUED: usize = 2 * size_of::<Label>();
 
 pub(super) const COARSEST_TOLERANCE: usize = 16;
 
-pub(super) struct Question {
+pub(super) struct SearchParams {
     pub limit: usize,
     /// The mask of the facings that count. If no path keeps these within the limit, then none keeps
     /// all four within it.
@@ -86,8 +86,8 @@ impl<'a> LabelSearch<'a> {
         Ok(Self { network, weights, ways_out, work: FAN_SIZE * network.len() })
     }
 
-    pub fn run(&mut self, question: &Question, budget: Budget) -> Result<Outcome, Resource> {
-        let &Question { limit, facings, tolerance, max_work } = question;
+    pub fn run(&mut self, params: &SearchParams, budget: Budget) -> Result<Outcome, Resource> {
+        let &SearchParams { limit, facings, tolerance, max_work } = params;
         let network = self.network;
         let budget = budget.less(network.len() * BYTES_PER_NODE)?;
         let mut is_exact = true;

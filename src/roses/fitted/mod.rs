@@ -18,7 +18,7 @@ mod tests;
 mod weights;
 
 use self::attempt::Attempt;
-use self::labels::{COARSEST_TOLERANCE, LabelSearch, Outcome, Question};
+use self::labels::{COARSEST_TOLERANCE, LabelSearch, Outcome, SearchParams};
 use self::network::Network;
 use self::part::Part;
 use self::progress::Progress;
@@ -99,13 +99,13 @@ fn scout(whole: &Part, progress: &mut Progress, budget: Budget) -> Result<(), Re
     let network = whole.core(whole.nodes_left / SCOUTED_ONE_IN);
     let budget = budget.less(network.bytes())?;
     let mut search = LabelSearch::new(&network, whole.weights, &mut progress.paths, budget)?;
-    let question = Question {
+    let params = SearchParams {
         limit: progress.at_most - 1,
         facings: 0b1111,
         tolerance: COARSEST_TOLERANCE,
         max_work: 4 * search.work,
     };
-    if let Outcome::Found(path) = search.run(&question, budget)? {
+    if let Outcome::Found(path) = search.run(&params, budget)? {
         progress.offer(&network, &path);
     }
     Ok(())

@@ -2,7 +2,7 @@
 //! finish such small gardens in its quick search.
 
 use super::branch::Branch;
-use super::labels::{LabelSearch, Outcome, Question};
+use super::labels::{LabelSearch, Outcome, SearchParams};
 use super::network::{EXIT, Network, START};
 use super::part::Part;
 use super::paths::ShortestPaths;
@@ -112,8 +112,9 @@ fn resisting(seed: u64, count: usize) -> impl Iterator<Item = (Garden, usize)> {
         let mut search =
             LabelSearch::new(&network, Weights::EQUAL, &mut progress.paths, budget).unwrap();
         let answer = (1..).find(|&limit| {
-            let question = Question { limit, facings: 0b1111, tolerance: 0, max_work: usize::MAX };
-            matches!(search.run(&question, budget), Ok(Outcome::Found(_)))
+            let params =
+                SearchParams { limit, facings: 0b1111, tolerance: 0, max_work: usize::MAX };
+            matches!(search.run(&params, budget), Ok(Outcome::Found(_)))
         });
         Some((garden, answer?))
     };
@@ -245,8 +246,8 @@ fn a_label_search_calls_no_limit_impossible_that_is_not() {
         let network = symmetry::by_last_rose(&Terrain::of(&garden));
         let mut search = LabelSearch::new(&network, Weights::EQUAL, &mut paths, budget).unwrap();
         let mut ask = |limit, facings, tolerance| {
-            let question = Question { limit, facings, tolerance, max_work: usize::MAX };
-            search.run(&question, budget).unwrap()
+            let params = SearchParams { limit, facings, tolerance, max_work: usize::MAX };
+            search.run(&params, budget).unwrap()
         };
         assert!(
             matches!(ask(answer, 0b1111, 0), Outcome::Found(path) if path.trampled() == answer)

@@ -17,8 +17,8 @@ use crate::web::{document, modules};
 
 pub(crate) const STYLE: &str = include_str!("../../../viewer/report/report.css");
 
-/// The cases of so many runs are in the page, and of fewer if they would have more than
-/// `MAX_CASES`, so that it stays light.
+/// The page includes the cases of at most this many runs. It includes fewer runs if they would have
+/// more than `MAX_CASES` cases.
 const MAX_RUNS: usize = 20;
 const MAX_CASES: usize = 30_000;
 

@@ -1,4 +1,4 @@
-//! Where the views of runs lead: to the app's pages, or from a report's file to its own sections.
+//! The links in the views of runs. They lead to the app's pages, or to sections of a report's file.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 

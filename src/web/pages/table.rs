@@ -16,7 +16,7 @@ const PAGE_ROWS: usize = 100;
 #[serde(rename_all = "camelCase")]
 struct TableData<'a> {
     noun: &'static str,
-    /// It goes before the table's names in the address, where a page has several tables.
+    /// A prefix for the table's query parameters, if a page has several tables.
     prefix: String,
     page_rows: usize,
     columns: Vec<ColumnData>,
@@ -60,7 +60,8 @@ struct CellData {
     tone: Option<Tone>,
 }
 
-/// A cell is a list without its empty tail, because a large run has 100,000 cells.
+/// Serialises a cell as a list without its trailing empty fields, because a large run has 100,000
+/// cells.
 impl Serialize for CellData {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {

@@ -18,7 +18,7 @@ pub(crate) struct App {
     pub token: String,
     pub(super) catalog: Catalog,
     pub(super) puzzles: Vec<Served>,
-    /// Of one search.
+    /// The number of threads for one search.
     pub(super) threads: usize,
     pub(super) solves: Arc<Semaphore>,
     replays: Arc<Semaphore>,
@@ -42,8 +42,8 @@ impl App {
         found.ok_or_else(|| Refusal::not_found(format!("There is no puzzle called {name}.")))
     }
 
-    /// Makes a replay in its turn, within the budget that `work` is given. It is stopped if the
-    /// page that asked is left.
+    /// Waits for a free slot, and makes a replay within the budget that `work` gets. It stops if
+    /// the user leaves the page.
     pub(super) async fn replay<T: Send + 'static>(
         &self,
         work: impl FnOnce(Options) -> Result<T, Refusal> + Send + 'static,

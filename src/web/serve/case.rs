@@ -33,7 +33,7 @@ use crate::web::document::json_script;
 use crate::web::modules;
 use crate::web::pages::{case_address, case_facts, encoded, run_address};
 
-/// A longer text is laid out only once it is in sight.
+/// The browser lays out a text that is longer than this only when it is scrolled into view.
 const LONG_BYTES: usize = 4 << 10;
 
 type Address = extract::Path<(String, String)>;
@@ -133,7 +133,7 @@ pub(super) async fn page(
                 (pictures::curves(own, baseline))
             }
         };
-        // What explains a crash or a broken limit is the solver's last words, not its answer.
+        // After a crash or a broken limit, standard error explains more than the answer does.
         let broke_off = record.is_some_and(|record| {
             !matches!(record.verdict, Verdict::Accepted | Verdict::Wrong | Verdict::Malformed)
         });
@@ -232,7 +232,7 @@ fn excerpt(run: &Recorded, title: &str, path: &Path, address: &str) -> Markup {
                 Err(refusal) => p.hint { (refusal.message) },
                 Ok(excerpt) if excerpt.bytes.is_empty() => p.hint { "Empty." },
                 Ok(excerpt) => {
-                    // A parser drops the line break that follows the tag.
+                    // An HTML parser drops a line break right after `<pre>`, so add one.
                     pre.long[excerpt.bytes.len() > LONG_BYTES] tabindex="0" { "\n" (String::from_utf8_lossy(&excerpt.bytes)) }
                     @if !excerpt.is_whole() {
                         p.hint { "The first " (EXCERPT_BYTES >> 10) " KB." }

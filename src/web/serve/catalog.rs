@@ -15,13 +15,13 @@ use crate::arena::{Error, Recorded, is_run, load_one};
 
 pub(super) struct Catalog {
     pub root: PathBuf,
-    /// By folder, with its stamp. No lock here is held while a file is read.
+    /// The runs by folder, each with its stamp. No lock is held while a file is read.
     runs: Mutex<HashMap<PathBuf, (u64, Arc<Recorded>)>>,
-    /// With the version of the listing that it was read from.
+    /// The archive, with the version of the listing that it was read from.
     archive: Mutex<Option<(String, Arc<Archive>)>>,
 }
 
-/// The folders of the runs as they stand, which is quick to find out.
+/// The current folders of the runs. Listing them is quick.
 pub(super) struct Listing {
     folders: Vec<(PathBuf, u64)>,
     /// It changes whenever a record does.

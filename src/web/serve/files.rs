@@ -1,5 +1,5 @@
-//! Reads the files of a recorded case. A record may have come from anyone, so a file must lie in
-//! its run's folder whatever links lead to it, and is never trusted as a page.
+//! Reads the files of a recorded case. A record may have come from anyone. So a file must be inside
+//! its run's folder after links are followed, and a page is always sandboxed.
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -59,7 +59,7 @@ fn objection(headers: &HeaderMap, path: &str) -> Option<&'static str> {
         .then_some("This server takes no requests from other sites.\n")
 }
 
-/// Any port will do, since a tunnel may change it.
+/// Whether the host is this machine. Any port is allowed, since a tunnel may change it.
 fn is_loopback(host: &str) -> bool {
     let name = match host.rsplit_once(':') {
         Some((name, port)) if port.parse::<u16>().is_ok() => name,

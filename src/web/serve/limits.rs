@@ -2,24 +2,24 @@
 
 use std::time::Duration;
 
-/// Of a request's body, and of an input or an answer that is replayed.
+/// The limit for a request's body, and for an input or an answer that is replayed.
 pub(super) const MAX_TEXT_BYTES: usize = 16 << 20;
-/// Of a recorded file that is sent whole.
+/// The limit for a recorded file that is sent whole.
 pub(super) const MAX_FILE_BYTES: usize = 64 << 20;
-/// Of a recorded file's start that its case's page shows.
+/// A case's page shows this much of each recorded file.
 pub(super) const EXCERPT_BYTES: usize = 64 << 10;
-pub(super) const LONGEST_SOLVE: Duration = Duration::from_secs(60);
-/// For the exact answer to one case of a replay.
+pub(super) const MAX_SOLVE_TIME: Duration = Duration::from_secs(60);
+/// The time allowed to work out the exact answer to one case of a replay.
 pub(super) const REPLAY_TIME: Duration = Duration::from_secs(2);
-/// How long a case's page waits for its replay, before it goes without.
+/// A case's page waits this long for its replay. After that, the page's script fetches it.
 pub(super) const PROMPT_REPLAY: Duration = Duration::from_millis(100);
-/// Of one exact search.
+/// The memory limit of one exact search.
 pub(super) const SEARCH_MEMORY: u64 = 256 << 20;
 pub(super) const MAX_SOLVES: usize = 2;
 pub(super) const MAX_REPLAYS: usize = 4;
-/// In a generated input.
+/// The maximum number of cases in a generated input.
 pub(super) const MAX_CASES: usize = 100;
-/// Of all the runs that stay in memory between requests.
+/// At most this many cases, over all runs, stay in memory between requests.
 pub(super) const MAX_CASES_KEPT: usize = 500_000;
 
 pub(super) fn past_limit(what: &str, bytes: usize) -> String {

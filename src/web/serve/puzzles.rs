@@ -11,7 +11,7 @@ use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::app::App;
-use super::limits::{LONGEST_SOLVE, MAX_CASES, MAX_TEXT_BYTES, REPLAY_TIME};
+use super::limits::{MAX_CASES, MAX_SOLVE_TIME, MAX_TEXT_BYTES, REPLAY_TIME};
 use super::refusal::{Refusal, on_own_thread};
 use super::served::Served;
 use super::shell::{Page, Tab};
@@ -186,7 +186,7 @@ fn solver_bar(profile: &Profile) -> Markup {
         div #solver data-cost-noun=[profile.cost_noun] {
             button #solve .primary { "Solve" }
             select #seconds aria-label="Time allowed" {
-                @for seconds in [1, 3, DEFAULT_SOLVE_SECONDS, 30, LONGEST_SOLVE.as_secs()] {
+                @for seconds in [1, 3, DEFAULT_SOLVE_SECONDS, 30, MAX_SOLVE_TIME.as_secs()] {
                     option value=(seconds) selected[seconds == DEFAULT_SOLVE_SECONDS] { (seconds) " s" }
                 }
             }
@@ -213,7 +213,7 @@ pub(super) async fn replay(
     let made = async {
         let puzzle = app.puzzle(&name)?;
         let Json(ReplayRequest { input, size, answer, is_ours, seconds }) = request?;
-        let time = Duration::from_secs(seconds.unwrap_or(0)).clamp(REPLAY_TIME, LONGEST_SOLVE);
+        let time = Duration::from_secs(seconds.unwrap_or(0)).clamp(REPLAY_TIME, MAX_SOLVE_TIME);
         let work = move |options: Options| {
             // A replay may stop early, and would then miss an error later in the input.
             let survey = (puzzle.survey)(&input.0, size).map_err(|error| {

@@ -1,4 +1,4 @@
-//! Why a request is not met, as a page for people and as JSON for the scripts.
+//! Why a request is refused, as a page for people and as JSON for the scripts.
 
 use axum::Json;
 use axum::extract::rejection::{JsonRejection, QueryRejection};
@@ -30,7 +30,7 @@ impl Refusal {
         Self::new(StatusCode::NOT_FOUND, message)
     }
 
-    /// The request is well formed, but what it holds or names is of no use.
+    /// The request is well formed, but its content cannot be used.
     pub fn unusable(message: impl AsRef<str>) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, message)
     }

@@ -26,8 +26,8 @@ pub(super) struct ProblemChoice {
     problem: Option<String>,
 }
 
-/// Makes the page, unless the one that asks already shows the records as they are. `query` is the
-/// part of the address that changes what the page says.
+/// Makes the page, unless the browser already has the current version. `query` is the part of the
+/// address that changes the page's content.
 pub(super) async fn live(
     app: Arc<App>,
     headers: HeaderMap,
@@ -159,7 +159,8 @@ fn borrowed(runs: &[Arc<Recorded>]) -> Vec<&Recorded> {
     runs.iter().map(Arc::as_ref).collect()
 }
 
-/// A run against the one before and the best, which are the other runs of `comparison`.
+/// Compares a run with the run before it and with the best, which are the other runs of
+/// `comparison`.
 fn standings(comparison: &Comparison, standing: &Standing) -> Markup {
     html! {
         div #conclusions .conclusions {

@@ -25,12 +25,12 @@ pub(crate) struct Served {
     /// Reads a whole input, and fails if it is bad.
     pub(super) survey: fn(input: &[u8], side: Option<usize>) -> Read<Survey>,
     pub(super) replay: MakeReplay,
-    pub(super) solve: fn(input: &[u8], side: Option<usize>, &Request) -> Ending,
+    pub(super) solve: fn(input: &[u8], side: Option<usize>, &Request) -> SearchResult,
 }
 
 /// The result of a search.
 #[derive(Serialize)]
-pub(super) struct Ending {
+pub(super) struct SearchResult {
     /// The answer, if every case was solved.
     answer: Option<String>,
     /// Its cost, for an optimisation puzzle.
@@ -74,9 +74,9 @@ fn survey<P: Puzzle>(input: &[u8], side: Option<usize>) -> Read<Survey> {
     judge::survey::<P>(&mut P::read(Scanner::new(input), side))
 }
 
-fn solve<P: Puzzle>(input: &[u8], side: Option<usize>, request: &Request) -> Ending {
+fn solve<P: Puzzle>(input: &[u8], side: Option<usize>, request: &Request) -> SearchResult {
     let noun = P::PROFILE.noun;
-    let failure = |summary| Ending { answer: None, cost: None, summary };
+    let failure = |summary| SearchResult { answer: None, cost: None, summary };
     let clock = request.options.start_clock();
     let mut solver = P::Solver::default();
     let mut answer = Vec::new();
@@ -111,5 +111,5 @@ fn solve<P: Puzzle>(input: &[u8], side: Option<usize>, request: &Request) -> End
     let remark = remark.filter(|_| !P::PROFILE.is_exact());
     let summary = remark.unwrap_or_else(|| format!("Solved {} exactly", counted(solved, noun)));
     let answer = Some(String::from_utf8_lossy(&answer).into_owned());
-    Ending { answer, cost, summary: summary + "." }
+    SearchResult { answer, cost, summary: summary + "." }
 }

@@ -15,9 +15,9 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::app::{App, StopOnDrop};
-use super::limits::{LONGEST_SOLVE, MAX_SOLVES, SEARCH_MEMORY};
+use super::limits::{MAX_SOLVE_TIME, MAX_SOLVES, SEARCH_MEMORY};
 use super::refusal::{Refusal, on_own_thread};
-use super::served::Ending;
+use super::served::SearchResult;
 use super::upload::Upload;
 use crate::Options;
 use crate::puzzle::{Request, push_json_line};
@@ -33,7 +33,7 @@ pub(super) struct SolveRequest {
 
 enum Event {
     Better(Better),
-    End(Ending),
+    End(SearchResult),
 }
 
 #[derive(Serialize)]
@@ -49,7 +49,7 @@ struct Update {
     /// The fraction of the allowed time that has passed.
     share: f64,
     better: Option<Better>,
-    end: Option<Ending>,
+    end: Option<SearchResult>,
 }
 
 /// The response's handle on a search. It is dropped when the connection closes, which stops it.
@@ -78,8 +78,8 @@ pub(super) async fn solve(
 async fn start(app: &App, puzzle: &str, asked: SolveRequest) -> Result<Search, Refusal> {
     let puzzle = app.puzzle(puzzle)?;
     let time = Duration::try_from_secs_f64(asked.seconds).ok();
-    let Some(time) = time.filter(|time| !time.is_zero() && *time <= LONGEST_SOLVE) else {
-        let most = LONGEST_SOLVE.as_secs();
+    let Some(time) = time.filter(|time| !time.is_zero() && *time <= MAX_SOLVE_TIME) else {
+        let most = MAX_SOLVE_TIME.as_secs();
         return Err(Refusal::unusable(format!("The time must be above 0 and at most {most} s.")));
     };
     // A search that was just stopped needs a moment to release its permit.

@@ -61,7 +61,8 @@ impl External {
     }
 }
 
-/// Scorers are seldom tried on such outputs: AtCoder's take one that is not UTF-8 for a missing file.
+/// Adds a hint to the error if the output is empty or not UTF-8. Scorers are rarely tested on such
+/// outputs, and AtCoder's report them as a missing file.
 fn with_odd_output(mut fault: Error, files: &CaseFiles) -> Error {
     if let Error::Unjudged { reason, .. } = &mut fault
         && let Ok(output) = fs::read(&files.output)
@@ -134,7 +135,8 @@ impl Problem for External {
         space: &mut Workspace,
     ) -> Result<InputFacts, Error> {
         if self.tester_makes_case() {
-            // What such a tester sends may depend on the solver's moves, so the seed stands for the input.
+            // What this tester sends may depend on the solver's moves, so the seed identifies the
+            // input.
             return fs::write(input, format!("{seed}\n")).at(input).map(|()| InputFacts::default());
         }
         let generator = self.generator.as_ref().ok_or_else(|| {

@@ -48,7 +48,8 @@ impl External {
         Self::read_with(given, false)
     }
 
-    /// Builds the tools of a problem file in any case. Returns false if it does not say how.
+    /// Builds the tools even if they are up to date. Returns false if the file has no
+    /// `build_tools`.
     pub fn build_tools(path: &Path) -> Result<bool, Error> {
         let build = ProblemFile::read(path)?.build_tools;
         let folder = path.parent().unwrap_or(path);
@@ -123,7 +124,7 @@ impl External {
         self.generator.is_some() || self.tester_makes_case()
     }
 
-    /// Whether every seed would give the same input, but for chance or `GRIDWRIGHT_CASE`.
+    /// Whether the generator is never told the seed, except through `GRIDWRIGHT_CASE`.
     pub fn ignores_seed(&self) -> bool {
         let uses_seed =
             |tool: &Template| ["seed", "seed_file", "case"].iter().any(|name| tool.uses(name));

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::{Family, list, quoted};
 use crate::arena::error::Error;
 
-/// `place` is the way to the tools from the problem file.
+/// Describes the tools. `place` is their path relative to the problem file.
 pub(super) fn describe(tools: &Path, place: &Path) -> Result<Family, Error> {
     let read = |path: &str| {
         fs::read(tools.join(path)).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
@@ -28,7 +28,7 @@ pub(super) fn describe(tools: &Path, place: &Path) -> Result<Family, Error> {
     let (generator, judge_program) = (program("gen"), program(judge));
     let mut build =
         vec!["cargo", "build", "--release", "--manifest-path", &manifest, "--target-dir", &target];
-    // A competitor's own programs in the same folder need not build.
+    // Only the contest's programs are built, because a competitor's own may not compile.
     let names = [source("gen"), tester.clone(), scorer.clone()].map(|found| Some(found?.0));
     build.extend(names.into_iter().flatten().flat_map(|name| ["--bin", name]));
     let mut lines = vec![list("build_tools", &build)];
@@ -96,12 +96,14 @@ fn score_rules(code: &str, library: &str, is_tester: bool) -> Vec<String> {
     lines
 }
 
-/// AtCoder's tester does. One that a competitor has added to the tools runs a fixed command.
+/// Whether the tester starts a command that it is given, as AtCoder's does. A tester that a
+/// competitor has added usually starts a fixed command.
 fn starts_a_given_command(code: &str) -> bool {
     code.split("Command::new(").skip(1).any(|rest| !rest.trim_start().starts_with('"'))
 }
 
-/// The fields in the first line that `impl Display for Input` writes, if it is nothing but fields.
+/// Returns the names of the fields that `impl Display for Input` writes on the first line. Returns
+/// none if that line has anything else.
 fn first_line_names(library: &str) -> Vec<&str> {
     let names = || {
         let (_, body) = library.split_once("Display for Input")?;

@@ -16,7 +16,7 @@ pub(crate) struct Statement<'a> {
     pub time: Option<String>,
 }
 
-/// A problem file, and a file that must stand beside it.
+/// A problem file, and any helper file that belongs beside it.
 pub(crate) struct Draft {
     pub text: String,
     pub time: String,
@@ -63,7 +63,7 @@ pub(crate) fn draft(tools: &Path, folder: &Path, statement: Statement) -> Result
     Ok(Draft { text: lines.join("\n"), time, helper: family.helper })
 }
 
-/// Returns the way from `folder` to `path`, starting with a dot. Both must be canonical.
+/// Returns `path` relative to `folder`, starting with a dot. Both must be canonical.
 fn relative(path: &Path, folder: &Path) -> PathBuf {
     let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);

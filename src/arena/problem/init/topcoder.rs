@@ -8,7 +8,7 @@ use crate::arena::store::format::Scoring;
 
 const PICTURE_HELPER: (&str, &str) = ("Picture.java", include_str!("Picture.java"));
 
-/// `place` is the way to the archive from the problem file.
+/// Describes the tester. `place` is its path relative to the problem file.
 pub(super) fn describe(jar: &Path, place: &Path) -> Result<Family, Error> {
     if jar.extension().is_none_or(|ending| ending != "jar") {
         return Err(Error::at(jar, "expected AtCoder's tools folder, or Topcoder's tester.jar"));

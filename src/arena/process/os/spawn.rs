@@ -12,7 +12,7 @@ use linux::start;
 
 pub(crate) struct Spawn<'a> {
     pub command: Vec<&'a OsStr>,
-    /// Set on top of our own.
+    /// Variables that are added to this process's environment.
     pub environment: &'a [(String, String)],
     pub folder: Option<&'a OsStr>,
     /// Standard input, output and error. One that is `None` is shared with us.
@@ -21,7 +21,7 @@ pub(crate) struct Spawn<'a> {
 }
 
 impl Spawn<'_> {
-    /// Returns the child's process id. It is for the caller to reap it.
+    /// Starts the child, and returns its process id. The caller must reap it.
     pub fn start(&self) -> Result<u32, String> {
         start(self).map_err(|error| format!("cannot run {}: {error}", self.command[0].display()))
     }
@@ -41,22 +41,23 @@ mod linux {
 
     use super::Spawn;
 
-    /// Mostly for a signal handler.
+    /// The child's stack. Most of it is for a signal handler that may run there.
     const STACK_BYTES: usize = 64 * 1024;
 
     static OWN_ENVIRONMENT: LazyLock<Vec<CString>> = LazyLock::new(|| {
         std::env::vars_os().filter_map(|(name, value)| assignment(&name, &value).ok()).collect()
     });
 
-    /// Made ready beforehand, since the child must not allocate.
+    /// Everything that the child needs. It is prepared first, because the child must not allocate.
     struct Child<'a> {
         spawn: &'a Spawn<'a>,
-        /// Where the program may be. `execvp` would hand one for another system to a shell.
+        /// The paths at which the program may be. `execvp` is not used, because it passes a program
+        /// of an unknown format to a shell.
         places: Vec<CString>,
         arguments: Vec<*const c_char>,
         environment: Vec<*const c_char>,
         folder: Option<CString>,
-        /// Left by the child if it could not execute its program.
+        /// The child sets this if it could not execute its program.
         error: Option<io::Error>,
     }
 

@@ -47,7 +47,8 @@ pub(crate) fn raise_stack_limit(memory_bytes: u64) {
     }
 }
 
-/// glibc reserves the limit for each thread too, and Linux refuses one reserve beyond all memory.
+/// Returns the largest safe stack limit. glibc reserves the limit for each thread, and Linux
+/// refuses a reservation that is larger than all memory.
 fn max_stack_bytes() -> u64 {
     #[cfg(target_os = "linux")]
     {

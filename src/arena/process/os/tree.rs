@@ -32,7 +32,7 @@ impl ProcessTree {
         Self { leader, end: None, spent, spent_by_orphans, orphans, is_gone: false }
     }
 
-    /// Takes account of all that have ended so far.
+    /// Reaps the processes that have ended, and adds up their usage.
     pub fn reap(&mut self) {
         while !self.is_gone {
             match reap(false) {
@@ -81,8 +81,8 @@ mod linux {
 
     /// A shell or `timeout` around a solver is smaller than this.
     const WRAPPER_BYTES: u64 = 16 << 20;
-    /// Process ids do not come round again this soon.
-    const LIFE_OF_AN_ID: Duration = Duration::from_secs(1);
+    /// The kernel does not reuse a process id within this time.
+    const PID_REUSE_TIME: Duration = Duration::from_secs(1);
 
     pub(crate) struct Descendants {
         root: i32,
@@ -97,7 +97,7 @@ mod linux {
         }
 
         pub fn list(&mut self) -> Vec<i32> {
-            if std::mem::replace(&mut self.listed_at, Instant::now()).elapsed() > LIFE_OF_AN_ID {
+            if std::mem::replace(&mut self.listed_at, Instant::now()).elapsed() > PID_REUSE_TIME {
                 self.known.clear();
             }
             // `all_processes` would open every process on the machine, fifty times a second.
@@ -107,7 +107,8 @@ mod linux {
             self.known.iter().filter(|(_, is_member)| **is_member).map(|(&pid, _)| pid).collect()
         }
 
-        /// `None` if a process on the way up has just ended, so that the answer is not yet known.
+        /// Whether a process descends from the root. Returns `None` if one of its ancestors has
+        /// just ended.
         fn descends(&self, mut pid: i32) -> Option<bool> {
             while pid != 0 {
                 if let Some(&is_member) = self.known.get(&pid) {
@@ -127,8 +128,8 @@ mod linux {
             Duration::from_nanos(self.list().into_iter().filter_map(wait).max().unwrap_or(0))
         }
 
-        /// Their resident memory, with each shared page counted once. Sharing is slow to work out,
-        /// so that is done only where it could change the figure by much, or the verdict.
+        /// Returns their resident memory, with each shared page counted once. Reading PSS is slow,
+        /// so it is done only if it could change the verdict, or change the figure by much.
         pub fn resident_bytes(&mut self, limit: u64) -> u64 {
             let pids = self.list();
             let each = |size: fn(&Process) -> Option<u64>| {

@@ -14,9 +14,9 @@ use crate::arena::store::format::{Objective, Setting, Unjudged, Verdict};
 
 /// A page shows no more variables than this. A solver may name new ones in every case.
 pub(super) const MAX_VARIABLES: usize = 40;
-/// A page quotes the standard error of so many crashes.
+/// A page quotes the standard error of at most this many crashes.
 const MAX_LOGS_READ: usize = 200;
-const LONGEST_ERRORS: usize = 300;
+const MAX_ERRORS_LENGTH: usize = 300;
 
 #[derive(Clone, Copy)]
 enum CaseRow<'a> {
@@ -84,7 +84,7 @@ pub(crate) fn cases(run: &Summary, comparison: &Comparison) -> Table {
             return Cell::default();
         }
         let lines = run.run.last_errors(&case.record.case, 3).join(" ⏎ ");
-        Cell::text(lines.chars().take(LONGEST_ERRORS).collect::<String>())
+        Cell::text(lines.chars().take(MAX_ERRORS_LENGTH).collect::<String>())
     };
     table.column(on_page("last errors"), Kind::Prose, judged(last_errors));
     table

@@ -1,4 +1,4 @@
-//! One run against another: the grounds of the verdict, and seed by seed.
+//! The tables that compare two runs: the figures behind the verdict, and each seed.
 
 use super::cases::{MAX_VARIABLES, axes, case_cell};
 use crate::arena::analysis::case::Case;

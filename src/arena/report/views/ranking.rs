@@ -4,7 +4,7 @@ use super::pair::outcome_in_words;
 use super::{add_means, title};
 use crate::arena::analysis::history::History;
 use crate::arena::analysis::matrix::{Attempt, Matrix};
-use crate::arena::analysis::ranking::{Footing, Place, Ranking};
+use crate::arena::analysis::ranking::{Comparability, Place, Ranking};
 use crate::arena::report::figures::{self, measure_decimals};
 use crate::arena::report::table::{Cell, Kind, Link, Medium, Table, TableBuilder};
 use crate::arena::report::table::{in_csv, in_text, shown};
@@ -14,7 +14,8 @@ use crate::arena::store::recorded::State;
 const LEGEND: &str = "AC accepted, WA wrong, PE malformed, TLE too slow, MLE too much memory, \
                       OLE too much output, RE crashed, ? not judged, - no result";
 
-/// In CSV, `matrix` adds a column for each case, which makes a mark book.
+/// Returns the ranking. In CSV, `matrix` adds a column for each case, as in a teacher's grade
+/// sheet.
 pub(crate) fn ranking(
     ranking: &Ranking,
     history: &History,
@@ -108,14 +109,15 @@ pub(crate) fn ranking(
 }
 
 fn against_leader(place: &Place) -> String {
-    match (place.footing, &place.difference) {
-        (Footing::OtherTools, _) => "not comparable: tools changed".into(),
+    match (place.comparability, &place.difference) {
+        (Comparability::OtherTools, _) => "not comparable: tools changed".into(),
         (_, None) => "no input in common".into(),
         (_, Some(difference)) => outcome_in_words(difference).into(),
     }
 }
 
-/// The runs are in the order of `ranking`. Whichever are more, they or the cases, go down the page.
+/// Returns each run's result on each case, in the order of `ranking`. The longer of the two lists
+/// becomes the rows.
 pub(crate) fn matrix(
     matrix: &Matrix,
     ranking: &Ranking,

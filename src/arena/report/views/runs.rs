@@ -3,7 +3,7 @@
 use super::{add_means, measure_name, title};
 use crate::arena::analysis::comparison::{Comparison, Subject};
 use crate::arena::analysis::history::History;
-use crate::arena::analysis::ranking::Footing;
+use crate::arena::analysis::ranking::Comparability;
 use crate::arena::analysis::summary::{Summary, Totals};
 use crate::arena::quoted;
 use crate::arena::report::figures::{self, MEGABYTE};
@@ -51,19 +51,21 @@ pub(crate) fn history(history: &History, current: usize, medium: Medium) -> Tabl
     let row = |(place, run)| {
         let mut row = RunRow { number: Some(place + 1), ..RunRow::new(run) };
         let Some(best) = history.best.filter(|_| history.runs.len() > 1) else { return row };
-        let (footing, lead) = history.footing(place, best);
+        let (comparability, lead) = history.comparability(place, best);
         row.adjusted = (!has_same_inputs).then(|| history.adjusted(place)).flatten();
         // Passes alone rank the runs of an exact puzzle, so several may be the best.
         let is_tied = subject.objective == Objective::Exact && has_same_inputs && lead == Some(0.0);
-        let (mark, tone) = match footing {
+        let (mark, tone) = match comparability {
             _ if place == best && other_best.is_some() => (best_by(subject.scoring), Tone::Good),
             _ if place == best || is_tied => ("best".into(), Tone::Good),
             _ if Some(place) == other_best => {
                 (best_by(history.measure.other_scoring()), Tone::Good)
             }
-            Footing::Trial if row.marks.is_empty() => ("short trial".into(), Tone::Faint),
-            Footing::NoSharedInput if row.run.recorded > 0 => ("other inputs".into(), Tone::Faint),
-            Footing::Full => return row,
+            Comparability::Trial if row.marks.is_empty() => ("short trial".into(), Tone::Faint),
+            Comparability::NoSharedInput if row.run.recorded > 0 => {
+                ("other inputs".into(), Tone::Faint)
+            }
+            Comparability::Full => return row,
             _ => return RunRow { tone: Some(Tone::Faint), ..row },
         };
         row.marks.insert(0, mark);

@@ -43,7 +43,7 @@ impl Objective {
 pub(crate) enum Status {
     Valid,
     Failed,
-    /// It is worth as much as a failure, but no verdict may rest on that.
+    /// The case counts as a failure, but a verdict must not depend on that.
     Unjudged,
 }
 
@@ -121,9 +121,9 @@ pub(crate) struct Measure {
     pub objective: Objective,
     /// The scoring that the problem states.
     pub stated: Option<Scoring>,
-    /// By judge and input.
+    /// All results, by judge and input.
     fields: Vec<Vec<Field>>,
-    /// By judge, the lowest points of any valid answer.
+    /// The lowest points of any valid answer, for each judge.
     worst_points: Vec<f64>,
 }
 
@@ -149,8 +149,8 @@ impl Measure {
         if self.scoring() == Scoring::Absolute { Scoring::Relative } else { Scoring::Absolute }
     }
 
-    /// Takes in a result. Scratch results must come last, the earliest first: the first valid one
-    /// sets the scale on an input that no ordinary run has solved.
+    /// Adds a result. Scratch results must come last, in the order of their runs. The first valid
+    /// one sets the scale on an input that no ordinary run has solved.
     pub fn add(&mut self, entry: &Entry) {
         let keeps_merits = self.stated == Some(Scoring::Rank);
         let Some(field) = self.field_mut(entry.judge, entry.input) else { return };
@@ -164,7 +164,7 @@ impl Measure {
         }
     }
 
-    /// Takes in a best result that belongs to no run.
+    /// Adds a best result that belongs to no run.
     pub fn add_best(&mut self, judge: u16, input: u32, merit: f64) {
         if let Some(field) = self.field_mut(judge, input) {
             field.add_best(merit);
@@ -219,8 +219,9 @@ impl Measure {
         }
     }
 
-    /// A failure scores 0, as in a contest. Where valid answers are no better than 0, it is twice as
-    /// bad as the worst of them on its input, or on any input if its own gives no scale.
+    /// Returns the points of a failure, which are 0, as in a contest. If valid answers score 0 or
+    /// less, a failure is twice as bad as the worst of them. That is the worst on this input, or on
+    /// any input if this one has no such score.
     fn points_of_failure(&self, field: &Field, judge: u16) -> f64 {
         let anywhere = self.worst_points.get(usize::from(judge)).copied().unwrap_or(0.0);
         let is_min = self.objective == Objective::Min;
@@ -269,7 +270,7 @@ impl Measure {
         };
         let points = |entry: &Entry| if entry.is_valid() { entry.points } else { 0.0 };
         let absolute = mean(entries.iter().map(|entry| self.value(Scoring::Absolute, entry)));
-        // Inputs without a rival are assumed to go as the others do.
+        // The run is assumed to do as well on the inputs that only it has as on the shared ones.
         let among_rivals = |scoring| {
             let contested = valid().filter(|entry| self.has_rival(entry));
             let value = mean(contested.map(|entry| self.value(scoring, entry))).unwrap_or(100.0);

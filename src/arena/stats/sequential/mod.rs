@@ -9,8 +9,8 @@ use super::measure::{Entry, Measure, Status};
 use super::statistics::RISK;
 use crate::arena::store::format::{Manifest, Scoring};
 
-/// Below 1, so that one failure of the leader does not cost the whole capital.
-const LARGEST_STAKE: f64 = 0.9;
+/// The stake stays below 1, so that one failure of the leader does not lose the whole capital.
+const MAX_STAKE: f64 = 0.9;
 
 /// The evidence that one setting is better than another.
 #[derive(Clone, Default)]
@@ -29,7 +29,7 @@ impl Evidence {
         if self.sum > 0.0 {
             // Kelly's stake to second order, regularised with two pseudo-observations.
             let stake = self.sum / (self.squares + 2.0 * self.largest_square);
-            self.log_capital += (stake.min(LARGEST_STAKE) * gain).ln_1p();
+            self.log_capital += (stake.min(MAX_STAKE) * gain).ln_1p();
         }
         self.sum += gain;
         self.squares += gain * gain;
@@ -41,7 +41,7 @@ impl Evidence {
 pub(crate) struct SequentialTest {
     measure: Measure,
     largest_value: f64,
-    /// For the setting of each row against that of each column.
+    /// The evidence that the setting of each row is better than the setting of each column.
     evidence: Vec<Vec<Evidence>>,
     /// The risk is shared among all ordered pairs.
     log_threshold: f64,
