@@ -9,7 +9,8 @@ use crate::test_dir::TestDir;
 const GENERATOR: &str = "mkdir in; cp \"$1\" in/0000.txt";
 const SCORER: &str =
     "read given < \"$2\" || echo no answer; echo Score = ${given:-0}; echo > vis.html";
-const PRINTS_SCORE: &str = r#"println!("Score = {}", score); fn parse_output() -> Result<()> {"#;
+const PRINTS_SCORE: &str =
+    r#"println!("{}", err); println!("Score = {}", score); fn parse_output() -> Result<()> {"#;
 const STARTS_COMMAND: &str = "Command::new(command)";
 
 /// Each tool is its Rust source, which `init` reads, and the script that stands for its build.
@@ -32,7 +33,9 @@ fn init_knows_each_family_of_atcoder_tools() {
     let plain = ("gen", "", GENERATOR);
     let ask = "given=$(\"$@\"); [ -n \"$given\" ] || { echo no answer >&2; exit 0; }";
     let cost = (
-        &*format!(r#"{STARTS_COMMAND} eprintln!("Total Cost = {{}}", cost);"#),
+        &*format!(
+            r#"{STARTS_COMMAND} eprintln!("{{}}", err); eprintln!("Total Cost = {{}}", cost);"#
+        ),
         &*format!("{ask}; echo Total Cost = $given >&2"),
     );
     let with_input = (
@@ -47,7 +50,7 @@ fn init_knows_each_family_of_atcoder_tools() {
             ("gen", "while !is_stdin_empty()", "mkdir in; cat > in/0000.txt"),
             (
                 "vis",
-                r#"println!("{}", score(&input));"#,
+                r#"eprintln!("{}", err); println!("{}", score(&input));"#,
                 "read given < \"$2\" || exit 101; echo $given",
             ),
         ],

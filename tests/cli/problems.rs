@@ -101,7 +101,7 @@ fn a_broken_tool_is_the_problems_fault() {
         ("score", "echo Score = 5; exit 1", "scorer failed (exit code 1)"),
         ("score", "kill -SEGV $$", "scorer failed (killed by signal 11"),
         ("score", "sleep 600", "scorer did not finish within 2s"),
-        ("score", "echo Score = 1 234 567", "scorer printed a score that has no one reading"),
+        ("score", "echo Score = 1 234 567", "scorer printed an ambiguous score"),
     ] {
         let dir = with_problem(if script.contains("sleep") { "tool_time = 2" } else { "" });
         dir.write(&format!("p/{tool}.sh"), script);

@@ -67,7 +67,7 @@ for (const browser of BROWSERS) {
     await page.type("#seeds-1 .filter input", "wrong");
     await follow(page, () => page.click("#seeds-1 td a"));
     assert.deepEqual(await column(page, "case", "#cases-2"), ["0007"]);
-    assert.deepEqual(await column(page, "detail", "#cases-2"), ["two groups are left"]);
+    assert.deepEqual(await column(page, "reason", "#cases-2"), ["two groups are left"]);
     assert.deepEqual(await page.$$eval("a[href]", (links) => links.filter((link) => link.pathname !== location.pathname).map((link) => link.href)), []);
     assert.match(await text(page, "#not-included"), /leaves out the inputs, outputs/);
     assert.equal(await overflow(page), false);
@@ -93,7 +93,7 @@ test("two runs are compared with the verdict first, and each result opens its ow
   await page.select("[name=run]", "before");
   await page.select("[name=baseline]", "later");
   await follow(page, () => page.click("#compare button"));
-  await shows(page, "#heading + #conclusions", /1 better\s+0 tied\s+249 worse/);
+  await shows(page, "#conclusions", /1 better\s+0 tied\s+249 worse/);
   await page.type(".filter input", "better");
   assert.deepEqual([await column(page, "baseline"), await column(page, "run")], [["wrong"], [`${before[6]}`]]);
   assert.deepEqual(page.faults, []);
@@ -198,7 +198,7 @@ test("a plot starts on a variable that varies, and sets the zeros of failures ap
 test("a plot of changes shows zero, even if all lie to one side", async () => {
   const page = await visit(`${app.origin}/compare?run=later&baseline=before&y=change`);
   assert.notEqual(await page.$(".rule.zero"), null);
-  assert.match(await text(page, "#heading"), /“a <b>new<\/b> move” against a run with no note/);
+  assert.match(await text(page, "#conclusions"), /later \("a <b>new<\/b> move"\)/);
   await finish(page);
 });
 
@@ -261,7 +261,7 @@ test("the report's file links its ranking, and names the problems that it leaves
   assert.equal(gridwright("report", "mixed", "--rank", "--html", "mixed.html").status, 0);
   const page = await visit(pathToFileURL(join(folder, "mixed.html")).href);
   assert.match(await text(page, "#left-out"), /left out: Tour\./);
-  assert.equal(await text(page, "#table-1 h2"), "Ranking: Black and White");
+  assert.equal(await text(page, "#table-1 h2"), "Ranking");
   await page.click("#table-1 td a");
   await shows(page, "details[open] summary", /mixed\/b/);
   await finish(page);

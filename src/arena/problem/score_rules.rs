@@ -52,7 +52,7 @@ impl ScoreRules {
                 Ok(Assessment { has_no_score, ..rejection("no score".into()) })
             }
             Score::Unclear(line) => {
-                let what = format!("printed a score that has no one reading, `{line:.100}`. Print a plain number, or set `score_regex`");
+                let what = format!("printed an ambiguous score, `{line:.100}`. Print a plain number, or set `score_regex`");
                 Err(fault(tool, &what, &Log::default()))
             }
         })

@@ -11,7 +11,7 @@ use crate::arena::error::Error;
 /// Describes the tools. `place` is their path relative to the problem file.
 pub(super) fn describe(tools: &Path, place: &Path) -> Result<Family, Error> {
     let read = |path: &str| {
-        fs::read(tools.join(path)).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+        fs::read(tools.join(path)).ok().map(|it| without_comments(&String::from_utf8_lossy(&it)))
     };
     let source = |program: &'static str| Some((program, read(&format!("src/bin/{program}.rs"))?));
     let tester = source("tester").filter(|(_, code)| starts_a_given_command(code));
@@ -59,6 +59,11 @@ pub(super) fn describe(tools: &Path, place: &Path) -> Result<Family, Error> {
     Ok(Family { time: "2s", scoring: None, lines, helper: None })
 }
 
+/// Competitors often turn parts of the tools into comments.
+fn without_comments(code: &str) -> String {
+    code.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect()
+}
+
 fn matches(pattern: &str, code: &str) -> bool {
     Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(code))
 }
@@ -83,7 +88,9 @@ fn score_rules(code: &str, library: &str, is_tester: bool) -> Vec<String> {
         None if is_bare => lines.push(format!("score_regex = {}", quoted(r"^(-?\d+)$"))),
         None => return lines,
     }
-    lines.push("failure_has_reason = true  # so a silent score of 0 is valid".into());
+    if matches(r"(?i)println!\(.*\b(err|error|msg|reason)\b", code) {
+        lines.push("failure_has_reason = true  # so a silent score of 0 is valid".into());
+    }
     let parses_with_errors =
         matches(r"fn (parse|read)_output\w*\([^{]*Result", &[code, library].concat());
     if code.contains("terminated unexpectedly") {
@@ -122,6 +129,16 @@ fn first_line_names(library: &str) -> Vec<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_silent_zero_is_valid_only_if_the_scorer_prints_its_reasons() {
+        let trusts_silence = |line: &str| {
+            let code = without_comments(&format!("println!(\"Score = {{}}\", score);\n{line}\n"));
+            score_rules(&code, "", false).concat().contains("failure_has_reason")
+        };
+        assert!(trusts_silence(r#"println!("{}", err);"#));
+        assert!(!trusts_silence(r#"  // println!("{}", err);"#));
+    }
 
     #[test]
     fn parameters_are_named_only_where_the_source_is_plain() {
