@@ -50,6 +50,16 @@ mkdir "$HOME"
 words='--set=WORDS=$(touch pwned) {} %j `x` "é"; b'
 run problem.toml --seeds 1-40 --out local "$words" || fail "the local run"
 
+# The score rises with K. A search that learns from its results ends among the highest values.
+test_tuning() {
+  local folder=$1 host=$2
+  shift 2
+  "$gridwright" tune problem.toml --param K=1..999 --budget 200 --out "$folder" --json "$words" "$@" >"$work/log" 2>&1 || fail "a tuning"
+  grep -q '"outcome": "better"' "$work/log" && grep -Eq '"K": 9[5-9][0-9]' "$work/log" || fail "a tuning missed the best value"
+  (($(grep '^{"block"' "$folder/trials.jsonl" | tail -n 3 | grep -Eo '"9[0-9]{2}"' | wc -l) > 12)) || fail "a tuning did not learn as it went"
+  grep -q "\"$host\"" "$folder/run.json" || fail "a tuning's host is not recorded"
+}
+
 start_hosts() {
   mkdir -p /run/sshd "$work/bin"
   ssh-keygen -q -t ed25519 -N '' -f "$work/key"
@@ -85,6 +95,8 @@ test_hosts() {
   hosts_of() { python3 -c 'import json,sys; print(sorted((r["case"], r["host"]) for r in map(json.loads, sys.stdin)))' <"$1/results.jsonl"; }
   [[ $(hosts_of sweep/K=1) == "$(hosts_of sweep/K=2)" ]] || fail "the settings of a seed ran on two hosts"
   (($(wc -l <"$work/h1/builds") == 1)) || fail "a host built twice"
+
+  test_tuning tuned-on-hosts h2 --hosts h1,h2
 
   run problem.toml --seeds 1-40 --out killed --hosts h1,h4 --set 'PAUSE=sleep 0.4' "$words" &
   await 'grep -qs \"h4\" killed/results.jsonl'
@@ -155,6 +167,8 @@ test_slurm() {
   [[ $(scores slurm) == "$(scores local)" ]] || fail "the scores differ from the local ones"
   grep -q '"host":"node"' slurm/results.jsonl || fail "the node is not recorded"
   ! run problem.toml --seeds 1 --slurm=--partition=none "$words" && grep -q 'sbatch refused' "$work/log" || fail "a bad flag"
+
+  test_tuning tuned-on-slurm node --slurm -j 4
 
   run problem.toml --seeds 1-40 --out cancelled --slurm -j 2 --set 'PAUSE=sleep 0.3' "$words" &
   await '(($(results cancelled) > 2))'

@@ -17,6 +17,7 @@ pub(crate) mod stats;
 pub(crate) mod store;
 pub(crate) mod stress;
 mod test_folder;
+pub(crate) mod tune;
 pub(crate) mod units;
 pub(crate) mod variables;
 mod workspace;

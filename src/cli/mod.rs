@@ -18,6 +18,7 @@ mod serve;
 mod solve;
 mod stream;
 mod stress;
+mod tune;
 mod validate;
 mod view;
 
@@ -62,6 +63,7 @@ enum Command {
     View(view::View),
     Init(init::Init),
     Run(Box<run::Run>),
+    Tune(Box<tune::Tune>),
     Report(report::Report),
     #[command(subcommand)]
     History(history::History),
@@ -109,6 +111,7 @@ fn execute(command: Command, started: Instant) -> Result<Exit, Failure> {
         Command::View(job) => job.execute(),
         Command::Init(job) => job.execute(),
         Command::Run(job) => job.execute(),
+        Command::Tune(job) => job.execute(),
         Command::Stress(job) => job.execute(),
         Command::Report(job) => job.execute(),
         Command::History(job) => job.execute(),

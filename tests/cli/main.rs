@@ -31,4 +31,6 @@ mod stress;
 mod test_dir;
 #[cfg(unix)]
 mod test_folders;
+#[cfg(unix)]
+mod tune;
 mod viewing;

@@ -1,5 +1,6 @@
 //! Reads a problem file, and names each mistake in it by its line.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
@@ -14,6 +15,7 @@ use super::score_rules::ScoreRules;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::seeds::Seeds;
 use crate::arena::store::format::{Objective, Scoring};
+use crate::arena::tune::Parameter;
 use crate::arena::units;
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -50,6 +52,8 @@ struct Keys {
     build_tools: Entry,
     build: Entry,
     solver: Entry,
+    #[serde(default)]
+    tune: BTreeMap<String, Spanned<Value>>,
 }
 
 pub(super) enum Judging {
@@ -77,6 +81,7 @@ pub(super) struct ProblemFile {
     pub build_tools: Option<Template>,
     pub build: Option<Template>,
     pub solver: Option<Template>,
+    pub tune: Vec<Parameter>,
 }
 
 impl ProblemFile {
@@ -195,7 +200,27 @@ impl Source<'_> {
             build_tools: self.command("build_tools", &keys.build_tools, &[])?,
             build: self.command("build", &keys.build, &[])?,
             solver: self.command("solver", &keys.solver, &[])?,
+            tune: self.tuned(&keys.tune)?,
         })
+    }
+
+    /// Reads the `tune` table, in the order of its lines. A list is a list of choices.
+    fn tuned(&self, table: &BTreeMap<String, Spanned<Value>>) -> Result<Vec<Parameter>, Error> {
+        let mut entries: Vec<_> = table.iter().collect();
+        entries.sort_by_key(|(_, entry)| entry.span().start);
+        let parameter = |(name, entry): (&String, &Spanned<Value>)| {
+            let values = match entry.get_ref() {
+                Value::Array(list) => list
+                    .iter()
+                    .map(|it| it.as_str())
+                    .collect::<Option<Vec<_>>>()
+                    .map(|it| it.join(",")),
+                value => spelled(value),
+            };
+            let spec = format!("{name}={}", values.unwrap_or_default());
+            spec.parse().map_err(|cause| self.mistake(entry.span(), cause))
+        };
+        entries.into_iter().map(parameter).collect()
     }
 
     fn value<T>(

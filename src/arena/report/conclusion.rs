@@ -124,7 +124,7 @@ fn verdict(
 }
 
 /// `totals` are absolute values, of which more is better.
-fn total_in_words((own, other): (f64, f64), objective: Objective) -> String {
+pub(crate) fn total_in_words((own, other): (f64, f64), objective: Objective) -> String {
     let (own, other) = (objective.points(own), objective.points(other));
     let way = if own < other { "lower" } else { "higher" };
     match own / other {

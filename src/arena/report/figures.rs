@@ -114,6 +114,11 @@ pub(crate) fn two_digits(value: f64, min_decimals: usize) -> String {
     format!("{value:.*}", needed.clamp(min_decimals as f64, 6.0) as usize)
 }
 
+/// Writes an estimate with two significant digits.
+pub(crate) fn roughly(value: f64) -> String {
+    format!("{value:.1e}").parse().unwrap_or(value).to_string()
+}
+
 /// Writes how far a ratio is from 1.
 pub(crate) fn percent_from_one(ratio: f64) -> String {
     two_digits(100.0 * (ratio - 1.0).abs(), 1) + "%"

@@ -87,6 +87,20 @@ impl Inputs {
         }
     }
 
+    /// Returns the list of the first so many cases. There must be at least that many.
+    pub fn first(&self, count: u64) -> CaseList {
+        match &self.list {
+            CaseList::Generated { seeds, recipe } => CaseList::Generated {
+                seeds: seeds.iter().take(count as usize).collect(),
+                recipe: recipe.clone(),
+            },
+            CaseList::Files { names, .. } => CaseList::Files {
+                names: names[..count as usize].into(),
+                sha1: sha1_of_all(&self.files[..count as usize]),
+            },
+        }
+    }
+
     /// Lets later tasks share the inputs that the runs in `folders` already have.
     pub fn share_with(&self, folders: &[PathBuf], manifest: &Manifest) {
         self.cache.learn(folders, manifest);

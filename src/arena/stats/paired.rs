@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::measure::{Entry, Measure, Status, UNKNOWN_INPUT};
 use super::statistics::{RISK, Sample};
@@ -13,7 +13,7 @@ use crate::arena::store::format::{Objective, Scoring};
 const FIRST_RISK: f64 = 0.02;
 const SECOND_RISK: f64 = 0.015;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Outcome {
     Better,

@@ -236,7 +236,7 @@ pub(crate) fn read_results(
 }
 
 /// Reads whole lines. A last line without a line break is an unfinished write, and is ignored.
-fn read_lines<Line: DeserializeOwned>(
+pub(crate) fn read_lines<Line: DeserializeOwned>(
     file: &File,
     path: &Path,
     mut on_line: impl FnMut(Line) -> Result<(), String>,

@@ -98,6 +98,10 @@ impl Store {
             .at(path)
     }
 
+    pub fn clear_results(&mut self) -> Result<(), Error> {
+        self.results.set_len(0).at(&self.results_path)
+    }
+
     pub fn update_manifest(&mut self, change: impl FnOnce(&mut Manifest)) -> Result<(), Error> {
         self.manifest = update_manifest(&self.folder, change)?;
         Ok(())
@@ -137,7 +141,7 @@ pub(crate) fn update_manifest(
 }
 
 /// Appends a line in one write, so that a kill or a full disk can damage only the last line.
-fn append(mut file: &File, value: &impl serde::Serialize) -> io::Result<()> {
+pub(crate) fn append(mut file: &File, value: &impl serde::Serialize) -> io::Result<()> {
     let mut line = Vec::new();
     push_json_line(value, &mut line);
     file.write_all(&line)

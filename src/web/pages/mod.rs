@@ -7,6 +7,7 @@ mod pair;
 mod parts;
 mod run;
 mod table;
+mod tuning;
 
 pub(crate) use file::{STYLE, page};
 pub(crate) use history::{damaged_runs, history_figures};
@@ -15,3 +16,4 @@ pub(crate) use pair::{conclusion, pair_figures};
 pub(crate) use parts::{brand, grouped, logo};
 pub(crate) use run::{case_facts, run_facts, run_figures, unfinished};
 pub(crate) use table::{main_table, side_table};
+pub(crate) use tuning::tuning;

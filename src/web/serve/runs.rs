@@ -217,10 +217,14 @@ pub(super) async fn run(
                 @if let Some(note) = &run.manifest.origin.note { p { (printable(note)) } }
             } }
             div #facts { (pages::run_facts(&run)) }
-            div #figures { (pages::run_figures(&comparison, summary, &Links::App)) }
-            div #unfinished .stack { (pages::unfinished(summary, &Links::App)) }
-            (standings(&comparison, &standing))
-            (pages::main_table(&views::cases(summary, &comparison), "cases", &Links::App))
+            @if let Some(tuning) = pages::tuning(&run) {
+                (tuning)
+            } @else {
+                div #figures { (pages::run_figures(&comparison, summary, &Links::App)) }
+                div #unfinished .stack { (pages::unfinished(summary, &Links::App)) }
+                (standings(&comparison, &standing))
+                (pages::main_table(&views::cases(summary, &comparison), "cases", &Links::App))
+            }
         };
         Ok(Page::new(&name, Tab::Runs, content))
     })

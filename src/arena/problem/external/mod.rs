@@ -18,6 +18,7 @@ use crate::arena::process::find_program;
 use crate::arena::seeds::Seeds;
 use crate::arena::solver::build::Build;
 use crate::arena::store::format::ProblemFacts;
+use crate::arena::tune::Parameter;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_MEMORY: u64 = 1024 << 20;
@@ -109,6 +110,11 @@ impl External {
 
     pub fn seeds(&self) -> Option<&Seeds> {
         self.file.seeds.as_ref()
+    }
+
+    /// Returns the parameters of the `tune` table.
+    pub fn tuned(&self) -> &[Parameter] {
+        &self.file.tune
     }
 
     pub fn is_interactive(&self) -> bool {

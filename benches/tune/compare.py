@@ -1,0 +1,191 @@
+"""Measures `gridwright tune` beside Optuna and several Rust crates. Run it through tune.sh."""
+
+import argparse
+import json
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+import optuna_tpe
+import rust_crates
+from landscapes import LANDSCAPES, Landscape, Setting, bowl, reals
+
+BUDGETS = HALF, FULL = 1000, 2000
+OURS = "Gridwright"
+PROBLEM = 'objective = "max"\ngenerate = ["echo", "{seed}"]\nscore = ["cat", "{output}"]\n'
+ANNEALER = {
+    "START_HEAT": "1e0..1e4:log",
+    "END_HEAT": "1e-2..1e2:log",
+    "NEIGHBOURS": "1..50",
+    "FAR_SHARE": "0.0..1.0",
+    "LINEAR": "0,1",
+}
+# For each method and number of cases, each repeat's distance from the optimum, in percent.
+Results = dict[tuple[str, int], list[float]]
+
+
+def gridwright(parameters: dict[str, str], solver: list[str], runs: list[list[str]]) -> list[Any]:
+    """Runs `tune` on one folder once for each list of flags, and returns what each run printed."""
+    specs = [f"{name}={spec}" for name, spec in parameters.items()]
+    command = ["gridwright", "tune", "problem.toml", "--param", *specs, "--out", "run", "--json"]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "problem.toml").write_text(PROBLEM)
+        done = [
+            subprocess.run([*command, *flags, "--", *solver], cwd=folder, capture_output=True)
+            for flags in runs
+        ]
+    for run in done:
+        if run.returncode:
+            sys.exit(run.stderr.decode())
+    return [json.loads(run.stdout) for run in done]
+
+
+def tune(
+    parameters: dict[str, str],
+    solver: list[str],
+    score: Callable[[Setting, int], float],
+    method: str,
+    repeat: int,
+) -> dict[int, Setting]:
+    """Returns the method's choice after each budget. `solver` and `score` are the same solver."""
+    if method in optuna_tpe.SETUPS:
+        return optuna_tpe.tune(parameters, score, method, BUDGETS, repeat)
+    if method in rust_crates.SETUPS:
+        return {FULL: rust_crates.tune(parameters, score, method, FULL, repeat)}
+    # Our budgets include the final check. The full run extends the half, so it pays for two.
+    flags = [["--budget", str(budget), "--seed", str(repeat), "-j1"] for budget in BUDGETS]
+    return {
+        budget: {name: float(value) for name, value in printed["best"].items()}
+        for budget, printed in zip(BUDGETS, gridwright(parameters, solver, flags), strict=True)
+    }
+
+
+def simulate(landscape: Landscape, method: str, repeat: int) -> dict[int, float]:
+    score = partial(landscape.score, rng=random.Random(repeat))
+    solver = ["awk", landscape.awk_program(salt=repeat)]
+    found = tune(landscape.parameters, solver, score, method, repeat)
+    return {budget: landscape.regret(setting) for budget, setting in found.items()}
+
+
+def anneal(setting: Setting, seed: int) -> float:
+    environment = {name: f"{value:.9g}" for name, value in setting.items()}
+    output = subprocess.check_output(["./annealer"], input=b"%d\n" % seed, env=environment)
+    return float(output.split()[-1])
+
+
+@cache
+def true_score(items: tuple[tuple[str, float], ...]) -> float:
+    return fmean(anneal(dict(items), seed) for seed in range(20_000_000, 20_000_400))
+
+
+def tune_annealer(method: str, repeat: int) -> dict[int, float]:
+    found = tune(ANNEALER, [str(Path("annealer").resolve())], anneal, method, repeat)
+    return {budget: true_score(tuple(setting.items())) for budget, setting in found.items()}
+
+
+class Record:
+    """Keeps each finished repeat in a file, so that a long benchmark can be resumed."""
+
+    def __init__(self, path: Path, repeats: int) -> None:
+        self.path, self.repeats = path, repeats
+        lines = path.read_text().splitlines() if path.exists() else []
+        self.known = {tuple(row[:3]): row[3] for row in map(json.loads, lines)}
+
+    def results(
+        self, name: str, methods: list[str], measure: Callable[[str, int], dict[int, float]]
+    ) -> Results:
+        results: Results = {}
+        for repeat in range(self.repeats):
+            for method in methods:
+                found = self.known.get((name, method, repeat))
+                if found is None:
+                    found = measure(method, repeat)
+                    with self.path.open("a") as file:
+                        print(json.dumps([name, method, repeat, found]), file=file)
+                for budget, value in found.items():
+                    results.setdefault((method, int(budget)), []).append(value)
+        return results
+
+
+def print_table(rows: dict[str, Results]) -> None:
+    """Prints each mean with its standard error, and each column's mean."""
+    columns = list(next(iter(rows.values())))
+    print("% from the optimum", *(f"{method}, {cases}" for method, cases in columns), sep=" | ")
+    for name, row in rows.items():
+        cells = (f"{fmean(it):.3f} ± {stdev(it) / len(it) ** 0.5:.3f}" for it in row.values())
+        print(name, *cells, sep=" | ")
+    means = (fmean(fmean(row[column]) for row in rows.values()) for column in columns)
+    print("mean", *(f"{mean:.3f}" for mean in means), sep=" | ", flush=True)
+
+
+def compare_on_landscapes(record: Record, rivals: list[str]) -> None:
+    methods = [OURS, *rivals]
+    print_table(
+        {it.name: record.results(it.name, methods, partial(simulate, it)) for it in LANDSCAPES}
+    )
+
+
+def annealer(record: Record) -> None:
+    """Its optimum is taken to be the best setting that any run found."""
+    scores = record.results("annealer", [OURS, *optuna_tpe.SETUPS], tune_annealer)
+    best = max(map(max, scores.values()))
+    regrets = {key: [100 * (1 - score / best) for score in scores[key]] for key in scores}
+    print_table({"annealer": regrets})
+
+
+def false_gains(record: Record) -> None:
+    runs, gains = 20 * record.repeats, 0
+    for repeat in range(runs):
+        solver = ["awk", Landscape("flat", reals(3), "0.0").awk_program(salt=repeat)]
+        flags = ["--budget", "150", "--seed", str(repeat), "-j1"]
+        gains += gridwright(reals(3), solver, [flags])[0]["check"]["outcome"] == "better"
+    print(f"Where the parameters do nothing, {gains} of {runs} runs claimed a gain.")
+
+
+def timed(command: list[str]) -> str:
+    began, before = time.monotonic(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(["gridwright", *command], capture_output=True, check=True)
+    used = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
+    return f"{time.monotonic() - began:.1f} s ({used:.1f} s of CPU)"
+
+
+def overhead(_: Record) -> None:
+    """The solver sleeps, so that many jobs fit on any machine. A plain run is the baseline."""
+    landscape = Landscape("bowl-12", reals(12), bowl(12, 0.06))
+    solver = ["--", "sh", "-c", 'sleep 0.1; exec awk "$0"', landscape.awk_program()]
+    specs = [f"{name}={spec}" for name, spec in landscape.parameters.items()]
+    Path("problem.toml").write_text(PROBLEM)
+    for cases, jobs in [(2000, 2), (2000, 16), (20_000, 16)]:
+        rest = ["problem.toml", f"-j{jobs}", *solver]
+        run = timed(["run", "--scratch", "--seeds", f"1-{cases}", *rest])
+        tuning = timed(["tune", "--param", *specs, "--budget", str(cases), *rest])
+        print(f"{cases} cases of 100 ms on {jobs} jobs: run {run}, tune {tuning}.", flush=True)
+
+
+def main() -> None:
+    parts: dict[str, Callable[[Record], None]] = {
+        "optuna": partial(compare_on_landscapes, rivals=list(optuna_tpe.SETUPS)),
+        "crates": partial(compare_on_landscapes, rivals=list(rust_crates.SETUPS)),
+        "annealer": annealer,
+        "false-gains": false_gains,
+        "overhead": overhead,
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--repeats", type=int, default=10)
+    parser.add_argument("--record", type=Path, default=Path("record.jsonl"))
+    arguments = parser.parse_args()
+    for name in [arguments.only] if arguments.only else parts:
+        parts[name](Record(arguments.record, arguments.repeats))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,148 @@
+//! Takes the effect of the inputs out of the results, which leaves the effect of the settings.
+
+use super::failures::Tally;
+use crate::arena::stats::statistics::mean;
+use crate::arena::tune::space::Point;
+
+/// Gaps are compressed from about this many times the median gap.
+const KNEE: f64 = 2.5;
+
+/// What one case is worth under the problem's measure. More is better.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Worth {
+    pub value: f64,
+    pub failed: bool,
+}
+
+/// The results of a block's settings on one input. Those that have not arrived are `None`.
+pub(crate) type Row = Vec<Option<Worth>>;
+
+/// Settings that run on the same inputs.
+#[derive(Clone)]
+pub(crate) struct Block {
+    pub points: Vec<Point>,
+    pub rows: Vec<Row>,
+}
+
+/// Returns the settings that gave a valid answer, with their values.
+fn valid(row: &Row) -> impl Iterator<Item = (usize, f64)> + Clone {
+    let value = |worth: &Option<Worth>| worth.filter(|it| !it.failed).map(|it| it.value);
+    row.iter().enumerate().filter_map(move |(index, worth)| Some((index, value(worth)?)))
+}
+
+fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied()
+}
+
+/// Returns the median size of a row's values, and their median distance from their median.
+fn level_and_spread(row: &Row) -> Option<(f64, f64)> {
+    let level = median(valid(row).map(|it| it.1).collect())?;
+    Some((level.abs(), median(valid(row).map(|it| (it.1 - level).abs()).collect())?))
+}
+
+/// Says how strongly an input magnifies the differences between settings. In most problems they
+/// grow with the input's score, but in some the input only adds a constant.
+pub(super) struct Magnification {
+    floor: f64,
+    typical: f64,
+    power: f64,
+}
+
+impl Magnification {
+    pub fn new(blocks: &[Block]) -> Self {
+        let rows = blocks.iter().flat_map(|block| &block.rows).filter_map(level_and_spread);
+        let rows: Vec<(f64, f64)> = rows.filter(|row| row.1 > 0.0).collect();
+        // The floor matters where scores approach 0 as the settings get better.
+        let floor = median(rows.iter().take(8).map(|row| row.1).collect()).unwrap_or(1.0);
+        // Neighbouring rows have similar settings, so the ratio of their spreads is the inputs' own.
+        // The regression starts from one pseudo-observation with a slope of 1.
+        let (mut squares, mut products) = (1.0, 1.0);
+        for pair in rows.windows(2) {
+            let level = ((pair[1].0 + floor) / (pair[0].0 + floor)).ln();
+            squares += level * level;
+            products += level * (pair[1].1 / pair[0].1).ln();
+        }
+        let power = (products / squares).clamp(0.0, 1.0);
+        let typical = mean(rows.iter().map(|row| (row.0 + floor).powf(power))).unwrap_or(1.0);
+        Self { floor, typical, power }
+    }
+
+    fn of(&self, row: &Row) -> Option<f64> {
+        let (level, _) = level_and_spread(row)?;
+        Some((level + self.floor).powf(self.power) / self.typical)
+    }
+}
+
+/// What a block says about each of its settings, in values of an average input.
+pub(super) struct Effects {
+    /// How far the setting's valid answers are behind those of the block's best quarter.
+    pub gaps: Vec<Option<f64>>,
+    /// The sum of the magnifications of those answers. Inputs count as much as in the measure.
+    pub weights: Vec<f64>,
+    pub tallies: Vec<Tally>,
+    /// What each failure lost against the valid answers on its input, if there were any.
+    pub losses: Vec<f64>,
+}
+
+impl Effects {
+    pub fn new(block: &Block, magnification: &Magnification) -> Self {
+        let count = block.points.len();
+        let rows: Vec<(&Row, f64)> =
+            block.rows.iter().filter_map(|row| Some((row, magnification.of(row)?))).collect();
+        let mut weights = vec![0.0; count];
+        for (row, scale) in &rows {
+            valid(row).for_each(|(setting, _)| weights[setting] += scale);
+        }
+        // Rows with missing values need the inputs' and the settings' effects fitted in turn.
+        let mut effects = vec![0.0; count];
+        let mut losses = Vec::new();
+        for _ in 0..4 {
+            let mut sums = vec![0.0; count];
+            losses.clear();
+            for (row, scale) in &rows {
+                let rest = valid(row).map(|(setting, value)| value - scale * effects[setting]);
+                let level = mean(rest).unwrap_or(0.0);
+                valid(row).for_each(|(setting, value)| sums[setting] += value - level);
+                let failures = row.iter().flatten().filter(|worth| worth.failed);
+                losses.extend(failures.map(|worth| (level - worth.value) / scale));
+            }
+            effects = sums.iter().zip(&weights).map(|(sum, weight)| sum / weight).collect();
+        }
+        let mut sorted: Vec<f64> = effects.iter().copied().filter(|it| it.is_finite()).collect();
+        sorted.sort_by(|a, b| b.total_cmp(a));
+        let top = mean(sorted.iter().copied().take(sorted.len().div_ceil(4))).unwrap_or(0.0);
+        let gaps = effects.iter().map(|effect| Some(top - effect).filter(|it| it.is_finite()));
+        let tally = |setting: usize| {
+            // An input on which every setting fails does not tell them apart, so it is left out.
+            let results = rows.iter().filter_map(|(row, _)| row[setting]);
+            let failures = results.clone().filter(|worth| worth.failed).count();
+            Tally { failures: failures as f64, cases: results.count() as f64 }
+        };
+        Self { gaps: gaps.collect(), weights, tallies: (0..count).map(tally).collect(), losses }
+    }
+}
+
+/// Compresses large gaps, so that a hopeless region does not hide the small differences between
+/// good settings.
+#[derive(Clone, Copy)]
+pub(super) struct Warp {
+    knee: f64,
+}
+
+impl Warp {
+    pub fn new(blocks: &[Effects]) -> Self {
+        // The scale follows the search as it narrows, but slowly, so that the kernel can keep up.
+        let gaps = blocks[blocks.len() / 3..].iter().flat_map(|block| block.gaps.iter().flatten());
+        let recent = gaps.copied().filter(|&gap| gap > 0.0).collect();
+        Self { knee: median(recent).map_or(1.0, |gap| KNEE * gap) }
+    }
+
+    pub fn compress(self, gap: f64) -> f64 {
+        if gap > 0.0 { (gap / self.knee).asinh() } else { gap / self.knee }
+    }
+
+    pub fn expand(self, compressed: f64) -> f64 {
+        self.knee * if compressed > 0.0 { compressed.sinh() } else { compressed }
+    }
+}

@@ -1,0 +1,108 @@
+//! Gaussian process regression, with a free offset for each block and a step at each cliff.
+
+use super::cholesky::{Cholesky, Triangle, dot};
+use super::cuts::Direction;
+use super::kernel::{Cliff, Kernel, Observation, STEP_VARIANCE};
+use crate::arena::tune::space::Point;
+
+const MAX_CLIFFS: usize = 3;
+/// A cliff must raise the log-likelihood by this much.
+const MIN_CLIFF_GAIN: f64 = 11.0;
+const MIN_CLIFF_HEIGHT: f64 = 0.5;
+
+pub(super) struct GaussianProcess {
+    pub kernel: Kernel,
+    pub data: Vec<Observation>,
+    factor: Cholesky,
+    alpha: Vec<f64>,
+}
+
+impl GaussianProcess {
+    pub fn new(kernel: Kernel, data: Vec<Observation>) -> Self {
+        let factor = kernel.factor(&data);
+        let alpha = factor.solve(data.iter().map(|seen| seen.value).collect());
+        Self { kernel, data, factor, alpha }
+    }
+
+    /// Finds the cliffs afresh, since each result can move them, and conditions on the data.
+    pub fn with_cliffs(
+        mut kernel: Kernel,
+        data: Vec<Observation>,
+        directions: &[Direction],
+    ) -> Self {
+        kernel.cliffs.clear();
+        let mut process = Self::new(kernel, data);
+        while process.kernel.cliffs.len() < MAX_CLIFFS {
+            let Some(cliff) = process.find_cliff(directions) else { break };
+            process.kernel.cliffs.push(cliff);
+            process = Self::new(process.kernel, process.data);
+        }
+        process
+    }
+
+    /// Returns the step that raises the marginal likelihood most, if the rise is convincing.
+    fn find_cliff(&self, directions: &[Direction]) -> Option<Cliff> {
+        let triangle = self.factor.inverse();
+        let count = triangle.len();
+        let row = |i: usize| (0..count).map(|j| triangle[i.max(j)][i.min(j)]).collect();
+        let inverse: Vec<Vec<f64>> = (0..count).map(row).collect();
+        // A kernel that is too sure of itself would find cliffs everywhere.
+        let surprise = self.data.iter().zip(&self.alpha).map(|(seen, alpha)| seen.value * alpha);
+        let surprise = (surprise.sum::<f64>() / count as f64).max(1.0);
+        let mut best = (MIN_CLIFF_GAIN, None);
+        for direction in directions {
+            // With z marking the points below the cut, these are z, z' alpha and z' inverse z.
+            let (mut marks, mut residual, mut precision) =
+                (vec![0.0; count], 0.0, 1.0 / STEP_VARIANCE);
+            for (index, cut) in direction.sweep(self.data.iter().map(|seen| &seen.point[..])) {
+                precision += 2.0 * dot(&inverse[index], &marks) + inverse[index][index];
+                residual += self.alpha[index];
+                marks[index] = 1.0;
+                let gain =
+                    residual * residual / precision / (2.0 * surprise) - direction.handicap();
+                let is_high = residual.abs() / precision > MIN_CLIFF_HEIGHT;
+                if let Some(cut) = cut.filter(|_| is_high && gain > best.0) {
+                    best = (gain, Some(Cliff { cut, falls_above: residual > 0.0 }));
+                }
+            }
+        }
+        best.1
+    }
+
+    fn covariances(&self, point: &[f64]) -> Vec<f64> {
+        self.data.iter().map(|seen| self.kernel.covariance(point, &seen.point)).collect()
+    }
+
+    pub fn mean(&self, point: &[f64]) -> f64 {
+        dot(&self.covariances(point), &self.alpha)
+    }
+
+    /// Returns each observed value without its block's offset.
+    pub fn observed(&self) -> Vec<f64> {
+        let mut offsets = vec![0.0; self.data.last().map_or(0, |seen| seen.block + 1)];
+        for (seen, alpha) in self.data.iter().zip(&self.alpha) {
+            offsets[seen.block] += STEP_VARIANCE * alpha;
+        }
+        self.data.iter().map(|seen| seen.value - offsets[seen.block]).collect()
+    }
+
+    /// Returns the posterior covariances of the points' values less the value at `base`.
+    pub fn covariance_against(&self, base: &[f64], points: &[Point]) -> Triangle {
+        let prior = |a: &[f64], b: &[f64]| self.kernel.covariance(a, b);
+        let of_base = self.covariances(base);
+        let explain = |point: &Point| {
+            let own = self.covariances(point);
+            self.factor.solve_lower(own.iter().zip(&of_base).map(|(a, b)| a - b).collect())
+        };
+        let explained: Vec<Vec<f64>> = points.iter().map(explain).collect();
+        let half = prior(base, base) / 2.0;
+        let with_base: Vec<f64> = points.iter().map(|point| prior(point, base) - half).collect();
+        let entry = |i: usize, j: usize| {
+            prior(&points[i], &points[j])
+                - with_base[i]
+                - with_base[j]
+                - dot(&explained[i], &explained[j])
+        };
+        (0..points.len()).map(|i| (0..=i).map(|j| entry(i, j)).collect()).collect()
+    }
+}

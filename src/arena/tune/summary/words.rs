@@ -1,0 +1,97 @@
+//! What a study comes to, in sentences and a table.
+
+use super::{Edge, ParameterResult, Summary};
+use crate::arena::report::conclusion::total_in_words;
+use crate::arena::report::figures;
+use crate::arena::report::table::{Cell, Column, Kind, Row, Table};
+use crate::arena::stats::paired::{Difference, Outcome};
+use crate::arena::store::format::Objective;
+use crate::arena::store::recorded::quoted;
+use crate::text::counted;
+
+/// `failures` are those of the chosen setting, and of the present constants.
+pub(super) fn conclusion(
+    difference: &Difference,
+    failures: (usize, usize),
+    objective: Objective,
+) -> String {
+    let standing = match difference.outcome {
+        Outcome::Better => "is better than",
+        Outcome::Worse => "is worse than",
+        Outcome::Unclear if difference.depends_on_scoring => {
+            "wins or loses, depending on the scoring, against"
+        }
+        Outcome::Unclear => "is within noise of",
+        Outcome::Same => "ties with",
+    };
+    let inputs = counted(difference.inputs, "fresh input");
+    let mut words =
+        format!("The chosen setting {standing} the solver's present constants on {inputs}");
+    if difference.outcome != Outcome::Same {
+        if objective != Objective::Exact {
+            words += &format!(": {}", total_in_words(difference.totals, objective));
+        }
+        let interval = figures::interval(difference, objective)
+            .map_or("too few differences for an interval".into(), |it| {
+                format!("95% interval {it}")
+            });
+        let name = figures::mean_name(difference.scoring, objective);
+        words += &format!(
+            ". The {name} changes by {} ({interval})",
+            figures::change(difference, objective)
+        );
+    }
+    if failures.1 == difference.inputs {
+        words += ". Without the parameters the solver fails on every input, so give it defaults to compare with";
+    } else if failures != (0, 0) {
+        words += &format!(
+            ". It fails {}, and the present constants fail {}",
+            counted(failures.0, "input"),
+            failures.1
+        );
+    }
+    words + "."
+}
+
+impl Summary {
+    /// Returns the best values as a shell would take them, such as `HEAT=12.5 MODE=beam`.
+    pub fn assignments(&self) -> String {
+        let assignment = |it: &ParameterResult| format!("{}={}", it.name, quoted(&it.value));
+        self.parameters.iter().map(assignment).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn table(&self) -> Table {
+        let column = |name: &str| Column { name: name.into(), kind: Kind::Name };
+        let row = |it: &ParameterResult| {
+            let cells = [&it.name, &it.value, &it.range, &it.effect(&self.measure)];
+            Row { cells: cells.map(Cell::text).into(), tone: None }
+        };
+        Table {
+            title: "Parameters".into(),
+            columns: ["name", "value", "range", "effect"].map(column).into(),
+            rows: self.parameters.iter().map(row).collect(),
+            notes: self.parameters.iter().filter_map(ParameterResult::advice).collect(),
+            ..Table::default()
+        }
+    }
+}
+
+impl ParameterResult {
+    pub fn effect(&self, measure: &str) -> String {
+        match self.loss {
+            Some(loss) => format!(
+                "matters: its worst value loses about {} in {measure}",
+                figures::roughly(loss)
+            ),
+            None => "no effect seen".into(),
+        }
+    }
+
+    pub fn advice(&self) -> Option<String> {
+        let end = if self.edge? == Edge::Low { "lower" } else { "upper" };
+        Some(format!(
+            "{} lies at the {end} edge of its range. A wider range may gain more.",
+            self.name
+        ))
+    }
+}

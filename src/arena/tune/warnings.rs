@@ -1,0 +1,124 @@
+//! Finds mistakes in the set-up early, before they waste the budget.
+
+use std::fs;
+
+use super::search::{BLOCK_SETTINGS, PROBE_INPUTS};
+use super::space::Parameter;
+use super::study::Study;
+use crate::arena::error::Error;
+use crate::arena::run::Plan;
+use crate::arena::run::scheduler::TaskResult;
+use crate::arena::solver::Solver;
+use crate::arena::store::format::{Setting, Verdict};
+use crate::arena::store::recorded::quoted;
+
+/// So many cases after the first block reach all over the ranges.
+const OPENING_CASES: u64 = BLOCK_SETTINGS as u64;
+const READ_IT: &str = "The solver must read it from its environment when it runs";
+
+/// Returns what can be said about the parameters before any case has run.
+pub(crate) fn opening_warnings(
+    parameters: &[Parameter],
+    plan: &Plan,
+    solver: &Solver,
+) -> Vec<String> {
+    let snapshot = &solver.snapshot;
+    let named = snapshot.named.iter().filter(|(_, file)| !file.is_fixed);
+    let named: Vec<Vec<u8>> = named.filter_map(|(path, _)| fs::read(path).ok()).collect();
+    let is_own = |name: &str| !snapshot.foreign_files.contains(&snapshot.root.join(name));
+    let source = snapshot.source.iter().filter(|(name, _)| is_own(name)).map(|it| &it.1.bytes[..]);
+    let words = solver.given.iter().map(|word| word.as_encoded_bytes());
+    let texts: Vec<&[u8]> = source.chain(words).chain(named.iter().map(Vec::as_slice)).collect();
+    let warning = |Parameter { name, .. }: &Parameter| {
+        let pattern = regex::bytes::Regex::new(&regex::escape(name)).ok()?;
+        if plan.solver.as_ref().is_some_and(|spec| spec.build_reads(name)) {
+            Some(format!("the build names {name}, but tuning builds only once. {READ_IT}"))
+        } else if texts.iter().any(|text| pattern.is_match(text)) {
+            None
+        } else {
+            Some(format!("{name} is not in the solver's files, so it may never be read. {READ_IT}"))
+        }
+    };
+    parameters.iter().filter_map(warning).collect()
+}
+
+/// Watches the first results after a start or a resume.
+#[derive(Default)]
+pub(super) struct Opening {
+    cases: u64,
+    first_failure: Option<String>,
+    is_any_judged: bool,
+    /// The parameters that the user has been warned of.
+    unread: Vec<usize>,
+}
+
+impl Opening {
+    pub fn observe(&mut self, result: &TaskResult, settings: &[Setting]) {
+        self.cases += 1;
+        match result {
+            TaskResult::Judged(record) if !self.is_any_judged => {
+                self.is_any_judged = true;
+                let set = |it: &Setting| format!(" --set {}", quoted(&it.to_string()));
+                self.first_failure = (record.verdict != Verdict::Accepted).then(|| {
+                    format!(
+                        "The first was case {}: {}: {}. To see its messages, use `gridwright run` with{}",
+                        record.case,
+                        record.verdict.words(),
+                        record.detail,
+                        settings.iter().map(set).collect::<String>()
+                    )
+                });
+            }
+            TaskResult::Unjudged { case, .. } if self.cases == 1 => {
+                self.first_failure = Some(format!("Case {}: {}", case.case, case.reason));
+            }
+            _ => {}
+        }
+    }
+
+    /// Returns a warning for each parameter that has just turned out to change nothing.
+    pub fn new_warnings(&mut self, study: &Study) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (axis, Parameter { name, .. }) in study.search.parameters().iter().enumerate() {
+            if !self.unread.contains(&axis) && study.search.seems_unread(axis) {
+                self.unread.push(axis);
+                warnings.push(format!(
+                    "changing {name} left every score the same, so it may never be read. {READ_IT}"
+                ));
+            }
+        }
+        warnings
+    }
+
+    /// Fails if the search has nothing to learn from.
+    pub fn check(&self, study: &Study) -> Result<(), Error> {
+        let parameters = study.search.parameters();
+        let first_block = parameters.len() as u64 + 1;
+        if study.failures == study.searched && self.cases >= first_block + OPENING_CASES {
+            return Err(self.no_valid_answer(study));
+        }
+        let is_due = self.unread.len() == parameters.len()
+            && self.cases >= PROBE_INPUTS as u64 * first_block + 2 * OPENING_CASES;
+        if is_due && !study.search.has_seen_difference() {
+            let names: Vec<&str> = parameters.iter().map(|it| it.name.as_str()).collect();
+            return Err(Error::Other(format!(
+                "every setting gave the same scores, so the solver seems never to read {}. It must read the parameters from its environment",
+                names.join(", ")
+            )));
+        }
+        Ok(())
+    }
+
+    pub fn no_valid_answer(&self, study: &Study) -> Error {
+        let (cases, first) = (study.searched, self.first_failure.as_deref().unwrap_or_default());
+        Error::Other(if self.is_any_judged || self.cases == 0 {
+            format!(
+                "the solver failed on all {cases} cases, with every setting that was tried. {first}"
+            )
+        } else {
+            format!(
+                "the problem's tools failed on all {cases} cases. {first}. If they accept only some seeds, give --seeds"
+            )
+        })
+    }
+}

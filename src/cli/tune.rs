@@ -1,0 +1,194 @@
+//! `gridwright tune`.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use super::args;
+use super::console;
+use super::failure::{Exit, Failure};
+use super::run::setup::{RunArgs, Setup};
+use crate::arena::report::export::text;
+use crate::arena::run::{self, Inputs};
+use crate::arena::store::format::Purpose;
+use crate::arena::tune::space::MAX_PARAMETERS;
+use crate::arena::tune::summary::Summary;
+use crate::arena::tune::{self, Budget, Event, Parameter, Request};
+use crate::arena::{Error, quoted};
+use crate::text::{counted, printable};
+
+const DEFAULT_CASES: u64 = 1000;
+/// Without --seeds, no seed is used twice.
+const ALL_SEEDS: &str = "1-9999999";
+const BAR_STEPS: f64 = 10_000.0;
+
+/// Search for your solver's best constants, and check them against its present ones
+#[derive(clap::Args)]
+#[command(after_help = "\
+The solver gets each parameter as an environment variable. It must fall back on its present
+constants when the variables are not set. A SPEC is one of:
+  RATE=0.0..1.0      real numbers
+  HEAT=1e2..1e6:log  real numbers on a logarithmic scale
+  WIDTH=1..50        whole numbers, which may have :log too
+  MODE=beam,anneal   choices
+
+New seeds are generated as needed, unless --seeds or --inputs limits them.
+With --out, the same command resumes a tuning that was cut short, and a larger budget extends it.
+
+Examples:
+  gridwright tune problem.toml --param HEAT=1e2..1e6:log WIDTH=1..50 --budget 2000 -- ./solver
+  gridwright tune problem.toml --for 10m --out runs/heat")]
+pub(super) struct Tune {
+    /// The parameters to search, in place of the problem file's `tune` table
+    #[arg(long, value_name = "SPEC", num_args = 1..)]
+    param: Vec<Parameter>,
+    /// The number of cases to run in all, with the final check [default: 1000, unless --for is given]
+    #[arg(long, value_name = "CASES", value_parser = clap::value_parser!(u64).range(10..))]
+    budget: Option<u64>,
+    /// The time to run in all, such as 10m
+    #[arg(long = "for", value_name = "TIME", value_parser = args::duration)]
+    duration: Option<Duration>,
+    /// The seed of the search's own random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Print the result as JSON, whose `best` maps each name to its value
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    common: RunArgs,
+}
+
+impl Tune {
+    pub fn execute(&self) -> Result<Exit, Failure> {
+        let common = &self.common;
+        let setup = common.setup(false)?;
+        let parameters = self.parameters(&setup)?;
+        let mut plan = common.plan(&setup, self.inputs(&setup)?)?;
+        if plan.solver.is_none() {
+            return Err(Failure::new("tune is for a solver of your own: give it after --"));
+        }
+        plan.purpose = Purpose::Tuning;
+        plan.inputs.are_reused = true;
+        let seconds = self.duration.map(|time| time.as_secs_f64());
+        let cases = self.budget.or(seconds.is_none().then_some(DEFAULT_CASES));
+        let request =
+            Request { plan: &plan, parameters, budget: Budget { cases, seconds }, seed: self.seed };
+
+        // A mistake in the inputs, the build or the command must leave no folder behind.
+        request.check_inputs()?;
+        let stop = console::catch_interrupts()?;
+        let solver =
+            plan.prepare(&[]).map_err(|error| console::unless_interrupted(error, &stop))?;
+        for warning in tune::opening_warnings(&request.parameters, &plan, &solver) {
+            console::say(printable(&format!("warning: {warning}")));
+        }
+        let out = common.out.clone().map_or_else(run::new_folder, Ok)?;
+        let shown_out = printable(&quoted(&out.to_string_lossy()));
+        let watcher = Watcher::new(request.budget);
+        let result = tune::tune(&request, &solver, &out, &stop, &|event| watcher.hear(event));
+        watcher.bar.finish_and_clear();
+        if matches!(result, Err(Error::Interrupted)) {
+            let best = watcher.bar.message();
+            let flag =
+                common.out.as_ref().map_or(format!(" with --out {shown_out}"), |_| String::new());
+            console::say(
+                format!("{best}\nWhat was finished is recorded; the same command{flag} resumes.")
+                    .trim(),
+            );
+        }
+        let summary = result?;
+        let printed = self.print(&summary);
+        console::say(format!("{} recorded in {shown_out}", counted(summary.cases, "case")));
+        printed
+    }
+
+    fn parameters(&self, setup: &Setup) -> Result<Vec<Parameter>, Failure> {
+        let in_file = setup.external().map_or(&[][..], |problem| problem.tuned());
+        let parameters = if self.param.is_empty() { in_file } else { &self.param };
+        if parameters.is_empty() {
+            return Err(Failure::new(
+                "give the parameters to search, such as --param HEAT=1e2..1e6:log, or a `tune` table in the problem file",
+            ));
+        }
+        if parameters.len() > MAX_PARAMETERS {
+            return Err(Failure::new(format!("past the limit of {MAX_PARAMETERS} parameters")));
+        }
+        for (index, Parameter { name, .. }) in parameters.iter().enumerate() {
+            if parameters[..index].iter().any(|earlier| earlier.name == *name) {
+                return Err(Failure::new(format!("the parameter {name} is given twice")));
+            }
+        }
+        Ok(parameters.to_vec())
+    }
+
+    /// The problem file's `seeds` are left aside, since a search fits the seeds that it sees often.
+    fn inputs(&self, setup: &Setup) -> Result<Inputs, Failure> {
+        if self.common.seeds.is_some() || self.common.inputs.is_some() {
+            return self.common.inputs(setup);
+        }
+        Ok(Inputs::generated(ALL_SEEDS.parse().map_err(Failure::new)?, setup.recipe.clone()))
+    }
+
+    fn print(&self, summary: &Summary) -> Result<Exit, Failure> {
+        if self.json {
+            return console::print(format!("{:#}\n", serde_json::json!(summary)));
+        }
+        let conclusion: Vec<String> =
+            summary.check.iter().map(|it| it.conclusion.clone()).collect();
+        let report = text::report(&conclusion, &[summary.table()]);
+        console::print(format!("{report}\n{}\n", printable(&summary.assignments())))
+    }
+}
+
+/// Shows a bar on a terminal. A log gets a line after each tenth of the budget.
+struct Watcher {
+    budget: Budget,
+    bar: indicatif::ProgressBar,
+    tenths_logged: Mutex<u32>,
+}
+
+impl Watcher {
+    fn new(budget: Budget) -> Self {
+        let template = "[{bar:20}] {prefix}  eta {eta:>3}  {wide_msg}";
+        let bar = console::progress_bar(BAR_STEPS as u64, template);
+        Self { budget, bar, tenths_logged: Mutex::new(0) }
+    }
+
+    fn say(&self, message: &str) {
+        self.bar.suspend(|| console::say(printable(message)));
+    }
+
+    fn hear(&self, event: Event) {
+        match event {
+            Event::Resumed(0) => {}
+            Event::Resumed(trials) => {
+                self.say(&format!("note: reusing {}.", counted(trials, "old trial")))
+            }
+            Event::Progress { cases, seconds } => {
+                self.bar.set_position((BAR_STEPS * self.budget.share_used(cases, seconds)) as u64);
+                self.bar.set_prefix(counted(cases, "case"));
+            }
+            Event::Summary(summary) => self.show(summary),
+            Event::Warning(warning) => self.say(&format!("warning: {warning}")),
+        }
+    }
+
+    fn show(&self, summary: &Summary) {
+        if summary.parameters.is_empty() || summary.check.is_some() {
+            return;
+        }
+        let stage = if summary.is_checking { "Checking" } else { "Best so far:" };
+        let message = printable(&format!("{stage} {}", summary.assignments()));
+        let tenths = (10.0 * self.budget.share_used(summary.cases, summary.seconds)) as u32;
+        if let Ok(mut logged) = self.tenths_logged.lock()
+            && self.bar.is_hidden()
+            && std::mem::replace(&mut *logged, tenths) < tenths
+        {
+            self.say(&format!(
+                "{}, {} failed. {message}",
+                counted(summary.cases, "case"),
+                summary.failures
+            ));
+        }
+        self.bar.set_message(message);
+    }
+}
