@@ -210,11 +210,10 @@ impl Source<'_> {
         entries.sort_by_key(|(_, entry)| entry.span().start);
         let parameter = |(name, entry): (&String, &Spanned<Value>)| {
             let values = match entry.get_ref() {
-                Value::Array(list) => list
-                    .iter()
-                    .map(|it| it.as_str())
-                    .collect::<Option<Vec<_>>>()
-                    .map(|it| it.join(",")),
+                Value::Array(list) => {
+                    let choice = |it| spelled(it).filter(|text| !text.contains(','));
+                    list.iter().map(choice).collect::<Option<Vec<_>>>().map(|it| it.join(","))
+                }
                 value => spelled(value),
             };
             let spec = format!("{name}={}", values.unwrap_or_default());

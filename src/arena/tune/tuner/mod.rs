@@ -1,5 +1,7 @@
 //! The scheduler that runs a study, and keeps it in a run's folder.
 
+mod open;
+
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 use std::sync::Arc;
@@ -7,22 +9,19 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::budget::{Budget, Split};
-use super::journal::{Journal, Line, Score, Start};
+use super::journal::{Journal, Line, Score};
 use super::search::Trial;
 use super::space::Parameter;
 use super::study::Study;
 use super::summary::{self, Summary};
 use super::warnings::Opening;
 use crate::arena::error::Error;
-use crate::arena::hash::sha1_of_bytes;
 use crate::arena::run::Plan;
 use crate::arena::run::queue::run_tasks;
 use crate::arena::run::scheduler::{Scheduler, Task, TaskResult};
 use crate::arena::solver::Solver;
 use crate::arena::solver::guard::{Finding, Guard};
-use crate::arena::stats::measure::{Entry, Measure};
 use crate::arena::store::format::Setting;
-use crate::arena::store::reader::{is_run, read_manifest};
 use crate::arena::store::writer::Store;
 
 pub(crate) struct Request<'a> {
@@ -102,94 +101,7 @@ struct Tuner<'a> {
     summary_due: Instant,
 }
 
-impl<'a> Tuner<'a> {
-    fn open(
-        request: &'a Request<'a>,
-        solver: &'a Solver,
-        folder: &'a Path,
-        on_event: &'a (dyn Fn(Event) + Sync),
-    ) -> Result<Self, Error> {
-        let Request { plan, parameters, budget, seed } = request;
-        let split = Split::new(plan.inputs.list.count(), *seed)?;
-        let mut manifest = plan.manifest(solver, &[]);
-        let objective = manifest.objective();
-        let start = Start {
-            parameters: parameters.iter().map(Parameter::to_string).collect(),
-            seed: *seed,
-            inputs_sha1: sha1_of_bytes(serde_json::json!(manifest.cases).to_string()),
-        };
-        let measure = Measure::new(objective, manifest.problem.scoring);
-        let mut study = Study::new(parameters.clone(), *seed, measure, split);
-
-        // The run's cases and settings are those of the check, which the study decides.
-        manifest.cases = plan.inputs.first(split.check_inputs(0));
-        if is_run(folder) {
-            let stored = read_manifest(folder)?;
-            (manifest.cases, manifest.settings) = (stored.cases, stored.settings);
-        }
-        let mut chosen = Vec::new();
-        let mut store = Store::claim(folder, &manifest, &plan.inputs, plan.shard, |record| {
-            chosen.push(Entry::new(record.index as u32, objective, Some(&record)));
-        })?;
-        // The first line has the differences, if there is one.
-        let mut stored: Option<Option<String>> = None;
-        let mut journal = Journal::open(folder, |line| match (&stored, line) {
-            (None, Line::Start(first)) => {
-                stored = Some(first.difference(&start));
-                Ok(())
-            }
-            (Some(Some(_)), _) => Ok(()),
-            (_, line) => {
-                study.apply(&line).ok_or_else(|| "it does not fit the lines before it".into())
-            }
-        })?;
-        match stored {
-            None => journal.add(&Line::Start(start))?,
-            Some(None) => on_event(Event::Resumed(study.searched)),
-            Some(Some(difference)) => {
-                let advice = "Choose another --out, or leave it out for a new folder";
-                let cause = format!("this folder holds a different tuning: {difference}. {advice}");
-                return Err(Error::at(folder, cause));
-            }
-        }
-        if let Some(check) = &mut study.check {
-            for entry in chosen {
-                check.chosen.get_mut(entry.input as usize).map(|result| result.insert(entry));
-            }
-            if check.budget != *budget {
-                if study.can_search(*budget, 0) {
-                    study.reopen();
-                } else {
-                    on_event(Event::Warning(
-                        "this budget has no room for more trials and a new check",
-                    ));
-                }
-            }
-        }
-        if study.check.is_none() {
-            store.clear_results()?;
-            store.update_manifest(|manifest| manifest.settings.clear())?;
-        }
-        Ok(Self {
-            request,
-            folder,
-            on_event,
-            seconds_before: study.seconds,
-            study,
-            store,
-            journal,
-            guard: Guard::new(solver, plan.problem.tool_files(), plan.jobs),
-            opening: Opening::default(),
-            unwritten: Vec::new(),
-            waiting: VecDeque::new(),
-            is_checking: false,
-            running: HashMap::new(),
-            tasks_given: 0,
-            began: Instant::now(),
-            summary_due: Instant::now(),
-        })
-    }
-
+impl Tuner<'_> {
     fn record(&mut self, line: &Line) -> Result<(), Error> {
         self.unwritten.drain(..).try_for_each(|block| self.journal.add(&block))?;
         self.journal.add(line)?;
