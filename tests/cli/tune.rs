@@ -113,7 +113,7 @@ fn a_tuning_survives_being_killed_and_takes_more_budget() {
 #[test]
 fn the_problem_file_may_hold_the_parameters_and_time_may_be_the_budget() {
     let dir = project("max", LOSS);
-    dir.write("p.toml", dir.read("p.toml") + "[tune]\nX = '0.0..1.0'\nMODE = ['a', 'b']\n");
+    dir.write("p.toml", dir.read("p.toml") + "[tune]\nX = '0.0..1.0'\nMODE = ['b', 2]\n");
     let result = dir.json("tune p.toml --for 1s --seeds 1-12 --json");
     let names: Vec<_> =
         result["parameters"].as_array().unwrap().iter().map(|it| &it["name"]).collect();

@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::command::{PLACEHOLDERS, Template};
+use super::file_values::{
+    duration, exit_codes, failure_score, inner_path, name, objective, pattern, picture_ending,
+    spelled,
+};
 use super::score_rules::ScoreRules;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::seeds::Seeds;
@@ -272,63 +276,6 @@ impl Source<'_> {
     }
 }
 
-/// Returns a string or a number as text.
-fn spelled(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()).filter(|text| !text.contains('\0')),
-        Value::Integer(number) => Some(number.to_string()),
-        Value::Float(number) => Some(number.to_string()),
-        _ => None,
-    }
-}
-
-fn name(value: &Value) -> Option<String> {
-    Some(value.as_str()?.trim().to_owned()).filter(|name| (1..=200).contains(&name.len()))
-}
-
-fn objective(value: &Value) -> Option<Objective> {
-    match value.as_str()?.trim().to_lowercase().as_str() {
-        "min" | "minimize" | "minimise" => Some(Objective::Min),
-        "max" | "maximize" | "maximise" => Some(Objective::Max),
-        _ => None,
-    }
-}
-
-fn duration(value: &Value) -> Option<Duration> {
-    units::duration(&spelled(value)?).ok()
-}
-
-fn failure_score(value: &Value) -> Option<Option<f64>> {
-    match spelled(value)?.as_str() {
-        "none" => Some(None),
-        number => number.parse().ok().filter(|score: &f64| score.is_finite()).map(Some),
-    }
-}
-
-fn pattern(value: &Value) -> Option<String> {
-    let text = value.as_str()?;
-    (regex::Regex::new(text).ok()?.captures_len() > 1).then(|| text.into())
-}
-
-fn exit_codes(value: &Value) -> Option<Vec<i32>> {
-    let code = |value: &Value| value.as_integer().filter(|code| (1..=255).contains(code));
-    value.as_array()?.iter().map(|value| code(value).map(|code| code as i32)).collect()
-}
-
-fn inner_path(value: &Value) -> Option<PathBuf> {
-    let path = PathBuf::from(value.as_str()?);
-    let is_inner =
-        path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-    (is_inner && path.file_name().is_some()).then_some(path)
-}
-
-/// The ending under which a picture is kept beside its case's own files.
-pub(super) fn picture_ending(path: &Path) -> Option<String> {
-    let ending = path.extension()?.to_str()?.to_lowercase();
-    let is_plain = !ending.is_empty() && ending.chars().all(char::is_alphanumeric);
-    (is_plain && !["in", "out", "err", "curves"].contains(&ending.as_str())).then_some(ending)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -348,6 +295,7 @@ mod tests {
             ("tester = [\"t\"]", "not both"),
             ("picture = \"../a.svg\"", "`picture` must be"),
             ("picture = \"a.out\"", "`picture` must be"),
+            ("tune.MODE = [\"a,b\", \"c\"]", "MODE: give a range"),
             ("failure_score = nan", "`failure_score` must be"),
         ] {
             let text = format!("objective = \"min\"\nscore = [\"vis\"]\n\n{line}\n");

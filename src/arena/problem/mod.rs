@@ -4,6 +4,7 @@ mod built_in;
 mod command;
 mod external;
 mod file;
+mod file_values;
 pub(crate) mod init;
 mod interface;
 mod parameters;

@@ -9,7 +9,7 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use regex::Regex;
 
-use super::file::picture_ending;
+use super::file_values::picture_ending;
 use super::tool::COPY_TIME;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::process::{Log, Score};

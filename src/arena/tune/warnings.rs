@@ -58,7 +58,7 @@ impl Opening {
         match result {
             TaskResult::Judged(record) if !self.is_any_judged => {
                 self.is_any_judged = true;
-                let set = |it: &Setting| format!(" --set {}", quoted(&it.to_string()));
+                let set = |it: &Setting| format!(" --set {}={}", it.name, quoted(&it.value));
                 self.first_failure = (record.verdict != Verdict::Accepted).then(|| {
                     format!(
                         "The first was case {}: {}: {}. To see its messages, use `gridwright run` with{}",
