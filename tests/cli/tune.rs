@@ -82,6 +82,10 @@ fn a_tuning_survives_being_killed_and_takes_more_budget() {
         signal(&child, name);
         assert_ne!(Ran::of(child).code, Some(0));
     }
+    for report in ["report runs", "report runs/t"] {
+        let ran = dir.run(report).prints("runs/t is a tuning that stopped before it chose");
+        assert!(!ran.out.contains("missing") && !ran.out.contains("not run"), "{ran:?}");
+    }
     dir.write("runs/t/trials.jsonl", dir.read("runs/t/trials.jsonl") + "{\"trial\":{\"bl");
     let first = dir.json(&format!("{TUNE} --budget 200 --json"));
     let places: HashSet<_> = trials(&dir)
@@ -102,6 +106,7 @@ fn a_tuning_survives_being_killed_and_takes_more_budget() {
     assert_eq!((&more["cases"], trials(&dir).len()), (&300.into(), 220));
     assert_eq!(lines(&dir, "runs/t/results.jsonl").len(), 20);
 
+    dir.run("run p.toml --seeds 1 --out runs/t").exits(2).says("it is a tuning");
     dir.run("tune p.toml --param X=0.0..2.0 --out runs/t")
         .exits(2)
         .says("its parameters are X=0.0..1.0");

@@ -66,6 +66,10 @@ pub(crate) struct Totals {
     pub sweep: Option<String>,
 }
 
+fn is_searching(purpose: Purpose, settings: &[Setting]) -> bool {
+    purpose == Purpose::Tuning && settings.is_empty()
+}
+
 impl Totals {
     /// Leaves out the means, which depend on the other runs.
     pub(crate) fn of(run: &Recorded) -> Self {
@@ -90,7 +94,9 @@ impl Totals {
             note: manifest.origin.note.clone(),
             commit: manifest.origin.commit.clone(),
             time_limit_ms: manifest.limits.time_ms,
-            planned: if run.all_variables.is_some() {
+            planned: if run.all_variables.is_some()
+                || is_searching(manifest.purpose, &manifest.settings)
+            {
                 tried as u64
             } else {
                 manifest.cases.count()
@@ -120,6 +126,11 @@ impl Totals {
     /// Returns the name, with the note if there is one.
     pub fn name_and_note(&self) -> String {
         with_note(&self.name, self.note.as_deref())
+    }
+
+    /// Tells whether this is a tuning that has no results yet, because it has not chosen its values.
+    pub fn is_searching(&self) -> bool {
+        is_searching(self.purpose, &self.settings)
     }
 
     pub fn failed(&self) -> usize {

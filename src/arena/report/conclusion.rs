@@ -15,6 +15,9 @@ use crate::text::counted;
 const STATE_THE_SCORING: &str = "Set `scoring` in the problem file to \"absolute\", \"relative\" or \"rank\", as the contest scores.";
 
 pub(crate) fn of_run(run: &Totals, objective: Objective) -> String {
+    if run.is_searching() {
+        return of_search(run);
+    }
     let (name, cases) = (run.name_and_note(), counted(run.recorded, "case"));
     let mut words = match (run.recorded, run.failed()) {
         (0, _) => format!("{name} has no results"),
@@ -45,8 +48,19 @@ pub(crate) fn of_run(run: &Totals, objective: Objective) -> String {
     }
 }
 
+fn of_search(tuning: &Totals) -> String {
+    let state = match tuning.state {
+        State::Running => "is still searching",
+        _ => "stopped before it chose its values",
+    };
+    format!("{} is a tuning that {state}.", tuning.name_and_note())
+}
+
 pub(crate) fn of_pair(pair: &Pair, comparison: &Comparison) -> String {
     let [own, other] = [pair.places.0, pair.places.1].map(|place| &comparison.runs[place].totals);
+    if let Some(tuning) = [own, other].into_iter().find(|run| run.is_searching()) {
+        return of_search(tuning);
+    }
     let (run, baseline) = (own.name_and_note(), other.name_and_note());
     let mut sentences = match &pair.difference {
         None => vec![format!("{run} and {baseline} have no input in common.")],

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::format::{CaseList, Environment, Manifest};
+use super::format::{CaseList, Environment, Manifest, Purpose};
 use super::migration;
 use crate::arena::hash::sha1_of_file;
 use crate::arena::run::inputs::Inputs;
@@ -19,15 +19,18 @@ pub(crate) fn continued(
         stored.problem.generator_sha1.as_ref().zip(wanted.problem.generator_sha1.as_ref());
     let has_same_tools = stored.problem.has_same_judge(&wanted.problem)
         && (stored.is_built_in() || generators.is_none_or(|(old, new)| old == new));
+    let is_tuning = |manifest: &Manifest| manifest.purpose == Purpose::Tuning;
     let differences = [
         (!stored.is_same_problem(wanted), "it is of another puzzle"),
+        (is_tuning(stored) && !is_tuning(wanted), "it is a tuning"),
+        (is_tuning(wanted) && !is_tuning(stored), "it is not a tuning"),
         (!has_same_tools, "the problem's tools have changed since"),
         (
             manifest.command != wanted.command || stored.threads != wanted.threads,
             "its command differs",
         ),
         (stored.settings != wanted.settings, "its --sweep setting differs"),
-        (stored.purpose != wanted.purpose, "it differs in --scratch or --failed, or is a tuning"),
+        (stored.purpose != wanted.purpose, "it differs in --scratch or --failed"),
         (stored.size != wanted.size, "its inputs differ"),
         (stored.limits != wanted.limits, "its limits differ"),
         (stored.strict != wanted.strict, "it differs in --strict"),
