@@ -102,7 +102,7 @@ fn verdict(
     if objective == Objective::Exact {
         return vec![format!("{run} {standing} {baseline}.")];
     }
-    let total = || total_in_words(difference.totals, objective);
+    let total = || total_in_words(difference, objective);
     let points = || {
         let name = figures::scoring_name(difference.scoring);
         let size = figures::two_digits(difference.mean.abs(), 2);
@@ -137,11 +137,11 @@ fn verdict(
     sentences
 }
 
-/// `totals` are absolute values, of which more is better.
-pub(crate) fn total_in_words((own, other): (f64, f64), objective: Objective) -> String {
+pub(crate) fn total_in_words(difference: &Difference, objective: Objective) -> String {
+    let (own, other) = difference.totals;
     let (own, other) = (objective.points(own), objective.points(other));
     let way = if own < other { "lower" } else { "higher" };
-    match own / other {
+    let words = match own / other {
         _ if own == other => "its total score is the same".into(),
         ratio if other > 0.0 && own >= 0.0 && ratio.is_finite() => {
             format!("its total score is {} {way}", figures::percent_from_one(ratio))
@@ -150,7 +150,8 @@ pub(crate) fn total_in_words((own, other): (f64, f64), objective: Objective) -> 
             "its mean score is {} {way}",
             figures::score(Some((own - other).abs()), objective)
         ),
-    }
+    };
+    words + if difference.has_penalties { " (with a penalty for each failure)" } else { "" }
 }
 
 fn more_seeds(difference: &Difference) -> Option<String> {

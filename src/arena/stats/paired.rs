@@ -81,6 +81,9 @@ pub(crate) struct Difference {
     /// The mean absolute values of the run and of the baseline.
     #[serde(skip)]
     pub totals: (f64, f64),
+    /// Whether `totals` charge a penalty for some failure, and so are not sums of real scores.
+    #[serde(skip)]
+    pub has_penalties: bool,
     /// Whether no scoring is stated, and the total and the relative score point opposite ways.
     #[serde(skip)]
     pub depends_on_scoring: bool,
@@ -145,6 +148,11 @@ impl Difference {
             let (own, other) = measure.values(Scoring::Absolute, own, other);
             (sums.0 + own / count, sums.1 + other / count)
         });
+        let has_penalties = pairs.clone().any(|(own, other)| {
+            let values = measure.values(Scoring::Absolute, own, other);
+            let is_penalty = |entry: &Entry, value| entry.status != Status::Valid && value != 0.0;
+            is_penalty(own, values.0) || is_penalty(other, values.1)
+        });
         let depends_on_scoring = measure.stated.is_none() && (totals.0 - totals.1) * all.mean < 0.0;
         // Where an answer is right or wrong, one more failure is a bug and not bad luck.
         let is_exact = measure.objective == Objective::Exact;
@@ -176,6 +184,7 @@ impl Difference {
             outcome,
             inputs: all.count,
             totals,
+            has_penalties,
             depends_on_scoring,
         })
     }

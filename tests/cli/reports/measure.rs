@@ -70,6 +70,7 @@ fn failures_on_the_largest_cases_never_flatter_a_run() {
             assert!(report["runs"][1]["value"].as_f64() < report["runs"][0]["value"].as_f64());
             assert_eq!(report["pairs"][0]["outcome"], "worse");
         }
+        dir.run("report runs/sound runs/crashing").prints("with a penalty for each failure");
     }
 }
 

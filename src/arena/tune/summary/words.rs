@@ -29,7 +29,7 @@ pub(super) fn conclusion(
         format!("The chosen setting {standing} the solver's present constants on {inputs}");
     if difference.outcome != Outcome::Same {
         if objective != Objective::Exact {
-            words += &format!(": {}", total_in_words(difference.totals, objective));
+            words += &format!(": {}", total_in_words(difference, objective));
         }
         let interval = figures::interval(difference, objective)
             .map_or("too few differences for an interval".into(), |it| {
