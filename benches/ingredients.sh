@@ -12,7 +12,7 @@ if ((${#settings[@]} == 0)); then
     "open_pull=0.001 turn_pull=0.001"
     "pull_penalty=0"
     "price_penalty=0"
-    "first_sync=2"
+    "first_return=2"
     "undone_share=0"
   )
 fi

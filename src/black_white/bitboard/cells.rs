@@ -58,6 +58,7 @@ impl<T, const W: usize> DerefMut for Cells<T, W> {
 }
 
 /// Final cells to flip. There is room for two whole lines of the largest board.
+#[derive(Clone)]
 pub struct Flips {
     cells: Box<[u32; Self::ROOM]>,
     count: usize,

@@ -13,6 +13,7 @@ const RIM: u32 = u32::MAX - 1;
 /// In place of a heading, on a tile.
 const ROOT: u8 = 4;
 
+#[derive(Clone)]
 pub struct SpanningTree<const W: usize> {
     /// By cell: the run of tiles that has reached it, and the heading by which it came.
     owners: Cells<u32, W>,

@@ -12,6 +12,7 @@ use crate::black_white::bitboard::outcome::{Outcome, WHITE};
 use crate::black_white::bitboard::spanning::SpanningTree;
 use crate::random::Rng;
 
+#[derive(Clone)]
 pub(super) struct Bridges<const W: usize> {
     /// The tiles and the bridges. Its hand is always black.
     pub joined: Outcome<W>,

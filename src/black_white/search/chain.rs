@@ -23,13 +23,16 @@ pub(super) struct Draft {
     pub evaluation: Evaluation,
 }
 
+#[derive(Clone)]
 pub(super) struct Chain<'a, const W: usize, I: CellId> {
     pub editor: Editor<W, I>,
     /// The most promising list that a survey has seen.
     pub best_draft: Draft,
     /// Of the present list, as of the last survey.
     pub evaluation: Evaluation,
-    pub steps: u64,
+    /// The sum of the scores that this generation's surveys gave, and their number.
+    scores: (f64, u32),
+    steps: u64,
     board: &'a Board,
     tuning: &'a Tuning,
     survey: Survey<W>,
@@ -41,13 +44,14 @@ pub(super) struct Chain<'a, const W: usize, I: CellId> {
 }
 
 impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
-    pub fn new(board: &'a Board, shortest: usize, tuning: &'a Tuning, rng: Rng) -> Self {
-        let editor = Editor::new(board, shortest, tuning, rng);
+    pub fn new(board: &'a Board, tuning: &'a Tuning, rng: Rng) -> Self {
+        let editor = Editor::new(board, tuning, rng);
         Self {
             checkpoint: Checkpoint::new(&editor),
             editor,
             best_draft: Draft { moves: Vec::new(), evaluation: Evaluation::UNKNOWN },
             evaluation: Evaluation::UNKNOWN,
+            scores: (0.0, 0),
             steps: 0,
             board,
             tuning,
@@ -56,6 +60,21 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
             is_onward: true,
             depth: 0,
         }
+    }
+
+    /// A copy that makes random choices of its own.
+    #[inline(never)]
+    pub fn fork(&self, rng: &mut Rng) -> Self {
+        let mut copy = self.clone();
+        copy.editor.rng = Rng::new(rng.bits());
+        copy
+    }
+
+    /// The mean score of the generation that ends; lower is better. A chain that had no time for
+    /// a survey comes last.
+    pub fn end_generation(&mut self) -> f64 {
+        let (sum, count) = std::mem::take(&mut self.scores);
+        if count == 0 { f64::INFINITY } else { sum / f64::from(count) }
     }
 
     /// Replaces the list by `moves`, or by as much of it as there is time for.
@@ -77,30 +96,37 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
         }
     }
 
-    /// Anneals until `until` of the budget is used, or an answer meets the lower bound.
-    pub fn run(&mut self, budget: &Budget, until: f64, lower_bound: usize) {
+    /// Anneals between two shares of the budget, or until an answer meets the lower bound.
+    pub fn run(&mut self, budget: &Budget, span: [f64; 2], lower_bound: usize) {
         #[cfg(target_arch = "x86_64")]
         if has_modern_instructions() {
             // SAFETY: the processor has just been seen to have every feature that it is built with.
             #[allow(unsafe_code)]
-            return unsafe { self.run_with_modern_instructions(budget, until, lower_bound) };
+            return unsafe { self.run_with_modern_instructions(budget, span, lower_bound) };
         }
-        self.run_portably(budget, until, lower_bound);
+        self.run_portably(budget, span, lower_bound);
     }
 
     /// The same code, compiled again: its hot paths are inlined here.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    fn run_with_modern_instructions(&mut self, budget: &Budget, until: f64, lower_bound: usize) {
-        self.run_portably(budget, until, lower_bound);
+    fn run_with_modern_instructions(
+        &mut self,
+        budget: &Budget,
+        span: [f64; 2],
+        lower_bound: usize,
+    ) {
+        self.run_portably(budget, span, lower_bound);
     }
 
     #[inline(always)]
-    fn run_portably(&mut self, budget: &Budget, until: f64, lower_bound: usize) {
+    fn run_portably(&mut self, budget: &Budget, span: [f64; 2], lower_bound: usize) {
         let interval = (self.tuning.survey_interval * self.board.side.max(10) as f64) as u64;
+        // Other chains have used the budget meanwhile, so the count of steps is set to match.
+        let (own, shared) = (self.steps, (span[0] * budget.expected_steps() as f64) as u64);
         while self.editor.shortest > lower_bound {
-            let used = budget.used(self.steps);
-            if used >= until {
+            let used = budget.used(shared + self.steps - own);
+            if used >= span[1] {
                 break;
             }
             if self.steps >= self.next_survey {
@@ -200,6 +226,7 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
             self.best_draft =
                 Draft { moves: timeline.moves().collect(), evaluation: self.evaluation };
         }
+        self.scores = (self.scores.0 + self.evaluation.score(tuning, used), self.scores.1 + 1);
         let is_urgent = !outcome.is_won() && *shortest > timeline.len() + outcome.groups as usize;
         let phase = tuning.phase(used, is_urgent);
         energy.renew(&self.survey, &phase, tuning);

@@ -16,6 +16,7 @@ const MIN_TOLERANCE: f64 = 0.04;
 /// How fast the tolerance follows.
 const ADAPTATION: f64 = 0.05;
 
+#[derive(Clone)]
 pub(super) struct Checkpoint<const W: usize, I: CellId> {
     timeline: Timeline<W, I>,
     outcome: Outcome<W>,

@@ -53,6 +53,7 @@ fn guess<const W: usize>(state: u16, groups: i16, price: i16, pull: i16) -> i16 
     of_groups.saturating_add(if state & WHITE == 0 { pull } else { -pull })
 }
 
+#[derive(Clone)]
 pub(super) struct Energy<const W: usize> {
     /// By cell: what a white tile costs there, and what a group costs that forms or ends there.
     pulls: Cells<i16, W>,

@@ -19,6 +19,11 @@ impl Evaluation {
         self.weighed(tuning.group_work, tuning, used)
     }
 
+    /// What chains are ranked by. It favours short lists, whose work is still to be done cheaply.
+    pub fn score(self, tuning: &Tuning, used: f64) -> f64 {
+        self.length + tuning.ranked_work * (self.estimate(tuning, used) - self.length)
+    }
+
     /// Like the estimate, but lenient with groups, which come and go in a healthy search.
     pub fn lenient_estimate(self, tuning: &Tuning, used: f64) -> f64 {
         self.weighed(tuning.lenient_group_work, tuning, used)

@@ -18,7 +18,7 @@ mod energy;
 mod evaluation;
 mod exhaustive;
 mod incumbent;
-mod parallel;
+mod population;
 mod proposals;
 mod survey;
 mod targets;
@@ -63,7 +63,7 @@ pub(super) fn anneal(
         board.side,
         board.groups().len(),
     );
-    for_side!(board.side, parallel::anneal(incumbent, start, &tuning, budget, on_draft))
+    for_side!(board.side, population::anneal(incumbent, start, &tuning, budget, on_draft))
 }
 
 /// Tries every list of shifts, shortest first, as far as that is within reach.

@@ -13,6 +13,7 @@ use crate::black_white::bitboard::outcome::Outcome;
 /// Empty rows above and below the board's, so that looking two rows away needs no check.
 const MARGIN: usize = 2;
 
+#[derive(Clone)]
 pub(super) struct Survey<const W: usize> {
     side: usize,
     /// By cell, the steps to the body, up to 255.

@@ -9,6 +9,7 @@ const COUNT: usize = 64;
 /// Both coordinates of a target that is in the hand.
 const IN_HAND: i16 = -2;
 
+#[derive(Clone)]
 pub(super) struct Targets {
     /// The rows, and then the columns.
     places: [[i16; COUNT]; 2],

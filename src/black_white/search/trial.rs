@@ -3,6 +3,7 @@
 use crate::black_white::bitboard::cells::{Cells, Flips};
 use crate::black_white::bitboard::outcome::{Outcome, WHITE};
 
+#[derive(Clone)]
 pub(super) struct Trial {
     whitened: Flips,
     blackened: Flips,

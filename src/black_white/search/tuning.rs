@@ -71,11 +71,20 @@ constants! {
     aims: 3.0,
     /// The share of aims that go to the stray itself rather than to a cell beside it.
     direct_aim: 0.33,
+    /// Each thread has as many chains as can get this many steps for each group of the board.
+    chain_steps: 18_000.0,
+    /// The chains of each thread; 0 to choose by `chain_steps`.
+    chains: 0.0,
+    /// The share of the run between selections, and the share of the chains that each replaces.
+    generation: 0.02,
+    replaced_share: 0.24,
+    /// How much of the work that a list leaves is counted when chains are ranked.
+    ranked_work: 0.75,
     /// From this share of the run on, and at these intervals, chains return to the best list so far.
-    first_sync: 0.58,
-    sync_interval: 0.012,
+    first_return: 0.58,
+    return_interval: 0.012,
     /// They are further apart if penalties would otherwise have fewer steps than this for each group.
-    sync_steps: 900.0,
+    return_steps: 900.0,
     /// The shifts that a group, and a cell of gap, are taken to need when lists are compared.
     group_work: 1.2,
     gap_work: 0.9,
@@ -99,6 +108,7 @@ const LARGE_BODY: Tuning = Tuning {
     price_penalty: 0.01,
     open_penalties: 0.0,
     aims: 6.0,
+    chain_steps: 100_000.0,
     undone_share: 0.0,
     ..BODY
 };
@@ -142,7 +152,7 @@ const LINKS: Tuning = Tuning {
     ..TREE
 };
 
-const POLISH: Tuning = Tuning { open_price: 1.2, turn_price: 1.5, first_sync: 0.1, ..TREE };
+const POLISH: Tuning = Tuning { open_price: 1.2, turn_price: 1.5, first_return: 0.1, ..TREE };
 
 /// A run on a large board is hurried if it has fewer steps than this for each shift that it needs.
 const HURRIED_STEPS: f64 = 900.0;
@@ -211,7 +221,10 @@ impl Tuning {
 
     /// The constants as they suit a run of about so many steps on a board.
     pub fn fitted(mut self, steps: u64, side: usize, groups: usize) -> Self {
-        let steps = steps.max(1) as f64;
+        if self.chains == 0.0 {
+            self.chains = (steps as f64 / (self.chain_steps * groups as f64)).round().max(1.0);
+        }
+        let steps = steps.max(1) as f64 / self.chains;
         // A cautious opening would leave most tiles on the way. The list grows with this figure.
         let travel = (side * groups.isqrt()) as f64;
         if side >= LARGE_SIDE && steps < HURRIED_STEPS * travel {
@@ -222,9 +235,9 @@ impl Tuning {
         self.turn = self.turn.min(needed_turn.max(EARLIEST_TURN));
         self.survey_interval =
             self.survey_interval.min((steps / self.least_surveys / side as f64).max(1.0));
-        // A sync also rebuilds the whole board, which must not take a noticeable share.
-        let between_syncs = (self.sync_steps * groups as f64).max((2 * side * side) as f64);
-        self.sync_interval = self.sync_interval.max(between_syncs / steps).min(0.2);
+        // A return also rebuilds the whole board, which must not take a noticeable share.
+        let between_returns = (self.return_steps * groups as f64).max((2 * side * side) as f64);
+        self.return_interval = self.return_interval.max(between_returns / steps).min(0.2);
         self
     }
 

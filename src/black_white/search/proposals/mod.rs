@@ -18,6 +18,7 @@ use crate::random::Rng;
 
 const THRESHOLDS: usize = 1024;
 
+#[derive(Clone)]
 pub(super) struct Editor<const W: usize, I: CellId> {
     pub timeline: Timeline<W, I>,
     pub outcome: Outcome<W>,
@@ -43,7 +44,7 @@ pub(super) struct Editor<const W: usize, I: CellId> {
 }
 
 impl<const W: usize, I: CellId> Editor<W, I> {
-    pub fn new(board: &Board, shortest: usize, tuning: &Tuning, rng: Rng) -> Self {
+    pub fn new(board: &Board, tuning: &Tuning, rng: Rng) -> Self {
         let outcome = Outcome::new(board);
         let quantile = |index: usize| (index as f64 + 0.5) / THRESHOLDS as f64;
         Self {
@@ -53,7 +54,7 @@ impl<const W: usize, I: CellId> Editor<W, I> {
             outcome,
             targets: Targets::new(),
             rng,
-            shortest,
+            shortest: usize::MAX,
             win: None,
             new_strays: Vec::new(),
             aims: tuning.aims as usize,
