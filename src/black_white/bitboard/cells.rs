@@ -12,12 +12,14 @@ pub struct Cells<T, const W: usize> {
 }
 
 impl<T: Copy + Default, const W: usize> Cells<T, W> {
+    #[inline(never)]
     pub fn new(side: usize) -> Self {
         Self { room: vec![T::default(); Layout::<W>::ROOM], used: Layout::<W>::cells(side) }
     }
 }
 
 impl<T: Copy + Default, const W: usize> Clone for Cells<T, W> {
+    #[inline(never)]
     fn clone(&self) -> Self {
         let mut copy = Self { room: vec![T::default(); Layout::<W>::ROOM], used: self.used };
         copy.copy_from_slice(self);

@@ -9,8 +9,8 @@ pub struct Layout<const W: usize>;
 
 impl<const W: usize> Layout<W> {
     pub const STRIDE: usize = 64 * W + 2;
-    pub const HAND: usize = Self::STRIDE + 1;
-    const ORIGIN: usize = 3 * Self::STRIDE + 1;
+    pub const HAND: usize = 2 * Self::STRIDE + 8;
+    const ORIGIN: usize = 4 * Self::STRIDE + 1;
     /// North, east, south and west.
     pub const AROUND: [isize; 4] = [-(Self::STRIDE as isize), 1, Self::STRIDE as isize, -1];
 
@@ -19,7 +19,7 @@ impl<const W: usize> Layout<W> {
 
     /// The length of an array over the cells.
     pub const fn cells(side: usize) -> usize {
-        (side + 5) * Self::STRIDE
+        (side + 7) * Self::STRIDE
     }
 
     #[inline(always)]

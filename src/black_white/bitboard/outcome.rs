@@ -43,6 +43,12 @@ pub fn sides(state: u16) -> i32 {
     i32::from(SIDES[usize::from(state as u8)])
 }
 
+/// Whether a cell is white, and has no white neighbour.
+#[inline(always)]
+pub fn is_lone(state: u16) -> bool {
+    state & (WHITE | 15) == WHITE
+}
+
 /// A walker that keeps the wall on its left. Its heading is stored times 16, ready to index by.
 #[derive(Clone, Copy)]
 struct Walker {

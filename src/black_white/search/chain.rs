@@ -33,6 +33,8 @@ pub(super) struct Chain<'a, const W: usize, I: CellId> {
     /// The sum of the scores that this generation's surveys gave, and their number.
     scores: (f64, u32),
     steps: u64,
+    /// The length of the best answer of any run.
+    pub to_beat: usize,
     board: &'a Board,
     tuning: &'a Tuning,
     survey: Survey<W>,
@@ -53,6 +55,7 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
             evaluation: Evaluation::UNKNOWN,
             scores: (0.0, 0),
             steps: 0,
+            to_beat: usize::MAX,
             board,
             tuning,
             survey: Survey::new(board.side),
@@ -219,7 +222,7 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
         if self.checkpoint.keep_or_restore(&mut self.editor, self.evaluation, tuning, used) {
             return false;
         }
-        let Editor { timeline, outcome, energy, bridges, shortest, .. } = &mut self.editor;
+        let Editor { timeline, outcome, energy, guesses, bridges, shortest, .. } = &mut self.editor;
         if self.evaluation.estimate(tuning, used)
             < self.best_draft.evaluation.estimate(tuning, used)
         {
@@ -227,13 +230,14 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
                 Draft { moves: timeline.moves().collect(), evaluation: self.evaluation };
         }
         self.scores = (self.scores.0 + self.evaluation.score(tuning, used), self.scores.1 + 1);
-        let is_urgent = !outcome.is_won() && *shortest > timeline.len() + outcome.groups as usize;
+        let is_urgent = !outcome.is_won()
+            && self.to_beat.min(*shortest) > timeline.len() + outcome.groups as usize;
         let phase = tuning.phase(used, is_urgent);
         energy.renew(&self.survey, &phase, tuning);
         if let Some(bridges) = bridges {
             energy.reward_bridges(bridges);
         }
-        energy.renew_guesses(outcome);
+        guesses.renew(outcome, energy, &self.survey.strays);
         self.editor.set_temperature(phase.temperature);
         true
     }

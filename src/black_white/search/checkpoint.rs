@@ -55,13 +55,13 @@ impl<const W: usize, I: CellId> Checkpoint<W, I> {
         tuning: &Tuning,
         used: f64,
     ) -> bool {
-        if std::mem::take(&mut self.is_restored) {
+        let share = tuning.undone_share;
+        if share == 0.0 || std::mem::take(&mut self.is_restored) {
             return false;
         }
-        let share = tuning.undone_share;
         let rise =
             now.lenient_estimate(tuning, used) - self.evaluation.lenient_estimate(tuning, used);
-        let goes_back = share > 0.0 && rise > self.tolerance;
+        let goes_back = rise > self.tolerance;
         if goes_back {
             self.setbacks += 1;
             self.is_restored = true;

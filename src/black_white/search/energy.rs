@@ -8,55 +8,16 @@ use super::survey::Survey;
 use super::tuning::{Phase, Tuning};
 use crate::black_white::bitboard::cells::Cells;
 use crate::black_white::bitboard::layout::Layout;
-use crate::black_white::bitboard::outcome::{Outcome, WHITE};
+use crate::black_white::bitboard::outcome::WHITE;
 
 /// A shift in the unit of penalties, which is finer than energy so that they decay in small steps.
 const PENALTY_SHIFT: i32 = 1024;
 const MAX_PENALTY: f64 = 24_000.0;
 
-/// In sixteenths: the groups that a guess expects for each extra side of a cell that turns white,
-/// and of one that turns black. It hopes for joins, and allows for loops that prevent cuts.
-const HOPED_JOIN: i16 = 24;
-const FEARED_CUT: i16 = 13;
-
-/// In sixteenths, the likely change in groups if a cell flips. It is plain arithmetic, so that a
-/// loop over the board is vectorised.
-#[inline(always)]
-const fn likely_groups(state: u16) -> i16 {
-    let joined = state & state >> 4 & 15;
-    let firsts = state & 15 & !(joined << 1 | joined >> 3);
-    let pairs = firsts - (firsts >> 1 & 5);
-    let sides = ((pairs & 3) + (pairs >> 2)) as i16;
-    let extra_sides = if sides > 1 { sides - 1 } else { 0 };
-    let alone = if state & 15 == 0 { 16 } else { 0 };
-    if state & WHITE == 0 {
-        alone - extra_sides * HOPED_JOIN
-    } else {
-        extra_sides * FEARED_CUT - alone
-    }
-}
-
-static LIKELY_GROUPS: [i16; 512] = {
-    let mut table = [0; 512];
-    let mut state = 0;
-    while state < 512 {
-        table[state] = likely_groups(state as u16);
-        state += 1;
-    }
-    table
-};
-
-#[inline(always)]
-fn guess<const W: usize>(state: u16, groups: i16, price: i16, pull: i16) -> i16 {
-    let spare_bits = Energy::<W>::SHIFT.ilog2() - 5;
-    let of_groups = (groups * (price >> spare_bits).min(400)) >> (4 - spare_bits);
-    of_groups.saturating_add(if state & WHITE == 0 { pull } else { -pull })
-}
-
 #[derive(Clone)]
 pub(super) struct Energy<const W: usize> {
     /// By cell: what a white tile costs there, and what a group costs that forms or ends there.
-    pulls: Cells<i16, W>,
+    pub pulls: Cells<i16, W>,
     pub prices: Cells<i16, W>,
     pull_penalties: Cells<u16, W>,
     price_penalties: Cells<u16, W>,
@@ -64,9 +25,6 @@ pub(super) struct Energy<const W: usize> {
     ways_out: Cells<u8, W>,
     /// What a cell of bridge costs, as a share of the price of a group.
     pub bridge_share: f32,
-    /// By cell: what flipping it is likely to cost, by its ring alone. Sums of these turn away
-    /// most proposals before anything is written.
-    pub guesses: Cells<i16, W>,
 }
 
 impl<const W: usize> Energy<W> {
@@ -88,28 +46,6 @@ impl<const W: usize> Energy<W> {
             price_penalties: Cells::new(side),
             ways_out,
             bridge_share: tuning.bridge_share as f32,
-            guesses: Cells::new(side),
-        }
-    }
-
-    /// Guesses anew for the whole board.
-    #[inline(always)]
-    pub fn renew_guesses(&mut self, outcome: &Outcome<W>) {
-        let inputs = outcome.states().iter().zip(&*self.prices).zip(&*self.pulls);
-        for (own, ((&state, &price), &pull)) in self.guesses.iter_mut().zip(inputs) {
-            *own = guess::<W>(state, likely_groups(state), price, pull);
-        }
-    }
-
-    /// Guesses anew for a cell that has flipped, and for its ring.
-    #[inline(always)]
-    pub fn renew_guesses_around(&mut self, outcome: &Outcome<W>, cell: usize) {
-        for row in [cell - Layout::<W>::STRIDE, cell, cell + Layout::<W>::STRIDE] {
-            for near in [row - 1, row, row + 1] {
-                let state = outcome.state(near);
-                let groups = LIKELY_GROUPS[usize::from(state) % 512];
-                self.guesses[near] = guess::<W>(state, groups, self.prices[near], self.pulls[near]);
-            }
         }
     }
 

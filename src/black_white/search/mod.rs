@@ -9,6 +9,7 @@
 //! then, or the length of the `bridges` that would join all groups. Prices start below the cost of
 //! a shift, so only shifts that do several jobs survive, and they rise where strays linger. The
 //! `proposals` aim at `targets`, and a `checkpoint` takes back what a stale survey let through.
+//! Several such chains form a `population`, in which copies of the best replace the worst.
 
 mod bridges;
 mod budget;
@@ -17,6 +18,7 @@ mod checkpoint;
 mod energy;
 mod evaluation;
 mod exhaustive;
+mod guesses;
 mod incumbent;
 mod population;
 mod proposals;
@@ -48,15 +50,22 @@ macro_rules! for_side {
 /// Is shown the most promising list of shifts every few hundredths of a second.
 type OnDraft<'a> = &'a mut dyn FnMut(&mut Incumbent, &[Shift]);
 
-/// Anneals from `start`, offers the incumbent each list that wins, and returns the most promising
-/// list, which may not win.
+/// What one run of the annealer found.
+pub(super) struct Annealed {
+    /// The most promising list, which may not win.
+    pub draft: Vec<Shift>,
+    /// The shortest list that wins.
+    pub answer: Option<Vec<Shift>>,
+}
+
+/// Anneals from `start`, and offers the incumbent each list that wins.
 pub(super) fn anneal(
     incumbent: &mut Incumbent,
     start: &[Shift],
     strategy: Strategy,
     budget: Budget,
     on_draft: OnDraft,
-) -> Vec<Shift> {
+) -> Annealed {
     let board = incumbent.board;
     let tuning = strategy.tuning(board.side).fitted(
         budget.expected_steps(),

@@ -1,7 +1,7 @@
 //! Flips made on trial: their exact change in groups, priced, with an early stop.
 
 use crate::black_white::bitboard::cells::{Cells, Flips};
-use crate::black_white::bitboard::outcome::{Outcome, WHITE};
+use crate::black_white::bitboard::outcome::{Outcome, WHITE, is_lone};
 
 #[derive(Clone)]
 pub(super) struct Trial {
@@ -33,7 +33,7 @@ impl Trial {
             let state = outcome.state(cell);
             self.whitened.push_if(state & WHITE == 0, cell);
             self.blackened.push_if(state & WHITE != 0, cell);
-            hope += i32::from(state & (WHITE | 15) == WHITE) * i32::from(prices[cell]);
+            hope += i32::from(is_lone(state)) * i32::from(prices[cell]);
         }
         let mut cost = 0;
         let mut groups = outcome.groups;

@@ -2,7 +2,8 @@
 //!
 //! A run *opens* with cheap groups, moves steadily to its *turn*, and then *closes*: groups become
 //! dear, so that the last strays are brought in. The values were fitted on seeds above 100. With
-//! the `tuning` feature, `GRIDWRIGHT_TUNING="name=value ..."` overrides them.
+//! the `tuning` feature, `GRIDWRIGHT_TUNING="name=value ..."` overrides them, and
+//! `tree:name=value` does so for one strategy.
 
 macro_rules! constants {
     ($($(#[$doc:meta])* $name:ident: $value:expr,)*) => {
@@ -67,6 +68,15 @@ constants! {
     survey_interval: 5.5,
     /// Penalties grow by the survey, so a short run has them more often, to have about this many.
     least_surveys: 800.0,
+    /// The groups that a guess expects to save for each extra side of a cell that turns white,
+    /// beside a stray and elsewhere. A loop saves none, but it may prevent a cut.
+    hoped_join: 1.25,
+    hoped_loop: 0.4,
+    /// The groups that a guess expects for each extra side of a cell that turns black.
+    feared_cut: 0.65,
+    /// The groups that it expects of a cell that turns white beside a lone tile and nothing else.
+    /// Mostly that tile has only slid there.
+    feared_slide: 1.0,
     /// Insertions tried at each step.
     aims: 3.0,
     /// The share of aims that go to the stray itself rather than to a cell beside it.
@@ -130,6 +140,10 @@ const GATHER: Tuning = Tuning {
 
 const TREE: Tuning = Tuning {
     bridge_share: 1.0,
+    hoped_join: 1.5,
+    hoped_loop: 1.5,
+    feared_cut: 0.8125,
+    feared_slide: 0.0,
     open_price: 0.5,
     turn_price: 1.2,
     close_price: 3.0,
@@ -192,7 +206,7 @@ impl Strategy {
             Self::Polish => POLISH,
         };
         #[cfg(feature = "tuning")]
-        let tuning = tuning.overridden();
+        let tuning = tuning.overridden(self);
         tuning
     }
 }
@@ -209,8 +223,12 @@ pub(super) struct Phase {
 
 impl Tuning {
     #[cfg(feature = "tuning")]
-    fn overridden(mut self) -> Self {
+    fn overridden(mut self, strategy: Strategy) -> Self {
         for setting in std::env::var("GRIDWRIGHT_TUNING").unwrap_or_default().split_whitespace() {
+            let (only, setting) = setting.split_once(':').unwrap_or(("", setting));
+            if !only.is_empty() && !only.eq_ignore_ascii_case(&format!("{strategy:?}")) {
+                continue;
+            }
             let applied = setting
                 .split_once('=')
                 .and_then(|(name, value)| self.set(name, value.parse().ok()?));

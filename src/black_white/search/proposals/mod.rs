@@ -6,6 +6,7 @@ mod swap;
 
 use super::bridges::Bridges;
 use super::energy::Energy;
+use super::guesses::Guesses;
 use super::targets::Targets;
 use super::timeline::{Change, Timeline};
 use super::trial::Trial;
@@ -13,7 +14,7 @@ use super::tuning::Tuning;
 use crate::black_white::Board;
 use crate::black_white::bitboard::cells::Flips;
 use crate::black_white::bitboard::layout::{CellId, Move};
-use crate::black_white::bitboard::outcome::{Outcome, WHITE};
+use crate::black_white::bitboard::outcome::{Outcome, is_lone};
 use crate::random::Rng;
 
 const THRESHOLDS: usize = 1024;
@@ -23,6 +24,7 @@ pub(super) struct Editor<const W: usize, I: CellId> {
     pub timeline: Timeline<W, I>,
     pub outcome: Outcome<W>,
     pub energy: Energy<W>,
+    pub guesses: Guesses<W>,
     /// With the tree energy.
     pub bridges: Option<Bridges<W>>,
     pub targets: Targets,
@@ -50,6 +52,7 @@ impl<const W: usize, I: CellId> Editor<W, I> {
         Self {
             timeline: Timeline::new(board),
             energy: Energy::new(board.side, tuning),
+            guesses: Guesses::new(board.side, tuning),
             bridges: (tuning.bridge_share > 0.0).then(|| Bridges::new(&outcome)),
             outcome,
             targets: Targets::new(),
@@ -90,8 +93,7 @@ impl<const W: usize, I: CellId> Editor<W, I> {
     #[inline(always)]
     fn guess(&self, shift: Move, change: Change<W>) -> i32 {
         let mut guess = 0;
-        self.timeline
-            .each_flip(shift, change, |cell| guess += i32::from(self.energy.guesses[cell]));
+        self.timeline.each_flip(shift, change, |cell| guess += i32::from(self.guesses.costs[cell]));
         guess
     }
 
@@ -128,10 +130,10 @@ impl<const W: usize, I: CellId> Editor<W, I> {
         }
         for cell in flips.iter() {
             outcome.commit(cell);
-            if outcome.groups > groups && outcome.state(cell) & (WHITE | 15) == WHITE {
+            if outcome.groups > groups && is_lone(outcome.state(cell)) {
                 self.new_strays.push(cell as u32);
             }
-            energy.renew_guesses_around(outcome, cell);
+            self.guesses.renew_around(outcome, energy, cell, outcome.groups > groups);
         }
         changes.iter().for_each(|&(shift, change)| timeline.apply(shift, change));
         true
