@@ -67,7 +67,7 @@ pub(super) fn spend<'a>(
     portfolio.construct(&[], recipes::MEND_ONLY, 0.01, 1);
     let mut body = Entry::new(Strategy::Body);
     if bound.shifts < SHORT_ANSWER && portfolio.kind.groups <= 4 * SHORT_ANSWER {
-        portfolio.run(&mut body, &[], budget.share_for(SCOUTING_STEPS, 0.01));
+        portfolio.run(&mut body, &[], budget.share_for(SCOUTING_STEPS, 0.05));
         search::exhaust(portfolio.incumbent, bound, portfolio.budget);
     }
     let is_short = budget.expected_steps() < MIN_RACE;

@@ -240,7 +240,9 @@ impl Tuning {
     /// The constants as they suit a run of about so many steps on a board.
     pub fn fitted(mut self, steps: u64, side: usize, groups: usize) -> Self {
         if self.chains == 0.0 {
-            self.chains = (steps as f64 / (self.chain_steps * groups as f64)).round().max(1.0);
+            // A few large groups are no less work than many small ones.
+            let work = groups.max(side / 2) as f64;
+            self.chains = (steps as f64 / (self.chain_steps * work)).round().max(1.0);
         }
         let steps = steps.max(1) as f64 / self.chains;
         // A cautious opening would leave most tiles on the way. The list grows with this figure.
