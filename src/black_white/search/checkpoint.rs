@@ -16,6 +16,7 @@ const MIN_TOLERANCE: f64 = 0.04;
 /// How fast the tolerance follows.
 const ADAPTATION: f64 = 0.05;
 
+#[derive(Clone)]
 pub(super) struct Checkpoint<const W: usize, I: CellId> {
     timeline: Timeline<W, I>,
     outcome: Outcome<W>,
@@ -54,13 +55,13 @@ impl<const W: usize, I: CellId> Checkpoint<W, I> {
         tuning: &Tuning,
         used: f64,
     ) -> bool {
-        if std::mem::take(&mut self.is_restored) {
+        let share = tuning.undone_share;
+        if share == 0.0 || std::mem::take(&mut self.is_restored) {
             return false;
         }
-        let share = tuning.undone_share;
         let rise =
             now.lenient_estimate(tuning, used) - self.evaluation.lenient_estimate(tuning, used);
-        let goes_back = share > 0.0 && rise > self.tolerance;
+        let goes_back = rise > self.tolerance;
         if goes_back {
             self.setbacks += 1;
             self.is_restored = true;

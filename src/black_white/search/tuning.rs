@@ -2,7 +2,8 @@
 //!
 //! A run *opens* with cheap groups, moves steadily to its *turn*, and then *closes*: groups become
 //! dear, so that the last strays are brought in. The values were fitted on seeds above 100. With
-//! the `tuning` feature, `GRIDWRIGHT_TUNING="name=value ..."` overrides them.
+//! the `tuning` feature, `GRIDWRIGHT_TUNING="name=value ..."` overrides them, and
+//! `tree:name=value` does so for one strategy.
 
 macro_rules! constants {
     ($($(#[$doc:meta])* $name:ident: $value:expr,)*) => {
@@ -67,15 +68,33 @@ constants! {
     survey_interval: 5.5,
     /// Penalties grow by the survey, so a short run has them more often, to have about this many.
     least_surveys: 800.0,
+    /// The groups that a guess expects to save for each extra side of a cell that turns white,
+    /// beside a stray and elsewhere. A loop saves none, but it may prevent a cut.
+    hoped_join: 1.25,
+    hoped_loop: 0.4,
+    /// The groups that a guess expects for each extra side of a cell that turns black.
+    feared_cut: 0.65,
+    /// The groups that it expects of a cell that turns white beside a lone tile and nothing else.
+    /// Mostly that tile has only slid there.
+    feared_slide: 1.0,
     /// Insertions tried at each step.
     aims: 3.0,
     /// The share of aims that go to the stray itself rather than to a cell beside it.
     direct_aim: 0.33,
+    /// Each thread has as many chains as can get this many steps for each group of the board.
+    chain_steps: 18_000.0,
+    /// The chains of each thread; 0 to choose by `chain_steps`.
+    chains: 0.0,
+    /// The share of the run between selections, and the share of the chains that each replaces.
+    generation: 0.02,
+    replaced_share: 0.24,
+    /// How much of the work that a list leaves is counted when chains are ranked.
+    ranked_work: 0.75,
     /// From this share of the run on, and at these intervals, chains return to the best list so far.
-    first_sync: 0.58,
-    sync_interval: 0.012,
+    first_return: 0.58,
+    return_interval: 0.012,
     /// They are further apart if penalties would otherwise have fewer steps than this for each group.
-    sync_steps: 900.0,
+    return_steps: 900.0,
     /// The shifts that a group, and a cell of gap, are taken to need when lists are compared.
     group_work: 1.2,
     gap_work: 0.9,
@@ -99,6 +118,7 @@ const LARGE_BODY: Tuning = Tuning {
     price_penalty: 0.01,
     open_penalties: 0.0,
     aims: 6.0,
+    chain_steps: 100_000.0,
     undone_share: 0.0,
     ..BODY
 };
@@ -120,6 +140,10 @@ const GATHER: Tuning = Tuning {
 
 const TREE: Tuning = Tuning {
     bridge_share: 1.0,
+    hoped_join: 1.5,
+    hoped_loop: 1.5,
+    feared_cut: 0.8125,
+    feared_slide: 0.0,
     open_price: 0.5,
     turn_price: 1.2,
     close_price: 3.0,
@@ -142,7 +166,7 @@ const LINKS: Tuning = Tuning {
     ..TREE
 };
 
-const POLISH: Tuning = Tuning { open_price: 1.2, turn_price: 1.5, first_sync: 0.1, ..TREE };
+const POLISH: Tuning = Tuning { open_price: 1.2, turn_price: 1.5, first_return: 0.1, ..TREE };
 
 /// A run on a large board is hurried if it has fewer steps than this for each shift that it needs.
 const HURRIED_STEPS: f64 = 900.0;
@@ -182,7 +206,7 @@ impl Strategy {
             Self::Polish => POLISH,
         };
         #[cfg(feature = "tuning")]
-        let tuning = tuning.overridden();
+        let tuning = tuning.overridden(self);
         tuning
     }
 }
@@ -199,8 +223,12 @@ pub(super) struct Phase {
 
 impl Tuning {
     #[cfg(feature = "tuning")]
-    fn overridden(mut self) -> Self {
+    fn overridden(mut self, strategy: Strategy) -> Self {
         for setting in std::env::var("GRIDWRIGHT_TUNING").unwrap_or_default().split_whitespace() {
+            let (only, setting) = setting.split_once(':').unwrap_or(("", setting));
+            if !only.is_empty() && !only.eq_ignore_ascii_case(&format!("{strategy:?}")) {
+                continue;
+            }
             let applied = setting
                 .split_once('=')
                 .and_then(|(name, value)| self.set(name, value.parse().ok()?));
@@ -211,7 +239,12 @@ impl Tuning {
 
     /// The constants as they suit a run of about so many steps on a board.
     pub fn fitted(mut self, steps: u64, side: usize, groups: usize) -> Self {
-        let steps = steps.max(1) as f64;
+        if self.chains == 0.0 {
+            // A few large groups are no less work than many small ones.
+            let work = groups.max(side / 2) as f64;
+            self.chains = (steps as f64 / (self.chain_steps * work)).round().max(1.0);
+        }
+        let steps = steps.max(1) as f64 / self.chains;
         // A cautious opening would leave most tiles on the way. The list grows with this figure.
         let travel = (side * groups.isqrt()) as f64;
         if side >= LARGE_SIDE && steps < HURRIED_STEPS * travel {
@@ -222,9 +255,9 @@ impl Tuning {
         self.turn = self.turn.min(needed_turn.max(EARLIEST_TURN));
         self.survey_interval =
             self.survey_interval.min((steps / self.least_surveys / side as f64).max(1.0));
-        // A sync also rebuilds the whole board, which must not take a noticeable share.
-        let between_syncs = (self.sync_steps * groups as f64).max((2 * side * side) as f64);
-        self.sync_interval = self.sync_interval.max(between_syncs / steps).min(0.2);
+        // A return also rebuilds the whole board, which must not take a noticeable share.
+        let between_returns = (self.return_steps * groups as f64).max((2 * side * side) as f64);
+        self.return_interval = self.return_interval.max(between_returns / steps).min(0.2);
         self
     }
 
