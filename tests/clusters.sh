@@ -11,7 +11,8 @@ shift
 ip link set lo up
 ip address add 192.0.2.1/32 dev lo label lo:1 # Slurm resolves names only if an address is not 127.x.
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# The daemons write until they end. As process 1, this script can signal only its own namespace.
+trap '(($$ != 1)) || kill -KILL -1 2>/dev/null || true; wait 2>/dev/null; sleep 0.2; rm -rf "$work"' EXIT
 chmod 755 "$work"
 
 fail() { echo "FAILED: $*" >&2; cat "$work/log" >&2; exit 1; }
