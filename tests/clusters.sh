@@ -76,7 +76,7 @@ start_hosts() {
     echo "[127.0.0.1]:220$number $(cat "$work/key.pub")" >>"$work/known_hosts"
     await "ss -ltn | grep -q :220$number"
   done
-  printf 'Host *\n  HostName 127.0.0.1\n  IdentityFile %s\n  UserKnownHostsFile %s\n' "$work/key" "$work/known_hosts" >>"$work/ssh_config"
+  printf 'Host same-home-*\n  Port 2203\nHost *\n  HostName 127.0.0.1\n  IdentityFile %s\n  UserKnownHostsFile %s\n' "$work/key" "$work/known_hosts" >>"$work/ssh_config"
   printf '#!/bin/sh\nexec %s -F %s "$@"\n' "$(command -v ssh)" "$work/ssh_config" >"$work/bin/ssh"
   chmod +x "$work/bin/ssh"
   PATH=$work/bin:$PATH
@@ -91,6 +91,10 @@ test_hosts() {
   cmp hosts/cases/0007.out local/cases/0007.out && [[ -s hosts/cases/0007.svg ]] || fail "files are missing"
   [[ -z $(find "$work" -name pwned) ]] || fail "a value was run as a command"
   rm "$work/h3/broken"
+
+  rm -r "$work/h3/.cache"
+  run problem.toml --seeds 1-9 --out shared --hosts h3,same-home-1,same-home-2 "$words" || fail "hosts with one home"
+  ! grep -q 'left out' "$work/log" || fail "hosts that share a home folder got in each other's way"
 
   run problem.toml --seeds 1-12 --out sweep --hosts h1,h2 --sweep K=1,2 "$words" || fail "a sweep"
   hosts_of() { python3 -c 'import json,sys; print(sorted((r["case"], r["host"]) for r in map(json.loads, sys.stdin)))' <"$1/results.jsonl"; }

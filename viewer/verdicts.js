@@ -41,7 +41,9 @@ export function verdictBanner({ verdict, notes, warnings, answerName, isOurs, ca
   const hasNews = addition === null ? own.tone !== "bad" : addition !== "";
   // In a file with several cases this line is always there, so that the controls below it do not move.
   if (verdict && (cases.length > 1 || hasNews)) {
-    const text = addition === null ? `Case ${shown.number} alone: ${own.title}. ${own.detail.replace(/^case \d+: /, "")}` : `Case ${shown.number} is shown${addition}.`;
+    const wouldPass = cases.length === 1 && tone === "bad" && own.tone === "good";
+    const alone = wouldPass ? "Without that fault, it would be accepted:" : `Case ${shown.number} alone: ${own.title}.`;
+    const text = addition === null ? `${alone} ${own.detail.replace(/^case \d+: /, "")}` : `Case ${shown.number} is shown${addition}.`;
     words.append(foldedLine(`case-verdict${addition === "" ? " repeated" : ""}`, text));
   }
   const owner = element("span", { className: "owner" }, isOurs ? "About Gridwright's answer" : "About the answer");

@@ -55,6 +55,9 @@ def check(
     if isinstance(answer, Outcome):
         answer = str(answer)
     elif not is_source(answer):
-        answer = "".join(map(str, cast(Iterable[Outcome], answer)))
+        outcomes = list(cast(Iterable[object], answer))
+        if not all(isinstance(outcome, Outcome) for outcome in outcomes):
+            raise TypeError("the answer must be a text, or an Outcome for each set")
+        answer = "".join(map(str, outcomes))
     sets = [sets] if isinstance(sets, Set) else list(sets)
     return Judgement(*_native.check_sets(sets, to_bytes(answer), strict))

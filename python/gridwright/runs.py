@@ -71,6 +71,8 @@ def run(
         raise TypeError('command and flags are lists of words, such as ["python3", "mine.py"]')
     if any("=" in name for name in env or {}):
         raise ValueError("the name of an environment variable cannot contain =")
+    if isinstance(seeds, int):
+        raise TypeError('seeds is a text such as "1-100", or a list of numbers')
     if seeds is not None and not isinstance(seeds, str):
         seeds = _ranges(seeds)
     options = {

@@ -8,6 +8,7 @@ use crate::InputError;
 #[derive(Debug)]
 pub(crate) enum Error {
     Interrupted,
+    NoHostLeft,
     /// A file's name, and what is wrong with it.
     BadInput(String, InputError),
     /// One case cannot be made or judged, and the solver is not at fault. Other cases may still
@@ -23,6 +24,7 @@ impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Interrupted => f.write_str("interrupted"),
+            Self::NoHostLeft => f.write_str("no host is left to run the remaining cases"),
             Self::BadInput(name, error) => write!(f, "{name}: {error}"),
             Self::Unjudged { reason, .. } | Self::Other(reason) => f.write_str(reason),
         }

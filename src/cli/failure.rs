@@ -74,6 +74,7 @@ impl From<crate::arena::Error> for Failure {
         use crate::arena::Error;
         match error {
             Error::Interrupted => Self::new("interrupted").with_exit(Exit::INTERRUPTED),
+            Error::NoHostLeft => Self::new(error.to_string()),
             Error::BadInput(name, error) => Self::in_text(&name, &error),
             Error::Unjudged { reason, is_out_of_budget: true } => {
                 Self::new(printable(&reason)).with_exit(Exit::OUT_OF_BUDGET)

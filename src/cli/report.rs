@@ -116,8 +116,9 @@ impl Report {
 
     /// Returns the contents for each problem. With `--by`, it keeps only the problems that have the
     /// variable, and fails if none has.
-    fn contents<'a>(&self, selections: &'a [Selection]) -> Result<Vec<Contents<'a>>, Failure> {
+    fn contents<'a>(&'a self, selections: &'a [Selection]) -> Result<Vec<Contents<'a>>, Failure> {
         let mut contents: Vec<Contents> = selections.iter().map(Selection::contents).collect();
+        contents.iter_mut().for_each(|problem| problem.filter = self.filter.as_ref());
         if let Some(name) = &self.by {
             let mut first_error = None;
             contents.retain_mut(|problem| {

@@ -86,7 +86,7 @@ impl Tune {
         let watcher = Watcher::new(request.budget);
         let result = tune::tune(&request, &solver, &out, &stop, &|event| watcher.hear(event));
         watcher.bar.finish_and_clear();
-        if matches!(result, Err(Error::Interrupted)) {
+        if matches!(result, Err(Error::Interrupted | Error::NoHostLeft)) {
             let best = watcher.bar.message();
             let flag =
                 common.out.as_ref().map_or(format!(" with --out {shown_out}"), |_| String::new());

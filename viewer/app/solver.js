@@ -1,7 +1,7 @@
 // The bar that starts and stops Gridwright's solver. It keeps the best answer found for each input.
 
 import { byId, counted, download, recall, remember, setText } from "gridwright/dom.js";
-import { jsonLines, messageOf, post } from "gridwright/app/server.js";
+import { Refusal, jsonLines, post } from "gridwright/app/server.js";
 
 /**
  * @typedef {object} Found
@@ -94,7 +94,7 @@ export class SolverBar {
         if (better) {
           costs.push(better.cost);
           const best = `${counted(better.cost, this.costNoun)} after ${better.seconds.toFixed(1)} s`;
-          stopped = `Stopped at ${best}.`;
+          stopped = `Stopped at ${counted(better.cost, this.costNoun)}, found after ${better.seconds.toFixed(1)} s.`;
           this.offer({ answer: better.answer, cost: better.cost, seconds, summary: stopped }, costs.length === 1);
           this.say(`${costs.length > 5 ? "… → " : ""}${[...costs.slice(-5, -1), best].join(" → ")}.${this.noteOnKept(earlier)}`);
         }
@@ -102,7 +102,7 @@ export class SolverBar {
         if (typeof end?.answer === "string") this.offer({ answer: end.answer, cost: end.cost, seconds, summary: end.summary }, costs.length === 0);
       }
     } catch (error) {
-      ending = search.signal.aborted ? stopped : messageOf(error);
+      ending = search.signal.aborted ? stopped : error instanceof Refusal ? error.message : "The connection to the server was lost.";
     }
     if (this.search !== search) return;
     this.search = null;

@@ -11,7 +11,7 @@ if (part && frame && status) {
     return response.text();
   };
   /** @type {(text: string) => void} */
-  const fail = (text) => Object.assign(status, { className: "banner unsure", textContent: text, hidden: false });
+  const fail = (text) => void Object.assign(status, { className: "banner unsure", textContent: text, hidden: false });
   const texts = Promise.all([read("input"), read("output")]);
   texts.catch((error) => fail(error.message));
   addEventListener("message", async ({ source, data }) => {

@@ -64,7 +64,7 @@ for (const browser of BROWSERS) {
 test("text after the last answer fails a file whose cases are all right", async () => {
   const page = await openReplay(["roses", file("garden", "1\nP\n"), file("answer", "At most 0 rose(s) trampled.\ndone\n")]);
   assert.equal(await toneOf(page, ".banner"), "bad");
-  await shows(page, ".banner", /^Malformed answer line 2.*\s+Case 1 alone: Accepted/);
+  await shows(page, ".banner", /^Malformed answer line 2.*\s+Without that fault, it would be accepted/);
   await finish(page);
 });
 

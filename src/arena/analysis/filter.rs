@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::case::SIZE;
-use crate::arena::store::format::Record;
+use crate::arena::store::format::{Objective, Record};
 use crate::arena::{Error, Variable};
 
 /// The names that every judged case has, beside its variables.
@@ -18,7 +18,10 @@ static RELATION: LazyLock<Regex> =
 
 /// A row must pass every term.
 #[derive(Clone, Debug)]
-pub(crate) struct Filter(Vec<Term>);
+pub(crate) struct Filter {
+    pub text: String,
+    terms: Vec<Term>,
+}
 
 #[derive(Clone, Debug)]
 enum Term {
@@ -61,7 +64,7 @@ impl FromStr for Filter {
         if terms.is_empty() {
             Err("expected a condition such as n>=80".into())
         } else {
-            Ok(Self(terms))
+            Ok(Self { text: text.trim().into(), terms })
         }
     }
 }
@@ -69,7 +72,7 @@ impl FromStr for Filter {
 impl Filter {
     /// Fails if a condition names something that is not among `known`.
     pub fn check_names(&self, known: &[&str]) -> Result<(), Error> {
-        for term in &self.0 {
+        for term in &self.terms {
             if let Term::Condition { name, .. } = term
                 && !known.iter().any(|known| typed(known).eq_ignore_ascii_case(name))
             {
@@ -84,7 +87,7 @@ impl Filter {
     }
 
     pub fn keeps(&self, cells: &Cells) -> bool {
-        self.0.iter().all(|term| match term {
+        self.terms.iter().all(|term| match term {
             Term::Word { word, is_wanted } => {
                 let holds =
                     |(_, cell): &(_, Variable)| cell.to_string().to_lowercase().contains(word);
@@ -108,11 +111,11 @@ impl Filter {
         })
     }
 
-    pub fn keeps_record(&self, record: &Record) -> bool {
+    pub fn keeps_record(&self, record: &Record, objective: Objective) -> bool {
         let values = [
             Variable::parse(&record.case),
             Variable::Text(record.verdict.words().into()),
-            Variable::Number(record.score),
+            objective.counted_score(record).map_or(Variable::Text("".into()), Variable::Number),
             Variable::Number(record.wall_ms),
             Variable::Number(record.peak_bytes as f64 / f64::from(1 << 20)),
             Variable::Text(record.detail.as_str().into()),
@@ -133,6 +136,7 @@ fn compare(cell: &Variable, wanted: &Variable) -> Option<Ordering> {
     match (cell, wanted) {
         (Variable::Number(cell), Variable::Number(wanted)) => cell.partial_cmp(wanted),
         (Variable::Number(_), Variable::Text(_)) => None,
+        (Variable::Text(text), Variable::Number(_)) if text.is_empty() => None,
         _ => Some(typed(&cell.to_string()).to_lowercase().cmp(&wanted.to_string().to_lowercase())),
     }
 }

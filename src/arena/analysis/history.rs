@@ -1,6 +1,7 @@
 //! Some runs of one problem, with the measure that they share.
 
 use std::borrow::Borrow;
+use std::path::PathBuf;
 
 use serde::Serialize;
 
@@ -126,6 +127,15 @@ impl History {
             Self { subject, variables, runs, measure, best: None, entries, index, known_costs };
         history.best = history.leader(&history.ordinary_runs());
         Some(history)
+    }
+
+    /// Keeps only the run in these folders. It is still measured against all the others.
+    pub fn keep_only(&mut self, folders: &[PathBuf]) {
+        if let Some(place) = self.runs.iter().position(|run| run.folders == folders) {
+            self.runs = vec![self.runs.swap_remove(place)];
+            self.entries = vec![self.entries.swap_remove(place)];
+            self.best = self.best.filter(|&best| best == place).map(|_| 0);
+        }
     }
 
     pub fn latest(&self) -> usize {

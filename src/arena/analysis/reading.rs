@@ -25,7 +25,8 @@ impl Reading {
         names.into_iter().for_each(|names| name_parameters(&mut run, &names));
         if let Some(filter) = &self.filter {
             run.all_variables = Some(super::comparison::VariableNames::of(&run));
-            run.records.retain(|_, record| filter.keeps_record(record));
+            let objective = run.manifest.objective();
+            run.records.retain(|_, record| filter.keeps_record(record, objective));
         }
         run
     }

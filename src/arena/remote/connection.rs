@@ -166,7 +166,11 @@ pub(super) fn bootstrap_script(program: &str, bytes: usize) -> String {
             "if [ -x {program} ] || [ \"$(uname -sm)\" = \"{platform}\" ]; then [ -x {program} ] || {{ echo {MARK}program"
         ),
         format!(
-            "head -c {bytes} > new.$$ && [ $(wc -c < new.$$) -eq {bytes} ] && chmod +x new.$$ && mv -f new.$$ {program} || {{ rm -f new.$$; exit 1; }}; }}; fi"
+            "new=$(mktemp new.XXXXXX) && head -c {bytes} > $new && [ $(wc -c < $new) -eq {bytes} ] && chmod +x $new || {{ rm -f $new; exit 1; }}"
+        ),
+        // Hosts may share a home folder, so a program that one of them runs is never replaced.
+        format!(
+            "ln $new {program} 2> /dev/null || [ -x {program} ] || mv $new {program}; rm -f $new; }}; fi"
         ),
         format!(
             "./{program} --version > /dev/null 2>&1 || {{ own=$(command -v gridwright) && [ \"$(\"$own\" --version)\" = \"gridwright {version}\" ] && ln -sf \"$own\" {program}; }} \

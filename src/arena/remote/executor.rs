@@ -71,10 +71,7 @@ impl Executor for RemoteExecutor<'_> {
                 return Ok(());
             }
             if engine.slots() == 0 || idle_rounds == MAX_IDLE_ROUNDS {
-                return Err(Error::Other(
-                    "no host is left to run the remaining cases. The same command resumes the run"
-                        .into(),
-                ));
+                return Err(Error::NoHostLeft);
             }
             let before = pending.len();
             engine.run_round(self.groups(&pending), queue.stop, &mut |report| {

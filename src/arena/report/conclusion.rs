@@ -69,6 +69,12 @@ pub(crate) fn of_pair(pair: &Pair, comparison: &Comparison) -> String {
         )],
         Some(difference) => verdict(&run, &baseline, pair, difference, comparison.subject),
     };
+    if let Some(close) =
+        pair.difference.filter(|it| it.more_seeds.is_some() && it.inputs < own.recorded)
+    {
+        let lacking = counted(own.recorded - close.inputs, "input");
+        sentences.push(format!("{} lacks {lacking} of {}.", other.name, own.name));
+    }
     sentences.extend(failures(pair));
     for (name, count) in [(pair.run, pair.unjudged.0), (pair.baseline, pair.unjudged.1)] {
         let inputs = counted(count, "input");
@@ -133,6 +139,11 @@ fn verdict(
         sentences
             .push(format!("{start} takes {} {way} {name}.", figures::percent_from_one(ratio.mean)));
     }
+    let candidates = if difference.mean > 0.0 { pair.chances.run } else { pair.chances.baseline };
+    if is_noise && candidates > 1 {
+        sentences
+            .push(format!("The test allows for the leader being picked from {candidates} runs."));
+    }
     sentences.extend(more_seeds(difference));
     sentences
 }
@@ -164,7 +175,7 @@ fn more_seeds(difference: &Difference) -> Option<String> {
     }
     let unit = 10u64.pow(needed.ilog10().saturating_sub(1));
     let seeds = counted(needed.next_multiple_of(unit), "more seed");
-    Some(format!("If the difference is real, about {seeds} would settle it."))
+    Some(format!("If the difference is real, about {seeds} in both runs would settle it."))
 }
 
 fn tie(run: &str, baseline: &str, pair: &Pair, objective: Objective) -> String {

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 use super::export::text;
 use super::table::{Medium, Table};
 use super::{conclusion, views};
+use crate::arena::analysis::Filter;
 use crate::arena::analysis::matrix::Matrix;
 use crate::arena::analysis::pair::Pair;
 use crate::arena::analysis::source::history_around;
@@ -42,22 +43,17 @@ impl Selection {
             Self::of_run(history, current, focus, reading)
         };
         match source {
-            Source::Named(runs, history) => Ok(vec![Self::named(runs, *history, focus, reading)]),
+            Source::Named(runs, history) => Ok(vec![Self::named(runs, *history, focus)]),
             Source::Histories(histories) => histories.into_iter().map(of_current).collect(),
         }
     }
 
-    fn named(runs: Vec<Recorded>, history: History, focus: Focus, reading: &Reading) -> Self {
+    fn named(runs: Vec<Recorded>, mut history: History, focus: Focus) -> Self {
         // A single run comes with its folder's history, but a ranking is only of the named runs.
-        let own = (focus != Focus::Pairs && !history.are_named())
-            .then(|| History::of_named(&runs, reading.scoring));
-        Self {
-            focus,
-            runs,
-            history: own.flatten().unwrap_or(history),
-            standing: None,
-            sweep: Vec::new(),
+        if focus != Focus::Pairs && !history.are_named() {
+            history.keep_only(&runs[0].folders);
         }
+        Self { focus, runs, history, standing: None, sweep: Vec::new() }
     }
 
     /// Selects the run that has just been recorded in `out`, or the leader of its sweep.
@@ -114,6 +110,7 @@ impl Selection {
             comparison,
             ranking,
             split: None,
+            filter: None,
         }
     }
 }
@@ -126,6 +123,7 @@ pub(crate) struct Contents<'a> {
     /// The ranking of all runs if the user asked for it, and otherwise of the current run's sweep.
     pub ranking: Option<Ranking>,
     pub split: Option<Split>,
+    pub filter: Option<&'a Filter>,
 }
 
 impl Contents<'_> {
@@ -154,7 +152,11 @@ impl Contents<'_> {
             (Focus::Pairs, None) => self.comparison.conclusions(),
             _ => Vec::new(),
         };
-        ranking.chain(others).collect()
+        ranking.chain(others).chain(self.filter_note()).collect()
+    }
+
+    pub fn filter_note(&self) -> Option<String> {
+        Some(format!("This report covers only the cases that meet `{}`.", self.filter?.text))
     }
 
     pub fn text(&self) -> String {

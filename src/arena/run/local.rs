@@ -132,7 +132,13 @@ impl<'a> LocalExecutor<'a> {
                     (facts.side > 0).then_some((SIZE, Variable::Number(facts.side as f64))),
                 );
                 cells.push(("case", Variable::parse(&self.inputs.list.name(index))));
-                filter.check_names(&cells.iter().map(|cell| cell.0).collect::<Vec<_>>())?;
+                filter.check_names(&cells.iter().map(|cell| cell.0).collect::<Vec<_>>()).map_err(
+                    |error| {
+                        Error::Other(format!(
+                            "{error}. Only an input's parameters are known before a run"
+                        ))
+                    },
+                )?;
                 lock(&kept).extend(filter.keeps(&cells).then_some(index));
             }
             Ok(())

@@ -67,6 +67,24 @@ impl Solver {
         Self { command, folder, variables, ..Self::default() }
     }
 
+    /// Returns the names that occur neither in the solver's files nor in its command.
+    pub fn unnamed_variables<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+        let snapshot = &self.snapshot;
+        let named = snapshot.named.iter().filter(|(_, file)| !file.is_fixed);
+        let named: Vec<Vec<u8>> = named.filter_map(|(path, _)| std::fs::read(path).ok()).collect();
+        let is_own = |name: &str| !snapshot.foreign_files.contains(&snapshot.root.join(name));
+        let source =
+            snapshot.source.iter().filter(|(name, _)| is_own(name)).map(|it| &it.1.bytes[..]);
+        let words = self.given.iter().map(|word| word.as_encoded_bytes());
+        let texts: Vec<&[u8]> =
+            source.chain(words).chain(named.iter().map(Vec::as_slice)).collect();
+        let is_named = |name: &str| {
+            let pattern = regex::bytes::Regex::new(&regex::escape(name));
+            pattern.is_ok_and(|pattern| texts.iter().any(|text| pattern.is_match(text)))
+        };
+        names.filter(|name| !is_named(name)).collect()
+    }
+
     /// Whether the two can run side by side, although they were built in the same folder.
     pub fn can_run_beside(&self, other: &Self) -> bool {
         let is_private = |name: &str| {

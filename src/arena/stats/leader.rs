@@ -17,6 +17,11 @@ pub(crate) struct Candidate<'a> {
     pub is_finished: bool,
 }
 
+/// Counts the inputs of sorted entries. Many cases on one input are evidence about only that input.
+pub(crate) fn distinct_inputs(entries: &[Entry]) -> usize {
+    entries.chunk_by(|a, b| a.input == b.input && a.input != UNKNOWN_INPUT).count()
+}
+
 /// Whether `cases` are too few to represent a run of `full_cases`.
 pub(crate) fn is_short(cases: usize, full_cases: usize) -> bool {
     cases == 0 || (cases < ENOUGH_CASES && 2 * cases < full_cases)
@@ -31,9 +36,10 @@ pub(crate) fn leader(
     scoring: Scoring,
     candidates: &[Candidate],
 ) -> Option<usize> {
-    let longest = candidates.iter().map(|run| run.entries.len()).max()?;
+    let sizes: Vec<usize> = candidates.iter().map(|run| distinct_inputs(run.entries)).collect();
+    let longest = *sizes.iter().max()?;
     let mut order: Vec<usize> = (0..candidates.len()).collect();
-    order.retain(|&run| !is_short(candidates[run].entries.len(), longest));
+    order.retain(|&run| !is_short(sizes[run], longest));
     let inputs = |run: usize| {
         let inputs = candidates[run].entries.iter().map(|entry| entry.input);
         inputs.filter(|&input| input != UNKNOWN_INPUT).map(|input| input as usize)

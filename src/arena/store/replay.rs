@@ -58,7 +58,7 @@ impl Recorded {
         if !tester.iter().any(|word| word.contains("{solver}")) {
             words.extend(solver);
         }
-        let command = format!("{}{CASE_VARIABLE}={}", self.assignments(true), quoted(case));
+        let command = format!("{}{CASE_VARIABLE}={}", self.assignments(|_| true), quoted(case));
         let command = self.in_project(&format!("{command} {}", shell_line(&words)));
         format!("{command} < {}", quoted(&input.to_string_lossy()))
     }
@@ -81,7 +81,14 @@ impl Recorded {
         let mut words: Vec<String> = rest.iter().filter(is_kept).map(|it| relocate(it)).collect();
         let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());
         words.splice(end_of_flags..end_of_flags, ["--out".into(), out]);
-        let assignments = self.assignments(false);
+        let is_given = |name: &str| {
+            let is_named =
+                |word: &String| word.trim_start_matches("--set=").starts_with(&format!("{name}="));
+            words[..end_of_flags].iter().any(is_named)
+        };
+        let assignments = self.assignments(|name| {
+            !is_given(name) && !manifest.settings.iter().any(|it| it.name == name)
+        });
         let line = format!("{assignments}gridwright {} {}", quoted(subcommand), shell_line(&words));
         Some(self.in_project(&line))
     }
@@ -100,10 +107,9 @@ impl Recorded {
         })
     }
 
-    /// Returns `NAME=VALUE ` for each recorded variable.
-    fn assignments(&self, with_settings: bool) -> String {
-        let skipped = if with_settings { 0 } else { self.manifest.settings.len() };
-        let variables = self.manifest.variables().into_iter().skip(skipped);
+    /// Returns `NAME=VALUE ` for each recorded variable whose name is wanted.
+    fn assignments(&self, is_wanted: impl Fn(&str) -> bool) -> String {
+        let variables = self.manifest.variables().into_iter().filter(|it| is_wanted(&it.name));
         variables.map(|it| format!("{}={} ", quoted(&it.name), quoted(&it.value))).collect()
     }
 

@@ -1,7 +1,5 @@
 //! Finds mistakes in the set-up early, before they waste the budget.
 
-use std::fs;
-
 use super::search::{BLOCK_SETTINGS, PROBE_INPUTS};
 use super::space::Parameter;
 use super::study::Study;
@@ -22,18 +20,11 @@ pub(crate) fn opening_warnings(
     plan: &Plan,
     solver: &Solver,
 ) -> Vec<String> {
-    let snapshot = &solver.snapshot;
-    let named = snapshot.named.iter().filter(|(_, file)| !file.is_fixed);
-    let named: Vec<Vec<u8>> = named.filter_map(|(path, _)| fs::read(path).ok()).collect();
-    let is_own = |name: &str| !snapshot.foreign_files.contains(&snapshot.root.join(name));
-    let source = snapshot.source.iter().filter(|(name, _)| is_own(name)).map(|it| &it.1.bytes[..]);
-    let words = solver.given.iter().map(|word| word.as_encoded_bytes());
-    let texts: Vec<&[u8]> = source.chain(words).chain(named.iter().map(Vec::as_slice)).collect();
+    let unnamed = solver.unnamed_variables(parameters.iter().map(|it| it.name.as_str()));
     let warning = |Parameter { name, .. }: &Parameter| {
-        let pattern = regex::bytes::Regex::new(&regex::escape(name)).ok()?;
         if plan.solver.as_ref().is_some_and(|spec| spec.build_reads(name)) {
             Some(format!("the build names {name}, but tuning builds only once. {READ_IT}"))
-        } else if texts.iter().any(|text| pattern.is_match(text)) {
+        } else if !unnamed.contains(&name.as_str()) {
             None
         } else {
             Some(format!("{name} is not in the solver's files, so it may never be read. {READ_IT}"))

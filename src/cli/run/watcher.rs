@@ -123,7 +123,7 @@ impl<'a> Watcher<'a> {
             false => "the same command".into(),
         };
         let tallies = result.inspect_err(|error| {
-            if matches!(error, Error::Interrupted) {
+            if matches!(error, Error::Interrupted | Error::NoHostLeft) {
                 self.say(&format!("What was finished is recorded; {again} resumes."));
             }
         })?;

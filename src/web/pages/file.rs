@@ -41,6 +41,7 @@ pub(crate) fn page(contents: &Contents, others: &[Contents], damaged: &[Damaged]
         header.masthead { div.brand { (brand()) } div {} }
         main {
             h1 { (title) }
+            @if let Some(note) = contents.filter_note() { p.banner.unsure { (printable(&note.replace('`', ""))) } }
             (conclusions(contents, pairs.len()))
             (damaged_runs(damaged))
             @if !left_out.is_empty() {
@@ -89,8 +90,12 @@ pub(crate) fn page(contents: &Contents, others: &[Contents], damaged: &[Damaged]
 /// The first `linked` pairs have a section in the page.
 fn conclusions(contents: &Contents, linked: usize) -> Markup {
     let comparison = &contents.comparison;
-    let sentences = if comparison.pairs.is_empty() {
-        contents.conclusions()
+    let sentences: Vec<String> = if comparison.pairs.is_empty() {
+        contents
+            .conclusions()
+            .into_iter()
+            .filter(|it| Some(it) != contents.filter_note().as_ref())
+            .collect()
     } else {
         contents.ranking.iter().map(|ranking| ranking.conclusion.clone()).collect()
     };

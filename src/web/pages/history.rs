@@ -50,7 +50,7 @@ pub(crate) fn history_figures(history: &History, links: &Links) -> Markup {
             @if let Some(best) = history.best.filter(|_| history.runs.len() > 1) { (of_run("Best run", best)) }
             (figure("Runs", &history.runs.len().to_string(), html! {
                 (counted(cases, "case"))
-                @if objective != Objective::Exact { "; a " (which_is_better(objective).replacen(" is", " score is", 1)) }
+                @if objective != Objective::Exact { "; a " (which_is_better(objective).replacen(" is", " raw score is", 1)) }
             }, None))
         }
     }

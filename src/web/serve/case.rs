@@ -180,9 +180,11 @@ fn files_and_command(run: &Recorded, case: &str, errors_first: bool) -> Markup {
     }
     html! {
         div.files.errors-first[errors_first] { @for excerpt in excerpts { (excerpt) } }
-        section.card {
-            h2 { "To run this case again" }
-            pre.command { (printable(&run.replay_command(case))) }
+        @if paths.input.is_file() {
+            section.card {
+                h2 { "To run this case again" }
+                pre.command { (printable(&run.replay_command(case))) }
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use super::files::{self, Excerpt};
 use crate::arena::Recorded;
 use crate::arena::report::figures;
 use crate::arena::store::format::{Objective, Record, Verdict};
-use crate::text::printable;
+use crate::text::{counted, printable};
 use crate::web::pages::{case_address, grouped};
 
 /// A run's result on the case that the page is about.
@@ -127,7 +127,9 @@ fn curve(name: &str, own: &[(u64, f64)], baseline: Option<(&str, &[(u64, f64)])>
                 }
             }
             p.hint {
-                "Printed line 1 to " (grouped(&lines.to_string())) ". "
+                @let printed = own.last().map_or(0, |point| point.0);
+                "It printed " (grouped(&counted(printed, "finite number")))
+                @if (own.len() as u64) < printed { ", of which " (own.len()) " are drawn" } ". "
                 span.own { "This run ends at " (last(own).unwrap_or_default()) ". " }
                 @if let Some((run, points)) = baseline {
                     span.baseline { (printable(run)) " ends at " (last(points).unwrap_or_default()) "." }

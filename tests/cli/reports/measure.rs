@@ -75,6 +75,37 @@ fn failures_on_the_largest_cases_never_flatter_a_run() {
 }
 
 #[test]
+fn a_single_run_has_one_value_in_every_view() {
+    let dir = TestDir::new();
+    Run::new("min", &[100.0; 10]).save(&dir, "runs/weak");
+    Run::new("min", &[70.0; 10]).save(&dir, "runs/strong");
+    for flags in ["--json", "--json --rank", "--json --table"] {
+        let report = dir.json(&format!("report runs/weak {flags}"));
+        assert_eq!(report["runs"][0]["value"], 70.0, "{flags}");
+    }
+}
+
+#[test]
+fn a_filter_is_named_and_takes_no_failure_for_a_low_score() {
+    let dir = TestDir::new();
+    Run::new("min", &[10.0, FAILED, 90.0]).save(&dir, "run");
+    dir.run("report run --where score<50").prints("passes its one case").prints("meet `score<50`");
+    dir.output("report run --where score<50 --html page.html");
+    assert_eq!(dir.read("page.html").matches("only the cases that meet").count(), 1);
+}
+
+#[test]
+fn many_cases_on_one_input_are_a_short_trial() {
+    let dir = TestDir::new();
+    let mut repeated = Run::new("min", &[100.0; 30]);
+    let first_input = repeated.results[0]["input_sha1"].clone();
+    repeated.results.iter_mut().for_each(|it| it["input_sha1"] = first_input.clone());
+    repeated.save(&dir, "runs/repeated");
+    Run::new("min", &[70.0; 10]).save(&dir, "runs/varied");
+    assert_eq!(dir.json("report runs --json")["best"], "runs/varied");
+}
+
+#[test]
 fn cases_that_were_not_judged_never_help() {
     let dir = TestDir::new();
     Run::new("min", &[100.0; 50]).save(&dir, "runs/sound");

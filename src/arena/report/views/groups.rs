@@ -88,7 +88,7 @@ pub(crate) fn split(split: &Split, comparison: &Comparison, medium: Medium) -> T
             shown("interval"),
             Kind::Category,
             of_difference(|it, objective| {
-                Cell::text(figures::interval(it, objective).unwrap_or_default())
+                Cell::text(figures::interval(it, objective).unwrap_or("too few differences".into()))
             }),
         )
         .column(
@@ -98,5 +98,5 @@ pub(crate) fn split(split: &Split, comparison: &Comparison, medium: Medium) -> T
         );
     let baseline = comparison.pairs[0].baseline;
     let name = figures::mean_name(first.scoring, subject.objective);
-    table.notes([format!("The difference is in {name}, against {baseline}. The intervals allow for the number of groups.")]).finish()
+    table.notes([format!("The difference is in {name}, against {baseline} on the same inputs. The intervals allow for the number of groups.")]).finish()
 }

@@ -279,6 +279,7 @@ impl Measure {
         let is_contested =
             self.objective != Objective::Exact && entries.iter().any(|it| self.has_rival(it));
         let relative = among_rivals(Scoring::Relative);
+        let is_any_judged = entries.iter().any(|entry| entry.status != Status::Unjudged);
         let to_score = |points| self.objective.points(points);
         Means {
             mean_score: mean(entries.iter().filter(is_counted).map(points)).map(to_score),
@@ -288,7 +289,7 @@ impl Measure {
                 Scoring::Relative => relative,
                 Scoring::Rank => among_rivals(Scoring::Rank),
             },
-            charged_score: absolute.map(to_score),
+            charged_score: absolute.filter(|_| is_any_judged).map(to_score),
             valid_score: mean(valid().map(points)).map(to_score),
         }
     }
