@@ -3,31 +3,27 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use axum::Json;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{self, Query, State};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use maud::{Markup, html};
 use serde::Deserialize;
-use serde_json::Value;
 use tokio::time::timeout;
 
 use super::app::App;
 use super::catalog::Catalog;
 use super::files::{self, Excerpt};
-use super::limits::{EXCERPT_BYTES, MAX_TEXT_BYTES, PROMPT_REPLAY};
+use super::limits::{EXCERPT_BYTES, PROMPT_REPLAY};
 use super::pictures::{self, Side};
 use super::refusal::{Refusal, on_own_thread};
+use super::replay::replay_data;
 use super::runs::place_of;
 use super::shell::{Page, Tab};
 use super::visualizer;
 use crate::arena::Recorded;
 use crate::arena::analysis::{Comparison, Filter};
-use crate::arena::hash::sha1_of;
 use crate::arena::report::views;
 use crate::arena::store::format::Verdict;
-use crate::puzzle::replay::Settings;
-use crate::puzzle::scene::{self, Tone};
 use crate::text::{counted, printable};
 use crate::web::document::json_script;
 use crate::web::modules;
@@ -36,7 +32,7 @@ use crate::web::pages::{case_address, case_facts, encoded, run_address};
 /// The browser lays out a text that is longer than this only when it is scrolled into view.
 const LONG_BYTES: usize = 4 << 10;
 
-type Address = extract::Path<(String, String)>;
+pub(super) type Address = extract::Path<(String, String)>;
 
 /// Where the reader came from.
 #[derive(Deserialize)]
@@ -87,8 +83,8 @@ impl Context {
     }
 }
 
-/// The place of a case that has a verdict, or that the problem failed to judge.
-fn index_of(run: &Recorded, case: &str) -> Result<u64, Refusal> {
+/// Returns the index of a case that has a verdict, or that the problem failed to judge.
+pub(super) fn index_of(run: &Recorded, case: &str) -> Result<u64, Refusal> {
     let index = run.manifest.cases.index_of(case);
     let index =
         index.ok_or_else(|| Refusal::not_found(format!("{} has no case {case}.", run.name)))?;
@@ -189,7 +185,7 @@ fn files_and_command(run: &Recorded, case: &str, errors_first: bool) -> Markup {
     }
 }
 
-fn title_of(verdict: Verdict) -> String {
+pub(super) fn title_of(verdict: Verdict) -> String {
     let (first, rest) = verdict.words().split_at(1);
     first.to_uppercase() + rest
 }
@@ -266,43 +262,4 @@ pub(super) async fn file(
         )
     })
     .await
-}
-
-pub(super) async fn replay(
-    State(app): State<Arc<App>>,
-    extract::Path((run, case)): Address,
-) -> Response {
-    let data = replay_data(&app, run, case).await;
-    data.map_or_else(Refusal::into_json, |data| Json(data).into_response())
-}
-
-async fn replay_data(app: &Arc<App>, run: String, case: String) -> Result<Value, Refusal> {
-    let shared = Arc::clone(app);
-    let work = move |options| {
-        let run = shared.catalog.run(&run)?;
-        let record = run.records.get(&index_of(&run, &case)?);
-        let Some(record) = record.filter(|_| run.manifest.is_built_in()) else {
-            return Err(Refusal::not_found("Only a judged case of a built-in puzzle has one."));
-        };
-        let puzzle = shared.puzzle(&run.manifest.puzzle)?;
-        let paths = run.files(&record.case);
-        let input = files::read_whole(&run, &paths.input, MAX_TEXT_BYTES)?;
-        let output = files::read_whole(&run, &paths.output, MAX_TEXT_BYTES)?;
-        if !sha1_of(&input[..]).is_ok_and(|sha1| sha1 == record.input_sha1) {
-            return Err(Refusal::unusable("The input has been changed since the run."));
-        }
-        let failure = || scene::Verdict::new(Tone::Bad, title_of(record.verdict), &record.detail);
-        // The replay finds a wrong answer by itself, and says so of each case.
-        let is_of_the_answer = matches!(record.verdict, Verdict::Accepted | Verdict::Wrong);
-        let settings = Settings {
-            side: run.manifest.size,
-            options,
-            input_name: format!("{}.in", record.case),
-            answer_name: format!("{}.out", record.case),
-            verdict: (!is_of_the_answer).then(failure),
-            ..Settings::default()
-        };
-        Ok((puzzle.replay)(&input, Some(&output), &settings)?)
-    };
-    app.replay(work).await
 }

@@ -14,6 +14,7 @@ mod login;
 mod pictures;
 mod puzzles;
 mod refusal;
+mod replay;
 mod runs;
 mod served;
 mod shell;
@@ -55,7 +56,7 @@ fn routes(app: App) -> Router {
         // A shell completes a folder's name with a slash.
         .route("/runs/{run}/", get(runs::run))
         .route("/runs/{run}/cases/{case}", get(case::page))
-        .route("/runs/{run}/cases/{case}/replay", post(case::replay))
+        .route("/runs/{run}/cases/{case}/replay", post(replay::json))
         .route("/runs/{run}/cases/{case}/{file}", get(case::file))
         .route("/puzzles", get(puzzles::index))
         .route("/puzzles/{puzzle}", get(puzzles::page))

@@ -1,0 +1,61 @@
+//! The replay of a recorded case of a built-in puzzle.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{self, State};
+use axum::response::{IntoResponse, Response};
+use serde_json::Value;
+
+use super::app::App;
+use super::case::{Address, index_of, title_of};
+use super::files;
+use super::limits::MAX_TEXT_BYTES;
+use super::refusal::Refusal;
+use crate::arena::hash::sha1_of;
+use crate::arena::store::format::Verdict;
+use crate::puzzle::replay::Settings;
+use crate::puzzle::scene::{self, Tone};
+
+pub(super) async fn json(
+    State(app): State<Arc<App>>,
+    extract::Path((run, case)): Address,
+) -> Response {
+    let data = replay_data(&app, run, case).await;
+    data.map_or_else(Refusal::into_json, |data| Json(data).into_response())
+}
+
+pub(super) async fn replay_data(
+    app: &Arc<App>,
+    run: String,
+    case: String,
+) -> Result<Value, Refusal> {
+    let shared = Arc::clone(app);
+    let work = move |options| {
+        let run = shared.catalog.run(&run)?;
+        let record = run.records.get(&index_of(&run, &case)?);
+        let Some(record) = record.filter(|_| run.manifest.is_built_in()) else {
+            return Err(Refusal::not_found("Only a judged case of a built-in puzzle has one."));
+        };
+        let puzzle = shared.puzzle(&run.manifest.puzzle)?;
+        let paths = run.files(&record.case);
+        let input = files::read_whole(&run, &paths.input, MAX_TEXT_BYTES)?;
+        let output = files::read_whole(&run, &paths.output, MAX_TEXT_BYTES)?;
+        if !sha1_of(&input[..]).is_ok_and(|sha1| sha1 == record.input_sha1) {
+            return Err(Refusal::unusable("The input has been changed since the run."));
+        }
+        let failure = || scene::Verdict::new(Tone::Bad, title_of(record.verdict), &record.detail);
+        // The replay finds a wrong answer by itself, and says so of each case.
+        let is_of_the_answer = matches!(record.verdict, Verdict::Accepted | Verdict::Wrong);
+        let settings = Settings {
+            side: run.manifest.size,
+            options,
+            input_name: format!("{}.in", record.case),
+            answer_name: format!("{}.out", record.case),
+            verdict: (!is_of_the_answer).then(failure),
+            ..Settings::default()
+        };
+        Ok((puzzle.replay)(&input, Some(&output), &settings)?)
+    };
+    app.replay(work).await
+}
