@@ -57,7 +57,8 @@ test_tuning() {
   shift 2
   "$gridwright" tune problem.toml --param K=1..999 --budget 200 --out "$folder" --json "$words" "$@" >"$work/log" 2>&1 || fail "a tuning"
   grep -q '"outcome": "better"' "$work/log" && grep -Eq '"K": 9[5-9][0-9]' "$work/log" || fail "a tuning missed the best value"
-  (($(grep '^{"block"' "$folder/trials.jsonl" | tail -n 3 | grep -Eo '"9[0-9]{2}"' | wc -l) > 12)) || fail "a tuning did not learn as it went"
+  # A block that the model planned begins with the model's peak.
+  (($(grep -Ec '^\{"block":\{"settings":\[\["99[0-9]"' "$folder/trials.jsonl") >= 3)) || fail "a tuning did not learn as it went"
   grep -q "\"$host\"" "$folder/run.json" || fail "a tuning's host is not recorded"
 }
 
