@@ -2,12 +2,11 @@
 
 import argparse
 import json
+import os
 import random
-import resource
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -18,7 +17,6 @@ import optuna_tpe
 import rust_crates
 from landscapes import LANDSCAPES, Landscape, Setting, bowl, reals
 
-BUDGETS = HALF, FULL = 1000, 2000
 OURS = "Gridwright"
 PROBLEM = 'objective = "max"\ngenerate = ["echo", "{seed}"]\nscore = ["cat", "{output}"]\n'
 ANNEALER = {
@@ -53,25 +51,27 @@ def tune(
     solver: list[str],
     score: Callable[[Setting, int], float],
     method: str,
+    cases: int,
     repeat: int,
 ) -> dict[int, Setting]:
-    """Returns the method's choice after each budget. `solver` and `score` are the same solver."""
+    """Returns the choices after half and all the cases. `solver` and `score` are one solver."""
+    budgets = cases // 2, cases
     if method in optuna_tpe.SETUPS:
-        return optuna_tpe.tune(parameters, score, method, BUDGETS, repeat)
+        return optuna_tpe.tune(parameters, score, method, budgets, repeat)
     if method in rust_crates.SETUPS:
-        return {FULL: rust_crates.tune(parameters, score, method, FULL, repeat)}
+        return {cases: rust_crates.tune(parameters, score, method, cases, repeat)}
     # Our budgets include the final check. The full run extends the half, so it pays for two.
-    flags = [["--budget", str(budget), "--seed", str(repeat), "-j1"] for budget in BUDGETS]
+    flags = [["--budget", str(budget), "--seed", str(repeat), "-j1"] for budget in budgets]
     return {
         budget: {name: float(value) for name, value in printed["best"].items()}
-        for budget, printed in zip(BUDGETS, gridwright(parameters, solver, flags), strict=True)
+        for budget, printed in zip(budgets, gridwright(parameters, solver, flags), strict=True)
     }
 
 
-def simulate(landscape: Landscape, method: str, repeat: int) -> dict[int, float]:
+def simulate(landscape: Landscape, method: str, cases: int, repeat: int) -> dict[int, float]:
     score = partial(landscape.score, rng=random.Random(repeat))
     solver = ["awk", landscape.awk_program(salt=repeat)]
-    found = tune(landscape.parameters, solver, score, method, repeat)
+    found = tune(landscape.parameters, solver, score, method, cases, repeat)
     return {budget: landscape.regret(setting) for budget, setting in found.items()}
 
 
@@ -86,30 +86,31 @@ def true_score(items: tuple[tuple[str, float], ...]) -> float:
     return fmean(anneal(dict(items), seed) for seed in range(20_000_000, 20_000_400))
 
 
-def tune_annealer(method: str, repeat: int) -> dict[int, float]:
-    found = tune(ANNEALER, [str(Path("annealer").resolve())], anneal, method, repeat)
+def tune_annealer(method: str, cases: int, repeat: int) -> dict[int, float]:
+    found = tune(ANNEALER, [str(Path("annealer").resolve())], anneal, method, cases, repeat)
     return {budget: true_score(tuple(setting.items())) for budget, setting in found.items()}
 
 
 class Record:
     """Keeps each finished repeat in a file, so that a long benchmark can be resumed."""
 
-    def __init__(self, path: Path, repeats: int) -> None:
-        self.path, self.repeats = path, repeats
+    def __init__(self, path: Path, cases: int, repeats: int) -> None:
+        self.path, self.cases, self.repeats = path, cases, repeats
         lines = path.read_text().splitlines() if path.exists() else []
-        self.known = {tuple(row[:3]): row[3] for row in map(json.loads, lines)}
+        self.known = {tuple(row[:-1]): row[-1] for row in map(json.loads, lines)}
 
     def results(
-        self, name: str, methods: list[str], measure: Callable[[str, int], dict[int, float]]
+        self, name: str, methods: list[str], measure: Callable[[str, int, int], dict[int, float]]
     ) -> Results:
         results: Results = {}
         for repeat in range(self.repeats):
             for method in methods:
-                found = self.known.get((name, method, repeat))
+                key = name, method, self.cases, repeat
+                found = self.known.get(key)
                 if found is None:
-                    found = measure(method, repeat)
+                    found = measure(method, self.cases, repeat)
                     with self.path.open("a") as file:
-                        print(json.dumps([name, method, repeat, found]), file=file)
+                        print(json.dumps([*key, found]), file=file)
                 for budget, value in found.items():
                     results.setdefault((method, int(budget)), []).append(value)
         return results
@@ -150,11 +151,14 @@ def false_gains(record: Record) -> None:
     print(f"Where the parameters do nothing, {gains} of {runs} runs claimed a gain.")
 
 
-def timed(command: list[str]) -> str:
-    began, before = time.monotonic(), resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(["gridwright", *command], capture_output=True, check=True)
-    used = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
-    return f"{time.monotonic() - began:.1f} s ({used:.1f} s of CPU)"
+def own_seconds(command: list[str]) -> float:
+    """Returns the CPU time of Gridwright's main process, without its children. It needs Linux."""
+    with subprocess.Popen(["gridwright", *command], stdout=subprocess.DEVNULL) as child:
+        os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
+        user, system = Path(f"/proc/{child.pid}/stat").read_text().split()[13:15]
+    if child.returncode:
+        sys.exit(f"gridwright {command[0]} failed")
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def overhead(_: Record) -> None:
@@ -165,9 +169,14 @@ def overhead(_: Record) -> None:
     Path("problem.toml").write_text(PROBLEM)
     for cases, jobs in [(2000, 2), (2000, 16), (20_000, 16)]:
         rest = ["problem.toml", f"-j{jobs}", *solver]
-        run = timed(["run", "--scratch", "--seeds", f"1-{cases}", *rest])
-        tuning = timed(["tune", "--param", *specs, "--budget", str(cases), *rest])
-        print(f"{cases} cases of 100 ms on {jobs} jobs: run {run}, tune {tuning}.", flush=True)
+        run = own_seconds(["run", "--scratch", "--seeds", f"1-{cases}", *rest])
+        tuning = own_seconds(["tune", "--param", *specs, "--budget", str(cases), *rest])
+        share = (tuning - run) / (0.1 * cases / jobs)
+        print(
+            f"{cases} cases of 100 ms on {jobs} jobs: run {run:.1f} s of CPU, tune {tuning:.1f} s."
+            f" The difference is {share:.1%} of the time that the cases take.",
+            flush=True,
+        )
 
 
 def main() -> None:
@@ -180,11 +189,12 @@ def main() -> None:
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
+    parser.add_argument("--cases", type=int, default=1000)
     parser.add_argument("--repeats", type=int, default=10)
     parser.add_argument("--record", type=Path, default=Path("record.jsonl"))
     arguments = parser.parse_args()
     for name in [arguments.only] if arguments.only else parts:
-        parts[name](Record(arguments.record, arguments.repeats))
+        parts[name](Record(arguments.record, arguments.cases, arguments.repeats))
 
 
 if __name__ == "__main__":

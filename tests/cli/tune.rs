@@ -75,6 +75,7 @@ fn good_present_constants_are_not_beaten() {
 #[test]
 fn a_tuning_survives_being_killed_and_takes_more_budget() {
     let dir = project("max", &format!("system(\"sleep 0.01\"); {LOSS}"));
+    dir.run("run p.toml --seeds 1-2 --out runs/plain").exits(0);
     for name in ["KILL", "INT"] {
         let before = dir.read("runs/t/trials.jsonl").lines().count();
         let child = dir.start(&format!("{TUNE} --budget 200 -j2"));
@@ -84,7 +85,7 @@ fn a_tuning_survives_being_killed_and_takes_more_budget() {
     }
     for report in ["report runs", "report runs/t"] {
         let ran = dir.run(report).prints("runs/t is a tuning that stopped before it chose");
-        assert!(!ran.out.contains("missing") && !ran.out.contains("not run"), "{ran:?}");
+        assert!(["missing", "not run", "common"].iter().all(|it| !ran.out.contains(it)), "{ran:?}");
     }
     dir.write("runs/t/trials.jsonl", dir.read("runs/t/trials.jsonl") + "{\"trial\":{\"bl");
     let first = dir.json(&format!("{TUNE} --budget 200 --json"));

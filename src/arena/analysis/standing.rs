@@ -58,6 +58,9 @@ impl History {
     }
 
     pub fn standing(&self, run: usize) -> Standing {
+        if self.runs[run].is_searching() {
+            return Standing { run, pinned: None, previous: None, rival: None, is_best: false };
+        }
         let own = self.entries(run);
         let shared_with = |other: usize| shared(own, self.entries(other)).count();
         let sweep = self.sweep_around(run);

@@ -135,8 +135,9 @@ impl Contents<'_> {
                 &self.history.runs[standing.run],
                 self.history.subject.objective,
             );
-            let why = (self.history.ordinary_runs().len() > 1)
-                .then_some("No other run has an input in common with it.");
+            let why = (self.history.ordinary_runs().len() > 1
+                && !self.history.runs[standing.run].is_searching())
+            .then_some("No other run has an input in common with it.");
             return std::iter::once(alone).chain(why.map(String::from)).collect();
         }
         let line = |(&other, pair): (&usize, &Pair)| {
