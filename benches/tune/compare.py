@@ -143,7 +143,7 @@ def annealer(record: Record) -> None:
 
 
 def false_gains(record: Record) -> None:
-    runs, gains = 20 * record.repeats, 0
+    runs, gains = 40 * record.repeats, 0
     for repeat in range(runs):
         solver = ["awk", Landscape("flat", reals(3), "0.0").awk_program(salt=repeat)]
         flags = ["--budget", "150", "--seed", str(repeat), "-j1"]
@@ -190,7 +190,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--cases", type=int, default=1000)
-    parser.add_argument("--repeats", type=int, default=10)
+    parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--record", type=Path, default=Path("record.jsonl"))
     arguments = parser.parse_args()
     for name in [arguments.only] if arguments.only else parts:
