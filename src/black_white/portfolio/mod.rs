@@ -12,7 +12,7 @@ use self::previews::Previews;
 use super::Shift;
 use super::bound::Bound;
 use super::finisher::{Recipe, gaps_after};
-use super::search::{self, Annealed, Budget, Incumbent, Strategy};
+use super::search::{self, Budget, Incumbent, Strategy};
 use super::sorting::sort_by_ranks;
 
 /// Below this bound a proof may be within reach, and a short run looks for the answer to prove.
@@ -23,10 +23,6 @@ const MIN_RACE: u64 = 2_000_000;
 /// For each round of the race: a run's share of what is left, the most steps that it gets, and how
 /// many times the leader's shifts it may need and still go on.
 const ROUNDS: [(f64, f64, f64); 2] = [(0.02, 1e6, 1.6), (0.08, 2e7, 1.1)];
-/// The runs among which a winner that is soon stuck shares the rest.
-const RESTARTS: usize = 3;
-/// The share of a short run that goes to polishing its answer.
-const POLISHING: f64 = 0.4;
 /// What a cell of gap is taken to cost where no construction could close it.
 const GAP_COST: usize = 8;
 /// What a search that was stopped may spend on finishing its list.
@@ -88,11 +84,11 @@ impl Portfolio<'_, '_> {
         recipe: Recipe,
         share: f64,
         slack: usize,
-    ) -> Option<Vec<Shift>> {
+    ) -> Option<usize> {
         let part = self.budget.clone().take(share);
-        let answer = recipes::construct(self.incumbent, start, recipe, part, slack);
+        let length = recipes::construct(self.incumbent, start, recipe, part, slack);
         self.incumbent.tick(part.overall(0.0));
-        answer
+        length
     }
 
     fn try_constructions(&mut self) {
@@ -128,13 +124,7 @@ impl Portfolio<'_, '_> {
         let mut winner = self.find_winner();
         let mut polish = Entry { strategy: Strategy::Polish, ..winner };
         if !self.is_hopeless(&winner) {
-            if winner.strategy.gains_from_time() {
-                self.run(&mut winner, &[], 0.95);
-            } else {
-                for runs_left in (1..=RESTARTS).rev() {
-                    self.run_and_polish(&mut winner, 1.0 / (runs_left + 1) as f64);
-                }
-            }
+            self.run(&mut winner, &[], 0.9);
         }
         let best = self.incumbent.shifts().to_vec();
         self.run(&mut polish, &best, 1.0);
@@ -158,7 +148,7 @@ impl Portfolio<'_, '_> {
                 break;
             }
             for entry in &mut entries {
-                self.run_and_polish(entry, self.budget.share_for(most_steps, share));
+                self.run(entry, &[], self.budget.share_for(most_steps, share));
             }
             sort_by_ranks(&mut entries, |entry| [entry.shifts, 0]);
             let most = entries[0].shifts as f64 * lag;
@@ -168,22 +158,10 @@ impl Portfolio<'_, '_> {
         entries.swap_remove(0)
     }
 
-    /// Anneals from the start and polishes the answer, within a share of what is left. How short a
-    /// finished list is says little about how short it can be made.
-    fn run_and_polish(&mut self, entry: &mut Entry, share: f64) {
-        let first = share * (1.0 - POLISHING);
-        if let Some(answer) = self.run(entry, &[], first) {
-            let mut polish = Entry { strategy: Strategy::Polish, ..*entry };
-            self.run(&mut polish, &answer, (share - first) / (1.0 - first));
-            entry.shifts = entry.shifts.min(polish.shifts);
-        }
-    }
-
     /// Anneals from `start` for a share of what is left, and finishes the most promising list.
-    /// Returns the shortest answer that this gave.
-    fn run(&mut self, entry: &mut Entry, start: &[Shift], share: f64) -> Option<Vec<Shift>> {
+    fn run(&mut self, entry: &mut Entry, start: &[Shift], share: f64) {
         if self.incumbent.is_optimal() || self.budget.is_spent() {
-            return None;
+            return;
         }
         let board = self.incumbent.board;
         let is_last = share > 0.5;
@@ -193,29 +171,25 @@ impl Portfolio<'_, '_> {
         let mut previews = Previews::new(part);
         let mut preview =
             |incumbent: &mut Incumbent, draft: &[Shift]| previews.offer(incumbent, draft);
-        let Annealed { draft, answer } =
-            search::anneal(self.incumbent, start, entry.strategy, part, &mut preview);
+        let draft = search::anneal(self.incumbent, start, entry.strategy, part, &mut preview);
 
-        let mut answers = Vec::from_iter(answer);
+        let mut lengths = Vec::new();
         if self.budget.clock.was_stopped() {
             let grace = Budget::new(self.budget.clock.with_grace(GRACE), None);
-            recipes::finish_quickly(self.incumbent, &draft, grace);
-            return None;
+            return recipes::finish_quickly(self.incumbent, &draft, grace);
         } else if !self.incumbent.is_optimal() && draft != start {
             let began = Instant::now();
             let share = if is_last { 1.0 } else { 0.15 };
-            answers.extend(self.construct(&draft, recipes::quickest_for(board, &draft), share, 3));
+            lengths.extend(self.construct(&draft, recipes::quickest_for(board, &draft), share, 3));
             entry.finishing = began.elapsed().mul_f64(1.2);
             for recipe in [recipes::EXTRUDE_AND_MEND, recipes::SPINES] {
-                answers.extend(self.construct(&draft, recipe, share / 5.0, 1));
+                lengths.extend(self.construct(&draft, recipe, share / 5.0, 1));
             }
         }
-        answers.extend((self.incumbent.len() < before).then(|| self.incumbent.shifts().to_vec()));
-        let answer = answers.into_iter().min_by_key(Vec::len);
+        lengths.extend(Some(self.incumbent.len()).filter(|&now| now < before));
         // A strategy that found no shift worth making must not win over one that is merely slow.
         let stuck = if draft.is_empty() { before } else { 0 };
         let guessed = || stuck + draft.len() + GAP_COST * gaps_after(board, &draft);
-        entry.shifts = answer.as_ref().map_or_else(guessed, Vec::len);
-        answer
+        entry.shifts = lengths.into_iter().min().unwrap_or_else(guessed);
     }
 }

@@ -35,20 +35,21 @@ pub(super) fn quickest_for(board: &Board, draft: &[Shift]) -> Recipe {
     if has_body && gaps_after(&last, &[]) > 2 * groups.len() { COLLECT } else { MEND }
 }
 
-/// Finishes `start` and offers the answer. Also returns it, if it has fewer than `slack` times the
-/// incumbent's shifts.
+/// Finishes `start` and offers the answer. Gives its length, if that is below `slack` times the
+/// incumbent's.
 pub(super) fn construct(
     incumbent: &mut Incumbent,
     start: &[Shift],
     recipe: Recipe,
     budget: Budget,
     slack: usize,
-) -> Option<Vec<Shift>> {
+) -> Option<usize> {
     let steps = Cell::new(budget.steps().map_or(u64::MAX, |steps| steps.max(MIN_STEPS)));
     let limit = Limit { shifts: slack * incumbent.len(), clock: budget.clock, steps: &steps };
     let shifts = finish(incumbent.board, start, recipe, limit, &mut incumbent.rng)?;
-    incumbent.offer(shifts.clone());
-    Some(shifts)
+    let length = shifts.len();
+    incumbent.offer(shifts);
+    Some(length)
 }
 
 pub(super) fn finish_quickly(incumbent: &mut Incumbent, draft: &[Shift], budget: Budget) {

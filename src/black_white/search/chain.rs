@@ -33,8 +33,6 @@ pub(super) struct Chain<'a, const W: usize, I: CellId> {
     /// The sum of the scores that this generation's surveys gave, and their number.
     scores: (f64, u32),
     steps: u64,
-    /// The length of the best answer of any run.
-    pub to_beat: usize,
     board: &'a Board,
     tuning: &'a Tuning,
     survey: Survey<W>,
@@ -55,7 +53,6 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
             evaluation: Evaluation::UNKNOWN,
             scores: (0.0, 0),
             steps: 0,
-            to_beat: usize::MAX,
             board,
             tuning,
             survey: Survey::new(board.side),
@@ -230,8 +227,7 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
                 Draft { moves: timeline.moves().collect(), evaluation: self.evaluation };
         }
         self.scores = (self.scores.0 + self.evaluation.score(tuning, used), self.scores.1 + 1);
-        let is_urgent = !outcome.is_won()
-            && self.to_beat.min(*shortest) > timeline.len() + outcome.groups as usize;
+        let is_urgent = !outcome.is_won() && *shortest > timeline.len() + outcome.groups as usize;
         let phase = tuning.phase(used, is_urgent);
         energy.renew(&self.survey, &phase, tuning);
         if let Some(bridges) = bridges {

@@ -50,22 +50,15 @@ macro_rules! for_side {
 /// Is shown the most promising list of shifts every few hundredths of a second.
 type OnDraft<'a> = &'a mut dyn FnMut(&mut Incumbent, &[Shift]);
 
-/// What one run of the annealer found.
-pub(super) struct Annealed {
-    /// The most promising list, which may not win.
-    pub draft: Vec<Shift>,
-    /// The shortest list that wins.
-    pub answer: Option<Vec<Shift>>,
-}
-
-/// Anneals from `start`, and offers the incumbent each list that wins.
+/// Anneals from `start`, offers the incumbent each list that wins, and returns the most promising
+/// list, which may not win.
 pub(super) fn anneal(
     incumbent: &mut Incumbent,
     start: &[Shift],
     strategy: Strategy,
     budget: Budget,
     on_draft: OnDraft,
-) -> Annealed {
+) -> Vec<Shift> {
     let board = incumbent.board;
     let tuning = strategy.tuning(board.side).fitted(
         budget.expected_steps(),

@@ -6,7 +6,7 @@ use std::thread;
 
 use super::chain::{Chain, Draft};
 use super::tuning::Tuning;
-use super::{Annealed, Budget, Incumbent, OnDraft};
+use super::{Budget, Incumbent, OnDraft};
 use crate::black_white::Shift;
 use crate::black_white::bitboard::layout::{CellId, Layout, Move};
 use crate::black_white::sorting::sort_by_ranks;
@@ -21,13 +21,14 @@ const STEPS_PER_ROUND: f64 = 100_000.0;
 /// A chain gets at least so many steps in a round, because it must first fill the cache again.
 const STEPS_PER_TURN: f64 = 5_000.0;
 
+/// Anneals from `start`, and returns the most promising list that any chain has seen.
 pub(super) fn anneal<const W: usize, I: CellId>(
     incumbent: &mut Incumbent,
     start: &[Shift],
     tuning: &Tuning,
     budget: Budget,
     on_draft: OnDraft,
-) -> Annealed {
+) -> Vec<Shift> {
     let mut population = Population::<W, I>::new(incumbent, start, tuning, budget);
     let steps = STEPS_PER_ROUND.max(STEPS_PER_TURN * population.per_thread as f64);
     let mut next_selection = tuning.generation;
@@ -40,7 +41,7 @@ pub(super) fn anneal<const W: usize, I: CellId>(
         incumbent.tick(budget.overall(used));
         let shifts: Vec<Shift> = population.best.moves.iter().copied().map(Shift::from).collect();
         if used >= 1.0 || incumbent.is_optimal() || budget.is_spent() {
-            return Annealed { draft: shifts, answer: population.answer };
+            return shifts;
         }
         on_draft(incumbent, &shifts);
         if used >= next_selection {
@@ -58,8 +59,6 @@ struct Population<'a, const W: usize, I: CellId> {
     chains: Vec<Chain<'a, W, I>>,
     per_thread: usize,
     best: Draft,
-    /// The shortest list of this run that wins.
-    answer: Option<Vec<Shift>>,
     tuning: &'a Tuning,
     budget: Budget<'a>,
 }
@@ -83,18 +82,16 @@ impl<'a, const W: usize, I: CellId> Population<'a, W, I> {
         while chains.len() < threads * per_thread && !budget.is_spent() {
             chains.push(chains[0].fork(&mut incumbent.rng));
         }
-        Self { chains, per_thread, best, answer: None, tuning, budget }
+        Self { chains, per_thread, best, tuning, budget }
     }
 
     /// Anneals between two shares of the budget. The chains of one thread take equal turns.
     fn run(&mut self, [from, until]: [f64; 2], incumbent: &mut Incumbent) {
-        let (budget, lower_bound) = (self.budget, incumbent.lower_bound);
-        let shortest = self.answer.as_ref().map_or(usize::MAX, Vec::len);
-        let to_beat = incumbent.len();
+        let (budget, shortest, lower_bound) = (self.budget, incumbent.len(), incumbent.lower_bound);
         let take_turns = &|chains: &mut [Chain<W, I>]| {
             let turn = (until - from) / chains.len() as f64;
             for (index, chain) in chains.iter_mut().enumerate() {
-                (chain.editor.shortest, chain.to_beat) = (shortest, to_beat);
+                chain.editor.shortest = shortest;
                 let span = [index, index + 1].map(|turns| from + turn * turns as f64);
                 chain.run(&budget, span, lower_bound);
             }
@@ -105,11 +102,8 @@ impl<'a, const W: usize, I: CellId> Population<'a, W, I> {
 
         let estimate = |draft: &Draft| draft.evaluation.estimate(self.tuning, until);
         for chain in &mut self.chains {
-            let is_shorter =
-                |win: &Vec<Move>| self.answer.as_ref().is_none_or(|best| win.len() < best.len());
-            if let Some(win) = chain.editor.win.take().filter(is_shorter) {
-                let answer = self.answer.insert(win.into_iter().map(Shift::from).collect());
-                incumbent.offer(answer.clone());
+            if let Some(win) = chain.editor.win.take() {
+                incumbent.offer(win.into_iter().map(Shift::from).collect());
             }
             if estimate(&chain.best_draft) < estimate(&self.best) {
                 self.best = chain.best_draft.clone();

@@ -105,20 +105,27 @@ constants! {
     final_caution: 5.0,
 }
 
-/// On a large board a needless shift is seldom deleted again, so the opening is more sparing. A step
-/// costs more there, and so carries more insertions.
+/// On a large board a needless shift is seldom deleted again, so the opening is colder and more
+/// sparing. A step costs several times more there, so the close and each chain need more of them.
 const LARGE_BODY: Tuning = Tuning {
-    open_price: 0.35,
+    closing_steps: 4000.0,
+    open_temperature: 0.28,
+    turn_temperature: 0.24,
+    open_price: 0.33,
     open_pull: 0.5,
-    turn_pull: 1.35,
+    turn_pull: 1.45,
     far_pull: 1.7,
     open_detour: 10.0,
     turn_detour: 20.0,
-    pull_penalty: 0.012,
-    price_penalty: 0.01,
-    open_penalties: 0.0,
-    aims: 6.0,
-    chain_steps: 100_000.0,
+    pull_penalty: 0.028,
+    price_penalty: 0.008,
+    decay: 0.004,
+    least_depth: 1.5,
+    survey_interval: 7.5,
+    feared_cut: 0.58,
+    aims: 4.0,
+    direct_aim: 0.22,
+    chain_steps: 200_000.0,
     undone_share: 0.0,
     ..BODY
 };
@@ -138,7 +145,8 @@ const GATHER: Tuning = Tuning {
     ..BODY
 };
 
-const TREE: Tuning = Tuning {
+/// What the strategies with the tree energy have in common.
+const BRIDGES: Tuning = Tuning {
     bridge_share: 1.0,
     hoped_join: 1.5,
     hoped_loop: 1.5,
@@ -151,10 +159,27 @@ const TREE: Tuning = Tuning {
     price_penalty: 0.08,
     most_price_penalty: 6.0,
     decay: 0.02,
+    chain_steps: 100_000.0,
     group_work: 2.5,
     gap_work: 2.0,
     final_caution: 2.0,
     ..BODY
+};
+
+/// A long bridge grows by about one cell for each survey, and only while a cell is worth more than
+/// a shift. Checkpoints would take much of that growth back.
+const TREE: Tuning = Tuning {
+    turn_temperature: 0.25,
+    close_temperature: 0.15,
+    open_price: 1.5,
+    turn_price: 2.4,
+    price_penalty: 0.25,
+    least_surveys: 4000.0,
+    direct_aim: 0.45,
+    group_work: 3.5,
+    gap_work: 3.0,
+    undone_share: 0.0,
+    ..BRIDGES
 };
 
 const LINKS: Tuning = Tuning {
@@ -163,10 +188,10 @@ const LINKS: Tuning = Tuning {
     turn_pull: 0.4,
     most_price_penalty: 8.0,
     undone_share: 0.0,
-    ..TREE
+    ..BRIDGES
 };
 
-const POLISH: Tuning = Tuning { open_price: 1.2, turn_price: 1.5, first_return: 0.1, ..TREE };
+const POLISH: Tuning = Tuning { open_price: 1.2, turn_price: 1.5, first_return: 0.1, ..BRIDGES };
 
 /// A run on a large board is hurried if it has fewer steps than this for each shift that it needs.
 const HURRIED_STEPS: f64 = 900.0;
@@ -191,11 +216,6 @@ pub(in crate::black_white) enum Strategy {
 }
 
 impl Strategy {
-    /// Otherwise it is soon stuck, and several short runs beat one long one.
-    pub fn gains_from_time(self) -> bool {
-        matches!(self, Self::Body | Self::Gather | Self::Links)
-    }
-
     pub(super) fn tuning(self, side: usize) -> Tuning {
         let tuning = match self {
             Self::Body if side >= LARGE_SIDE => LARGE_BODY,
