@@ -44,8 +44,9 @@ impl<const W: usize> Survey<W> {
         }
     }
 
-    /// Finds the body and the strays.
-    #[inline(always)]
+    /// Finds the body and the strays. Inlining would copy this for each instruction set, and the
+    /// contest limits the program's size.
+    #[inline(never)]
     pub fn renew(&mut self, outcome: &Outcome<W>) {
         self.strays.clear();
         self.find_largest_group(&outcome.rows);
@@ -137,7 +138,7 @@ impl<const W: usize> Survey<W> {
     }
 
     /// Along each row from its bits, and then down and up the columns, whole rows at a time.
-    #[inline(always)]
+    #[inline(never)]
     pub fn measure_distances(&mut self) {
         let (side, stride) = (self.side, Layout::<W>::STRIDE);
         for row in 0..side {
