@@ -69,7 +69,8 @@ pub(super) fn spend<'a>(
     let is_short = budget.expected_steps() < MIN_RACE;
     if portfolio.kind.is_one_body || (portfolio.kind.has_debris && is_short) {
         let start = given.filter(|given| given == portfolio.incumbent.shifts());
-        portfolio.run(&mut body, &start.unwrap_or_default(), 1.0);
+        // The rest is for finishing a list that does not win.
+        portfolio.run(&mut body, &start.unwrap_or_default(), 0.99);
     } else {
         portfolio.try_constructions();
         portfolio.race();

@@ -197,6 +197,8 @@ const POLISH: Tuning = Tuning { open_price: 1.2, turn_price: 1.5, first_return: 
 const HURRIED_STEPS: f64 = 900.0;
 const HURRIED_PULL: f64 = 0.7;
 const HURRIED_TURN: f64 = 0.6;
+/// Selection favours lists that put off their hardest strays, so a population closes sooner.
+const POPULATION_TURN: f64 = 0.8;
 /// The earliest share of a run at which it turns.
 const EARLIEST_TURN: f64 = 0.4;
 
@@ -263,6 +265,9 @@ impl Tuning {
             // A few large groups are no less work than many small ones.
             let work = groups.max(side / 2) as f64;
             self.chains = (steps as f64 / (self.chain_steps * work)).round().max(1.0);
+        }
+        if self.chains > 1.0 {
+            self.turn = self.turn.min(POPULATION_TURN);
         }
         let steps = steps.max(1) as f64 / self.chains;
         // A cautious opening would leave most tiles on the way. The list grows with this figure.
