@@ -10,13 +10,14 @@
 #   contest    seeds 1-100 for 10 s                                          17
 #   short      seeds 1-100 for 100 ms, and for 1 s                           2
 #   long       seeds 1-30 for 60 s                                           30
-#   threads    seeds 1-40: our two threads for 10 s, our one for 20 s        14
+#   threads    seeds 1-30: our two threads for 10 s, our one for 20 s        10
 #   drawn      eight styles at three sides, for 5 s                          2
 #   spread     the same boards: our worst of five seeds against our best     5
 #   noise      six densities at sides 60 and 200, for 10 s                   2
 #   noise-512  six densities at side 512, for 10 s                           1
 #   large      the contest's procedure at side 320, seeds 1-16, for 10 s     3
 #
+# A ratio is the geometric mean of our shifts over the other's, and is printed as its set ends.
 # A set may also be a folder of boards, which get 10 s. The default is every named set.
 set -euo pipefail
 other=$(realpath "${1:?give the other binary}")
@@ -134,7 +135,7 @@ for set in "${sets[@]}"; do
   short) for time in 100ms 1s; do race "short-$time" $time "$(seeded 100)"; done ;;
   long) race long 60s "$(seeded 30)" ;;
   threads)
-    boards=$(seeded 40)
+    boards=$(seeded 30)
     measure one-thread "$own" 20s 1 2 "$boards"
     measure two-threads "$own" 10s 2 1 "$boards"
     compare two-threads one-thread
