@@ -42,7 +42,7 @@ pub(super) struct Tune {
     #[arg(long, value_name = "SPEC", num_args = 1..)]
     param: Vec<Parameter>,
     /// The number of cases to run in all, with the final check [default: 1000, unless --for is given]
-    #[arg(long, value_name = "CASES", value_parser = clap::value_parser!(u64).range(10..))]
+    #[arg(long, value_name = "CASES", value_parser = clap::value_parser!(u64).range(10..=1_000_000_000))]
     budget: Option<u64>,
     /// The time to run in all, such as 10m
     #[arg(long = "for", value_name = "TIME", value_parser = args::duration)]

@@ -146,6 +146,7 @@ fn mistakes_get_a_quick_and_clear_message() {
     for (arguments, message) in [
         ("tune p.toml", "give the parameters"),
         ("tune p.toml --param X=0..9:log", "must start above 0"),
+        ("tune p.toml --param X=1,100:log", "LOW..HIGH"),
         ("tune p.toml --param X=1..2 X=1..3", "given twice"),
         ("tune p.toml --param X=1..2 --seeds 1-5", "at least 12 inputs"),
         ("tune black-white --param X=1..2", "a solver of your own"),

@@ -95,7 +95,7 @@ test("two runs are compared with the verdict first, and each result opens its ow
   await follow(page, () => page.click("#compare button"));
   await shows(page, "#conclusions", /1 better\s+0 tied\s+249 worse/);
   await page.type(".filter input", "better");
-  assert.deepEqual([await column(page, "baseline"), await column(page, "run")], [["wrong"], [`${before[6]}`]]);
+  assert.deepEqual([await column(page, "baseline", "#seeds"), await column(page, "run", "#seeds")], [["wrong"], [`${before[6]}`]]);
   assert.deepEqual(page.faults, []);
   await follow(page, () => page.click('td[data-column="baseline"] a'));
   await shows(page, "h1", /later \/ 0007\s*wrong/);

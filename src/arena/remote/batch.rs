@@ -1,11 +1,12 @@
 //! Runs one batch of tasks on another machine, and reports each result with its files.
 
+use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
@@ -101,10 +102,15 @@ fn run(
         folder: folder.path(),
         stop,
         out,
+        failures: VecDeque::new(),
     };
     run_tasks(&executor, &mut scheduler, stop, &|warning| {
         _ = send(*lock(out), &Report::Warning(warning.into()))
-    })
+    })?;
+    if let Some((ended, _)) = scheduler.failures.back() {
+        std::thread::sleep(DYING_TIME.saturating_sub(ended.elapsed()));
+    }
+    scheduler.send_confirmed_failures()
 }
 
 type Output<'a> = Mutex<&'a mut (dyn Write + Send)>;
@@ -117,6 +123,9 @@ struct Batch<'a, 'w> {
     folder: &'a Path,
     stop: &'a AtomicBool,
     out: &'a Output<'w>,
+    /// Failures wait here for `DYING_TIME`. A shutdown can cause any failure, since it may kill
+    /// only a child of the solver at first.
+    failures: VecDeque<(Instant, Report)>,
 }
 
 impl Scheduler for Batch<'_, '_> {
@@ -133,15 +142,14 @@ impl Scheduler for Batch<'_, '_> {
     fn observe(&mut self, task: &Task, mut result: TaskResult) -> Result<(), Error> {
         let remote = &self.tasks[task.variant];
         let mut endings = vec!["in".to_owned(), "out".into(), "err".into(), CURVES.into()];
-        match &mut result {
-            TaskResult::Judged(record) => {
-                record.host = Some(self.host.into());
-                endings.extend(record.picture.as_deref().map(String::from));
-                if record.verdict != Verdict::Accepted {
-                    self.check_host(&record.detail)?;
-                }
-            }
-            TaskResult::Unjudged { case, .. } => self.check_host(&case.reason)?,
+        let mut is_accepted = false;
+        if let TaskResult::Judged(record) = &mut result {
+            record.host = Some(self.host.into());
+            endings.extend(record.picture.as_deref().map(String::from));
+            is_accepted = record.verdict == Verdict::Accepted;
+        }
+        if !is_accepted {
+            self.check_disk()?;
         }
         let mut files = Vec::new();
         for (folder, ending) in
@@ -155,21 +163,37 @@ impl Scheduler for Batch<'_, '_> {
                 _ = fs::remove_file(path);
             }
         }
-        send(*lock(self.out), &Report::Result { id: remote.id, result: Box::new(result), files })
-            .at(Path::new("the connection"))
+        let report = Report::Result { id: remote.id, result: Box::new(result), files };
+        if is_accepted {
+            self.send(&report)?;
+        } else {
+            self.failures.push_back((Instant::now(), report));
+        }
+        self.send_confirmed_failures()
     }
 }
 
 impl Batch<'_, '_> {
-    /// Fails if the host may have caused a failure, because its disk is full or it is shutting
-    /// down.
-    fn check_host(&self, detail: &str) -> Result<(), Error> {
-        if ["(SIGKILL)", "(SIGTERM)", "(SIGHUP)"].iter().any(|signal| detail.contains(signal)) {
-            std::thread::sleep(DYING_TIME);
+    fn send(&self, report: &Report) -> Result<(), Error> {
+        send(*lock(self.out), report).at(Path::new("the connection"))
+    }
+
+    /// Sends the failures that this host has outlived.
+    fn send_confirmed_failures(&mut self) -> Result<(), Error> {
+        while let Some((_, report)) =
+            self.failures.front().filter(|it| it.0.elapsed() >= DYING_TIME)
+        {
+            if self.stop.load(Ordering::Relaxed) {
+                return Err(Error::Interrupted);
+            }
+            self.send(report)?;
+            self.failures.pop_front();
         }
-        if self.stop.load(Ordering::Relaxed) {
-            return Err(Error::Interrupted);
-        }
+        Ok(())
+    }
+
+    /// Fails if the disk is full, because that may be why the solver failed.
+    fn check_disk(&self) -> Result<(), Error> {
         tempfile::tempfile_in(self.folder)
             .and_then(|mut probe| probe.write_all(&[1; 1 << 18]))
             .at(self.folder)

@@ -127,8 +127,8 @@ impl Parameter {
             ));
         }
         for (index, choice) in choices.iter().enumerate() {
-            if is_range(choice) {
-                return Err("a range cannot contain a comma; write decimals with a point, \
+            if is_range(choice) || choice.ends_with(":log") {
+                return Err("a range is LOW..HIGH, with no comma; write decimals with a point, \
                             and give each parameter separately"
                     .into());
             } else if choice.is_empty() || choice.contains(char::is_control) {
