@@ -28,7 +28,7 @@ pub(super) use client::{Supervisor, keep_exit_codes};
 pub(super) use program::find_program;
 pub(crate) use protocol::SUPERVISOR_ARGUMENT;
 pub(super) use protocol::{
-    Finished, Log, OsArg, Role, SpawnRequest, Termination, TesterEnd, Usage,
+    Finished, Log, OsArg, Role, SOLVER_PLACEHOLDER, SpawnRequest, Termination, TesterEnd, Usage,
 };
 pub(super) use score_line::Score;
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::recorded::{CASE_VARIABLE, Recorded, State};
+use crate::arena::process::SOLVER_PLACEHOLDER;
 
 impl Recorded {
     /// Returns the folder that the solver was started in, or where it has been moved or copied to.
@@ -51,11 +52,11 @@ impl Recorded {
                 .replace("{case}", case)
                 .replace("{seed}", &seed)
                 .replace("{input}", &whole_input.to_string_lossy())
-                .replace("{solver}", &solver.join(" "))
+                .replace(SOLVER_PLACEHOLDER, &solver.join(" "))
         };
         let tester = &manifest.problem.tester;
         let mut words: Vec<String> = tester.iter().map(for_case).collect();
-        if !tester.iter().any(|word| word.contains("{solver}")) {
+        if !tester.iter().any(|word| word.contains(SOLVER_PLACEHOLDER)) {
             words.extend(solver);
         }
         let command = format!("{}{CASE_VARIABLE}={}", self.assignments(|_| true), quoted(case));
