@@ -109,7 +109,7 @@ pub fn to_numpy(
     is_marked: impl Fn(usize, usize) -> bool,
 ) -> PyResult<Bound<'_, PyAny>> {
     let cells: Vec<u8> =
-        (0..side * side).map(|at| is_marked(at / side, at % side).into()).collect();
+        (0..side * side).map(|at| u8::from(is_marked(at / side, at % side))).collect();
     let flat =
         py.import("numpy")?.call_method1("frombuffer", (PyByteArray::new(py, &cells), "bool"))?;
     flat.call_method1("reshape", (side, side))
