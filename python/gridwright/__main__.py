@@ -6,9 +6,14 @@ import sys
 
 from gridwright.runs import executable
 
-if __name__ == "__main__":
+
+def main() -> None:
     arguments = [str(executable()), *sys.argv[1:]]
     if sys.platform == "win32":
         # Windows cannot replace a process with another.
         sys.exit(subprocess.call(arguments))
     os.execv(arguments[0], arguments)
+
+
+if __name__ == "__main__":
+    main()

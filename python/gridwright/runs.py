@@ -9,7 +9,6 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -122,7 +121,6 @@ def cases(*folders: Word) -> list[Json]:
     ]
 
 
-@cache
 def executable() -> Path:
     """Return the path of the `gridwright` command that was installed with this package."""
     name = "gridwright.exe" if sys.platform == "win32" else "gridwright"
