@@ -6,14 +6,14 @@ use std::time::Duration;
 use super::args;
 use super::console;
 use super::failure::{Exit, Failure};
-use super::run::setup::{RunArgs, Setup};
+use super::run::setup::{RunArgs, Setup, resume_hint, same_command};
+use crate::arena::quoted;
 use crate::arena::report::export::text;
 use crate::arena::run::{self, Inputs};
 use crate::arena::store::format::Purpose;
 use crate::arena::tune::space::MAX_PARAMETERS;
 use crate::arena::tune::summary::Summary;
 use crate::arena::tune::{self, Budget, Event, Parameter, Request};
-use crate::arena::{Error, quoted};
 use crate::text::{counted, printable};
 
 const DEFAULT_CASES: u64 = 1000;
@@ -86,14 +86,9 @@ impl Tune {
         let watcher = Watcher::new(request.budget);
         let result = tune::tune(&request, &solver, &out, &stop, &|event| watcher.hear(event));
         watcher.bar.finish_and_clear();
-        if matches!(result, Err(Error::Interrupted | Error::NoHostLeft)) {
-            let best = watcher.bar.message();
-            let flag =
-                common.out.as_ref().map_or(format!(" with --out {shown_out}"), |_| String::new());
-            console::say(
-                format!("{best}\nWhat was finished is recorded; the same command{flag} resumes.")
-                    .trim(),
-            );
+        let again = same_command(&out, common.out.is_none());
+        if let Some(hint) = result.as_ref().err().and_then(|error| resume_hint(error, &again)) {
+            console::say(format!("{}\n{}", watcher.bar.message(), printable(&hint)).trim());
         }
         let summary = result?;
         let printed = self.print(&summary);

@@ -127,7 +127,7 @@ impl<'a> Contents<'a> {
         let variables: Vec<Setting> =
             variables.map(|(name, value)| Setting { name, value }).collect();
         let mut build_variables = [&variables[..], &solver.build_settings].concat();
-        build_variables.retain(|variable| spec.build_reads(&variable.name));
+        build_variables.retain(|variable| plan.build_reads(&variable.name));
         Ok(SolverJob {
             own_arguments: Vec::new(),
             files,

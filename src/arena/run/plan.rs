@@ -41,6 +41,11 @@ pub(crate) struct Variant {
 }
 
 impl Plan<'_> {
+    pub fn build_reads(&self, variable: &str) -> bool {
+        let build = self.solver.as_ref().and_then(|spec| spec.build.as_ref());
+        build.is_some_and(|build| build.reads(variable))
+    }
+
     /// Builds the solver, and takes its snapshot.
     pub fn prepare(&self, settings: &[Setting]) -> Result<Solver, Error> {
         match &self.solver {

@@ -11,9 +11,8 @@ use crate::arena::solver::Solver;
 
 /// Returns one solver for all variants, or one for each if the build reads a swept variable.
 pub(crate) fn prepare_solvers(plan: &Plan, variants: &[Variant]) -> Result<Vec<Solver>, Error> {
-    let is_read = |name: &str| plan.solver.as_ref().is_some_and(|spec| spec.build_reads(name));
-    let builds =
-        if variants[0].settings.iter().any(|it| is_read(&it.name)) { variants.len() } else { 1 };
+    let is_read = variants[0].settings.iter().any(|it| plan.build_reads(&it.name));
+    let builds = if is_read { variants.len() } else { 1 };
     variants[..builds].iter().map(|variant| plan.prepare(&variant.settings)).collect()
 }
 

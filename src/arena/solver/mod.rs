@@ -67,8 +67,9 @@ impl Solver {
         Self { command, folder, variables, ..Self::default() }
     }
 
-    /// Returns the names that occur neither in the solver's files nor in its command.
-    pub fn unnamed_variables<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    /// Warns of each name that occurs neither in the solver's files nor in its command. A misspelt
+    /// name would make all settings the same.
+    pub fn unnamed_warnings<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<String> {
         let snapshot = &self.snapshot;
         let named = snapshot.named.iter().filter(|(_, file)| !file.is_fixed);
         let named: Vec<Vec<u8>> = named.filter_map(|(path, _)| std::fs::read(path).ok()).collect();
@@ -82,7 +83,9 @@ impl Solver {
             let pattern = regex::bytes::Regex::new(&regex::escape(name));
             pattern.is_ok_and(|pattern| texts.iter().any(|text| pattern.is_match(text)))
         };
-        names.filter(|name| !is_named(name)).collect()
+        let warning =
+            |name| format!("{name} is not in the solver's files, so it may never be read");
+        names.filter(|name| !is_named(name)).map(warning).collect()
     }
 
     /// Whether the two can run side by side, although they were built in the same folder.
@@ -110,10 +113,6 @@ pub(crate) struct SolverSpec<'a> {
 }
 
 impl SolverSpec<'_> {
-    pub fn build_reads(&self, variable: &str) -> bool {
-        self.build.as_ref().is_some_and(|build| build.reads(variable))
-    }
-
     /// Builds the solver, and takes its snapshot. `settings` are those of a sweep.
     pub fn prepare(&self, settings: &[Setting]) -> Result<Solver, Error> {
         let root = std::env::current_dir().at(Path::new("."))?;

@@ -64,6 +64,18 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
     folder.zip(whole.file_name()).map_or_else(|| whole.clone(), |(folder, name)| folder.join(name))
 }
 
+/// Like `absolute` for each path, but resolves a folder only once for the files that follow in it.
+pub(crate) fn all_absolute<'a>(paths: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
+    let mut last: Option<(&Path, PathBuf)> = None;
+    let resolve = |path: &'a Path| match last.as_ref().zip(path.file_name()) {
+        Some(((before, resolved), name)) if before.parent() == path.parent() => {
+            resolved.with_file_name(name)
+        }
+        _ => last.insert((path, absolute(path))).1.clone(),
+    };
+    paths.map(resolve).collect()
+}
+
 struct Search<'a> {
     base: &'a Path,
     found: NamedFiles,

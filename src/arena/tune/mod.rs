@@ -9,6 +9,7 @@ mod findings;
 mod journal;
 mod model;
 mod optimiser;
+mod planner;
 mod search;
 pub(crate) mod space;
 mod study;

@@ -4,22 +4,13 @@
 //! on the same few inputs. Every block has new inputs, so no setting can fit a few lucky ones.
 
 use std::collections::VecDeque;
+use std::thread::{self, JoinHandle};
 
 use serde::{Deserialize, Serialize};
 
-use super::design;
 use super::model::{Block, Model, Row};
+use super::planner::{PROBE_INPUTS, Planned, Planner};
 use super::space::{Parameter, Point};
-use crate::random::Rng;
-
-/// The first block changes one parameter at a time, to find those that the solver does not read.
-/// A parameter leaves it as soon as it changes a score.
-pub(super) const PROBE_INPUTS: usize = 5;
-pub(super) const BLOCK_SETTINGS: usize = 16;
-/// So many settings are spread evenly over the ranges before the model is asked.
-const SPREAD_SETTINGS: usize = 3 * BLOCK_SETTINGS;
-/// A block has a seventh of the cases of all the blocks before it.
-const BLOCK_SHARE: usize = 7;
 
 /// One case to run: a block's setting on one of the block's inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -37,12 +28,13 @@ pub(crate) struct Search {
     waiting: VecDeque<Trial>,
     model: Option<Model>,
     is_model_stale: bool,
+    planning: Option<JoinHandle<Planned>>,
 }
 
 impl Search {
     pub fn new(parameters: Vec<Parameter>, seed: u64) -> Self {
-        let waiting = VecDeque::new();
-        Self { parameters, seed, blocks: Vec::new(), waiting, model: None, is_model_stale: false }
+        let (blocks, waiting, model, is_model_stale, planning) = Default::default();
+        Self { parameters, seed, blocks, waiting, model, is_model_stale, planning }
     }
 
     pub fn parameters(&self) -> &[Parameter] {
@@ -55,14 +47,20 @@ impl Search {
 
     /// Returns the next trial. `slots` trials can run at a time, and `running` have no result yet.
     ///
-    /// A new block is planned only when a slot would be idle, from the results that have arrived.
-    /// An executor that takes every task on offer would otherwise get the whole budget unguided.
+    /// A new block is added only when a slot would be idle. An executor that takes every task on
+    /// offer would otherwise get the whole budget unguided.
     pub fn ask(&mut self, slots: usize, running: usize) -> Option<Trial> {
+        // All slots would wait for the model, so it is fitted while they run their last trials.
+        let is_ending = (1..2 * slots - 1).contains(&(self.waiting.len() + running));
+        if is_ending && self.planning.is_none() {
+            let planner = self.planner(slots);
+            self.planning = thread::Builder::new().spawn(|| planner.plan()).ok();
+        }
         loop {
             match self.waiting.pop_front() {
                 Some(trial) if self.is_needed(trial) => return Some(trial),
                 Some(_) => {}
-                None if running < slots => self.plan(slots),
+                None if running < slots => self.add_planned_block(slots),
                 None => return None,
             }
         }
@@ -125,25 +123,17 @@ impl Search {
         self.model.as_ref()
     }
 
-    fn plan(&mut self, slots: usize) {
-        if self.blocks.is_empty() {
-            return self.add_block(design::one_at_a_time(&self.parameters), PROBE_INPUTS);
-        }
-        // Blocks grow, so the model grows only with the logarithm of the budget, and fitting it
-        // takes a falling share of the time.
-        let planned: usize =
-            self.blocks[1..].iter().map(|it| it.points.len() * it.rows.len()).sum();
-        let cases = (planned / BLOCK_SHARE).max(2 * slots).max(BLOCK_SETTINGS);
-        let mut rng = Rng::new(self.seed ^ Rng::new(self.blocks.len() as u64).bits());
-        let has_model = planned >= SPREAD_SETTINGS && self.fit().is_some();
-        let points = match self.model.as_ref().filter(|_| has_model) {
-            Some(model) => {
-                let inputs = cases / BLOCK_SETTINGS;
-                design::promising(&self.parameters, model, BLOCK_SETTINGS, inputs, &mut rng)
-            }
-            None => design::spread(&self.parameters, cases.min(SPREAD_SETTINGS), &mut rng),
-        };
-        let inputs = (cases + points.len() / 2) / points.len();
+    fn planner(&self, slots: usize) -> Planner {
+        let Self { parameters, seed, blocks, model, .. } = self;
+        let (parameters, blocks, model) = (parameters.clone(), blocks.clone(), model.clone());
+        Planner { parameters, seed: *seed, blocks, model, slots }
+    }
+
+    fn add_planned_block(&mut self, slots: usize) {
+        let planned = self.planning.take().and_then(|thread| thread.join().ok());
+        let Planned { points, inputs, model } =
+            planned.unwrap_or_else(|| self.planner(slots).plan());
+        self.model = model;
         self.add_block(points, inputs);
     }
 }

@@ -1,6 +1,6 @@
 //! Finds mistakes in the set-up early, before they waste the budget.
 
-use super::search::{BLOCK_SETTINGS, PROBE_INPUTS};
+use super::planner::{BLOCK_SETTINGS, PROBE_INPUTS};
 use super::space::Parameter;
 use super::study::Study;
 use crate::arena::error::Error;
@@ -20,17 +20,12 @@ pub(crate) fn opening_warnings(
     plan: &Plan,
     solver: &Solver,
 ) -> Vec<String> {
-    let unnamed = solver.unnamed_variables(parameters.iter().map(|it| it.name.as_str()));
-    let warning = |Parameter { name, .. }: &Parameter| {
-        if plan.solver.as_ref().is_some_and(|spec| spec.build_reads(name)) {
-            Some(format!("the build names {name}, but tuning builds only once. {READ_IT}"))
-        } else if !unnamed.contains(&name.as_str()) {
-            None
-        } else {
-            Some(format!("{name} is not in the solver's files, so it may never be read. {READ_IT}"))
-        }
-    };
-    parameters.iter().filter_map(warning).collect()
+    let names = parameters.iter().map(|it| it.name.as_str());
+    let (built_in, others): (Vec<_>, Vec<_>) = names.partition(|name| plan.build_reads(name));
+    let of_build = |name| format!("the build names {name}, but tuning builds only once");
+    let warnings = built_in.into_iter().map(of_build);
+    let warnings = warnings.chain(solver.unnamed_warnings(others.into_iter()));
+    warnings.map(|warning| format!("{warning}. {READ_IT}")).collect()
 }
 
 /// Watches the first results after a start or a resume.

@@ -101,7 +101,10 @@ impl Run {
             .iter()
             .for_each(|remark| console::say(printable(&format!("note: {remark}"))));
         if !self.sweep.is_empty() {
-            warn_of_unnamed(&solvers[0], &unplaced[0], &plan);
+            let names = unplaced[0].settings.iter().map(|it| it.name.as_str());
+            for warning in solvers[0].unnamed_warnings(names.filter(|it| !plan.build_reads(it))) {
+                console::say(printable(&format!("warning: {warning}")));
+            }
         }
 
         let out = common.out.clone().map_or_else(run::new_folder, Ok)?;
@@ -139,18 +142,6 @@ impl Run {
             (false, None) => Purpose::Ordinary,
         };
         Ok(())
-    }
-}
-
-/// A misspelt name would make every setting of a sweep the same.
-fn warn_of_unnamed(solver: &Solver, variant: &run::Variant, plan: &Plan) {
-    let names = variant.settings.iter().map(|it| it.name.as_str());
-    for name in solver.unnamed_variables(names) {
-        if !plan.solver.as_ref().is_some_and(|spec| spec.build_reads(name)) {
-            console::say(printable(&format!(
-                "warning: {name} is not in the solver's files, so it may never be read"
-            )));
-        }
     }
 }
 

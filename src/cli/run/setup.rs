@@ -1,15 +1,15 @@
 //! The arguments that `run` and `tune` share, and the plan that they make.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::arena::remote::{Destination, Host};
 use crate::arena::run::{self, Inputs, Plan};
 use crate::arena::solver::SolverSpec;
-use crate::arena::solver::named_files::absolute;
+use crate::arena::solver::named_files::all_absolute;
 use crate::arena::store::format::{Purpose, Setting};
-use crate::arena::{Build, BuiltIn, External, Limits, Problem, Seeds, Shard};
+use crate::arena::{Build, BuiltIn, Error, External, Limits, Problem, Seeds, Shard, quoted};
 use crate::cli::args::{self, ProblemName, RecipeArgs, SolverArgs};
 use crate::cli::console;
 use crate::cli::failure::Failure;
@@ -87,6 +87,20 @@ impl Setup {
             AnyProblem::External(problem) => Some(problem),
         }
     }
+}
+
+/// Returns the words for the command that goes on with the run in `out`.
+pub(in crate::cli) fn same_command(out: &Path, is_new_folder: bool) -> String {
+    match is_new_folder {
+        true => format!("the same command with --out {}", quoted(&out.to_string_lossy())),
+        false => "the same command".into(),
+    }
+}
+
+/// Says how to go on, if this error leaves a run that can be resumed.
+pub(in crate::cli) fn resume_hint(error: &Error, command: &str) -> Option<String> {
+    matches!(error, Error::Interrupted | Error::NoHostLeft)
+        .then(|| format!("What was finished is recorded; {command} resumes."))
 }
 
 impl Visitor for RunArgs {
@@ -168,7 +182,7 @@ impl RunArgs {
             variables.retain(|earlier| earlier.name != variable.name);
             variables.push(variable.clone());
         }
-        let others = inputs.paths().chain(self.problem.file()).map(absolute);
+        let others = all_absolute(inputs.paths().chain(self.problem.file())).into_iter();
         let foreign_files = others.chain(setup.problem().tool_files()).collect();
         let solver = SolverSpec {
             command: Box::new(command),

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indicatif::ProgressBar;
 
+use super::setup::{resume_hint, same_command};
 use crate::arena::report::export::text;
 use crate::arena::report::table::Medium;
 use crate::arena::report::{Failures, Selection, figures};
@@ -118,15 +119,9 @@ impl<'a> Watcher<'a> {
     pub fn conclude(&self, result: Result<Vec<Tally>, Error>) -> Result<Exit, Failure> {
         self.bar.finish_and_clear();
         let out = quoted(&self.out.to_string_lossy());
-        let again = match self.is_new_folder {
-            true => format!("the same command with --out {out}"),
-            false => "the same command".into(),
-        };
-        let tallies = result.inspect_err(|error| {
-            if matches!(error, Error::Interrupted | Error::NoHostLeft) {
-                self.say(&format!("What was finished is recorded; {again} resumes."));
-            }
-        })?;
+        let again = same_command(self.out, self.is_new_folder);
+        let tallies = result
+            .inspect_err(|error| resume_hint(error, &again).iter().for_each(|it| self.say(it)))?;
         self.show_first_failure(&tallies);
         let summary = self.summary(&tallies);
         let printed = match self.prints_json {

@@ -4,6 +4,7 @@
 pub(crate) type Triangle = Vec<Vec<f64>>;
 
 /// The lower triangular matrix L for which L L' is the covariance matrix.
+#[derive(Clone)]
 pub(crate) struct Cholesky(Triangle);
 
 /// Multiplies as many entries as the shorter slice has. Separate sums let the compiler vectorise.

@@ -39,6 +39,7 @@ fn total(samples: &[Sample]) -> Tally {
     samples.iter().fold(Tally::default(), |sum, sample| sum.plus(sample.1))
 }
 
+#[derive(Clone)]
 pub(super) enum FailureTree {
     Leaf(Tally),
     Split { cut: Cut, sides: Box<[FailureTree; 2]>, tail: Tail },
@@ -46,6 +47,7 @@ pub(super) enum FailureTree {
 
 /// Time-outs set in gradually, so the safer side of a cut may still fail near it. The tail is that
 /// risk, averaged over how slowly it may fade.
+#[derive(Clone)]
 pub(super) struct Tail {
     is_above: bool,
     /// For each of `TAIL_LENGTHS`: its probability, times the rate at the cut.

@@ -10,6 +10,7 @@ const MAX_CLIFFS: usize = 3;
 const MIN_CLIFF_GAIN: f64 = 11.0;
 const MIN_CLIFF_HEIGHT: f64 = 0.5;
 
+#[derive(Clone)]
 pub(super) struct GaussianProcess {
     pub kernel: Kernel,
     pub data: Vec<Observation>,

@@ -15,6 +15,7 @@ const NOISE_BEYOND_CLIFF: f64 = 0.1;
 const MISFIT_GROWTH: f64 = 5.0;
 const MAX_PREFERENCE: f64 = 2.0;
 
+#[derive(Clone)]
 pub(super) struct Observation {
     pub point: Point,
     pub value: f64,

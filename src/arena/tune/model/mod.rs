@@ -27,6 +27,7 @@ const MIN_CONTENDERS: usize = 80;
 const MAX_LAG: f64 = 1.5;
 
 /// Predicts a setting's merit: its value on a compressed scale, less what its failures lose.
+#[derive(Clone)]
 pub(crate) struct Model {
     process: GaussianProcess,
     warp: Warp,

@@ -1,0 +1,58 @@
+//! Plans the next block: how large it is, and whether the model chooses its settings.
+
+use super::design;
+use super::model::{Block, Model};
+use super::space::{Parameter, Point};
+use crate::random::Rng;
+
+/// The first block changes one parameter at a time, to find those that the solver does not read.
+/// A parameter leaves it as soon as it changes a score.
+pub(super) const PROBE_INPUTS: usize = 5;
+pub(super) const BLOCK_SETTINGS: usize = 16;
+/// So many settings are spread evenly over the ranges before the model is asked.
+const SPREAD_SETTINGS: usize = 3 * BLOCK_SETTINGS;
+/// A block has a seventh of the cases of all the blocks before it.
+const BLOCK_SHARE: usize = 7;
+
+/// A copy of what the search knows, so that it can be used on another thread.
+pub(super) struct Planner {
+    pub parameters: Vec<Parameter>,
+    pub seed: u64,
+    pub blocks: Vec<Block>,
+    pub model: Option<Model>,
+    pub slots: usize,
+}
+
+pub(super) struct Planned {
+    pub points: Vec<Point>,
+    pub inputs: usize,
+    pub model: Option<Model>,
+}
+
+impl Planner {
+    pub fn plan(self) -> Planned {
+        let Self { parameters, seed, blocks, mut model, slots } = self;
+        let Some((_, after_probes)) = blocks.split_first() else {
+            let points = design::one_at_a_time(&parameters);
+            return Planned { points, inputs: PROBE_INPUTS, model };
+        };
+        // Blocks grow, so the model grows only with the logarithm of the budget, and fitting it
+        // takes a falling share of the time.
+        let planned: usize = after_probes.iter().map(|it| it.points.len() * it.rows.len()).sum();
+        let cases = (planned / BLOCK_SHARE).max(2 * slots).max(BLOCK_SETTINGS);
+        let mut rng = Rng::new(seed ^ Rng::new(blocks.len() as u64).bits());
+        let is_spread_out = planned >= SPREAD_SETTINGS;
+        if is_spread_out {
+            model = Model::fit(&parameters, &blocks, model.as_ref());
+        }
+        let points = match model.as_ref().filter(|_| is_spread_out) {
+            Some(model) => {
+                let inputs = cases / BLOCK_SETTINGS;
+                design::promising(&parameters, model, BLOCK_SETTINGS, inputs, &mut rng)
+            }
+            None => design::spread(&parameters, cases.min(SPREAD_SETTINGS), &mut rng),
+        };
+        let inputs = (cases + points.len() / 2) / points.len();
+        Planned { points, inputs, model }
+    }
+}
