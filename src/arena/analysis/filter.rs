@@ -113,16 +113,17 @@ impl Filter {
 
     pub fn keeps_record(&self, record: &Record, objective: Objective) -> bool {
         let values = [
-            Variable::parse(&record.case),
-            Variable::Text(record.verdict.words().into()),
-            objective.counted_score(record).map_or(Variable::Text("".into()), Variable::Number),
-            Variable::Number(record.wall_ms),
-            Variable::Number(record.peak_bytes as f64 / f64::from(1 << 20)),
-            Variable::Text(record.detail.as_str().into()),
+            Some(Variable::parse(&record.case)),
+            Some(Variable::Text(record.verdict.words().into())),
+            objective.counted_score(record).map(Variable::Number),
+            Some(Variable::Number(record.wall_ms)),
+            Some(Variable::Number(record.peak_bytes as f64 / f64::from(1 << 20))),
+            Some(Variable::Text(record.detail.as_str().into())),
         ];
+        let results = RESULT_NAMES.into_iter().zip(values).filter_map(|it| Some((it.0, it.1?)));
         let size = (record.size > 0).then_some((SIZE, Variable::Number(record.size as f64)));
         let variables = record.variables.iter().map(|(name, value)| (name, value.clone()));
-        let cells = RESULT_NAMES.into_iter().zip(values).chain(size).chain(variables);
+        let cells = results.chain(size).chain(variables);
         self.keeps(&cells.collect::<Vec<_>>())
     }
 }

@@ -12,9 +12,9 @@ use super::known_costs::{KnownCosts, known_costs};
 use super::reading::stated_in_file;
 use super::summary::Totals;
 use crate::arena::Recorded;
-use crate::arena::stats::leader::{Candidate, leader};
+use crate::arena::stats::leader::{Candidate, is_short, leader};
 use crate::arena::stats::measure::{Entry, Measure};
-use crate::arena::stats::paired::gap;
+use crate::arena::stats::paired::{distinct_inputs, gap, shared_inputs};
 use crate::arena::store::format::{Manifest, Scoring};
 use crate::arena::store::recorded::State;
 
@@ -105,7 +105,7 @@ impl History {
         }
         for run in removed {
             for entry in index.add(&run).iter().filter(|entry| entry.is_valid()) {
-                measure.add_best(entry.judge, entry.input, entry.merit);
+                measure.add_best(entry.judge, entry.input, entry.merit());
             }
         }
         for is_scratch in [false, true] {
@@ -181,19 +181,18 @@ impl History {
     /// Returns `None` if that is the same run.
     pub fn other_leader(&self, runs: &[usize], leader: usize) -> Option<usize> {
         let other = self.measure.stated.is_none().then(|| self.measure.other_scoring())?;
-        self.leader_by(other, runs).filter(|&run| {
-            let lead = gap(&self.measure, other, &self.entries[run], &self.entries[leader]);
-            lead.is_some_and(|(_, lead)| lead > 0.0)
-        })
+        self.leader_by(other, runs).filter(|&run| self.gap(other, run, leader) > Some(0.0))
     }
 
-    /// Returns the number of inputs that two runs share, and the first one's mean lead on them.
-    pub fn gap(&self, run: usize, other: usize) -> Option<(usize, f64)> {
-        gap(&self.measure, self.measure.scoring(), &self.entries[run], &self.entries[other])
+    /// Returns a run's mean lead over another, on the inputs that they share.
+    pub fn gap(&self, scoring: Scoring, run: usize, other: usize) -> Option<f64> {
+        gap(&self.measure, scoring, &self.entries[run], &self.entries[other])
     }
 
-    pub fn relative_gap(&self, run: usize, other: usize) -> Option<f64> {
-        Some(gap(&self.measure, Scoring::Relative, &self.entries[run], &self.entries[other])?.1)
+    /// Whether `run` has too few of the inputs of `full` to stand for it.
+    pub fn is_short(&self, run: usize, full: usize) -> bool {
+        let full = &self.entries[full];
+        is_short(shared_inputs(&self.entries[run], full), distinct_inputs(full))
     }
 
     pub fn are_named(&self) -> bool {

@@ -171,7 +171,7 @@ fn matched<'a>(own: &Summary<'a>, baseline: &Summary<'a>, measure: &Measure) -> 
     for case in baseline.cases.iter().rev() {
         unmatched.entry(&case.record.input_sha1).or_default().push(case);
     }
-    let merit = |case: Case| case.is_accepted().then_some(case.entry.merit);
+    let merit = |case: Case| case.is_accepted().then_some(case.entry.merit());
     let paired = own.cases.iter().filter_map(|&own| {
         let baseline = *unmatched.get_mut(own.record.input_sha1.as_str())?.pop()?;
         let outcome = merit(own).partial_cmp(&merit(baseline)).map_or(Outcome::Same, Outcome::from);

@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::history::History;
 use super::summary::{Totals, with_note};
 use crate::arena::report::conclusion;
-use crate::arena::stats::leader::is_short;
 use crate::arena::stats::measure::{Entry, Status};
 use crate::arena::stats::paired::{Chances, Difference, Outcome, shared};
 use crate::arena::store::format::{Scoring, Setting};
@@ -71,10 +70,10 @@ impl History {
     /// Returns the comparability of a run against the leader, and its mean lead in value.
     pub fn comparability(&self, run: usize, leader: usize) -> (Comparability, Option<f64>) {
         let judge = |run| self.entries(run).first().map(|entry: &Entry| entry.judge);
-        let Some((shared, lead)) = self.gap(run, leader) else {
+        let Some(lead) = self.gap(self.measure.scoring(), run, leader) else {
             return (Comparability::NoSharedInput, None);
         };
-        let is_trial = is_short(shared, self.entries(leader).len())
+        let is_trial = self.is_short(run, leader)
             || (self.runs[run].purpose != self.runs[leader].purpose && !self.are_named());
         match (judge(run) == judge(leader), is_trial) {
             (false, _) => (Comparability::OtherTools, None),
@@ -118,7 +117,7 @@ impl Place {
         let extensions = totals.extensions.max(history.runs[leader].extensions);
         let chances = Chances { extensions, ..chances };
         let difference = Difference::of(&history.measure, own, theirs, chances);
-        let merit = |entry: &Entry| entry.is_valid().then_some(entry.merit);
+        let merit = |entry: &Entry| entry.is_valid().then_some(entry.merit());
         let count = |wanted: Ordering| {
             let judged = shared(own, theirs)
                 .filter(|(own, theirs)| ![own.status, theirs.status].contains(&Status::Unjudged));
@@ -141,7 +140,7 @@ impl Place {
             wins: count(Ordering::Greater),
             ties: count(Ordering::Equal),
             losses: count(Ordering::Less),
-            gap: history.relative_gap(run, leader),
+            gap: history.gap(Scoring::Relative, run, leader),
             value_gap,
             difference,
             outcome: difference.map_or(Outcome::Unclear, |difference| difference.outcome),

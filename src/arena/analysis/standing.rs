@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::history::History;
 use super::summary::Totals;
-use crate::arena::stats::leader::is_short;
 use crate::arena::stats::paired::{Chances, shared};
 
 /// The runs that one run is compared with. All fields are indices into `History::runs`.
@@ -61,17 +60,16 @@ impl History {
         if self.runs[run].is_searching() {
             return Standing { run, pinned: None, previous: None, rival: None, is_best: false };
         }
-        let own = self.entries(run);
-        let shared_with = |other: usize| shared(own, self.entries(other)).count();
+        let shares_input = |other| shared(self.entries(run), self.entries(other)).next().is_some();
         let sweep = self.sweep_around(run);
         let mut others = self.ordinary_runs();
-        others.retain(|&other| other != run && shared_with(other) > 0);
+        others.retain(|&other| other != run && shares_input(other));
         // The sweep's ranking already compares it with the other settings.
         if others.iter().any(|other| !sweep.contains(other)) {
             others.retain(|other| !sweep.contains(other));
         }
         let earlier = || others.iter().copied().filter(|&other| other < sweep.start);
-        let last = earlier().rfind(|&other| !is_short(shared_with(other), own.len()));
+        let last = earlier().rfind(|&other| !self.is_short(other, run));
         let previous = last.or(earlier().next_back()).and_then(|last| {
             let its_sweep = self.sweep_around(last);
             self.leader(&earlier().filter(|other| its_sweep.contains(other)).collect::<Vec<_>>())

@@ -74,7 +74,9 @@ impl Totals {
     /// Leaves out the means, which depend on the other runs.
     pub(crate) fn of(run: &Recorded) -> Self {
         let manifest = &run.manifest;
-        let records = || run.records.values();
+        // A list is much quicker to walk than the map, and a history does this for every run.
+        let records: Vec<_> = run.records.values().collect();
+        let records = || records.iter();
         let tried = run.records.len() + run.unjudged.len();
         let mut verdicts = BTreeMap::new();
         records().for_each(|record| *verdicts.entry(record.verdict).or_default() += 1);

@@ -153,7 +153,11 @@ impl Contents<'_> {
             (Focus::Pairs, None) => self.comparison.conclusions(),
             _ => Vec::new(),
         };
-        ranking.chain(others).chain(self.filter_note()).collect()
+        ranking.chain(others).collect()
+    }
+
+    fn conclusions_and_filter(&self) -> Vec<String> {
+        self.conclusions().into_iter().chain(self.filter_note()).collect()
     }
 
     pub fn filter_note(&self) -> Option<String> {
@@ -177,7 +181,7 @@ impl Contents<'_> {
                 tables.extend(started.map(|run| views::worst_cases(run, comparison.subject)));
             }
         }
-        text::report(&self.conclusions(), &tables)
+        text::report(&self.conclusions_and_filter(), &tables)
     }
 
     /// Returns the split, the ranking and the matrix, where there are any.
@@ -240,7 +244,7 @@ impl Serialize for Contents<'_> {
             },
         };
         let ranking = self.ranking.as_ref();
-        Json { conclusions: self.conclusions(), runs, ranking, split: self.split.as_ref() }
-            .serialize(serializer)
+        let conclusions = self.conclusions_and_filter();
+        Json { conclusions, runs, ranking, split: self.split.as_ref() }.serialize(serializer)
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::measure::{Entry, Measure, UNKNOWN_INPUT};
-use super::paired::{Chances, Difference, Outcome, gap};
+use super::paired::{Chances, Difference, Outcome, distinct_inputs, gap, shared_inputs};
 use crate::arena::store::format::Scoring;
 
 /// A run with this many cases is more than a short trial, however long the others are.
@@ -15,11 +15,6 @@ pub(crate) struct Candidate<'a> {
     /// The run's entries, sorted by input.
     pub entries: &'a [Entry],
     pub is_finished: bool,
-}
-
-/// Counts the inputs of sorted entries. Many cases on one input are evidence about only that input.
-pub(crate) fn distinct_inputs(entries: &[Entry]) -> usize {
-    entries.chunk_by(|a, b| a.input == b.input && a.input != UNKNOWN_INPUT).count()
 }
 
 /// Whether `cases` are too few to represent a run of `full_cases`.
@@ -54,16 +49,18 @@ pub(crate) fn leader(
     });
 
     let takes_over = |challenger: &Candidate, leader: &Candidate| {
-        let Some((shared, lead)) = gap(measure, scoring, challenger.entries, leader.entries) else {
+        if gap(measure, scoring, challenger.entries, leader.entries) <= Some(0.0) {
             return false;
-        };
+        }
         let is_clearly_better = || {
             let chances = Chances::among(order.len());
             let difference = Difference::of(measure, challenger.entries, leader.entries, chances);
             difference.is_some_and(|difference| difference.outcome == Outcome::Better)
         };
-        let is_enough = challenger.is_finished && !is_short(shared, leader.entries.len());
-        lead > 0.0 && (2 * shared >= leader.entries.len() || (is_enough && is_clearly_better()))
+        let shared = shared_inputs(challenger.entries, leader.entries);
+        let all = distinct_inputs(leader.entries);
+        2 * shared >= all
+            || (challenger.is_finished && !is_short(shared, all) && is_clearly_better())
     };
     let mut leader = *order.first()?;
     for _ in 0..MAX_ROUNDS {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 
 use super::measure::{Entry, Measure, Status, UNKNOWN_INPUT};
-use super::statistics::{RISK, Sample};
+use super::statistics::{RISK, Sample, mean};
 use crate::arena::store::format::{Objective, Scoring};
 
 /// The risk of a false verdict at the first look. Users extend a run whose verdict is unclear, so
@@ -105,18 +105,28 @@ pub(crate) fn shared<'a>(
     })
 }
 
-/// Returns the number of shared inputs and the mean difference in value on them.
+/// Counts the inputs of sorted entries. Many cases on one input are evidence about only that input.
+pub(crate) fn distinct_inputs<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> usize {
+    let mut last = UNKNOWN_INPUT;
+    let is_new = |entry: &&Entry| {
+        std::mem::replace(&mut last, entry.input) != entry.input || entry.input == UNKNOWN_INPUT
+    };
+    entries.into_iter().filter(is_new).count()
+}
+
+pub(crate) fn shared_inputs(own: &[Entry], other: &[Entry]) -> usize {
+    distinct_inputs(shared(own, other).map(|(own, _)| own))
+}
+
+/// Returns the mean difference in value on the shared inputs.
 pub(crate) fn gap(
     measure: &Measure,
     scoring: Scoring,
     own: &[Entry],
     other: &[Entry],
-) -> Option<(usize, f64)> {
-    let (count, sum) = shared(own, other).fold((0, 0.0), |(count, sum), (own, other)| {
-        let (own, other) = measure.values(scoring, own, other);
-        (count + 1, sum + (own - other))
-    });
-    Some((count, sum / count as f64)).filter(|(_, mean)| mean.is_finite())
+) -> Option<f64> {
+    let values = shared(own, other).map(|(own, other)| measure.values(scoring, own, other));
+    mean(values.map(|(own, other)| own - other))
 }
 
 impl Difference {
@@ -144,15 +154,13 @@ impl Difference {
         let high = chances.margin(&at_best, chances.baseline).map(|margin| at_best.mean + margin);
 
         let count = all.count as f64;
-        let totals = pairs.clone().fold((0.0, 0.0), |sums, (own, other)| {
-            let (own, other) = measure.values(Scoring::Absolute, own, other);
-            (sums.0 + own / count, sums.1 + other / count)
-        });
-        let has_penalties = pairs.clone().any(|(own, other)| {
+        let (mut totals, mut has_penalties) = ((0.0, 0.0), false);
+        for (own, other) in pairs {
             let values = measure.values(Scoring::Absolute, own, other);
-            let is_penalty = |entry: &Entry, value| entry.status != Status::Valid && value != 0.0;
-            is_penalty(own, values.0) || is_penalty(other, values.1)
-        });
+            totals = (totals.0 + values.0 / count, totals.1 + values.1 / count);
+            has_penalties |=
+                (!own.is_valid() && values.0 != 0.0) || (!other.is_valid() && values.1 != 0.0);
+        }
         let depends_on_scoring = measure.stated.is_none() && (totals.0 - totals.1) * all.mean < 0.0;
         // Where an answer is right or wrong, one more failure is a bug and not bad luck.
         let is_exact = measure.objective == Objective::Exact;
@@ -209,5 +217,6 @@ mod tests {
         let other = entries(&[0, 1, 1, 5, 7, 7, UNKNOWN_INPUT]);
         let inputs: Vec<u32> = shared(&own, &other).map(|(own, _)| own.input).collect();
         assert_eq!(inputs, [1, 1, 7]);
+        assert_eq!((shared_inputs(&own, &other), distinct_inputs(&own)), (2, 4));
     }
 }

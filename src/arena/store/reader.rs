@@ -254,7 +254,10 @@ pub(crate) fn read_lines<Line: DeserializeOwned>(
         if line.trim_ascii().is_empty() {
             continue;
         }
-        let parsed = serde_json::from_slice(&line).map_err(|error| error.to_string());
+        // Checking the whole line for UTF-8 is quicker than letting the parser check each string.
+        let text = str::from_utf8(&line).map_err(|error| error.to_string());
+        let parsed =
+            text.and_then(|it| serde_json::from_str(it).map_err(|error| error.to_string()));
         if let Err(cause) = parsed.and_then(&mut on_line) {
             let advice = "delete it to run its case again";
             return Err(Error::at(path, format!("line {number} is damaged ({cause}); {advice}")));

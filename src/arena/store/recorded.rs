@@ -110,7 +110,7 @@ impl Recorded {
     }
 
     /// Returns the last lines of a case's standard error, without the `[DATA]` lines.
-    pub fn last_errors(&self, case: &str, most_lines: usize) -> Vec<String> {
+    pub fn last_errors(&self, case: &str, max_lines: usize) -> Vec<String> {
         let bytes = fs::read(self.files(case).errors).unwrap_or_default();
         let text = without_copy_prefix(&String::from_utf8_lossy(&bytes));
         let is_variable = |line: &str| Variables::default().read_data_line(line).is_some();
@@ -119,6 +119,6 @@ impl Recorded {
             .lines()
             .filter(|line| !is_variable(line) && !is_backtrace(line))
             .collect();
-        lines[lines.len().saturating_sub(most_lines)..].iter().map(|&line| line.into()).collect()
+        lines[lines.len().saturating_sub(max_lines)..].iter().map(|&line| line.into()).collect()
     }
 }

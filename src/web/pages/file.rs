@@ -91,11 +91,7 @@ pub(crate) fn page(contents: &Contents, others: &[Contents], damaged: &[Damaged]
 fn conclusions(contents: &Contents, linked: usize) -> Markup {
     let comparison = &contents.comparison;
     let sentences: Vec<String> = if comparison.pairs.is_empty() {
-        contents
-            .conclusions()
-            .into_iter()
-            .filter(|it| Some(it) != contents.filter_note().as_ref())
-            .collect()
+        contents.conclusions()
     } else {
         contents.ranking.iter().map(|ranking| ranking.conclusion.clone()).collect()
     };

@@ -1,5 +1,6 @@
 //! Tables as CSV.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use crate::arena::report::table::{Cell, Content, Table};
@@ -9,43 +10,63 @@ use crate::text::printable;
 pub(crate) struct CsvWriter<W: Write> {
     writer: csv::Writer<W>,
     has_heading: bool,
+    /// These two are buffers that every row reuses.
+    record: csv::ByteRecord,
+    digits: Vec<u8>,
 }
 
 impl<W: Write> CsvWriter<W> {
     pub fn new(out: W) -> Self {
-        Self { writer: csv::Writer::from_writer(out), has_heading: false }
+        let (has_heading, record, digits) = Default::default();
+        Self { writer: csv::Writer::from_writer(out), has_heading, record, digits }
     }
 
     pub fn write(&mut self, table: &Table) -> io::Result<()> {
         if !std::mem::replace(&mut self.has_heading, true) {
-            self.write_row(table.columns.iter().map(|column| escaped(&column.name)))?;
+            let names: Vec<Cell> = table.columns.iter().map(|it| Cell::text(&it.name)).collect();
+            self.write_row(&names)?;
         }
-        table.rows.iter().try_for_each(|row| self.write_row(row.cells.iter().map(field)))?;
+        table.rows.iter().try_for_each(|row| self.write_row(&row.cells))?;
         self.writer.flush()
     }
 
     /// Keeps the kind of an I/O error, by which a closed pipe is recognised.
-    fn write_row(&mut self, fields: impl Iterator<Item = String>) -> io::Result<()> {
-        self.writer.write_record(fields).map_err(|error| match error.into_kind() {
+    fn write_row(&mut self, cells: &[Cell]) -> io::Result<()> {
+        self.record.clear();
+        for cell in cells {
+            match &cell.content {
+                Content::Empty => self.record.push_field(b""),
+                Content::Number(value, _) => {
+                    self.digits.clear();
+                    write_number(*value, &mut self.digits)?;
+                    self.record.push_field(&self.digits);
+                }
+                Content::Text(text) | Content::Labelled(text, _) => {
+                    self.record.push_field(escaped(text).as_bytes());
+                }
+            }
+        }
+        self.writer.write_byte_record(&self.record).map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(error) => error,
             other => io::Error::other(format!("{other:?}")),
         })
     }
 }
 
-fn field(cell: &Cell) -> String {
-    match &cell.content {
-        Content::Empty => String::new(),
-        Content::Number(value, _) => value.to_string(),
-        Content::Text(text) | Content::Labelled(text, _) => escaped(text),
+/// Most figures are whole, and an integer is written several times as fast as a float.
+fn write_number(value: f64, out: &mut Vec<u8>) -> io::Result<()> {
+    match value as i32 {
+        whole if f64::from(whole) == value => write!(out, "{whole}"),
+        _ => write!(out, "{value}"),
     }
 }
 
 /// An apostrophe keeps a spreadsheet from taking a user's text for a formula.
-fn escaped(text: &str) -> String {
-    let text = printable(text);
+fn escaped(text: &str) -> Cow<'_, str> {
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
+    let text = if is_plain { Cow::from(text) } else { printable(text).into() };
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{text}") } else { text }
+    if is_formula { format!("'{text}").into() } else { text }
 }
 
 #[test]

@@ -130,9 +130,11 @@ fn add_columns(
     let figure = |decimals: usize, value: fn(&Case) -> Option<f64>| {
         judged(move |case| Cell::number(value(case), decimals))
     };
+    let name = Cell::text(&run.name);
     table
-        .column(in_csv("run"), Kind::Name, |_| Cell::text(&run.name))
-        .column(shown("case").csv("case"), Kind::Name, |row| case_cell(&run.name, row.name()))
+        .column(in_csv("run"), Kind::Name, |_| name.clone())
+        .column(shown("case"), Kind::Name, |row| case_cell(&run.name, row.name()))
+        .column(in_csv("case"), Kind::Name, |row| Cell::text(row.name()))
         .column(on_page("verdict"), Kind::Name, |row| Cell::text(row.verdict()).toned(row.tone()))
         .column(in_csv("verdict"), Kind::Name, |row| Cell::text(row.verdict().replace(' ', "_")))
         .column(
@@ -200,7 +202,8 @@ fn add_columns(
         ("setting", Some(settings.join(" "))),
         ("note", manifest.origin.note.clone()),
     ] {
-        table.column(in_csv(name), Kind::Prose, |_| Cell::text(text.clone().unwrap_or_default()));
+        let cell = Cell::text(text.unwrap_or_default());
+        table.column(in_csv(name), Kind::Prose, |_| cell.clone());
     }
     for name in variables {
         let heading = if name == SIZE { on_page(name) } else { on_page(name).csv(name) };

@@ -105,8 +105,8 @@ pub(crate) fn overview(comparison: &Comparison, medium: Medium) -> Table {
     let totals: Vec<&Totals> = comparison.runs.iter().map(|run| &run.totals).collect();
     let rows: Vec<RunRow> = totals.iter().copied().map(RunRow::new).collect();
     let mut table = runs(&rows, comparison.subject, medium, "Runs");
-    let most_recorded = totals.iter().map(|run| run.recorded).max().unwrap_or(0);
-    if comparison.pairs.iter().any(|pair| pair.common != most_recorded) {
+    let max_recorded = totals.iter().map(|run| run.recorded).max().unwrap_or(0);
+    if comparison.pairs.iter().any(|pair| pair.common != max_recorded) {
         table.notes([
             "The runs differ in their inputs, so compare them seed by seed, not by these means."
                 .into(),

@@ -2,87 +2,15 @@
 //!
 //! Every verdict, ranking and curve is computed from these values. A higher value is always better.
 
+mod entry;
+
 use std::borrow::Cow;
 
+pub(crate) use entry::{Entry, Status, UNKNOWN_INPUT};
 use serde::Serialize;
 
 use super::statistics::mean;
-use crate::arena::store::format::{Objective, Record, Scoring, Verdict};
-
-/// The input of a case that no run has judged.
-pub(crate) const UNKNOWN_INPUT: u32 = u32::MAX;
-
-impl Objective {
-    /// Returns the cost or score that the solver optimises. A failure has none.
-    pub(crate) fn measure(self, record: &Record) -> Option<f64> {
-        match self {
-            _ if record.verdict != Verdict::Accepted => None,
-            Self::Exact => Some(1.0),
-            Self::Cost => record.cost.map(|cost| cost as f64),
-            Self::Min | Self::Max => Some(record.score),
-        }
-    }
-
-    /// Returns the score as `mean_score` counts it: a failure is left out when minimising.
-    pub(crate) fn counted_score(self, record: &Record) -> Option<f64> {
-        (self != Self::Min || record.verdict == Verdict::Accepted).then_some(record.score)
-    }
-
-    /// Converts between a cost or score and its merit, of which more is better.
-    pub(crate) fn merit(self, measure: f64) -> f64 {
-        if matches!(self, Self::Cost | Self::Min) { -measure } else { measure }
-    }
-
-    /// Converts between a score and its absolute value, of which more is better.
-    pub(crate) fn points(self, score: f64) -> f64 {
-        if self == Self::Min { 0.0 - score } else { score }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Status {
-    Valid,
-    Failed,
-    /// The case counts as a failure, but a verdict must not depend on that.
-    Unjudged,
-}
-
-/// One run's result on one input, in few enough bytes to keep for a whole history.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Entry {
-    pub input: u32,
-    /// The version of the problem's tools. Scores of different versions are kept apart.
-    pub judge: u16,
-    pub status: Status,
-    /// A scratch run is measured against the other runs, and does not change their values.
-    pub is_scratch: bool,
-    /// These two mean nothing unless the status is `Valid`.
-    pub points: f64,
-    pub merit: f64,
-}
-
-impl Entry {
-    /// Without a record, the case was not judged.
-    pub fn new(input: u32, objective: Objective, record: Option<&Record>) -> Self {
-        let measure = record.map(|record| objective.measure(record));
-        Self {
-            input,
-            judge: 0,
-            status: match measure {
-                Some(Some(_)) => Status::Valid,
-                Some(None) => Status::Failed,
-                None => Status::Unjudged,
-            },
-            is_scratch: false,
-            points: objective.points(record.map_or(0.0, |record| record.score)),
-            merit: objective.merit(measure.flatten().unwrap_or(0.0)),
-        }
-    }
-
-    pub fn is_valid(&self) -> bool {
-        self.status == Status::Valid
-    }
-}
+use crate::arena::store::format::{Objective, Scoring};
 
 /// All results on one input.
 #[derive(Clone, Default)]
@@ -105,12 +33,12 @@ impl Field {
     fn add(&mut self, entry: &Entry, keeps_merits: bool) {
         if entry.is_valid() {
             let points = entry.points;
-            self.add_best(entry.merit);
+            self.add_best(entry.merit());
             self.best_points = Some(self.best_points.map_or(points, |best| best.max(points)));
             self.worst_points = Some(self.worst_points.map_or(points, |worst| worst.min(points)));
         }
         if keeps_merits {
-            let merit = if entry.is_valid() { entry.merit } else { f64::NEG_INFINITY };
+            let merit = if entry.is_valid() { entry.merit() } else { f64::NEG_INFINITY };
             self.merits.insert(self.merits.partition_point(|other| *other <= merit), merit);
         }
     }
@@ -213,9 +141,9 @@ impl Measure {
             (Scoring::Absolute, false) => self.points_of_failure(field, entry.judge),
             (_, false) => 0.0,
             (Scoring::Relative, true) => {
-                relative(entry.merit, field.best_merit.unwrap_or(entry.merit))
+                relative(entry.merit(), field.best_merit.unwrap_or(entry.merit()))
             }
-            (Scoring::Rank, true) => rank(entry.merit, &field.merits),
+            (Scoring::Rank, true) => rank(entry.merit(), &field.merits),
         }
     }
 

@@ -1,4 +1,5 @@
 use super::*;
+use crate::arena::store::format::{Record, Verdict};
 use crate::random::Rng;
 
 const SCORINGS: [Scoring; 3] = [Scoring::Absolute, Scoring::Relative, Scoring::Rank];

@@ -74,7 +74,7 @@ fn a_worse_setting_is_dropped_soon() {
         ("5% worse", 100, |rng, setting| Some([100.0, 95.0][setting] + 5.0 * normal(rng))),
         ("1% worse", 450, |rng, setting| Some([100.0, 99.0][setting] + normal(rng))),
     ];
-    for (name, most_cases, draw) in sweeps {
+    for (name, max_cases, draw) in sweeps {
         let mut rng = Rng::new(2);
         let stops: Vec<_> = (0..SWEEPS).filter_map(|_| first_beaten(&mut rng, 2, draw)).collect();
         assert!(stops.iter().all(|&(beaten, _)| beaten == 1), "{name}");
@@ -82,6 +82,6 @@ fn a_worse_setting_is_dropped_soon() {
         cases.resize(SWEEPS, usize::MAX);
         cases.sort_unstable();
         println!("{name}: dropped after a median of {} cases", cases[SWEEPS / 2]);
-        assert!(cases[SWEEPS / 2] <= most_cases, "{name}");
+        assert!(cases[SWEEPS / 2] <= max_cases, "{name}");
     }
 }

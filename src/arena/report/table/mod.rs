@@ -1,0 +1,92 @@
+//! The one table of typed cells that the terminal, CSV and pages all show.
+
+mod builder;
+mod cell;
+
+pub(crate) use builder::{TableBuilder, in_csv, in_text, on_page, shown};
+pub(crate) use cell::{Cell, Content, Link};
+
+use crate::arena::Variable;
+use crate::arena::analysis::Filter;
+
+/// Where a table will be shown. It decides which columns the table has, and their names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Medium {
+    Text,
+    Csv,
+    Page,
+}
+
+/// A table holds users' text, so each exporter must escape it.
+#[derive(Default)]
+pub(crate) struct Table {
+    pub title: String,
+    /// What a row is, such as "case".
+    pub noun: &'static str,
+    pub columns: Vec<Column>,
+    pub rows: Vec<Row>,
+    pub notes: Vec<String>,
+    pub plot: Option<Plot>,
+    /// What the rows of each tone are.
+    pub legend: Vec<(Tone, &'static str)>,
+}
+
+pub(crate) struct Column {
+    pub name: String,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Figure,
+    /// A figure whose sign matters most, so its plot always shows zero.
+    Change,
+    /// Words that need their column's name beside them, and that a plot can group by.
+    Category,
+    /// Words that name their row.
+    Name,
+    /// Words that need no heading.
+    Prose,
+}
+
+impl Kind {
+    pub fn is_figure(self) -> bool {
+        matches!(self, Self::Figure | Self::Change)
+    }
+}
+
+/// The columns that a page plots at first.
+pub(crate) struct Plot {
+    pub x: String,
+    pub y: String,
+    pub is_curve: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Row {
+    pub cells: Vec<Cell>,
+    pub tone: Option<Tone>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Tone {
+    Good,
+    Bad,
+    Faint,
+}
+
+impl Table {
+    /// Returns whether each row passes the filter.
+    pub fn matches(&self, filter: &Filter) -> Vec<bool> {
+        let passes = |row: &Row| {
+            let cells = self.columns.iter().zip(&row.cells).filter(|(_, cell)| !cell.is_empty());
+            let named = cells.map(|(column, cell)| {
+                let text = || Variable::Text(cell.shown(column.kind).into());
+                (column.name.as_str(), cell.value().map_or_else(text, Variable::Number))
+            });
+            filter.keeps(&named.collect::<Vec<_>>())
+        };
+        self.rows.iter().map(passes).collect()
+    }
+}

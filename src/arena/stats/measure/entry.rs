@@ -1,0 +1,88 @@
+//! One result, reduced to what the measure needs.
+
+use std::num::NonZeroU32;
+
+use crate::arena::store::format::{Objective, Record, Verdict};
+
+/// The input of a case that no run has judged.
+pub(crate) const UNKNOWN_INPUT: u32 = u32::MAX;
+
+impl Objective {
+    /// Returns the cost or score that the solver optimises. A failure has none.
+    pub(crate) fn measure(self, record: &Record) -> Option<f64> {
+        match self {
+            _ if record.verdict != Verdict::Accepted => None,
+            Self::Exact => Some(1.0),
+            Self::Cost => record.cost.map(|cost| cost as f64),
+            Self::Min | Self::Max => Some(record.score),
+        }
+    }
+
+    /// Returns the score as `mean_score` counts it: a failure is left out when minimising.
+    pub(crate) fn counted_score(self, record: &Record) -> Option<f64> {
+        (self != Self::Min || record.verdict == Verdict::Accepted).then_some(record.score)
+    }
+
+    /// Converts between a cost or score and its merit, of which more is better.
+    pub(crate) fn merit(self, measure: f64) -> f64 {
+        if matches!(self, Self::Cost | Self::Min) { -measure } else { measure }
+    }
+
+    /// Converts between a score and its absolute value, of which more is better.
+    pub(crate) fn points(self, score: f64) -> f64 {
+        if self == Self::Min { 0.0 - score } else { score }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Valid,
+    Failed,
+    /// The case counts as a failure, but a verdict must not depend on that.
+    Unjudged,
+}
+
+/// One run's result on one input, in few enough bytes to keep for a whole history.
+#[derive(Clone, Copy, Debug)]
+#[repr(Rust, packed(4))]
+pub(crate) struct Entry {
+    pub input: u32,
+    /// The version of the problem's tools. Scores of different versions are kept apart.
+    pub judge: u16,
+    pub status: Status,
+    /// A scratch run is measured against the other runs, and does not change their values.
+    pub is_scratch: bool,
+    /// It means nothing unless the status is `Valid`.
+    pub points: f64,
+    /// The cost plus 1, if that is the objective.
+    pub cost: Option<NonZeroU32>,
+}
+
+impl Entry {
+    /// Without a record, the case was not judged.
+    pub fn new(input: u32, objective: Objective, record: Option<&Record>) -> Self {
+        let measure = record.map(|record| objective.measure(record));
+        let cost = measure.flatten().filter(|_| objective == Objective::Cost);
+        Self {
+            input,
+            judge: 0,
+            status: match measure {
+                Some(Some(_)) => Status::Valid,
+                Some(None) => Status::Failed,
+                None => Status::Unjudged,
+            },
+            is_scratch: false,
+            points: objective.points(record.map_or(0.0, |record| record.score)),
+            cost: cost.and_then(|cost| NonZeroU32::new((cost + 1.0) as u32)),
+        }
+    }
+
+    /// Returns the merit of a valid answer, which relative and rank scoring compare.
+    pub fn merit(&self) -> f64 {
+        self.cost.map_or(self.points, |cost| -f64::from(cost.get() - 1))
+    }
+
+    pub fn is_valid(&self) -> bool {
+        self.status == Status::Valid
+    }
+}
