@@ -1,7 +1,7 @@
 //! The hashes that identify inputs and solvers.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use sha1::{Digest, Sha1};
@@ -12,18 +12,15 @@ pub(crate) fn sha1_of(reader: impl Read) -> io::Result<String> {
     copy_with_sha1(reader, io::sink())
 }
 
-pub(super) fn copy_with_sha1(mut reader: impl Read, mut copy: impl Write) -> io::Result<String> {
-    let mut hash = Sha1::new();
-    let mut chunk = [0; 1 << 15];
-    loop {
-        match reader.read(&mut chunk)? {
-            0 => return Ok(hex::encode(hash.finalize())),
-            count => {
-                hash.update(&chunk[..count]);
-                copy.write_all(&chunk[..count])?;
-            }
-        }
+pub(super) fn copy_with_sha1(reader: impl Read, mut copy: impl Write) -> io::Result<String> {
+    let (mut reader, mut hash) = (BufReader::with_capacity(1 << 15, reader), Sha1::new());
+    while let chunk @ [_, ..] = reader.fill_buf()? {
+        hash.update(chunk);
+        copy.write_all(chunk)?;
+        let length = chunk.len();
+        reader.consume(length);
     }
+    Ok(hex::encode(hash.finalize()))
 }
 
 pub(crate) fn sha1_of_bytes(bytes: impl AsRef<[u8]>) -> String {

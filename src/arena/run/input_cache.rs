@@ -98,18 +98,19 @@ impl InputCache {
 impl KnownInput {
     /// Puts the input at `path`, which must not exist. Returns false if the known file has changed.
     pub fn share(&self, path: &Path) -> bool {
-        let is_there = self.path.symlink_metadata().is_ok_and(|file| file.is_file())
-            && (fs::hard_link(&self.path, path).is_ok() || fs::copy(&self.path, path).is_ok());
+        let Some(file) = self.path.symlink_metadata().ok().filter(fs::Metadata::is_file) else {
+            return false;
+        };
+        let is_there =
+            fs::hard_link(&self.path, path).is_ok() || fs::copy(&self.path, path).is_ok();
         let is_right = is_there && sha1_of_file(path).is_ok_and(|sha1| sha1 == self.sha1);
-        if is_right {
-            // An edit through one link would change the input of every run that shares it.
-            _ = path.metadata().and_then(|file| {
-                let mut permissions = file.permissions();
-                permissions.set_readonly(true);
-                fs::set_permissions(path, permissions)
-            });
-        } else {
+        let mut permissions = file.permissions();
+        if !is_right {
             _ = fs::remove_file(path);
+        } else if !permissions.readonly() {
+            // An edit through one link would change the input of every run that shares it.
+            permissions.set_readonly(true);
+            _ = fs::set_permissions(path, permissions);
         }
         is_right
     }

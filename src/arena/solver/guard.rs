@@ -248,6 +248,12 @@ impl<'a> Guard<'a> {
     }
 }
 
+impl Drop for Guard<'_> {
+    fn drop(&mut self) {
+        self.events.take().into_iter().for_each(FileEvents::close);
+    }
+}
+
 impl Watched {
     /// A build that leaves the same bytes changes nothing.
     fn has_changed(&mut self, path: &Path) -> bool {

@@ -56,6 +56,15 @@ impl FileEvents {
     }
 }
 
+impl FileEvents {
+    /// Linux takes 10 ms or more to stop watching files, so this happens on a thread of its own.
+    pub fn close(self) {
+        _ = std::thread::Builder::new().spawn(move || {
+            let _closed_at_the_end = self;
+        });
+    }
+}
+
 #[cfg(not(target_os = "linux"))]
 pub(crate) struct FileEvents;
 
