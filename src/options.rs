@@ -141,6 +141,7 @@ impl Clock<'_> {
         Self { deadline: Some(self.deadline.map_or(end, |deadline| deadline.min(end))), stop: None }
     }
 
+    #[inline(never)]
     pub fn is_over(&self) -> bool {
         self.was_stopped() || self.deadline.is_some_and(|end| Instant::now() >= end)
     }

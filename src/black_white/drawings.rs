@@ -53,8 +53,8 @@ struct Bands {
 }
 
 impl Bands {
-    fn new(rng: &mut Rng, least_width: usize) -> Self {
-        let width = least_width + rng.below(3);
+    fn new(rng: &mut Rng, min_width: usize) -> Self {
+        let width = min_width + rng.below(3);
         let period = width + rng.between(2, 7);
         Self { width, period, offset: rng.below(period) }
     }

@@ -80,6 +80,7 @@ impl<const W: usize> Outcome<W> {
         table
     };
 
+    #[inline(never)]
     pub fn new(board: &Board) -> Self {
         let side = board.side;
         let groups = board.groups().len() as i32;
@@ -131,7 +132,7 @@ impl<const W: usize> Outcome<W> {
     }
 
     /// Changes a cell's colour, and keeps the count of groups.
-    #[inline(always)]
+    #[inline(never)]
     pub fn flip_and_count(&mut self, cell: usize) {
         let was_white = self.state(cell) & WHITE != 0;
         if !was_white {

@@ -111,11 +111,11 @@ impl Portfolio<'_, '_> {
     }
 
     /// Repeats a recipe that leaves something to chance. Each try is quick if the groups are few.
-    fn draw_lots(&mut self, recipe: Recipe, most_tries: usize, share: f64) {
+    fn draw_lots(&mut self, recipe: Recipe, max_tries: usize, share: f64) {
         let Kind { side, groups, .. } = self.kind;
         let part = self.budget.clone().take(share);
         let affordable = part.expected_steps() as usize / (side * side * groups / 8).max(2000);
-        for _ in (0..affordable.clamp(1, most_tries)).take_while(|_| !part.is_spent()) {
+        for _ in (0..affordable.clamp(1, max_tries)).take_while(|_| !part.is_spent()) {
             recipes::construct(self.incumbent, &[], recipe, part, 1);
         }
     }
@@ -144,12 +144,12 @@ impl Portfolio<'_, '_> {
             return Entry { finishing, ..Entry::new(Gather) };
         }
         let mut entries = Vec::from([Tree, Links, Body, Gather].map(Entry::new));
-        for (share, most_steps, lag) in ROUNDS {
+        for (share, max_steps, lag) in ROUNDS {
             if entries.len() == 1 || self.is_hopeless(&entries[0]) {
                 break;
             }
             for entry in &mut entries {
-                self.run(entry, &[], self.budget.share_for(most_steps, share));
+                self.run(entry, &[], self.budget.share_for(max_steps, share));
             }
             sort_by_ranks(&mut entries, |entry| [entry.shifts, 0]);
             let most = entries[0].shifts as f64 * lag;

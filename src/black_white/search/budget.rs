@@ -29,6 +29,7 @@ impl<'a> Budget<'a> {
     }
 
     /// Splits off a part that begins now, and has `share` of what is left.
+    #[inline(never)]
     pub fn take(&mut self, share: f64) -> Self {
         let now = Instant::now();
         let begins = self.overall(self.gone());
@@ -58,6 +59,7 @@ impl<'a> Budget<'a> {
         most.min(steps / self.expected_steps().max(1) as f64)
     }
 
+    #[inline(never)]
     fn seconds(&self) -> f64 {
         self.clock
             .deadline
@@ -78,6 +80,7 @@ impl<'a> Budget<'a> {
     }
 
     /// The share that is used after `steps_done`; 1 or more when the run must end.
+    #[inline(never)]
     pub fn used(&self, steps_done: u64) -> f64 {
         match self.steps {
             Some(steps) if !self.is_spent() => steps_done as f64 / steps as f64,

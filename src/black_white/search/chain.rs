@@ -3,6 +3,7 @@
 use super::Budget;
 use super::checkpoint::Checkpoint;
 use super::evaluation::Evaluation;
+use super::instructions::with_best_instructions;
 use super::proposals::Editor;
 use super::survey::Survey;
 use super::timeline::Timeline;
@@ -98,29 +99,6 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
 
     /// Anneals between two shares of the budget, or until an answer meets the lower bound.
     pub fn run(&mut self, budget: &Budget, span: [f64; 2], lower_bound: usize) {
-        #[cfg(target_arch = "x86_64")]
-        if has_modern_instructions() {
-            // SAFETY: the processor has just been seen to have every feature that it is built with.
-            #[allow(unsafe_code)]
-            return unsafe { self.run_with_modern_instructions(budget, span, lower_bound) };
-        }
-        self.run_portably(budget, span, lower_bound);
-    }
-
-    /// The same code, compiled again: its hot paths are inlined here.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    fn run_with_modern_instructions(
-        &mut self,
-        budget: &Budget,
-        span: [f64; 2],
-        lower_bound: usize,
-    ) {
-        self.run_portably(budget, span, lower_bound);
-    }
-
-    #[inline(always)]
-    fn run_portably(&mut self, budget: &Budget, span: [f64; 2], lower_bound: usize) {
         let interval = (self.tuning.survey_interval * self.board.side.max(10) as f64) as u64;
         // Other chains have used the budget meanwhile, so the count of steps is set to match.
         let (own, shared) = (self.steps, (span[0] * budget.expected_steps() as f64) as u64);
@@ -136,12 +114,17 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
                 self.next_survey = self.steps + interval;
                 debug_assert!(self.agrees_with_replay());
             }
-            self.choose_targets();
             let stride = STRIDE.min(self.next_survey - self.steps);
-            for _ in 0..stride {
-                self.step();
-                self.editor.propose();
-            }
+            with_best_instructions(
+                #[inline(always)]
+                || {
+                    self.choose_targets();
+                    for _ in 0..stride {
+                        self.step();
+                        self.editor.propose();
+                    }
+                },
+            );
             self.steps += stride;
         }
     }
@@ -156,7 +139,7 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
             return targets.follow(shift, timeline.side);
         }
         self.is_onward ^= true;
-        self.depth = (self.tuning.least_depth * timeline.side as f64 / rng.unit()) as usize;
+        self.depth = (self.tuning.min_depth * timeline.side as f64 / rng.unit()) as usize;
     }
 
     /// Samples the strays and the cells beside them, and follows those back to the cursor.
@@ -186,7 +169,6 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
         }
     }
 
-    #[inline(always)]
     fn look(&mut self) {
         let Editor { timeline, outcome, energy, bridges, rng, .. } = &mut self.editor;
         let groups = f64::from(outcome.groups - 1);
@@ -212,7 +194,6 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
     }
 
     /// False if it went back to the checkpoint, which must then be surveyed in turn.
-    #[inline(always)]
     fn survey(&mut self, used: f64) -> bool {
         let tuning = self.tuning;
         self.look();
@@ -229,11 +210,16 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
         self.scores = (self.scores.0 + self.evaluation.score(tuning, used), self.scores.1 + 1);
         let is_urgent = !outcome.is_won() && *shortest > timeline.len() + outcome.groups as usize;
         let phase = tuning.phase(used, is_urgent);
-        energy.renew(&self.survey, &phase, tuning);
-        if let Some(bridges) = bridges {
-            energy.reward_bridges(bridges);
-        }
-        guesses.renew(outcome, energy, &self.survey.strays);
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                energy.renew(&self.survey, &phase, tuning);
+                if let Some(bridges) = bridges {
+                    energy.reward_bridges(bridges);
+                }
+                guesses.renew(outcome, energy, &self.survey.strays);
+            },
+        );
         self.editor.set_temperature(phase.temperature);
         true
     }
@@ -252,10 +238,4 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
             && (outcome.state(Layout::<W>::HAND) == WHITE) == holds_white
             && outcome.groups == fresh.groups + i32::from(holds_white)
     }
-}
-
-#[cfg(target_arch = "x86_64")]
-fn has_modern_instructions() -> bool {
-    use std::arch::is_x86_feature_detected as has;
-    has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt")
 }

@@ -65,10 +65,10 @@ impl<const W: usize> Energy<W> {
     #[inline(always)]
     pub fn renew(&mut self, survey: &Survey<W>, phase: &Phase, tuning: &Tuning) {
         let penalty = |shifts: f64| (shifts * f64::from(PENALTY_SHIFT)).min(MAX_PENALTY) as u16;
-        let (pull_gain, price_gain, most_price) = (
+        let (pull_gain, price_gain, max_price) = (
             penalty(phase.pull_penalty),
             penalty(phase.price_penalty),
-            penalty(tuning.most_price_penalty),
+            penalty(tuning.max_price_penalty),
         );
         for stray in survey.strays.iter().map(|&cell| cell as usize) {
             self.pull_penalties[stray] =
@@ -76,7 +76,7 @@ impl<const W: usize> Energy<W> {
             for row in [stray - Layout::<W>::STRIDE, stray, stray + Layout::<W>::STRIDE] {
                 (*self.price_penalties)[row - 1..=row + 1]
                     .iter_mut()
-                    .for_each(|penalty| *penalty = (*penalty + price_gain).min(most_price));
+                    .for_each(|penalty| *penalty = (*penalty + price_gain).min(max_price));
             }
         }
         let kept = ((1.0 - tuning.decay) * 65536.0) as u16;

@@ -26,7 +26,7 @@ pub(super) fn exhaust<const W: usize, I: CellId>(
         untouched: bound.picked,
         budget,
         work: 0,
-        most_work: 0,
+        max_work: 0,
     };
     let steps = budget.expected_steps() as f64;
     // The cost of the last depth and its growth foretell the cost of the next.
@@ -45,7 +45,7 @@ pub(super) fn exhaust<const W: usize, I: CellId>(
         if cost * growth > allowance {
             return;
         }
-        (search.work, search.most_work) = (0, allowance as u64);
+        (search.work, search.max_work) = (0, allowance as u64);
         match search.wins_within(incumbent.lower_bound) {
             None => return,
             Some(true) => {
@@ -67,7 +67,7 @@ struct Search<'a, const W: usize, I: CellId> {
     untouched: usize,
     budget: Budget<'a>,
     work: u64,
-    most_work: u64,
+    max_work: u64,
 }
 
 impl<const W: usize, I: CellId> Search<'_, W, I> {
@@ -76,7 +76,7 @@ impl<const W: usize, I: CellId> Search<'_, W, I> {
         if self.outcome.is_won() || depth == 0 {
             return Some(self.outcome.is_won());
         }
-        if self.work > self.most_work || (depth > 1 && self.budget.is_spent()) {
+        if self.work > self.max_work || (depth > 1 && self.budget.is_spent()) {
             return None;
         }
         for shift in (0..4 * self.timeline.side).map(Move::numbered) {

@@ -20,6 +20,7 @@ mod evaluation;
 mod exhaustive;
 mod guesses;
 mod incumbent;
+mod instructions;
 mod population;
 mod proposals;
 mod survey;

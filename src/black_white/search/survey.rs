@@ -44,9 +44,7 @@ impl<const W: usize> Survey<W> {
         }
     }
 
-    /// Finds the body and the strays. Inlining would copy this for each instruction set, and the
-    /// contest limits the program's size.
-    #[inline(never)]
+    /// Finds the body and the strays.
     pub fn renew(&mut self, outcome: &Outcome<W>) {
         self.strays.clear();
         self.find_largest_group(&outcome.rows);
@@ -96,11 +94,13 @@ impl<const W: usize> Survey<W> {
     #[inline(always)]
     fn find_largest_group(&mut self, rows: &[Bits<W>]) {
         self.rest[MARGIN..][..self.side].copy_from_slice(rows);
-        let mut unreached: usize = rows.iter().map(|row| row.count()).sum();
-        let fullest = (0..self.side).max_by_key(|&row| rows[row].count()).unwrap_or(0);
+        let (mut unreached, mut fullest) = (0, (0, 0));
+        for (row, tiles) in rows.iter().map(|row| row.count()).enumerate() {
+            (unreached, fullest) = (unreached + tiles, fullest.max((tiles, row)));
+        }
         let mut most = 0;
         self.largest.clear();
-        for row in (fullest..self.side).chain(0..fullest) {
+        for row in (fullest.1..self.side).chain(0..fullest.1) {
             while let Some(column) = self.rest[MARGIN + row].lowest().filter(|_| unreached > most) {
                 let tiles = self.flood(MARGIN + row, Bits::single(column));
                 unreached -= tiles;
@@ -179,16 +179,16 @@ impl<const W: usize> Survey<W> {
             let (above, below) = board[(row - 1) * stride..].split_at_mut(stride);
             relax(above, below);
         }
-        self.edge_distance = self.least_edge_distance();
+        self.edge_distance = self.min_edge_distance();
     }
 
-    #[inline(never)]
-    fn least_edge_distance(&self) -> u8 {
-        let last = self.side - 1;
-        let edge =
-            (0..self.side).flat_map(|line| [(line, 0), (line, last), (0, line), (last, line)]);
-        edge.fold(u8::MAX, |least, (row, column)| {
-            least.min(self.distances[Layout::<W>::cell(row, column)])
-        })
+    fn min_edge_distance(&self) -> u8 {
+        let (last, mut least) = (self.side - 1, u8::MAX);
+        for line in 0..self.side {
+            for (row, column) in [(line, 0), (line, last), (0, line), (last, line)] {
+                least = least.min(self.distances[Layout::<W>::cell(row, column)]);
+            }
+        }
+        least
     }
 }

@@ -33,6 +33,7 @@ pub(super) struct Change<const W: usize> {
 }
 
 impl<const W: usize, I: CellId> Timeline<W, I> {
+    #[inline(never)]
     pub fn new(board: &Board) -> Self {
         let side = board.side;
         let mut lines = vec![Bits::NONE; 2 * side];

@@ -55,7 +55,7 @@ constants! {
     price_penalty: 0.02,
     /// The share of those that is added at the opening.
     open_penalties: 0.6,
-    most_price_penalty: 3.2,
+    max_price_penalty: 3.2,
     /// The share of every penalty that is lost at each survey.
     decay: 0.005,
     /// How far pull and penalties are driven up while closing, if no answer is near.
@@ -63,11 +63,11 @@ constants! {
     /// With the tree energy, what a cell of bridge costs as a share of a group's price; 0 without.
     bridge_share: 0.0,
     /// Every sweep goes at least this many shifts back from the end, per cell of the side.
-    least_depth: 2.0,
+    min_depth: 2.0,
     /// Cursor steps between surveys, per cell of the side.
     survey_interval: 5.5,
     /// Penalties grow by the survey, so a short run has them more often, to have about this many.
-    least_surveys: 800.0,
+    min_surveys: 800.0,
     /// The groups that a guess expects to save for each extra side of a cell that turns white,
     /// beside a stray and elsewhere. A loop saves none, but it may prevent a cut.
     hoped_join: 1.25,
@@ -120,7 +120,7 @@ const LARGE_BODY: Tuning = Tuning {
     pull_penalty: 0.028,
     price_penalty: 0.008,
     decay: 0.004,
-    least_depth: 1.5,
+    min_depth: 1.5,
     survey_interval: 7.5,
     feared_cut: 0.58,
     aims: 4.0,
@@ -141,7 +141,7 @@ const GATHER: Tuning = Tuning {
     open_price: 0.2,
     open_penalties: 0.0,
     undone_share: 0.0,
-    least_depth: 0.3,
+    min_depth: 0.3,
     ..BODY
 };
 
@@ -157,7 +157,7 @@ const BRIDGES: Tuning = Tuning {
     close_price: 3.0,
     pull_penalty: 0.0,
     price_penalty: 0.08,
-    most_price_penalty: 6.0,
+    max_price_penalty: 6.0,
     decay: 0.02,
     chain_steps: 100_000.0,
     group_work: 2.5,
@@ -174,7 +174,7 @@ const TREE: Tuning = Tuning {
     open_price: 1.5,
     turn_price: 2.4,
     price_penalty: 0.25,
-    least_surveys: 4000.0,
+    min_surveys: 4000.0,
     direct_aim: 0.45,
     group_work: 3.5,
     gap_work: 3.0,
@@ -186,7 +186,7 @@ const LINKS: Tuning = Tuning {
     bridge_share: 0.3,
     open_pull: 0.2,
     turn_pull: 0.4,
-    most_price_penalty: 8.0,
+    max_price_penalty: 8.0,
     undone_share: 0.0,
     ..BRIDGES
 };
@@ -279,7 +279,7 @@ impl Tuning {
         let needed_turn = 1.0 - self.closing_steps * groups as f64 / steps;
         self.turn = self.turn.min(needed_turn.max(EARLIEST_TURN));
         self.survey_interval =
-            self.survey_interval.min((steps / self.least_surveys / side as f64).max(1.0));
+            self.survey_interval.min((steps / self.min_surveys / side as f64).max(1.0));
         // A return also rebuilds the whole board, which must not take a noticeable share.
         let between_returns = (self.return_steps * groups as f64).max((2 * side * side) as f64);
         self.return_interval = self.return_interval.max(between_returns / steps).min(0.2);
@@ -295,6 +295,7 @@ impl Tuning {
     }
 
     /// The phase when `used` of the run has passed.
+    #[inline(never)]
     pub fn phase(&self, used: f64, is_urgent: bool) -> Phase {
         let opened = (used / self.turn).min(1.0);
         let closed = self.closed(used);

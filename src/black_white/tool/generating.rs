@@ -22,10 +22,10 @@ pub(super) fn generate(seed: u64, recipe: &Recipe) -> Result<Generated<Board>, I
     let style = recipe.style.as_deref().unwrap_or("contest");
     let painter = PAINTERS.iter().find(|(name, _)| *name == style).map(|&(_, paint)| paint);
     let is_noise = style == "noise";
-    let least_side = if painter.is_some() { MIN_SIDE } else { 3 };
-    if side.is_some_and(|side| side < least_side) {
+    let min_side = if painter.is_some() { MIN_SIDE } else { 3 };
+    if side.is_some_and(|side| side < min_side) {
         return Err(InputError::new(format!(
-            "the generator needs a size of at least {least_side} for the style {style}"
+            "the generator needs a size of at least {min_side} for the style {style}"
         )));
     }
     if side.is_some_and(|side| side > Board::MAX_SIDE) {
