@@ -44,7 +44,7 @@ pub(super) struct SearchParams<'a> {
     pub terrain: &'a Terrain,
     pub bound: &'a EvenBound,
     pub limit: usize,
-    pub most_labels: usize,
+    pub max_labels: usize,
     pub clock: &'a Clock<'a>,
 }
 
@@ -84,7 +84,7 @@ impl Search {
                 continue;
             }
             popped += 1;
-            if self.labels.len() > params.most_labels
+            if self.labels.len() > params.max_labels
                 || (popped.is_multiple_of(1024) && params.clock.is_over())
             {
                 return Decision::Open;

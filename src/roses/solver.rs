@@ -115,9 +115,9 @@ impl Solver {
     fn search_quickly(&mut self, at_least: &mut usize, best: &mut Route, budget: Budget) {
         let Self { terrain, bound, search } = self;
         let cells = terrain.masks.len();
-        let mut most_labels = (budget.bytes / BYTES_PER_LABEL).min(u32::MAX as usize / 2);
+        let mut max_labels = (budget.bytes / BYTES_PER_LABEL).min(u32::MAX as usize / 2);
         if budget.less(cells * fitted::BYTES_PER_CELL).is_ok() {
-            most_labels = most_labels.min(MIN_LABELS.max(cells / CELLS_PER_LABEL));
+            max_labels = max_labels.min(MIN_LABELS.max(cells / CELLS_PER_LABEL));
         }
         let clock = &budget.clock;
         while *at_least < best.trampled() && !clock.is_over() {
@@ -125,14 +125,14 @@ impl Solver {
                 terrain,
                 bound,
                 limit: *at_least,
-                most_labels,
+                max_labels,
                 clock,
             }) {
                 Decision::Found(route) => *best = route,
                 Decision::Impossible => *at_least += 1,
                 Decision::Open => break,
             }
-            most_labels = most_labels.saturating_sub(search.labels_made());
+            max_labels = max_labels.saturating_sub(search.labels_made());
         }
     }
 }

@@ -20,7 +20,7 @@ pub(super) type Searched<Case> = (usize, Option<FailingCases<Case>>);
 pub(super) struct Batches<'a> {
     /// What the solver is told that its case is called.
     pub name: &'a str,
-    pub most_cases: usize,
+    pub max_cases: usize,
     pub time_limit: Duration,
     /// If this is set, only this verdict counts as a failure.
     pub wanted: Option<Verdict>,
@@ -36,9 +36,9 @@ impl Batches<'_> {
         workers: &mut [Worker],
         mut draw: impl FnMut(usize, usize) -> Option<P::Case> + Send,
     ) -> Result<Searched<P::Case>, Error> {
-        let most_cases = if P::PROFILE.is_exact() { self.most_cases } else { 1 };
+        let max_cases = if P::PROFILE.is_exact() { self.max_cases } else { 1 };
         let length = AtomicUsize::new(1);
-        let is_growing = AtomicBool::new(most_cases > 1);
+        let is_growing = AtomicBool::new(max_cases > 1);
         let passed = AtomicUsize::new(0);
 
         let mut drawn = 0;
@@ -61,7 +61,7 @@ impl Batches<'_> {
                 Err(Error::Unjudged { .. }) if self.wanted.is_some() => return Ok(None),
                 tried => tried?,
             };
-            let next = next_length(batch.length, worker.took, self.time_limit).min(most_cases);
+            let next = next_length(batch.length, worker.took, self.time_limit).min(max_cases);
             length.store(next, Relaxed);
             is_growing.fetch_and(next > batch.length, Relaxed);
             let Some(failure) = failure else {

@@ -151,7 +151,7 @@ impl<'a> StressTest<'a> {
         let mut rng = Rng::new(self.seed);
         let batches = Batches {
             name: GENERATED,
-            most_cases: MAX_CASES,
+            max_cases: MAX_CASES,
             time_limit: Duration::from_millis(self.limits.time_ms),
             wanted: None,
             on_pass: &|count| self.show_passed(count, P::PROFILE.noun),

@@ -133,7 +133,7 @@ impl Shrinker<'_, '_> {
         let mut cases = SmallerCases::<P>::new(&mut self.rng, self.side, longest);
         let batches = Batches {
             name: self.name,
-            most_cases: MAX_SMALL_CASES,
+            max_cases: MAX_SMALL_CASES,
             time_limit: self.time_limit,
             wanted: Some(failing.failure.verdict),
             on_pass: &|count| {
