@@ -103,6 +103,25 @@ fn outputs_and_unrelated_files_may_change() {
     assert_eq!((dir.read("log.txt").lines().count(), dir.read("beside")), (6, "y\n".into()));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_log_may_be_read_while_it_grows() {
+    use std::io::Write;
+
+    let dir = project();
+    dir.write("main.sh", format!("{GATE}; echo 5")).write("progress.txt", "begun\n");
+    let mut log = std::fs::File::options().append(true).open(dir.path("progress.txt")).unwrap();
+    let runner = held_at_the_gate(&dir, "sh main.sh");
+    assert_eq!(dir.read("progress.txt"), "begun\n");
+    log.write_all(b"going\n").unwrap();
+    assert_eq!(dir.read("progress.txt"), "begun\ngoing\n");
+    dir.write("go", "");
+    Ran::of(runner).exits(0);
+    dir.run("run p.toml --seeds 1-6 --out runs/a -- sh main.sh")
+        .exits(0)
+        .prints("4 recorded earlier");
+}
+
 #[test]
 fn variables_are_recorded_and_replayed_in_a_project_that_has_moved() {
     let dir = TestDir::new();

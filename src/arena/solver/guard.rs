@@ -1,7 +1,8 @@
 //! Stops a run before its record could hold two versions of a file.
 //!
 //! The guard sees which files of the project are read and written, but not by whom. A file that is
-//! read, changed and read again stops the run. A file that is only written is the solver's output.
+//! read, changed and read again stops the run. A file that is only written is the solver's output,
+//! and one that stays open for writing is a log, which the user may be following.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -58,6 +59,8 @@ pub(crate) struct Guard<'a> {
 struct Watched {
     sha1: String,
     is_code: bool,
+    /// Whether the solver's command or scripts name it.
+    is_named: bool,
     /// Whether the manifest lists it.
     is_used: bool,
     /// The solver reads its private copy, or it is an output. Changes to it do not matter.
@@ -67,6 +70,8 @@ struct Watched {
     writes: u32,
     /// The number of the check that saw it written before it was ever read.
     written_first: Option<u32>,
+    /// The number of the check that saw a write, if the writer has not closed the file since.
+    open_since: Option<u32>,
     is_dirty: bool,
     is_read_since_write: bool,
 }
@@ -92,10 +97,8 @@ impl<'a> Guard<'a> {
             let sha1 = recorded.or_else(|| sha1_of_file(path).ok()).unwrap_or_default();
             let is_harmless = solver.copy.as_ref().is_some_and(|copy| copy.started.contains(path));
             let is_code = named.kind != FileKind::Data;
-            files.insert(
-                path.clone(),
-                Watched { sha1, is_code, is_used: true, is_harmless, ..Watched::default() },
-            );
+            let file = Watched { sha1, is_code, is_harmless, ..Watched::default() };
+            files.insert(path.clone(), Watched { is_named: true, is_used: true, ..file });
         }
         let copied = solver.copy.iter().flat_map(|copy| {
             let folders = copy.copied.iter().filter_map(|path| path.parent());
@@ -174,6 +177,14 @@ impl<'a> Guard<'a> {
                 continue;
             };
             let name = snapshot.name_of(&path);
+            if let Some(since) = file.open_since.filter(|_| !file.is_named) {
+                // An editor closes the file at once, so the next check tells the two apart.
+                file.is_harmless = self.checks > since;
+                findings
+                    .extend((file.is_harmless && file.is_used).then_some(Finding::Output { name }));
+                self.active.insert(path);
+                continue;
+            }
             // The solver rewrites its output in every case. A single write may be the user's edit.
             if let Some(since) = file.written_first {
                 if file.writes > 1 {
@@ -226,6 +237,8 @@ impl<'a> Guard<'a> {
             file.is_read_since_write |= file.is_dirty;
         } else {
             file.is_dirty = true;
+            file.open_since =
+                file.open_since.or(Some(self.checks)).filter(|_| access == Access::Written);
             file.writes += u32::from(access == Access::WriteEnded);
             if file.reads.is_none() && !file.is_code {
                 file.written_first.get_or_insert(self.checks);
