@@ -7,6 +7,7 @@ import random
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -151,14 +152,16 @@ def false_gains(record: Record) -> None:
     print(f"Where the parameters do nothing, {gains} of {runs} runs claimed a gain.")
 
 
-def own_seconds(command: list[str]) -> float:
-    """Returns the CPU time of Gridwright's main process, without its children. It needs Linux."""
+def seconds(command: list[str]) -> tuple[float, float]:
+    """Returns the wall time, and the CPU time without child processes. It needs Linux."""
+    began = time.monotonic()
     with subprocess.Popen(["gridwright", *command], stdout=subprocess.DEVNULL) as child:
         os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
+        wall = time.monotonic() - began
         user, system = Path(f"/proc/{child.pid}/stat").read_text().split()[13:15]
     if child.returncode:
         sys.exit(f"gridwright {command[0]} failed")
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+    return wall, (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def overhead(_: Record) -> None:
@@ -169,12 +172,11 @@ def overhead(_: Record) -> None:
     Path("problem.toml").write_text(PROBLEM)
     for cases, jobs in [(2000, 2), (2000, 16), (20_000, 16)]:
         rest = ["problem.toml", f"-j{jobs}", *solver]
-        run = own_seconds(["run", "--scratch", "--seeds", f"1-{cases}", *rest])
-        tuning = own_seconds(["tune", "--param", *specs, "--budget", str(cases), *rest])
-        share = (tuning - run) / (0.1 * cases / jobs)
+        run, run_cpu = seconds(["run", "--scratch", "--seeds", f"1-{cases}", *rest])
+        wall, cpu = seconds(["tune", "--param", *specs, "--budget", str(cases), *rest])
         print(
-            f"{cases} cases of 100 ms on {jobs} jobs: run {run:.1f} s of CPU, tune {tuning:.1f} s."
-            f" The difference is {share:.1%} of the time that the cases take.",
+            f"{cases} cases of 100 ms on {jobs} jobs: run {run:.1f} s, tune {wall:.1f} s."
+            f" Tuning adds {wall / run - 1:.1%}, and {cpu - run_cpu:.1f} s of CPU time.",
             flush=True,
         )
 

@@ -12,8 +12,8 @@ pub(super) struct Kind {
     pub side: usize,
     pub tiles: usize,
     pub groups: usize,
-    /// The tiles are one body and its debris: most groups are lone tiles, only one is large, and
-    /// that one is solid or the tiles lie in one cloud.
+    /// The tiles are one body and its debris: most groups are lone tiles, and either the tiles lie
+    /// in one cloud, or only one group is large and that one is solid.
     pub is_one_body: bool,
     /// A looser test: most groups are lone tiles, and one has a fair share of all the tiles.
     pub has_debris: bool,
@@ -54,7 +54,7 @@ fn is_one_body(board: &Board, groups: &[Vec<usize>]) -> bool {
         lines[lines.len() * 5 / 6] - lines[lines.len() / 6]
     };
     let is_cloud = 5 * extent(usize::div) * extent(usize::rem) <= board.white.len();
-    second.len() < LARGE_GROUP && groups[groups.len() / 2].len() == 1 && (is_solid || is_cloud)
+    groups[groups.len() / 2].len() == 1 && (is_cloud || (is_solid && second.len() < LARGE_GROUP))
 }
 
 #[test]
@@ -67,8 +67,13 @@ fn a_block_with_debris_is_one_body_and_two_blocks_or_a_lattice_are_not() {
 }
 
 #[test]
+fn a_stripe_that_has_broken_into_large_pieces_is_one_body() {
+    assert!(Kind::of(&crate::black_white::generate(3072)).is_one_body);
+}
+
+#[test]
 fn a_contest_board_that_is_not_one_body_still_has_debris() {
-    for seed in [131, 183, 245] {
+    for seed in [3016, 3146, 3252] {
         let kind = Kind::of(&crate::black_white::generate(seed));
         assert!(kind.has_debris && !kind.is_one_body, "seed {seed}");
     }

@@ -82,7 +82,7 @@ constants! {
     /// The share of aims that go to the stray itself rather than to a cell beside it.
     direct_aim: 0.33,
     /// Each thread has as many chains as can get this many steps for each group of the board.
-    chain_steps: 18_000.0,
+    chain_steps: 24_000.0,
     /// The chains of each thread; 0 to choose by `chain_steps`.
     chains: 0.0,
     /// The share of the run between selections, and the share of the chains that each replaces.
@@ -191,7 +191,15 @@ const LINKS: Tuning = Tuning {
     ..BRIDGES
 };
 
-const POLISH: Tuning = Tuning { open_price: 1.2, turn_price: 1.5, first_return: 0.1, ..BRIDGES };
+/// Gaps count for much, because a list that has opened one is dear to finish again.
+const POLISH: Tuning = Tuning {
+    open_price: 1.2,
+    turn_price: 1.5,
+    first_return: 0.1,
+    gap_work: 4.5,
+    undone_share: 0.0,
+    ..BRIDGES
+};
 
 /// A run on a large board is hurried if it has fewer steps than this for each shift that it needs.
 const HURRIED_STEPS: f64 = 900.0;
