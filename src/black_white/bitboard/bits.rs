@@ -1,10 +1,20 @@
 //! The tiles of one line as a mask of `W` words, white as 1, cell 0 in the lowest bit.
 
-use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bits<const W: usize>([u64; W]);
+
+/// Like `array::from_fn`, which is slow to compile and is not always inlined.
+#[inline(always)]
+fn from_fn<const W: usize>(word_at: impl Fn(usize) -> u64) -> [u64; W] {
+    let (mut words, mut index) = ([0; W], 0);
+    while index < W {
+        words[index] = word_at(index);
+        index += 1;
+    }
+    words
+}
 
 macro_rules! word_by_word {
     ($($operator:ident $method:ident),*) => {$(
@@ -25,7 +35,7 @@ impl<const W: usize> Not for Bits<W> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self(self.0.map(|word| !word))
+        Self(from_fn(|word| !self.0[word]))
     }
 }
 
@@ -50,17 +60,17 @@ impl<const W: usize> Bits<W> {
     /// The mask if `keep`, or else nothing, without a branch.
     #[inline(always)]
     pub fn only_if(self, keep: bool) -> Self {
-        Self(self.0.map(|word| word & u64::from(keep).wrapping_neg()))
+        Self(from_fn(|word| self.0[word] & u64::from(keep).wrapping_neg()))
     }
 
     #[inline(always)]
     pub fn any(self) -> bool {
-        self.0.into_iter().fold(0, BitOr::bitor) != 0
+        self.0.iter().fold(0, BitOr::bitor) != 0
     }
 
     #[inline(always)]
     pub fn count(self) -> usize {
-        self.0.into_iter().map(|word| word.count_ones() as usize).sum()
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// Every bit one place higher.

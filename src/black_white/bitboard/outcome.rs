@@ -191,7 +191,8 @@ impl<const W: usize> Outcome<W> {
     #[inline(always)]
     fn walk_two_sides(&self, home: usize, starts: u32) -> i32 {
         let headings = [starts.trailing_zeros(), starts.ilog2()];
-        let [mut one, mut two] = headings.map(|heading| Self::set_out(home, heading));
+        let (mut one, mut two) =
+            (Self::set_out(home, headings[0]), Self::set_out(home, headings[1]));
         while (one.cell != home) & (two.cell != home) {
             self.advance(&mut one);
             self.advance(&mut two);
