@@ -127,6 +127,10 @@ impl std::error::Error for InputError {}
 
 /// Escapes every character that could control a terminal or reorder a line.
 pub(crate) fn printable(text: &str) -> String {
+    // Nearly all text is plain ASCII, and this test for it is vectorised.
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        return text.into();
+    }
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

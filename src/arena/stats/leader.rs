@@ -48,7 +48,7 @@ pub(crate) fn leader(
         Reverse((has_valid, comparisons, candidates[run].is_finished))
     });
 
-    let takes_over = |challenger: &Candidate, leader: &Candidate| {
+    let takes_over = |challenger: &Candidate, leader: &Candidate, leader_size: usize| {
         if gap(measure, scoring, challenger.entries, leader.entries) <= Some(0.0) {
             return false;
         }
@@ -58,15 +58,14 @@ pub(crate) fn leader(
             difference.is_some_and(|difference| difference.outcome == Outcome::Better)
         };
         let shared = shared_inputs(challenger.entries, leader.entries);
-        let all = distinct_inputs(leader.entries);
-        2 * shared >= all
-            || (challenger.is_finished && !is_short(shared, all) && is_clearly_better())
+        2 * shared >= leader_size
+            || (challenger.is_finished && !is_short(shared, leader_size) && is_clearly_better())
     };
     let mut leader = *order.first()?;
     for _ in 0..MAX_ROUNDS {
         let before = leader;
         for &run in &order {
-            if takes_over(&candidates[run], &candidates[leader]) {
+            if takes_over(&candidates[run], &candidates[leader], sizes[leader]) {
                 leader = run;
             }
         }

@@ -1,6 +1,5 @@
 //! Tables as CSV.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use crate::arena::report::table::{Cell, Content, Table};
@@ -62,11 +61,10 @@ fn write_number(value: f64, out: &mut Vec<u8>) -> io::Result<()> {
 }
 
 /// An apostrophe keeps a spreadsheet from taking a user's text for a formula.
-fn escaped(text: &str) -> Cow<'_, str> {
-    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
-    let text = if is_plain { Cow::from(text) } else { printable(text).into() };
+fn escaped(text: &str) -> String {
+    let text = printable(text);
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{text}").into() } else { text }
+    if is_formula { format!("'{text}") } else { text }
 }
 
 #[test]

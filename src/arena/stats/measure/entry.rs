@@ -54,8 +54,8 @@ pub(crate) struct Entry {
     pub is_scratch: bool,
     /// It means nothing unless the status is `Valid`.
     pub points: f64,
-    /// The cost plus 1, if that is the objective.
-    pub cost: Option<NonZeroU32>,
+    /// Only if the cost is the objective. Adding 1 lets the option take no room.
+    pub cost_plus_one: Option<NonZeroU32>,
 }
 
 impl Entry {
@@ -73,13 +73,14 @@ impl Entry {
             },
             is_scratch: false,
             points: objective.points(record.map_or(0.0, |record| record.score)),
-            cost: cost.and_then(|cost| NonZeroU32::new((cost + 1.0) as u32)),
+            cost_plus_one: cost.and_then(|cost| NonZeroU32::new((cost + 1.0) as u32)),
         }
     }
 
     /// Returns the merit of a valid answer, which relative and rank scoring compare.
     pub fn merit(&self) -> f64 {
-        self.cost.map_or(self.points, |cost| -f64::from(cost.get() - 1))
+        let cost = self.cost_plus_one.map(|stored| f64::from(stored.get() - 1));
+        cost.map_or(self.points, |cost| Objective::Cost.merit(cost))
     }
 
     pub fn is_valid(&self) -> bool {
