@@ -10,7 +10,7 @@ use super::input_cache::{InputCache, KnownInput};
 use crate::arena::case_runner::CaseRunner;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::{copy_with_sha1, sha1_of_bytes, sha1_of_file};
-use crate::arena::pool::lock;
+use crate::arena::pool::{lock, run_workers};
 use crate::arena::problem::{InputFacts, Problem};
 use crate::arena::seeds::Seeds;
 use crate::arena::store::format::{CaseList, Manifest};
@@ -19,19 +19,21 @@ use crate::arena::test_folder::TestFolder;
 use crate::arena::variables::Variables;
 use crate::puzzle::Recipe;
 
+/// More threads than this would only wait for the disk, and each may hold a whole input.
+const MAX_READERS: usize = 4;
+
 struct InputFile {
     path: PathBuf,
     sha1: String,
     side: usize,
     variables: Variables,
+    warnings: Vec<String>,
 }
 
 #[derive(Default)]
 pub(crate) struct Inputs {
     pub(crate) list: CaseList,
     files: Vec<InputFile>,
-    /// The warnings from reading the files, ready to print.
-    pub warnings: Vec<String>,
     /// Whether an input is needed by more than one task, as in a sweep.
     pub are_reused: bool,
     cache: InputCache,
@@ -46,23 +48,24 @@ impl Inputs {
 
     /// Every file is read now, so that a bad one is found before any solver is blamed for it.
     pub fn in_folder(problem: &dyn Problem, folder: TestFolder) -> Result<Self, Error> {
+        let paths: Vec<&PathBuf> = folder.inputs.values().collect();
+        let readers = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_READERS);
+        let mut shares: Vec<_> = paths.chunks(paths.len().div_ceil(readers).max(1)).collect();
+        let read_all = |share: &mut &[&PathBuf]| {
+            share.iter().map(|path| InputFile::read(problem, path)).collect::<Result<Vec<_>, _>>()
+        };
         let mut files = Vec::new();
-        let mut warnings = Vec::new();
-        for path in folder.inputs.values() {
-            let facts = problem.inspect(path)?;
-            let name = path.to_string_lossy();
-            warnings.extend(facts.warnings.iter().map(|warning| warning.annotated(&name)));
-            let sha1 = sha1_of_file(path)?;
-            files.push(InputFile {
-                path: path.clone(),
-                sha1,
-                side: facts.side,
-                variables: facts.variables,
-            });
+        for share in run_workers(&mut shares, read_all)? {
+            files.extend(share?);
         }
         let sha1 = sha1_of_all(&files);
         let list = CaseList::Files { names: folder.inputs.into_keys().collect(), sha1 };
-        Ok(Self { list, files, warnings, ..Self::default() })
+        Ok(Self { list, files, ..Self::default() })
+    }
+
+    /// Returns the warnings from reading the files, ready to print.
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        self.files.iter().flat_map(|file| &file.warnings)
     }
 
     /// Returns the files of `--inputs`.
@@ -196,6 +199,13 @@ impl Inputs {
 }
 
 impl InputFile {
+    fn read(problem: &dyn Problem, path: &Path) -> Result<Self, Error> {
+        let InputFacts { side, variables, warnings, .. } = problem.inspect(path)?;
+        let name = path.to_string_lossy();
+        let warnings = warnings.iter().map(|warning| warning.annotated(&name)).collect();
+        Ok(Self { path: path.into(), sha1: sha1_of_file(path)?, side, variables, warnings })
+    }
+
     fn facts(&self) -> InputFacts {
         InputFacts { side: self.side, variables: self.variables.clone(), ..InputFacts::default() }
     }

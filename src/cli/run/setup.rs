@@ -151,7 +151,7 @@ impl RunArgs {
             return Ok(Inputs::generated(seeds.ok_or_else(missing)?.clone(), setup.recipe.clone()));
         };
         let inputs = Inputs::in_folder(setup.problem(), find_tests(path)?)?;
-        inputs.warnings.iter().for_each(|warning| console::say(format!("warning: {warning}")));
+        inputs.warnings().for_each(|warning| console::say(format!("warning: {warning}")));
         Ok(inputs)
     }
 
