@@ -6,6 +6,7 @@ mod carry;
 mod collect;
 mod comb;
 mod extrude;
+mod hand;
 mod limit;
 mod mend;
 mod pack;
@@ -13,9 +14,10 @@ mod play;
 mod spine;
 mod stairs;
 
+pub(super) use hand::after_emptying_hand;
 pub(super) use limit::Limit;
 
-use super::{Board, Direction, Shift};
+use super::{Board, Shift};
 use crate::random::Rng;
 
 /// A step towards one group. Each has a file of its own.
@@ -51,10 +53,8 @@ pub(super) fn finish(
     let most = limit.shifts;
     let mut stages = recipe.iter();
     loop {
-        while holds_white {
-            let shift = put_down(&rest);
-            holds_white = rest.shift(shift, true);
-            shifts.push(shift);
+        if holds_white {
+            shifts.extend(hand::empty_hand(&mut rest));
         }
         if rest.groups().len() < 2 {
             return (shifts.len() < most).then_some(shifts);
@@ -79,20 +79,8 @@ pub(super) fn finish(
 
 /// The black cells that would join all groups after `shifts`.
 pub(super) fn gaps_after(board: &Board, shifts: &[Shift]) -> usize {
-    canvas::GapFinder::new(board.side).gaps(&canvas::Canvas::new(&board.after(shifts).0)).len()
-}
-
-/// A shift towards emptying the hand. The hand began black, so while it is white some line has a
-/// black tile to give up: this takes the nearest, from the line that changes least.
-fn put_down(board: &Board) -> Shift {
-    let effort = |shift: &Shift| {
-        let tiles: Vec<bool> = shift.cells(board.side).map(|cell| board.white[cell]).collect();
-        let wait = tiles.iter().rev().position(|&white| !white).unwrap_or(usize::MAX);
-        (wait, !tiles[0], tiles.windows(2).filter(|pair| pair[0] != pair[1]).count())
-    };
-    Shift::all(board.side)
-        .min_by_key(effort)
-        .unwrap_or(Shift { direction: Direction::Right, line: 0 })
+    let canvas = canvas::Canvas::new(&after_emptying_hand(board, shifts));
+    canvas::GapFinder::new(board.side).gaps(&canvas).len()
 }
 
 #[cfg(test)]

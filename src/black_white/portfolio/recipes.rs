@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use crate::black_white::finisher::Stage::{Align, Collect, Comb, Extrude, Mend, Spines, Stairs};
-use crate::black_white::finisher::{Limit, Recipe, Stage, finish, gaps_after};
+use crate::black_white::finisher::{Limit, Recipe, Stage, after_emptying_hand, finish, gaps_after};
 use crate::black_white::search::{Budget, Incumbent};
 use crate::black_white::{Board, Shift};
 
@@ -28,7 +28,7 @@ pub(super) const COMB: Recipe = &[Comb, Mend, ANY_SPINES, Mend];
 
 /// Collecting suits a list that leaves one large group, with small ones far from it.
 pub(super) fn quickest_for(board: &Board, draft: &[Shift]) -> Recipe {
-    let last = board.after(draft).0;
+    let last = after_emptying_hand(board, draft);
     let groups = last.cells_by_group();
     let tiles: usize = groups.iter().map(Vec::len).sum();
     let has_body = groups.first().is_some_and(|largest| 2 * largest.len() > tiles);

@@ -180,7 +180,9 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
         }
         self.survey.measure_distances();
         let gaps = if let Some(bridges) = bridges {
-            (bridges.cells.len() as f64 - groups).max(0.0)
+            let from_hand =
+                if outcome.holds_white() { self.survey.edge_distance.max(1) } else { 0 };
+            (bridges.cells.len() as f64 + f64::from(from_hand) - groups).max(0.0)
         } else {
             let distance =
                 |&stray: &u32| energy.distance(&self.survey, stray as usize, HAND_DETOUR);
@@ -207,7 +209,8 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
             self.best_draft =
                 Draft { moves: timeline.moves().collect(), evaluation: self.evaluation };
         }
-        self.scores = (self.scores.0 + self.evaluation.score(tuning, used), self.scores.1 + 1);
+        let score = self.evaluation.score(energy.penalties(&self.survey.strays), tuning, used);
+        self.scores = (self.scores.0 + score, self.scores.1 + 1);
         let is_urgent = !outcome.is_won() && *shortest > timeline.len() + outcome.groups as usize;
         let phase = tuning.phase(used, is_urgent);
         with_best_instructions(

@@ -113,6 +113,13 @@ impl<const W: usize> Energy<W> {
             + (self.pull_penalties[hand] >> Self::PENALTY_BITS) as i16;
     }
 
+    /// The sum of both penalties over these cells, in shifts.
+    pub fn penalties(&self, cells: &[u32]) -> f64 {
+        let both = |cell: usize| self.price_penalties[cell] + self.pull_penalties[cell];
+        let sum: f64 = cells.iter().map(|&cell| f64::from(both(cell as usize))).sum();
+        sum / f64::from(PENALTY_SHIFT)
+    }
+
     /// After `renew`: a tile on a bridge earns what a cut in one costs.
     pub fn reward_bridges(&mut self, bridges: &Bridges<W>) {
         for cell in bridges.cells.iter().map(|&cell| cell as usize) {

@@ -19,9 +19,11 @@ impl Evaluation {
         self.weighed(tuning.group_work, tuning, used)
     }
 
-    /// What chains are ranked by. It favours short lists, whose work is still to be done cheaply.
-    pub fn score(self, tuning: &Tuning, used: f64) -> f64 {
-        self.length + tuning.ranked_work * (self.estimate(tuning, used) - self.length)
+    /// What chains are ranked by. It favours short lists, whose work is still to be done cheaply,
+    /// unless the `penalties` of their strays show that it has been put off.
+    pub fn score(self, penalties: f64, tuning: &Tuning, used: f64) -> f64 {
+        let work = self.estimate(tuning, used) - self.length;
+        self.length + tuning.ranked_work * work + tuning.ranked_penalty * penalties
     }
 
     /// Like the estimate, but lenient with groups, which come and go in a healthy search.

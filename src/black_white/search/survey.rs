@@ -180,6 +180,7 @@ impl<const W: usize> Survey<W> {
             relax(above, below);
         }
         self.edge_distance = self.min_edge_distance();
+        self.distances[Layout::<W>::HAND] = self.edge_distance.saturating_add(1);
     }
 
     fn min_edge_distance(&self) -> u8 {
@@ -191,4 +192,13 @@ impl<const W: usize> Survey<W> {
         }
         least
     }
+}
+
+#[test]
+fn the_hand_is_one_step_further_from_the_body_than_the_nearest_edge() {
+    let is_white = |row, column| (5..9).contains(&row) && (7..12).contains(&column);
+    let mut survey = Survey::<1>::new(20);
+    survey.renew(&Outcome::new(&crate::black_white::Board::painted(20, is_white)));
+    survey.measure_distances();
+    assert_eq!(survey.distances[Layout::<1>::HAND], 6);
 }

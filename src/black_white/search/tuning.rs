@@ -29,16 +29,16 @@ macro_rules! constants {
 
 constants! {
     /// The share of the run at which it turns to closing.
-    turn: 0.9,
+    turn: 0.92,
     /// It turns sooner if closing would otherwise have fewer steps than this for each group.
     closing_steps: 1700.0,
     open_temperature: 0.345,
     turn_temperature: 0.27,
-    close_temperature: 0.3,
+    close_temperature: 0.38,
     /// The price of a group, before penalties.
-    open_price: 0.6,
-    turn_price: 1.25,
-    close_price: 2.3,
+    open_price: 0.5,
+    turn_price: 1.22,
+    close_price: 2.15,
     /// The pull per cell of gap, for the first `near_gap` cells beyond the one that the price covers.
     open_pull: 0.58,
     turn_pull: 1.25,
@@ -54,7 +54,7 @@ constants! {
     pull_penalty: 0.036,
     price_penalty: 0.02,
     /// The share of those that is added at the opening.
-    open_penalties: 0.6,
+    open_penalties: 0.5,
     max_price_penalty: 3.2,
     /// The share of every penalty that is lost at each survey.
     decay: 0.005,
@@ -65,7 +65,7 @@ constants! {
     /// Every sweep goes at least this many shifts back from the end, per cell of the side.
     min_depth: 2.0,
     /// Cursor steps between surveys, per cell of the side.
-    survey_interval: 5.5,
+    survey_interval: 4.8,
     /// Penalties grow by the survey, so a short run has them more often, to have about this many.
     min_surveys: 800.0,
     /// The groups that a guess expects to save for each extra side of a cell that turns white,
@@ -73,7 +73,7 @@ constants! {
     hoped_join: 1.25,
     hoped_loop: 0.4,
     /// The groups that a guess expects for each extra side of a cell that turns black.
-    feared_cut: 0.65,
+    feared_cut: 0.625,
     /// The groups that it expects of a cell that turns white beside a lone tile and nothing else.
     /// Mostly that tile has only slid there.
     feared_slide: 1.0,
@@ -82,24 +82,28 @@ constants! {
     /// The share of aims that go to the stray itself rather than to a cell beside it.
     direct_aim: 0.33,
     /// Each thread has as many chains as can get this many steps for each group of the board.
-    chain_steps: 24_000.0,
+    chain_steps: 20_000.0,
     /// The chains of each thread; 0 to choose by `chain_steps`.
     chains: 0.0,
     /// The share of the run between selections, and the share of the chains that each replaces.
-    generation: 0.02,
+    generation: 0.016,
     replaced_share: 0.24,
     /// How much of the work that a list leaves is counted when chains are ranked.
     ranked_work: 0.75,
+    /// How much the strays' penalties count there. They mark the strays that are hard to bring in.
+    ranked_penalty: 0.4,
     /// From this share of the run on, and at these intervals, chains return to the best list so far.
     first_return: 0.58,
     return_interval: 0.012,
+    /// A return makes all chains alike, so a population has none before this share.
+    population_return: 0.8,
     /// They are further apart if penalties would otherwise have fewer steps than this for each group.
     return_steps: 900.0,
     /// The shifts that a group, and a cell of gap, are taken to need when lists are compared.
-    group_work: 1.2,
-    gap_work: 0.9,
+    group_work: 1.1,
+    gap_work: 1.05,
     /// The share of stretches between surveys that is taken back, and what a group counts for there.
-    undone_share: 0.24,
+    undone_share: 0.2,
     lenient_group_work: 0.6,
     /// How many times those figures have grown by the end of the run, when only the finisher is left.
     final_caution: 5.0,
@@ -148,6 +152,8 @@ const GATHER: Tuning = Tuning {
 /// What the strategies with the tree energy have in common.
 const BRIDGES: Tuning = Tuning {
     bridge_share: 1.0,
+    turn: 0.85,
+    close_temperature: 0.3,
     hoped_join: 1.5,
     hoped_loop: 1.5,
     feared_cut: 0.8125,
@@ -160,6 +166,8 @@ const BRIDGES: Tuning = Tuning {
     max_price_penalty: 6.0,
     decay: 0.02,
     chain_steps: 100_000.0,
+    ranked_penalty: 0.0,
+    population_return: 0.0,
     group_work: 2.5,
     gap_work: 2.0,
     final_caution: 2.0,
@@ -205,8 +213,6 @@ const POLISH: Tuning = Tuning {
 const HURRIED_STEPS: f64 = 900.0;
 const HURRIED_PULL: f64 = 0.7;
 const HURRIED_TURN: f64 = 0.6;
-/// Selection favours lists that put off their hardest strays, so a population closes sooner.
-const POPULATION_TURN: f64 = 0.8;
 /// The earliest share of a run at which it turns.
 const EARLIEST_TURN: f64 = 0.4;
 
@@ -275,7 +281,7 @@ impl Tuning {
             self.chains = (steps as f64 / (self.chain_steps * work)).round().max(1.0);
         }
         if self.chains > 1.0 {
-            self.turn = self.turn.min(POPULATION_TURN);
+            self.first_return = self.first_return.max(self.population_return);
         }
         let steps = steps.max(1) as f64 / self.chains;
         // A cautious opening would leave most tiles on the way. The list grows with this figure.

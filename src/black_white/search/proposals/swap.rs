@@ -9,13 +9,13 @@ impl<const W: usize, I: CellId> Editor<W, I> {
     pub(super) fn try_swap(&mut self, bits: usize) {
         let &[.., first, second] = &self.timeline.past[..] else { return };
         // Swapping at every step would only carry one shift along, and back again.
-        if first.track() == second.track() || bits.is_multiple_of(8) {
+        if first.track() == second.track() || bits.is_multiple_of(16) {
             return;
         }
         let [one, two] = self.timeline.change_of_swap(first, second);
         let has_effect = (one.cells | two.cells).any() || two.of_hand;
         if has_effect {
-            let limit = self.threshold(bits / 8);
+            let limit = self.threshold(bits / 16);
             if !self.attempt([(first, one), (second, two)], limit) {
                 return;
             }
