@@ -213,6 +213,10 @@ const POLISH: Tuning = Tuning {
 const HURRIED_STEPS: f64 = 900.0;
 const HURRIED_PULL: f64 = 0.7;
 const HURRIED_TURN: f64 = 0.6;
+/// A board is crowded, as noise is, if it has fewer cells than this for each group.
+const CROWDED_CELLS: usize = 16;
+const CROWDED_TURN: f64 = 0.5;
+const CROWDED_RETURN: f64 = 0.3;
 /// The earliest share of a run at which it turns.
 const EARLIEST_TURN: f64 = 0.4;
 
@@ -280,7 +284,11 @@ impl Tuning {
             let work = groups.max(side / 2) as f64;
             self.chains = (steps as f64 / (self.chain_steps * work)).round().max(1.0);
         }
-        if self.chains > 1.0 {
+        if side * side < CROWDED_CELLS * groups {
+            // With so many groups, closing is most of the work, and a chain soon drifts.
+            self.turn = self.turn.min(CROWDED_TURN);
+            self.first_return = self.first_return.min(CROWDED_RETURN);
+        } else if self.chains > 1.0 {
             self.first_return = self.first_return.max(self.population_return);
         }
         let steps = steps.max(1) as f64 / self.chains;
