@@ -27,6 +27,19 @@ pub(crate) fn sha1_of_bytes(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha1::digest(bytes))
 }
 
+/// Reads only the bytes that the file has now, because a log can grow as fast as it is read.
 pub(super) fn sha1_of_file(path: &Path) -> Result<String, Error> {
-    File::open(path).and_then(sha1_of).at(path)
+    let file = File::open(path).at(path)?;
+    let length = file.metadata().at(path)?.len();
+    sha1_of(file.take(length)).at(path)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_never_ends_is_hashed_up_to_its_stated_length() {
+        assert_eq!(sha1_of_file(Path::new("/dev/zero")).unwrap(), sha1_of_bytes(""));
+    }
 }
