@@ -67,9 +67,11 @@ fn it_finds_the_constants_and_proves_the_gain_on_fresh_seeds() {
 #[test]
 fn good_present_constants_are_not_beaten() {
     let dir = project("max", LOSS);
-    let tune = "tune p.toml --param X=0.5..1.0 --set X=0.3 --budget 100";
+    let tune = "tune p.toml --param X=0.5..1.0 --set X=0.3 --budget 100 --out runs/t";
     let ran = dir.run(tune).exits(0).prints("is worse than the solver's present constants");
     ran.prints("X lies at the lower edge").prints("\nX=0.5\n");
+    let history = dir.output("report runs");
+    assert!(history.contains("X=0.5") && !history.contains("X=0.3"), "{history}");
 }
 
 #[test]

@@ -85,7 +85,7 @@ impl Totals {
             folders: run.folders.clone(),
             command: manifest.command.clone(),
             settings: manifest.settings.clone(),
-            environment: manifest.environment.clone().unwrap_or_default().values,
+            environment: manifest.other_variables().collect(),
             state: run.state,
             resume: run.resume_command(),
             purpose: manifest.purpose,

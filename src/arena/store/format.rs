@@ -78,9 +78,15 @@ impl Manifest {
 
     /// Returns every recorded variable of the solver, except those that look like credentials.
     pub fn variables(&self) -> Vec<Setting> {
-        let others = self.environment.iter().flat_map(|environment| &environment.values);
-        let others = others.map(|(name, value)| Setting { name: name.into(), value: value.into() });
+        let others = self.other_variables().map(|(name, value)| Setting { name, value });
         self.settings.iter().cloned().chain(others).collect()
+    }
+
+    /// Returns the variables that no setting overrides. A tuning's environment may also hold the
+    /// value that a parameter is compared with.
+    pub fn other_variables(&self) -> impl Iterator<Item = (String, String)> {
+        let all = self.environment.iter().flat_map(|environment| environment.values.clone());
+        all.filter(|(name, _)| self.settings.iter().all(|setting| setting.name != *name))
     }
 
     /// Whether two runs belong to the same history.
