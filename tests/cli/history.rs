@@ -112,6 +112,23 @@ fn retries_and_scratch_runs_are_neither_the_run_before_nor_the_best() {
 }
 
 #[test]
+fn a_retry_has_the_variables_of_the_failed_run() {
+    let dir = project();
+    dir.write("s.sh", "[ \"$CUT\" = 1 ] && exit 1; echo 5");
+    dir.output("run p.toml --set CUT=1 --out runs/a -- sh s.sh");
+    dir.run("run p.toml --failed runs/a -- sh s.sh").says("gets CUT=1").prints("0 accepted");
+    dir.run("run p.toml --failed runs/a --set CUT=0 -- sh s.sh").prints("4 accepted");
+    dir.run("run p.toml --set CUTT=1 -- sh s.sh").says("CUTT is not in the solver's files");
+}
+
+#[test]
+fn a_folder_of_runs_is_not_taken_for_a_run() {
+    let dir = project();
+    dir.write("s.sh", "echo $K").output("run p.toml --sweep K=1,2 --out s -- sh s.sh");
+    dir.run("history pin s").exits(2).says("give one of the runs inside it, such as s/K=1");
+}
+
+#[test]
 fn a_run_can_be_narrowed_and_stopped_at_its_first_failure() {
     let dir = project();
     dir.write("seeds.txt", "\u{feff}seed\r\n9\r\n\r\n2 \r\n5\r\n");

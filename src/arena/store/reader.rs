@@ -176,7 +176,10 @@ pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, Error> {
         let cause = match folder.try_exists() {
             Ok(false) => "there is no such folder".into(),
             _ if folder.is_file() => "this is a file; give a run's folder".into(),
-            _ => format!("there is no {MANIFEST}"),
+            _ => match runs_under(folder).first() {
+                Some(run) => format!("give one of the runs inside it, such as {}", run.display()),
+                None => format!("there is no {MANIFEST}"),
+            },
         };
         return Err(Error::at(folder, format!("no run is recorded here: {cause}")));
     }

@@ -12,8 +12,8 @@ use super::console;
 use super::failure::{Exit, Failure};
 use crate::arena::analysis::Filter;
 use crate::arena::run::{self, Inputs, LocalExecutor, Plan, Sweep};
-use crate::arena::store::format::{CaseList, Purpose, Verdict};
-use crate::arena::{self, Shard, Solver, TestFolder};
+use crate::arena::store::format::{CaseList, Purpose, Setting, Verdict};
+use crate::arena::{self, Recorded, Shard, Solver, TestFolder};
 use crate::text::printable;
 
 /// Run a solver on many inputs, and judge and record each. Without COMMAND, our own solver runs
@@ -31,7 +31,7 @@ Examples:
   gridwright run problem.toml --seeds 0-999 --sweep HEAT=1,10,100 --stop-early -- ./solver
   gridwright run problem.toml --seeds 0-999 --hosts alpha,beta,gamma")]
 pub(super) struct Run {
-    /// Run only the cases on which this run failed
+    /// Run only the cases on which this run failed, with the variables that it had
     #[arg(long, value_name = "RUN", conflicts_with_all = ["seeds", "inputs"])]
     failed: Option<PathBuf>,
     /// Run only the cases whose inputs meet these conditions, such as 'n>=80 m<5'
@@ -66,8 +66,9 @@ impl Run {
     pub fn execute(&self) -> Result<Exit, Failure> {
         let common = &self.common;
         let setup = common.setup(self.failed.is_some())?;
-        let inputs = match &self.failed {
-            Some(folder) => failed_cases(folder, &setup)?,
+        let failed = self.failed.as_deref().map(arena::load_one).transpose()?;
+        let inputs = match &failed {
+            Some(run) => failed_cases(run, &setup)?,
             None => Some(common.inputs(&setup)?),
         };
         let Some(inputs) = inputs else { return Ok(Exit::DONE) };
@@ -80,6 +81,9 @@ impl Run {
             common.set.iter().find(|set| unplaced[0].settings.iter().any(|it| it.name == set.name))
         {
             return Err(Failure::new(format!("{} is given to both --set and --sweep", both.name)));
+        }
+        if let Some((run, solver)) = failed.as_ref().zip(plan.solver.as_mut()) {
+            inherit_variables(run, &unplaced[0].settings, &mut solver.variables);
         }
         let stop = console::catch_interrupts()?;
         plan.inputs.are_reused = unplaced.len() > 1 || self.filter.is_some();
@@ -100,9 +104,10 @@ impl Run {
             .remarks
             .iter()
             .for_each(|remark| console::say(printable(&format!("note: {remark}"))));
-        if !self.sweep.is_empty() {
-            let names = unplaced[0].settings.iter().map(|it| it.name.as_str());
-            for warning in solvers[0].unnamed_warnings(names.filter(|it| !plan.build_reads(it))) {
+        let names = unplaced[0].settings.iter().chain(&common.set).map(|it| it.name.as_str());
+        let names: Vec<&str> = names.filter(|name| !plan.build_reads(name)).collect();
+        if !names.is_empty() {
+            for warning in solvers[0].unnamed_warnings(names.into_iter()) {
                 console::say(printable(&format!("warning: {warning}")));
             }
         }
@@ -145,9 +150,24 @@ impl Run {
     }
 }
 
+/// A retry needs the failed run's variables, or else a bug that depends on one would seem fixed.
+fn inherit_variables(failed: &Recorded, swept: &[Setting], variables: &mut Vec<Setting>) {
+    let mut inherited = failed.manifest.variables();
+    inherited.retain(|old| variables.iter().chain(swept).all(|new| new.name != old.name));
+    if !inherited.is_empty() {
+        let words: Vec<String> = inherited.iter().map(Setting::to_string).collect();
+        console::say(printable(&format!(
+            "note: the solver gets {}, as in {}. Use --set to give another value",
+            words.join(" "),
+            failed.name
+        )));
+    }
+    variables.extend(inherited);
+}
+
 /// Returns the inputs on which a run failed or was not judged, or `None` if there are none.
-fn failed_cases(folder: &Path, setup: &Setup) -> Result<Option<Inputs>, Failure> {
-    let run = arena::load_one(folder)?;
+fn failed_cases(run: &Recorded, setup: &Setup) -> Result<Option<Inputs>, Failure> {
+    let folder = &run.folders[0];
     if run.manifest.puzzle != setup.problem().name() {
         return Err(Failure::at_path(folder, format!("this is a run of {}", run.manifest.puzzle)));
     }
