@@ -104,7 +104,7 @@ impl Generate {
         seed
     }
 
-    /// Writes the files of `--seeds`, or else of `seed`.
+    /// Writes the files for each seed in `--seeds`. Without that flag, it uses only `seed`.
     fn fill(
         &self,
         dir: &Path,

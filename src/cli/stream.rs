@@ -102,7 +102,7 @@ fn answer<P: Puzzle>(
     Answers { text, failure: batch.failure }
 }
 
-/// Prints answers, and hands their buffer back.
+/// Writes the answers to `out`, and returns their buffer for reuse.
 fn write(Answers { text, failure }: Answers, out: &mut dyn Write) -> Result<Vec<u8>, Failure> {
     out.write_all(&text)?;
     out.flush()?;

@@ -22,7 +22,8 @@ use crate::arena::run::{Inputs, LocalExecutor};
 use crate::arena::store::format::Verdict;
 use crate::arena::store::paths::{CASES, CURVES, CaseFiles};
 
-/// A machine that shuts down kills the solver first, and then us. We wait this long to find out.
+/// A failure is held this long before it is reported. A shutdown kills the solver just before this
+/// process, and must not be recorded as a crash.
 const DYING_TIME: Duration = Duration::from_millis(500);
 
 pub(super) fn run_over_ssh() -> Result<(), Error> {

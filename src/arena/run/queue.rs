@@ -96,7 +96,7 @@ mod tests {
     use crate::arena::pool::run_workers;
     use crate::arena::store::format::Unjudged;
 
-    /// Gives generations of three tasks, each only after the one before it has finished.
+    /// This scheduler hands out three tasks at a time, and only when the last three have finished.
     #[derive(Default)]
     struct Generations {
         given: u64,

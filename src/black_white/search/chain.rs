@@ -71,8 +71,8 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
         copy
     }
 
-    /// The mean score of the generation that ends; lower is better. A chain that had no time for
-    /// a survey comes last.
+    /// Returns this generation's mean score, where lower is better, and resets it. The score is
+    /// infinite if the chain had no time for a survey.
     pub fn end_generation(&mut self) -> f64 {
         let (sum, count) = std::mem::take(&mut self.scores);
         if count == 0 { f64::INFINITY } else { sum / f64::from(count) }
