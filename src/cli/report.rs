@@ -38,7 +38,7 @@ pub(super) struct Report {
     /// [DATA]
     #[arg(long, value_name = "NAME[,NAME]", group = "topic")]
     by: Option<String>,
-    /// Use only the cases that meet these conditions, such as 'n>=80 m<5'
+    /// Use only the inputs on which some run meets these conditions, such as 'n>=80 m<5'
     #[arg(long = "where", value_name = "CONDITIONS", allow_hyphen_values = true)]
     filter: Option<Filter>,
     /// Compare the runs as a contest with this scoring would [default: the problem's own]
@@ -72,8 +72,8 @@ pub(super) struct Json<'a> {
 impl Report {
     pub fn execute(&self) -> Result<Exit, Failure> {
         let page = self.html.as_deref().map(|path| Output::new(path, &self.folders)).transpose()?;
-        let reading = Reading { scoring: self.scoring, filter: self.filter.clone() };
-        let (source, damaged) = Source::read(&self.folders, &reading)?;
+        let mut reading = Reading::new(self.scoring);
+        let (source, damaged) = Source::read(&self.folders, self.filter.as_ref(), &mut reading)?;
         for run in &damaged {
             console::say(printable(&format!("warning: a run is left out: {}", run.cause)));
         }

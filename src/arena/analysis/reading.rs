@@ -1,20 +1,40 @@
 //! How a report reads records: under which scoring, which cases, and with which parameter names.
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::filter::Filter;
 use crate::arena::problem::{Stated, name_parameters};
 use crate::arena::store::format::{Manifest, Scoring};
-use crate::arena::{Error, Recorded, load};
+use crate::arena::{Error, Recorded, load, load_one};
 
 #[derive(Clone, Default)]
 pub(crate) struct Reading {
     /// It overrides the problem's own scoring.
     pub scoring: Option<Scoring>,
-    pub filter: Option<Filter>,
+    /// For each problem, the hashes of the inputs that a filter keeps. `None` keeps all.
+    inputs: Option<HashMap<String, HashSet<String>>>,
 }
 
 impl Reading {
+    pub fn new(scoring: Option<Scoring>) -> Self {
+        Self { scoring, inputs: None }
+    }
+
+    /// Keeps the inputs on which any of these runs meets the filter. Every run keeps the same
+    /// inputs, because runs that were each filtered by their own results cannot be compared.
+    pub(super) fn narrow(&mut self, filter: &Filter, folders: &[PathBuf]) {
+        let mut inputs: HashMap<String, HashSet<String>> = HashMap::new();
+        // A damaged run is reported when the runs are read for the report itself.
+        for run in folders.iter().filter_map(|folder| load_one(folder).ok()) {
+            let Recorded { manifest, records, .. } = self.prepare(run);
+            let objective = manifest.objective();
+            let kept = records.into_values().filter(|it| filter.keeps_record(it, objective));
+            inputs.entry(manifest.puzzle).or_default().extend(kept.map(|it| it.input_sha1));
+        }
+        self.inputs = Some(inputs);
+    }
+
     /// Reads runs whole, for a view of their cases.
     pub fn load(&self, folders: &[PathBuf]) -> Result<Vec<Recorded>, Error> {
         Ok(load(folders)?.into_iter().map(|run| self.prepare(run)).collect())
@@ -23,10 +43,10 @@ impl Reading {
     pub fn prepare(&self, mut run: Recorded) -> Recorded {
         let names = stated_in_file(&run.manifest, &run.folders).and_then(|it| it.parameters);
         names.into_iter().for_each(|names| name_parameters(&mut run, &names));
-        if let Some(filter) = &self.filter {
+        if let Some(inputs) = &self.inputs {
             run.all_variables = Some(super::comparison::VariableNames::of(&run));
-            let objective = run.manifest.objective();
-            run.records.retain(|_, record| filter.keeps_record(record, objective));
+            let kept = inputs.get(&run.manifest.puzzle);
+            run.records.retain(|_, record| kept.is_some_and(|it| it.contains(&record.input_sha1)));
         }
         run
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::archive::{Archive, Damaged, load_undamaged};
 use super::comparison::VariableNames;
-use super::filter::RESULT_NAMES;
+use super::filter::{Filter, RESULT_NAMES};
 use super::history::History;
 use super::reading::Reading;
 use crate::arena::store::reader::{history_folder, runs_beside, runs_under};
@@ -19,14 +19,21 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    /// Fails only if no run can be read, or if the filter fits none.
-    pub fn read(folders: &[PathBuf], reading: &Reading) -> Result<(Self, Vec<Damaged>), Error> {
+    /// Fails only if no run can be read, or if the filter fits none. The filter narrows `reading`.
+    pub fn read(
+        folders: &[PathBuf],
+        filter: Option<&Filter>,
+        reading: &mut Reading,
+    ) -> Result<(Self, Vec<Damaged>), Error> {
         let mut parents: Vec<&Path> = Vec::new();
         let mut expanded = Vec::new();
         for folder in folders {
             let inside = if is_run(folder) { Vec::new() } else { runs_under(folder) };
             parents.extend((!inside.is_empty()).then_some(folder.as_path()));
             expanded.extend(if inside.is_empty() { vec![folder.clone()] } else { inside });
+        }
+        if let Some(filter) = filter {
+            reading.narrow(filter, &expanded);
         }
         let mut damaged = Vec::new();
         let source = if parents.is_empty() {
@@ -46,7 +53,7 @@ impl Source {
         };
         let causes = || damaged.iter().map(|run| &*run.cause).collect::<Vec<_>>().join("; ");
         let source = source.ok_or_else(|| Error::Other(causes()))?;
-        if let Some(filter) = &reading.filter {
+        if let Some(filter) = filter {
             let variables = source.variables();
             let names: Vec<&str> =
                 variables.iter().map(String::as_str).chain(RESULT_NAMES).collect();

@@ -179,6 +179,9 @@ fn more_seeds(difference: &Difference) -> Option<String> {
 }
 
 fn tie(run: &str, baseline: &str, pair: &Pair, objective: Objective) -> String {
+    if pair.common == 0 {
+        return format!("{run} and {baseline} have no judged input in common.");
+    }
     let mut words =
         format!("{run} ties with {baseline} on {}", counted(pair.common, "common input"));
     if pair.failures.both > 0 {

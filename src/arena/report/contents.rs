@@ -161,7 +161,10 @@ impl Contents<'_> {
     }
 
     pub fn filter_note(&self) -> Option<String> {
-        Some(format!("This report covers only the cases that meet `{}`.", self.filter?.text))
+        Some(format!(
+            "This report covers only the inputs on which some run meets `{}`.",
+            self.filter?.text
+        ))
     }
 
     pub fn text(&self) -> String {

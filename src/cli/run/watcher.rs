@@ -104,14 +104,19 @@ impl<'a> Watcher<'a> {
     fn counts(&self, tally: &Tally) -> String {
         let failed = tally.done - tally.accepted;
         let mut text = format!("{} accepted, {failed} failed", tally.accepted);
-        if tally.faults + tally.undecided > 0 {
-            text += &format!(", {} not judged", tally.faults + tally.undecided);
+        let unjudged = tally.faults + tally.undecided;
+        if unjudged > 0 {
+            text += &format!(", {unjudged} not judged");
         }
         if let Some((mean, is_partial)) =
             figures::own_mean(tally.score, tally.accepted, tally.done, self.objective)
         {
-            text +=
-                &format!(", mean score {mean}{}", if is_partial { " where accepted" } else { "" });
+            let scope = match (is_partial, unjudged) {
+                (true, _) => " where accepted",
+                (false, 0) => "",
+                (false, _) => " where judged",
+            };
+            text += &format!(", mean score {mean}{scope}");
         }
         text
     }

@@ -75,6 +75,16 @@ fn failures_on_the_largest_cases_never_flatter_a_run() {
 }
 
 #[test]
+fn failures_alone_have_no_score_when_minimising() {
+    let dir = TestDir::new();
+    Run::new("min", &[FAILED; 3]).save(&dir, "runs/faulty");
+    let shows_a_charge = || dir.output("report runs").contains("In `score`");
+    assert!(!shows_a_charge());
+    Run::new("min", &[4000.0; 3]).save(&dir, "runs/sound");
+    assert!(shows_a_charge());
+}
+
+#[test]
 fn a_single_run_has_one_value_in_every_view() {
     let dir = TestDir::new();
     Run::new("min", &[100.0; 10]).save(&dir, "runs/weak");
@@ -89,9 +99,23 @@ fn a_single_run_has_one_value_in_every_view() {
 fn a_filter_is_named_and_takes_no_failure_for_a_low_score() {
     let dir = TestDir::new();
     Run::new("min", &[10.0, FAILED, 90.0]).save(&dir, "run");
-    dir.run("report run --where score<50").prints("passes its one case").prints("meet `score<50`");
+    dir.run("report run --where score<50").prints("passes its one case").prints("meets `score<50`");
     dir.output("report run --where score<50 --html page.html");
-    assert_eq!(dir.read("page.html").matches("only the cases that meet").count(), 1);
+    assert_eq!(dir.read("page.html").matches("only the inputs on which").count(), 1);
+}
+
+#[test]
+fn a_filter_on_results_keeps_the_same_inputs_in_every_run() {
+    let dir = TestDir::new();
+    Run::new("min", &[10.0, 20.0, 30.0, 40.0]).at_hour(1).save(&dir, "runs/sound");
+    Run::new("min", &[10.0, FAILED, 30.0, FAILED]).at_hour(2).save(&dir, "runs/faulty");
+    for runs in ["runs", "runs/sound runs/faulty"] {
+        let report = dir.json(&format!("report {runs} --where verdict!=accepted --json"));
+        assert_eq!(column(&report["runs"], "accepted"), json!([2, 0]));
+        assert_eq!(report["runs"][0]["mean_score"], 30.0);
+        assert_eq!(report["pairs"][0]["losses"], 2);
+    }
+    assert_eq!(dir.json("report runs --where verdict!=accepted --json")["best"], "runs/sound");
 }
 
 #[test]
@@ -126,6 +150,9 @@ fn cases_that_were_not_judged_never_help() {
         column(&dir.json("report --rank --json")["ranking"]["places"], "name"),
         json!(["runs/sound", "runs/breaking"])
     );
+    let text = dir.output("report runs/sound runs/breaking");
+    assert!(text.contains("20 more inputs not judged") && text.contains("as a failure"), "{text}");
+    assert!(!text.contains("differ in their inputs") && !text.contains("within noise"), "{text}");
     dir.run("report --rank").prints("30/50").prints("not judged");
     dir.run("report --table --csv").prints(",unjudged,0001").prints("70,unjudged");
 }

@@ -34,6 +34,11 @@ pub(crate) fn grounds(pair: &Pair, subject: &Subject) -> Table {
     let objective = subject.objective;
     let inputs = counted(pair.common, "common input");
     let mut notes = vec![format!("{inputs}: wins {wins}, ties {ties}, losses {losses}")];
+    let unjudged = pair.difference.map_or(0, |it| it.inputs.saturating_sub(pair.common));
+    if unjudged > 0 {
+        notes
+            .push(format!("{} not judged, and counted as failed", counted(unjudged, "more input")));
+    }
     if failures.differ() || failures.both > 0 {
         notes.push(format!(
             "failures: {} only here, {} only in {}, {} in both",
@@ -47,6 +52,7 @@ pub(crate) fn grounds(pair: &Pair, subject: &Subject) -> Table {
             Outcome::Same => "the same on each",
             Outcome::Unclear if difference.depends_on_scoring => "the total points the other way",
             Outcome::Unclear if interval.is_none() => "too few inputs to tell this from noise",
+            Outcome::Unclear if unjudged > 0 => "not clear",
             Outcome::Unclear => "within noise",
             Outcome::Better | Outcome::Worse => outcome_in_words(&difference),
         };

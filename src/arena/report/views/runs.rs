@@ -105,8 +105,12 @@ pub(crate) fn overview(comparison: &Comparison, medium: Medium) -> Table {
     let totals: Vec<&Totals> = comparison.runs.iter().map(|run| &run.totals).collect();
     let rows: Vec<RunRow> = totals.iter().copied().map(RunRow::new).collect();
     let mut table = runs(&rows, comparison.subject, medium, "Runs");
-    let max_recorded = totals.iter().map(|run| run.recorded).max().unwrap_or(0);
-    if comparison.pairs.iter().any(|pair| pair.common != max_recorded) {
+    let max_tried = totals.iter().map(|run| run.recorded + run.unjudged.len()).max();
+    if comparison
+        .pairs
+        .iter()
+        .any(|pair| Some(pair.difference.map_or(0, |it| it.inputs)) != max_tried)
+    {
         table.notes([
             "The runs differ in their inputs, so compare them seed by seed, not by these means."
                 .into(),
@@ -149,6 +153,10 @@ fn runs<'a, 'r>(
         .column(shown("not judged"), Kind::Figure, |row| unless_zero(row.run.unjudged.len() as u64))
         .column(shown("not run"), Kind::Figure, |row| unless_zero(row.run.missing_count()));
     add_means(&mut table, rows, subject, |row| row.run.means);
+    let has_unjudged = rows.iter().any(|row| !row.run.unjudged.is_empty());
+    table.notes(
+        has_unjudged.then(|| "The means count a case that was not judged as a failure.".into()),
+    );
     let decimals =
         |row: &RunRow| figures::value_decimals(row.adjusted, subject.scoring, subject.objective);
     let decimals = rows.iter().map(decimals).max();

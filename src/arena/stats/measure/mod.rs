@@ -151,7 +151,7 @@ impl Measure {
     /// less, a failure is twice as bad as the worst of them. That is the worst on this input, or on
     /// any input if this one has no such score.
     fn points_of_failure(&self, field: &Field, judge: u16) -> f64 {
-        let anywhere = self.worst_points.get(usize::from(judge)).copied().unwrap_or(0.0);
+        let anywhere = self.worst_anywhere(judge);
         let is_min = self.objective == Objective::Min;
         let worst = match field.worst_points {
             Some(worst) if worst != 0.0 || !is_min => worst,
@@ -159,6 +159,10 @@ impl Measure {
             _ => anywhere,
         };
         (2.0 * worst).clamp(f64::MIN, 0.0)
+    }
+
+    fn worst_anywhere(&self, judge: u16) -> f64 {
+        self.worst_points.get(usize::from(judge)).copied().unwrap_or(0.0)
     }
 
     /// Returns the best cost or score on the input of `entry`.
@@ -208,6 +212,10 @@ impl Measure {
             self.objective != Objective::Exact && entries.iter().any(|it| self.has_rival(it));
         let relative = among_rivals(Scoring::Relative);
         let is_any_judged = entries.iter().any(|entry| entry.status != Status::Unjudged);
+        // When minimising, the charge for a failure is arbitrary until some answer has a score.
+        let has_scale = self.objective != Objective::Min
+            || valid().next().is_some()
+            || entries.iter().any(|entry| self.worst_anywhere(entry.judge) != 0.0);
         let to_score = |points| self.objective.points(points);
         Means {
             mean_score: mean(entries.iter().filter(is_counted).map(points)).map(to_score),
@@ -217,7 +225,7 @@ impl Measure {
                 Scoring::Relative => relative,
                 Scoring::Rank => among_rivals(Scoring::Rank),
             },
-            charged_score: absolute.filter(|_| is_any_judged).map(to_score),
+            charged_score: absolute.filter(|_| is_any_judged && has_scale).map(to_score),
             valid_score: mean(valid().map(points)).map(to_score),
         }
     }
