@@ -30,7 +30,7 @@ pub trait Case: Sized + Send + Sync {
     /// Judges an answer as `gridwright check` does. All the cases must have the same `side`.
     fn check(cases: &[&Self], answer: &[u8], judging: &Judging) -> Result<Judgement, InputError>;
 
-    /// Draws the case alone, as SVG.
+    /// Draws the case without an answer, as SVG.
     fn svg(&self, caption: String) -> String;
 }
 
@@ -40,7 +40,7 @@ pub struct Judging {
     pub side: Option<usize>,
     /// Whether the answer must have the contest's exact bytes.
     pub is_strict: bool,
-    /// The time and the stop flag for the whole answer.
+    /// The time limit and the stop flag for judging the whole answer.
     pub budget: Options,
 }
 
@@ -137,7 +137,7 @@ impl Steps {
         Self(BlackWhite::replay(board, Some(answer), &Options::new()).replay)
     }
 
-    /// The steps of a route. `at_least` is the proven lower bound on its garden's answer.
+    /// The steps of a route. `at_least` is the proven lower bound on the number of trampled roses.
     pub fn of_route(garden: &roses::Garden, route: &roses::Route, at_least: usize) -> Self {
         Self(Box::new(Walk { garden: garden.clone(), route: route.clone(), at_least, given: None }))
     }

@@ -20,7 +20,7 @@ pub fn centipedes(data: &[u8]) {
     exercise::<crate::centipedes::tool::Centipedes>(data);
 }
 
-/// The bytes are an input, and after a `~` an answer.
+/// The bytes before the first `~` are the input. The bytes after it are the answer.
 fn exercise<P: Puzzle>(data: &[u8]) {
     let mut parts = data.splitn(2, |&byte| byte == b'~');
     let input = parts.next().unwrap_or_default();
@@ -77,7 +77,8 @@ fn assert_printable(error: &InputError) {
     );
 }
 
-/// A short blind run, which shows that what the targets assert still holds without cargo-fuzz.
+/// A short run on randomly damaged inputs. It checks the fuzz targets' assertions without
+/// cargo-fuzz.
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

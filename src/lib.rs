@@ -33,7 +33,8 @@ pub mod roses;
 mod serial;
 mod text;
 
-// Parts of these two are used only by the command, whose build still reports dead code.
+// Parts of `puzzle` and `render` are used only with the `cli` feature. A build with that feature
+// still reports dead code.
 #[cfg(feature = "judge")]
 #[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod puzzle;

@@ -1,4 +1,4 @@
-//! What a search may spend, and how it is stopped.
+//! The limits of a search, and the ways to stop it.
 
 use std::fmt;
 use std::sync::Arc;
@@ -44,8 +44,8 @@ impl Options {
         self
     }
 
-    /// Paces the search by a count of steps instead of the clock. The same count, seed and
-    /// number of threads then give the same answer, unless a time limit ends the search first.
+    /// Runs the search for a number of steps instead of a time. The same count, seed and number of
+    /// threads then give the same answer, unless a time limit ends the search first.
     pub fn iterations(mut self, iterations: u64) -> Self {
         self.iterations = Some(iterations);
         self
@@ -63,7 +63,7 @@ impl Options {
         self
     }
 
-    /// Caps the bytes that an exact search may hold.
+    /// Limits the memory of an exact search, in bytes.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.memory = Some(bytes);
         self
@@ -81,8 +81,9 @@ impl Options {
         self
     }
 
-    /// Calls `tick` about ten times a second while Black and White is searched, with the share of
-    /// the budget that is spent, from 0 to 1. Better answers come in bursts; this is steady.
+    /// Calls `tick` about ten times a second during a Black and White search, with the fraction of
+    /// the budget that is spent, from 0 to 1. Unlike [`on_progress`](Self::on_progress), the calls
+    /// come at a steady rate.
     pub fn on_tick(mut self, tick: impl Fn(f64) + Send + Sync + 'static) -> Self {
         self.tick = Some(Arc::new(tick));
         self
@@ -123,7 +124,7 @@ impl fmt::Debug for Options {
     }
 }
 
-/// The stopping rule of one call.
+/// The deadline and the stop flag of one call.
 #[derive(Clone, Copy)]
 pub(crate) struct Clock<'a> {
     pub deadline: Option<Instant>,
@@ -135,7 +136,8 @@ impl Clock<'_> {
         self.stop.is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
-    /// A clock that ignores the stop flag for a moment more.
+    /// Returns a clock that ignores the stop flag. It ends after `grace`, or at this clock's
+    /// deadline if that is sooner.
     pub fn with_grace(&self, grace: Duration) -> Self {
         let end = Instant::now() + grace;
         Self { deadline: Some(self.deadline.map_or(end, |deadline| deadline.min(end))), stop: None }

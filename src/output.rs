@@ -1,17 +1,18 @@
-//! The one way to write a file: whole or not at all, and never over an input or a run's record.
+//! Writes output files atomically, and refuses to overwrite an input or a run's record.
 
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-/// A place that a command may write to. Every error names it.
+/// A file or stream that a command may write to. Every error includes its path.
 pub(crate) struct Output {
-    /// As the user gave it.
+    /// The path as the user gave it.
     name: PathBuf,
-    /// With links followed, so that a link stays one.
+    /// The path with symlinks resolved, so that a write replaces the file and not the symlink.
     target: PathBuf,
-    /// A device or a pipe, which cannot be replaced and has no content to lose.
+    /// Whether the target is a device or a pipe, which cannot be replaced and has no content to
+    /// lose.
     is_stream: bool,
 }
 
@@ -24,8 +25,8 @@ pub(crate) enum Change {
 }
 
 impl Output {
-    /// Checks that `path` can be written. Call this before the work starts. In `inputs`, `-` is
-    /// standard input.
+    /// Checks that `path` can be written and is not one of `inputs`, where `-` means standard
+    /// input. Call this before the work starts.
     pub fn new(
         path: &Path,
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
@@ -92,8 +93,9 @@ impl Output {
         written.map_err(|error| named(&self.name, &error))
     }
 
-    /// Returns a nameless file for content that takes long to make, so that a kill leaves nothing
-    /// behind. Creating it before the work also checks that the folder is writable.
+    /// Returns an unnamed temporary file for content that takes long to make, so that a killed
+    /// process leaves nothing behind. Creating the file before the work also checks that the folder
+    /// is writable.
     pub fn scratch(&self) -> io::Result<Scratch<'_>> {
         survive_size_limit();
         let file = if self.is_stream {
@@ -110,7 +112,7 @@ impl Output {
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<Draft<'_>> {
         survive_size_limit();
-        // `create_new` gives the usual permissions, where tempfile's own would be private.
+        // `create_new` gives the usual permissions. tempfile's default is owner-only.
         let draft = tempfile::Builder::new()
             .prefix(".gridwright-")
             .make_in(self.folder(), |path| File::create_new(path))?;
@@ -119,8 +121,8 @@ impl Output {
         if let Ok(old) = fs::metadata(&self.target) {
             if !have_same_bytes(&self.target, draft.path()).unwrap_or(false) {
                 change = Change::Replaced;
-                // Some file systems report a full disk only now, while the old content still
-                // exists.
+                // Some file systems report a full disk only on sync, so sync while the old content
+                // still exists.
                 draft.as_file().sync_all()?;
             }
             draft.as_file().set_permissions(old.permissions())?;
@@ -136,7 +138,7 @@ impl Output {
 /// A complete temporary file beside the target. It is deleted unless it is committed.
 pub(crate) struct Draft<'a> {
     output: &'a Output,
-    /// None for a stream, which has had its content already.
+    /// `None` for a stream, because the content has already been written to it.
     file: Option<tempfile::NamedTempFile>,
     change: Change,
 }
@@ -158,7 +160,7 @@ pub(crate) fn create_folder(path: &Path) -> io::Result<()> {
     })
 }
 
-/// Content on its way to an `Output`, which it reaches only when published.
+/// Temporary content that `publish` copies to an `Output`.
 pub(crate) struct Scratch<'a> {
     output: &'a Output,
     file: File,
@@ -187,7 +189,7 @@ fn buffered(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     out.flush()
 }
 
-/// Makes a write past `ulimit -f` fail as on a full disk, where it would kill the process.
+/// Makes a write past `ulimit -f` return an error. By default, SIGXFSZ would kill the process.
 fn survive_size_limit() {
     #[cfg(unix)]
     {

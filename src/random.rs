@@ -1,12 +1,13 @@
-//! The project's own random stream, so that a seed means the same on every machine and release.
+//! The project's own random number generator, so that a seed gives the same numbers on every
+//! machine and in every release.
 
-/// The wyrand generator: one addition and one wide multiplication a draw.
+/// The wyrand generator. Each number costs one addition and one 128-bit multiplication.
 #[derive(Clone, Debug)]
 pub(crate) struct Rng(u64);
 
 impl Rng {
     pub fn new(seed: u64) -> Self {
-        // One draw in between keeps the streams of neighbouring seeds apart.
+        // The state is the seed's first output, so that neighbouring seeds give unrelated numbers.
         Self(Self(seed).bits())
     }
 

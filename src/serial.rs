@@ -1,5 +1,5 @@
-//! What the `serde` feature shares. A type with invariants travels as a plain form, which is
-//! checked on the way in.
+//! Helpers for the `serde` feature. A type with invariants is serialised as a simpler type, which
+//! is validated when it is deserialised.
 
 /// Serialises `$type` as `$form`, which has `fn of(&$type) -> Self` and
 /// `fn checked(self) -> Result<$type, InputError>`.
@@ -28,7 +28,7 @@ pub(crate) fn require(holds: bool, cause: &str) -> Result<(), InputError> {
     if holds { Ok(()) } else { Err(InputError::new(cause)) }
 }
 
-/// The rows of a grid that displays as its side and then its rows.
+/// Returns a grid's rows. The grid's `Display` must print a size line, and then the rows.
 pub(crate) fn rows_of(grid: &impl ToString) -> Vec<String> {
     grid.to_string().lines().skip(1).map(String::from).collect()
 }

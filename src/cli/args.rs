@@ -192,7 +192,7 @@ impl SolverArgs {
         if self.strict { Strictness::Contest } else { Strictness::Lines }
     }
 
-    /// `time` and `memory` are the problem's own.
+    /// Returns the limits from the flags. `time` and `memory` are the problem's defaults.
     pub fn limits_or(&self, time: Duration, memory: u64) -> Limits {
         Limits {
             time_ms: self.time.unwrap_or(time).as_millis().max(1) as u64,

@@ -12,7 +12,7 @@ use tempfile::SpooledTempFile;
 use super::failure::{Exit, Failure};
 use crate::arena;
 
-/// Prints a line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
+/// Prints a line on standard error. Unlike `eprintln!`, it does not panic if the stream is closed.
 pub(super) fn say(message: impl Display) {
     _ = writeln!(io::stderr(), "{message}");
 }
@@ -63,8 +63,8 @@ pub(super) fn progress_bar(length: u64, template: &str) -> ProgressBar {
     ProgressBar::new(length).with_style(style)
 }
 
-/// Returns a flag that Ctrl-C, a request to terminate or a closed terminal sets, so that the
-/// process can clean up before it ends.
+/// Returns a flag that is set on SIGINT (Ctrl-C), SIGTERM or SIGHUP, so that the process can clean
+/// up before it ends.
 pub(super) fn catch_interrupts() -> io::Result<Arc<AtomicBool>> {
     let flag = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
@@ -78,7 +78,8 @@ pub(super) fn catch_interrupts() -> io::Result<Arc<AtomicBool>> {
     Ok(flag)
 }
 
-/// Ctrl-C also kills a build, whose failure is then not worth reporting.
+/// Replaces `error` with `Interrupted` after Ctrl-C. The signal also kills a running build, and
+/// that failure is not worth reporting.
 pub(super) fn unless_interrupted(error: arena::Error, stop: &AtomicBool) -> arena::Error {
     if stop.load(Ordering::Relaxed) { arena::Error::Interrupted } else { error }
 }

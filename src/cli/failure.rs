@@ -19,7 +19,7 @@ impl Exit {
     pub const INTERRUPTED: Self = Self(130);
 }
 
-/// Why a command ends early. Its message is safe to print.
+/// Why a command ends early. Control characters in the message are already escaped.
 pub(super) struct Failure {
     pub message: Option<String>,
     pub exit: Exit,
@@ -56,7 +56,7 @@ impl Failure {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {
-            // The reader has closed the pipe, which is no error.
+            // The reader has closed the pipe. That is not an error.
             io::ErrorKind::BrokenPipe => Self { message: None, exit: Exit::DONE },
             _ => Self::new(printable(&error.to_string())),
         }

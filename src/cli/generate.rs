@@ -104,7 +104,7 @@ impl Generate {
         seed
     }
 
-    /// Writes the files for each seed in `--seeds`. Without that flag, it uses only `seed`.
+    /// Writes the files for each seed in `--seeds`, or only for `seed` if that flag is not given.
     fn fill(
         &self,
         dir: &Path,
@@ -181,7 +181,7 @@ impl Generate {
     }
 }
 
-/// The folder being filled, and the files in it that had other content.
+/// The output folder. It counts the files that were overwritten with different content.
 struct Folder<'a> {
     dir: &'a Path,
     stop: Arc<AtomicBool>,

@@ -19,7 +19,7 @@ impl InputFile {
         Self { path: path.filter(|path| path.as_os_str() != "-").map(Path::to_owned) }
     }
 
-    /// Two sources that are read in one command.
+    /// Returns an input and an answer. Fails if both are standard input.
     pub fn pair(first: Option<&Path>, second: &Path) -> Result<(Self, Self), Failure> {
         let pair = (Self::new(first), Self::new(Some(second)));
         if pair.0.is_stdin() && pair.1.is_stdin() {
@@ -34,7 +34,7 @@ impl InputFile {
         self.path.is_none()
     }
 
-    /// As the user would write it: `-` for standard input.
+    /// Returns the path, or `-` for standard input.
     pub fn path(&self) -> &Path {
         self.path.as_deref().unwrap_or(Path::new("-"))
     }
@@ -49,7 +49,7 @@ impl InputFile {
         Failure::in_text(&self.name(), error)
     }
 
-    /// The case of this number, from 1. The input is read no further.
+    /// Returns the case with this number, counted from 1. Later cases are not read.
     pub fn case<P: Puzzle>(
         &self,
         cases: &mut Cases<P::Case>,
@@ -88,7 +88,7 @@ impl InputFile {
             .map_or_else(|| Box::new(io::stdin()) as Box<dyn Read>, |file| Box::new(file)))
     }
 
-    /// A scanner that does not wait on a pipe for text that it can do without.
+    /// Returns a scanner. On a pipe, the scanner blocks only for text that the current case needs.
     pub fn scanner(&self) -> Result<Scanner<'static>, Failure> {
         Ok(match self.file()? {
             None => Scanner::live(io::stdin(), || is_ready(&io::stdin())),
@@ -101,7 +101,7 @@ impl InputFile {
     }
 }
 
-/// Waits briefly for the writer, and returns whether a read would return at once.
+/// Waits up to 5 ms for data, and returns whether a read would return without blocking.
 #[cfg(unix)]
 fn is_ready(source: &impl std::os::fd::AsFd) -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};

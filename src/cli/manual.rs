@@ -70,7 +70,7 @@ fn page(command: &Command) -> io::Result<Vec<u8>> {
     // clap_mangen's own synopsis leaves out the `--` before a solver, and the values of flags.
     let usage = command.clone().render_usage().to_string();
     let usage = usage.trim_start_matches("Usage: ").to_owned();
-    // It would also run the examples together as one paragraph.
+    // clap_mangen would also join the examples into one paragraph, so they are added below.
     Man::new(command.clone().override_usage(usage).after_help(None::<&str>))
         .source(concat!("gridwright ", env!("CARGO_PKG_VERSION")))
         .render(&mut page)?;

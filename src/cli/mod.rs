@@ -125,7 +125,7 @@ fn execute(command: Command, started: Instant) -> Result<Exit, Failure> {
     }
 }
 
-/// Prints help, or a usage error, which may quote an argument that must not reach a terminal raw.
+/// Prints help or a usage error. An error may quote an argument, so control characters are escaped.
 fn usage(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
     let is_tame =
         |argument: &OsString| printable(&argument.to_string_lossy()) == argument.to_string_lossy();

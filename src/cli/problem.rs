@@ -12,7 +12,7 @@ use crate::arena::problem::single_case::SingleCase;
 use crate::arena::{Error, External, TestFolder};
 use crate::text::{counted, printable};
 
-/// Reads a problem file. Without inputs of the user's, it must be able to generate some.
+/// Reads a problem file. If the user gives no inputs, the problem must be able to generate them.
 pub(super) fn read_problem(
     path: &Path,
     solver: &SolverArgs,
@@ -50,7 +50,7 @@ pub(super) fn find_tests(path: &Path) -> Result<TestFolder, Failure> {
     Ok(folder)
 }
 
-/// A picture's ending and content.
+/// A picture's file extension and content.
 type Picture = (String, Vec<u8>);
 
 /// Judges an output with the tools of a problem file, and returns its picture if that is wanted.

@@ -114,8 +114,8 @@ impl Report {
         }
     }
 
-    /// Returns the contents for each problem. With `--by`, it keeps only the problems that have the
-    /// variable, and fails if none has.
+    /// Returns the report's contents for each problem. With `--by`, problems that lack the variable
+    /// are left out, and it is an error if all of them lack it.
     fn contents<'a>(&'a self, selections: &'a [Selection]) -> Result<Vec<Contents<'a>>, Failure> {
         let mut contents: Vec<Contents> = selections.iter().map(Selection::contents).collect();
         contents.iter_mut().for_each(|problem| problem.filter = self.filter.as_ref());
@@ -155,7 +155,7 @@ impl Report {
         })
     }
 
-    /// The exports that go through the runs one at a time.
+    /// Writes the CSV of cases, or the list of failures. Both read one run at a time.
     fn write_cases(
         &self,
         source: &Source,

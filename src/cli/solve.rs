@@ -197,7 +197,7 @@ impl Timed<'_> {
     }
 }
 
-/// The text of an answer to start from, with the warnings that `check` would give of it.
+/// Reads the answer given to `--from`, and prints the same warnings about it as `check` would.
 fn read_start<P: Puzzle>(start: &InputFile, case: &P::Case) -> Result<Vec<u8>, Failure> {
     let mut text = Vec::new();
     start.reader()?.take(MAX_START_BYTES + 1).read_to_end(&mut text)?;

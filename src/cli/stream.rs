@@ -1,6 +1,6 @@
-//! Answers any number of cases in constant memory, in their order, on several threads.
+//! Answers any number of cases on several threads, in constant memory and in input order.
 //!
-//! Cases are dealt out in batches, in turn, and their answers are collected in the same turn.
+//! Batches of cases go to the workers round-robin, and the answers are collected in the same order.
 
 use std::io::Write;
 use std::sync::Arc;
@@ -24,7 +24,7 @@ struct Batch<Case> {
     /// The number of the first case, from 1.
     first: u64,
     cases: Vec<Case>,
-    /// What stopped the reading after these cases.
+    /// The input error that came after these cases, if any.
     failure: Option<Failure>,
     /// Whether the batch is full, so that more cases may be ready.
     is_full: bool,

@@ -17,7 +17,7 @@ use crate::arena::tune::{self, Budget, Event, Parameter, Request};
 use crate::text::{counted, printable};
 
 const DEFAULT_CASES: u64 = 1000;
-/// Without --seeds, no seed is used twice.
+/// The default for `--seeds`. The range is so large that tuning can always take new seeds.
 const ALL_SEEDS: &str = "1-9999999";
 const BAR_STEPS: f64 = 10_000.0;
 
@@ -115,7 +115,7 @@ impl Tune {
         Ok(parameters.to_vec())
     }
 
-    /// The problem file's `seeds` are left aside, since a search fits the seeds that it sees often.
+    /// Ignores the problem file's `seeds`, because tuning overfits to seeds that it uses often.
     fn inputs(&self, setup: &Setup) -> Result<Inputs, Failure> {
         if self.common.seeds.is_some() || self.common.inputs.is_some() {
             return self.common.inputs(setup);
@@ -134,7 +134,7 @@ impl Tune {
     }
 }
 
-/// Shows a bar on a terminal. A log gets a line after each tenth of the budget.
+/// Shows a progress bar on a terminal. Elsewhere it prints a line after each tenth of the budget.
 struct Watcher {
     budget: Budget,
     bar: indicatif::ProgressBar,

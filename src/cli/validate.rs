@@ -30,14 +30,16 @@ pub(super) struct Validate {
     protocol: Option<Protocol>,
     #[command(flatten)]
     _test_group: testlib::TestGroup,
-    // Polygon reads from this file which named bounds a test reaches. We name none, so it is empty.
+    // Polygon reads this file to learn which variables reach their bounds in a test. This validator
+    // does not track that, so it writes an empty file.
     #[arg(long = "testOverviewLogFileName", hide = true)]
     overview: Option<PathBuf>,
     #[command(flatten)]
     _case_markup: CaseMarkup,
 }
 
-// testlib's validators can mark and cut out the cases of a test, for display. This one marks none.
+// With these flags, a testlib validator marks or extracts the cases of a test, for display. This
+// validator accepts the flags and ignores them.
 #[derive(clap::Args)]
 struct CaseMarkup {
     #[arg(long = "testMarkupFileName", hide = true)]
@@ -77,7 +79,7 @@ impl Validate {
         let name = printable(&source.name());
         let mut out = BufWriter::new(io::stdout().lock());
         let mut breaches = 0u64;
-        // The exit code is the verdict, whether or not anyone still reads the list.
+        // The exit code must give the verdict even if the reader has closed the pipe.
         let mut report = |line: u64, cause: String| {
             breaches += 1;
             if breaches == 1 && matches!(self.protocol, Some(Protocol::Testlib)) {

@@ -1,4 +1,4 @@
-//! Draws scenes: in the terminal, or as SVG, PNG or GIF. This module names no puzzle.
+//! Draws scenes in the terminal, or as SVG, PNG or GIF. Nothing here depends on a specific puzzle.
 
 mod indexed_png;
 pub(crate) mod palette;

@@ -25,7 +25,7 @@ pub(crate) fn svg(frame: &Frame) -> String {
             Figure::Block { corner: (x, y), width, height } => format!(
                 r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{colour}"/>"#
             ),
-            // SVG viewers refuse a file with a million elements.
+            // The board is one embedded PNG, because SVG viewers refuse a million elements.
             Figure::Bitmap { corner: (x, y), bitmap } => {
                 let side = bitmap.width;
                 let png = encode_png(&bitmap.pixels, side).expect("a square encodes into memory");

@@ -17,7 +17,7 @@ pub(crate) fn steps_in_text(replay: &mut dyn Replay) -> Vec<usize> {
     (0..=gaps).map(step).collect()
 }
 
-/// Writes each frame and an empty line. A red or amber verdict is written first.
+/// Writes each frame and an empty line. A `Bad` or `Unsure` verdict is written before the frames.
 pub(crate) fn write_frames(
     replay: &mut dyn Replay,
     steps: &[usize],

@@ -16,7 +16,7 @@ pub struct Cases<'a, T> {
     count: u64,
     finished: bool,
     warnings: Vec<InputError>,
-    /// Whether the last warning is of text after the closing `0`.
+    /// Whether the last warning is about text after the `0` that ends the input.
     has_leftover: bool,
 }
 
@@ -37,7 +37,8 @@ impl<'a, T> Cases<'a, T> {
         }
     }
 
-    /// Returns the warning about text after the closing `0`, if any, once the cases have ended.
+    /// Returns the warning about text after the `0` that ends the input, if there is such text. The
+    /// warning is available only after the iterator has ended.
     pub fn warning(&self) -> Option<&InputError> {
         self.warnings.last().filter(|_| self.has_leftover)
     }
@@ -47,7 +48,7 @@ impl<'a, T> Cases<'a, T> {
         &self.warnings
     }
 
-    /// Whether the next case has yet to be written to the input.
+    /// Whether reading the next case would block, because its text has not arrived yet.
     #[cfg(feature = "cli")]
     pub(crate) fn would_wait(&mut self) -> bool {
         self.scanner.would_wait()

@@ -1,11 +1,11 @@
-//! The error that points at input, and the escaping that keeps input harmless in messages.
+//! An error with a position in the input, and the escaping of input that messages quote.
 
 use std::fmt;
 
 use super::decode::ENCODING_ERROR;
 use super::token::Token;
 
-/// The number of bytes that a message quotes on each side of its place.
+/// The number of bytes that a message quotes on each side of the error's position.
 const CONTEXT: usize = 48;
 
 /// Input that is wrong, ambiguous or past a limit.
@@ -18,7 +18,8 @@ struct Details {
     place: Option<Place>,
 }
 
-/// A spot in a text, with the printable text before, at and after it on its line.
+/// A position in a text. `excerpt` holds the escaped text of its line: before the token, the token
+/// itself, and after the token.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Place {
     line: u64,
@@ -27,7 +28,7 @@ pub(super) struct Place {
 }
 
 impl Place {
-    /// The place of `token` in a text of which the first `dropped` bytes are gone.
+    /// Returns the position of `token`. `text` is the input without its first `dropped` bytes.
     pub fn of(token: Token, text: &[u8], dropped: u64) -> Self {
         let column = token.start - token.line_start + 1;
         let mut place = Self { line: token.line, column, excerpt: Default::default() };
@@ -75,13 +76,13 @@ impl InputError {
         self
     }
 
-    /// Says which part of the input the cause is about.
+    /// Prefixes the cause with `subject`, which names a part of the input.
     pub(crate) fn about(mut self, subject: &str) -> Self {
         self.0.cause = format!("{subject}: {}", self.0.cause);
         self
     }
 
-    /// What is wrong, without the place.
+    /// What is wrong, without the line and column.
     pub fn cause(&self) -> &str {
         &self.0.cause
     }
@@ -96,8 +97,8 @@ impl InputError {
         self.0.place.as_ref().map(|place| place.column)
     }
 
-    /// The message with the name of the input and the text pointed at, over several lines.
-    /// Control characters are escaped, so it is safe to print.
+    /// Returns a message of several lines, with the input's name and an excerpt that marks the
+    /// error. Control characters are escaped, so the message is safe to print.
     pub fn annotated(&self, name: &str) -> String {
         let name = printable(name);
         let Some(Place { line, column, excerpt: [before, at, after] }) = &self.0.place else {
@@ -153,7 +154,7 @@ pub(super) fn quote(bytes: &[u8]) -> String {
     }
 }
 
-/// "1 row", "2 rows".
+/// Formats a count with its noun, such as "1 row" or "2 rows".
 pub(crate) fn counted(count: impl fmt::Display, noun: &str) -> String {
     let count = count.to_string();
     let ending = if count == "1" { "" } else { "s" };

@@ -9,14 +9,14 @@ use super::token::parse_number;
 const MAX_LINE_BYTES: u64 = 64 * 1024;
 const MAX_EMPTY_LINES: usize = 1000;
 
-/// Is called with the line and the cause of each violation.
+/// A callback that gets the line number and the cause of each violation.
 pub(crate) type Report<'a> = &'a mut dyn FnMut(u64, String);
 
 pub(crate) struct ExactLines<'a> {
     input: &'a mut dyn BufRead,
     report: Report<'a>,
     line: u64,
-    /// Set when the rest cannot be read in any useful way.
+    /// Set when an error makes it useless to check the rest of the input.
     gave_up: bool,
     failure: Option<io::Error>,
 }
@@ -26,7 +26,7 @@ impl<'a> ExactLines<'a> {
         Self { input, report, line: 0, gave_up: false, failure: None }
     }
 
-    /// Fails if the input could not be read. That does not mean that it is invalid.
+    /// Fails if there was an I/O error. Format violations go to `report` instead.
     pub fn finish(self) -> io::Result<()> {
         self.failure.map_or(Ok(()), Err)
     }
@@ -120,8 +120,8 @@ impl<'a> ExactLines<'a> {
         Some(value)
     }
 
-    /// Reads a line with one number that says how many lines follow. If it is unusable, reading
-    /// stops.
+    /// Parses a line with one number that says how many lines follow. Checking stops unless the
+    /// number is from 0 to 100,000.
     pub fn header(
         &mut self,
         fields: &[Vec<u8>],
@@ -136,7 +136,7 @@ impl<'a> ExactLines<'a> {
         value.filter(|&value| value <= 100_000).or_else(|| self.give_up("no usable header"))
     }
 
-    /// Checks `side` rows, in which `allowed(row, column)` lists the letters of each cell.
+    /// Checks `side` rows. `allowed(row, column)` returns the letters that a cell may have.
     pub fn grid(&mut self, side: usize, allowed: impl Fn(usize, usize) -> &'static str) {
         for row in 0..side {
             let Some(fields) = self.next() else {
@@ -168,7 +168,7 @@ impl<'a> ExactLines<'a> {
         }
     }
 
-    /// Reports any text after `last_thing`.
+    /// Reports any text that is left. `last_thing` names what should have ended the input.
     pub fn expect_end(&mut self, last_thing: &str) {
         if self.next().is_some() {
             self.report(format!("text after {last_thing}"));

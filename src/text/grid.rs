@@ -1,4 +1,5 @@
-//! Square grids of two kinds of cell, with or without a size line, spaced or flattened.
+//! Reads and writes square grids with two kinds of cell. In the input, the size line is optional,
+//! cells may have separators between them, and a whole grid may be on one line.
 
 use std::fmt;
 
@@ -13,7 +14,7 @@ pub(crate) struct GridFormat {
     pub centre: Option<(u8, &'static str)>,
     /// The end of the error message for any other character.
     pub unknown: &'static str,
-    /// Checks a side, and returns the error message if it is not allowed.
+    /// Checks a side length, and returns the error message if it is not allowed.
     pub check_side: fn(i64) -> Result<usize, String>,
 }
 
@@ -40,8 +41,8 @@ impl GridFormat {
         scanner.skip_title(&Vocabulary { likeness, names: SIZE_NAMES, is_numeric: false })
     }
 
-    /// Reads the grid below `title`. The token `first` is its size, or else its first cells.
-    /// Returns the side, and row by row whether each cell is marked.
+    /// Reads the grid below `title`. The token `first` is the grid's size, or else its first cells.
+    /// Returns the side length, and a flag for each cell, row by row, that is true if it is marked.
     pub fn read(
         &self,
         scanner: &mut Scanner,
@@ -65,8 +66,8 @@ impl GridFormat {
             result.or_else(|error| rows.refuse_holes(scanner).and(Err(error)))?;
         } else if self.resembles_cells(scanner.bytes(first)) {
             title.warn_of_missing(scanner, "the size");
-            // A grid with a centre cell needs no warning about blanks, because lost cells make it
-            // fail.
+            // Blanks may have been meant as cells. A grid with a centre cell needs no warning about
+            // that, because missing cells already cause an error.
             rows.has_blanks = self.centre.is_none().then_some(false);
             let result = self.read_unsized(scanner, first, &mut rows);
             rows.refuse_holes(scanner)?;
@@ -83,7 +84,7 @@ impl GridFormat {
         Ok((rows.side, rows.cells))
     }
 
-    /// Without a size line, the first row gives the side.
+    /// Reads a grid that has no size line. The length of the first row gives the side length.
     fn read_unsized(
         &self,
         scanner: &mut Scanner,
@@ -168,7 +169,7 @@ impl GridFormat {
         Ok(())
     }
 
-    /// Adds cells, or gives the offset of the first wrong letter and the cause.
+    /// Adds cells to `rows`. An error holds the offset of the first wrong letter, and the cause.
     fn append(&self, letters: &[u8], rows: &mut Rows) -> Result<(), (usize, String)> {
         let centre = (rows.side * rows.side / 2).wrapping_sub(rows.cells.len());
         let is_plain =

@@ -10,17 +10,17 @@ use super::title::Title;
 use super::title_line::Vocabulary;
 use super::token::{Token, is_separator};
 
-/// The reader looks this far ahead for an object's first key, so that any indentation works.
+/// The reader looks this many bytes ahead for an object's first key, to allow for indentation.
 const LOOK_AHEAD: usize = 256;
 
 impl Scanner<'_> {
-    /// Moves to the first data of an answer, which may be an object.
+    /// Skips an answer's title. The data after the title may be a JSON object.
     pub fn skip_answer_title(&mut self, vocabulary: &Vocabulary) -> Result<Title, InputError> {
         self.skip_title_until(vocabulary, |scanner| Ok(scanner.distance_to_object()?.is_some()))
     }
 
-    /// If an object comes next, reads it and returns it with its place. It may have `max_bytes` at
-    /// most.
+    /// If a JSON object comes next, reads it and returns it with its position. An object longer
+    /// than `max_bytes` is an error.
     pub fn json_object<T: DeserializeOwned>(
         &mut self,
         max_bytes: u64,
@@ -32,7 +32,8 @@ impl Scanner<'_> {
         let start = self.here(1);
         let mut parser = serde_json::Deserializer::from_reader(Bytes(self).take(max_bytes));
         let object = T::deserialize(&mut parser).map_err(|error| {
-            // serde's message has a place relative to the object, and may quote a very long string.
+            // serde's position is relative to the object, so it is removed. The message is also
+            // shortened, because it may quote a very long string.
             let text = error.to_string();
             let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
             let cause: String = in_plain_words(cause).chars().take(120).collect();
@@ -42,8 +43,8 @@ impl Scanner<'_> {
         Ok(Some((object, start)))
     }
 
-    /// JSON is recognised by a key and its colon. Braces are not enough, as `{"0 -1", "4 2"}`
-    /// shows.
+    /// Returns the number of bytes before the `{`, if a JSON object comes next. A key and a colon
+    /// must follow, because a plain answer such as `{"0 -1", "4 2"}` also has braces.
     fn distance_to_object(&mut self) -> Result<Option<usize>, InputError> {
         let mut brace = None;
         let mut marks = Vec::new();

@@ -1,20 +1,23 @@
-//! Collects a grid's cells, and finds the empty cells of a spreadsheet, which tokens would skip.
+//! Collects a grid's cells. Also detects empty cells in text from a spreadsheet, which the scanner
+//! would skip as separators.
 
 use super::{InputError, Scanner, Token};
 
-/// The cells read so far. Memory grows with the text, so a false size line cannot reserve much.
+/// The cells read so far. Memory grows with the text read, so a wrong size line cannot cause a
+/// large allocation.
 #[derive(Default)]
 pub(super) struct Rows {
     pub side: usize,
     pub cells: Vec<bool>,
-    /// These three describe cells that are separate tokens: whether any is a `.`, whether there are
-    /// any, and the first that follows an empty cell.
+    /// Whether any one-character token is a `.`.
     has_dot: bool,
+    /// Whether any cell is a token of its own.
     is_spaced: bool,
+    /// The first one-character token that follows an empty spreadsheet cell.
     after_empty_cell: Option<Token>,
     /// The first cell that has an empty cell between it and another cell of its row.
     after_hole: Option<Token>,
-    /// Whether some cells are separated by blanks only. It is `None` if that is not being tracked.
+    /// Whether some cells are separated by blanks only, or `None` if this grid needs no such check.
     pub has_blanks: Option<bool>,
 }
 
@@ -24,7 +27,7 @@ impl Rows {
         self.cells.reserve((side * side).min(1024));
     }
 
-    /// Records what the separators before the last token show.
+    /// Checks the separators around the last token for blanks and empty spreadsheet cells.
     #[inline]
     pub fn record_gap(&mut self, scanner: &Scanner) {
         let token = scanner.last();
@@ -46,13 +49,14 @@ impl Rows {
         }
     }
 
-    /// An empty cell within a row is harmless only where a size shows that no cell is missing.
+    /// Fails if a row has an empty cell between two others. Callers skip this check only if the
+    /// grid matches its stated size, which shows that no cell is missing.
     pub fn refuse_holes(&self, scanner: &Scanner) -> Result<(), InputError> {
         self.after_hole.map_or(Ok(()), |token| Err(empty_cell(scanner, token, "before")))
     }
 
-    /// Empty cells around a grid are a margin. But if it has no size and no `.`, they may stand for
-    /// dots.
+    /// Fails if the grid has empty cells and no `.`. Empty cells around a grid are normally a
+    /// margin, but in a grid with no size and no `.` they may stand for dots.
     pub fn refuse_if_dots_are_left_empty(&self, scanner: &Scanner) -> Result<(), InputError> {
         match self.after_empty_cell {
             _ if self.has_dot || !self.is_spaced => Ok(()),

@@ -19,7 +19,7 @@ pub(crate) struct Scanner<'a> {
     is_ready: Box<dyn FnMut() -> bool + 'a>,
     text: Vec<u8>,
     cursor: usize,
-    /// The offset of `text[0]`.
+    /// The number of bytes dropped from the front of `text`, which is the offset of `text[0]`.
     dropped: u64,
     line: u64,
     line_start: u64,
@@ -34,12 +34,13 @@ pub(crate) struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    /// Scans an input that is known to end.
+    /// Scans an input that is known to end, such as a file.
     pub fn new(reader: impl Read + 'a) -> Self {
         Self::live(reader, || true)
     }
 
-    /// Scans an input whose writer may keep it open after the data.
+    /// Scans an input, such as a pipe, whose writer may keep it open after the data. `is_ready`
+    /// returns whether a read would return without blocking.
     pub fn live(reader: impl Read + 'a, is_ready: impl FnMut() -> bool + 'a) -> Self {
         Self::live_utf8(decoding_reader(reader), is_ready)
     }
@@ -97,7 +98,7 @@ impl<'a> Scanner<'a> {
         self.at_line_start = true;
     }
 
-    /// Like `next`, but once the token has `enough` bytes it does not wait to see it end.
+    /// Like `next`, but does not block for more input once the token has `enough` bytes.
     #[inline]
     pub fn next_expecting(&mut self, enough: usize) -> Result<Option<Token>, InputError> {
         if !self.skip_separators(true)? {
@@ -163,7 +164,7 @@ impl<'a> Scanner<'a> {
         self.last
     }
 
-    /// The text of a token, which is kept at least until the next one is asked for.
+    /// Returns the text of a token. The text stays available at least until the next token is read.
     #[inline]
     pub fn bytes(&self, token: Token) -> &[u8] {
         let start = token.start.wrapping_sub(self.dropped) as usize;
@@ -194,7 +195,8 @@ impl<'a> Scanner<'a> {
         quote(self.bytes(token))
     }
 
-    /// Parses the token as an integer. A huge value saturates, and so fails any limit.
+    /// Parses the token as an integer. A huge value is clamped to `MAX_MAGNITUDE`, which fails
+    /// every range check.
     #[inline]
     pub fn number(&self, token: Token) -> Option<i64> {
         parse_number(self.bytes(token))
@@ -208,8 +210,8 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    /// Like `require_number`, but refuses a huge value. Use it for a number that a message may
-    /// repeat.
+    /// Like `require_number`, but refuses a huge value instead of clamping it. Use this for a
+    /// number that an error message may quote.
     #[inline]
     pub fn require_exact_number(&self, token: Token, what: &str) -> Result<i64, InputError> {
         match self.require_number(token, what)? {
@@ -224,13 +226,13 @@ impl<'a> Scanner<'a> {
         InputError::new(cause).at(Place::of(token, &self.text, self.dropped))
     }
 
-    /// The byte `ahead` of the cursor, reading as far as that takes.
+    /// Returns the byte `ahead` bytes after the cursor, and reads more input if necessary.
     pub(super) fn peek_byte(&mut self, ahead: usize) -> Result<Option<u8>, InputError> {
         while self.cursor + ahead >= self.text.len() && self.refill()? {}
         Ok(self.text.get(self.cursor + ahead).copied())
     }
 
-    /// Passes over bytes of the current line that `peek_byte` has shown.
+    /// Skips `count` bytes of the current line. `peek_byte` must have read them already.
     pub(super) fn skip_bytes(&mut self, count: usize) {
         self.cursor += count;
     }

@@ -1,7 +1,7 @@
-//! Scores as people read them.
+//! Formats scores for display.
 
-/// Two decimals, with halves rounded up. Formatting alone would round 96.125 down to even, where
-/// JavaScript's `Math.round(score * 100) / 100`, which the pages use, rounds it up.
+/// Formats a score with two decimals, and rounds halves up. This matches the pages, which use
+/// JavaScript's `Math.round(score * 100) / 100`. `format!` alone would round 96.125 down to even.
 pub(crate) fn rounded_score(score: f64) -> String {
     let hundredths = score * 100.0;
     format!(

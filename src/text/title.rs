@@ -14,12 +14,12 @@ const MAX_TITLE_BYTES: usize = 2000;
 /// The text above the data.
 #[derive(Default)]
 pub(crate) struct Title {
-    /// The title's last line that has not caused a warning.
+    /// The last title line that has no warning yet. `warn_of_missing` points at this line.
     place: Option<Token>,
     pub stated: Vec<Stated>,
 }
 
-/// A number that a title gives under one of the vocabulary's names.
+/// A size or a count that a title states, such as "N = 3". `name` is one of `Vocabulary::names`.
 #[derive(Clone, Copy)]
 pub(crate) struct Stated {
     pub name: &'static str,
@@ -37,12 +37,12 @@ impl Title {
 }
 
 impl Scanner<'_> {
-    /// Moves to the first data.
+    /// Skips the title, so that the next token is data.
     pub fn skip_title(&mut self, vocabulary: &Vocabulary) -> Result<Title, InputError> {
         self.skip_title_until(vocabulary, |_| Ok(false))
     }
 
-    /// The error for a file that has ended with no `data`, if it had nothing but a title.
+    /// Returns an error if the file had only a title. `data` names what was expected.
     pub fn only_title(&self, data: &str) -> Option<InputError> {
         let title = self.title.filter(|_| self.last().len == 0)?;
         Some(self.error(title, format!("no {data}, only text that is taken for a title")))
@@ -53,7 +53,7 @@ impl Scanner<'_> {
         self.only_title(noun).unwrap_or_else(|| self.error(self.last(), format!("no {noun}")))
     }
 
-    /// The error for an answer that has ended before or within its `data`.
+    /// The error for an answer that ends too early. `data` names what was expected.
     #[cfg(feature = "judge")]
     pub fn ends_early(&self, data: &str) -> InputError {
         let at_end = || self.error(self.last().end(), "the answer ends early");
@@ -117,8 +117,8 @@ impl Scanner<'_> {
         Ok(title)
     }
 
-    /// Returns the next line and its length. It stops early at data, because that line may never
-    /// end.
+    /// Returns the next line and its length in bytes, without consuming it. Reading stops early at
+    /// data, because a line of data may never end.
     fn peek_line<'v>(
         &mut self,
         vocabulary: &'v Vocabulary,

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::token::parse_number;
 
-/// Describes what one kind of file's data looks like. The pieces of a line are passed in upper
-/// case.
+/// Describes what the data looks like in one kind of file. A piece is the text between separators,
+/// `:` or `=`. Pieces are passed in upper case.
 pub(crate) struct Vocabulary<'a> {
     /// Says how much a piece resembles data. It returns `None` for a number or an ordinary word.
     pub likeness: &'a dyn Fn(&[u8]) -> Option<Likeness>,
-    /// The words that introduce a size or a count. A word listed with `:` counts only before `:` or
-    /// `=`.
+    /// The words that introduce a size or a count. An entry that ends in `:` matches only if `:` or
+    /// `=` follows the word.
     pub names: &'static [&'static str],
     /// Whether the data begins with nothing but numbers.
     pub is_numeric: bool,
@@ -23,7 +23,8 @@ pub(crate) const SIZE_NAMES: &[&str] = &["SIZE", "SIDE", "N"];
 pub(crate) enum Likeness {
     /// The piece is data wherever it stands. A whole row is an example.
     Certain,
-    /// The piece is data next to other data, but only a letter in a sentence such as "X is white".
+    /// The piece is one letter. It is data next to other data, but not in a sentence such as "X is
+    /// white".
     Letter,
     /// The piece is data with a typing error, unless there are words next to it.
     Mistyped,
@@ -52,9 +53,10 @@ pub(super) struct Line<'v> {
 pub(super) struct Reading {
     /// The offset of the first data, if the line has any.
     pub data_start: Option<usize>,
-    /// Each name with its value, and the value's place.
+    /// The sizes and counts that the line states, each as (name, value, byte range of the value).
     pub stated: Vec<(&'static str, i64, Range<usize>)>,
-    /// Whether the line could be "1 P" or "1 R 2 5 5" with one piece mistyped.
+    /// Whether the line could be data with one mistyped piece. Examples of such data are "1 P" (a
+    /// garden) and "1 R 2 5 5" (a set of centipedes).
     pub doubtful: bool,
 }
 
@@ -85,7 +87,7 @@ impl<'v> Line<'v> {
             _ => Kind::Like(Likeness::Mistyped),
         };
         self.pieces.push(Piece { start: end - text.len(), text, kind, is_bound: false });
-        // "3 x 3" is one number.
+        // "3 x 3" states one size, so only the first 3 counts as a number.
         if let [.., rows, times, columns] = &mut self.pieces[..]
             && times.text == b"X"
             && times.kind == Kind::Like(Likeness::Letter)
@@ -141,7 +143,8 @@ impl<'v> Line<'v> {
 
     /// Whether a run of pieces between two words is data.
     fn is_data(&self, run: &[Kind]) -> bool {
-        // Three numbers may be a time of day, but not on a line that starts with a number.
+        // How many numbers show that the run is data. Three numbers may be a time of day in a
+        // title, so they count only if the line starts with a number.
         let telling_numbers = match self.pieces.first() {
             _ if self.vocabulary.is_numeric => 2,
             Some(Piece { kind: Kind::Number(_), .. }) => 3,
@@ -152,7 +155,8 @@ impl<'v> Line<'v> {
             || count_numbers(run) >= telling_numbers
     }
 
-    /// Finds "size = 3", "the side is 3" and "5 shifts", whose numbers then count as words.
+    /// Finds sizes and counts such as "size = 3", "the side is 3" and "5 shifts". Their numbers
+    /// then count as words of the title, not as data.
     fn take_stated(&mut self) -> Vec<(&'static str, i64, Range<usize>)> {
         let mut stated = Vec::new();
         for index in 0..self.pieces.len() {
@@ -190,8 +194,8 @@ fn count_numbers(run: &[Kind]) -> usize {
     run.iter().filter(|kind| matches!(kind, Kind::Number(_))).count()
 }
 
-/// Whether a piece can start a title: it has two letters, or is a ruled line, a bullet or like
-/// "3x3".
+/// Whether a piece can start a title. It must have at least two letters, or be "N", a horizontal
+/// rule, a bullet, or a size such as "3x3".
 fn is_word(piece: &[u8]) -> bool {
     let letters = piece.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
     let sides: Vec<_> = piece.split(|&byte| byte == b'X').map(parse_number).collect();

@@ -19,7 +19,7 @@ pub(super) fn is_separator(byte: u8) -> bool {
 /// A run of characters between separators.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token {
-    /// Offsets count from the start of the decoded text.
+    /// `start` and `line_start` are byte offsets from the start of the decoded text.
     pub(super) start: u64,
     pub(super) line_start: u64,
     pub len: usize,
@@ -28,7 +28,7 @@ pub(crate) struct Token {
 }
 
 impl Token {
-    /// The `len` bytes from `offset` on, to point at a part.
+    /// Returns the `len` bytes from `offset` on, so that an error can point at part of a token.
     pub fn part(self, offset: usize, len: usize) -> Self {
         Self { start: self.start + offset as u64, len, ..self }
     }
@@ -39,7 +39,7 @@ impl Token {
         self.start > previous.end().start + 1
     }
 
-    /// The spot just after the token, to point at what is missing.
+    /// Returns the empty token just after this one, so that an error can point at missing text.
     pub fn end(self) -> Self {
         self.part(self.len, 0)
     }

@@ -8,7 +8,7 @@ use crate::render::palette;
 
 pub(crate) const PLAYER_STYLE: &str = include_str!("../../viewer/player.css");
 
-/// Forbids a page to fetch anything.
+/// The content security policy, which forbids a page to fetch anything.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; \
     script-src 'unsafe-inline' data:; img-src data:";
 

@@ -1,17 +1,17 @@
-//! Fits the command lines that other judges build to our parser.
+//! Adapts the command lines that testlib and Kattis judges build, so that clap can parse them.
 
 use std::ffi::OsString;
 
-/// Whether a command line says `--protocol NAME`. It need not be a valid one.
+/// Whether a command line has `--protocol NAME`. The rest of the command line may be invalid.
 pub(in crate::cli) fn names_protocol(arguments: &[OsString], name: &str) -> bool {
     let own = arguments.split(|argument| argument == "--").next().unwrap_or_default();
     own.windows(2).any(|pair| pair[0] == "--protocol" && pair[1] == name)
         || own.iter().any(|argument| *argument == *format!("--protocol={name}"))
 }
 
-/// Moves the judge's own flags behind a `--`. After their files, testlib passes `-appes`, and
-/// Kattis passes whatever the problem lists. The first flag that `check` does not know is moved,
-/// with everything after it.
+/// Moves the calling judge's extra arguments behind a `--`, so that clap does not parse them as
+/// flags. After the three files, testlib may pass `-appes`, and Kattis passes whatever the problem
+/// lists. Flags that `check` knows are not moved.
 pub(in crate::cli) fn shield_foreign_flags(
     arguments: Vec<OsString>,
     check: impl FnOnce() -> clap::Command,

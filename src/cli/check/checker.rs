@@ -43,7 +43,8 @@ impl ScoreForm {
 }
 
 impl Checker<'_> {
-    /// Returns a judge of the `usual` strictness, unless the user has asked for more.
+    /// Returns a judge of the `usual` strictness, or one that compares bytes if `--strict` is
+    /// given.
     pub fn judge(&self, usual: Strictness) -> Judge {
         let strictness = if self.is_strict { Strictness::Bytes } else { usual };
         Judge { budget: self.budget.clone(), ..Judge::new(strictness) }
@@ -107,7 +108,8 @@ impl Checker<'_> {
         Ok(judgement)
     }
 
-    /// Prints the readers' warnings, and the note on the layout.
+    /// Prints the warnings about the input and the answer. Adds a note if the contest's judge would
+    /// reject the answer's layout.
     pub fn print_warnings(&self, answer: &Path, judgement: &Judgement) {
         InputFile::new(Some(self.input)).print_warnings(&judgement.input_warnings);
         InputFile::new(Some(answer)).print_warnings(&judgement.answer_warnings);
@@ -116,7 +118,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Judges a second answer by its content; `None` if it is blank, or a file cannot be read twice.
+    /// Judges the expected answer, ignoring its layout. Returns `None` if that answer is blank, or
+    /// if the answer or the input is a pipe, which cannot be read twice.
     pub fn judge_expected<P: Puzzle>(&self, path: &Path) -> Result<Option<Judgement>, Failure> {
         let source = InputFile::new(Some(path));
         if path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir()) {
@@ -134,8 +137,9 @@ impl Checker<'_> {
         self.apply::<P>(&judge, answer, |_| {}).map(Some)
     }
 
-    /// Checks the jury's answer. We do not need it, but a missing or wrong one shows a broken
-    /// problem. For an optimisation puzzle it may hold anything, such as the jury's score.
+    /// Checks the jury's answer. Judging does not need that file, but a missing or wrong one shows
+    /// that the problem is set up wrongly. For an optimisation puzzle the file may hold anything,
+    /// such as the jury's score.
     pub fn check_jury<P: Puzzle>(&self, path: &Path) -> Result<(), Failure> {
         if !P::PROFILE.is_exact() {
             return path.metadata().map(drop).map_err(|error| Failure::at_path(path, error));
@@ -154,7 +158,7 @@ pub(super) fn undecided(judgement: &Judgement) -> Failure {
     Failure::new(format!("undecided: {}", judgement.detail())).with_exit(Exit::OUT_OF_BUDGET)
 }
 
-/// A score in full, for a program to read, as the contest's tester prints it.
+/// Formats a score without rounding, as the contest's tester does, for a program to read.
 pub(super) fn in_full(score: f64) -> String {
     format!("{score:?}")
 }

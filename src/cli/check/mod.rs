@@ -126,7 +126,7 @@ impl Check {
         Ok(if is_accepted { Exit::DONE } else { Exit::REJECTED })
     }
 
-    /// pahcer reads no score from a step that exits with anything but 0.
+    /// Exits with 0 even for a rejected answer, because pahcer reads no score after any other code.
     fn pahcer<P: Puzzle>(&self, checker: &Checker) -> Result<Exit, Failure> {
         if self.score.is_some() {
             return Err(Failure::new("--score does not apply to pahcer"));
@@ -136,7 +136,7 @@ impl Check {
         }
         let judgement = checker.decide::<P>(&self.answer, Strictness::Lines)?;
         checker.print_warnings(&self.answer, &judgement);
-        // To pahcer 0 is a failure, so a board that needs no shift must score 1.
+        // pahcer treats a score of 0 as a failure, so a board that needs no shift must score 1.
         let score = match judgement.verdict {
             Verdict::Accepted => judgement.score.map_or(1, |score| score.cost.max(1)),
             _ => 0,

@@ -40,13 +40,13 @@ pub(super) fn check<P: Puzzle>(
     let printed =
         if as_json { print_json::<P>(&judgement, list) } else { print_text::<P>(&judgement, list) };
     match printed {
-        // The exit code is the verdict, whether or not anyone still reads the list.
+        // The exit code must give the verdict even if the reader has closed the pipe.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(exit),
     }
 }
 
-/// Faults wait here, on disk if they are many, until the input is known to be good.
+/// Holds the faults until the whole input is known to be valid. A long list goes to disk.
 struct FaultList {
     text: io::Result<SpooledTempFile>,
     count: u64,
@@ -101,7 +101,7 @@ fn to_json(fault: &CaseFault) -> serde_json::Value {
     })
 }
 
-/// An exact puzzle has none, and an undecided answer has none yet.
+/// Returns the score, or `None` for an exact puzzle or an undecided answer.
 fn score<P: Puzzle>(judgement: &Judgement) -> Option<f64> {
     let is_scored = !P::PROFILE.is_exact() && judgement.verdict != Verdict::Undecided;
     is_scored.then(|| judgement.score.map_or(0.0, |score| score.value))
@@ -123,7 +123,7 @@ fn print_json<P: Puzzle>(judgement: &Judgement, list: FaultList) -> io::Result<(
     })
     .to_string();
     let mut out = io::stdout().lock();
-    // The faults may be too many to hold, so they are copied in before the closing brace.
+    // The faults may not fit in memory, so they are streamed in before the JSON's final `}`.
     write!(out, "{},\"faults\":[", &fields[..fields.len() - 1])?;
     list.print(&mut out)?;
     writeln!(out, "]}}")

@@ -13,7 +13,7 @@ use crate::puzzle::judge::{Judgement, Strictness, Verdict};
 
 pub(in crate::cli) const FAILED: Exit = Exit(3);
 
-// Polygon names the test's set and group to a checker and a validator. All are judged alike.
+// Polygon passes a test's set and group to checkers and validators. Both flags are ignored.
 #[derive(clap::Args)]
 pub(in crate::cli) struct TestGroup {
     #[arg(long, hide = true)]
@@ -32,7 +32,7 @@ enum Outcome {
 }
 
 impl Outcome {
-    /// Returns the exit code, and the name that a report gives it.
+    /// Returns the exit code, and the outcome's name in the XML report.
     fn exit(self) -> (Exit, &'static str) {
         match self {
             Self::Accepted => (Exit(0), "accepted"),

@@ -89,7 +89,7 @@ impl Setup {
     }
 }
 
-/// Returns the words for the command that goes on with the run in `out`.
+/// Returns a phrase that tells the user which command resumes the run in `out`.
 pub(in crate::cli) fn same_command(out: &Path, is_new_folder: bool) -> String {
     match is_new_folder {
         true => format!("the same command with --out {}", quoted(&out.to_string_lossy())),
@@ -97,7 +97,7 @@ pub(in crate::cli) fn same_command(out: &Path, is_new_folder: bool) -> String {
     }
 }
 
-/// Says how to go on, if this error leaves a run that can be resumed.
+/// Returns a hint on how to resume the run, if that is possible after this error.
 pub(in crate::cli) fn resume_hint(error: &Error, command: &str) -> Option<String> {
     matches!(error, Error::Interrupted | Error::NoHostLeft)
         .then(|| format!("What was finished is recorded; {command} resumes."))

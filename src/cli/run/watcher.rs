@@ -159,8 +159,8 @@ impl<'a> Watcher<'a> {
         Err(Failure::new(printable(&message)).with_exit(exit))
     }
 
-    /// Prints the first failure, since a count would not show whether the command or the solver is
-    /// at fault.
+    /// Prints the first failure. A count alone would not show whether the command line is wrong or
+    /// the solver has a bug.
     fn show_first_failure(&self, tallies: &[Tally]) {
         let mut variants = self.variants.iter().zip(tallies);
         if let Some((variant, _)) = variants.find(|(_, tally)| tally.accepted < tally.done)
@@ -171,7 +171,7 @@ impl<'a> Watcher<'a> {
         }
     }
 
-    /// A line for each variant.
+    /// Returns one line for the run, or one for each setting of a sweep.
     fn summary(&self, tallies: &[Tally]) -> String {
         let line = |(variant, tally): (&Variant, &Tally)| {
             let cases = counted(tally.done + tally.faults + tally.undecided, "case");

@@ -1,4 +1,4 @@
-//! The messages that `stress` prints on standard error. All of them are safe to print.
+//! The messages that `stress` prints on standard error. Control characters in them are escaped.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use crate::arena::stress::{Finding, Shrinking, Source};
 use crate::puzzle::Profile;
 use crate::text::{counted, printable};
 
-/// What was generated.
+/// The source of generated inputs: a built-in puzzle's cases, or a problem file's seeds.
 #[derive(Clone, Copy)]
 pub(super) enum Generated {
     Cases { profile: &'static Profile, seed: u64 },

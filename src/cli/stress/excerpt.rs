@@ -7,7 +7,7 @@ use crate::text::printable;
 const SHOWN_LINES: usize = 70;
 const SHOWN_COLUMNS: usize = 200;
 
-/// The lines of a text that are shown, safe to print.
+/// Returns the first `SHOWN_LINES` lines of a text, with control characters escaped.
 pub(super) fn start_of(text: &str) -> Vec<String> {
     excerpt(text, &[])
 }
@@ -19,8 +19,8 @@ pub(super) fn end_of(text: &str) -> Vec<String> {
     }
 }
 
-/// Both texts from near their first difference, with `^` under each word that differs.
-/// `None` unless their words pair up, and some differ.
+/// Returns an excerpt of each text around the first difference, with `^` under each word that
+/// differs. Returns `None` if the texts have different numbers of words, or if no word differs.
 pub(super) fn contrasted(one: &str, other: &str) -> Option<[Vec<String>; 2]> {
     let [one_words, other_words] = [one, other].map(str::split_whitespace);
     if one_words.clone().count() != other_words.clone().count() {

@@ -161,14 +161,14 @@ impl Stress {
         console::say(account.of_search(&finding));
         let printed = io::copy(&mut &finding.failure.input, &mut io::stdout().lock());
         console::say(account.of_failure(&finding));
-        // The exit code matters more than whether anyone still reads the input.
+        // The exit code must report the failure even if the reader has closed the pipe.
         match printed.and_then(|_| io::Write::flush(&mut io::stdout())) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
             _ => Ok(Exit::REJECTED),
         }
     }
 
-    /// Every file is read now, so that a bad one is found before the solver is blamed for it.
+    /// Reads every file of `--inputs` first, so that the solver is not blamed for an invalid input.
     fn files(&self, problem: &dyn Problem) -> Result<Vec<(String, PathBuf)>, Failure> {
         let Some(path) = &self.inputs else {
             return Ok(Vec::new());

@@ -1,10 +1,11 @@
-//! A board whose cells are too small for shapes, as one square of pixels.
+//! Draws a board as one square bitmap, when its cells are too small for shapes.
 
 use crate::puzzle::scene::{Cell, Paint, Panel, Shape};
 use crate::render::palette::Ink;
 
-/// The minimum widths of a path and of a single highlighted cell, in pixels, so that they are seen.
+/// The minimum width of a path, in pixels, so that it stays visible.
 const PATH: usize = 3;
+/// The minimum width of a single highlighted cell, in pixels.
 const SPOT: usize = 5;
 
 pub(crate) struct Bitmap {
@@ -29,8 +30,7 @@ impl Bitmap {
         bitmap
     }
 
-    /// Draws paths and alerts, and then the other highlighted cells over them, each in a light
-    /// frame.
+    /// Draws paths and alerts first. The other highlighted cells go on top, with a light border.
     fn emphasise(&mut self, panel: &Panel) {
         let side = panel.side;
         let cell_width = self.width.div_ceil(side);

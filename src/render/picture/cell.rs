@@ -1,10 +1,10 @@
-//! The figures of one cell.
+//! Turns one cell into the shapes that draw it.
 
 use super::figure::{Figure, Point};
 use crate::puzzle::scene::{Cell, Paint, Shape};
 use crate::render::palette::Ink;
 
-/// The minimum cell size at which a label can be read.
+/// The minimum cell size, in pixels, at which a label can be read.
 const MIN_LABELLED_CELL: i32 = 12;
 
 pub(super) fn draw(

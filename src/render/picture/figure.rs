@@ -25,7 +25,7 @@ pub(crate) enum Figure {
         to: Point,
         width: i32,
     },
-    /// One line of a caption, from its top left.
+    /// One line of a caption. `corner` is its top left.
     Caption {
         corner: Point,
         text: String,

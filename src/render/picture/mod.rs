@@ -1,4 +1,4 @@
-//! Lays a frame out as plain figures, which the SVG and the raster exporters then draw alike.
+//! Lays a frame out as simple shapes, so that the SVG and raster exporters draw the same picture.
 
 mod bitmap;
 mod cell;
@@ -14,19 +14,22 @@ use figure::Point;
 const MARGIN: i32 = 16;
 const LINE: i32 = 22;
 const RULER: i32 = 22;
-/// The minimum width of a picture.
+/// The minimum width of a picture, in pixels.
 const WIDTH: i32 = 520;
-/// The widths of a character in a caption and in a label.
+/// The width of a character in a caption, in pixels.
 const CAPTION_PITCH: i32 = 9;
+/// The width of a character in a label, in pixels.
 const LABEL_PITCH: i32 = 7;
-/// A smaller cell than this is drawn as plain pixels, without a shape.
+/// A cell narrower than this many pixels is drawn as a plain colour, without a shape.
 const MIN_SHAPED_CELL: i32 = 6;
-/// The maximum width of the boards in pixels. In a still picture, every cell gets at least one.
+/// The maximum total width of the boards in a still picture, in pixels. It leaves at least one
+/// pixel for each cell.
 pub(super) const STILL_WIDTH: i32 = 2048;
+/// The maximum total width of the boards in a GIF, in pixels.
 pub(super) const ANIMATION_WIDTH: i32 = 1024;
 
-/// A viewer shrinks a large picture to fit the screen, so text grows with each multiple of this
-/// width.
+/// An image viewer shrinks a large picture to fit the screen. To keep text readable, its scale
+/// factor is the boards' total width divided by this many pixels.
 const SCREENFUL: i32 = 700;
 
 pub(super) struct Picture {
@@ -37,7 +40,8 @@ pub(super) struct Picture {
     pub figures: Vec<(Figure, Ink)>,
 }
 
-/// Each cell gets a whole number of pixels, unless there is less than one pixel for each.
+/// Returns a board's width in pixels. It is a multiple of `side`, unless there is less than one
+/// pixel for each cell.
 fn board_width(side: i32, across: i32, max_width: i32) -> i32 {
     let usual = (WIDTH - (across + 1) * MARGIN) / across;
     let room = max_width / across;

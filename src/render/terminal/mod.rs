@@ -1,4 +1,4 @@
-//! The replay as an animation that takes keys.
+//! Plays a replay in the terminal, with keyboard controls.
 
 mod screen;
 mod viewport;
@@ -28,7 +28,8 @@ struct Player {
     viewport: Viewport,
 }
 
-/// Plays from the start, or waits at `first_step`, until a key or `stop` ends it.
+/// Plays from the start, or opens paused at `first_step` if that is given. Returns when the user
+/// quits or `stop` is set.
 pub(crate) fn animate(
     replay: &mut dyn Replay,
     first_step: Option<usize>,
@@ -47,8 +48,8 @@ pub(crate) fn animate(
     let mut is_stale = true;
     let mut stepped_at = Instant::now();
     while !stop.load(Ordering::Relaxed) {
-        // Pending keys are handled before drawing. Otherwise a held key would pile up on a large
-        // board.
+        // Pending keys are handled before drawing. A large board is slow to draw, so the events of
+        // a held key would otherwise pile up.
         if is_stale && !event::poll(Duration::ZERO)? {
             let frame = replay.frame(player.step);
             screen.draw(&match player.shows_guide {

@@ -36,7 +36,7 @@ impl Screen {
         Ok(screen)
     }
 
-    /// The columns and the rows.
+    /// Returns the terminal's size as (columns, rows).
     pub fn size(&self) -> (usize, usize) {
         let known = terminal::size().ok().filter(|&(width, height)| width > 0 && height > 0);
         known.map_or((80, 24), |(width, height)| (width.into(), height.into()))

@@ -6,7 +6,7 @@ use super::screen::{Glyph, Row, row_of};
 use crate::puzzle::scene::{Cell, Paint, Panel, Shape};
 use crate::render::palette::Ink;
 
-/// The columns between two panels.
+/// The number of blank columns between two panels.
 const GAP: usize = 2;
 
 #[derive(Default)]
@@ -15,7 +15,7 @@ pub(super) struct Viewport {
     zoom: u32,
     /// The offset in rows and columns from a panel's focus to the centre of the view.
     offset: (isize, isize),
-    /// The width of the last view in cells. It sets the size of a panning step.
+    /// The shorter side of the last view, in cells. It sets the size of a panning step.
     reach: usize,
     /// Whether the last drawing was in blocks of colour, and not in letters.
     was_in_colour_blocks: bool,
@@ -26,7 +26,7 @@ pub(super) struct Viewport {
 enum Scale {
     /// Each cell is a letter and a space.
     Letters,
-    /// Each half of a character stands for a square of cells with this side.
+    /// The upper and the lower half of a character each show a square of this many cells a side.
     Blocks(usize),
 }
 
@@ -55,7 +55,8 @@ impl Viewport {
         let side = panels[0].side;
         let gutter = (side - 1).to_string().len() + 1;
         let heading = 1 + usize::from(!panels[0].title.is_empty());
-        // A character is two blocks high. A cell drawn as a letter is two blocks wide and two high.
+        // Sizes here are in blocks. A character is one block wide and two high, and a cell drawn as
+        // a letter is two blocks wide and two high.
         let blocks = |abreast: usize| {
             let rows = (height / panels.len().div_ceil(abreast)).saturating_sub(heading).max(1);
             (2 * rows, ((width + GAP) / abreast).saturating_sub(gutter + GAP).max(2))
@@ -109,7 +110,7 @@ impl Viewport {
         blocks(ink, ink, true)
     }
 
-    /// The rows and columns in sight.
+    /// Returns the ranges of visible rows and columns.
     fn window(&self, panel: &Panel, size: (usize, usize)) -> (Range<usize>, Range<usize>) {
         let span = |focus: usize, offset: isize, length: usize| {
             let middle = focus.saturating_add_signed(offset);

@@ -7,7 +7,7 @@ use std::io::Read;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(super) use normalise::{Normaliser, ReadError};
 
-/// How the message for text that cannot be decoded starts.
+/// The prefix of every error message about text that cannot be decoded.
 pub(super) const ENCODING_ERROR: &str = "cannot read the text's encoding";
 
 /// Converts UTF-16 with a byte-order mark to UTF-8, and drops the mark. Other bytes pass through
@@ -30,9 +30,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, super::InputError> {
     }
 }
 
-/// Splits `bytes` at the first character that shows a wrong encoding. Besides invalid UTF-8, these
-/// are NUL, which UTF-16 without a byte-order mark is full of, and U+FFFD, which the decoder puts
-/// in place of invalid UTF-16.
+/// Splits `bytes` at the first sign of a wrong encoding: invalid UTF-8, NUL or U+FFFD. UTF-16
+/// without a byte-order mark is full of NULs, and the decoder replaces invalid UTF-16 with U+FFFD.
 fn split_valid(bytes: &[u8]) -> (&str, &[u8]) {
     let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let end = valid.find(['\0', char::REPLACEMENT_CHARACTER]).unwrap_or(valid.len());

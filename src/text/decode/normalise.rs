@@ -15,10 +15,11 @@ pub(in crate::text) enum ReadError {
 pub(in crate::text) struct Normaliser<'a> {
     reader: Box<dyn Read + 'a>,
     buffer: Vec<u8>,
-    /// The number of bytes at the start of `buffer` that begin a character which a read has split.
+    /// The length in bytes of an incomplete character that the last read left at the start of
+    /// `buffer`.
     pending: usize,
     after_carriage_return: bool,
-    /// Kept until the text before it has been used, so that earlier cases are still answered.
+    /// The error is delayed until the text before it is used, so that earlier cases are answered.
     encoding_error: Option<String>,
 }
 

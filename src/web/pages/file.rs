@@ -17,12 +17,12 @@ use crate::web::{document, modules};
 
 pub(crate) const STYLE: &str = include_str!("../../../viewer/report/report.css");
 
-/// The page includes the cases of at most this many runs. It includes fewer runs if they would have
-/// more than `MAX_CASES` cases.
+/// The maximum number of runs whose cases the page includes.
 const MAX_RUNS: usize = 20;
+/// The page includes fewer runs, but at least two, if their cases would exceed this total.
 const MAX_CASES: usize = 30_000;
 
-/// Shows `contents`, and only names the `others`.
+/// Returns the report on the problem in `contents`. For `others`, it lists only the titles.
 pub(crate) fn page(contents: &Contents, others: &[Contents], damaged: &[Damaged]) -> String {
     let comparison = &contents.comparison;
     let largest = comparison.runs.iter().map(|run| run.cases.len()).max().unwrap_or(0);

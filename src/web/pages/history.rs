@@ -1,4 +1,4 @@
-//! The headline figures of a history.
+//! The key numbers at the top of a history: the latest run, the best run and the number of runs.
 
 use maud::{Markup, html};
 

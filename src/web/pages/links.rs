@@ -4,12 +4,13 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use crate::arena::report::table::Link;
 
-/// All but the characters that mean the same in every part of an address.
+/// The characters to percent-encode: all except those that are safe in every part of a URL.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
 pub(crate) enum Links<'a> {
     App,
-    /// The runs that have a section in the file. It links to nothing else, so it can be sent alone.
+    /// Links within an exported report. Holds the names of the runs that have a section there. The
+    /// report links to nothing outside itself, so it can be shared as one file.
     File(Vec<&'a str>),
 }
 
@@ -49,7 +50,8 @@ impl Links<'_> {
         }
     }
 
-    /// In a file, the case's row in the table of its run.
+    /// Returns the URL of a case's page. In an exported report, the URL selects the case's row in
+    /// its run's table.
     pub(super) fn case(&self, run: &str, case: &str) -> Option<String> {
         if !self.is_file() {
             return Some(case_address(run, case));
@@ -59,7 +61,7 @@ impl Links<'_> {
         Some(format!("?cases-{number}.filter=case%3D{name}#run-{number}"))
     }
 
-    /// The table of a run's cases, with only those that failed.
+    /// Returns the URL of a run's table of cases, filtered to the failures.
     pub(super) fn failures(&self, run: &str) -> Option<String> {
         let filter = encoded("verdict!=accepted");
         if !self.is_file() {

@@ -1,4 +1,4 @@
-//! The views of runs as HTML, which the app and the report's file share.
+//! The views of runs as HTML, which the app and the exported report share.
 
 mod file;
 mod history;

@@ -10,7 +10,8 @@ use crate::arena::stats::paired::Outcome;
 use crate::arena::store::format::Objective;
 use crate::text::{counted, printable};
 
-/// `other` says what the baseline is, such as "the run before". `link` leads to the seeds.
+/// `other` describes the baseline, such as "the run before". `link` is the URL of the seed-by-seed
+/// comparison.
 pub(crate) fn conclusion(pair: &Pair, other: &str, link: Option<String>) -> Markup {
     let (class, standing) = match pair.outcome {
         _ if pair.difference.is_none() => ("unsure", "Nothing in common with"),

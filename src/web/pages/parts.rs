@@ -22,7 +22,7 @@ pub(crate) fn brand() -> Markup {
     html! { (logo()) span { "Gridwright" } }
 }
 
-/// A headline figure, within `dl.figures`.
+/// One key number with its name and a remark. It belongs inside `dl.figures`.
 pub(super) fn figure(name: &str, value: &str, remark: Markup, tone: Option<Tone>) -> Markup {
     html! {
         div {
@@ -38,7 +38,7 @@ pub(super) fn fact(name: &str, value: impl AsRef<str>) -> Markup {
     html! { div { dt { (printable(name)) } dd { (printable(value.as_ref())) } } }
 }
 
-/// A name, as a link if it leads anywhere.
+/// A name, shown as a link if `link` is given.
 pub(super) fn named(name: &str, link: Option<String>) -> Markup {
     html! {
         @match link {

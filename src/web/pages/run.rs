@@ -1,4 +1,4 @@
-//! One run: its figures, how it was made, and what it lacks.
+//! One run: its key numbers, how it was run, and which cases are unfinished or not judged.
 
 use maud::{Markup, html};
 
@@ -55,7 +55,8 @@ pub(crate) fn run_figures(comparison: &Comparison, run: &Summary, links: &Links)
     }
 }
 
-/// A list such as "1 wrong, 2 too slow", which then wraps only at its commas.
+/// Puts non-breaking spaces in a list such as "1 wrong, 2 too slow", so that it wraps only at
+/// commas.
 fn unbroken_counts(list: &str) -> String {
     list.replace(' ', "\u{a0}").replace(",\u{a0}", ", ")
 }
@@ -117,7 +118,7 @@ pub(crate) fn unfinished(run: &Summary, links: &Links) -> Markup {
     }
 }
 
-/// What the record says of one case.
+/// The recorded score, time, memory and variables of one case.
 pub(crate) fn case_facts(run: &Recorded, record: &Record) -> Markup {
     let manifest = &run.manifest;
     let objective = manifest.objective();

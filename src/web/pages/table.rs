@@ -34,7 +34,8 @@ struct ColumnData {
     is_change: bool,
     /// Whether it can be a plot's horizontal axis.
     is_axis: bool,
-    /// Whether its values need its name beside them where there are no headings.
+    /// Whether each value is labelled with the column's name on a narrow screen. Columns with
+    /// `is_figure` are always labelled there.
     is_labelled: bool,
 }
 
@@ -118,7 +119,8 @@ fn table_data<'a>(table: &'a Table, prefix: String, links: &Links) -> TableData<
     }
 }
 
-/// The main table of an app's page keeps its filter and order in the address under plain names.
+/// Renders a page's main table. In the app, the query parameters for its filter and sort order have
+/// no prefix.
 pub(crate) fn main_table(table: &Table, id: &str, links: &Links) -> Markup {
     markup(table, id, if links.is_file() { format!("{id}.") } else { String::new() }, links)
 }

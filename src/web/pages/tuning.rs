@@ -1,4 +1,4 @@
-//! A tuning: its progress, its verdict, and the measure against each parameter.
+//! The page of a tuning run: its progress, its verdict, and a plot of the loss for each parameter.
 
 use maud::{Markup, html};
 
@@ -10,7 +10,7 @@ use crate::arena::store::recorded::State;
 use crate::arena::tune::summary::{self, Axis, Plots, Saved, Summary};
 use crate::text::printable;
 
-/// The plot's box within its picture.
+/// `LEFT`, `WIDTH`, `TOP` and `HEIGHT` give the plot area, in the units of the SVG's `viewBox`.
 const LEFT: f64 = 62.0;
 const WIDTH: f64 = 286.0;
 const TOP: f64 = 8.0;
@@ -91,8 +91,8 @@ fn state(run: &Recorded, summary: &Summary) -> Markup {
     }
 }
 
-/// The losses at the top and the bottom of every plot. All plots share them, so that a parameter
-/// that does nothing looks flat.
+/// The range of losses on the vertical axis. All plots share this range, so that a parameter with
+/// no effect looks flat.
 #[derive(Clone, Copy)]
 struct Scale {
     top: f64,
@@ -104,7 +104,7 @@ impl Scale {
         let mut losses: Vec<f64> = plots.tried.iter().map(|it| it.1).collect();
         losses.sort_by(f64::total_cmp);
         let quantile = |percent: usize| losses.get(losses.len() * percent / 100).copied();
-        // A few hopeless settings must not flatten the rest.
+        // The range is based on the 90th percentile, so that outliers do not flatten the plot.
         let bottom = quantile(90).map(|loss| 1.5 * loss).filter(|&loss| loss > 0.0).unwrap_or(1.0);
         let bottom = figures::roughly(bottom).parse().unwrap_or(bottom);
         Self { top: quantile(2).unwrap_or(0.0).min(-bottom / 10.0), bottom }
@@ -122,7 +122,7 @@ fn rounded(position: f64) -> f64 {
 fn plot(name: &str, index: usize, axis: &Axis, plots: &Plots, scale: Scale) -> Markup {
     let x = |place: f64| rounded(LEFT + WIDTH * place);
     let half_choice = 0.35 / axis.labels.len().max(1) as f64;
-    // The settings of one choice are spread out, so that they can be told apart.
+    // Points with the same categorical value get a horizontal jitter, so that they overlap less.
     let spread = |number: usize, places: &[f64]| {
         let offset =
             (number as f64 * 0.618 % 1.0 - 0.5) * half_choice * f64::from(axis.has_choices);

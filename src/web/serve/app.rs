@@ -25,7 +25,7 @@ pub(crate) struct App {
 }
 
 impl App {
-    /// `folder` holds runs, or is one, or does not exist yet.
+    /// `folder` is a folder of runs or a single run. It need not exist yet.
     pub fn new(folder: PathBuf, puzzles: Vec<Served>, threads: usize) -> Self {
         Self {
             token: random_hex(),
@@ -42,8 +42,8 @@ impl App {
         found.ok_or_else(|| Refusal::not_found(format!("There is no puzzle called {name}.")))
     }
 
-    /// Waits for a free slot, and makes a replay within the budget that `work` gets. It stops if
-    /// the user leaves the page.
+    /// Waits until fewer than `MAX_REPLAYS` replays are running, and then calls `work` with the
+    /// time and memory limits of a replay. The search stops if the user leaves the page.
     pub(super) async fn replay<T: Send + 'static>(
         &self,
         work: impl FnOnce(Options) -> Result<T, Refusal> + Send + 'static,
@@ -59,7 +59,8 @@ impl App {
     }
 }
 
-/// Ties a search to its request, which is dropped when the connection closes.
+/// Sets a search's stop flag when dropped. A request holds this value, so the search stops when the
+/// connection closes.
 #[derive(Default)]
 pub(super) struct StopOnDrop(Arc<AtomicBool>);
 

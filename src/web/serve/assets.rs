@@ -29,11 +29,12 @@ pub(super) fn scripts(entries: &[String]) -> Markup {
     let import_map = json!({ "imports": { PACKAGE: address("") } });
     html! {
         script type="importmap" nonce=(*NONCE) { (json_for_script(&import_map)) }
-        // Without these, the browser would discover the imports one level at a time.
+        // Without preloading, the browser would discover the imports one level at a time.
         @for module in modules::with_imports(entries) {
             link rel="modulepreload" href=(address(module.path));
         }
-        // The page is drawn once, in the chosen theme and with its plot or player.
+        // Rendering waits for the scripts, so that the page first appears in the chosen theme and
+        // with its plot or player.
         @for path in entries { script type="module" blocking="render" src=(address(path)) {} }
     }
 }

@@ -29,12 +29,12 @@ use crate::web::document::json_script;
 use crate::web::modules;
 use crate::web::pages::{case_address, case_facts, encoded, run_address};
 
-/// The browser lays out a text that is longer than this only when it is scrolled into view.
+/// The browser lays out a text of more bytes than this only when it is scrolled into view.
 const LONG_BYTES: usize = 4 << 10;
 
 pub(super) type Address = extract::Path<(String, String)>;
 
-/// Where the reader came from.
+/// The query parameters that carry over from the page that the user came from.
 #[derive(Deserialize)]
 pub(super) struct Context {
     /// The filter of the run's table, which Previous and Next follow.
@@ -83,7 +83,7 @@ impl Context {
     }
 }
 
-/// Returns the index of a case that has a verdict, or that the problem failed to judge.
+/// Returns the index of a case. Fails unless the case has a verdict or is recorded as not judged.
 pub(super) fn index_of(run: &Recorded, case: &str) -> Result<u64, Refusal> {
     let index = run.manifest.cases.index_of(case);
     let index =
@@ -100,7 +100,8 @@ pub(super) async fn page(
     context: Result<Query<Context>, QueryRejection>,
 ) -> Result<Page, Refusal> {
     let Query(context) = context?;
-    // A replay that is quickly made comes with the page. The page's script asks for any other.
+    // A replay that is ready in time is embedded in the page. Otherwise the script fetches it
+    // later.
     let replay = timeout(PROMPT_REPLAY, replay_data(&app, run.clone(), case.clone())).await;
     let replay = replay.ok().and_then(Result::ok);
     on_own_thread(move || {
@@ -129,7 +130,7 @@ pub(super) async fn page(
                 (pictures::curves(own, baseline))
             }
         };
-        // After a crash or a broken limit, standard error explains more than the answer does.
+        // After a crash or an exceeded limit, standard error explains more than the answer does.
         let broke_off = record.is_some_and(|record| {
             !matches!(record.verdict, Verdict::Accepted | Verdict::Wrong | Verdict::Malformed)
         });

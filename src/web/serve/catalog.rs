@@ -1,5 +1,5 @@
-//! The runs in the served folder. Each is read once, and again only when its files have changed.
-//! A request's words are only ever compared with the names found here, never made into a path.
+//! The runs in the served folder. Each is read once, and again only when its files have changed. A
+//! run name from a request is only compared with the names found here. It is never used as a path.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -15,7 +15,8 @@ use crate::arena::{Error, Recorded, is_run, load_one};
 
 pub(super) struct Catalog {
     pub root: PathBuf,
-    /// The runs by folder, each with its stamp. No lock is held while a file is read.
+    /// The cached runs by folder, each with its hash from `stamp_of`. No lock is held while a file
+    /// is read.
     runs: Mutex<HashMap<PathBuf, (u64, Arc<Recorded>)>>,
     /// The archive, with the version of the listing that it was read from.
     archive: Mutex<Option<(String, Arc<Archive>)>>,
@@ -24,7 +25,7 @@ pub(super) struct Catalog {
 /// The current folders of the runs. Listing them is quick.
 pub(super) struct Listing {
     folders: Vec<(PathBuf, u64)>,
-    /// It changes whenever a record does.
+    /// A hash that changes whenever a run is added, removed or updated.
     pub version: String,
 }
 
@@ -38,7 +39,8 @@ fn hash_of(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// Hashes the sizes and times of a run's manifest and logs, and whether a runner holds them.
+/// Hashes the sizes and modification times of a run's manifest and logs, and whether a running
+/// process has locked the results.
 fn stamp_of(folder: &Path) -> u64 {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let stamps = entries.filter_map(|entry| {
@@ -59,7 +61,8 @@ impl Catalog {
         if is_run(&self.root) { vec![self.root.clone()] } else { runs_under(&self.root) }
     }
 
-    /// The path from the root, or the root's own name if it is the run.
+    /// Returns a run's name: its path relative to the root, or the root's own name if the root is
+    /// that run.
     fn name_of(&self, folder: &Path) -> String {
         let within = folder.strip_prefix(&self.root).ok().filter(|path| *path != Path::new(""));
         let own = || Some(folder.canonicalize().ok()?.file_name()?.into());

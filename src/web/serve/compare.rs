@@ -1,4 +1,5 @@
-//! The page that compares two runs: the verdict, its groups, seed by seed, and the sources.
+//! The page that compares two runs: the verdict, the results by seed and by group, and the source
+//! diff.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -32,7 +33,7 @@ pub(super) struct Choice {
     /// The variable to group by.
     #[serde(default)]
     by: String,
-    /// The filter of the table of seeds, which the verdict follows.
+    /// The filter of the table of seeds. The verdict covers only the inputs that match.
     #[serde(default)]
     filter: String,
 }
@@ -108,7 +109,8 @@ fn compare(catalog: &Catalog, archive: &Archive, choice: &Choice) -> Result<Page
     Ok(Page::new(&format!("{run} against {baseline}"), Tab::Runs, content))
 }
 
-/// Returns both runs with only the inputs that the filter shows, unless it shows all.
+/// Returns both runs with only the inputs that match the filter. Returns `None` if all inputs
+/// match, or if the filter is invalid.
 fn filtered_runs(whole: &Comparison, seeds: &Table, filter: &str) -> Option<[Recorded; 2]> {
     let filter: Filter = filter.parse().ok()?;
     filter

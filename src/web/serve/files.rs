@@ -1,5 +1,5 @@
-//! Reads the files of a recorded case. A record may have come from anyone. So a file must be inside
-//! its run's folder after links are followed, and a page is always sandboxed.
+//! Reads the files of a recorded case. A run's folder may come from an untrusted source. So a file
+//! must be inside that folder after symlinks are resolved, and HTML is always sandboxed.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -18,7 +18,8 @@ const HTML: &str = "text/html; charset=utf-8";
 const SVG: &str = "image/svg+xml";
 const FIT_SCRIPT: &str = include_str!("../../../viewer/app/fit-picture.js");
 
-/// A scorer's page may run its own scripts, but as a site of its own that can fetch nothing.
+/// A scorer's HTML page may run its own scripts, but it gets a separate origin and can fetch
+/// nothing.
 const SANDBOX: &str = "sandbox allow-scripts; default-src 'none'; \
     script-src 'unsafe-inline' 'wasm-unsafe-eval'; style-src 'unsafe-inline'; \
     img-src data: blob:; font-src data:; form-action 'none'; frame-ancestors 'self'";
@@ -35,7 +36,7 @@ impl Excerpt {
             let file = open_within(run, path)?;
             let stored_length = file.metadata()?.len();
             let mut bytes = Vec::new();
-            // One more byte shows whether a compressed file goes on.
+            // Reading one extra byte shows whether a compressed file is longer than `max_bytes`.
             read_picture(path, file).take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
             let whole_length = stored_length.max(bytes.len() as u64);
             bytes.truncate(max_bytes);
@@ -83,7 +84,7 @@ fn open_within(run: &Recorded, path: &Path) -> io::Result<File> {
     File::open(real)
 }
 
-/// The type of a scorer's picture. Anything unknown is text, and so harmless.
+/// Returns the media type of a scorer's picture. An unknown type is served as harmless plain text.
 pub(super) fn media_type(path: &Path) -> &'static str {
     let name = path.to_string_lossy().to_lowercase();
     match name.trim_end_matches(".gz").rsplit('.').next().unwrap_or_default() {

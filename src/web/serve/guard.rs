@@ -1,4 +1,4 @@
-//! Keeps other sites away from the app, and the app's pages from other sites.
+//! Refuses requests from other sites, and stops the app's pages from loading other sites' content.
 
 use std::sync::LazyLock;
 
@@ -45,7 +45,8 @@ pub(super) async fn guard(request: Request, next: Next) -> Response {
 
 fn objection(headers: &HeaderMap, path: &str) -> Option<&'static str> {
     let text = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or("?"));
-    // With DNS rebinding, another site's name can point here, and its pages could then read ours.
+    // With DNS rebinding, another site's name can resolve to this machine. That site could then
+    // read the app's pages.
     let Some(host) = text(HOST.as_str()).filter(|host| is_loopback(host)) else {
         return Some("This server answers only to 127.0.0.1 and localhost.\n");
     };
@@ -54,7 +55,8 @@ fn objection(headers: &HeaderMap, path: &str) -> Option<&'static str> {
     // A request for an image or a script has no Origin header. A link from another site is allowed.
     let is_embedded_elsewhere = matches!(text("sec-fetch-site"), Some("cross-site" | "same-site"))
         && text("sec-fetch-dest") != Some("document");
-    // A contest's visualiser runs as a site of its own, and a secret in the path guards its files.
+    // A contest's visualiser has a separate origin, so it is exempt. A secret in the path protects
+    // its files.
     ((has_other_origin || is_embedded_elsewhere) && !path.starts_with(super::visualizer::PREFIX))
         .then_some("This server takes no requests from other sites.\n")
 }

@@ -1,4 +1,4 @@
-//! What one request may cost. `docs/app.md` states these.
+//! The app's limits on time, memory and size. `docs/app.md` lists them too.
 
 use std::time::Duration;
 
@@ -6,14 +6,14 @@ use std::time::Duration;
 pub(super) const MAX_TEXT_BYTES: usize = 16 << 20;
 /// The limit for a recorded file that is sent whole.
 pub(super) const MAX_FILE_BYTES: usize = 64 << 20;
-/// A case's page shows this much of each recorded file.
+/// A case's page shows this many bytes of each recorded file.
 pub(super) const EXCERPT_BYTES: usize = 64 << 10;
 pub(super) const MAX_SOLVE_TIME: Duration = Duration::from_secs(60);
 /// The time allowed to work out the exact answer to one case of a replay.
 pub(super) const REPLAY_TIME: Duration = Duration::from_secs(2);
 /// A case's page waits this long for its replay. After that, the page's script fetches it.
 pub(super) const PROMPT_REPLAY: Duration = Duration::from_millis(100);
-/// The memory limit of one exact search.
+/// The memory limit of one exact search, in bytes.
 pub(super) const SEARCH_MEMORY: u64 = 256 << 20;
 pub(super) const MAX_SOLVES: usize = 2;
 pub(super) const MAX_REPLAYS: usize = 4;

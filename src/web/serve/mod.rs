@@ -38,7 +38,7 @@ pub(crate) use served::Served;
 /// Answers requests until the process ends.
 pub(crate) fn serve(listener: TcpListener, app: App) -> io::Result<()> {
     listener.set_nonblocking(true)?;
-    // One thread is enough for the sockets, since all slow work gets its own.
+    // One thread is enough for the sockets, since all slow work runs on other threads.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(async {
         axum::serve(tokio::net::TcpListener::from_std(listener)?, routes(app)).await
@@ -53,7 +53,7 @@ fn routes(app: App) -> Router {
         .route("/runs/", get(async || Redirect::to("/")))
         .route("/compare", get(compare::page))
         .route("/runs/{run}", get(runs::run))
-        // A shell completes a folder's name with a slash.
+        // A run name copied from a shell's tab completion ends with a slash.
         .route("/runs/{run}/", get(runs::run))
         .route("/runs/{run}/cases/{case}", get(case::page))
         .route("/runs/{run}/cases/{case}/replay", post(replay::json))

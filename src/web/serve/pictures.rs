@@ -1,4 +1,5 @@
-//! The parts of a case's page that show it: pictures, the contest's own visualiser, and curves.
+//! The graphics on a case's page: the scorer's pictures, the contest's visualiser, and plots of
+//! `[DATA]` values.
 
 use maud::{Markup, html};
 
@@ -21,7 +22,7 @@ impl Side<'_> {
         case_address(&self.run.name, &self.record.case)
     }
 
-    /// Such as "runs/a (greedy): score 120".
+    /// Returns a caption such as "runs/a (greedy): score 120".
     pub fn caption(&self) -> Markup {
         let objective = self.run.manifest.objective();
         let result = match self.record.verdict {
@@ -38,7 +39,7 @@ impl Side<'_> {
     }
 }
 
-/// Shows the picture of each side that has one, side by side.
+/// Shows this run's picture, with the baseline's picture beside it if there is one.
 pub(super) fn pictures(own: Side, baseline: Option<Side>) -> Markup {
     let sides: Vec<Side> =
         [own].into_iter().chain(baseline).filter(|side| side.record.picture.is_some()).collect();
@@ -84,7 +85,8 @@ pub(super) fn visualizer(own: Side, page_address: &str) -> Markup {
 const WIDTH: f64 = 400.0;
 const HEIGHT: f64 = 140.0;
 
-/// Draws each `[DATA]` name that the solver printed many times, with the baseline's in the same plot.
+/// Plots each `[DATA]` variable that the solver printed many times. The baseline's curve for that
+/// variable goes in the same plot.
 pub(super) fn curves(own: Side, baseline: Option<Side>) -> Markup {
     let theirs = baseline.map(|side| side.run.curves(&side.record.case)).unwrap_or_default();
     let curves = own.run.curves(&own.record.case);

@@ -44,7 +44,8 @@ pub(super) struct ReplayRequest {
     answer: Option<Upload>,
     #[serde(default)]
     is_ours: bool,
-    /// The time in which the page's search has solved this input, so that the replay can do so too.
+    /// The time limit under which the page's search solved this input. The replay solves the input
+    /// again, so it needs as much time.
     seconds: Option<u64>,
 }
 

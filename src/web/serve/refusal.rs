@@ -86,7 +86,7 @@ impl From<QueryRejection> for Refusal {
     }
 }
 
-/// Does slow work on a thread of its own, so that it holds up no other request.
+/// Runs slow work on a separate thread, so that other requests are not blocked.
 pub(super) async fn on_own_thread<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {

@@ -45,7 +45,8 @@ pub(super) async fn replay_data(
             return Err(Refusal::unusable("The input has been changed since the run."));
         }
         let failure = || scene::Verdict::new(Tone::Bad, title_of(record.verdict), &record.detail);
-        // The replay finds a wrong answer by itself, and says so of each case.
+        // The replay judges the answer again and gives each case a verdict. So the recorded verdict
+        // is passed on only for other failures, such as a crash.
         let is_of_the_answer = matches!(record.verdict, Verdict::Accepted | Verdict::Wrong);
         let settings = Settings {
             side: run.manifest.size,

@@ -1,4 +1,4 @@
-//! The pages that follow the records: the history, and one run.
+//! The history page and the page of one run. Both update themselves when the recorded runs change.
 
 use std::sync::Arc;
 
@@ -46,7 +46,7 @@ pub(super) async fn live(
     .await
 }
 
-/// The history that has a run, and the run's place in it.
+/// Returns the history that contains the run `name`, and the run's index in that history.
 pub(super) fn place_of<'a>(
     archive: &'a Archive,
     name: &str,
@@ -56,7 +56,8 @@ pub(super) fn place_of<'a>(
     found.ok_or_else(|| Refusal::not_found(format!("{name} has only just begun. Try again.")))
 }
 
-/// Two problems may have one name, and differ in their objective or in being built in.
+/// Returns the key that identifies a problem in a URL. The name alone may not be enough: two
+/// problems can share it if their objectives differ, or if only one is built in.
 fn problem_key(archive: &Archive, history: &History) -> String {
     let name = &history.subject.puzzle;
     let namesakes = archive.histories.iter().filter(|other| other.subject.puzzle == *name);
@@ -122,7 +123,7 @@ pub(super) async fn history(
     .await
 }
 
-/// In an order that does not change as runs are added.
+/// Returns the histories sorted by title, so that their order does not change as runs are added.
 fn by_title(archive: &Archive) -> Vec<&History> {
     let mut histories: Vec<&History> = archive.histories.iter().collect();
     histories.sort_by_key(|history| &history.subject.title);
@@ -159,8 +160,8 @@ fn borrowed(runs: &[Arc<Recorded>]) -> Vec<&Recorded> {
     runs.iter().map(Arc::as_ref).collect()
 }
 
-/// Compares a run with the run before it and with the best, which are the other runs of
-/// `comparison`.
+/// Compares a run with the pinned run, the previous run and the best run. `comparison` holds these
+/// runs in the order of `standing.places()`.
 fn standings(comparison: &Comparison, standing: &Standing) -> Markup {
     html! {
         div #conclusions .conclusions {
@@ -171,14 +172,15 @@ fn standings(comparison: &Comparison, standing: &Standing) -> Markup {
     }
 }
 
-/// `more` are further controls of the form.
+/// The form that picks two runs to compare. `more` holds extra controls for the form.
 pub(super) fn pair_form(history: &History, run: usize, baseline: usize, more: Markup) -> Markup {
     let choice = |name: &str, chosen: usize| {
         html! {
             select name=(name) {
                 @for (place, run) in history.runs.iter().enumerate().rev() {
                     option value=(run.name) selected[place == chosen] {
-                        // Names that are times differ only at their ends, which a phone cuts off.
+                        // The note goes first. Timestamp names differ only at the end, which a
+                        // narrow screen cuts off.
                         @if let Some(note) = &run.note { (printable(note)) " · " }
                         (printable(&run.name))
                     }

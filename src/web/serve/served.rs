@@ -1,4 +1,4 @@
-//! A puzzle as the app uses it: text in, text or a replay out.
+//! A built-in puzzle as a table of functions on text, so that the app's handlers are not generic.
 
 use std::io;
 
@@ -33,7 +33,7 @@ pub(crate) struct Served {
 pub(super) struct SearchResult {
     /// The answer, if every case was solved.
     answer: Option<String>,
-    /// Its cost, for an optimisation puzzle.
+    /// The answer's cost, for an optimisation puzzle.
     cost: Option<u64>,
     summary: String,
 }

@@ -43,7 +43,7 @@ struct Better {
     seconds: f64,
 }
 
-/// What has happened since the previous line.
+/// One line of the response. It says what has happened since the previous line.
 #[derive(Default, Serialize)]
 struct Update {
     /// The fraction of the allowed time that has passed.
@@ -52,7 +52,8 @@ struct Update {
     end: Option<SearchResult>,
 }
 
-/// The response's handle on a search. It is dropped when the connection closes, which stops it.
+/// The response's handle on a search. When the connection closes, the handle is dropped and the
+/// search stops.
 struct Search {
     events: UnboundedReceiver<Event>,
     began: Instant,

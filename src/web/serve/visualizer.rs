@@ -1,7 +1,8 @@
 //! Serves the local copy of a contest's web visualiser.
 //!
-//! It runs in a sandbox, whose requests carry no cookie. So its address has a secret of its own,
-//! which opens the visualiser's files and nothing else. The page gets its case by a message.
+//! The visualiser runs in a sandboxed frame, whose requests carry no cookie. So its URL contains a
+//! separate secret, which gives access only to the visualiser's files. The case is sent to the
+//! frame with `postMessage`.
 
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -71,7 +72,7 @@ pub(super) async fn file(
         if media_type.starts_with("text/html") {
             bytes.extend(format!("\n<script>{BRIDGE}</script>").bytes());
         }
-        // The guard has checked that this is a name of this machine.
+        // `guard` has already checked that the Host header is a loopback name.
         let host = headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
         let policy = format!(
             "sandbox allow-scripts allow-downloads; default-src http://{host}{PREFIX}{key}/ data: blob: \

@@ -8,18 +8,19 @@ use crate::puzzle::scene::Replay;
 use crate::render::palette::{COLOURS, Ink};
 use crate::render::picture::{ANIMATION_WIDTH, Picture};
 
-/// A longer replay is sampled evenly.
+/// The maximum number of frames after the first. A longer replay is sampled evenly.
 const MAX_MOVES: usize = 240;
-/// The limit for all frames together. By default, ImageMagick refuses a GIF with 75 million.
+/// The pixel limit for all frames together. By default, ImageMagick refuses a GIF with 75 million.
 const MAX_PIXELS: usize = 60_000_000;
 /// Frames are skipped while the file is growing too fast to stay under this size.
 const MAX_BYTES: usize = 16_000_000;
-/// The length of the whole motion, and of the pause at each end, in hundredths of a second.
+/// The target length of the animation without its pauses, in hundredths of a second.
 const DURATION: usize = 900;
+/// How long the first and the last frame are shown, in hundredths of a second.
 const PAUSE: u16 = 180;
 
 /// Encodes the replay from `first_step` to its end. `on_frame` gets the number of finished frames
-/// and the total. If it breaks, the error's kind is `Interrupted`.
+/// and the total. If `on_frame` returns `Break`, encoding fails with `ErrorKind::Interrupted`.
 pub(crate) fn gif(
     replay: &mut dyn Replay,
     first_step: usize,

@@ -2,7 +2,7 @@ use super::*;
 use crate::puzzle::scene::{Cell, Frame, Guide, Paint, Panel, Shape};
 use crate::random::Rng;
 
-/// A replay with this many tiles, placed at random in each step.
+/// A replay that places `tiles` tiles at random in each step.
 struct RandomTiles {
     side: usize,
     tiles: usize,
