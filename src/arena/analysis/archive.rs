@@ -38,7 +38,7 @@ pub(crate) struct Archive {
 }
 
 impl Archive {
-    /// `parents` are the folders that hold the runs, and with them the scores of removed runs.
+    /// `parents` are the folders that contain the runs. They also keep the scores of removed runs.
     pub fn read(folders: &[PathBuf], parents: &[&Path], reading: &Reading) -> Self {
         Self::read_with(folders, parents, reading, |folders, damaged| {
             let runs = load_undamaged(folders, damaged).unwrap_or_else(|error| {
@@ -102,7 +102,7 @@ fn add_folder(problems: &mut Vec<ProblemFolders>, folder: &Path, manifest: Manif
     folders.push(folder.to_owned());
 }
 
-/// Like `load`, but a folder that cannot be read is added to `damaged` and hides no other.
+/// Like `load`, but adds each unreadable folder to `damaged` and still loads the other folders.
 pub(crate) fn load_undamaged(
     folders: &[PathBuf],
     damaged: &mut Vec<Damaged>,

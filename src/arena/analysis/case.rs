@@ -18,10 +18,10 @@ pub(crate) struct Case<'a> {
     pub entry: Entry,
     /// The lowest cost in the built-in table.
     pub best_known: Option<u64>,
-    /// The best cost or score, known or in any of the runs. An exact puzzle has none.
+    /// The best cost or score in any run or in the built-in table. `None` for an exact puzzle.
     pub best: Option<f64>,
     pub relative_score: Option<f64>,
-    /// What the result is worth under the measure.
+    /// The result's score under the contest's scoring. Higher is better.
     pub value: f64,
 }
 

@@ -48,7 +48,7 @@ pub(crate) struct Comparison<'a> {
     pub subject: &'a Subject,
     #[serde(skip)]
     pub measure: &'a Measure,
-    /// The names that `Case::variable` knows for some case.
+    /// The names for which `Case::variable` has a value in at least one case.
     pub variables: Vec<String>,
     pub runs: Vec<Summary<'a>>,
     pub pairs: Vec<Pair<'a>>,

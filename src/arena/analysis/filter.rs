@@ -10,7 +10,7 @@ use super::case::SIZE;
 use crate::arena::store::format::{Objective, Record};
 use crate::arena::{Error, Variable};
 
-/// The names that every judged case has, beside its variables.
+/// The names that a condition can use for every judged case, in addition to the case's variables.
 pub(crate) const RESULT_NAMES: [&str; 6] = ["case", "verdict", "score", "ms", "MB", "reason"];
 
 static RELATION: LazyLock<Regex> =
@@ -27,7 +27,7 @@ pub(crate) struct Filter {
 enum Term {
     /// Such as `n>=80`.
     Condition { name: String, relation: String, wanted: Variable },
-    /// A word that some cell must hold, or with `-` in front, that no cell may hold.
+    /// A word that some cell must contain. With `-` in front, no cell may contain the word.
     Word { word: String, is_wanted: bool },
 }
 

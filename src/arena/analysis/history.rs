@@ -1,4 +1,4 @@
-//! Some runs of one problem, with the measure that they share.
+//! Some runs of one problem, scored against each other by one shared `Measure`.
 
 use std::borrow::Borrow;
 use std::path::PathBuf;
@@ -48,7 +48,8 @@ struct Row {
 }
 
 impl History {
-    /// The history of a folder. `removed` are runs of which only the best scores count.
+    /// The history of a folder. The `removed` runs are not listed, and only count towards the best
+    /// score on each input.
     pub fn of_folder(
         runs: impl IntoIterator<Item = impl Borrow<Recorded>>,
         removed: impl IntoIterator<Item = Recorded>,
@@ -129,7 +130,7 @@ impl History {
         Some(history)
     }
 
-    /// Keeps only the run in these folders. It is still measured against all the others.
+    /// Keeps only the run in these folders. Its scores stay relative to all the original runs.
     pub fn keep_only(&mut self, folders: &[PathBuf]) {
         if let Some(place) = self.runs.iter().position(|run| run.folders == folders) {
             self.runs = vec![self.runs.swap_remove(place)];
@@ -156,8 +157,8 @@ impl History {
         (0..self.runs.len()).filter(|&run| counts(&self.runs[run])).collect()
     }
 
-    /// Returns the best of these runs. A run that older tools judged can win only if no run has the
-    /// current tools.
+    /// Returns the best of these runs. A run that was judged by an older version of the problem's
+    /// tools can win only if none of the runs was judged by the current version.
     pub fn leader(&self, runs: &[usize]) -> Option<usize> {
         self.leader_by(self.measure.scoring(), runs)
     }
@@ -189,7 +190,7 @@ impl History {
         gap(&self.measure, scoring, &self.entries[run], &self.entries[other])
     }
 
-    /// Whether `run` has too few of the inputs of `full` to stand for it.
+    /// Whether `run` has too few of the inputs of `full` for a fair comparison with `full`.
     pub fn is_short(&self, run: usize, full: usize) -> bool {
         let full = &self.entries[full];
         is_short(shared_inputs(&self.entries[run], full), distinct_inputs(full))
@@ -206,7 +207,7 @@ impl History {
         each.all(|other| other.iter().map(|it| it.input).eq(first.iter().map(|it| it.input)))
     }
 
-    /// Returns the judged cases of a run that has been read whole.
+    /// Returns the judged cases of a run whose records are all loaded.
     pub fn cases<'a>(&self, run: &'a Recorded) -> Vec<Case<'a>> {
         let case = |(record, entry): (&'a _, Entry)| {
             Case::new(record, entry, &self.measure, &self.known_costs)

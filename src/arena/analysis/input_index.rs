@@ -68,7 +68,7 @@ impl InputIndex {
         }
     }
 
-    /// Returns an unjudged entry with the run's judge and purpose.
+    /// Returns an unjudged entry with the run's `judge` and `is_scratch`.
     pub fn blank_entry(&self, manifest: &Manifest) -> Entry {
         let judge = self.judges.iter().position(|known| known.has_same_judge(&manifest.problem));
         let is_scratch = matches!(manifest.purpose, Purpose::Scratch | Purpose::Tuning);

@@ -38,7 +38,7 @@ impl<'a> Matrix<'a> {
                 row[column] = Attempt::Judged(case.record);
             }
         }
-        // An unjudged case has no hash, so it goes by its name.
+        // An unjudged case has no hash, so it is matched by name.
         let mut by_name: HashMap<&str, usize> = cases.iter().copied().zip(0..).collect();
         for (run, row) in comparison.runs.iter().zip(&mut results) {
             for unjudged in run.run.unjudged.values() {

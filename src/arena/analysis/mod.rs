@@ -1,4 +1,4 @@
-//! What recorded runs show: summaries, pairs, histories, rankings and splits.
+//! Analyses of recorded runs: summaries, comparisons, histories, rankings and groups by variable.
 
 pub(crate) mod archive;
 pub(crate) mod bands;

@@ -25,7 +25,7 @@ pub(crate) struct Paired<'a> {
     pub baseline: Case<'a>,
     /// Whether the run did better, worse or the same. It is never `Unclear`.
     pub outcome: Outcome,
-    /// The difference in value.
+    /// The run's `Measure::value` minus the baseline's. Positive means that the run did better.
     pub gain: f64,
 }
 
@@ -65,31 +65,36 @@ pub(crate) struct Pair<'a> {
     #[serde(skip)]
     pub chances: Chances,
     pub outcome: Outcome,
-    /// The difference in value, which decides the outcome. It is `None` if the runs share no input.
+    /// The difference under the contest's scoring, which decides the outcome. It is `None` if the
+    /// runs share no input.
     pub difference: Option<Difference>,
     /// The outcome and the reasons for it, in words.
     pub conclusion: String,
     /// What differs between the runs besides the solver.
     pub caveats: Vec<String>,
-    /// The inputs on which both have a verdict.
+    /// The number of inputs on which both runs have a verdict.
     pub common: usize,
     pub both_accepted: usize,
     pub wins: usize,
     pub ties: usize,
     pub losses: usize,
     pub failures: FailureTest,
-    /// The shared inputs that were not judged for the run, and for the baseline.
+    /// The numbers of shared inputs that were not judged: `.0` in the run, and `.1` in the
+    /// baseline.
     #[serde(skip)]
     pub unjudged: (usize, usize),
-    /// A failure counts as 0, or leaves its input out if a lower score is better.
+    /// The run's score minus the baseline's. A failure counts as 0. If a lower score is better,
+    /// inputs with a failure are left out instead.
     pub score_difference: Option<Interval>,
-    /// This field and the later ones cover the inputs on which both runs were accepted. Ratios are
-    /// geometric means.
+    /// The geometric mean of the run's cost divided by the baseline's, where both were accepted.
     pub cost_ratio: Option<Interval>,
-    /// This is set for a problem file whose scores are all above 0.
+    /// The geometric mean of the run's score divided by the baseline's, where both were accepted.
+    /// Set only for a problem file, and only if all those scores are above 0.
     pub score_ratio: Option<Interval>,
-    /// This is set for a problem file that has scores of 0 or less.
+    /// The difference in score where both were accepted. It replaces `score_ratio` if any of those
+    /// scores is 0 or less.
     pub accepted_score_difference: Option<Interval>,
+    /// The run's CPU time minus the baseline's, where both were accepted.
     pub cpu_ms_difference: Option<Interval>,
     #[serde(skip)]
     pub cases: Vec<Paired<'a>>,

@@ -1,4 +1,4 @@
-//! Many solvers, or the settings of a sweep, in order of merit.
+//! Ranks many solvers, or the settings of a sweep, from best to worst.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::HashSet;
@@ -19,7 +19,7 @@ pub(crate) struct Ranking {
     pub places: Vec<Place>,
 }
 
-/// One run, and how it stands against the leader on the inputs that they share.
+/// One run, compared with the leader on the inputs that they share.
 #[derive(Serialize)]
 pub(crate) struct Place {
     /// The rank, from 1. Runs that tie share a rank.
@@ -32,7 +32,7 @@ pub(crate) struct Place {
     pub label: String,
     #[serde(skip)]
     pub label_and_note: String,
-    /// Whether it shares too few inputs with the leader, and so comes after the runs that do.
+    /// Whether `comparability` is `Trial`. Such a run is ranked after all fully comparable runs.
     pub is_short: bool,
     #[serde(skip)]
     pub comparability: Comparability,
@@ -41,7 +41,7 @@ pub(crate) struct Place {
     pub losses: usize,
     /// The run's mean relative score minus the leader's.
     pub gap: Option<f64>,
-    /// The run's mean value minus the leader's. This decides the ranking.
+    /// The run's mean minus the leader's, under the contest's scoring. This decides the ranking.
     pub value_gap: Option<f64>,
     pub difference: Option<Difference>,
     pub outcome: Outcome,
@@ -51,7 +51,8 @@ pub(crate) struct Place {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Comparability {
     Full,
-    /// It has too few of the leader's inputs, or it is a scratch run or a retry.
+    /// The run has too few of the leader's inputs, or has a different purpose, such as a scratch
+    /// run or a retry.
     Trial,
     NoSharedInput,
     OtherTools,
@@ -67,7 +68,8 @@ impl History {
         Some(if is_absolute { self.subject.objective.points(value) } else { value })
     }
 
-    /// Returns the comparability of a run against the leader, and its mean lead in value.
+    /// Returns how comparable `run` is with `leader`, and its mean lead under the contest's
+    /// scoring.
     pub fn comparability(&self, run: usize, leader: usize) -> (Comparability, Option<f64>) {
         let judge = |run| self.entries(run).first().map(|entry: &Entry| entry.judge);
         let Some(lead) = self.gap(self.measure.scoring(), run, leader) else {
@@ -84,14 +86,15 @@ impl History {
 }
 
 impl Ranking {
-    /// Compares each run with the leader on the inputs that the two share, so a run that stopped
-    /// early does not narrow the inputs on which the others are ranked. `runs` must not be empty.
+    /// Compares each run with the leader on the inputs that the two share. So a run that stopped
+    /// early does not reduce the inputs on which the other runs are ranked. `runs` must not be
+    /// empty.
     pub fn of(history: &History, runs: &[usize]) -> Self {
         let mut candidates = history.ordinary_runs();
         candidates.retain(|run| runs.contains(run));
         let candidates = if candidates.is_empty() { runs } else { &candidates };
         let leader = history.leader(candidates).unwrap_or(runs[0]);
-        // The leader is chosen after seeing the results, so the risk is divided among all pairs.
+        // The leader is chosen after seeing the results, so the test is corrected for all pairs.
         let chances = Chances::among(candidates.len() * (candidates.len() - 1) / 2);
         let totals: Vec<&Totals> = runs.iter().map(|&run| &history.runs[run]).collect();
         let mut places: Vec<Place> = (runs.iter().zip(labels(&totals)))

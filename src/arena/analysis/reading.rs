@@ -10,7 +10,7 @@ use crate::arena::{Error, Recorded, load, load_one};
 
 #[derive(Clone, Default)]
 pub(crate) struct Reading {
-    /// It overrides the problem's own scoring.
+    /// Overrides the problem's own scoring.
     pub scoring: Option<Scoring>,
     /// For each problem, the hashes of the inputs that a filter keeps. `None` keeps all.
     inputs: Option<HashMap<String, HashSet<String>>>,
@@ -35,7 +35,7 @@ impl Reading {
         self.inputs = Some(inputs);
     }
 
-    /// Reads runs whole, for a view of their cases.
+    /// Reads runs with their records, for a view that shows cases.
     pub fn load(&self, folders: &[PathBuf]) -> Result<Vec<Recorded>, Error> {
         Ok(load(folders)?.into_iter().map(|run| self.prepare(run)).collect())
     }
@@ -52,7 +52,7 @@ impl Reading {
     }
 }
 
-/// Returns what the run's problem file says today, if it still exists. A user can then add a
+/// Returns what the run's problem file says now, if the file still exists. A user can then add a
 /// scoring or name the parameters without running anything again.
 pub(crate) fn stated_in_file(manifest: &Manifest, folders: &[PathBuf]) -> Option<Stated> {
     let file = manifest.problem.file.as_ref()?;

@@ -19,7 +19,8 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    /// Fails only if no run can be read, or if the filter fits none. The filter narrows `reading`.
+    /// Reads the folders, and stores in `reading` which inputs the filter keeps. Fails only if no
+    /// run can be read, or if the filter uses an unknown name or matches no case.
     pub fn read(
         folders: &[PathBuf],
         filter: Option<&Filter>,
@@ -72,7 +73,7 @@ impl Source {
         }
     }
 
-    /// Returns each name once.
+    /// Returns the variable names of all runs, without duplicates.
     pub fn variables(&self) -> Vec<String> {
         let mut names = VariableNames::default();
         match self {
@@ -102,7 +103,8 @@ impl Source {
     }
 }
 
-/// Returns the history of the runs in `own` and of the same problem's runs beside `out`.
+/// Returns a history of the runs in `own`, plus the runs of the same problem that are next to the
+/// folder `out`.
 pub(crate) fn history_around(out: &Path, own: &[PathBuf], reading: &Reading) -> Option<History> {
     let manifest = read_manifest(own.first()?).ok()?;
     let real_own: Vec<PathBuf> = own.iter().filter_map(|it| it.canonicalize().ok()).collect();

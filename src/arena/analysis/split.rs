@@ -45,7 +45,8 @@ pub(crate) struct GroupFigures {
     #[serde(flatten)]
     pub means: Means,
     pub mean_wall_ms: Option<f64>,
-    /// These three compare the run with its first baseline, within the group.
+    /// The name of the run's first baseline. `difference` and `outcome` compare the run with that
+    /// baseline, within this group.
     pub baseline: Option<String>,
     pub difference: Option<Difference>,
     pub outcome: Option<Outcome>,
@@ -134,7 +135,7 @@ fn members<'a>(runs: &[Summary<'a>], axes: &[Axis]) -> BTreeMap<Vec<usize>, Memb
             members[place].1.push(case.entry);
         }
     }
-    // An unjudged case has no variables, so it goes where another run has its input.
+    // An unjudged case has no variables, so it joins the group of the same input in another run.
     for (place, run) in runs.iter().enumerate() {
         for entry in run.entries.iter().filter(|entry| entry.status == Status::Unjudged) {
             let members = key_of_input.get(&entry.input).and_then(|key| groups.get_mut(key));
@@ -150,7 +151,7 @@ impl GroupFigures {
         let (cases, entries) = &members[run];
         let pair = comparison.pairs.iter().find(|pair| pair.places.0 == run);
         let difference = pair.and_then(|pair| {
-            // A reader looks at all groups together, so the risk is divided among them.
+            // A reader looks at all groups together, so the test is corrected for their number.
             let Chances { run, baseline, extensions } = pair.chances;
             let chances = Chances { run: run * groups, baseline: baseline * groups, extensions };
             let theirs = &comparison.runs[pair.places.1].entries;

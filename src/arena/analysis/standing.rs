@@ -1,4 +1,4 @@
-//! Chooses the runs that one run of a history is measured against.
+//! Chooses the runs that one run of a history is compared with.
 
 use std::ops::Range;
 
@@ -6,13 +6,13 @@ use super::history::History;
 use super::summary::Totals;
 use crate::arena::stats::paired::{Chances, shared};
 
-/// The runs that one run is compared with. All fields are indices into `History::runs`.
+/// The runs that one run is compared with. Each number is an index into `History::runs`.
 #[derive(Clone, Copy)]
 pub(crate) struct Standing {
     pub run: usize,
     pub pinned: Option<usize>,
-    /// The last earlier run that has mostly the same inputs. If that run is in a sweep, the sweep's
-    /// leader is used.
+    /// The latest earlier run that shares enough inputs (see `History::is_short`), or failing that,
+    /// any input. If that run is in a sweep, the sweep's leader is used.
     pub previous: Option<usize>,
     /// The best run, or the best of the others if `run` is the best.
     pub rival: Option<usize>,
@@ -20,7 +20,8 @@ pub(crate) struct Standing {
 }
 
 impl Standing {
-    /// Returns the run, and then each run that it is measured against, once.
+    /// Returns the index of the run, and then of each run that it is compared with, without
+    /// repeats.
     pub fn places(&self) -> Vec<usize> {
         let mut places = vec![self.run];
         for other in [self.pinned, self.previous, self.rival].into_iter().flatten() {
@@ -64,7 +65,7 @@ impl History {
         let sweep = self.sweep_around(run);
         let mut others = self.ordinary_runs();
         others.retain(|&other| other != run && shares_input(other));
-        // The sweep's ranking already compares it with the other settings.
+        // The sweep's ranking already compares this run with the other runs of the sweep.
         if others.iter().any(|other| !sweep.contains(other)) {
             others.retain(|other| !sweep.contains(other));
         }
@@ -84,8 +85,8 @@ impl History {
         }
     }
 
-    /// Returns how many candidates each side was picked from. A sweep's leader is picked from its
-    /// settings, and the best run from all runs.
+    /// Returns how many candidates the run and the baseline were each picked from. A sweep's leader
+    /// is picked from the sweep's runs, and the best run is picked from all runs.
     pub fn chances(&self, standing: &Standing, baseline: usize) -> Chances {
         let is_given = [standing.pinned, standing.previous].contains(&Some(baseline));
         let rivals = match standing.rival == Some(baseline) && !is_given {
@@ -99,7 +100,7 @@ impl History {
         Chances { run: sweep.len(), baseline: rivals, extensions: 0 }
     }
 
-    /// Returns the runs of the sweep that a run belongs to, if it has several.
+    /// Returns the runs of the sweep that `run` belongs to, or nothing if `run` is alone.
     pub fn sweep_with(&self, run: usize) -> Vec<usize> {
         let sweep = self.sweep_around(run);
         if sweep.len() > 1 { sweep.collect() } else { Vec::new() }

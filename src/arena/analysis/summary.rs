@@ -1,4 +1,4 @@
-//! The figures of one run.
+//! The summary statistics of one run.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -28,7 +28,7 @@ pub(crate) struct Totals {
     pub folders: Vec<PathBuf>,
     pub command: Vec<String>,
     pub settings: Vec<Setting>,
-    /// The other recorded variables of the solver.
+    /// The solver's recorded environment variables, apart from `settings`.
     pub environment: BTreeMap<String, String>,
     pub state: State,
     /// The command that resumes an unfinished run.
@@ -45,7 +45,7 @@ pub(crate) struct Totals {
     pub planned: u64,
     pub recorded: usize,
     pub accepted: usize,
-    /// The cases that the problem failed to make or judge.
+    /// The cases that the problem's tools failed to generate or judge.
     pub unjudged: Vec<Unjudged>,
     pub verdicts: BTreeMap<Verdict, usize>,
     pub total_score: f64,
@@ -61,7 +61,7 @@ pub(crate) struct Totals {
     pub scoring: Option<Scoring>,
     #[serde(skip)]
     pub extensions: u32,
-    /// What the runs of one sweep have in common.
+    /// A key that is the same for all runs of one sweep.
     #[serde(skip)]
     pub sweep: Option<String>,
 }
@@ -130,7 +130,8 @@ impl Totals {
         with_note(&self.name, self.note.as_deref())
     }
 
-    /// Tells whether this is a tuning that has no results yet, because it has not chosen its values.
+    /// Tells whether this is a tuning run that has no results yet, because it has not chosen its
+    /// parameter values.
     pub fn is_searching(&self) -> bool {
         is_searching(self.purpose, &self.settings)
     }
@@ -149,7 +150,7 @@ impl Totals {
         format!("{}/{}", self.accepted, self.recorded + self.unjudged.len())
     }
 
-    /// The cases that have not been tried.
+    /// The number of planned cases that have not been tried.
     pub fn missing_count(&self) -> u64 {
         self.planned.saturating_sub((self.recorded + self.unjudged.len()) as u64)
     }

@@ -24,14 +24,14 @@ pub(crate) enum Focus {
     Matrix,
 }
 
-/// A history, and those of its runs that a report needs whole.
+/// A history, plus the runs whose cases the report needs.
 pub(crate) struct Selection {
     focus: Focus,
     runs: Vec<Recorded>,
     history: History,
     /// This is `None` if the user named the runs one by one.
     standing: Option<Standing>,
-    /// The runs of the sweep that the standing's run belongs to.
+    /// The runs of the sweep that `standing.run` belongs to.
     sweep: Vec<usize>,
 }
 
@@ -49,7 +49,7 @@ impl Selection {
     }
 
     fn named(runs: Vec<Recorded>, mut history: History, focus: Focus) -> Self {
-        // A single run comes with its folder's history, but a ranking is only of the named runs.
+        // A single run is read with its folder's history, but a ranking lists only the named runs.
         if focus != Focus::Pairs && !history.are_named() {
             history.keep_only(&runs[0].folders);
         }
@@ -71,7 +71,8 @@ impl Selection {
         Ok(Self { sweep: if is_sweep { places } else { Vec::new() }, ..selection })
     }
 
-    /// Selects the run at this place and those that it is measured against, or for a matrix all.
+    /// Selects the run at index `run` and the runs that it is compared with. For a matrix, selects
+    /// all runs.
     pub fn of_run(
         history: History,
         run: usize,
@@ -127,7 +128,7 @@ pub(crate) struct Contents<'a> {
 }
 
 impl Contents<'_> {
-    /// Returns how the history's chosen run stands against the one before it and the best.
+    /// Returns the lines that compare the selected run with the pinned, previous and best runs.
     pub fn standing_lines(&self) -> Vec<String> {
         let Some(standing) = self.standing else { return Vec::new() };
         if self.comparison.pairs.is_empty() {
@@ -187,7 +188,8 @@ impl Contents<'_> {
         text::report(&self.conclusions_and_filter(), &tables)
     }
 
-    /// Returns the split, the ranking and the matrix, where there are any.
+    /// Returns the tables for the groups of `--by`, the ranking and the matrix, if the report has
+    /// them.
     pub(crate) fn topic_tables(&self, medium: Medium) -> Vec<Table> {
         let comparison = &self.comparison;
         let mut tables =

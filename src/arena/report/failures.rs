@@ -24,8 +24,9 @@ struct FailedCase {
     detail: String,
     /// The last lines of standard error.
     stderr: Vec<String>,
-    /// The shell commands that replay the case. There are none if the input has been deleted.
+    /// The shell command that runs the case again. `None` if the input has been deleted.
     replay: Option<String>,
+    /// The `gridwright view` command. It needs a built-in puzzle, and the input and output files.
     view: Option<String>,
 }
 

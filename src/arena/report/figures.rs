@@ -40,8 +40,8 @@ pub(crate) fn value_decimals(value: Option<f64>, scoring: Scoring, objective: Ob
     if scoring == Scoring::Absolute { score_decimals(value, objective) } else { 2 }
 }
 
-/// Returns a run's mean score, and whether it leaves the failures out. They are left out if their
-/// score of 0 would make the run look better.
+/// Returns a run's mean score, and whether that mean leaves out the failures. Failures are left out
+/// if their score of 0 would make the run look better.
 pub(crate) fn own_mean(
     valid_total: f64,
     valid: u64,
@@ -62,7 +62,7 @@ pub(crate) fn scoring_name(scoring: Scoring) -> &'static str {
     }
 }
 
-/// Returns what a mean of values is called.
+/// Returns the name that users see for a mean under this scoring.
 pub(crate) fn mean_name(scoring: Scoring, objective: Objective) -> &'static str {
     match (scoring, objective) {
         (_, Objective::Exact) => "percentage of passes",
@@ -71,7 +71,7 @@ pub(crate) fn mean_name(scoring: Scoring, objective: Objective) -> &'static str 
     }
 }
 
-/// Writes a change with its sign, unless it rounds to nothing.
+/// Writes a change with its sign, or without a sign if it rounds to zero.
 pub(crate) fn signed(change: f64, decimals: usize) -> String {
     let size = format!("{:.decimals$}", change.abs());
     match (size.contains(|digit| matches!(digit, '1'..='9')), change < 0.0) {
@@ -81,8 +81,8 @@ pub(crate) fn signed(change: f64, decimals: usize) -> String {
     }
 }
 
-/// Writes the mean of a difference. An absolute difference is one of scores, so a minimised
-/// problem's gain is negative.
+/// Writes the mean of a difference. Under absolute scoring this is the change in the raw score, so
+/// an improvement is negative if the problem minimises.
 pub(crate) fn change(difference: &Difference, objective: Objective) -> String {
     spell(difference, difference.mean, objective)
 }
@@ -94,7 +94,8 @@ pub(crate) fn interval(difference: &Difference, objective: Objective) -> Option<
     Some(format!("{} to {}", spell(difference, from, objective), spell(difference, to, objective)))
 }
 
-/// Every figure of a difference gets the decimals that its size needs.
+/// Writes the mean or one end of the interval. All three get the same number of decimals: enough
+/// for three significant digits in the largest.
 fn spell(difference: &Difference, value: f64, objective: Objective) -> String {
     let size = [difference.low, difference.high]
         .into_iter()
@@ -108,7 +109,8 @@ fn spell(difference: &Difference, value: f64, objective: Objective) -> String {
     )
 }
 
-/// Writes a positive number with at least two significant digits, and at least so many decimals.
+/// Writes a positive number with at least two significant digits and `min_decimals` decimals, but
+/// never more than 6 decimals.
 pub(crate) fn two_digits(value: f64, min_decimals: usize) -> String {
     let needed = if value > 0.0 { 1.0 - value.log10().floor() } else { 0.0 };
     format!("{value:.*}", needed.clamp(min_decimals as f64, 6.0) as usize)

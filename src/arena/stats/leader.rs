@@ -6,9 +6,9 @@ use super::measure::{Entry, Measure, UNKNOWN_INPUT};
 use super::paired::{Chances, Difference, Outcome, distinct_inputs, gap, shared_inputs};
 use crate::arena::store::format::Scoring;
 
-/// A run with this many cases is more than a short trial, however long the others are.
+/// A run with this many cases never counts as short, however long the other runs are.
 const ENOUGH_CASES: usize = 30;
-/// Runs on different inputs can beat each other in a circle, so the search needs an end.
+/// Runs on different inputs can beat each other in a cycle, so the number of rounds is limited.
 const MAX_ROUNDS: usize = 4;
 
 pub(crate) struct Candidate<'a> {
@@ -22,10 +22,11 @@ pub(crate) fn is_short(cases: usize, full_cases: usize) -> bool {
     cases == 0 || (cases < ENOUGH_CASES && 2 * cases < full_cases)
 }
 
-/// Returns the index of the best candidate, or of the first if several are equal. The search starts
-/// from the run with the most shared results. Another run replaces it if that run has a higher mean
-/// on at least half of the leader's inputs. A finished run with fewer inputs replaces it only if it
-/// is clearly better.
+/// Returns the index of the best candidate, or of the first if several are equal.
+///
+/// The first leader is the run with the most shared results. A challenger replaces the leader if it
+/// has at least half of the leader's inputs, and a higher mean on the shared inputs. A challenger
+/// that shares fewer inputs must be finished, not short, and significantly better.
 pub(crate) fn leader(
     measure: &Measure,
     scoring: Scoring,

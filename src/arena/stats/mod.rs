@@ -1,4 +1,4 @@
-//! The measure of a result, significance tests and confidence intervals. No code here does I/O.
+//! Contest scoring, significance tests and confidence intervals. No code here does I/O.
 
 pub(crate) mod leader;
 pub(crate) mod measure;

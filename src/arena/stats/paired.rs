@@ -1,4 +1,4 @@
-//! The verdict on one run against another, from their values on the inputs that they share.
+//! A paired test of whether one run is better than another, on the inputs that they share.
 
 use std::cmp::Ordering;
 
@@ -8,8 +8,8 @@ use super::measure::{Entry, Measure, Status, UNKNOWN_INPUT};
 use super::statistics::{RISK, Sample, mean};
 use crate::arena::store::format::{Objective, Scoring};
 
-/// The risk of a false verdict at the first look. Users extend a run whose verdict is unclear, so
-/// the later looks share the rest of the 5%: 1.5%, then 0.75%, and so on.
+/// The significance level of the first test. Users add seeds to a run whose outcome is unclear and
+/// test again, so the later tests share the rest of the 5%: 1.5%, then 0.75%, and so on.
 const FIRST_RISK: f64 = 0.02;
 const SECOND_RISK: f64 = 0.015;
 
@@ -33,19 +33,22 @@ impl From<Ordering> for Outcome {
     }
 }
 
-/// How many chances a comparison had to look good by luck.
+/// The counts that correct a test for multiple comparisons. Each comparison is another chance of a
+/// false positive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Chances {
-    /// The number of candidates that each side was picked from.
+    /// The number of candidates that the run was picked from.
     pub run: usize,
+    /// The number of candidates that the baseline was picked from.
     pub baseline: usize,
+    /// How often the runs were extended and tested again.
     pub extensions: u32,
 }
 
 impl Chances {
     pub const ONE: Self = Self::among(1);
 
-    /// Returns the chances of one among several comparisons that are read together.
+    /// Returns the correction for one of `comparisons` comparisons that are reported together.
     pub const fn among(comparisons: usize) -> Self {
         Self { run: comparisons, baseline: comparisons, extensions: 0 }
     }
@@ -63,28 +66,29 @@ impl Chances {
     }
 }
 
-/// A run's mean value minus its baseline's.
+/// A run's mean minus its baseline's mean, in the units of `Measure::value`.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Difference {
     /// The scoring of `mean`, `low` and `high`.
     pub scoring: Scoring,
     pub mean: f64,
-    /// The confidence interval. Too few inputs give none.
+    /// The lower end of the confidence interval, whose upper end is `high`. An end is `None` if
+    /// there are too few inputs.
     pub low: Option<f64>,
     pub high: Option<f64>,
-    /// About how many more seeds would settle a close call, if `mean` is the true difference.
+    /// About how many more seeds would decide an unclear outcome, if `mean` is the true difference.
     pub more_seeds: Option<u64>,
     #[serde(skip)]
     pub outcome: Outcome,
     #[serde(skip)]
     pub inputs: usize,
-    /// The mean absolute values of the run and of the baseline.
+    /// The mean points under absolute scoring: `.0` for the run, and `.1` for the baseline.
     #[serde(skip)]
     pub totals: (f64, f64),
-    /// Whether `totals` charge a penalty for some failure, and so are not sums of real scores.
+    /// Whether `totals` include a penalty for some failure, and so are not means of real scores.
     #[serde(skip)]
     pub has_penalties: bool,
-    /// Whether no scoring is stated, and the total and the relative score point opposite ways.
+    /// Whether no scoring is stated, and the total and relative scores favour different runs.
     #[serde(skip)]
     pub depends_on_scoring: bool,
 }
@@ -105,7 +109,7 @@ pub(crate) fn shared<'a>(
     })
 }
 
-/// Counts the inputs of sorted entries. Many cases on one input are evidence about only that input.
+/// Counts the distinct inputs of sorted entries. Repeats of an input are not independent evidence.
 pub(crate) fn distinct_inputs<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> usize {
     let mut last = UNKNOWN_INPUT;
     let is_new = |entry: &&Entry| {
@@ -147,7 +151,8 @@ impl Difference {
             Sample::of(values.map(|(own, other)| own - other))
         };
         let all = sample(|_, _| true);
-        // An unjudged case counts as a failure against its run, but is no proof of a defeat.
+        // An unjudged case counts as a failure in the mean, but must not prove that its run is
+        // worse. So `at_worst` skips the baseline's unjudged cases, and `at_best` skips the run's.
         let at_worst = sample(|_, other| other.status != Status::Unjudged);
         let at_best = sample(|own, _| own.status != Status::Unjudged);
         let low = chances.margin(&at_worst, chances.run).map(|margin| at_worst.mean - margin);
@@ -162,7 +167,7 @@ impl Difference {
                 (!own.is_valid() && values.0 != 0.0) || (!other.is_valid() && values.1 != 0.0);
         }
         let depends_on_scoring = measure.stated.is_none() && (totals.0 - totals.1) * all.mean < 0.0;
-        // Where an answer is right or wrong, one more failure is a bug and not bad luck.
+        // In an exact puzzle, one extra failure is a bug and not noise, so no test is needed.
         let is_exact = measure.objective == Objective::Exact;
         let outcome = if !is_comparable || depends_on_scoring {
             Outcome::Unclear

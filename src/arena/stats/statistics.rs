@@ -2,7 +2,7 @@
 
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal, StudentsT};
 
-/// How often a test may see a difference where there is none.
+/// The significance level: how often a test may find a difference where there is none.
 pub(crate) const RISK: f64 = 0.05;
 /// With this many degrees of freedom, Student's t equals the normal distribution to four digits.
 const MAX_DEGREES: usize = 100_000;
@@ -13,7 +13,7 @@ pub(crate) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     Some(sum / count).filter(|mean: &f64| mean.is_finite())
 }
 
-/// The chance that a fair coin splits at least as unevenly, either way.
+/// Returns the two-sided p-value: the chance that a fair coin gives a split at least this uneven.
 pub(crate) fn sign_test(heads: usize, tails: usize) -> f64 {
     let tosses = Binomial::new(0.5, (heads + tails) as u64).expect("a half is a probability");
     (2.0 * tosses.cdf(heads.min(tails) as u64)).min(1.0)
@@ -45,18 +45,19 @@ impl Sample {
         }
     }
 
-    /// Returns half the width of the confidence interval at this two-sided risk.
+    /// Returns half the width of the confidence interval, at the two-sided significance level
+    /// `risk`.
     ///
-    /// A few differences can all have one sign by chance, however alike they are. If that chance is
-    /// above `risk_of_signs`, there is no interval.
+    /// A few differences can all have the same sign by chance, even if their variance is tiny.
+    /// Returns `None` if that chance is `risk_of_signs` or more.
     pub fn margin(&self, risk: f64, risk_of_signs: f64) -> Option<f64> {
         let is_enough =
             self.error.is_finite() && sign_test(self.gains + self.losses, 0) < risk_of_signs;
         is_enough.then(|| student(self.count - 1).inverse_cdf(1.0 - risk / 2.0) * self.error)
     }
 
-    /// Returns how many more values are needed to detect this mean at this risk, with a power of
-    /// 80%.
+    /// Returns how many more differences are needed to detect this mean at the significance level
+    /// `risk`, with a power of 80%.
     pub fn values_needed(&self, risk: f64) -> Option<u64> {
         let quantile = |share| Normal::standard().inverse_cdf(share);
         let spread = (quantile(1.0 - risk / 2.0) + quantile(0.8)) * self.error / self.mean;

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::arena::error::Error;
 
-/// Fewer inputs than this can never give the check an interval.
+/// With fewer held-out inputs than this, the check can never have a confidence interval.
 const MIN_HELD_INPUTS: u64 = 6;
 const MAX_HELD_INPUTS: u64 = 5000;
 
-/// The limits of a whole study, with its checks and its earlier attempts. The first to be met counts.
+/// The limits of a whole study, including its checks and the work before any resume. The limit that
+/// is reached first applies.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Budget {
     pub cases: Option<u64>,
@@ -16,7 +17,7 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    /// Tells whether there is room for so many more cases.
+    /// Tells whether `more` cases still fit, after `spent` cases have taken `seconds`.
     pub(super) fn allows(self, spent: u64, seconds: f64, more: u64) -> bool {
         let expected_seconds = seconds * (1.0 + more as f64 / spent.max(1) as f64);
         self.cases.is_none_or(|limit| spent + more <= limit)
@@ -30,7 +31,7 @@ impl Budget {
     }
 }
 
-/// The first inputs are held back for the check. The search goes round the others.
+/// The first inputs are held out for the check. The search cycles through the remaining inputs.
 #[derive(Clone, Copy)]
 pub(super) struct Split {
     held: u64,
@@ -56,8 +57,9 @@ impl Split {
         self.held + (self.start + number) % self.searched
     }
 
-    /// Returns the number of inputs for the check after a search of so many cases. Each runs twice,
-    /// so the check takes a tenth of a large budget, and up to a third of a small one.
+    /// Returns the number of inputs for the check, after a search of `searched_cases` cases. Each
+    /// input runs twice, so the check takes a tenth of a large budget, and up to a third of a small
+    /// one.
     pub fn check_inputs(self, searched_cases: u64) -> u64 {
         (searched_cases / 18).max((searched_cases / 4).min(20)).clamp(1, self.held)
     }

@@ -7,13 +7,14 @@ use super::optimiser::climb;
 use super::space::{Parameter, Point};
 use crate::random::Rng;
 
-/// The number of candidates from the optimiser, and also from random changes to its peak.
+/// How many candidates are sampled from the settings that the optimiser visited. The same number
+/// are made by random changes to the best of those settings.
 const CANDIDATES: usize = 70;
-/// The largest random change, as a share of a range.
+/// The largest random change, as a fraction of the parameter's range.
 const MAX_CHANGE: f64 = 0.6;
-/// A result counts as noisier by this share of its squared distance below the peak.
+/// A candidate's noise variance grows by this factor times (peak merit - its merit) squared.
 const DISTANCE_NOISE: f64 = 0.03;
-/// The number of draws from the model that stand for what the truth may be.
+/// The number of samples that are drawn from the model's posterior distribution.
 const DRAWS: usize = 48;
 
 fn add_new(points: &mut Vec<Point>, point: Point) {
@@ -22,7 +23,7 @@ fn add_new(points: &mut Vec<Point>, point: Point) {
     }
 }
 
-/// Returns one setting, and for each parameter a setting that differs from it in that one alone.
+/// Returns a base setting, and then for each parameter a copy with only that parameter changed.
 pub(super) fn one_at_a_time(parameters: &[Parameter]) -> Vec<Point> {
     let point = |changed: Option<usize>| {
         let fraction = |axis| if changed == Some(axis) { 0.75 } else { 0.25 };
@@ -46,8 +47,8 @@ pub(super) fn spread(parameters: &[Parameter], count: usize, rng: &mut Rng) -> V
     points
 }
 
-/// Returns different settings that may be worth running. The first is the model's peak, and the
-/// best setting so far is among them.
+/// Returns distinct settings that may be worth running. The first is the peak: the setting with the
+/// highest predicted merit that was found. The best setting that has run is also included.
 fn candidates(parameters: &[Parameter], model: &Model, rng: &mut Rng) -> Vec<Point> {
     let anywhere = spread(parameters, CANDIDATES / 3, rng);
     let mut trail = climb(parameters, model, model.best(), rng.bits());
@@ -77,7 +78,7 @@ fn candidates(parameters: &[Parameter], model: &Model, rng: &mut Rng) -> Vec<Poi
     points
 }
 
-/// Returns the index of the best candidate in each of several draws from the model.
+/// Returns the index of the best candidate in each of `DRAWS` posterior samples.
 fn possible_winners(merits: &[f64], mut uncertainty: Triangle, rng: &mut Rng) -> Vec<usize> {
     // Candidates that are almost equal would make the matrix singular.
     uncertainty.iter_mut().enumerate().for_each(|(i, row)| row[i] += 1e-7);
@@ -93,8 +94,9 @@ fn possible_winners(merits: &[f64], mut uncertainty: Triangle, rng: &mut Rng) ->
 
 /// Returns at most `count` settings, each of which will run on `inputs` inputs.
 ///
-/// Some are possible winners, as in Thompson sampling. The others are those whose results would say
-/// most about which possible winner is best. Under noise they lie further out, on the slopes.
+/// Some settings are possible winners, as in Thompson sampling. Others are chosen because their
+/// results would best show which possible winner is really the best. When results are noisy, these
+/// informative settings lie further from the peak.
 pub(super) fn promising(
     parameters: &[Parameter],
     model: &Model,
@@ -102,8 +104,8 @@ pub(super) fn promising(
     inputs: usize,
     rng: &mut Rng,
 ) -> Vec<Point> {
-    // Scouts go where the model would not, in case it is sure and wrong. If even the best setting
-    // fails at times, only they can show what would not.
+    // Scouts are random settings, in case the model is confident but wrong. If even the best
+    // setting sometimes fails, more scouts run, because only they can find a safe region.
     let scouts = if model.failure_rate(model.best()) > 0.0 { count / 3 } else { 1 };
     let count = count - scouts;
     let points = candidates(parameters, model, rng);
@@ -113,7 +115,7 @@ pub(super) fn promising(
     let row = |i: usize| (0..size).map(|j| triangle[i.max(j)][i.min(j)]).collect();
     let mut covariance: Vec<Vec<f64>> = (0..size).map(row).collect();
     let winners = possible_winners(&merits, triangle, rng);
-    // A result far below the peak is compressed, and a failure has no value to learn from.
+    // A poor setting tells the model less: its result is compressed, and a failure has no score.
     let noise = |index: usize| {
         let point = &points[index];
         let noise =
@@ -122,7 +124,7 @@ pub(super) fn promising(
     };
     let noises: Vec<f64> = (0..size).map(noise).collect();
 
-    // The best so far runs again, which ties this block's level to that of the earlier blocks.
+    // The best setting so far runs again, so that this block can be compared with earlier blocks.
     let mut chosen = vec![0];
     chosen.extend(points.iter().position(|point| point == model.best()).filter(|&index| index > 0));
     let mut lucky = winners.iter().copied().take(count / 4);
@@ -138,7 +140,7 @@ pub(super) fn promising(
         };
         let next = lucky.find(|winner| !chosen.contains(winner));
         let Some(next) = next.or_else(|| most_informative().map(|it| it.0)) else { break };
-        // The uncertainty shrinks by a known amount, whatever the result will be.
+        // Update the covariance as if `next` had run. The update does not depend on the result.
         let column = covariance[next].clone();
         for (row, own) in covariance.iter_mut().zip(&column) {
             let share = own / (column[next].max(0.0) + noises[next]);

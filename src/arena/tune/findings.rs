@@ -5,13 +5,15 @@ use serde::{Deserialize, Serialize};
 use super::model::Model;
 use super::space::{Parameter, Point};
 
-/// The number of steps in which a range is walked.
+/// A range is sampled in this many equal steps.
 const STEPS: usize = 24;
-/// A parameter matters if some value of it is worse than the best by this many standard deviations.
+/// A parameter matters if one of its values is worse than the best value by this many standard
+/// deviations.
 const MIN_DEVIATIONS: f64 = 3.5;
-/// A solver without noise makes every difference significant, even the model's own small errors.
+/// A parameter matters only if its loss exceeds this fraction of the largest parameter's loss.
+/// Without noise in the solver, even the model's own small errors would look significant.
 const MIN_SHARE_OF_LARGEST: f64 = 0.005;
-/// The share of a range at each end that counts as its edge.
+/// The fraction of a range, at each end, that counts as its edge.
 const EDGE: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,11 +26,11 @@ pub(crate) enum Edge {
 /// What changing one parameter does, while the others keep their best values.
 pub(crate) struct Finding {
     pub matters: bool,
-    /// What its worst value loses.
+    /// The predicted loss at the parameter's worst value, in the units of `Model::loss`.
     pub loss: f64,
     /// The end of the range beyond which a better value may lie.
     pub edge: Option<Edge>,
-    /// Coordinates, each with its loss.
+    /// Pairs of a coordinate of this parameter and the predicted loss there.
     pub curve: Vec<(f64, f64)>,
 }
 

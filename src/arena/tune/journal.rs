@@ -1,5 +1,5 @@
-//! `trials.jsonl`: everything that a study has planned and learnt, in order. A study is resumed by
-//! reading it again. The rules of `store/format.rs` apply here too.
+//! `trials.jsonl`: every plan and result of a study, in order. A study is resumed by replaying this
+//! file. The rules of `store/format.rs` apply here too.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -39,7 +39,7 @@ pub(super) enum Line {
         inputs: usize,
         budget: Budget,
     },
-    /// A result of the solver's present constants in the check.
+    /// A result of the baseline in the check: the solver run without any tuned setting.
     Baseline {
         index: usize,
         #[serde(flatten)]
@@ -47,7 +47,7 @@ pub(super) enum Line {
     },
 }
 
-/// What must stay the same when a study is resumed, beside what `run.json` has.
+/// What must stay the same when a study is resumed, in addition to the fields of `run.json`.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Start {
     pub parameters: Vec<String>,
@@ -71,12 +71,12 @@ impl Start {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Score {
     pub case: String,
-    /// A case that could not be judged has none.
+    /// `None` if the case could not be judged.
     pub verdict: Option<Verdict>,
     pub score: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cost: Option<u64>,
-    /// How long the study had run by then.
+    /// The study's total running time when this result arrived.
     pub seconds: f64,
 }
 
@@ -112,7 +112,7 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    /// Shows `on_line` what the file holds. The caller must hold the run's lock.
+    /// Calls `on_line` with each stored line. The caller must hold the run's lock.
     pub fn open(
         folder: &Path,
         on_line: impl FnMut(Line) -> Result<(), String>,

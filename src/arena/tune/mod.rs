@@ -1,6 +1,10 @@
-//! Searches for the constants that suit a solver best, and checks them on fresh inputs.
+//! Searches for the constants that suit a solver best, and checks them on held-out inputs.
 //!
-//! `Search` chooses settings and has no I/O. `Study` adds the problem's measure and the final check.
+//! In this module, a *setting* is one value for every parameter. A *block* is a group of settings
+//! that run on the same inputs. A *study* is the search plus the final *check*, which compares the
+//! chosen setting with the solver's defaults.
+//!
+//! `Search` chooses settings and has no I/O. `Study` adds the problem's scoring and the check.
 //! `Tuner` is the scheduler that runs a study and keeps it on disk.
 
 mod budget;

@@ -1,4 +1,5 @@
-//! Proposes settings. CMA-ES searches the model, where a setting costs microseconds and no case.
+//! Proposes settings. CMA-ES optimises the model's prediction, which takes microseconds for each
+//! setting and does not run the solver.
 
 use std::cell::RefCell;
 use std::convert::Infallible;
@@ -8,7 +9,7 @@ use basin::{CmaEs, CostFunction, DenseMatrix, Executor, PopulationProgress};
 use super::model::Model;
 use super::space::{Parameter, Point};
 
-/// The first step size, as a share of a range.
+/// The first step size, as a fraction of a parameter's range.
 const FIRST_STEP: f64 = 0.25;
 const MIN_GENERATIONS: u64 = 14;
 
@@ -36,7 +37,8 @@ impl CostFunction for Problem<'_> {
     }
 }
 
-/// Mirrors any number into 0..=1. The mirrors stand a little outside, so the ends are tried too.
+/// Reflects any number into 0..=1. The reflection points lie slightly outside that range and the
+/// result is clamped, so exactly 0 and 1 are also tried.
 fn mirrored(at: f64) -> f64 {
     const MARGIN: f64 = 0.03;
     let width = 1.0 + 2.0 * MARGIN;
@@ -44,8 +46,8 @@ fn mirrored(at: f64) -> f64 {
     (folded - MARGIN).clamp(0.0, 1.0)
 }
 
-/// Returns every setting that the search visited, with its merit. The first ones are spread
-/// widely, and the later ones gather at a peak and lie along its ridges.
+/// Returns every setting that CMA-ES visited, with its merit. The first settings are spread widely,
+/// and the later ones gather around a peak.
 pub(super) fn climb(
     parameters: &[Parameter],
     model: &Model,
@@ -57,7 +59,7 @@ pub(super) fn climb(
     let solver = CmaEs::<_, DenseMatrix>::new(seed, FIRST_STEP).with_eigen_update_period(3);
     let problem = Problem { parameters, model, trail: &trail };
     let generations = MIN_GENERATIONS + 2 * parameters.len().min(16) as u64;
-    // The trail is the result, and a search that ends early still leaves one.
+    // An error can be ignored: `trail` still has the settings that were visited before it.
     let _ = Executor::new(problem, solver, PopulationProgress::from_point(start))
         .max_iter(generations)
         .run();

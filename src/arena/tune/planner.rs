@@ -5,16 +5,17 @@ use super::model::{Block, Model};
 use super::space::{Parameter, Point};
 use crate::random::Rng;
 
-/// The first block changes one parameter at a time, to find those that the solver does not read.
-/// A parameter leaves it as soon as it changes a score.
+/// The number of inputs in the first block. That block changes one parameter at a time, to find the
+/// parameters that the solver does not read. A parameter is no longer probed once it changes a
+/// score.
 pub(super) const PROBE_INPUTS: usize = 5;
 pub(super) const BLOCK_SETTINGS: usize = 16;
-/// So many settings are spread evenly over the ranges before the model is asked.
+/// This many settings are spread evenly over the ranges before the model chooses any.
 const SPREAD_SETTINGS: usize = 3 * BLOCK_SETTINGS;
-/// A block has a seventh of the cases of all the blocks before it.
+/// A new block has about 1 / `BLOCK_SHARE` as many cases as all earlier blocks together.
 const BLOCK_SHARE: usize = 7;
 
-/// A copy of what the search knows, so that it can be used on another thread.
+/// A copy of the search's state, so that the next block can be planned on another thread.
 pub(super) struct Planner {
     pub parameters: Vec<Parameter>,
     pub seed: u64,
@@ -36,8 +37,8 @@ impl Planner {
             let points = design::one_at_a_time(&parameters);
             return Planned { points, inputs: PROBE_INPUTS, model };
         };
-        // Blocks grow, so the model grows only with the logarithm of the budget, and fitting it
-        // takes a falling share of the time.
+        // Blocks get larger, so the model's size grows only with the logarithm of the budget, and
+        // fitting takes an ever smaller fraction of the time.
         let planned: usize = after_probes.iter().map(|it| it.points.len() * it.rows.len()).sum();
         let cases = (planned / BLOCK_SHARE).max(2 * slots).max(BLOCK_SETTINGS);
         let mut rng = Rng::new(seed ^ Rng::new(blocks.len() as u64).bits());

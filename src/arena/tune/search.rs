@@ -1,7 +1,8 @@
-//! The search, as an ask-and-tell type with no I/O.
+//! The search, with an ask-and-tell interface and no I/O.
 //!
-//! Inputs differ far more than settings do, so settings are compared in blocks: some settings, all
-//! on the same few inputs. Every block has new inputs, so no setting can fit a few lucky ones.
+//! Scores vary far more between inputs than between settings. So settings are compared in blocks:
+//! groups of settings that all run on the same few inputs. Every block takes the next inputs, so no
+//! setting can overfit a few lucky ones.
 
 use std::collections::VecDeque;
 use std::thread::{self, JoinHandle};
@@ -47,10 +48,11 @@ impl Search {
 
     /// Returns the next trial. `slots` trials can run at a time, and `running` have no result yet.
     ///
-    /// A new block is added only when a slot would be idle. An executor that takes every task on
-    /// offer would otherwise get the whole budget unguided.
+    /// A new block is added only when a slot would be idle. Otherwise an executor that takes every
+    /// available task would get the whole budget planned before any result could guide the search.
     pub fn ask(&mut self, slots: usize, running: usize) -> Option<Trial> {
-        // All slots would wait for the model, so it is fitted while they run their last trials.
+        // Plan the next block in the background during the last trials, so that no slot has to
+        // wait.
         let is_ending = (1..2 * slots - 1).contains(&(self.waiting.len() + running));
         if is_ending && self.planning.is_none() {
             let planner = self.planner(slots);
@@ -76,7 +78,8 @@ impl Search {
         is_of_use && self.blocks[block].rows[row][setting].is_none()
     }
 
-    /// For each input that has both results: whether changing this parameter kept a valid score.
+    /// For each input of the first block that has both results: whether the base setting and the
+    /// setting with this parameter changed gave the same valid score.
     fn probes(&self, axis: usize) -> impl Iterator<Item = bool> {
         let rows = self.blocks.first().into_iter().flat_map(|block| &block.rows);
         rows.filter_map(move |row| row[0].zip(row[axis + 1])).map(|(a, b)| a == b && !a.failed)
@@ -96,13 +99,14 @@ impl Search {
         self.blocks.iter().flat_map(|block| &block.rows).any(differs)
     }
 
-    /// Takes all the results so far on one input, since a new one can change the others' values.
+    /// Replaces all results on one input. Under relative or rank scoring, a new result can change
+    /// the scores of the earlier results.
     pub fn tell(&mut self, block: usize, row: usize, results: Row) {
         self.blocks[block].rows[row] = results;
         self.is_model_stale = true;
     }
 
-    /// Adds a block. A search is resumed by adding its blocks and telling their results.
+    /// Adds a block. To resume a search, add its stored blocks and pass their results to `tell`.
     pub fn add_block(&mut self, points: Vec<Point>, inputs: usize) {
         let (block, count) = (self.blocks.len(), points.len());
         let trials = |row| (0..count).map(move |setting| Trial { block, row, setting });

@@ -5,12 +5,12 @@ use std::str::FromStr;
 
 use crate::arena::run::parse_setting;
 
-/// The model's cost grows with the number of parameters, and a search of more needs too many cases.
+/// More parameters would make the model too slow, and the search would need too many cases.
 pub(crate) const MAX_PARAMETERS: usize = 40;
 const MAX_CHOICES: usize = 100;
 /// Whole numbers up to this size are exact in an `f64`.
 const MAX_WHOLE: f64 = 1e15;
-/// Real numbers are searched in steps of this share of their range.
+/// Real numbers are searched in steps of this fraction of their range.
 const RESOLUTION: f64 = 1e-3;
 const FORMS: &str =
     "a range such as 0.0..1.0, 1..50 or 1e2..1e6:log, or choices such as beam,anneal";
@@ -75,7 +75,8 @@ impl Range {
         }
     }
 
-    /// Returns the ends on the search's scale. Each whole number gets an interval around it.
+    /// Returns the ends of the range, as logarithms for a log range. An integer range is widened by
+    /// 0.5 at each end, so that its end values get a full rounding interval.
     fn scaled_ends(self) -> [f64; 2] {
         let margin = if self.whole { 0.5 } else { 0.0 };
         [self.low - margin, self.high + margin].map(|end| if self.log { end.ln() } else { end })
@@ -87,7 +88,7 @@ impl Range {
         if self.log { scaled.exp() } else { scaled }
     }
 
-    /// Returns the value at a coordinate, with no more digits than a search can tell apart.
+    /// Returns the value at a coordinate, rounded to the digits that `RESOLUTION` can distinguish.
     pub(crate) fn value(self, coordinate: f64) -> f64 {
         let value = self.unrounded(coordinate);
         let rounded = if self.whole {
@@ -148,7 +149,7 @@ impl Parameter {
         }
     }
 
-    /// Returns the coordinate of the allowed value that lies this far (0 to 1) through the domain.
+    /// Returns the coordinate of the allowed value at `fraction` (0 to 1) of the range or choices.
     pub(crate) fn at_fraction(&self, fraction: f64) -> f64 {
         match &self.domain {
             Domain::Range(range) if range.whole => range.coordinate(range.value(fraction)),
@@ -159,7 +160,7 @@ impl Parameter {
         }
     }
 
-    /// Returns the middle of the fractions that give this coordinate.
+    /// The inverse of `at_fraction`. For a choice, returns the middle of its interval of fractions.
     pub(crate) fn fraction(&self, coordinate: f64) -> f64 {
         self.choice_count().map_or(coordinate, |count| (coordinate + 0.5) / count as f64)
     }

@@ -1,4 +1,4 @@
-//! A search under the problem's measure, and the check that follows it. It has no I/O.
+//! A search that uses the problem's scoring, and the final check. No code here does I/O.
 
 use super::budget::{Budget, Split};
 use super::journal::{Line, Values};
@@ -9,18 +9,18 @@ use crate::arena::stats::measure::{Entry, Measure};
 use crate::arena::stats::paired::{Chances, Difference};
 use crate::arena::store::format::Setting;
 
-/// No block or check comes near this size. A damaged line must not ask for all the memory.
+/// Far above any real block's size. The limit stops a damaged journal line from using all memory.
 const MAX_PLANNED_CASES: usize = 10_000_000;
 
-/// What a block of the search ran, and what came of it.
+/// The settings and the results of one block of the search.
 struct Ran {
     settings: Vec<Values>,
-    /// The number of inputs in the blocks before it.
+    /// The total number of inputs in all earlier blocks.
     first_input: u64,
     rows: Vec<Vec<Option<Entry>>>,
 }
 
-/// The chosen setting beside the solver's present constants, on inputs that the search never saw.
+/// Compares the chosen setting with the solver's defaults, on inputs that the search never used.
 pub(super) struct Check {
     pub values: Values,
     /// The budget under which the search ended.
@@ -31,15 +31,16 @@ pub(super) struct Check {
 
 pub(super) struct Study {
     pub search: Search,
-    /// It has no results, and only says how they count.
+    /// Holds only the scoring rules. Results are added to clones of it.
     pub measure: Measure,
     pub split: Split,
     blocks: Vec<Ran>,
     pub check: Option<Check>,
     pub searched: u64,
     pub failures: u64,
-    /// The checks that more budget has outdated, and their cases.
+    /// The number of checks that were discarded because a larger budget continued the search.
     pub old_checks: u32,
+    /// The number of cases that the discarded checks ran.
     old_check_cases: u64,
     pub seconds: f64,
 }
@@ -66,13 +67,13 @@ impl Study {
         self.searched + self.old_check_cases + results.flatten().count() as u64
     }
 
-    /// Tells whether the budget has room for one more trial beside those running, and a check.
+    /// Tells whether the budget covers the running trials, one more trial, and the check.
     pub fn can_search(&self, budget: Budget, running: u64) -> bool {
         let check = 2 * self.split.check_inputs(self.searched + running + 1);
         budget.allows(self.spent(), self.seconds, running + 1 + check)
     }
 
-    /// Returns the next trial, and the line of its block if that is new.
+    /// Returns the next trial. If a new block was planned, also returns that block's journal line.
     pub fn ask(&mut self, slots: usize, running: usize) -> Option<(Trial, Option<Line>)> {
         let trial = self.search.ask(slots, running)?;
         let Some(block) = self.search.blocks().get(self.blocks.len()) else {
@@ -123,7 +124,7 @@ impl Study {
         self.check.as_ref().map(|check| &check.values).or_else(so_far)
     }
 
-    /// Fits the model to all results. A setting that is already chosen stays its best.
+    /// Fits the model to all results. If a setting has been chosen, it stays the model's `best`.
     pub fn fit(&mut self) {
         let is_chosen =
             |values: &Values| self.check.as_ref().is_some_and(|it| it.values == *values);
@@ -141,7 +142,7 @@ impl Study {
         }
     }
 
-    /// Takes in a line of the journal. Returns `None` if it does not fit the lines before it.
+    /// Applies a journal line. Returns `None` if the line is inconsistent with the earlier lines.
     pub fn apply(&mut self, line: &Line) -> Option<()> {
         let objective = self.measure.objective;
         match line {
@@ -198,14 +199,14 @@ impl Study {
         point.collect::<Option<_>>().filter(|_| values.len() == parameters.len())
     }
 
-    /// Returns the chosen setting's gain, once the check is complete.
+    /// Returns the chosen setting's gain over the solver's defaults, once the check is complete.
     pub fn difference(&self) -> Option<Difference> {
         let check = self.check.as_ref()?;
         let all = |results: &[Option<Entry>]| results.iter().copied().collect::<Option<Vec<_>>>();
         let (chosen, baseline) = (all(&check.chosen)?, all(&check.baseline)?);
         let mut measure = self.measure.clone();
         chosen.iter().chain(&baseline).for_each(|entry| measure.add(entry));
-        // Each check after more budget is one more chance of a lucky verdict.
+        // Each repeated check is another chance of a false positive, so the test gets stricter.
         let chances = Chances { extensions: self.old_checks, ..Chances::ONE };
         Difference::of(&measure, &chosen, &baseline, chances)
     }

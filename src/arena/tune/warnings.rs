@@ -10,11 +10,11 @@ use crate::arena::solver::Solver;
 use crate::arena::store::format::{Setting, Verdict};
 use crate::arena::store::recorded::quoted;
 
-/// So many cases after the first block reach all over the ranges.
+/// This many cases after the first block are enough to sample all parts of the ranges.
 const OPENING_CASES: u64 = BLOCK_SETTINGS as u64;
 const READ_IT: &str = "The solver must read it from its environment when it runs";
 
-/// Returns what can be said about the parameters before any case has run.
+/// Returns the warnings about the parameters that are possible before any case has run.
 pub(crate) fn opening_warnings(
     parameters: &[Parameter],
     plan: &Plan,
@@ -34,7 +34,7 @@ pub(super) struct Opening {
     cases: u64,
     first_failure: Option<String>,
     is_any_judged: bool,
-    /// The parameters that the user has been warned of.
+    /// The indices of the parameters that have already had a "may never be read" warning.
     unread: Vec<usize>,
 }
 
@@ -76,7 +76,7 @@ impl Opening {
         warnings
     }
 
-    /// Fails if the search has nothing to learn from.
+    /// Fails if every case has failed, or if no setting has changed any score.
     pub fn check(&self, study: &Study) -> Result<(), Error> {
         let parameters = study.search.parameters();
         let first_block = parameters.len() as u64 + 1;

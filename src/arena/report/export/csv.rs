@@ -5,12 +5,13 @@ use std::io::{self, Write};
 use crate::arena::report::table::{Cell, Content, Table};
 use crate::text::printable;
 
-/// Writes tables that have the same columns as one, under the heading of the first.
+/// Writes several tables with the same columns as one CSV table, with a single header row.
 pub(crate) struct CsvWriter<W: Write> {
     writer: csv::Writer<W>,
     has_heading: bool,
-    /// These two are buffers that every row reuses.
+    /// A buffer that is reused for every row.
     record: csv::ByteRecord,
+    /// A buffer that is reused for every number.
     digits: Vec<u8>,
 }
 
@@ -29,7 +30,7 @@ impl<W: Write> CsvWriter<W> {
         self.writer.flush()
     }
 
-    /// Keeps the kind of an I/O error, by which a closed pipe is recognised.
+    /// Preserves the `io::ErrorKind`, so that the caller can recognise a closed pipe.
     fn write_row(&mut self, cells: &[Cell]) -> io::Result<()> {
         self.record.clear();
         for cell in cells {
@@ -52,7 +53,7 @@ impl<W: Write> CsvWriter<W> {
     }
 }
 
-/// Most figures are whole, and an integer is written several times as fast as a float.
+/// Most numbers here are integers, which are several times faster to format than floats.
 fn write_number(value: f64, out: &mut Vec<u8>) -> io::Result<()> {
     match value as i32 {
         whole if f64::from(whole) == value => write!(out, "{whole}"),

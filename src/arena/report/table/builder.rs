@@ -1,4 +1,4 @@
-//! Defines a table once, for every medium.
+//! Builds a table from one definition for every `Medium`: the terminal, CSV and web pages.
 
 use super::{Cell, Column, Content, Kind, Medium, Plot, Row, Table, Tone};
 use crate::arena::Variable;
@@ -37,7 +37,7 @@ impl<'a> Heading<'a> {
         Self { csv: Some(name), ..self }
     }
 
-    /// Hides the column in the media that have been named so far, unless the condition holds.
+    /// Unless `condition` holds, hides the column in the media that earlier calls have named.
     pub fn when(self, condition: bool) -> Self {
         if condition { self } else { Self::default() }
     }
@@ -73,7 +73,7 @@ impl<'a, Item> TableBuilder<'a, Item> {
         self
     }
 
-    /// Adds the column of a user's variable, which holds figures if it has nothing but numbers.
+    /// Adds the column of a user's variable. The column is numeric unless some value is text.
     pub fn variable(&mut self, heading: Heading, value: impl Fn(&Item) -> Option<Variable>) {
         let Some(name) = self.name_in_medium(heading) else { return };
         let cells: Vec<Cell> = self.items.iter().map(|item| Cell::variable(value(item))).collect();
@@ -117,7 +117,8 @@ impl<'a, Item> TableBuilder<'a, Item> {
         self
     }
 
-    /// Plots the first of `ys` that the table has, against the first of `xs` that varies.
+    /// Chooses the default plot. The y axis is the first column in `ys` that the table has. The x
+    /// axis is the first column in `xs` whose cells differ, or else the first that the table has.
     pub fn plot(&mut self, xs: &[&str], ys: &[&str], is_curve: bool) -> &mut Self {
         let first = |names: &[&str]| names.iter().find_map(|name| self.position(name));
         let varies = |&at: &usize| {

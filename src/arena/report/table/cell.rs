@@ -18,7 +18,7 @@ pub(crate) enum Content {
     #[default]
     Empty,
     Text(Arc<str>),
-    /// A number and its decimals for people. Without decimals, it is shown in full. CSV always gets
+    /// A number, and how many decimals to show. With `None`, every digit is shown. CSV always gets
     /// every digit.
     Number(f64, Option<usize>),
     /// Text that sorts and plots as a number, such as a date.

@@ -9,7 +9,7 @@ pub(crate) use cell::{Cell, Content, Link};
 use crate::arena::Variable;
 use crate::arena::analysis::Filter;
 
-/// Where a table will be shown. It decides which columns the table has, and their names.
+/// Where a table will be shown. The medium decides which columns the table has, and their names.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Medium {
     Text,
@@ -27,7 +27,7 @@ pub(crate) struct Table {
     pub rows: Vec<Row>,
     pub notes: Vec<String>,
     pub plot: Option<Plot>,
-    /// What the rows of each tone are.
+    /// The meaning of each row colour (`Tone`), such as "failed".
     pub legend: Vec<(Tone, &'static str)>,
 }
 
@@ -39,13 +39,13 @@ pub(crate) struct Column {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     Figure,
-    /// A figure whose sign matters most, so its plot always shows zero.
+    /// A number whose sign matters most, so its plot always shows zero.
     Change,
-    /// Words that need their column's name beside them, and that a plot can group by.
+    /// Text that is unclear without the column's name, such as a host. A plot can group by it.
     Category,
-    /// Words that name their row.
+    /// Text that identifies its row, such as a run's name.
     Name,
-    /// Words that need no heading.
+    /// Text that is clear without the column's name, such as a note.
     Prose,
 }
 
@@ -55,7 +55,7 @@ impl Kind {
     }
 }
 
-/// The columns that a page plots at first.
+/// The columns that a page plots by default.
 pub(crate) struct Plot {
     pub x: String,
     pub y: String,

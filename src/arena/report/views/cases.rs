@@ -51,7 +51,7 @@ impl CaseRow<'_> {
     }
 }
 
-/// Turns a function of a judged case into one of any row.
+/// Extends a cell function for judged cases to all rows. An unjudged row gets an empty cell.
 fn judged(cell: impl Fn(&Case) -> Cell) -> impl Fn(&CaseRow) -> Cell {
     move |row| match row {
         CaseRow::Judged(case) => cell(case),
@@ -101,7 +101,7 @@ pub(crate) fn worst_cases(run: &Summary, subject: &Subject) -> Table {
     table.finish()
 }
 
-/// `variables` are those of all the runs in the file, each once.
+/// `variables` lists the variable names of all runs in the CSV file, without duplicates.
 pub(crate) fn cases_for_csv(
     run: &Recorded,
     history: &History,

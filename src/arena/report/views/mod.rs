@@ -18,7 +18,7 @@ use crate::arena::analysis::comparison::Subject;
 use crate::arena::stats::measure::Means;
 use crate::arena::store::format::{Objective, Scoring};
 
-/// Returns the name of the column that holds the measure.
+/// Returns the name of the column that holds the mean under this scoring.
 pub(crate) fn measure_name(scoring: Scoring) -> &'static str {
     match scoring {
         Scoring::Absolute => "score",
@@ -34,7 +34,7 @@ fn add_means<Item>(
     subject: &Subject,
     means: impl Fn(&Item) -> Means,
 ) {
-    // All scores get as many decimals, so that their digits line up.
+    // All scores get the same number of decimals, so that their digits line up.
     let scores = items.iter().map(|item| means(item).charged_score);
     let decimals = scores.map(|score| score_decimals(score, subject.objective)).max();
     let is_by_rank = subject.scoring == Scoring::Rank;

@@ -28,7 +28,8 @@ pub(super) fn outcome_in_words(difference: &Difference) -> &'static str {
     }
 }
 
-/// Returns a table of notes alone, for the terminal.
+/// Returns the statistics behind a pair's outcome, for the terminal. The table has notes but no
+/// rows.
 pub(crate) fn grounds(pair: &Pair, subject: &Subject) -> Table {
     let Pair { wins, ties, losses, failures, .. } = *pair;
     let objective = subject.objective;
@@ -125,7 +126,7 @@ pub(crate) fn seed_by_seed(comparison: &Comparison, pair: &Pair) -> Table {
                 1,
             )
         })
-        // Unlike the two before it, this column has a figure for a failure, so the plot can show it.
+        // Unlike `change` and `percent`, `gain` has a number for a failure, so it can be plotted.
         .column(on_page("gain").when(pair.failures.differ()), Kind::Change, |both| {
             Cell::number(
                 Some(both.gain),

@@ -116,8 +116,8 @@ fn against_leader(place: &Place) -> String {
     }
 }
 
-/// Returns each run's result on each case, in the order of `ranking`. The longer of the two lists
-/// becomes the rows.
+/// Returns each run's result on each case, in the order of `ranking`. The rows are the runs, or the
+/// cases if there are more cases than runs.
 pub(crate) fn matrix(
     matrix: &Matrix,
     ranking: &Ranking,

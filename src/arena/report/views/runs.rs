@@ -17,7 +17,7 @@ const MAX_NAMED: usize = 20;
 
 struct RunRow<'a> {
     run: &'a Totals,
-    /// Its place in a history, from 1.
+    /// The run's position in its history, from 1.
     number: Option<usize>,
     adjusted: Option<f64>,
     marks: Vec<String>,
@@ -53,7 +53,7 @@ pub(crate) fn history(history: &History, current: usize, medium: Medium) -> Tabl
         let Some(best) = history.best.filter(|_| history.runs.len() > 1) else { return row };
         let (comparability, lead) = history.comparability(place, best);
         row.adjusted = (!has_same_inputs).then(|| history.adjusted(place)).flatten();
-        // Passes alone rank the runs of an exact puzzle, so several may be the best.
+        // Runs of an exact puzzle are ranked only by their passes, so several may tie for best.
         let is_tied = subject.objective == Objective::Exact && has_same_inputs && lead == Some(0.0);
         let (mark, tone) = match comparability {
             _ if place == best && other_best.is_some() => (best_by(subject.scoring), Tone::Good),

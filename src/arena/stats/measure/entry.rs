@@ -1,10 +1,10 @@
-//! One result, reduced to what the measure needs.
+//! One result, reduced to the fields that `Measure` needs.
 
 use std::num::NonZeroU32;
 
 use crate::arena::store::format::{Objective, Record, Verdict};
 
-/// The input of a case that no run has judged.
+/// The input number for a case that no run has judged.
 pub(crate) const UNKNOWN_INPUT: u32 = u32::MAX;
 
 impl Objective {
@@ -23,12 +23,14 @@ impl Objective {
         (self != Self::Min || record.verdict == Verdict::Accepted).then_some(record.score)
     }
 
-    /// Converts between a cost or score and its merit, of which more is better.
+    /// Converts a cost or score to its merit, or back. The merit is the same number, negated if the
+    /// problem minimises it, so a higher merit is always better.
     pub(crate) fn merit(self, measure: f64) -> f64 {
         if matches!(self, Self::Cost | Self::Min) { -measure } else { measure }
     }
 
-    /// Converts between a score and its absolute value, of which more is better.
+    /// Converts a score to points, or back. Points are the score, negated if a lower score is
+    /// better.
     pub(crate) fn points(self, score: f64) -> f64 {
         if self == Self::Min { 0.0 - score } else { score }
     }
@@ -38,7 +40,7 @@ impl Objective {
 pub(crate) enum Status {
     Valid,
     Failed,
-    /// The case counts as a failure, but a verdict must not depend on that.
+    /// The case counts as a failure in means, but must not decide which of two runs is better.
     Unjudged,
 }
 
@@ -50,16 +52,16 @@ pub(crate) struct Entry {
     /// The version of the problem's tools. Scores of different versions are kept apart.
     pub judge: u16,
     pub status: Status,
-    /// A scratch run is measured against the other runs, and does not change their values.
+    /// A scratch run is scored against the other runs, but does not change their scores.
     pub is_scratch: bool,
-    /// It means nothing unless the status is `Valid`.
+    /// The score, negated if a lower score is better. Meaningful only if `status` is `Valid`.
     pub points: f64,
-    /// Only if the cost is the objective. Adding 1 lets the option take no room.
+    /// Set only if the cost is the objective. Adding 1 keeps the `Option` at four bytes.
     pub cost_plus_one: Option<NonZeroU32>,
 }
 
 impl Entry {
-    /// Without a record, the case was not judged.
+    /// `record` is `None` for a case that was not judged.
     pub fn new(input: u32, objective: Objective, record: Option<&Record>) -> Self {
         let measure = record.map(|record| objective.measure(record));
         let cost = measure.flatten().filter(|_| objective == Objective::Cost);

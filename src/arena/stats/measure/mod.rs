@@ -1,6 +1,7 @@
-//! The measure: what a result is worth on its input, under the contest's scoring.
+//! Applies the contest's scoring (absolute, relative or rank) to each result.
 //!
-//! Every verdict, ranking and curve is computed from these values. A higher value is always better.
+//! The number that a result gets is called its *value*, and a higher value is always better. Every
+//! comparison, ranking and curve is computed from values.
 
 mod entry;
 
@@ -20,7 +21,8 @@ struct Field {
     worst_points: Option<f64>,
     /// The merit of each run, in rising order, with failures first. Only rank scoring needs it.
     merits: Vec<f64>,
-    /// The results that a run is compared with, among them a known best or a removed run's.
+    /// The number of results that are not from scratch runs. A best-known cost and a removed run's
+    /// result also count.
     results: u32,
     scratch_results: u32,
 }
@@ -51,7 +53,7 @@ pub(crate) struct Measure {
     pub stated: Option<Scoring>,
     /// All results, by judge and input.
     fields: Vec<Vec<Field>>,
-    /// The lowest points of any valid answer, for each judge.
+    /// For each judge, the lowest points of any valid answer, or 0 if none is negative.
     worst_points: Vec<f64>,
 }
 
@@ -72,13 +74,14 @@ impl Measure {
         self.stated.unwrap_or(if is_min { Scoring::Relative } else { Scoring::Absolute })
     }
 
-    /// The scoring that must not contradict a verdict while none is stated.
+    /// The second scoring to check if the problem states none. A comparison is clear only if both
+    /// scorings agree.
     pub fn other_scoring(&self) -> Scoring {
         if self.scoring() == Scoring::Absolute { Scoring::Relative } else { Scoring::Absolute }
     }
 
-    /// Adds a result. Scratch results must come last, in the order of their runs. The first valid
-    /// one sets the scale on an input that no ordinary run has solved.
+    /// Adds a result. Scratch results must come last, in the order of their runs. On an input that
+    /// no ordinary run has solved, the first valid scratch result serves as the best result.
     pub fn add(&mut self, entry: &Entry) {
         let keeps_merits = self.stated == Some(Scoring::Rank);
         let Some(field) = self.field_mut(entry.judge, entry.input) else { return };
@@ -92,7 +95,7 @@ impl Measure {
         }
     }
 
-    /// Adds a best result that belongs to no run.
+    /// Adds a best-known cost or a removed run's result. It can only raise the input's best merit.
     pub fn add_best(&mut self, judge: u16, input: u32, merit: f64) {
         if let Some(field) = self.field_mut(judge, input) {
             field.add_best(merit);
@@ -147,9 +150,9 @@ impl Measure {
         }
     }
 
-    /// Returns the points of a failure, which are 0, as in a contest. If valid answers score 0 or
-    /// less, a failure is twice as bad as the worst of them. That is the worst on this input, or on
-    /// any input if this one has no such score.
+    /// Returns the points of a failure: normally 0, as in a contest. If valid answers have negative
+    /// points, a failure gets twice the points of the worst valid answer on this input. If this
+    /// input has no usable worst answer, the worst answer on any input is used.
     fn points_of_failure(&self, field: &Field, judge: u16) -> f64 {
         let anywhere = self.worst_anywhere(judge);
         let is_min = self.objective == Objective::Min;
@@ -186,7 +189,8 @@ impl Measure {
             || (entry.is_scratch && field.scratch_results > 1)
     }
 
-    /// A valid answer has no relative score while no other run has its input.
+    /// Returns `None` for an exact puzzle, and for a valid answer that is the only result on its
+    /// input.
     pub fn relative_score(&self, entry: &Entry) -> Option<f64> {
         let has_one =
             self.objective != Objective::Exact && (!entry.is_valid() || self.has_rival(entry));
@@ -202,7 +206,7 @@ impl Measure {
         };
         let points = |entry: &Entry| if entry.is_valid() { entry.points } else { 0.0 };
         let absolute = mean(entries.iter().map(|entry| self.value(Scoring::Absolute, entry)));
-        // The run is assumed to do as well on the inputs that only it has as on the shared ones.
+        // Assume that the run does as well on inputs that no other run has as on the shared inputs.
         let among_rivals = |scoring| {
             let contested = valid().filter(|entry| self.has_rival(entry));
             let value = mean(contested.map(|entry| self.value(scoring, entry))).unwrap_or(100.0);
@@ -212,7 +216,7 @@ impl Measure {
             self.objective != Objective::Exact && entries.iter().any(|it| self.has_rival(it));
         let relative = among_rivals(Scoring::Relative);
         let is_any_judged = entries.iter().any(|entry| entry.status != Status::Unjudged);
-        // When minimising, the charge for a failure is arbitrary until some answer has a score.
+        // When minimising, the penalty for a failure is arbitrary until some answer has a score.
         let has_scale = self.objective != Objective::Min
             || valid().next().is_some()
             || entries.iter().any(|entry| self.worst_anywhere(entry.judge) != 0.0);
@@ -236,9 +240,9 @@ pub(crate) struct Means {
     /// A failure counts as 0, or is left out if a lower score is better.
     pub mean_score: Option<f64>,
     pub relative_score: Option<f64>,
-    /// The mean under the measure. Failures and unjudged cases count against it.
+    /// The mean under the contest's scoring. Higher is better. Unjudged cases count as failures.
     pub value: Option<f64>,
-    /// The mean score, with each failure charged as absolute scoring charges it.
+    /// The mean score, where each failure gets the penalty from `Measure::points_of_failure`.
     #[serde(skip)]
     pub charged_score: Option<f64>,
     /// The mean score of the valid answers.
@@ -246,8 +250,8 @@ pub(crate) struct Means {
     pub valid_score: Option<f64>,
 }
 
-/// Returns 100 x best / own when minimising, and the reverse when maximising. Only a scratch result
-/// can pass 100.
+/// Returns 100 x best / own when minimising, and 100 x own / best when maximising. Only a scratch
+/// result can exceed 100.
 fn relative(own: f64, best: f64) -> f64 {
     let (low, high) = (own.abs().min(best.abs()), own.abs().max(best.abs()));
     let have_same_sign = (own > 0.0 && best > 0.0) || (own < 0.0 && best < 0.0);

@@ -1,9 +1,10 @@
-//! A test that may be looked at after every case, and so can stop a sweep early.
+//! A sequential test. It stays valid when it is checked after every case, so it can stop a sweep
+//! early.
 //!
-//! For each ordered pair of settings, the test bets part of its capital that the first has the
-//! higher value on the next case. If that is not so on average, Ville's inequality says that the
-//! capital reaches 1/p with a chance of at most p. The differences only need to be bounded, so
-//! absolute values are divided by the largest seen so far.
+//! For each ordered pair of settings, the test bets part of its capital that the first setting
+//! scores better on the next case. If the first is not better on average, Ville's inequality says
+//! that the capital reaches 1/p with a probability of at most p. The differences must be bounded,
+//! so each is divided by the largest magnitude of any `Measure::value` so far.
 
 use super::measure::{Entry, Measure, Status};
 use super::statistics::RISK;
@@ -24,10 +25,10 @@ struct Evidence {
 }
 
 impl Evidence {
-    /// `gain` is from -1 to 1. The stake must depend on earlier gains alone.
+    /// `gain` is from -1 to 1. The stake must depend only on earlier gains.
     fn add(&mut self, gain: f64) {
         if self.sum > 0.0 {
-            // Kelly's stake to second order, regularised with two pseudo-observations.
+            // The Kelly criterion to second order, regularised with two pseudo-observations.
             let stake = self.sum / (self.squares + 2.0 * self.largest_square);
             self.log_capital += (stake.min(MAX_STAKE) * gain).ln_1p();
         }
@@ -37,13 +38,14 @@ impl Evidence {
     }
 }
 
-/// The chance that it ever calls any setting beaten by one that is no better is at most 5%.
+/// Finds the settings that are beaten by another setting. The probability that the test ever marks
+/// a setting as beaten by one that is no better is at most 5%.
 pub(crate) struct SequentialTest {
     measure: Measure,
     largest_value: f64,
     /// The evidence that the setting of each row is better than the setting of each column.
     evidence: Vec<Vec<Evidence>>,
-    /// The risk is shared among all ordered pairs.
+    /// The log capital that proves a win. The 5% error rate is divided among all ordered pairs.
     log_threshold: f64,
     beaten_by: Vec<Option<usize>>,
 }
@@ -60,7 +62,7 @@ impl SequentialTest {
     }
 
     /// Takes each setting's result on one new input. The order of the inputs must not depend on
-    /// their results, as the order in which they finish does.
+    /// their results, so do not pass them in the order in which they finish.
     pub fn observe(&mut self, results: &[Entry]) {
         let contenders: Vec<(usize, &Entry)> =
             results.iter().enumerate().filter(|(at, _)| self.beaten_by[*at].is_none()).collect();

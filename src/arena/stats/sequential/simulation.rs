@@ -1,4 +1,4 @@
-//! Seeded sweeps whose truth is known. `-- --nocapture` prints the rates.
+//! Simulated sweeps in which the better setting is known. `-- --nocapture` prints the error rates.
 
 use super::SequentialTest;
 use crate::arena::stats::measure::Entry;
@@ -15,7 +15,7 @@ fn normal(rng: &mut Rng) -> f64 {
     (-2.0 * (1.0 - rng.unit()).ln()).sqrt() * (std::f64::consts::TAU * rng.unit()).cos()
 }
 
-/// Runs until a setting is beaten, and returns that one and the cases that it took.
+/// Runs until a setting is beaten. Returns that setting's index and the number of cases run.
 fn first_beaten(rng: &mut Rng, settings: usize, draw: Draw) -> Option<(usize, usize)> {
     let mut manifest = Manifest::default();
     manifest.problem.objective = Objective::Max;
@@ -45,12 +45,12 @@ fn equal_settings_are_told_apart_no_more_often_than_claimed() {
         ("log-normal", 2, |rng, _| Some((0.5 * normal(rng)).exp())),
         ("heavy-tailed", 2, |rng, _| Some((1.0 - rng.unit()).powi(-2))),
         ("failing half the time", 2, |rng, _| rng.chance(0.5).then_some(1.0)),
-        // The second gains 2 points 49 times in 50, and loses 98 the other time.
+        // Setting 1 scores 2 points more 49 times in 50, and about 96 points less the other time.
         ("skewed: a rare collapse", 2, |rng, setting| match setting {
             0 => Some(98.0),
             _ => Some(if rng.chance(0.02) { 98.0 * 0.02 } else { 100.0 }),
         }),
-        // The second gains 10 points 10 times in 11, and fails the other time.
+        // Setting 1 scores 10 points more 10 times in 11, and fails the other time.
         ("skewed: a rare failure", 2, |rng, setting| match setting {
             0 => Some(90.0),
             _ => rng.chance(10.0 / 11.0).then_some(100.0),

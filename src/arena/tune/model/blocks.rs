@@ -4,17 +4,17 @@ use super::failures::Tally;
 use crate::arena::stats::statistics::mean;
 use crate::arena::tune::space::Point;
 
-/// Gaps are compressed from about this many times the median gap.
+/// `Warp` is nearly linear up to this multiple of the median gap, and logarithmic above it.
 const KNEE: f64 = 2.5;
 
-/// What one case is worth under the problem's measure. More is better.
+/// One case's score under the contest's scoring, from `Measure::value`. Higher is better.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Worth {
     pub value: f64,
     pub failed: bool,
 }
 
-/// The results of a block's settings on one input. Those that have not arrived are `None`.
+/// The results of a block's settings on one input. A result that has not arrived is `None`.
 pub(crate) type Row = Vec<Option<Worth>>;
 
 /// Settings that run on the same inputs.
@@ -24,7 +24,7 @@ pub(crate) struct Block {
     pub rows: Vec<Row>,
 }
 
-/// Returns the settings that gave a valid answer, with their values.
+/// Returns the index and the score of each setting that gave a valid answer.
 fn valid(row: &Row) -> impl Iterator<Item = (usize, f64)> + Clone {
     let value = |worth: &Option<Worth>| worth.filter(|it| !it.failed).map(|it| it.value);
     row.iter().enumerate().filter_map(move |(index, worth)| Some((index, value(worth)?)))
@@ -35,14 +35,14 @@ fn median(mut values: Vec<f64>) -> Option<f64> {
     values.get(values.len() / 2).copied()
 }
 
-/// Returns the median size of a row's values, and their median distance from their median.
+/// Returns the absolute value of the median valid score, and the median absolute deviation.
 fn level_and_spread(row: &Row) -> Option<(f64, f64)> {
     let level = median(valid(row).map(|it| it.1).collect())?;
     Some((level.abs(), median(valid(row).map(|it| (it.1 - level).abs()).collect())?))
 }
 
-/// Says how strongly an input magnifies the differences between settings. In most problems they
-/// grow with the input's score, but in some the input only adds a constant.
+/// Estimates how strongly an input magnifies the differences between settings. In most problems the
+/// differences grow with the input's score, but in some the input only adds a constant.
 pub(super) struct Magnification {
     floor: f64,
     typical: f64,
@@ -55,7 +55,7 @@ impl Magnification {
         let rows: Vec<(f64, f64)> = rows.filter(|row| row.1 > 0.0).collect();
         // The floor matters where scores approach 0 as the settings get better.
         let floor = median(rows.iter().take(8).map(|row| row.1).collect()).unwrap_or(1.0);
-        // Neighbouring rows have similar settings, so the ratio of their spreads is the inputs' own.
+        // Neighbouring rows have similar settings, so any change in spread comes from the inputs.
         // The regression starts from one pseudo-observation with a slope of 1.
         let (mut squares, mut products) = (1.0, 1.0);
         for pair in rows.windows(2) {
@@ -74,14 +74,16 @@ impl Magnification {
     }
 }
 
-/// What a block says about each of its settings, in values of an average input.
+/// The estimated effect of each setting of a block. Gaps and losses are score differences, scaled
+/// to an input of average magnification.
 pub(super) struct Effects {
-    /// How far the setting's valid answers are behind those of the block's best quarter.
+    /// For each setting, how far its valid answers are behind the block's best quarter of settings.
     pub gaps: Vec<Option<f64>>,
-    /// The sum of the magnifications of those answers. Inputs count as much as in the measure.
+    /// For each setting, the sum of the magnifications of the inputs where its answer was valid. An
+    /// input then has as much weight as it has in the contest's scoring.
     pub weights: Vec<f64>,
     pub tallies: Vec<Tally>,
-    /// What each failure lost against the valid answers on its input, if there were any.
+    /// For each failure, its loss against the valid answers on the same input, if there are any.
     pub losses: Vec<f64>,
 }
 
@@ -94,7 +96,8 @@ impl Effects {
         for (row, scale) in &rows {
             valid(row).for_each(|(setting, _)| weights[setting] += scale);
         }
-        // Rows with missing values need the inputs' and the settings' effects fitted in turn.
+        // Some results may be missing, so fit the input effects and the setting effects
+        // alternately.
         let mut effects = vec![0.0; count];
         let mut losses = Vec::new();
         for _ in 0..4 {
@@ -114,7 +117,7 @@ impl Effects {
         let top = mean(sorted.iter().copied().take(sorted.len().div_ceil(4))).unwrap_or(0.0);
         let gaps = effects.iter().map(|effect| Some(top - effect).filter(|it| it.is_finite()));
         let tally = |setting: usize| {
-            // An input on which every setting fails does not tell them apart, so it is left out.
+            // An input on which every setting fails says nothing about which is better, so skip it.
             let results = rows.iter().filter_map(|(row, _)| row[setting]);
             let failures = results.clone().filter(|worth| worth.failed).count();
             Tally { failures: failures as f64, cases: results.count() as f64 }
@@ -132,7 +135,8 @@ pub(super) struct Warp {
 
 impl Warp {
     pub fn new(blocks: &[Effects]) -> Self {
-        // The scale follows the search as it narrows, but slowly, so that the kernel can keep up.
+        // The oldest third of the blocks is ignored. The scale then shrinks as the search narrows,
+        // but slowly enough for the kernel's hyperparameters to adapt.
         let gaps = blocks[blocks.len() / 3..].iter().flat_map(|block| block.gaps.iter().flatten());
         let recent = gaps.copied().filter(|&gap| gap > 0.0).collect();
         Self { knee: median(recent).map_or(1.0, |gap| KNEE * gap) }

@@ -7,7 +7,7 @@ pub(crate) type Triangle = Vec<Vec<f64>>;
 #[derive(Clone)]
 pub(crate) struct Cholesky(Triangle);
 
-/// Multiplies as many entries as the shorter slice has. Separate sums let the compiler vectorise.
+/// The dot product, over the shorter slice's length. Separate sums let the compiler vectorise.
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     let length = a.len().min(b.len());
     let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<8>(), b[..length].as_chunks::<8>());
@@ -60,7 +60,7 @@ impl Cholesky {
 
     /// Returns the inverse of the covariance matrix.
     pub fn inverse(&self) -> Triangle {
-        // Each column of the inverse of L is kept from the diagonal down.
+        // The inverse of L is lower triangular, so each column is stored from the diagonal down.
         let column = |j: usize| {
             let mut column = vec![1.0 / self.0[j][j]];
             for (i, row) in self.0.iter().enumerate().skip(j + 1) {

@@ -1,12 +1,13 @@
-//! Straight cuts through the space of settings. Failures and cliffs begin at such limits.
+//! Cuts: hyperplanes that divide the space of settings in two. A cut marks where failures begin, or
+//! where the score drops suddenly (a cliff).
 
 use crate::arena::tune::space::Parameter;
 
-/// A number that is computed from a setting.
+/// The direction across a cut. It maps each setting to a position along that direction.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Direction {
     Axis(usize),
-    /// One coordinate plus or minus another. Limits such as "width times depth" look like this.
+    /// One coordinate plus or minus another. This approximates a limit such as "width times depth".
     Diagonal(usize, usize, f64),
     /// 1 for one choice, and 0 for the others.
     Choice(usize, f64),
@@ -36,13 +37,14 @@ impl Direction {
         }
     }
 
-    /// There are many diagonals, so one of them fits by luck more often. It needs more evidence.
+    /// Returns the extra log-likelihood that a cut in this direction must gain. There are many
+    /// diagonals, so one of them is more likely to fit by chance.
     pub fn handicap(self) -> f64 {
         if matches!(self, Self::Diagonal(..)) { 3.0 } else { 0.0 }
     }
 
-    /// Orders the points' indices along this direction. Each comes with the cut just above it, if
-    /// the next point lies further on.
+    /// Sorts the points' indices along this direction. Each index comes with the cut halfway to the
+    /// next point, or with `None` if there is no next point or it has the same position.
     pub fn sweep<'a>(self, points: impl Iterator<Item = &'a [f64]>) -> Vec<(usize, Option<Cut>)> {
         let mut sorted: Vec<(usize, f64)> =
             points.map(|it| self.position(it)).enumerate().collect();

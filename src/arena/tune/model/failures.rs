@@ -7,7 +7,7 @@ use super::cuts::{Cut, Direction};
 
 /// A cut must raise the log-likelihood by this much.
 const MIN_GAIN: f64 = 5.0;
-/// Less will do along a direction that is already known to matter.
+/// The smaller gain that is enough if an ancestor node already cuts in the same direction.
 const MIN_GAIN_AGAIN: f64 = 1.6;
 const MAX_DEPTH: usize = 16;
 const TAIL_LENGTHS: [f64; 5] = [0.001, 0.004, 0.012, 0.03, 0.06];
@@ -45,12 +45,13 @@ pub(super) enum FailureTree {
     Split { cut: Cut, sides: Box<[FailureTree; 2]>, tail: Tail },
 }
 
-/// Time-outs set in gradually, so the safer side of a cut may still fail near it. The tail is that
-/// risk, averaged over how slowly it may fade.
+/// Timeouts begin gradually, so settings on the safer side of a cut may still fail near the cut.
+/// The tail is that extra failure rate. It decays exponentially with the distance from the cut, and
+/// is averaged over the decay lengths in `TAIL_LENGTHS`.
 #[derive(Clone)]
 pub(super) struct Tail {
     is_above: bool,
-    /// For each of `TAIL_LENGTHS`: its probability, times the rate at the cut.
+    /// For each of `TAIL_LENGTHS`: that length's probability, times the extra rate at the cut.
     heights: [f64; TAIL_LENGTHS.len()],
 }
 
@@ -82,7 +83,7 @@ impl FailureTree {
         Self::grow(directions, samples, &[])
     }
 
-    /// `used` has the direction of each cut above this node.
+    /// `used` has the direction of each ancestor node's cut.
     fn grow(directions: &[Direction], samples: &[Sample], used: &[Direction]) -> Self {
         let all = total(samples);
         let may_split = used.len() < MAX_DEPTH && all.log_likelihood() < 0.0;
@@ -95,7 +96,7 @@ impl FailureTree {
         Self::Split { cut, sides, tail: Tail::new(cut, [&below, &above]) }
     }
 
-    /// Returns the share of failures that was seen among settings like this one.
+    /// Returns the observed failure rate in the leaf that contains `point`.
     pub fn seen_rate(&self, point: &[f64]) -> f64 {
         match self {
             Self::Leaf(tally) => tally.failures / tally.cases.max(1.0),
@@ -105,7 +106,7 @@ impl FailureTree {
         }
     }
 
-    /// Returns the share of failures to expect, which is higher near a cut and where few cases ran.
+    /// Returns the expected failure rate, which is raised near a cut and where few cases have run.
     pub fn rate(&self, point: &[f64]) -> f64 {
         match self {
             Self::Leaf(tally) => (tally.failures + 0.5) / (tally.cases + 1.0),

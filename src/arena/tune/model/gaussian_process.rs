@@ -1,4 +1,5 @@
-//! Gaussian process regression, with a free offset for each block and a step at each cliff.
+//! Gaussian process regression, with a fitted offset for each block and a step at each cliff. A
+//! cliff is a sudden drop in the score.
 
 use super::cholesky::{Cholesky, Triangle, dot};
 use super::cuts::Direction;
@@ -25,7 +26,7 @@ impl GaussianProcess {
         Self { kernel, data, factor, alpha }
     }
 
-    /// Finds the cliffs afresh, since each result can move them, and conditions on the data.
+    /// Fits the process to the data. The cliffs are found again, because each result can move them.
     pub fn with_cliffs(
         mut kernel: Kernel,
         data: Vec<Observation>,
@@ -41,18 +42,20 @@ impl GaussianProcess {
         process
     }
 
-    /// Returns the step that raises the marginal likelihood most, if the rise is convincing.
+    /// Returns the cliff that raises the marginal likelihood most, if the rise is large enough.
     fn find_cliff(&self, directions: &[Direction]) -> Option<Cliff> {
         let triangle = self.factor.inverse();
         let count = triangle.len();
         let row = |i: usize| (0..count).map(|j| triangle[i.max(j)][i.min(j)]).collect();
         let inverse: Vec<Vec<f64>> = (0..count).map(row).collect();
-        // A kernel that is too sure of itself would find cliffs everywhere.
+        // A kernel that underestimates the variance would find cliffs everywhere. `surprise` is the
+        // factor by which the data vary more than the kernel predicts.
         let surprise = self.data.iter().zip(&self.alpha).map(|(seen, alpha)| seen.value * alpha);
         let surprise = (surprise.sum::<f64>() / count as f64).max(1.0);
         let mut best = (MIN_CLIFF_GAIN, None);
         for direction in directions {
-            // With z marking the points below the cut, these are z, z' alpha and z' inverse z.
+            // `marks` is the vector z, with 1 for each point below the cut. `residual` is z' alpha.
+            // `precision` is z' inverse z, plus the prior precision of a cliff's height.
             let (mut marks, mut residual, mut precision) =
                 (vec![0.0; count], 0.0, 1.0 / STEP_VARIANCE);
             for (index, cut) in direction.sweep(self.data.iter().map(|seen| &seen.point[..])) {
@@ -87,7 +90,7 @@ impl GaussianProcess {
         self.data.iter().map(|seen| seen.value - offsets[seen.block]).collect()
     }
 
-    /// Returns the posterior covariances of the points' values less the value at `base`.
+    /// Returns the posterior covariance matrix of f(point) - f(`base`), for all `points`.
     pub fn covariance_against(&self, base: &[f64], points: &[Point]) -> Triangle {
         let prior = |a: &[f64], b: &[f64]| self.kernel.covariance(a, b);
         let of_base = self.covariances(base);

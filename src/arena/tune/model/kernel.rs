@@ -1,13 +1,15 @@
-//! The covariance of the values of two settings, and how it is learnt from the results.
+//! The covariance between the scores of two settings, and how it is learnt from the results.
 //!
-//! The kernel is a curve for each parameter plus one term for their interactions, all rational
-//! quadratic. The curves are learnt from few cases, and the last term follows ridges.
+//! The kernel is a sum of rational quadratic terms: one curve for each parameter, and one term for
+//! their interactions. The curves can be learnt from few cases. The interaction term models ridges,
+//! where parameters must change together.
 
 use super::cholesky::{Cholesky, Triangle};
 use super::cuts::Cut;
 use crate::arena::tune::space::{Parameter, Point};
 
-/// The prior variance of a block's offset and of a cliff's height. Values have a variance near 1.
+/// The prior variance of a block's offset and of a cliff's height. For comparison, the compressed
+/// scores have a variance near 1.
 pub(super) const STEP_VARIANCE: f64 = 30.0;
 /// The distance between two different choices. A whole range has a length of 1.
 const CHOICE_DISTANCE: f64 = 0.63;
@@ -22,25 +24,31 @@ pub(super) struct Observation {
     /// The noise has a variance inversely proportional to this.
     pub weight: f64,
     pub block: usize,
-    /// How far it lies below the best setting.
+    /// How far the previous model puts this setting below the best one, on the compressed scale.
     pub depth: f64,
 }
 
 impl Observation {
-    /// The model may miss more where the settings are poor, so that it fits the good ones closely.
+    /// Allows a larger model error at poor settings, so that the model fits good settings closely.
     fn misfit_factor(&self) -> f64 {
         1.0 + MISFIT_GROWTH * self.depth.max(0.0).powi(2)
     }
 }
 
-/// The kernel's hyperparameters, or any number that is kept for each of them.
+/// The kernel's hyperparameters. The type also holds their gradient and their priors' widths.
 #[derive(Clone)]
 struct Hyperparameters {
-    /// The variances of one case's noise, of what the model misses, of the interaction term, and of
-    /// one input's own preferences.
+    /// The variances of:
+    /// - 0: the noise of one case
+    /// - 1: the model's error
+    /// - 2: the interaction term
+    /// - 3: the effect that some settings suit a particular input (see `Kernel::preference`)
     shared: [f64; 4],
-    /// For each parameter: its curve's variance, its inverse squared length scales in that curve
-    /// and in the interaction term, and the variance of a rough curve that can follow a kink.
+    /// For each parameter:
+    /// - 0: the variance of its curve
+    /// - 1: its inverse squared length scale in that curve
+    /// - 2: its inverse squared length scale in the interaction term
+    /// - 3: the variance of a second, non-smooth curve that can fit a sharp bend
     axes: Vec<[f64; 4]>,
 }
 
@@ -70,12 +78,12 @@ pub(super) struct Kernel {
     /// The largest distance along each axis.
     max_distances: Vec<f64>,
     hyper: Hyperparameters,
-    /// The size of each hyperparameter's next step, and its last slope.
+    /// For each hyperparameter: its step size on a log scale, and its previous gradient.
     steps: Vec<(f64, f64)>,
     pub cliffs: Vec<Cliff>,
 }
 
-/// A cut at which the value drops.
+/// A cut at which the score drops suddenly.
 #[derive(Clone, Copy)]
 pub(super) struct Cliff {
     pub cut: Cut,
@@ -124,12 +132,13 @@ impl Kernel {
 
     /// Returns the variance of an observation around the true value.
     pub fn noise(&self, point: &[f64], weight: f64) -> f64 {
-        // The slopes beyond a cliff say little about those before it.
+        // Results on the low side of a cliff say little about the high side, so they count less.
         let is_beyond = self.cliffs.iter().any(|cliff| cliff.is_beyond(point));
         self.hyper.shared[0] / weight + NOISE_BEYOND_CLIFF * f64::from(is_beyond)
     }
 
-    /// Inputs differ in which settings suit them, so similar settings in a block err together.
+    /// Returns the covariance of two observations in one block that comes from their shared inputs.
+    /// Each input favours some settings, so similar settings have correlated errors.
     fn preference(&self, a: &Observation, b: &Observation) -> f64 {
         let distance: f64 = self.distances(&a.point, &b.point).map(|it| it * it).sum();
         self.hyper.shared[3]
@@ -151,7 +160,7 @@ impl Kernel {
         Cholesky::new(data.iter().enumerate().map(row).collect::<Triangle>())
     }
 
-    /// Returns the derivatives of the log marginal likelihood by the hyperparameters' logarithms.
+    /// Returns the gradient of the log marginal likelihood with respect to the log hyperparameters.
     fn gradient(&self, data: &[Observation]) -> Hyperparameters {
         let factor = self.factor(data);
         let alpha = factor.solve(data.iter().map(|seen| seen.value).collect());
@@ -200,7 +209,7 @@ impl Kernel {
             *value = (*value * size.copysign(slope).exp()).clamp(1e-6, 1e4);
             *last = slope;
         }
-        // Larger preferences could explain any result, and the model would stop learning.
+        // A larger variance here could explain any result, and the model would stop learning.
         self.hyper.shared[3] = self.hyper.shared[3].min(MAX_PREFERENCE);
     }
 }

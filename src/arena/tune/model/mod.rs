@@ -1,4 +1,4 @@
-//! What all the cases so far say about every setting, tried or not.
+//! The surrogate model: from the results so far, it predicts the score of any setting.
 
 mod blocks;
 mod cholesky;
@@ -18,29 +18,35 @@ use kernel::{Kernel, Observation};
 use super::space::{Parameter, Point};
 use crate::arena::stats::statistics::mean;
 
-/// The steps of learning for a first model. Later models go on from the one before.
+/// The number of hyperparameter updates for the first model.
 const FIRST_STEPS: usize = 12;
+/// The number of updates for a later model, which starts from the previous hyperparameters.
 const LATER_STEPS: usize = 2;
-/// The recommendation is one of the later half of the settings, or of at least this many.
+/// The best setting is chosen from the most recent settings: half of all settings, or this many if
+/// that is more.
 const MIN_CONTENDERS: usize = 80;
-/// A setting that was measured this far behind its block is not recommended, whatever the model says.
+/// A setting is never recommended if it was measured this far behind its block's best settings, on
+/// the compressed scale.
 const MAX_LAG: f64 = 1.5;
 
-/// Predicts a setting's merit: its value on a compressed scale, less what its failures lose.
+/// Predicts a setting's merit: its score on the compressed scale of `Warp`, minus the expected cost
+/// of its failures.
 #[derive(Clone)]
 pub(crate) struct Model {
     process: GaussianProcess,
     warp: Warp,
     tree: FailureTree,
-    /// What one failure loses, in values of an average input.
+    /// The score that one failure loses on an average input.
     failure_cost: f64,
     cases: f64,
-    /// The recommended setting. It is one that has run, so it cannot lie just past a limit.
+    /// The recommended setting. Only a setting that has run is recommended, because an untried one
+    /// could lie just past a cliff or in a failing region.
     pub best: Point,
 }
 
 impl Model {
-    /// Returns `None` if there is no valid answer yet. A model builds on the one before it.
+    /// Returns `None` if there is no valid answer yet. Fitting starts from `last`, the previous
+    /// model.
     pub fn fit(parameters: &[Parameter], blocks: &[Block], last: Option<&Self>) -> Option<Self> {
         let rough = last.is_none().then(|| Self::improve(parameters, blocks, None)).flatten();
         Self::improve(parameters, blocks, last.or(rough.as_ref()))
@@ -53,7 +59,7 @@ impl Model {
         let warp = Warp::new(&effects);
         let (mut data, mut samples) = (Vec::new(), Vec::new());
         for (block, (Block { points, .. }, effects)) in blocks.iter().zip(&effects).enumerate() {
-            // The compression must start from the best setting of all, and not from the block's own.
+            // Gaps are compressed relative to the best setting overall, not the best in this block.
             let leaders =
                 points.iter().zip(&effects.gaps).filter(|it| it.1.is_some_and(|gap| gap <= 0.0));
             let behind = last.and_then(|last| mean(leaders.map(|it| last.gap(it.0))));
@@ -88,7 +94,7 @@ impl Model {
             cases: samples.iter().map(|sample| sample.1.cases).sum(),
             best: Point::new(),
         };
-        // Early settings were not compared with the later ones directly, so their level is unsure.
+        // Early settings never ran beside the later ones, so their merits are less certain.
         let contenders = model.process.data.iter().rev().filter(|seen| seen.value > -MAX_LAG);
         let tried = contenders
             .take(MIN_CONTENDERS.max(model.process.data.len() / 2))
@@ -109,12 +115,14 @@ impl Model {
         self.merit_at_rate(point, self.tree.rate(point))
     }
 
-    /// Returns the merit if settings near a limit turn out to be safe. Only a trial can tell.
+    /// Returns an optimistic merit, which uses the observed failure rate. It adds no risk for being
+    /// near a failing region, because only a trial can show whether such a setting is safe.
     pub fn hoped_merit(&self, point: &[f64]) -> f64 {
         self.merit_at_rate(point, self.failure_rate(point))
     }
 
-    /// Users choose ranges around a good value, so the middle wins where the results cannot decide.
+    /// Users centre a range on a good value, so a small penalty favours the middle. The penalty
+    /// shrinks as more cases run.
     fn merit_at_rate(&self, point: &[f64], failure_rate: f64) -> f64 {
         let pull = self.process.kernel.eccentricity(point) / self.cases.sqrt();
         self.process.mean(point) - self.warp.compress(self.failure_cost * failure_rate) - pull
@@ -124,26 +132,28 @@ impl Model {
         self.warp.expand(self.process.mean(self.best()) - self.process.mean(point))
     }
 
-    /// Returns how much value a setting loses against the best, on an average input.
+    /// Returns the score that a setting is expected to lose against the best setting, on an average
+    /// input. The loss is in the units of `Worth::value`, and includes failures.
     pub fn loss(&self, point: &[f64]) -> f64 {
         let expected = |gap: f64, rate: f64| gap * (1.0 - rate) + self.failure_cost * rate;
         expected(self.gap(point), self.tree.rate(point))
             - expected(0.0, self.tree.rate(self.best()))
     }
 
-    /// Returns the settings that gave valid answers, with what those answers lost against the best.
+    /// Returns each setting that gave valid answers, with its measured loss against the best one.
     pub fn observed_losses(&self) -> impl Iterator<Item = (&Point, f64)> {
         let top = self.process.mean(self.best());
         let observed = self.process.data.iter().zip(self.process.observed());
         observed.map(move |(seen, value)| (&seen.point, self.warp.expand(top - value)))
     }
 
-    /// Returns the covariances of the errors in these settings' merits, each less the best one's.
+    /// Returns the covariance matrix of the differences between these settings' merits and the best
+    /// setting's merit.
     pub fn uncertainty(&self, points: &[Point]) -> Triangle {
         self.process.covariance_against(self.best(), points)
     }
 
-    /// Returns the variance of the merit that would be measured on so many inputs.
+    /// Returns the noise variance of a merit that is measured on `inputs` inputs.
     pub fn noise(&self, point: &[f64], inputs: usize) -> f64 {
         self.process.kernel.noise(point, inputs as f64)
     }

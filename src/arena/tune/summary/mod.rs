@@ -24,12 +24,12 @@ const SUMMARY: &str = "tune.json";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Summary {
-    /// Each parameter's chosen value, or its best so far. It is empty until there is a model.
+    /// Each parameter's chosen value, or its best value so far. Empty until there is a model.
     pub best: Map<String, Value>,
-    /// There is none until the check is complete.
+    /// `None` until the check is complete.
     pub check: Option<CheckResult>,
     pub parameters: Vec<ParameterResult>,
-    /// The name of the measure, such as "mean score". Losses are in its units.
+    /// The name of the figure that is optimised, such as "mean score". All losses are in its units.
     pub measure: String,
     pub is_checking: bool,
     pub cases: u64,
@@ -39,15 +39,17 @@ pub(crate) struct Summary {
     pub budget: Budget,
 }
 
-/// The chosen setting against the solver's present constants.
+/// The comparison of the chosen setting with the solver's defaults.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct CheckResult {
     pub outcome: Outcome,
     pub conclusion: String,
     pub inputs: usize,
-    /// The gain and its confidence interval, under this scoring. More is better.
+    /// The scoring of `mean`, `low` and `high`.
     pub scoring: Scoring,
+    /// The chosen setting's mean gain. Higher is better.
     pub mean: f64,
+    /// The lower end of the gain's confidence interval. `high` is the upper end.
     pub low: Option<f64>,
     pub high: Option<f64>,
     pub failures: usize,
@@ -61,12 +63,12 @@ pub(crate) struct ParameterResult {
     /// The text that the solver gets.
     pub value: String,
     pub matters: bool,
-    /// What its worst value is estimated to lose. A parameter with no effect seen has none.
+    /// The estimated loss at the parameter's worst value. `None` if `matters` is false.
     pub loss: Option<f64>,
     pub edge: Option<Edge>,
 }
 
-/// What the app draws. Every place along a parameter is a fraction of its range.
+/// The data for the app's plots. A position on an axis is a fraction of the parameter's range.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Plots {
     pub axes: Vec<Axis>,
@@ -81,7 +83,8 @@ pub(crate) struct Axis {
     pub has_choices: bool,
     pub best: f64,
     pub labels: Vec<(f64, String)>,
-    /// The model's loss at each place, while the other parameters keep their best values.
+    /// Pairs of a position and the predicted loss, while the other parameters keep their best
+    /// values.
     pub curve: Vec<(f64, f64)>,
 }
 

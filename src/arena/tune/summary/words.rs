@@ -1,4 +1,4 @@
-//! What a study comes to, in sentences and a table.
+//! The result of a study, as sentences and a table.
 
 use super::{Edge, ParameterResult, Summary};
 use crate::arena::report::conclusion::total_in_words;
@@ -9,7 +9,8 @@ use crate::arena::store::format::Objective;
 use crate::arena::store::recorded::quoted;
 use crate::text::counted;
 
-/// `failures` are those of the chosen setting, and of the present constants.
+/// `failures.0` counts the chosen setting's failures, and `failures.1` those of the solver's
+/// defaults.
 pub(super) fn conclusion(
     difference: &Difference,
     failures: (usize, usize),

@@ -32,13 +32,13 @@ pub(crate) struct Request<'a> {
 }
 
 pub(crate) enum Event<'a> {
-    /// So many cases were found already recorded.
+    /// The study was resumed, with this many search cases already recorded.
     Resumed(u64),
     Progress {
         cases: u64,
         seconds: f64,
     },
-    /// It comes about once a second.
+    /// Sent about once a second, or less often if summaries are slow to compute.
     Summary(&'a Summary),
     Warning(&'a str),
 }
@@ -50,7 +50,7 @@ impl Request<'_> {
     }
 }
 
-/// Starts the study in `folder`, or goes on with it, and returns its last summary.
+/// Starts or resumes the study in `folder`, and returns its last summary.
 pub(crate) fn tune(
     request: &Request,
     solver: &Solver,
@@ -74,8 +74,9 @@ pub(crate) fn tune(
 #[derive(Clone, Copy)]
 enum Job {
     Trial(Trial),
-    /// These two are the check's input at an index.
+    /// Runs the chosen setting on the check's input at this index.
     Chosen(usize),
+    /// Runs the solver's defaults on the check's input at this index.
     Baseline(usize),
 }
 
@@ -93,7 +94,7 @@ struct Tuner<'a> {
     /// The jobs of the check that have not begun.
     waiting: VecDeque<Job>,
     is_checking: bool,
-    /// By the `variant` of their tasks.
+    /// The running jobs, keyed by `Task::variant`.
     running: HashMap<usize, Job>,
     tasks_given: usize,
     began: Instant,
@@ -123,7 +124,7 @@ impl Tuner<'_> {
         }
         if let Some(check) = self.study.check.as_ref().filter(|_| !self.is_checking) {
             self.is_checking = true;
-            // The two take turns, so that a change in the machine's load touches both alike.
+            // The chosen setting and the baseline alternate, so machine load affects both equally.
             for (index, (chosen, baseline)) in check.chosen.iter().zip(&check.baseline).enumerate()
             {
                 let mut pair = [(chosen, Job::Chosen(index)), (baseline, Job::Baseline(index))];
@@ -149,7 +150,7 @@ impl Tuner<'_> {
         let began = Instant::now();
         let summary = summary::save(&self.study, self.request.budget, self.folder)?;
         (self.on_event)(Event::Summary(&summary));
-        // Summaries take at most a hundredth of the time.
+        // Spend about 1% of the time on summaries, but keep the interval between 1 and 30 seconds.
         self.summary_due =
             began + (100 * began.elapsed()).clamp(Duration::from_secs(1), Duration::from_secs(30));
         Ok(summary)

@@ -47,7 +47,8 @@ impl<'a> Tuner<'a> {
         let mut store = Store::claim(folder, &manifest, &plan.inputs, plan.shard, |record| {
             chosen.push(Entry::new(record.index as u32, objective, Some(&record)));
         })?;
-        // The first line has the differences, if there is one.
+        // `None` until the `Start` line is read. Then it holds how the stored study differs from
+        // the requested one, if they differ.
         let mut stored: Option<Option<String>> = None;
         let mut journal = Journal::open(folder, |line| match (&stored, line) {
             (None, Line::Start(first)) => {
