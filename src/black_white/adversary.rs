@@ -1,4 +1,4 @@
-//! Boards that trip solvers, and simpler versions of them, for `stress`.
+//! For the `stress` command: boards that often make solvers fail, and simpler versions of a board.
 
 use super::generator::{CONTEST_SIDES, generate_sized};
 use super::{Board, Game};
@@ -26,7 +26,8 @@ pub(super) fn draw(rng: &mut Rng, scale: f64) -> Board {
     }
 }
 
-/// Crops towards the contest's least side, and then clears tiles.
+/// Edits that simplify a board: first crops, down to the contest's minimum side, and then removals
+/// of white tiles.
 pub(super) fn simpler_boards(board: &Board) -> Vec<Edit<'_, Board>> {
     let mut edits: Vec<Edit<Board>> = Vec::new();
     let spare = board.side.saturating_sub(*CONTEST_SIDES.start());

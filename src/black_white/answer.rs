@@ -31,7 +31,7 @@ impl fmt::Display for Answer<'_> {
 /// ```
 ///
 /// # Errors
-/// The write fails. Or a shift names a line off the board, and then nothing is written.
+/// The write fails, or a shift names a line off the board. In the second case nothing is written.
 pub fn write_answer(mut output: impl io::Write, side: usize, shifts: &[Shift]) -> io::Result<()> {
     if let Some(index) = shifts.iter().position(|shift| shift.line >= side) {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, Loss::NoSuchLine(index)));

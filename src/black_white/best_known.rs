@@ -3,7 +3,8 @@
 
 use super::{Board, Direction, Shift, generate};
 
-/// Lines of a seed, its count of shifts, and the shifts, each a letter of `RLDU` and a line.
+/// Each line has a seed, the number of shifts, and the shifts. A shift is a direction letter (`R`,
+/// `L`, `D` or `U`) followed by a row or column number.
 const TABLE: &str = include_str!("best_known.txt");
 
 pub(super) fn answers() -> impl Iterator<Item = (Board, Vec<Shift>)> {

@@ -1,4 +1,4 @@
-//! A sound lower bound on the shifts: the better of two arguments.
+//! A proven lower bound on the number of shifts: the larger of two bounds.
 
 use std::collections::VecDeque;
 
@@ -7,9 +7,9 @@ use super::sorting::sort_by_ranks;
 
 pub(super) struct Bound {
     pub shifts: usize,
-    /// How many groups were picked, each of which needs one of its own lines shifted.
+    /// The number of groups that `lines_to_touch` picked. Each needs a separate shift.
     pub picked: usize,
-    /// For each row, and for each column, the picked group that it belongs to.
+    /// For each row (`[0]`) and column (`[1]`), the picked group that the line crosses or touches.
     pub owners: [Vec<Option<usize>>; 2],
 }
 
@@ -24,8 +24,8 @@ impl Bound {
     }
 }
 
-/// A group stays apart unless some shift moves it or a cell beside it. So groups that have no such
-/// row or column in common each need a shift of their own. They are picked greedily.
+/// A group stays separate unless a shift moves a line through it or next to it. So groups that
+/// share no such line each need a separate shift. This function picks such groups greedily.
 fn lines_to_touch(board: &Board, groups: &[Vec<usize>]) -> Bound {
     let side = board.side;
     let reach = |cells: &Vec<usize>| {
@@ -39,7 +39,7 @@ fn lines_to_touch(board: &Board, groups: &[Vec<usize>]) -> Bound {
         )
     };
     let reaches: Vec<_> = groups.iter().map(reach).collect();
-    // A group whose lines few others want is the least in the way.
+    // Pick first the groups that share lines with few others, because they exclude the fewest.
     let mut demand = [vec![0usize; side], vec![0usize; side]];
     for lines in &reaches {
         (0..2).for_each(|axis| {

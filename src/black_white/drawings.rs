@@ -4,7 +4,7 @@ use super::Board;
 use super::generator::CONTEST_SIDES;
 use crate::random::Rng;
 
-/// The least side on which every drawing can fall into several groups.
+/// The minimum side at which every style of drawing can have several groups.
 pub(super) const MIN_SIDE: usize = 12;
 
 type Painter = fn(&mut Rng, usize) -> Board;
@@ -44,7 +44,7 @@ fn begin(seed: u64, side: Option<usize>) -> (Rng, usize) {
     (rng, side.unwrap_or(drawn_side))
 }
 
-/// White and black bands in turn, along one measure.
+/// Alternating white and black bands along one coordinate, such as the row or the radius.
 #[derive(Clone, Copy)]
 struct Bands {
     width: usize,

@@ -74,8 +74,8 @@ impl Game {
         self.holds_white
     }
 
-    /// The number of groups of white tiles on the board. They are counted at each call, in time
-    /// that follows the runs of white in the rows.
+    /// The number of groups of white tiles on the board. Each call counts them again, in time that
+    /// grows with the number of white runs in the rows.
     pub fn group_count(&self) -> usize {
         self.tiles.group_count()
     }

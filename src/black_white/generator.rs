@@ -1,4 +1,4 @@
-//! The contest's generator, draw for draw: a white rectangle, shuffled.
+//! The contest's generator, with the same sequence of random numbers: a white rectangle, shuffled.
 
 use std::ops::RangeInclusive;
 
@@ -25,7 +25,8 @@ pub(super) fn generate_sized(seed: u64, side: Option<usize>) -> Board {
     let side = side.unwrap_or(drawn_side);
     loop {
         let mut board = rectangle(side, &mut random);
-        // A lone tile, which only sides below the contest's allow, can never be scattered.
+        // A single white tile can never form two groups. It occurs only on boards smaller than the
+        // contest's.
         if board.white.iter().filter(|&&white| white).count() > 1 {
             shuffle(&mut board, &mut random);
             if board.groups().len() > 1 {

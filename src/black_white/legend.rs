@@ -1,4 +1,4 @@
-//! How a board is spelled, and the sides that it may have.
+//! The text format of a board, and the allowed board sizes.
 
 use crate::text::grid::GridFormat;
 

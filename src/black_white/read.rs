@@ -9,7 +9,7 @@ use crate::text::{
     Cases, InputError, Likeness, SIZE_NAMES, Scanner, Title, Token, Vocabulary, counted,
 };
 
-/// Far more than the 262,144 shifts past which even the largest board scores nothing.
+/// The limit on an answer's length. Even the largest board scores 0 from 262,144 shifts on.
 const MAX_SHIFTS: usize = 1_000_000;
 
 const PAST_THE_LIMIT: &str = "past the limit of 1,000,000 shifts";
@@ -73,7 +73,7 @@ impl FromStr for Board {
 /// ```
 ///
 /// # Errors
-/// A shift is malformed, or the count is not theirs.
+/// A shift is malformed, or the count does not match the number of shifts.
 pub fn read_answer(input: impl Read, side: usize) -> Result<Vec<Shift>, InputError> {
     let mut scanner = Scanner::new(input);
     let title = scanner.skip_title(&ANSWER_TITLE)?;
@@ -81,7 +81,8 @@ pub fn read_answer(input: impl Read, side: usize) -> Result<Vec<Shift>, InputErr
     error.map_or(Ok(shifts), Err)
 }
 
-/// The shifts of a list or of its JSON, up to the first fault, and that fault.
+/// Reads an answer as plain text or JSON. Returns the shifts before the first error, and that
+/// error.
 #[cfg(feature = "judge")]
 pub(super) fn scan_answer(scanner: &mut Scanner, side: usize) -> (Vec<Shift>, Option<InputError>) {
     #[derive(serde::Deserialize)]
@@ -145,7 +146,8 @@ fn scan_numbers(scanner: &mut Scanner, numbers: &mut Vec<(i64, Token)>) -> Resul
     Ok(())
 }
 
-/// Lines tell whether there is a count. Where they cannot, the total must.
+/// Whether the first number is a count of shifts. The line breaks decide if they can. Otherwise an
+/// odd number of numbers means that there is a count.
 fn has_count(numbers: &[(i64, Token)], is_cut_short: bool) -> bool {
     let alone = |index: usize| numbers.get(index + 1).is_none_or(|(_, next)| next.starts_line);
     match numbers.len() {
@@ -157,7 +159,8 @@ fn has_count(numbers: &[(i64, Token)], is_cut_short: bool) -> bool {
     }
 }
 
-/// Adds shifts up to the first pair that is none, and gives its place and fault.
+/// Appends shifts until a pair of numbers is not a valid shift. The error has that pair's position
+/// and a message.
 fn pair_up(
     pairs: &[(i64, Token)],
     side: usize,
@@ -185,7 +188,7 @@ fn off_the_rim(number: usize, (row, column): (i64, i64), side: usize) -> String 
     )
 }
 
-/// Holds a list to its own count, and to any that its title states.
+/// Checks the number of shifts against the list's own count, and against any count in its title.
 fn check_count(
     scanner: &mut Scanner,
     title: &Title,

@@ -38,7 +38,7 @@ pub(super) enum Ending {
     Lost {
         stray: Option<(usize, usize)>,
     },
-    /// The answer cannot be read on from this line.
+    /// The answer is unreadable from this line on.
     Malformed {
         line: u64,
     },
@@ -92,7 +92,8 @@ impl Replay for GameReplay {
         panel.focus = self.stray_tile().unwrap_or(panel.focus);
         let groups = self.game.board().cells_by_group();
         for (rank, cells) in groups.iter().enumerate() {
-            // A stray's colour follows its place, so that it keeps it from frame to frame.
+            // A smaller group's colour depends on its position, so that it stays the same between
+            // frames.
             let hue = (cells[0] / side + 2 * (cells[0] % side)) % 6;
             let tile = match rank {
                 0 => JOINED,
@@ -134,7 +135,8 @@ impl Replay for GameReplay {
         let best_known = best_known_answer(&self.start).map(|shifts| {
             json!({ "shifts": numbered(shifts), "score": judge::score(self.start.side, shifts.len()) })
         });
-        // A losing answer opens at its end, which a script would take seconds to reach.
+        // The page shows a losing answer's last step first. Replaying to that step in JavaScript
+        // could take seconds, so the final board is included.
         let end = (!matches!(self.ending, Ending::Won { .. })).then(|| {
             let mut game = Game::new(&self.start);
             self.shifts.iter().for_each(|&shift| _ = game.shift(shift));
@@ -153,7 +155,7 @@ impl Replay for GameReplay {
 }
 
 fn best_known_answer(board: &Board) -> Option<&'static Vec<Shift>> {
-    // Making the hundred boards takes longer than all the rest of a page.
+    // Generating the 100 boards takes longer than the rest of a page, so it is done only once.
     static ANSWERS: LazyLock<HashMap<Board, Vec<Shift>>> =
         LazyLock::new(|| best_known::answers().collect());
     CONTEST_SIDES.contains(&board.side).then(|| ANSWERS.get(board))?

@@ -1,4 +1,4 @@
-//! A shift, and its spelling as the cell where the held tile enters.
+//! A shift, and its notation in the contest: the cell from which the held tile enters.
 
 /// Which way a line moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

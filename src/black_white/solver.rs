@@ -10,7 +10,7 @@ use super::search::{Budget, Incumbent};
 use super::{Board, Shift, finisher, portfolio};
 use crate::Options;
 
-/// The contest's ten seconds, less room to start, read and write.
+/// The contest's ten seconds, minus time for start-up, input and output.
 const DEFAULT_TIME: Duration = Duration::from_millis(9_850);
 
 /// A winning answer. It displays in the contest's format: the count, then `row col` lines.
@@ -55,8 +55,8 @@ impl fmt::Display for Solution {
 
 /// Finds a short answer. Every board gets a winning one, however little time there is.
 ///
-/// It uses all of `options` but the memory cap. Given neither time nor iterations, it takes just
-/// under the contest's ten seconds. It returns early when it has proved its answer optimal.
+/// The solver uses every option except the memory limit. With no limit on time or iterations, it
+/// takes just under the contest's ten seconds. It returns early if it proves its answer optimal.
 pub fn solve(board: &Board, options: &Options) -> Solution {
     solve_with(board, options, |_| {})
 }
@@ -110,7 +110,8 @@ fn solve_from(
         on_better(&Solution { side, shifts: shifts.to_vec(), lower_bound });
     };
     let first = start.map_or(packed, <[Shift]>::to_vec);
-    // The last step of the search, and judging its answer, will take about as long as this did.
+    // Reserve time for the last step of the search and for judging its answer. Each takes about as
+    // long as the set-up above.
     let reserve = began.elapsed() * 2;
     let mut incumbent = Incumbent::new(board, first, bound.shifts, options, &mut announce);
     let budget = Budget::new(clock, options.iterations).less(reserve);

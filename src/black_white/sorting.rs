@@ -1,5 +1,5 @@
-//! One sort for the whole solver. Each kind of item or key would bring 10 KB of sorting code of its
-//! own, and the contest's program must stay under 1 MB.
+//! One sort function for the whole solver. Each further item or key type would add 10 KB of sorting
+//! code, and the contest's program must stay under 1 MB.
 
 /// Sorts stably, by the first rank and then by the second.
 pub(super) fn sort_by_ranks<T>(items: &mut [T], ranks: impl FnMut(&T) -> [usize; 2]) {

@@ -1,10 +1,11 @@
-//! A board as bits, on which a shift is a few word operations and groups are counted by runs.
+//! A board as bits. A shift takes a few word operations, and groups are counted from the runs of
+//! white tiles in each row.
 
 use super::{Board, Direction, Shift};
 
 const WORD: usize = u64::BITS as usize;
 
-/// The board is cut into upright strips of 64 columns, so that a column lies in adjacent words.
+/// The board is cut into vertical strips of 64 columns, so that a column lies in adjacent words.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Tiles {
     side: usize,
@@ -65,7 +66,8 @@ impl Tiles {
         }
     }
 
-    /// Joins the runs of white in each word with those that they touch above and to the left.
+    /// Counts the groups by joining each run of white tiles with the runs that it touches above and
+    /// to the left.
     pub fn group_count(&self) -> usize {
         let mut runs = DisjointSets::new(self.words.iter().map(|&word| run_count(word)).sum());
         // Runs are numbered in the order of the words.
@@ -99,7 +101,8 @@ impl Tiles {
         runs.count
     }
 
-    /// A lower bound on the groups, and far quicker: each contact joins at most two runs.
+    /// A lower bound on `group_count` that is much faster to compute: the runs minus the contacts
+    /// between runs, because a contact removes at most one group.
     pub fn groups_at_least(&self) -> usize {
         let runs: usize = self.words.iter().map(|&word| run_count(word)).sum();
         let rows = self.words.chunks(self.side).flat_map(|strip| strip.windows(2));
@@ -110,7 +113,7 @@ impl Tiles {
     }
 }
 
-/// Moves one bit of each word on to the next word, and returns the last.
+/// Moves bit number `bit` of each word to the next word. Returns the bit that leaves the last word.
 #[inline]
 fn pass_along<'a>(words: impl Iterator<Item = &'a mut u64>, bit: usize, held: bool) -> bool {
     let mask = 1 << bit;

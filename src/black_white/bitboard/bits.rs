@@ -93,18 +93,19 @@ impl<const W: usize> Bits<W> {
         self.up() | self.down()
     }
 
-    /// The whole runs of `within` that hold a bit of this mask.
+    /// Returns each run of ones in `within` that overlaps this mask.
     #[inline(always)]
     pub fn spread(self, within: Self) -> Self {
         let mut runs = self & within;
-        // Upward, an addition carries each seed to the end of its run.
+        // Towards higher bits, the carry of an addition fills each run from its first overlapping
+        // bit.
         let mut carry = 0;
         for (word, mask) in runs.0.iter_mut().zip(within.0) {
             *word |= carry & mask;
             *word |= (mask.wrapping_add(*word) ^ mask) & mask;
             carry = *word >> 63;
         }
-        // Downward there is no carry, so the reach is doubled six times.
+        // Towards lower bits there is no carry, so fill in six steps of doubling distance.
         let mut carry = 0;
         for (word, mut mask) in runs.0.iter_mut().zip(within.0).rev() {
             *word |= carry & mask;
@@ -127,7 +128,7 @@ impl<const W: usize> Bits<W> {
     #[inline(always)]
     pub fn each(self, mut visit: impl FnMut(usize)) {
         if let [low, high] = self.0[..] {
-            // One loop has one end to mispredict.
+            // A single loop over both words has only one exit branch to mispredict.
             let mut rest = u128::from(high) << 64 | u128::from(low);
             while rest != 0 {
                 visit(rest.trailing_zeros() as usize);
@@ -135,7 +136,8 @@ impl<const W: usize> Bits<W> {
             }
             return;
         }
-        // Going by the words that have bits keeps the compiler from copying `visit` for each word.
+        // Looping over only the non-zero words stops the compiler from copying `visit` for each
+        // word.
         let mut words = (0..W).fold(0, |words, word| words | u32::from(self.0[word] != 0) << word);
         while words != 0 {
             let word = words.trailing_zeros() as usize % W;

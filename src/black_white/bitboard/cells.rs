@@ -4,8 +4,8 @@ use std::ops::{Deref, DerefMut, Index, IndexMut};
 
 use super::layout::Layout;
 
-/// Its room is a power of two, so that a mask stands in for each bounds check. Only the rows of
-/// the board are ever touched, and it dereferences to those.
+/// An array with one entry per cell. Its capacity is a power of two, so that a bit mask replaces
+/// each bounds check. It dereferences to only the part that the board uses.
 pub struct Cells<T, const W: usize> {
     room: Vec<T>,
     used: usize,

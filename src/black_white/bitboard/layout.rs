@@ -1,10 +1,10 @@
-//! How the search numbers cells and spells shifts.
+//! How the search numbers cells and encodes shifts.
 
 use crate::black_white::{Direction, Shift};
 
-/// The cells of a board whose lines fit `W` words, inside a black rim. The row length is a
-/// constant, so that a cell's neighbours are at fixed offsets. The hand is a cell above the rim,
-/// which touches no other.
+/// The numbering of the cells of a board whose lines fit in `W` words, with a border of black
+/// cells. The row length is a constant, so that a cell's neighbours are at fixed offsets. The hand
+/// (the held tile) is an extra cell above the border, and touches no cell of the board.
 pub struct Layout<const W: usize>;
 
 impl<const W: usize> Layout<W> {
@@ -14,7 +14,7 @@ impl<const W: usize> Layout<W> {
     /// North, east, south and west.
     pub const AROUND: [isize; 4] = [-(Self::STRIDE as isize), 1, Self::STRIDE as isize, -1];
 
-    /// A power of two that holds the cells of the largest side.
+    /// The capacity of an array over the cells: a power of two that is enough for the largest side.
     pub const ROOM: usize = Self::cells(64 * W).next_power_of_two();
 
     /// The length of an array over the cells.
@@ -27,7 +27,7 @@ impl<const W: usize> Layout<W> {
         Self::ORIGIN + row * Self::STRIDE + column
     }
 
-    /// Whether a cell is on a board of this side, and so neither the rim nor the hand.
+    /// Whether a cell is on a board of this side, and so is neither in the border nor the hand.
     #[inline(always)]
     pub const fn is_on_board(cell: usize, side: usize) -> bool {
         cell >= Self::ORIGIN && Self::place(cell).0 < side && Self::place(cell).1 < side
@@ -69,7 +69,7 @@ cell_ids!(u16, u32);
 pub struct Move(u16);
 
 impl Move {
-    /// Moves are numbered from 0 to four times the side.
+    /// `number` must be less than four times the side.
     #[inline(always)]
     pub fn numbered(number: usize) -> Self {
         Self(number as u16)

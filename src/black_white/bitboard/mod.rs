@@ -1,5 +1,5 @@
-//! Boards kept as bit masks and rings of neighbours, on which the search and the constructions
-//! count groups without looking at the whole board.
+//! Boards stored as bit masks, with each cell's 8 neighbours cached. The search and the
+//! constructions use them to count groups without scanning the whole board.
 
 pub mod bits;
 pub mod cells;

@@ -1,21 +1,22 @@
 //! The final board, and how flipping a cell changes its number of groups.
 //!
-//! Each cell stores which of its eight neighbours are white. That ring shows how many separate
-//! *sides* the cell touches. With one side or none, a flip's effect is known at once. With more,
-//! a walker sets out from each side with its hand on the wall: one that comes back through the side
-//! that it left by has gone around a group of its own. The walkers go in step and the last need not
-//! finish, so the cost is that of the smallest piece or the tightest loop.
+//! Each cell stores which of its eight neighbours, its *ring*, are white. A *side* is a run of
+//! white cells in the ring that shares an edge with the cell. With one side or none, a flip's
+//! effect is known at once. With more, a *walker* starts from each side and follows the group's
+//! boundary, as in the wall-following method for mazes. A walker that returns through its own side
+//! has gone around a separate group. The walkers advance in turn and the last need not finish, so
+//! the time depends only on the smallest piece or the shortest loop.
 
 use super::bits::Bits;
 use super::cells::Cells;
 use super::layout::Layout;
 use crate::black_white::Board;
 
-/// In a cell's state, bits 0-3 are its north, east, south and west neighbours, bits 4-7 the corners
-/// clockwise after each of those, and this bit its own colour.
+/// The bit of a cell's state that holds its own colour. Bits 0-3 are the north, east, south and
+/// west neighbours. Bits 4-7 are the north-east, south-east, south-west and north-west neighbours.
 pub const WHITE: u16 = 256;
 
-/// By ring: a bit for the first neighbour, clockwise, of each side.
+/// For each ring, a mask with one bit per side: the side's first neighbour in clockwise order.
 const FIRST_OF_SIDES: [u8; 256] = {
     let (mut table, mut index) = ([0; 256], 0);
     while index < 4 * 256 {
@@ -28,7 +29,7 @@ const FIRST_OF_SIDES: [u8; 256] = {
     table
 };
 
-/// By ring: the number of sides.
+/// For each ring, the number of sides.
 const SIDES: [u8; 256] = {
     let (mut table, mut ring) = ([0; 256], 0);
     while ring < 256 {
@@ -49,7 +50,8 @@ pub fn is_lone(state: u16) -> bool {
     state & (WHITE | 15) == WHITE
 }
 
-/// A walker that keeps the wall on its left. Its heading is stored times 16, ready to index by.
+/// Follows a group's boundary, keeping it on the left. `heading` is stored times 16, so that it can
+/// index `TURNS` directly.
 #[derive(Clone, Copy)]
 struct Walker {
     cell: usize,
@@ -66,7 +68,8 @@ pub struct Outcome<const W: usize> {
 }
 
 impl<const W: usize> Outcome<W> {
-    /// By heading and white neighbours: the next step and heading. Left is tried first.
+    /// For each heading and set of white neighbours, a walker's next cell offset and heading. A
+    /// left turn is tried first.
     const TURNS: [(i16, u8); 64] = {
         let (mut table, mut index) = ([(0, 0); 64], 0);
         while index < 64 {
@@ -119,7 +122,7 @@ impl<const W: usize> Outcome<W> {
         self.groups <= 1 && !self.holds_white()
     }
 
-    /// Changes a cell's colour. The count of groups is the caller's to keep.
+    /// Changes a cell's colour. The caller must update `groups`.
     #[inline(always)]
     pub fn flip(&mut self, cell: usize) {
         let stride = Layout::<W>::STRIDE;
@@ -131,7 +134,7 @@ impl<const W: usize> Outcome<W> {
         }
     }
 
-    /// Changes a cell's colour, and keeps the count of groups.
+    /// Changes a cell's colour, and updates `groups`.
     #[inline(never)]
     pub fn flip_and_count(&mut self, cell: usize) {
         let was_white = self.state(cell) & WHITE != 0;
@@ -145,7 +148,7 @@ impl<const W: usize> Outcome<W> {
         }
     }
 
-    /// Records in `rows` a flip that is to stay.
+    /// Records an accepted flip in `rows`.
     #[inline(always)]
     pub fn commit(&mut self, cell: usize) {
         if cell != Layout::<W>::HAND {
@@ -154,7 +157,7 @@ impl<const W: usize> Outcome<W> {
         }
     }
 
-    /// The groups that a white cell's neighbours form without it.
+    /// The number of groups that a white cell's neighbours would form if the cell were black.
     #[inline(always)]
     pub fn groups_around(&self, cell: usize) -> i32 {
         let state = self.state(cell);
@@ -181,7 +184,7 @@ impl<const W: usize> Outcome<W> {
         *walker = Walker { cell: walker.cell.wrapping_add_signed(step.into()), heading };
     }
 
-    /// The side by which a walker that has come home would go on along the wall.
+    /// For a walker that is back at its starting cell, the side through which it would leave next.
     #[inline(always)]
     fn next_side(walker: Walker, starts: u32) -> u32 {
         let left = (u32::from(walker.heading / 16) + 3) % 4;
@@ -199,13 +202,15 @@ impl<const W: usize> Outcome<W> {
         }
         let (walker, heading) =
             if one.cell == home { (one, headings[0]) } else { (two, headings[1]) };
-        // Going on by the side that it began with, it has come back through the other: a loop.
+        // If the walker would leave by its own side again, it returned through the other side. The
+        // two sides then form a loop, and stay connected without this cell.
         let is_cut = Self::next_side(walker, starts) != heading;
         1 + i32::from(is_cut)
     }
 
-    /// The walls through the cell are the cycles of "which side comes next". Each one beyond the
-    /// first is a loop, which joins two sides.
+    /// `groups_around` for three or four sides. Each boundary through the cell is a cycle of the
+    /// permutation `next`, which maps a side to the following side. Every cycle after the first is
+    /// a loop that joins two sides, and so means one group less.
     fn walk_many_sides(&self, home: usize, starts: u32) -> i32 {
         let mut walkers = [0, 1, 2, 3].map(|heading| Self::set_out(home, heading));
         let (mut walking, mut unreached, mut next) = (starts, starts, [0; 4]);

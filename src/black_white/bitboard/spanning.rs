@@ -1,5 +1,5 @@
-//! A minimum spanning tree over the groups. They all grow in step, and a bridge is laid wherever
-//! two meet that are not yet joined.
+//! A minimum spanning tree over the groups, by a breadth-first search from all groups at once.
+//! Where the searches from two unconnected groups meet, the path between them becomes a *bridge*.
 
 use super::bits::Bits;
 use super::cells::Cells;
@@ -10,13 +10,14 @@ use crate::random::Rng;
 
 const FREE: u32 = u32::MAX;
 const RIM: u32 = u32::MAX - 1;
-/// In place of a heading, on a tile.
+/// The value of `headings` on a white tile, where a search starts.
 const ROOT: u8 = 4;
 
 #[derive(Clone)]
 pub struct SpanningTree<const W: usize> {
-    /// By cell: the run of tiles that has reached it, and the heading by which it came.
+    /// For each cell, the run of tiles whose search reached it.
     owners: Cells<u32, W>,
+    /// For each cell, the direction in which the search entered it.
     headings: Cells<u8, W>,
     /// The two tiles that each bridge of the last tree joins, the shortest first.
     pub links: Vec<[usize; 2]>,
@@ -39,12 +40,13 @@ impl<const W: usize> SpanningTree<W> {
         }
     }
 
-    /// Calls `lay` with each cell of each bridge. `rng` chooses among equally short ones.
+    /// Calls `lay` with each cell of each bridge. `rng` chooses among equally short bridges.
     pub fn span(&mut self, outcome: &Outcome<W>, rng: &mut Rng, mut lay: impl FnMut(usize)) {
         let mut groups = self.label_tiles(&outcome.rows);
         self.links.clear();
         while groups > 1 {
-            // Fronts that touch give bridges one cell shorter than those that claim the same cell.
+            // First join frontiers that already touch. Their bridges are one cell shorter than
+            // those of frontiers that reach the same free cell.
             for claims in [false, true] {
                 let start = rng.below(self.front.len());
                 let turn = rng.below(4);
@@ -71,8 +73,8 @@ impl<const W: usize> SpanningTree<W> {
         }
     }
 
-    /// Gives each run of tiles a set, joins those that touch, and counts the groups. The tiles
-    /// beside a black cell are the first front.
+    /// Gives each run of tiles a set, joins the runs that touch, and returns the number of groups.
+    /// The tiles next to a black cell become the first frontier.
     fn label_tiles(&mut self, rows: &[Bits<W>]) -> usize {
         self.sets.clear();
         self.front.clear();
@@ -102,7 +104,8 @@ impl<const W: usize> SpanningTree<W> {
         groups
     }
 
-    /// Lays the cells by which a front came, and returns the tile that it came from.
+    /// Follows the search back from `cell`, calls `lay` on each black cell, and returns the tile
+    /// where the search started.
     fn trace_back(&self, mut cell: usize, lay: &mut impl FnMut(usize)) -> usize {
         while self.headings[cell] != ROOT {
             lay(cell);

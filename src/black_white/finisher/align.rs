@@ -1,9 +1,9 @@
-//! Shifts that each serve all the tiles of their line: every row is slid to where it best meets
-//! the row above. On a regular texture that turns thousands of groups into a few strokes.
+//! Slides every row to where it best touches the row above, so that one shift helps all tiles of
+//! its row. On a regular pattern, this turns thousands of groups into a few long ones.
 //!
-//! The rows' offsets are exactly optimal for the Euler number, which is a sum over pairs of
-//! neighbouring rows. Rows that have nothing to meet get it from a shear of the columns, of which
-//! a few dozen are tried.
+//! The rows' offsets are exactly optimal for the Euler number (groups minus holes), which is a sum
+//! over pairs of adjacent rows. A row may have no tiles in the row above to touch, so the columns
+//! are first slid by a pattern of offsets, a *shear*. A few dozen shears are tried.
 
 use super::limit::Limit;
 use crate::black_white::bitboard::bits::Bits;
@@ -11,10 +11,11 @@ use crate::black_white::{Board, Direction, Shift};
 
 type Row = Bits<{ Board::MAX_SIDE / 64 }>;
 
-/// The furthest that a row is slid.
+/// The maximum distance that a row is slid, in cells.
 const REACH: usize = 8;
-/// In shifts: what a group, and a tile pushed off the board, will cost later.
+/// The estimated shifts needed later to join one remaining group.
 const GROUP_COST: i32 = 3;
+/// The estimated extra shifts for a tile that is pushed off the board.
 const DROP_COST: i32 = 4;
 
 pub(super) fn align(board: &Board, limit: Limit) -> Vec<Shift> {
@@ -51,7 +52,8 @@ fn rows_of(board: &Board) -> Vec<Row> {
     board.white.chunks(board.side).map(row).collect()
 }
 
-/// Offsets for the columns: none, and sawteeth over those that hold tiles, singly or in bands.
+/// The patterns of column offsets to try: all zero, and then sawtooth patterns over the non-empty
+/// columns. In half of the patterns, adjacent identical columns move together.
 fn shears(columns: &[Row]) -> impl Iterator<Item = Vec<isize>> {
     let sawtooth = move |in_bands: bool, period: isize, step: isize| {
         let mut rank = -1;
@@ -100,7 +102,8 @@ fn runs(row: Row) -> i32 {
     (row & !row.up()).count() as i32
 }
 
-/// The offset of each row, by dynamic programming, and the cost of the shifts and groups in all.
+/// Chooses each row's offset by dynamic programming. Returns the total cost of the shifts and the
+/// remaining groups, and the offsets.
 fn best_offsets(rows: &[Row]) -> (i32, Vec<isize>) {
     const CHOICES: usize = 2 * REACH + 1;
     let offset = |choice: usize| choice as isize - REACH as isize;
@@ -108,7 +111,8 @@ fn best_offsets(rows: &[Row]) -> (i32, Vec<isize>) {
     let mut choices_above = Vec::new();
     let mut above = Row::NONE;
     for &row in rows {
-        // By how much further right this row lies than the one above, from -2 * REACH.
+        // The contacts with the row above, indexed by this row's relative offset to the right, plus
+        // `2 * REACH`.
         let mut contacts = [0; 2 * CHOICES - 1];
         let mut slid = [row, above];
         for distance in 0..CHOICES {

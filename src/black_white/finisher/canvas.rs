@@ -1,5 +1,5 @@
-//! A board on which single cells are flipped, with its groups counted all along. Its larger
-//! methods are kept out of line, to keep the contest's program small.
+//! A board on which single cells are flipped, with a group count that is updated at each flip. The
+//! larger methods are not inlined, to keep the contest's program small.
 
 use crate::black_white::Board;
 use crate::black_white::bitboard::layout::Layout;
@@ -8,7 +8,7 @@ use crate::black_white::bitboard::spanning::SpanningTree;
 use crate::black_white::sorting::sort_by_ranks;
 use crate::random::Rng;
 
-/// The words of the widest line. One layout serves all sides here.
+/// The 64-bit words in the longest line. Constructions use this one layout for every board size.
 const WORDS: usize = Board::MAX_SIDE / 64;
 
 /// A row and a column.
@@ -46,7 +46,8 @@ impl Canvas {
         self.outcome.state(cell(place)) & WHITE != 0
     }
 
-    /// How many separate runs of the ring around a cell touch it.
+    /// The number of separate white runs, among the 8 cells around `place`, that share an edge with
+    /// it.
     pub fn sides(&self, place: Place) -> i32 {
         sides(self.outcome.state(cell(place)))
     }
@@ -66,7 +67,8 @@ impl Canvas {
         self.groups() - before
     }
 
-    /// Flips a cell whose change in groups is known, as when a flip is taken back.
+    /// Flips a cell when the change in the group count is already known, such as when undoing a
+    /// flip.
     #[inline(never)]
     pub fn flip_known(&mut self, place: Place, change: i32) {
         self.outcome.flip(cell(place));
@@ -82,7 +84,7 @@ impl Canvas {
         tiles
     }
 
-    /// The cells so many steps from `centre` that share no line with it.
+    /// The cells at Manhattan distance `steps` from `centre`, except those in its row or column.
     pub fn diamond(&self, centre: Place, steps: usize) -> impl Iterator<Item = Place> + use<> {
         let side = self.side;
         (1..steps as isize)
@@ -117,7 +119,7 @@ impl GapFinder {
         gaps
     }
 
-    /// The two tiles at the ends of each gap that was last found, the widest first.
+    /// The two tiles at the ends of each gap from the last call to `gaps`, the widest gap first.
     pub fn links(&self) -> Vec<[Place; 2]> {
         let place = |cell: usize| Layout::<WORDS>::place(cell).into();
         self.tree.links.iter().rev().map(|ends| ends.map(place)).collect()

@@ -1,16 +1,18 @@
-//! Shifts that carry single tiles and change nothing else, many for one slide of a line.
+//! Moves single tiles and changes nothing else. Many such moves, or *carries*, can share one
+//! *slide*: the same shift of one line, repeated.
 //!
-//! Slide a column, slide a row, slide the column back, slide the row back: all that changes is a
-//! cycle of three cells where the lines cross, and another of the hand and one cell near an end of
-//! each line. If those two cells are black, the net effect is to move one tile between the row and
-//! the column. Any number of columns can share the row's slide, so in bulk a tile costs two shifts.
+//! Slide a column, slide a row, slide the column back, and slide the row back. Only two cycles of
+//! three tiles change. One is where the lines cross. The other has the hand and one cell near an
+//! end of each line. If those two cells are black, the net effect is to move one tile between the
+//! row and the column. Any number of columns can share the row's slide, so in bulk a tile costs two
+//! shifts.
 
 use super::canvas::{Canvas, Place};
 use super::limit::Limit;
 use crate::black_white::sorting::sort_by_ranks;
 use crate::black_white::{Direction, Shift};
 
-/// A tile that is worth moving to a black cell that shares no line with it.
+/// A request to move a white tile to a black cell in a different row and column.
 #[derive(Clone, Copy)]
 pub(super) struct Wish {
     pub from: Place,
@@ -18,15 +20,17 @@ pub(super) struct Wish {
     pub gain: u8,
 }
 
-/// Whoever wished: it has the last word on each move, as earlier ones change what it is worth.
+/// The construction that made the wishes. It confirms each move, because earlier moves can change
+/// the value of later ones.
 pub(super) trait Planner {
     fn canvas(&self) -> &Canvas;
 
-    /// Moves the tile on the canvas, unless that no longer pays.
+    /// Moves the tile on the canvas and returns `true`, unless the move is no longer useful.
     fn grant(&mut self, wish: Wish) -> bool;
 }
 
-/// One of the two ways to grant a wish: by the slide of a line through one of its cells.
+/// One way to carry out a wish: the shared slide moves the row or the column of `from` or of `to`,
+/// and the `cross` line passes through the other cell.
 #[derive(Clone, Copy)]
 struct Carry {
     wish: Wish,
@@ -57,25 +61,27 @@ impl Carry {
         })
     }
 
-    /// What is left of its gain when its own shifts are paid for.
+    /// The wish's gain in shifts, minus the shifts of its cross line.
     fn profit(&self, price: f64) -> f64 {
         price * f64::from(self.wish.gain) - 2.0 * self.depth as f64
     }
 
-    /// The three cells cycle one way or the other; the crossing must receive its own colour.
+    /// Whether the cross line must move before the slide. The order sets the direction in which the
+    /// three tiles cycle, and the cell where the lines cross must keep its colour.
     fn crosses_first(&self, canvas: &Canvas) -> bool {
         canvas.is_white(self.crossing) != canvas.is_white(self.on_slide)
     }
 }
 
-/// The cell whose tile is in the hand after so many of one shift.
+/// The cell whose tile is in the hand after `shift` is made `count` times.
 fn last_out(shift: Shift, count: usize, side: usize) -> Place {
     let direction = shift.direction as usize;
     let along = if direction.is_multiple_of(2) { side - count } else { count - 1 };
     if direction < 2 { [shift.line, along] } else { [along, shift.line] }
 }
 
-/// Grants the wishes that cost at most `price` shifts for a unit of gain, and counts them.
+/// Carries out the wishes that cost less than `price` shifts per unit of gain, and returns their
+/// number.
 pub(super) fn carry(
     planner: &mut impl Planner,
     wishes: &[Wish],
@@ -126,14 +132,15 @@ pub(super) fn carry(
     granted
 }
 
-/// The carries of one slide may share no cell of its line.
+/// Tracks the cells in use on a slide's line, because two carries must not change the same cell.
 struct Batch {
     is_taken: Vec<bool>,
     is_exit: Vec<bool>,
 }
 
 impl Batch {
-    /// Where a carry's crossing, its cell and the tile that passes through the hand lie on the line.
+    /// A carry's three positions along the slide's line: `crossing`, `on_slide`, and the cell whose
+    /// tile ends up in the hand.
     fn places(&self, carry: &Carry) -> [usize; 3] {
         let along = 1 - carry.slide.direction as usize / 2;
         let exit = last_out(carry.slide, carry.reach, self.is_taken.len());
@@ -153,7 +160,7 @@ impl Batch {
         self.is_exit[exit] = is_used;
     }
 
-    /// How far the line should slide; 0 if no slide pays.
+    /// The most profitable distance to slide the line, in cells; 0 if no distance is profitable.
     fn best_reach(&mut self, carries: &[Carry], price: f64) -> usize {
         let mut profits = Vec::new();
         let mut counted = std::collections::HashSet::new();
@@ -178,7 +185,8 @@ impl Batch {
         best.0
     }
 
-    /// Has the planner grant what fits. Each comes with whether its cross line moves first.
+    /// Offers the planner each carry that fits in the batch. Returns the accepted carries, each
+    /// with its value of `crosses_first`.
     fn choose(&mut self, planner: &mut impl Planner, carries: &[Carry]) -> Vec<(Carry, bool)> {
         let mut chosen: Vec<(Carry, bool)> = Vec::new();
         for carry in carries {
@@ -188,7 +196,8 @@ impl Batch {
                 continue;
             }
             let crosses_first = carry.crosses_first(canvas);
-            // Of the cross lines that move together, only the last one's end reaches the slide.
+            // When several cross lines move together, only the last one passes its end tile to the
+            // slide's line, so only that tile must be black.
             let is_covered = chosen
                 .iter()
                 .any(|(other, first)| (other.reach, *first) == (carry.reach, crosses_first));
@@ -204,8 +213,10 @@ impl Batch {
     }
 }
 
-/// Cross lines are opened and closed like brackets: some before the slide and each at its reach on
-/// the way out, the others at their reach on the way back and after the slide.
+/// Appends the shifts for a batch. Each cross line moves and later moves back, and these pairs nest
+/// like brackets. A line with `crosses_first` moves before the slide, and moves back when the slide
+/// has gone its `reach`. Any other line moves when the returning slide is at its `reach`, and moves
+/// back after the slide.
 fn write(chosen: &[(Carry, bool)], shifts: &mut Vec<Shift>) {
     let Some(reach) = chosen.iter().map(|(carry, _)| carry.reach).max() else { return };
     let slide = chosen[0].0.slide;

@@ -1,16 +1,17 @@
-//! Carries the tiles of small groups straight to the largest one. Where they are far from it, that
-//! is quicker and shorter than the bridges that `mend` would build.
+//! Carries the tiles of small groups straight to the largest group. For distant groups, this takes
+//! less time and fewer shifts than the bridges that `mend` would build.
 
 use super::canvas::{Canvas, Place};
 use super::carry::{Planner, Wish, carry};
 use super::limit::Limit;
 use crate::black_white::{Board, Shift};
 
-/// Groups of more tiles are left where they are.
+/// The maximum number of tiles in a group that is moved.
 const SMALL: usize = 4;
-/// The nearest cells beside the largest group that are considered for each tile, at first.
+/// How many destinations each tile gets in the first pass: the nearest black cells that touch the
+/// largest group.
 const CHOICES: usize = 6;
-/// A tile whose ways are all blocked gets twice the choices in the next pass.
+/// The maximum number of passes. Each pass doubles the destinations for the tiles that are left.
 const PASSES: usize = 4;
 
 pub(super) fn collect(board: &Board, limit: Limit) -> Vec<Shift> {

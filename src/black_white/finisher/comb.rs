@@ -1,14 +1,16 @@
-//! For tiles too sparse to be linked where they lie: draw a comb, and carry them onto it.
+//! For tiles that are too sparse to be joined where they are. Plans a *comb* (evenly spaced
+//! columns, the *teeth*, joined by one row), and carries the tiles onto it.
 
 use super::canvas::{Canvas, Place};
 use super::carry::{Planner, Wish, carry};
 use super::limit::Limit;
 use crate::black_white::{Board, Shift};
 
-/// Shifts for a unit of gain, pass by pass. The first is high: each pass pays for its own slides.
+/// For each pass, the maximum shifts to spend per unit of `Wish::gain`. Even the first limit is
+/// high, because every pass must slide the lines again.
 const PRICES: [f64; 3] = [3.9, 5.9, 9.0];
 
-/// The share of the tiles that the teeth take. The rest hang on their sides.
+/// The fraction of the tiles that form the teeth. The other tiles attach to the sides of the teeth.
 const IN_TEETH: f64 = 0.6;
 
 /// Shifts that bring most tiles onto a comb.
@@ -43,7 +45,7 @@ pub(super) fn comb(board: &Board, limit: Limit) -> Vec<Shift> {
 struct Comb {
     canvas: Canvas,
     comb: Board,
-    /// By cell: a tile that would not hang on the comb even if that were whole.
+    /// For each cell, whether it holds a tile that would not connect even to the completed comb.
     is_loose: Vec<bool>,
     spacing: usize,
 }
@@ -72,7 +74,8 @@ impl Comb {
         }
     }
 
-    /// Whether a tile off the comb can go without loosening another.
+    /// Whether a tile is off the comb, and can be removed without disconnecting another tile from
+    /// it.
     fn is_spare(&self, tile: Place) -> bool {
         let is_held = |cell: usize| {
             !self.comb.white[cell]

@@ -1,5 +1,6 @@
-//! Spans a wide gap by pulling one line out of a thick group, at one shift a cell. Before the line
-//! comes loose, its wake is filled from the sides, at one more.
+//! Crosses a wide gap by sliding one line out of a thick group, at one shift per cell. Before the
+//! line separates from the group, the black cells behind it are filled from the neighbouring lines,
+//! at one more shift per cell.
 
 use super::canvas::{GapFinder, Place};
 use super::limit::Limit;
@@ -7,13 +8,13 @@ use super::play::{Play, axis};
 use crate::black_white::{Board, Direction, Shift};
 use crate::random::Rng;
 
-/// The most shifts for a cell of gap.
+/// The maximum number of shifts to spend per cell of gap closed.
 const PRICE: f64 = 3.0;
 /// Gaps of fewer cells are left to `mend`.
 const NARROW: usize = 4;
-/// After so many gaps in a row that cannot be spanned, the narrower ones are left alone.
+/// The construction stops after this many consecutive gaps that it cannot cross.
 const PATIENCE: usize = 4;
-/// How many lines are tried beside the one through the tile nearest to a gap.
+/// How many random nearby lines are tried, in addition to the line through the tile at a gap's end.
 const OTHER_LINES: usize = 3;
 
 pub(super) fn extrude(board: &Board, limit: Limit, rng: &mut Rng) -> Vec<Shift> {
@@ -47,7 +48,7 @@ pub(super) fn extrude(board: &Board, limit: Limit, rng: &mut Rng) -> Vec<Shift> 
             break;
         };
         pull_out(&mut play, pull, tip, count);
-        // Equally short trees can differ in their cells, so a gain is not always one.
+        // Equally short spanning trees can have different cell counts, so confirm the gain.
         if finder.gaps(&play.canvas).len() >= gaps {
             break;
         }
@@ -55,7 +56,8 @@ pub(super) fn extrude(board: &Board, limit: Limit, rng: &mut Rng) -> Vec<Shift> 
     play.shifts
 }
 
-/// Shifts from either end of a gap towards the other, with that end and the distance to go.
+/// Candidate shifts that move one end of a gap towards the other. Each comes with the tile at that
+/// end, and the number of cells to move.
 fn pulls([one, other]: [Place; 2], side: usize, rng: &mut Rng) -> Vec<(Shift, Place, usize)> {
     let mut pulls = Vec::new();
     for (from, to, axis) in [(one, other, 0), (one, other, 1), (other, one, 0), (other, one, 1)] {
@@ -79,7 +81,7 @@ fn pull_out(play: &mut Play, pull: Shift, tip: Place, count: usize) {
     let mut sound = play.shifts.len();
     for done in 0..count {
         if !pull_once(play, pull) {
-            // The wake begins behind the run of tiles that is being pulled.
+            // The cells to fill begin behind the run of tiles that is being moved.
             let behind = (0..=(start + done).min(play.canvas.side - 1))
                 .rev()
                 .skip_while(|&index| !play.is_white(pull, index));
@@ -98,7 +100,7 @@ fn pull_out(play: &mut Play, pull: Shift, tip: Place, count: usize) {
     play.rewind(sound);
 }
 
-/// Makes the shift unless it leaves more groups.
+/// Makes the shift, unless it adds a group or leaves a white tile in the hand.
 fn pull_once(play: &mut Play, pull: Shift) -> bool {
     let groups = play.canvas.groups();
     play.repeat(pull, 1);

@@ -2,8 +2,9 @@
 
 use crate::black_white::{Board, Direction, Shift};
 
-/// The shifts that it takes to carry a tile one cell, and to mend a cell that changes colour.
+/// The estimated shifts needed to move a tile by one cell.
 const CARRY_COST: usize = 2;
+/// The estimated shifts needed to repair a cell that changes colour.
 const CHANGE_COST: usize = 3;
 
 /// The board after `shifts`, and after a white tile that they leave in the hand is put down.
@@ -27,8 +28,9 @@ pub(super) fn empty_hand(board: &mut Board) -> Vec<Shift> {
     }
 }
 
-/// The hand began black, so while it is white some line has a black tile to give up. Of the lines
-/// that do so soonest, this takes one that changes little and begins near other white tiles.
+/// Chooses a shift that helps to put down the held white tile. The game starts with a black tile in
+/// the hand, so a black tile must now be on the board. Among the lines that drop a black tile
+/// soonest, this prefers one that changes few cells and whose entry is near other white tiles.
 fn next_shift(board: &Board) -> Shift {
     let side = board.side;
     let mut best = ((usize::MAX, usize::MAX), Shift { direction: Direction::Right, line: 0 });

@@ -4,15 +4,15 @@ use std::cell::Cell;
 
 use crate::options::Clock;
 
-/// Looking at so many cells takes about as long as a step of the annealer.
+/// Examining this many cells takes about as long as one step of the annealer.
 const CELLS_PER_STEP: u64 = 40;
 
 #[derive(Clone, Copy)]
 pub(in crate::black_white) struct Limit<'a> {
-    /// An answer of this length is of no use.
+    /// The construction gives up when its answer reaches this many shifts.
     pub shifts: usize,
     pub clock: Clock<'a>,
-    /// The work that is left, in steps of the annealer, for a run that no clock paces.
+    /// The remaining work, in annealing steps, for a run that is limited by steps instead of time.
     pub steps: &'a Cell<u64>,
 }
 
@@ -21,7 +21,7 @@ impl Limit<'_> {
         shifts >= self.shifts || self.steps.get() == 0 || self.clock.is_over()
     }
 
-    /// Counts work on about so many cells, and tells whether it may go ahead.
+    /// Subtracts the work of examining about `cells` cells, and returns whether work may continue.
     pub(super) fn allows(&self, cells: usize) -> bool {
         self.steps.set(self.steps.get().saturating_sub(1 + cells as u64 / CELLS_PER_STEP));
         !self.is_reached(0)

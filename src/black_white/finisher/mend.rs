@@ -1,20 +1,22 @@
-//! Joins groups by carrying single tiles: spare ones into gaps, and lone ones up to a group. The
-//! cheapest links are made first, so that many share each slide.
+//! Joins groups by carrying single tiles: spare tiles into gaps, and isolated tiles to a group. The
+//! cheapest connections are made first, so that many share each slide (see `carry`).
 
 use super::canvas::{Canvas, GapFinder, Place};
 use super::carry::{Planner, Wish, carry};
 use super::limit::Limit;
 use crate::black_white::{Board, Shift};
 
-/// Shifts for a link. Two is the least that any carry takes.
+/// The first pass's limit on shifts per connection. Every carry takes at least two shifts.
 const FIRST_PRICE: f64 = 2.2;
 const PRICE_GROWTH: f64 = 1.2;
-/// The price rises after a pass that makes less than this share of the links.
+/// The limit rises after a pass that makes less than this fraction of the missing connections.
 const GOOD_PASS: f64 = 0.1;
-/// The nearest tiles or cells that are considered for each gap or lone tile.
+/// The base number of candidates, nearest first: spare tiles for each gap, and destinations for
+/// each isolated tile.
 const CHOICES: usize = 10;
 
-/// Shifts that leave fewer groups, and only one unless the way is blocked or `limit` is reached.
+/// Returns shifts that reduce the number of groups. One group remains, unless the carries are
+/// blocked or `limit` is reached.
 pub(super) fn mend(board: &Board, limit: Limit) -> Vec<Shift> {
     let canvas = Canvas::new(board);
     let mut mender = Mender { joined: canvas.clone(), canvas };
@@ -51,7 +53,7 @@ pub(super) fn mend(board: &Board, limit: Limit) -> Vec<Shift> {
 
 struct Mender {
     canvas: Canvas,
-    /// The tiles with the gaps filled. A tile that a gap leans on is not spare.
+    /// The board with all gaps filled. A tile is not spare if removing it would split this board.
     joined: Canvas,
 }
 
@@ -63,11 +65,11 @@ impl Mender {
 
     fn wishes(&self, gaps: &[Place], price: f64, limit: Limit) -> Vec<Wish> {
         let Self { canvas, joined } = self;
-        // A slide is shared by many, so a partner is looked for further than one carry could afford.
+        // Many carries share one slide, so search further than a single carry could afford.
         let furthest = (price as usize + 2).min(2 * canvas.side);
         let near =
             |centre: Place| (2..=furthest).flat_map(move |steps| canvas.diamond(centre, steps));
-        // A gap that is left when prices are high is one whose nearest partners are blocked.
+        // If a gap is still open at a high price, its nearest candidates are blocked, so try more.
         let choices = CHOICES + price as usize;
         let is_lone = |tile: Place| canvas.sides(tile) == 0;
         let mut verdicts = vec![None; canvas.side * canvas.side];

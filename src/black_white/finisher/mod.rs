@@ -20,14 +20,14 @@ pub(super) use limit::Limit;
 use super::{Board, Shift};
 use crate::random::Rng;
 
-/// A step towards one group. Each has a file of its own.
+/// One construction that brings the board closer to a single group. Each has its own file.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Stage {
     Align,
     Collect,
     Extrude,
     Mend,
-    /// For at most so many shifts a cell of gap.
+    /// The value is the maximum number of shifts to spend per cell of gap closed.
     Spines(f64),
     Stairs,
     Comb,
@@ -35,7 +35,7 @@ pub(super) enum Stage {
 
 pub(super) type Recipe = &'static [Stage];
 
-/// The answer that every board has, at once.
+/// A long but winning answer, which is quick to build for any board.
 pub(super) fn pack(board: &Board) -> Vec<Shift> {
     if board.groups().len() < 2 { Vec::new() } else { pack::pack(board) }
 }
@@ -77,7 +77,7 @@ pub(super) fn finish(
     }
 }
 
-/// The black cells that would join all groups after `shifts`.
+/// The number of black cells that must turn white to join all groups after `shifts`.
 pub(super) fn gaps_after(board: &Board, shifts: &[Shift]) -> usize {
     let canvas = canvas::Canvas::new(&after_emptying_hand(board, shifts));
     canvas::GapFinder::new(board.side).gaps(&canvas).len()

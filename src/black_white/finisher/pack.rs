@@ -1,8 +1,8 @@
 //! The construction that works on every board: pass white tiles through the hand into whole rows.
 //!
-//! From the top, every third row is filled. The two between then hang on to those, once their
-//! first cells link them. The tiles come from the bottom rows. No row is shifted much more than
-//! its length.
+//! Every third row is filled, from the top. The two rows between full rows get a white first cell,
+//! which connects the full rows; their other tiles already touch a full row. The tiles come from
+//! the bottom rows. No row is shifted many more times than it has cells.
 
 use std::collections::VecDeque;
 
@@ -33,7 +33,7 @@ pub(super) fn pack(board: &Board) -> Vec<Shift> {
         .position(|&count| count == 0)
         .filter(|_| whites_from(&packer, 0) < side)
     {
-        // Too few to fill a row, which leaves one empty to line them up in.
+        // There are too few white tiles to fill a row, so some row is empty. Collect them there.
         packer.feed(empty, side, (0..side).filter(|&row| row != empty));
         return packer.shifts;
     }

@@ -21,7 +21,7 @@ impl Play {
         Self { canvas: Canvas::new(board), holds_white: false, shifts: Vec::new() }
     }
 
-    /// Turns a count of cells from where the held tile enters into a coordinate, and back.
+    /// Converts a distance from the line's entry end to a row or column coordinate, or the reverse.
     pub fn along(&self, shift: Shift, index: usize) -> usize {
         if (shift.direction as usize).is_multiple_of(2) {
             index
@@ -35,7 +35,7 @@ impl Play {
         if axis(shift) == 0 { [shift.line, along] } else { [along, shift.line] }
     }
 
-    /// Whether the cell so many from where the held tile enters is white.
+    /// Whether the cell at distance `index` from the line's entry end is white.
     pub fn is_white(&self, shift: Shift, index: usize) -> bool {
         self.canvas.is_white(self.place(shift, index))
     }
@@ -44,7 +44,8 @@ impl Play {
         (0..self.canvas.side).map(move |index| self.is_white(shift, index))
     }
 
-    /// The cells that repeating a shift flips, those that turn white first.
+    /// The cells that change colour if `shift` is made `count` times. Cells that turn white come
+    /// first.
     fn flips(&self, shift: Shift, count: usize) -> Vec<Place> {
         let after = std::iter::repeat_n(self.holds_white, count).chain(self.line(shift));
         let changed = self.line(shift).zip(after).enumerate().filter(|(_, (old, new))| old != new);
@@ -53,7 +54,8 @@ impl Play {
         flips
     }
 
-    /// Only the last tile to drop off may differ from the one that is held now.
+    /// Makes `shift` `count` times. Every tile that drops off, except the last, must have the
+    /// colour of the tile that is held now.
     pub fn repeat(&mut self, shift: Shift, count: usize) {
         let dropped = self.is_white(shift, self.canvas.side - count);
         for place in self.flips(shift, count) {
@@ -63,7 +65,7 @@ impl Play {
         self.shifts.extend(std::iter::repeat_n(shift, count));
     }
 
-    /// Takes back all but so many shifts.
+    /// Undoes shifts until only `length` remain.
     pub fn rewind(&mut self, length: usize) {
         while self.shifts.len() > length {
             self.repeat(self.shifts[self.shifts.len() - 1].inverse(), 1);
@@ -71,7 +73,8 @@ impl Play {
         }
     }
 
-    /// The groups that repeating a shift would add; `None` if it takes a tile off the `kept` line.
+    /// How many groups making `shift` `count` times would add. Returns `None` if that would turn a
+    /// white cell on the line of `kept` black.
     pub fn harm(&mut self, shift: Shift, count: usize, kept: Shift) -> Option<i32> {
         let flips = self.flips(shift, count);
         if flips.iter().any(|&place| place[axis(kept)] == kept.line && self.canvas.is_white(place))
@@ -86,7 +89,8 @@ impl Play {
         Some(changes.iter().sum())
     }
 
-    /// Fills a black cell of a line by one harmless shift of the line that crosses there, if it can.
+    /// Tries to fill the black cell at `index` on the line of `fed`, by one shift of the crossing
+    /// line that adds no group. Returns whether the cell was filled.
     pub fn feed(&mut self, fed: Shift, index: usize) -> bool {
         let direction = crate::black_white::Direction::ALL[2 * (1 - axis(fed))];
         let onward = Shift { direction, line: self.along(fed, index) };

@@ -1,5 +1,5 @@
-//! Joins many groups at once by a spine: spare tiles are passed through the hand into one line,
-//! at about two shifts a cell.
+//! Joins many groups at once with a *spine*: a row or column that is filled with white tiles. Spare
+//! tiles reach it through the hand, at about two shifts per cell.
 
 use super::canvas::GapFinder;
 use super::limit::Limit;
@@ -7,14 +7,16 @@ use super::play::Play;
 use crate::black_white::sorting::sort_by_ranks;
 use crate::black_white::{Board, Direction, Shift};
 
-/// The lines that are tried in each round, from both ends.
+/// How many lines are tried as the spine in each round. Each is tried from both ends.
 const LINES: usize = 3;
-/// The sources that are looked at closely for each fetch, nearest first.
+/// How many source lines are evaluated exactly for each tile, cheapest first. More are tried only
+/// if none of these can be used.
 const SOURCES: usize = 40;
-/// The shifts that it is taken to cost if fetching tiles leaves one more group.
+/// The estimated cost, in shifts, of each extra group that taking tiles from a line creates.
 const HARM: f64 = 12.0;
 
-/// Shifts that lay spines for as long as they cost at most `price` for each cell of gap closed.
+/// Returns shifts that build spines, while a spine costs less than `price` shifts per cell of gap
+/// that it closes.
 pub(super) fn lay_spines(board: &Board, price: f64, limit: Limit) -> Vec<Shift> {
     let mut finder = GapFinder::new(board.side);
     let mut play = Play::new(board);
@@ -33,7 +35,7 @@ pub(super) fn lay_spines(board: &Board, price: f64, limit: Limit) -> Vec<Shift> 
         let Some((worth, left, filled)) = outcomes.max_by(|a, b| a.0.total_cmp(&b.0)) else {
             break;
         };
-        // Where no line meets two groups, one spine leads out for the next to cross.
+        // If no line touches two groups, allow one spine that gains nothing: the next can cross it.
         let leads_out = groups_met < 2 && may_lead_out;
         if worth <= 1.0 / price && !leads_out {
             break;
@@ -46,7 +48,7 @@ pub(super) fn lay_spines(board: &Board, price: f64, limit: Limit) -> Vec<Shift> 
     play.shifts
 }
 
-/// For each row and then each column, the groups that it passes through or beside.
+/// For each row and then each column, the number of groups that the line crosses or touches.
 pub(super) fn groups_met(board: &Board) -> Vec<usize> {
     let side = board.side;
     let mut met = vec![0; 2 * side];
@@ -71,7 +73,7 @@ fn promising_lines(board: &Board) -> (Vec<Shift>, usize) {
         whites[side + cell % side] += 1;
     }
     let mut lines: Vec<usize> = (0..2 * side).filter(|&line| whites[line] < side).collect();
-    // A spine along an edge can be fed from the lines that cross it, without cutting them.
+    // Prefer a line on the edge: the crossing lines can push tiles into it without being cut.
     sort_by_ranks(&mut lines, |&line| {
         let is_edge = [0, side - 1].contains(&(line % side));
         [2 * met[line] + usize::from(is_edge), whites[line]].map(|merit| usize::MAX - merit)
@@ -81,7 +83,8 @@ fn promising_lines(board: &Board) -> (Vec<Shift>, usize) {
     (lines.iter().take(LINES).map(push).collect(), lines.first().map_or(0, |&line| met[line]))
 }
 
-/// Pushes tiles into a line until it is white, and if so told goes back to the fewest groups.
+/// Pushes white tiles into a line until it is full. With `stops_early`, then undoes the shifts made
+/// after the group count was lowest.
 fn fill(play: &mut Play, push: Shift, stops_early: bool, limit: Limit) {
     let side = play.canvas.side;
     let mut best = (play.canvas.groups(), play.shifts.len());
@@ -111,10 +114,11 @@ fn fill(play: &mut Play, push: Shift, stops_early: bool, limit: Limit) {
     play.rewind(best.1);
 }
 
-/// A shift, and how often it is made before a white tile drops off.
+/// A shift, and how many times it must be made for a white tile to drop off.
 type Fetch = (Shift, usize);
 
-/// The last source if its next tile is at hand and free to go, or else the cheapest by the tile.
+/// Chooses the line that supplies the next white tile. Keeps the `last` line if one more shift
+/// drops a white tile and adds no group. Otherwise takes the line with the lowest cost per tile.
 fn next_source(play: &mut Play, last: Option<Shift>, push: Shift) -> Option<Fetch> {
     let side = play.canvas.side;
     if let Some(fetch) = last

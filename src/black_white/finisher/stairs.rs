@@ -1,6 +1,7 @@
-//! Spans many gaps at once where thick groups follow one another. In a band of lines, each slides
-//! a little further than the one before, so that every group grows a stair towards the next. The
-//! far half of the band slides the other way, to meet them.
+//! Crosses many gaps at once where thick groups lie one after another. In a *band* of adjacent
+//! lines, each line slides a little further than the previous one, so that every group grows a
+//! staircase towards the next group. The other half of the band slides the opposite way, to meet
+//! the staircases.
 
 use super::canvas::{Canvas, GapFinder};
 use super::limit::Limit;
@@ -8,12 +9,13 @@ use super::spine::groups_met;
 use crate::black_white::{Board, Direction, Game, Shift};
 use crate::random::Rng;
 
-/// The most shifts for a cell of gap.
+/// The maximum number of shifts to spend per cell of gap closed.
 const PRICE: f64 = 2.5;
-/// The places that are tried for each band.
+/// How many random positions are tried for each band.
 const PLACES: usize = 6;
-/// The most lines in half a band, and the most by which one line slides further than the last.
+/// The maximum number of lines in half a band.
 const MAX_LINES: usize = 5;
+/// The maximum number of cells by which a line slides further than the previous line.
 const MAX_RISE: usize = 6;
 
 pub(super) fn build_stairs(board: &Board, limit: Limit, rng: &mut Rng) -> Vec<Shift> {
@@ -46,7 +48,7 @@ pub(super) fn build_stairs(board: &Board, limit: Limit, rng: &mut Rng) -> Vec<Sh
     shifts
 }
 
-/// Shifts of lines that meet many groups, by lot.
+/// Random candidates for the middle of a band: shifts of lines that touch many groups.
 fn middles(board: &Board, rng: &mut Rng) -> Vec<Shift> {
     let side = board.side;
     let met = groups_met(board);

@@ -1,21 +1,23 @@
-//! What a board's groups say about the methods that suit it.
+//! Classifies a board by its groups, to choose the methods that suit it.
 
 use std::ops::{Div, Rem};
 
 use crate::black_white::Board;
 use crate::black_white::sorting::sort_by_ranks;
 
-/// A second group of so many tiles is no debris.
+/// A group with at least this many tiles is too large to count as debris (small scattered groups).
 const LARGE_GROUP: usize = 48;
 
 pub(super) struct Kind {
     pub side: usize,
     pub tiles: usize,
     pub groups: usize,
-    /// The tiles are one body and its debris: most groups are lone tiles, and either the tiles lie
-    /// in one cloud, or only one group is large and that one is solid.
+    /// The board is one main group with small groups scattered around it. Most groups are single
+    /// tiles, and either the tiles are concentrated in one area, or only one group is large and
+    /// that group has a solid interior.
     pub is_one_body: bool,
-    /// A looser test: most groups are lone tiles, and one has a fair share of all the tiles.
+    /// A looser test than `is_one_body`: most groups are single tiles, and the largest group has at
+    /// least a tenth of all tiles.
     pub has_debris: bool,
 }
 
@@ -37,7 +39,8 @@ impl Kind {
         self.tiles as f64 / (self.side * self.side) as f64
     }
 
-    /// If most tiles are lone: about the shifts that gathering them takes, as measured on noise.
+    /// Estimates the shifts needed to gather all tiles, by a formula measured on random boards.
+    /// Returns `None` unless most tiles are isolated.
     pub fn gathering(&self) -> Option<usize> {
         (4 * self.groups > 3 * self.tiles).then(|| self.side * self.tiles.isqrt())
     }

@@ -1,5 +1,6 @@
-//! Decides how a budget is spent. No one method suits every board, so unless a board is one body
-//! with its debris, the constructions are tried and the ways to anneal are raced.
+//! Decides how a budget is spent. A board with one main group and small scattered groups gets one
+//! long anneal. For other boards no single method is best, so the constructions are tried, and the
+//! annealing strategies *race*: short trial runs choose one of them.
 
 mod kinds;
 mod previews;
@@ -15,29 +16,33 @@ use super::finisher::{Recipe, gaps_after};
 use super::search::{self, Budget, Incumbent, Strategy};
 use super::sorting::sort_by_ranks;
 
-/// Below this bound a proof may be within reach, and a short run looks for the answer to prove.
+/// If the lower bound is below this many shifts, a proof of optimality may be possible. A short
+/// anneal then looks for the answer to prove.
 const SHORT_ANSWER: usize = 12;
 const SCOUTING_STEPS: f64 = 20_000.0;
-/// With fewer steps a race tells little, and leaves too little time to its winner.
+/// The minimum budget for a race, in steps. A shorter race says little about the strategies, and
+/// leaves too little time for the winner.
 const MIN_RACE: u64 = 2_000_000;
-/// For each round of the race: a run's share of what is left, the most steps that it gets, and how
-/// many times the leader's shifts it may need and still go on.
+/// The rounds of the race, as `(share, max_steps, lag)`:
+/// - `share`: the fraction of the remaining budget that each strategy gets.
+/// - `max_steps`: the limit on each strategy's steps.
+/// - `lag`: a strategy is dropped if it needs more than this multiple of the leader's shifts.
 const ROUNDS: [(f64, f64, f64); 2] = [(0.02, 1e6, 1.6), (0.08, 2e7, 1.1)];
-/// What a cell of gap is taken to cost where no construction could close it.
+/// The shifts assumed per cell of a gap, when no construction could finish a list.
 const GAP_COST: usize = 8;
-/// What a search that was stopped may spend on finishing its list.
+/// The time that an interrupted search may spend on turning its list into a winning answer.
 const GRACE: Duration = Duration::from_millis(200);
-/// The least time that a long run leaves for finishing.
+/// The minimum time, per cell of the board, that a long anneal leaves for finishing its list.
 const FINISHING_PER_CELL: Duration = Duration::from_micros(1);
 
 struct Portfolio<'a, 'b> {
     incumbent: &'b mut Incumbent<'a>,
     kind: Kind,
-    /// What is left.
+    /// The remaining budget.
     budget: Budget<'a>,
 }
 
-/// A way to anneal, and how its last run went.
+/// An annealing strategy, and the result of its last run.
 struct Entry {
     strategy: Strategy,
     shifts: usize,
@@ -51,7 +56,7 @@ impl Entry {
     }
 }
 
-/// Improves the incumbent, which is an answer of the user's own if `is_given`.
+/// Improves the best answer so far. `is_given` says that the user supplied that answer.
 pub(super) fn spend<'a>(
     incumbent: &mut Incumbent<'a>,
     is_given: bool,
@@ -69,7 +74,7 @@ pub(super) fn spend<'a>(
     let is_short = budget.expected_steps() < MIN_RACE;
     if portfolio.kind.is_one_body || (portfolio.kind.has_debris && is_short) {
         let start = given.filter(|given| given == portfolio.incumbent.shifts());
-        // The rest is for finishing a list that does not win.
+        // The last 1% of the budget is for finishing a list that does not win.
         portfolio.run(&mut body, &start.unwrap_or_default(), 0.99);
     } else {
         portfolio.try_constructions();
@@ -110,7 +115,7 @@ impl Portfolio<'_, '_> {
         self.draw_lots(recipes::EXTRUDE, 200, 0.04);
     }
 
-    /// Repeats a recipe that leaves something to chance. Each try is quick if the groups are few.
+    /// Tries a randomised recipe several times. Each try is quick if there are few groups.
     fn draw_lots(&mut self, recipe: Recipe, max_tries: usize, share: f64) {
         let Kind { side, groups, .. } = self.kind;
         let part = self.budget.clone().take(share);
@@ -137,9 +142,11 @@ impl Portfolio<'_, '_> {
 
     fn find_winner(&mut self) -> Entry {
         use Strategy::{Body, Gather, Links, Tree};
-        // A short run would not show what gathering is worth, as it leaves most tiles on the way.
+        // Choose `Gather` without a race. A short run would underrate it, because most tiles would
+        // not have reached the body yet.
         if self.kind.gathering().is_some_and(|shifts| 3 * shifts < 2 * self.incumbent.len()) {
-            // Its list is long, and its last strays are far.
+            // `Gather` needs more time to finish: its list is long, and its last strays are far
+            // from the body.
             let finishing = FINISHING_PER_CELL * (4 * self.kind.side.pow(2)) as u32;
             return Entry { finishing, ..Entry::new(Gather) };
         }

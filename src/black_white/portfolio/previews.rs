@@ -1,5 +1,5 @@
-//! Until late in a run its lists do not win. Finishing one now and then gives whoever watches, or
-//! stops it, a better answer meanwhile.
+//! The annealer's lists do not win until late in a run. A *preview* completes the best list with a
+//! construction, so that a user who watches or stops the run gets a better answer meanwhile.
 
 use std::time::{Duration, Instant};
 
@@ -8,13 +8,14 @@ use crate::black_white::Shift;
 use crate::black_white::search::{Budget, Incumbent};
 
 const MIN_PAUSE: Duration = Duration::from_millis(200);
-/// Each is followed by a pause of this many times its own length.
+/// The pause after a preview, as a multiple of the time that the preview took.
 const PAUSE: u32 = 100;
 
 pub(super) struct Previews<'a> {
     budget: Budget<'a>,
     next: Instant,
-    /// The shares of the run at which one gets more time, lest the last list cannot be finished.
+    /// The fractions of the run at which a preview gets extra time, in case the final list cannot
+    /// be completed.
     safeguards: &'static [f64],
 }
 

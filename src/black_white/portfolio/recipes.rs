@@ -1,4 +1,5 @@
-//! The orders in which the finisher's stages are tried, and one try within a budget.
+//! A *recipe* is a sequence of the finisher's stages. This module lists the recipes, and runs one
+//! within a budget.
 
 use std::cell::Cell;
 
@@ -7,11 +8,11 @@ use crate::black_white::finisher::{Limit, Recipe, Stage, after_emptying_hand, fi
 use crate::black_white::search::{Budget, Incumbent};
 use crate::black_white::{Board, Shift};
 
-/// The steps that a construction gets even when a run has fewer.
+/// The minimum work allowed for a construction, in annealing steps, even if the run has fewer.
 const MIN_STEPS: u64 = 20_000;
 
 const CHEAP_SPINES: Stage = Spines(4.0);
-/// For whatever is out of the reach of single tiles.
+/// Spines at any cost, for gaps that moving single tiles cannot close.
 const ANY_SPINES: Stage = Spines(f64::INFINITY);
 
 pub(super) const MEND_ONLY: Recipe = &[Mend];
@@ -26,7 +27,8 @@ pub(super) const ALIGN_AND_SPINES: Recipe = &[Align, CHEAP_SPINES, Mend];
 pub(super) const ALIGN_AND_MEND: Recipe = &[Align, Mend, ANY_SPINES, Mend];
 pub(super) const COMB: Recipe = &[Comb, Mend, ANY_SPINES, Mend];
 
-/// Collecting suits a list that leaves one large group, with small ones far from it.
+/// Chooses `COLLECT` if `draft` leaves one large group with small groups far from it, and otherwise
+/// `MEND`.
 pub(super) fn quickest_for(board: &Board, draft: &[Shift]) -> Recipe {
     let last = after_emptying_hand(board, draft);
     let groups = last.cells_by_group();
@@ -35,8 +37,8 @@ pub(super) fn quickest_for(board: &Board, draft: &[Shift]) -> Recipe {
     if has_body && gaps_after(&last, &[]) > 2 * groups.len() { COLLECT } else { MEND }
 }
 
-/// Finishes `start` and offers the answer. Gives its length, if that is below `slack` times the
-/// incumbent's.
+/// Extends `start` to a winning answer, and offers that answer to the incumbent. Returns its
+/// length, or `None` if no answer shorter than `slack` times the incumbent's was found.
 pub(super) fn construct(
     incumbent: &mut Incumbent,
     start: &[Shift],

@@ -1,9 +1,10 @@
-//! The tree energy: imagined bridges that join all groups, and cost so much a cell.
+//! The *tree energy*. A *bridge* is a path of black cells that would join two groups if it were
+//! white. Each bridge cell adds to the energy.
 //!
-//! A survey lays them along a minimum spanning tree. In between, a second board holds the tiles
-//! and the bridges together. A tile that lands on a bridge earns a cell, from either end. An edit
-//! that cuts the second board pays for a cell, which becomes a bridge at once; so a gap that keeps
-//! widening keeps costing.
+//! Each survey places bridges along a minimum spanning tree of the groups. Between surveys, a
+//! second board holds the tiles and the bridges together. A tile that lands on a bridge, at either
+//! end, saves the cost of one cell. An edit that splits the second board pays for one cell, which
+//! becomes a bridge at once. So a gap costs more each time that it widens.
 
 use super::trial::Trial;
 use crate::black_white::bitboard::cells::{Cells, Flips};
@@ -14,10 +15,11 @@ use crate::random::Rng;
 
 #[derive(Clone)]
 pub(super) struct Bridges<const W: usize> {
-    /// The tiles and the bridges. Its hand is always black.
+    /// A board on which both the tiles and the bridges are white. Its hand is always black.
     pub joined: Outcome<W>,
-    /// The cells of the bridges, and the cells where they meet tiles, as of the last survey.
+    /// The cells of the bridges, as of the last survey.
     pub cells: Vec<u32>,
+    /// The bridge cells that touch a white tile, as of the last survey.
     pub ends: Vec<u32>,
     is_bridge: Cells<bool, W>,
     tree: SpanningTree<W>,
@@ -62,7 +64,8 @@ impl<const W: usize> Bridges<W> {
         });
     }
 
-    /// Makes the flips if their cuts cost at most `limit`, and lists the bridges over them.
+    /// Applies the flips to `joined` if the splits that they cause cost at most `limit`, and
+    /// returns whether it did. `new_bridges` receives the cells that reconnect the parts.
     pub fn attempt(
         &mut self,
         flips: &Flips,

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use crate::options::Clock;
 
-/// A rough figure for a board of the contest's size. It only sizes schedules and side jobs.
+/// Rough annealing speed on a board of the contest's size. It is only used to plan schedules and to
+/// limit smaller tasks.
 const STEPS_PER_SECOND: f64 = 3e6;
 
 /// A whole run, or a part of one.
@@ -12,9 +13,10 @@ const STEPS_PER_SECOND: f64 = 3e6;
 pub(in crate::black_white) struct Budget<'a> {
     pub clock: Clock<'a>,
     began: Instant,
-    /// For each thread. With it, the clock can end a run but does not pace it.
+    /// The step limit per thread. If it is set, steps measure progress, and the clock can only end
+    /// the run early.
     steps: Option<u64>,
-    /// The shares of the whole run at which this part begins and ends.
+    /// The fractions of the whole run at which this part begins and ends.
     span: [f64; 2],
 }
 
@@ -23,7 +25,8 @@ impl<'a> Budget<'a> {
         Self { clock, began: Instant::now(), steps, span: [0.0, 1.0] }
     }
 
-    /// The share of this budget that has been handed out or has passed.
+    /// The fraction of this budget's time that has passed. It is 0 with a step limit, because
+    /// `take` then moves the start of `span` instead.
     fn gone(&self) -> f64 {
         if self.steps.is_some() { 0.0 } else { self.used(0).min(1.0) }
     }
@@ -47,14 +50,14 @@ impl<'a> Budget<'a> {
         part
     }
 
-    /// The same, ending so much sooner, but with half of its time at least.
+    /// Moves the deadline earlier by `reserve`, but by at most half of the budget's time.
     pub fn less(mut self, reserve: Duration) -> Self {
         let reserve = reserve.min(Duration::from_secs_f64(self.seconds() / 2.0));
         self.clock.deadline = self.clock.deadline.map(|end| end - reserve);
         self
     }
 
-    /// The share of what is left that has about so many steps, or `most` if that is less.
+    /// The fraction of this budget that holds about `steps` steps, capped at `most`.
     pub fn share_for(&self, steps: f64, most: f64) -> f64 {
         most.min(steps / self.expected_steps().max(1) as f64)
     }
@@ -70,7 +73,7 @@ impl<'a> Budget<'a> {
         self.steps.unwrap_or((self.seconds() * STEPS_PER_SECOND) as u64)
     }
 
-    /// The steps of a budget that is counted in them.
+    /// The step limit, or `None` if only the clock limits this budget.
     pub fn steps(&self) -> Option<u64> {
         self.steps
     }
@@ -79,7 +82,8 @@ impl<'a> Budget<'a> {
         self.steps == Some(0) || self.clock.is_over()
     }
 
-    /// The share that is used after `steps_done`; 1 or more when the run must end.
+    /// The fraction of this budget that is used after `steps_done` steps; 1 or more when the run
+    /// must end.
     #[inline(never)]
     pub fn used(&self, steps_done: u64) -> f64 {
         match self.steps {
@@ -91,7 +95,7 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// The share of the whole run that has passed when `used` of this part has.
+    /// Converts `used`, a fraction of this part, to a fraction of the whole run.
     pub fn overall(&self, used: f64) -> f64 {
         self.span[0] + used * (self.span[1] - self.span[0])
     }

@@ -13,9 +13,9 @@ use crate::black_white::bitboard::outcome::{Outcome, WHITE};
 use crate::black_white::{Board, Shift};
 use crate::random::Rng;
 
-/// Cursor steps between looks at the clock.
+/// The maximum number of cursor steps between checks of the clock.
 const STRIDE: u64 = 128;
-/// The steps that the way through the hand is taken to add, when lists are compared.
+/// When lists are compared: the extra distance, in cells, of a route through the hand.
 const HAND_DETOUR: u8 = 2;
 
 #[derive(Clone)]
@@ -29,9 +29,9 @@ pub(super) struct Chain<'a, const W: usize, I: CellId> {
     pub editor: Editor<W, I>,
     /// The most promising list that a survey has seen.
     pub best_draft: Draft,
-    /// Of the present list, as of the last survey.
+    /// The evaluation of the current list at the last survey.
     pub evaluation: Evaluation,
-    /// The sum of the scores that this generation's surveys gave, and their number.
+    /// The sum and the count of the scores from the surveys since the last selection.
     scores: (f64, u32),
     steps: u64,
     board: &'a Board,
@@ -40,7 +40,7 @@ pub(super) struct Chain<'a, const W: usize, I: CellId> {
     next_survey: u64,
     checkpoint: Checkpoint<W, I>,
     is_onward: bool,
-    /// How far back from the end this sweep goes.
+    /// How many shifts back from the end of the list this sweep goes.
     depth: usize,
 }
 
@@ -78,7 +78,7 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
         if count == 0 { f64::INFINITY } else { sum / f64::from(count) }
     }
 
-    /// Replaces the list by `moves`, or by as much of it as there is time for.
+    /// Replaces the list by `moves`, or by only its first part if the budget runs out.
     #[inline(never)]
     pub fn load(&mut self, moves: &[Move], budget: &Budget) {
         let mut timeline = Timeline::new(self.board);
@@ -97,10 +97,12 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
         }
     }
 
-    /// Anneals between two shares of the budget, or until an answer meets the lower bound.
+    /// Anneals from the fraction `span[0]` of the budget to `span[1]`, or until an answer meets the
+    /// lower bound.
     pub fn run(&mut self, budget: &Budget, span: [f64; 2], lower_bound: usize) {
         let interval = (self.tuning.survey_interval * self.board.side.max(10) as f64) as u64;
-        // Other chains have used the budget meanwhile, so the count of steps is set to match.
+        // Other chains have used part of the budget since this chain last ran, so count steps from
+        // the start of `span`.
         let (own, shared) = (self.steps, (span[0] * budget.expected_steps() as f64) as u64);
         while self.editor.shortest > lower_bound {
             let used = budget.used(shared + self.steps - own);
@@ -129,8 +131,8 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
         }
     }
 
-    /// Moves the cursor. In a long list it mostly keeps to the end: what comes after an early
-    /// shift scatters its effect, and hardly any edit is accepted there.
+    /// Moves the cursor. In a long list the cursor mostly stays near the end. Few early edits are
+    /// accepted, because the later shifts scatter their effect.
     #[inline(always)]
     fn step(&mut self) {
         let Editor { timeline, targets, rng, .. } = &mut self.editor;
@@ -142,7 +144,8 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
         self.depth = (self.tuning.min_depth * timeline.side as f64 / rng.unit()) as usize;
     }
 
-    /// Samples the strays and the cells beside them, and follows those back to the cursor.
+    /// Samples targets among the strays and their neighbours, and traces each target back to its
+    /// position at the cursor.
     #[inline(always)]
     fn choose_targets(&mut self) {
         let Editor { timeline, targets, rng, new_strays, outcome, bridges, .. } = &mut self.editor;
@@ -195,7 +198,8 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
         self.evaluation = Evaluation { length: timeline.len() as f64, groups, gaps };
     }
 
-    /// False if it went back to the checkpoint, which must then be surveyed in turn.
+    /// Surveys the final board and updates the weights. Returns `false` if the chain was rolled
+    /// back to the checkpoint instead. The restored list then needs its own survey.
     fn survey(&mut self, used: f64) -> bool {
         let tuning = self.tuning;
         self.look();

@@ -1,8 +1,9 @@
-//! Takes back the stretches between surveys that turn out worst.
+//! Rolls a chain back to the previous survey if the edits since then made its list much worse.
 //!
-//! Under a stale map some ruinous edits look free, such as widening the gap to an arm of the body.
-//! The next survey shows the ruin, and going back costs less than mending it. The tolerance adapts
-//! so that a fixed share of stretches is taken back; a fixed one would stall some boards.
+//! Distances go out of date between surveys, so some very bad edits seem to cost nothing, such as
+//! widening the gap to a cut-off branch of the body. The next survey shows the damage, and a
+//! rollback is cheaper than a repair. The tolerance adapts so that a fixed fraction of surveys ends
+//! in a rollback. A fixed tolerance would stop all progress on some boards.
 
 use super::evaluation::Evaluation;
 use super::proposals::Editor;
@@ -13,7 +14,7 @@ use crate::black_white::bitboard::outcome::Outcome;
 
 const FIRST_TOLERANCE: f64 = 4.0;
 const MIN_TOLERANCE: f64 = 0.04;
-/// How fast the tolerance follows.
+/// The rate at which the tolerance adapts, as a relative change per survey.
 const ADAPTATION: f64 = 0.05;
 
 #[derive(Clone)]
@@ -21,11 +22,11 @@ pub(super) struct Checkpoint<const W: usize, I: CellId> {
     timeline: Timeline<W, I>,
     outcome: Outcome<W>,
     evaluation: Evaluation,
-    /// The rise in the estimate that is let stand.
+    /// The largest rise in the estimated length, in shifts, that causes no rollback.
     tolerance: f64,
-    /// How many stretches in a row were taken back. A long series hastens the tolerance.
+    /// The number of consecutive rollbacks. After several, the tolerance grows faster.
     setbacks: i32,
-    /// The editor has just gone back, and its next survey is of the kept list.
+    /// The editor was just rolled back, so its next survey sees the saved list.
     is_restored: bool,
 }
 
@@ -46,7 +47,8 @@ impl<const W: usize, I: CellId> Checkpoint<W, I> {
         self.is_restored = false;
     }
 
-    /// Keeps the editor's list, or returns the editor to the one kept before. True if it went back.
+    /// Saves the editor's list, or rolls the editor back to the list saved before. Returns `true`
+    /// after a rollback.
     #[inline(never)]
     pub fn keep_or_restore(
         &mut self,

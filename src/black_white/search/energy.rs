@@ -1,7 +1,8 @@
-//! What flipping final cells costs: a price for each group, and a pull on tiles far from the body.
+//! The energy of the final board: a price for each group, and a pull on tiles far from the body.
 //!
-//! As in guided local search, both take a penalty where strays linger, which decays. A stray that
-//! no cheap shift reaches thus becomes worth a dear one, while the list can still make room for it.
+//! As in guided local search, the price and the pull get a decaying penalty where a stray stays. If
+//! no cheap edit reaches a stray, an expensive edit is then accepted early, while the rest of the
+//! list can still adapt.
 
 use super::bridges::Bridges;
 use super::survey::Survey;
@@ -10,20 +11,22 @@ use crate::black_white::bitboard::cells::Cells;
 use crate::black_white::bitboard::layout::Layout;
 use crate::black_white::bitboard::outcome::WHITE;
 
-/// A shift in the unit of penalties, which is finer than energy so that they decay in small steps.
+/// The cost of one shift in penalty units. These are finer than energy units, so that a penalty can
+/// decay in small steps.
 const PENALTY_SHIFT: i32 = 1024;
 const MAX_PENALTY: f64 = 24_000.0;
 
 #[derive(Clone)]
 pub(super) struct Energy<const W: usize> {
-    /// By cell: what a white tile costs there, and what a group costs that forms or ends there.
+    /// For each cell, the energy of a white tile there.
     pub pulls: Cells<i16, W>,
+    /// For each cell, the energy of a group that a flip there creates or removes.
     pub prices: Cells<i16, W>,
     pull_penalties: Cells<u16, W>,
     price_penalties: Cells<u16, W>,
-    /// By cell, the shifts that take a tile from there into the hand.
+    /// For each cell, the number of shifts that move a tile from there into the hand.
     ways_out: Cells<u8, W>,
-    /// What a cell of bridge costs, as a share of the price of a group.
+    /// The energy of one bridge cell, as a fraction of a group's price.
     pub bridge_share: f32,
 }
 
@@ -54,14 +57,15 @@ impl<const W: usize> Energy<W> {
         i32::from(self.pulls[cell]) * (1 - i32::from(state & WHITE) / 128)
     }
 
-    /// The steps from a cell to the body: straight there, or out through the hand by a `detour`.
+    /// The distance in cells from `cell` to the body: the shorter of the direct route and the route
+    /// through the hand, to which `detour` is added.
     #[inline(always)]
     pub fn distance(&self, survey: &Survey<W>, cell: usize, detour: u8) -> u8 {
         survey.distances[cell]
             .min(self.ways_out[cell].saturating_add(survey.edge_distance).saturating_add(detour))
     }
 
-    /// Penalises the cells of the strays, and sets every pull and price anew.
+    /// Adds penalties at the strays, and recomputes every pull and price.
     #[inline(always)]
     pub fn renew(&mut self, survey: &Survey<W>, phase: &Phase, tuning: &Tuning) {
         let penalty = |shifts: f64| (shifts * f64::from(PENALTY_SHIFT)).min(MAX_PENALTY) as u16;
@@ -120,7 +124,8 @@ impl<const W: usize> Energy<W> {
         sum / f64::from(PENALTY_SHIFT)
     }
 
-    /// After `renew`: a tile on a bridge earns what a cut in one costs.
+    /// Gives each bridge cell a negative pull, so that filling it saves as much energy as a new
+    /// bridge cell costs. Call this after `renew`, which overwrites the pulls.
     pub fn reward_bridges(&mut self, bridges: &Bridges<W>) {
         for cell in bridges.cells.iter().map(|&cell| cell as usize) {
             self.reward_bridge(cell);

@@ -1,32 +1,34 @@
-//! What a survey finds of a list of shifts, so that lists can be compared before they win.
+//! A survey's measurements of a list of shifts, used to compare lists that do not win yet.
 
 use super::tuning::Tuning;
 
 #[derive(Clone, Copy)]
 pub(super) struct Evaluation {
     pub length: f64,
-    /// Beyond the first.
+    /// The number of groups, minus one.
     pub groups: f64,
-    /// The cells of gap beyond the first, summed over the strays or the bridges.
+    /// The total length of the strays' gaps, or of the bridges, without the first cell of each.
     pub gaps: f64,
 }
 
 impl Evaluation {
     pub const UNKNOWN: Self = Self { length: f64::INFINITY, groups: 0.0, gaps: 0.0 };
 
-    /// The length to expect in the end. Work counts for more as the time to do it runs out.
+    /// The expected length of the finished answer. Remaining groups and gaps weigh more towards the
+    /// end of the run.
     pub fn estimate(self, tuning: &Tuning, used: f64) -> f64 {
         self.weighed(tuning.group_work, tuning, used)
     }
 
-    /// What chains are ranked by. It favours short lists, whose work is still to be done cheaply,
-    /// unless the `penalties` of their strays show that it has been put off.
+    /// The score that ranks chains; lower is better. It discounts the remaining work, which can
+    /// usually still be done cheaply. It adds the strays' `penalties`, which are high if the list
+    /// has postponed hard work.
     pub fn score(self, penalties: f64, tuning: &Tuning, used: f64) -> f64 {
         let work = self.estimate(tuning, used) - self.length;
         self.length + tuning.ranked_work * work + tuning.ranked_penalty * penalties
     }
 
-    /// Like the estimate, but lenient with groups, which come and go in a healthy search.
+    /// Like `estimate`, but groups weigh less, because their number varies even in a good chain.
     pub fn lenient_estimate(self, tuning: &Tuning, used: f64) -> f64 {
         self.weighed(tuning.lenient_group_work, tuning, used)
     }

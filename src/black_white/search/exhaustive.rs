@@ -7,10 +7,13 @@ use crate::black_white::bitboard::layout::{CellId, Move};
 use crate::black_white::bitboard::outcome::Outcome;
 use crate::black_white::bound::Bound;
 
-/// The flips allowed per annealing step of the budget: to finish a proof, and just to raise the bound.
+/// The work limit for one depth if a proof of optimality seems possible, in cell flips per
+/// annealing step of the budget.
 const FLIPS_FOR_PROOF: f64 = 8.0;
+/// The work limit, in the same unit, if the search can only raise the lower bound.
 const FLIPS_FOR_BOUND: f64 = 0.1;
-/// A fraction of a second. A long run may be interrupted, and should by then be annealing.
+/// A cap on the flips for one depth that only raises the bound: a fraction of a second. A long run
+/// may be interrupted, so annealing must start early.
 const MAX_FLIPS_FOR_BOUND: f64 = 1e7;
 
 pub(super) fn exhaust<const W: usize, I: CellId>(
@@ -29,10 +32,11 @@ pub(super) fn exhaust<const W: usize, I: CellId>(
         max_work: 0,
     };
     let steps = budget.expected_steps() as f64;
-    // The cost of the last depth and its growth foretell the cost of the next.
+    // Predict the cost of the next depth from the last depth's cost and growth factor.
     let (mut cost, mut growth) = (1.0, 1.0_f64);
     while !incumbent.is_optimal() {
-        // The scouting answer may be a shift too long, and no proof is tried after the main anneal.
+        // Count one depth less than the gap: the answer from the first short anneal may be one
+        // shift too long, and no proof is tried after the main anneal.
         let gap = incumbent.len() - incumbent.lower_bound;
         let depths_to_proof = (gap - 1).clamp(1, 64) as i32;
         let is_within_reach =
@@ -62,7 +66,8 @@ struct Search<'a, const W: usize, I: CellId> {
     timeline: Timeline<W, I>,
     outcome: Outcome<W>,
     bound: &'a Bound,
-    /// For each of the bound's picked groups, how many of the shifts so far are on its lines.
+    /// For each group that `Bound` picked, how many shifts so far move a line through or next to
+    /// it.
     touches: Vec<usize>,
     untouched: usize,
     budget: Budget<'a>,
@@ -71,7 +76,8 @@ struct Search<'a, const W: usize, I: CellId> {
 }
 
 impl<const W: usize, I: CellId> Search<'_, W, I> {
-    /// Whether so many more shifts can win, which are then in the timeline; `None` on giving up.
+    /// Whether at most `depth` more shifts can win. If so, the timeline holds the winning list.
+    /// Returns `None` if the work limit or the budget runs out.
     fn wins_within(&mut self, depth: usize) -> Option<bool> {
         if self.outcome.is_won() || depth == 0 {
             return Some(self.outcome.is_won());
@@ -112,8 +118,9 @@ impl<const W: usize, I: CellId> Search<'_, W, I> {
         Some(false)
     }
 
-    /// The last shift must empty the hand. And it moves some tiles, each of which ends at most one
-    /// group where it leaves and three where it lands.
+    /// A quick test for the last shift: it must leave a black tile in the hand, and flip enough
+    /// cells. A moved tile flips two cells and removes at most four groups: one where it leaves,
+    /// and three where it lands.
     fn could_win(&self, change: Change<W>) -> bool {
         let flips = change.cells.count() + usize::from(change.of_hand);
         change.of_hand == self.timeline.holds_white && 2 * flips as i32 >= self.outcome.groups - 1

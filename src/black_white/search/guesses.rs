@@ -1,5 +1,6 @@
-//! What flipping each final cell is likely to cost, judged by the cells near it. Sums of these
-//! guesses turn away most proposals before anything is written.
+//! A quick estimate of the energy change from flipping each final cell, based only on nearby cells.
+//! Sums of these estimates reject most proposals before the board is changed. `outcome` defines the
+//! *sides* of a cell.
 
 use super::energy::Energy;
 use super::tuning::Tuning;
@@ -7,16 +8,16 @@ use crate::black_white::bitboard::cells::Cells;
 use crate::black_white::bitboard::layout::Layout;
 use crate::black_white::bitboard::outcome::{Outcome, WHITE, is_lone};
 
-/// Groups are guessed in sixteenths.
+/// One group in fixed point: estimates count sixteenths of a group.
 const GROUP: i16 = 16;
-/// The cells of a row that are renewed around a flip. They fill one vector register.
+/// How many cells of a row are updated around a flip. They fill one vector register.
 const SPAN: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct Guesses<const W: usize> {
     pub costs: Cells<i16, W>,
-    /// By cell, the groups that each extra side is likely to save if the cell turns white. Far from
-    /// any stray, the sides are mostly joined already.
+    /// For each cell, the groups that each side after the first is expected to remove if the cell
+    /// turns white. Far from any stray, the sides usually belong to one group already.
     hopes: Cells<i16, W>,
     hoped_join: i16,
     hoped_loop: i16,
@@ -37,7 +38,7 @@ impl<const W: usize> Guesses<W> {
         }
     }
 
-    /// Guesses anew for the whole board.
+    /// Recomputes the estimates for the whole board.
     #[inline(always)]
     pub fn renew(&mut self, outcome: &Outcome<W>, energy: &Energy<W>, strays: &[u32]) {
         self.hopes.fill(self.hoped_loop);
@@ -50,8 +51,8 @@ impl<const W: usize> Guesses<W> {
         self.renew_span(outcome, energy, first, self.costs.len() - 2 * first);
     }
 
-    /// Guesses anew for a cell that has flipped, and for its ring. If the flip may have cut a
-    /// group, flipping it back may join one.
+    /// Recomputes the estimates for a flipped cell and its 8 neighbours. If the flip may have split
+    /// a group, flipping the cell back may join the parts again.
     #[inline(always)]
     pub fn renew_around(
         &mut self,
@@ -105,7 +106,7 @@ fn guess_all<const W: usize>(
             | is_lone(east[index])
             | is_lone(south[index])
             | is_lone(west[index]);
-        // The sides of the ring are counted without a table, which vectors could not look up.
+        // Count the sides with bit operations, because a table lookup would not be vectorised.
         let joined = state & state >> 4 & 15;
         let firsts = state & 15 & !(joined << 1 | joined >> 3);
         let pairs = firsts - (firsts >> 1 & 5);

@@ -1,4 +1,4 @@
-//! The best answer and the best bound so far, and the caller who hears of them.
+//! The best answer and the best lower bound so far, and the callbacks that report them.
 
 use std::time::{Duration, Instant};
 
@@ -15,7 +15,7 @@ pub(in crate::black_white) struct Incumbent<'a> {
     pub rng: Rng,
     shifts: Vec<Shift>,
     options: &'a Options,
-    /// Hears each better answer, with the bound.
+    /// Called with each better answer and the current lower bound.
     on_better: &'a mut dyn FnMut(&[Shift], usize),
     last_tick: (Instant, f64),
 }
@@ -70,7 +70,7 @@ impl<'a> Incumbent<'a> {
         (self.on_better)(&self.shifts, self.lower_bound);
     }
 
-    /// Tells the caller how much of the run has passed, unless it has only just been told.
+    /// Reports `spent`, the fraction of the run that has passed, at most once per `TICK`.
     pub fn tick(&mut self, spent: f64) {
         if self.last_tick.0.elapsed() >= TICK {
             self.last_tick = (Instant::now(), spent.max(self.last_tick.1));

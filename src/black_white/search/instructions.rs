@@ -1,12 +1,13 @@
 //! Chooses the processor's instructions at run time.
 
-/// Runs `job`, which is compiled twice: portably, and for AVX2 and its companions. Only what is
-/// inlined into it gains. The contest limits the program's size, so this is for hot code alone.
+/// Runs `job`, which is compiled twice: portably, and with AVX2 and related extensions. Only code
+/// that is inlined into `job` gets faster. The contest limits the program's size, so use this only
+/// for hot code.
 #[inline(never)]
 pub(super) fn with_best_instructions(job: impl FnOnce()) {
     #[cfg(target_arch = "x86_64")]
     if has_modern_instructions() {
-        // SAFETY: the processor has just been seen to have every feature that it is built with.
+        // SAFETY: the check above found every CPU feature that `with_modern_instructions` enables.
         #[allow(unsafe_code)]
         return unsafe { with_modern_instructions(job) };
     }

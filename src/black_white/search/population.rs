@@ -1,6 +1,6 @@
-//! Population annealing. One chain commits early to a way of solving the board, and more steps
-//! only polish it. So several chains share the run, and after each *generation* copies of the best
-//! replace the worst. Threads take chains, so more threads give a larger population.
+//! Population annealing. One chain commits early to a way of solving the board, and more steps only
+//! refine it. So several chains share the run, and after each *generation* copies of the best
+//! replace the worst. Each thread has its own chains, so more threads give a larger population.
 
 use std::thread;
 
@@ -13,12 +13,13 @@ use crate::black_white::sorting::sort_by_ranks;
 use crate::random::Rng;
 
 const MAX_THREADS: usize = 64;
-/// The chains of all threads have room for at most this many cells, which is about 100 MB.
-/// Each thread has one chain in any case.
+/// The limit on the cells allocated by all chains together, which is about 100 MB. Each thread gets
+/// one chain even if that exceeds the limit.
 const MAX_CELLS: usize = 1 << 22;
-/// The calling thread reports after about so many steps, which take some hundredths of a second.
+/// The steps per thread in one round, after which progress is reported. A round takes a few
+/// hundredths of a second.
 const STEPS_PER_ROUND: f64 = 100_000.0;
-/// A chain gets at least so many steps in a round, because it must first fill the cache again.
+/// The minimum steps per chain in a round, because each chain must first refill the CPU cache.
 const STEPS_PER_TURN: f64 = 5_000.0;
 
 /// Anneals from `start`, and returns the most promising list that any chain has seen.
@@ -85,7 +86,8 @@ impl<'a, const W: usize, I: CellId> Population<'a, W, I> {
         Self { chains, per_thread, best, tuning, budget }
     }
 
-    /// Anneals between two shares of the budget. The chains of one thread take equal turns.
+    /// Anneals from the fraction `from` of the budget to `until`. The chains of one thread divide
+    /// that interval equally.
     fn run(&mut self, [from, until]: [f64; 2], incumbent: &mut Incumbent) {
         let (budget, shortest, lower_bound) = (self.budget, incumbent.len(), incumbent.lower_bound);
         let take_turns = &|chains: &mut [Chain<W, I>]| {
@@ -119,7 +121,7 @@ impl<'a, const W: usize, I: CellId> Population<'a, W, I> {
         }
     }
 
-    /// Chains drift, so late in a run those that have fallen behind take up the best list.
+    /// Restarts from the best list every chain whose own list has become worse than it.
     fn return_to_best(&mut self, used: f64) {
         let best = self.best.evaluation.estimate(self.tuning, used);
         for chain in &mut self.chains {
@@ -130,8 +132,9 @@ impl<'a, const W: usize, I: CellId> Population<'a, W, I> {
     }
 }
 
-/// Pairs the chains with the lowest scores with those that they replace. The count is rounded at
-/// random, so that a small population also replaces `share` of its chains on average.
+/// Returns pairs `[best, worst]`: a chain to copy, and the chain that the copy replaces. Lower
+/// scores are better. The number of pairs is rounded at random, so that a small population also
+/// replaces `share` of its chains on average.
 fn replacements(scores: &[f64], share: f64, rng: &mut Rng) -> Vec<[usize; 2]> {
     let mut order: Vec<usize> = (0..scores.len()).collect();
     sort_by_ranks(&mut order, |&index| [(scores[index] * 1024.0) as usize, 0]);
@@ -147,7 +150,7 @@ fn run_side_by_side(mut jobs: Vec<Job>) {
     let Some(own) = jobs.pop() else { return };
     thread::scope(|scope| {
         for job in jobs {
-            // A thread that the system refuses only leaves its chains idle.
+            // If a thread cannot be started, its chains just skip this round.
             _ = thread::Builder::new().spawn_scoped(scope, job);
         }
         own();

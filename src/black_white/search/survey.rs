@@ -1,8 +1,10 @@
-//! A look at the whole final board: its body, its strays, and how far every cell is from the body.
+//! A scan of the whole final board. It finds the body, the strays (white tiles outside the body),
+//! and every cell's distance from the body.
 //!
-//! The *body* is the largest group, with every group of several tiles that a gap of one cell links
-//! to it. Cutting off an arm then costs one group's price before and after the next survey alike;
-//! if its tiles were suddenly pulled, the search would wreck good lists to drag them in.
+//! The *body* is the largest group, plus every group of two or more tiles that a one-cell gap links
+//! to the body. So an edit that cuts off a branch costs one group's price, both before and after
+//! the next survey. If the branch's tiles suddenly got a pull, the search would ruin good lists to
+//! move them.
 
 use super::bridges::Bridges;
 use crate::black_white::bitboard::bits::Bits;
@@ -16,16 +18,17 @@ const MARGIN: usize = 2;
 #[derive(Clone)]
 pub(super) struct Survey<const W: usize> {
     side: usize,
-    /// By cell, the steps to the body, up to 255.
+    /// For each cell, the Manhattan distance to the body, capped at 255.
     pub distances: Cells<u8, W>,
-    /// The least distance of an edge cell.
+    /// The minimum distance from a cell on the board's edge to the body.
     pub edge_distance: u8,
-    /// The tiles to aim at: those off the body, and where its linked groups come near.
+    /// The cells that insertions try to change: tiles outside the body, and the tiles at the
+    /// one-cell gaps between the body's groups. With bridges, the ends of the bridges.
     pub strays: Vec<u32>,
     body: Vec<Bits<W>>,
-    /// The tiles that no flood has reached yet.
+    /// The tiles that no flood fill has reached yet.
     rest: Vec<Bits<W>>,
-    /// The runs that the last flood reached, with their rows.
+    /// The runs of white tiles that the last flood fill reached, with their rows.
     reached: Vec<(usize, Bits<W>)>,
     largest: Vec<(usize, Bits<W>)>,
 }
@@ -58,7 +61,7 @@ impl<const W: usize> Survey<W> {
         }
     }
 
-    /// Takes every tile and every bridge for the body, and the bridges for the cells to aim at.
+    /// Treats all tiles and bridges as the body, and the ends of the bridges as the strays.
     #[inline(always)]
     pub fn renew_with_bridges(&mut self, outcome: &Outcome<W>, bridges: &Bridges<W>) {
         self.body[MARGIN..][..self.side].copy_from_slice(&bridges.joined.rows);
@@ -117,7 +120,8 @@ impl<const W: usize> Survey<W> {
         }
     }
 
-    /// Adds to the body the groups of several tiles that are two steps from it; false if none is.
+    /// Adds to the body each group of two or more tiles that is separated from it by a one-cell
+    /// gap. Returns whether any group was added.
     #[inline(always)]
     fn link_groups(&mut self) -> bool {
         let mut has_linked = false;
@@ -137,7 +141,8 @@ impl<const W: usize> Survey<W> {
         has_linked
     }
 
-    /// Along each row from its bits, and then down and up the columns, whole rows at a time.
+    /// Computes each cell's distance to the body: first within each row, and then in one pass down
+    /// and one pass up the board.
     #[inline(never)]
     pub fn measure_distances(&mut self) {
         let (side, stride) = (self.side, Layout::<W>::STRIDE);

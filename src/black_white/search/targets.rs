@@ -1,7 +1,7 @@
-//! A sample of final cells that are worth flipping, followed back to the cursor.
+//! A sample of final cells that are worth flipping, traced back to their positions at the cursor.
 //!
 //! A map from every final cell back to the cursor would cost a scattered write for each cell of a
-//! line at each step. These few places move in a handful of vector instructions.
+//! line at each step. A small sample can be updated with a few vector instructions.
 
 use crate::black_white::bitboard::layout::{Layout, Move};
 
@@ -20,7 +20,8 @@ impl Targets {
         Self { places: [[0; COUNT]; 2] }
     }
 
-    /// Takes new final cells from `draw`, and places them at the end of the list.
+    /// Takes new targets from `draw`. Their positions are those on the final board, so the caller
+    /// must trace them back to the cursor.
     #[inline(always)]
     pub fn renew<const W: usize>(&mut self, mut draw: impl FnMut() -> usize) {
         for index in 0..COUNT {
@@ -64,8 +65,9 @@ impl Targets {
         }
     }
 
-    /// From random bits, a shift through a target, and the target's place along its line. Any shift
-    /// goes through the hand, which has no place.
+    /// Uses random bits to choose a target and a shift that moves it. Also returns the target's
+    /// index along the line. A target in the hand has no index, and gets a random line, because
+    /// every shift moves the held tile.
     #[inline(always)]
     pub fn aim(&self, bits: usize, side: usize) -> (Move, Option<usize>) {
         let direction = bits % 4;

@@ -1,8 +1,8 @@
-//! The list of shifts, cut at a cursor, with the board as it is there.
+//! The list of shifts, split at a cursor, and the board after the shifts before the cursor.
 //!
 //! A shift rotates a line and the hand, so the opposite shift undoes it. Inserting a shift at the
-//! cursor and deleting the one before it are therefore the same act: shift the board, and leave
-//! the destinations. Stepping the cursor shifts both.
+//! cursor and deleting the shift before it are therefore the same operation: shift the board, and
+//! leave `destinations` unchanged. Moving the cursor shifts both the board and `destinations`.
 
 use crate::black_white::Board;
 use crate::black_white::bitboard::bits::Bits;
@@ -12,16 +12,17 @@ use crate::black_white::bitboard::layout::{CellId, Layout, Move};
 #[derive(Clone)]
 pub(super) struct Timeline<const W: usize, I: CellId> {
     pub side: usize,
-    /// The bits of a whole line, and of its last cell.
+    /// The mask of all cells of a line.
     whole: Bits<W>,
+    /// The mask of a line's last cell.
     last: Bits<W>,
-    /// Rows and columns, by `Move::track`.
+    /// The rows and columns, indexed by `Move::track`.
     lines: Vec<Bits<W>>,
     pub holds_white: bool,
     /// For each cell at the cursor, the final cell to which the later shifts carry it.
     destinations: Cells<I, W>,
     pub past: Vec<Move>,
-    /// The next shift is last.
+    /// The shifts after the cursor, in reverse order.
     pub future: Vec<Move>,
 }
 
@@ -76,7 +77,8 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
         self.future.clone_from(&other.future);
     }
 
-    /// Steps the cursor over one shift, and returns how that has moved the tiles; `None` at the end.
+    /// Moves the cursor over one shift. Returns the shift that this applied to the board (the
+    /// inverse when moving back), or `None` at either end of the list.
     #[inline(always)]
     pub fn step(&mut self, onward: bool) -> Option<Move> {
         let (from, to) = if onward {
@@ -125,7 +127,8 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
         (Layout::<W>::cell(0, 0) + shift.line() * across, along)
     }
 
-    /// A line and the hand after a shift. Both ways are worked out, as the choice is unpredictable.
+    /// Returns a line and the hand after a shift. Both directions are computed, to avoid a branch
+    /// that is hard to predict.
     #[inline(always)]
     fn shifted(&self, shift: Move, line: Bits<W>, holds_white: bool) -> (Bits<W>, bool) {
         let is_backward = shift.is_backward();
@@ -142,13 +145,13 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
         Change { cells: line ^ shifted, of_hand: holds_white != self.holds_white }
     }
 
-    /// What exchanging the last two shifts, on different lines, would change on each one's line.
-    /// The second change has no cell in common with the first, and alone speaks of the hand.
+    /// The changes from swapping the last two shifts, which must be on different lines: one
+    /// `Change` per line. The two share no cell, and only the second includes the hand.
     #[inline(always)]
     pub fn change_of_swap(&self, first: Move, second: Move) -> [Change<W>; 2] {
         let before = (self.lines[first.track()], self.lines[second.track()]);
         let ((mut one, mut two), mut holds_white) = (before, self.holds_white);
-        // Lines that cross share a cell, which each must take over when the other has moved.
+        // Crossing lines share one cell, so copy it to the other line after each shift.
         let cross = first.axis() != second.axis();
         let (on_one, on_two) =
             (Bits::single(second.line()).only_if(cross), Bits::single(first.line()).only_if(cross));
@@ -164,7 +167,7 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
         ]
     }
 
-    /// Makes a change on the line of `shift`. The list of shifts is the caller's to edit.
+    /// Applies a change to the line of `shift`. The caller must update the list of shifts.
     #[inline(always)]
     pub fn apply(&mut self, shift: Move, change: Change<W>) {
         self.lines[shift.track()] = self.lines[shift.track()] ^ change.cells;

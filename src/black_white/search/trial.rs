@@ -1,4 +1,5 @@
-//! Flips made on trial: their exact change in groups, priced, with an early stop.
+//! Tentative flips of final cells. Computes the exact price of the change in groups, and stops
+//! early once that price must exceed a limit.
 
 use crate::black_white::bitboard::cells::{Cells, Flips};
 use crate::black_white::bitboard::outcome::{Outcome, WHITE, is_lone};
@@ -15,8 +16,9 @@ impl Trial {
         Self { whitened: Flips::new(), blackened: Flips::new(), groups_before: 0 }
     }
 
-    /// Makes the flips if the groups that they end and begin cost at most `limit`, and returns that
-    /// cost. Cells turn white first, so that a link that merely moves is never seen broken.
+    /// Applies the flips if the price of the groups added, minus that of the groups removed, is at
+    /// most `limit`, and returns that cost. Cells turn white first, so that a connection that only
+    /// moves never counts as broken.
     #[inline(always)]
     pub fn attempt<const W: usize>(
         &mut self,
@@ -25,7 +27,7 @@ impl Trial {
         flips: &Flips,
         limit: i32,
     ) -> Option<i32> {
-        // What removing lone tiles may yet save.
+        // The most energy that removing isolated tiles can still save.
         let mut hope = 0;
         self.whitened.clear();
         self.blackened.clear();

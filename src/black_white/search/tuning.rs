@@ -1,9 +1,13 @@
-//! The annealer's weights and schedule. Energies are in shifts.
+//! The annealer's weights and schedule. Energies and temperatures are in shifts: one shift costs 1.
+//! The parent module defines *stray*, *body*, *price*, *pull*, *penalty* and *survey*.
 //!
-//! A run *opens* with cheap groups, moves steadily to its *turn*, and then *closes*: groups become
-//! dear, so that the last strays are brought in. The values were fitted on seeds above 100. With
-//! the `tuning` feature, `GRIDWRIGHT_TUNING="name=value ..."` overrides them, and
-//! `tree:name=value` does so for one strategy.
+//! A run has two phases. In the *opening phase*, each weight moves from its `open_` value to its
+//! `turn_` value. In the *closing phase*, it moves on to its `close_` value, if it has one. Groups
+//! are cheap at first and expensive at the end, so that the last strays are joined to the body.
+//!
+//! The values were fitted on seeds above 100. With the `tuning` feature,
+//! `GRIDWRIGHT_TUNING="name=value ..."` overrides them, and `tree:name=value` does so for one
+//! strategy.
 
 macro_rules! constants {
     ($($(#[$doc:meta])* $name:ident: $value:expr,)*) => {
@@ -28,89 +32,117 @@ macro_rules! constants {
 }
 
 constants! {
-    /// The share of the run at which it turns to closing.
+    /// The fraction of the run after which the closing phase starts.
     turn: 0.92,
-    /// It turns sooner if closing would otherwise have fewer steps than this for each group.
+    /// The closing phase starts sooner if a chain would otherwise spend fewer steps in it than
+    /// this, per group of the starting board.
     closing_steps: 1700.0,
     open_temperature: 0.345,
     turn_temperature: 0.27,
     close_temperature: 0.38,
-    /// The price of a group, before penalties.
+    /// The energy of one group, before penalties.
     open_price: 0.5,
     turn_price: 1.22,
     close_price: 2.15,
-    /// The pull per cell of gap, for the first `near_gap` cells beyond the one that the price covers.
+    /// The energy of a tile per cell of its gap to the body. The first cell is free, because the
+    /// group's price covers it.
     open_pull: 0.58,
     turn_pull: 1.25,
+    /// How many cells of a gap, after the first, are charged at the normal pull.
     near_gap: 4.0,
-    /// How many times stronger the pull is further out.
+    /// The factor on the pull for the cells of a gap beyond `near_gap`.
     far_pull: 1.3,
-    /// What a white tile in the hand costs beyond one at the best edge cell.
+    /// The pull on a white tile in the hand, minus the pull on the edge cell nearest to the body.
     hand_pull: -0.6,
-    /// The steps added to the way through the hand, whose two shifts must come together.
+    /// The extra distance, in cells, of a route that leaves the board and returns through the hand.
+    /// Such a route is harder to find, because its two shifts must be consecutive.
     open_detour: 5.0,
     turn_detour: 8.0,
-    /// What a stray adds, at each survey, to the pull on its cell and to the price around it.
+    /// The energy that each survey adds to the pull on a stray's cell.
     pull_penalty: 0.036,
+    /// The energy that each survey adds to the group price in the 3 x 3 cells around a stray.
     price_penalty: 0.02,
-    /// The share of those that is added at the opening.
+    /// The factor on `pull_penalty` and `price_penalty` at the start of a run. It rises to 1 during
+    /// the opening phase.
     open_penalties: 0.5,
     max_price_penalty: 3.2,
-    /// The share of every penalty that is lost at each survey.
+    /// The fraction of every penalty that is removed at each survey.
     decay: 0.005,
-    /// How far pull and penalties are driven up while closing, if no answer is near.
+    /// Raises the pull and the penalties in the closing phase, while the list does not win and the
+    /// best answer is longer than the list plus one shift per group. A factor grows from 1 to
+    /// `1 + urgency`. The pull is multiplied by its square root, and new penalties by its square.
     urgency: 5.0,
-    /// With the tree energy, what a cell of bridge costs as a share of a group's price; 0 without.
+    /// The energy of one bridge cell, as a fraction of a group's price. 0 turns bridges off.
     bridge_share: 0.0,
-    /// Every sweep goes at least this many shifts back from the end, per cell of the side.
+    /// The minimum number of shifts that the cursor sweeps back from the end of the list, as a
+    /// multiple of the board's side.
     min_depth: 2.0,
-    /// Cursor steps between surveys, per cell of the side.
+    /// The cursor steps between surveys, as a multiple of the board's side.
     survey_interval: 4.8,
-    /// Penalties grow by the survey, so a short run has them more often, to have about this many.
+    /// A short run surveys more often, so that each chain gets about this many surveys. Penalties
+    /// grow only at a survey.
     min_surveys: 800.0,
-    /// The groups that a guess expects to save for each extra side of a cell that turns white,
-    /// beside a stray and elsewhere. A loop saves none, but it may prevent a cut.
+    /// For the quick cost estimate in `guesses`. A cell that turns white may connect several
+    /// *sides*: sets of white neighbours that are not joined within the 8 cells around it. Next to
+    /// a stray, each side after the first is assumed to remove this many groups.
     hoped_join: 1.25,
+    /// Replaces `hoped_join` for a cell that is not next to a stray. There the sides usually belong
+    /// to one group already, so the new tile only closes a loop. A loop removes no group, but it
+    /// may prevent a later split.
     hoped_loop: 0.4,
-    /// The groups that a guess expects for each extra side of a cell that turns black.
+    /// For the quick cost estimate: when a cell turns black, each of its sides after the first is
+    /// assumed to add this many groups.
     feared_cut: 0.625,
-    /// The groups that it expects of a cell that turns white beside a lone tile and nothing else.
-    /// Mostly that tile has only slid there.
+    /// For the quick cost estimate: the groups assumed to be added when a cell turns white and
+    /// touches only an isolated tile. Usually that tile has just moved by one cell, so this cancels
+    /// the group that the estimate subtracts for the tile's old cell.
     feared_slide: 1.0,
     /// Insertions tried at each step.
     aims: 3.0,
-    /// The share of aims that go to the stray itself rather than to a cell beside it.
+    /// The fraction of insertion targets that are a stray's own cell, not a cell next to it.
     direct_aim: 0.33,
-    /// Each thread has as many chains as can get this many steps for each group of the board.
+    /// The steps that one chain needs per group of the starting board. This sets how many chains a
+    /// thread runs.
     chain_steps: 20_000.0,
-    /// The chains of each thread; 0 to choose by `chain_steps`.
+    /// The number of chains per thread. With 0, `chain_steps` decides.
     chains: 0.0,
-    /// The share of the run between selections, and the share of the chains that each replaces.
+    /// The fraction of the run between selections, in which the best chains replace the worst.
     generation: 0.016,
+    /// The fraction of the chains that each selection replaces.
     replaced_share: 0.24,
-    /// How much of the work that a list leaves is counted when chains are ranked.
+    /// When chains are ranked: the weight of the estimated shifts that a list still needs to win.
     ranked_work: 0.75,
-    /// How much the strays' penalties count there. They mark the strays that are hard to bring in.
+    /// When chains are ranked: the weight of the strays' penalties. A high penalty marks a stray
+    /// that is hard to join to the body.
     ranked_penalty: 0.4,
-    /// From this share of the run on, and at these intervals, chains return to the best list so far.
+    /// The fraction of the run at which chains that have fallen behind first restart from the best
+    /// list so far.
     first_return: 0.58,
+    /// The fraction of the run between restarts from the best list.
     return_interval: 0.012,
-    /// A return makes all chains alike, so a population has none before this share.
+    /// With several chains per thread, no restart from the best list comes before this fraction of
+    /// the run, because a restart makes the chains alike. Crowded boards ignore this limit.
     population_return: 0.8,
-    /// They are further apart if penalties would otherwise have fewer steps than this for each group.
+    /// The minimum steps of a chain between restarts, per group of the starting board, so that
+    /// penalties have time to grow. The interval is still at most a fifth of the run.
     return_steps: 900.0,
-    /// The shifts that a group, and a cell of gap, are taken to need when lists are compared.
+    /// When lists are compared: the shifts that each remaining group is assumed to need.
     group_work: 1.1,
+    /// When lists are compared: the shifts that each cell of a gap, after the first, is assumed to
+    /// need.
     gap_work: 1.05,
-    /// The share of stretches between surveys that is taken back, and what a group counts for there.
+    /// The fraction of the intervals between surveys whose edits `checkpoint` undoes.
     undone_share: 0.2,
+    /// Replaces `group_work` when `checkpoint` decides whether to undo edits.
     lenient_group_work: 0.6,
-    /// How many times those figures have grown by the end of the run, when only the finisher is left.
+    /// The factor on `group_work`, `lenient_group_work` and `gap_work` at the end of the run, when
+    /// only constructions can finish a list. It grows from 1 during the closing phase.
     final_caution: 5.0,
 }
 
-/// On a large board a needless shift is seldom deleted again, so the opening is colder and more
-/// sparing. A step costs several times more there, so the close and each chain need more of them.
+/// On a large board a needless shift is seldom deleted again, so the opening phase is colder and
+/// adds fewer shifts. A step also takes several times longer there, so `closing_steps` and
+/// `chain_steps` are higher.
 const LARGE_BODY: Tuning = Tuning {
     closing_steps: 4000.0,
     open_temperature: 0.28,
@@ -133,7 +165,7 @@ const LARGE_BODY: Tuning = Tuning {
     undone_share: 0.0,
     ..BODY
 };
-/// The least side that counts as large.
+/// The minimum side of a board that counts as large.
 const LARGE_SIDE: usize = 160;
 
 const GATHER: Tuning = Tuning {
@@ -149,7 +181,7 @@ const GATHER: Tuning = Tuning {
     ..BODY
 };
 
-/// What the strategies with the tree energy have in common.
+/// The weights shared by the strategies that use `bridges`.
 const BRIDGES: Tuning = Tuning {
     bridge_share: 1.0,
     turn: 0.85,
@@ -174,8 +206,8 @@ const BRIDGES: Tuning = Tuning {
     ..BODY
 };
 
-/// A long bridge grows by about one cell for each survey, and only while a cell is worth more than
-/// a shift. Checkpoints would take much of that growth back.
+/// A long gap is filled by about one cell per survey, and only while a bridge cell costs more than
+/// a shift. Checkpoints would undo much of that progress, so they are off.
 const TREE: Tuning = Tuning {
     turn_temperature: 0.25,
     close_temperature: 0.15,
@@ -199,7 +231,7 @@ const LINKS: Tuning = Tuning {
     ..BRIDGES
 };
 
-/// Gaps count for much, because a list that has opened one is dear to finish again.
+/// `gap_work` is high, because a list that has opened a gap needs many shifts to win again.
 const POLISH: Tuning = Tuning {
     open_price: 1.2,
     turn_price: 1.5,
@@ -209,15 +241,18 @@ const POLISH: Tuning = Tuning {
     ..BRIDGES
 };
 
-/// A run on a large board is hurried if it has fewer steps than this for each shift that it needs.
+/// A run on a large board is *hurried* if a chain has fewer steps than this per shift that the
+/// answer is expected to need.
 const HURRIED_STEPS: f64 = 900.0;
+/// The minimum `open_pull` of a hurried run.
 const HURRIED_PULL: f64 = 0.7;
+/// The maximum `turn` of a hurried run.
 const HURRIED_TURN: f64 = 0.6;
-/// A board is crowded, as noise is, if it has fewer cells than this for each group.
+/// A board is *crowded* if it has fewer cells than this per group. Dense noise is an example.
 const CROWDED_CELLS: usize = 16;
 const CROWDED_TURN: f64 = 0.5;
 const CROWDED_RETURN: f64 = 0.3;
-/// The earliest share of a run at which it turns.
+/// `closing_steps` cannot start the closing phase before this fraction of the run.
 const EARLIEST_TURN: f64 = 0.4;
 
 /// A set of weights that suits a kind of board.
@@ -225,13 +260,13 @@ const EARLIEST_TURN: f64 = 0.4;
 pub(in crate::black_white) enum Strategy {
     /// Pulls strays to the largest group: for one body and its debris.
     Body,
-    /// The same, cold and with a weak pull at first: for sparse tiles that must all travel.
+    /// Like `Body`, but colder and with a weak pull at first: for sparse tiles that must all move.
     Gather,
-    /// Pays for the bridges of a spanning tree: for large groups with gaps between them.
+    /// Minimises the bridges of a spanning tree: for large groups with gaps between them.
     Tree,
-    /// Pays mostly for groups, and little for bridges: for dense noise.
+    /// Mostly minimises the number of groups, with cheap bridges: for dense noise.
     Links,
-    /// The tree energy with dear groups, to shorten a list that wins already.
+    /// Uses bridges and a high group price, to shorten a list that already wins.
     Polish,
 }
 
@@ -251,7 +286,7 @@ impl Strategy {
     }
 }
 
-/// The values in force at one moment of a run.
+/// The weights that apply at one moment of a run.
 pub(super) struct Phase {
     pub temperature: f64,
     pub price: f64,
@@ -277,7 +312,7 @@ impl Tuning {
         self
     }
 
-    /// The constants as they suit a run of about so many steps on a board.
+    /// Adapts the schedule to the board, and to a run of about `steps` steps per thread.
     pub fn fitted(mut self, steps: u64, side: usize, groups: usize) -> Self {
         if self.chains == 0.0 {
             // A few large groups are no less work than many small ones.
@@ -285,14 +320,16 @@ impl Tuning {
             self.chains = (steps as f64 / (self.chain_steps * work)).round().max(1.0);
         }
         if side * side < CROWDED_CELLS * groups {
-            // With so many groups, closing is most of the work, and a chain soon drifts.
+            // With so many groups, the closing phase does most of the work, and a chain soon drifts
+            // away from its best list.
             self.turn = self.turn.min(CROWDED_TURN);
             self.first_return = self.first_return.min(CROWDED_RETURN);
         } else if self.chains > 1.0 {
             self.first_return = self.first_return.max(self.population_return);
         }
         let steps = steps.max(1) as f64 / self.chains;
-        // A cautious opening would leave most tiles on the way. The list grows with this figure.
+        // With a weak pull, most tiles would not reach the body in time. The length of the answer
+        // grows with `travel`.
         let travel = (side * groups.isqrt()) as f64;
         if side >= LARGE_SIDE && steps < HURRIED_STEPS * travel {
             self.open_pull = self.open_pull.max(HURRIED_PULL);
@@ -302,7 +339,8 @@ impl Tuning {
         self.turn = self.turn.min(needed_turn.max(EARLIEST_TURN));
         self.survey_interval =
             self.survey_interval.min((steps / self.min_surveys / side as f64).max(1.0));
-        // A return also rebuilds the whole board, which must not take a noticeable share.
+        // A restart from the best list rebuilds the whole board, so restarts must be rare enough to
+        // take little of the time.
         let between_returns = (self.return_steps * groups as f64).max((2 * side * side) as f64);
         self.return_interval = self.return_interval.max(between_returns / steps).min(0.2);
         self
@@ -316,7 +354,7 @@ impl Tuning {
         1.0 + (self.final_caution - 1.0) * self.closed(used)
     }
 
-    /// The phase when `used` of the run has passed.
+    /// The weights after the fraction `used` of the run.
     #[inline(never)]
     pub fn phase(&self, used: f64, is_urgent: bool) -> Phase {
         let opened = (used / self.turn).min(1.0);

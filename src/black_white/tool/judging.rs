@@ -19,8 +19,9 @@ pub(super) fn judge(
     Ok(Some(Score { value: score, cost: shifts.len() as u64 }))
 }
 
-/// The contest's tester takes the count's line whole as a number, and splits each shift's line at
-/// every space, dropping empty pieces at the end. It reads no further than the count says.
+/// Explains why the contest's tester would reject the text `given`, if it would. The tester parses
+/// the whole first line as the count. It splits each shift's line at every space, and drops empty
+/// pieces at the end. It reads only as many shifts as the count says.
 pub(super) fn testers_objection(given: &[u8], wanted: &[u8]) -> Option<String> {
     let given = String::from_utf8_lossy(given).replace("\r\n", "\n");
     let numbers = |line: &str| -> Option<Vec<i32>> {

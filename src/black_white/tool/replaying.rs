@@ -1,4 +1,4 @@
-//! The replay of an answer, the user's or ours.
+//! The replay of the user's answer, or of the solver's answer if none is given.
 
 use crate::Options;
 use crate::black_white::answer::Answer;

@@ -1,4 +1,4 @@
-//! The edits that are tried at the cursor, one kind a file, and what they share.
+//! The edits that are tried at the cursor. Each kind has its own file, and the shared code is here.
 
 mod delete;
 mod insert;
@@ -25,19 +25,20 @@ pub(super) struct Editor<const W: usize, I: CellId> {
     pub outcome: Outcome<W>,
     pub energy: Energy<W>,
     pub guesses: Guesses<W>,
-    /// With the tree energy.
+    /// `None` unless the strategy uses bridges.
     pub bridges: Option<Bridges<W>>,
     pub targets: Targets,
     pub rng: Rng,
-    /// The length to beat, and the list that last beat it.
+    /// The length of the shortest known answer.
     pub shortest: usize,
+    /// The last winning list that lowered `shortest`.
     pub win: Option<Vec<Move>>,
-    /// Tiles that edits have left alone since the targets were last chosen.
+    /// Tiles that edits have isolated since the targets were last chosen.
     pub new_strays: Vec<u32>,
     aims: usize,
-    /// In 256ths of the energy's unit.
+    /// In units of 1/256 of an energy unit.
     temperature: i32,
-    /// Evenly spaced draws from the exponential distribution, in 256ths.
+    /// Evenly spaced quantiles of the exponential distribution, times 256.
     thresholds: [i16; THRESHOLDS],
     /// The final cells that the edit being tried flips.
     flips: Flips,
@@ -69,12 +70,12 @@ impl<const W: usize, I: CellId> Editor<W, I> {
         }
     }
 
-    /// In shifts.
+    /// `temperature` is in shifts: one shift costs 1.
     pub fn set_temperature(&mut self, temperature: f64) {
         self.temperature = (temperature * f64::from(Energy::<W>::SHIFT << 8)) as i32;
     }
 
-    /// Everything that is tried at one position of the cursor.
+    /// Tries every kind of edit at the cursor's current position.
     #[inline(always)]
     pub fn propose(&mut self) {
         let bits = self.rng.bits() as usize;
@@ -83,13 +84,14 @@ impl<const W: usize, I: CellId> Editor<W, I> {
         self.try_insertions();
     }
 
-    /// From random bits, the most that the energy may rise. Drawing it first lets an attempt stop early.
+    /// Turns random bits into the largest energy increase to accept. Drawing this threshold first
+    /// lets an attempt stop early.
     #[inline(always)]
     fn threshold(&self, bits: usize) -> i32 {
         (i32::from(self.thresholds[bits % THRESHOLDS]) * self.temperature) >> 16
     }
 
-    /// Guesses what a change costs, from the rings of the final cells that it flips.
+    /// Estimates a change's energy from the neighbours of the final cells that it flips.
     #[inline(always)]
     fn guess(&self, shift: Move, change: Change<W>) -> i32 {
         let mut guess = 0;
@@ -97,7 +99,7 @@ impl<const W: usize, I: CellId> Editor<W, I> {
         guess
     }
 
-    /// Makes changes on the final board, if both the guess and the cost are within `limit`.
+    /// Applies the changes if both the estimated and the exact energy increase are at most `limit`.
     #[inline(always)]
     fn attempt<const N: usize>(&mut self, changes: [(Move, Change<W>); N], limit: i32) -> bool {
         let mut guess = 0;

@@ -8,7 +8,8 @@ impl<const W: usize, I: CellId> Editor<W, I> {
     #[inline(always)]
     pub(super) fn try_swap(&mut self, bits: usize) {
         let &[.., first, second] = &self.timeline.past[..] else { return };
-        // Swapping at every step would only carry one shift along, and back again.
+        // Skip one swap in 16. Swapping at every step would only carry one shift along with the
+        // cursor, and back again.
         if first.track() == second.track() || bits.is_multiple_of(16) {
             return;
         }
