@@ -15,8 +15,8 @@ use super::workspace::Workspace;
 use crate::arena::store::format::{Limits, Setting, Verdict};
 use crate::arena::store::paths::{CURVES, CaseFiles};
 
-/// A slow solver may run past its time limit for the same time again, but no longer than this. The
-/// record can then show how late it is.
+/// A slow solver may run for up to twice its time limit, so that the record can show how late it
+/// is. This is the upper bound on that extra time.
 const MAX_OVERTIME: Duration = Duration::from_secs(10);
 const SIGPIPE: i32 = 13;
 
@@ -75,8 +75,8 @@ impl<'a> CaseRunner<'a> {
         self.problem.parameters(input)
     }
 
-    /// Runs and judges one case. A broken limit takes priority over a crash, and a crash over the
-    /// answer.
+    /// Runs and judges one case. If several verdicts apply, an exceeded limit comes first, then a
+    /// crash, then the verdict on the answer.
     pub fn run(&mut self, case: &str, files: &CaseFiles) -> Result<Outcome, Error> {
         self.space.enter(case);
         let request = self.request(files)?;
@@ -96,7 +96,7 @@ impl<'a> CaseRunner<'a> {
         }
         let usage = finished.usage;
         let excess = usage.wall.saturating_sub(Duration::from_millis(self.limits.time_ms));
-        // The wait is sampled, so the last part of it is missing.
+        // `waited` is sampled at intervals and misses the last one, so allow 20% more.
         let was_starved =
             assessment.verdict == Verdict::TooSlow && usage.waited.mul_f64(1.2) > excess;
         if was_starved {
@@ -147,7 +147,7 @@ impl<'a> CaseRunner<'a> {
         if !has_lost_its_tester {
             return Ok(failure);
         }
-        // If the tester rejected the answer or failed first, the tester caused the solver's end.
+        // If the tester rejected the answer or failed first, the solver is not blamed for crashing.
         match self.problem.assess(files, tester, &mut self.space) {
             Ok(assessment) if assessment.verdict != Verdict::Accepted => Ok(assessment),
             Ok(assessment) if termination == Termination::Signal(SIGPIPE) => Ok(assessment),

@@ -1,4 +1,4 @@
-//! The errors that stop the arena. A solver's failure is a verdict, not an error.
+//! The errors that stop a command. A solver's failure is a verdict, not an error.
 
 use std::fmt::{self, Display};
 use std::path::Path;

@@ -1,5 +1,5 @@
-//! Runs other people's solvers, records the results and compares them.
-//! The arena reaches a built-in puzzle only through the `Puzzle` trait.
+//! The arena runs users' solvers, records the results and compares them. It uses a built-in puzzle
+//! only through the `Puzzle` trait.
 
 pub(crate) mod analysis;
 mod case_runner;

@@ -54,7 +54,7 @@ impl Seeds {
         self.union(other).count() == self.count()
     }
 
-    /// The seeds of both, in as few ranges as can be.
+    /// Returns the seeds of both lists, merged into as few ranges as possible.
     pub fn union(&self, other: &Self) -> Self {
         let mut ranges = [&self.ranges[..], &other.ranges[..]].concat();
         ranges.sort_by_key(|range| *range.start());
@@ -107,7 +107,7 @@ impl Seeds {
             .map(|line| line.trim_matches(is_padding))
             .filter(|line| !line.is_empty())
             .peekable();
-        // A spreadsheet's column has a heading.
+        // Skip a heading, which a column from a spreadsheet may have.
         lines.next_if(|line| {
             line.starts_with(char::is_alphabetic) && !line.contains(|it: char| it.is_ascii_digit())
         });
@@ -167,7 +167,7 @@ impl From<Seeds> for String {
     }
 }
 
-/// Every `count`th case of a run, starting from the one at `number`, which counts from 1.
+/// One of `count` parts of a run. It has every `count`th case, starting at case `number` (from 1).
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shard {
     pub number: u64,

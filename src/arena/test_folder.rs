@@ -46,7 +46,7 @@ const OTHER_NAMES: [&str; 11] = [
     "ans", "answer", "answers", "desktop", "expected", "license", "makefile", "out", "output",
     "outputs", "readme",
 ];
-/// Kattis keeps tests of its validators beside those for solvers.
+/// Folders that are skipped. Most are where Kattis keeps the tests of its validators.
 const OTHER_FOLDERS: [&str; 6] = [
     "__macosx",
     "invalid_answer",

@@ -51,8 +51,8 @@ impl Serialize for Variable {
     }
 }
 
-/// Variables in the order in which they were first given. A list takes less memory than a map, and
-/// a history holds very many.
+/// Variables in the order in which they were first set. A list takes less memory than a map, which
+/// matters because every result of every run has one.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Variables(Vec<(Box<str>, Variable)>);
 

@@ -14,14 +14,14 @@ use super::process::{Finished, Log, OsArg, Role, SpawnRequest, Supervisor, Termi
 use crate::arena::store::format::Limits;
 use crate::arena::store::recorded::CASE_VARIABLE;
 
-/// The longest input that a generator may print.
+/// The largest input that a generator may print, in bytes.
 const MAX_TOOL_OUTPUT: u64 = 1 << 30;
 
 pub(crate) struct Workspace {
     // This field is dropped first, so that no process is still writing when the folder is deleted.
     supervisor: Supervisor,
     folder: Option<TempDir>,
-    /// Whether what is in the folder belongs to the case at hand.
+    /// Whether the folder's content belongs to the current case.
     is_folder_taken: bool,
     /// Whether the folder is known to be empty.
     is_folder_empty: bool,
@@ -29,7 +29,7 @@ pub(crate) struct Workspace {
     pub score_pattern: Option<String>,
     /// The variables that the problem's tools read.
     pub variables: Vec<(String, String)>,
-    /// Whether anyone will look at the picture of the case at hand.
+    /// Whether the picture of the current case should be made and kept.
     pub wants_picture: bool,
     pub(super) stop: Arc<AtomicBool>,
 }
@@ -69,7 +69,8 @@ impl Workspace {
 
     /// The case's working folder, made when it is first asked for.
     pub(super) fn folder(&mut self) -> Result<PathBuf, Error> {
-        // Most tools leave nothing, and making a folder costs as much as the rest of a case's files.
+        // An empty folder is reused. Most tools write no files, and making a folder takes as long
+        // as making all the other files of a case.
         let is_usable = self.is_folder_taken || self.is_folder_empty;
         let folder = match self.folder.take().filter(|_| is_usable) {
             Some(folder) => folder,
@@ -80,7 +81,7 @@ impl Workspace {
         Ok(self.folder.insert(folder).path().to_owned())
     }
 
-    /// The case's working folder with all that its tools have left in it.
+    /// Returns the case's working folder, and the paths that the tools have left in it.
     pub(super) fn left_behind(&mut self) -> Result<(PathBuf, Vec<PathBuf>), Error> {
         let folder = self.folder()?;
         let Ok(entries) = fs::read_dir(&folder) else { return Ok((folder, Vec::new())) };
@@ -98,7 +99,8 @@ impl Workspace {
         self.supervisor.execute(&request, &self.stop)
     }
 
-    /// Runs one of the problem's tools. Without `output`, its standard output joins its log.
+    /// Runs one of the problem's tools. Without `output`, the tool's standard output goes to its
+    /// log.
     pub(super) fn run_tool(
         &mut self,
         command: Vec<OsString>,

@@ -32,7 +32,7 @@ impl<P: Puzzle> BuiltIn<P> {
         Self { recipe, strictness, judge_time: Duration::from_secs(30), puzzle: PhantomData }
     }
 
-    /// The board's side, where the input does not state it.
+    /// Returns the board's side length, for a puzzle whose input does not state it.
     pub fn side(&self) -> Option<usize> {
         self.recipe.size.filter(|_| P::PROFILE.takes_size)
     }

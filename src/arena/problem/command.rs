@@ -19,7 +19,7 @@ impl Template {
         pieces.any(|piece| piece == Piece::Placeholder(placeholder))
     }
 
-    /// Makes each word absolute that names a file or a folder in `folder`.
+    /// Replaces each word that names a file or a folder in `folder` with its absolute path.
     pub fn resolved(&self, folder: &Path) -> Self {
         let resolve = |(place, word): (usize, &String)| {
             let (flag, value) = flag_and_value(word);
@@ -51,7 +51,7 @@ impl Template {
     }
 }
 
-/// Splits `--flag=value` after the `=`. Any other word is all value.
+/// Splits `--flag=value` after the `=`. For any other word, the flag is empty.
 pub(super) fn flag_and_value(word: &str) -> (&str, &str) {
     match word.split_once('=') {
         Some((flag, value)) if flag.starts_with('-') => (&word[..=flag.len()], value),
@@ -79,8 +79,8 @@ enum Piece<'a> {
     Placeholder(&'a str),
 }
 
-/// Splits a word into text and placeholders. Unknown braces are text, and so is a shell's
-/// `${seed}`.
+/// Splits a word into text and placeholders. An unknown name in braces stays text, and so does a
+/// shell variable such as `${seed}`.
 fn pieces(word: &str) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
     let mut taken = 0;

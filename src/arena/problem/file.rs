@@ -1,4 +1,4 @@
-//! Reads a problem file, and names each mistake in it by its line.
+//! Reads a problem file, and reports a mistake with its line number.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -100,7 +100,7 @@ impl ProblemFile {
     }
 }
 
-/// What a problem file says that also applies to runs that were recorded earlier.
+/// The keys of a problem file that also apply to runs that were recorded earlier.
 pub(crate) struct Stated {
     pub name: String,
     pub scoring: Option<Scoring>,
@@ -208,7 +208,7 @@ impl Source<'_> {
         })
     }
 
-    /// Reads the `tune` table, in the order of its lines. A list is a list of choices.
+    /// Reads the `tune` table, in the order of its lines. A TOML array gives a parameter's choices.
     fn tuned(&self, table: &BTreeMap<String, Spanned<Value>>) -> Result<Vec<Parameter>, Error> {
         let mut entries: Vec<_> = table.iter().collect();
         entries.sort_by_key(|(_, entry)| entry.span().start);
@@ -240,7 +240,7 @@ impl Source<'_> {
         entry.as_ref().map(parse).transpose()
     }
 
-    /// `known` are the placeholders that it may have, beside `{dir}`.
+    /// Reads a command. It may use the placeholders in `known`, and `{dir}`.
     fn command(&self, key: &str, entry: &Entry, known: &[&str]) -> Result<Option<Template>, Error> {
         let expected = r#"a list of words, such as ["python3", "tool.py"]; no shell is used"#;
         let words = self.value(key, entry, expected, |value| {

@@ -58,7 +58,8 @@ pub(super) fn inner_path(value: &Value) -> Option<PathBuf> {
     (is_inner && path.file_name().is_some()).then_some(path)
 }
 
-/// The ending under which a picture is kept beside its case's own files.
+/// Returns the file extension with which a picture is stored, or `None` if the extension is not
+/// alphanumeric or is used by another file of the case.
 pub(super) fn picture_ending(path: &Path) -> Option<String> {
     let ending = path.extension()?.to_str()?.to_lowercase();
     let is_plain = !ending.is_empty() && ending.chars().all(char::is_alphanumeric);

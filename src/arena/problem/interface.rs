@@ -20,7 +20,7 @@ pub(crate) trait Problem: Sync {
 
     fn facts(&self) -> ProblemFacts;
 
-    /// The files that its tools consist of, which must not change during a run.
+    /// Returns the files of the problem's tools. These files must not change during a run.
     fn tool_files(&self) -> Vec<PathBuf> {
         Vec::new()
     }
@@ -47,16 +47,16 @@ pub(crate) trait Problem: Sync {
         Ok(Variables::default())
     }
 
-    /// Reads an input of the user's, and refuses one on which no answer could be judged.
+    /// Reads an input that the user supplied. Fails if no answer to that input could be judged.
     fn inspect(&self, input: &Path) -> Result<InputFacts, Error>;
 
-    /// Returns the pattern that finds the score, if it is not the usual one.
+    /// Returns the regex that finds the score, if it replaces the default search for `Score =`.
     fn score_pattern(&self) -> Option<String> {
         None
     }
 
-    /// If the problem is interactive, returns the command that starts the solver and talks to it,
-    /// and how long that may take before and after the solver runs.
+    /// For an interactive problem, returns the tester's command and its timeout. The timeout
+    /// applies twice: until the tester starts the solver, and again after the solver has ended.
     fn tester(
         &self,
         _files: &CaseFiles,
@@ -65,12 +65,13 @@ pub(crate) trait Problem: Sync {
         Ok(None)
     }
 
-    /// Keeps the files of a tester that makes its own case, and returns the case's parameters.
+    /// If the tester generates its own case, stores the input and output that the tester saved, and
+    /// returns the case's parameters.
     fn collect(&self, _files: &CaseFiles, _space: &mut Workspace) -> Result<Variables, Error> {
         Ok(Variables::default())
     }
 
-    /// Judges the output of a solver that kept its limits.
+    /// Judges the output of a solver that stayed within its limits.
     fn assess(
         &self,
         files: &CaseFiles,
@@ -81,16 +82,16 @@ pub(crate) trait Problem: Sync {
 
 #[derive(Default)]
 pub(crate) struct InputFacts {
-    /// The longest side of a board, where there are boards.
+    /// The longest side of any board in the input, or 0 if the problem has no boards.
     pub side: usize,
-    /// The words of its first line.
+    /// The parameters that were read from the start of the input.
     pub variables: Variables,
-    /// The `[DATA]` lines of its generator.
+    /// The `[DATA]` lines that the input's generator printed.
     pub generator_variables: Variables,
     pub warnings: Vec<InputError>,
 }
 
-/// The fields mean what those of a `Record` do.
+/// The result of judging one output. A field that `Record` also has means the same here.
 #[derive(Default)]
 pub(crate) struct Assessment {
     pub verdict: Verdict,

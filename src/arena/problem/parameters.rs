@@ -8,12 +8,12 @@ use crate::arena::Recorded;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::variables::{Variable, Variables};
 
-/// A longer first line is data, not parameters.
+/// A first line with more words than this is treated as data, not as parameters.
 const MAX_UNNAMED_PARAMETERS: usize = 8;
 const BYTES_READ: u64 = 4096;
 
-/// Returns an input's first words under `names`, or else its first line as `p1`, `p2` and so on.
-/// Returns `None` if the input is blank.
+/// Returns an input's first words as variables with the given `names`. Without `names`, the numbers
+/// on the first line are called `p1`, `p2` and so on. Returns `None` if the input is blank.
 pub(super) fn parameters(
     input: &Path,
     names: Option<&[String]>,
@@ -27,7 +27,7 @@ pub(super) fn parameters(
         }
     }
     let text = String::from_utf8_lossy(start.trim_ascii_start());
-    // Topcoder's inputs have one parameter on each line, so names may reach past the first.
+    // Topcoder's inputs have one parameter per line, so named parameters may span several lines.
     let words = if names.is_some() { &text } else { text.lines().next().unwrap_or_default() };
     Ok(Some(name_words(words, names)))
 }
@@ -55,7 +55,7 @@ fn unnamed(place: usize) -> String {
     format!("p{}", place + 1)
 }
 
-/// Gives the results of a run the parameters that were named after it was recorded.
+/// Applies parameter names that were added to the problem file after the run was recorded.
 pub(crate) fn name_parameters(run: &mut Recorded, names: &[String]) {
     let wanted = || names.iter().enumerate().filter(|(_, name)| *name != "_");
     let has_all = |variables: &Variables| {

@@ -9,7 +9,7 @@ use crate::arena::store::format::{Objective, Verdict};
 /// `docs/contests.md` describes these keys of the problem file.
 #[derive(Debug)]
 pub(super) struct ScoreRules {
-    /// The outer `None` means that the file does not say, and the inner one means "none".
+    /// `None` means that the key is absent. `Some(None)` means `failure_score = "none"`.
     pub failure_score: Option<Option<f64>>,
     pub failure_has_reason: bool,
     pub failure_exits: Vec<i32>,
@@ -17,7 +17,8 @@ pub(super) struct ScoreRules {
 }
 
 impl ScoreRules {
-    /// `tool` is "scorer" or "tester". Returns `None` if it failed without judging the answer.
+    /// `tool` is "scorer" or "tester". Returns `None` if the tool failed without judging the
+    /// answer.
     pub fn assess(
         &self,
         tool: &str,

@@ -19,10 +19,12 @@ use crate::arena::solver::Solver;
 use crate::arena::store::format::{Limits, Verdict};
 use crate::arena::store::paths::CaseFiles;
 
-/// Prints a file as the solver's moves, and reads the tester's replies so that it can go on writing.
+/// A stand-in solver that prints the moves from a file. It discards the tester's replies, so that
+/// the tester never blocks on a full pipe.
 const REPLAY_SCRIPT: &str = "exec 3<&0; cat <&3 >/dev/null & exec cat \"$0\"";
 
-/// Topcoder's tester fails if the solver ends before the game does.
+/// Like `REPLAY_SCRIPT`, but runs until its input closes. Topcoder's tester fails if the solver
+/// ends before the game does.
 const LASTING_REPLAY_SCRIPT: &str = "[ -s \"$0\" ] || exit 0; cat \"$0\" & cat >/dev/null";
 
 pub(crate) struct SingleCase<'a> {
@@ -80,7 +82,7 @@ impl<'a> SingleCase<'a> {
             .map_err(|_| Error::at(name, "this input is empty"))
     }
 
-    /// Judges an output on the input that was made or taken last.
+    /// Judges an output against the input from the last call of `generate` or `take_input`.
     pub fn judge(&self, mut output: impl Read, wants_picture: bool) -> Result<Assessment, Error> {
         let moves = self.folder.path().join("moves");
         let path = if self.problem.is_interactive() { &moves } else { &self.files.output };
@@ -106,7 +108,7 @@ impl<'a> SingleCase<'a> {
         }
     }
 
-    /// Returns the picture that judging left, with its ending.
+    /// Returns the file extension and the content of the picture that judging produced.
     pub fn picture(&self, assessment: &Assessment) -> Result<Option<(String, Vec<u8>)>, Error> {
         let Some(ending) = &assessment.picture else { return Ok(None) };
         let path: PathBuf = self.files.with_ending(ending);

@@ -1,7 +1,8 @@
 //! One of a problem's tools, ready to run in a case's working folder.
 //!
-//! A word that names code becomes an absolute path. A word that names data may be meant as an
-//! output, so each case gets its own copy of that file, and the tool cannot write into the project.
+//! An argument that names a code file becomes an absolute path. An argument that names a data file
+//! may be an output, so each case gets its own copy of that file, and the tool cannot write into
+//! the project.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
@@ -24,10 +25,11 @@ use crate::arena::workspace::Workspace;
 /// Copies get this modification time, so that a file that a tool writes can be recognised.
 pub(super) const COPY_TIME: SystemTime = SystemTime::UNIX_EPOCH;
 const MAX_COPIED_FILES: usize = 1000;
-/// The value of one of these flags is code, whatever it is called.
+/// The argument after one of these flags is treated as code, whatever its file name is.
 const CODE_FLAGS: [&str; 7] =
     ["-cp", "-classpath", "--class-path", "-jar", "--manifest-path", "--project", "--target-dir"];
-/// A script that runs in an empty folder needs one of these to find a file beside itself.
+/// A script runs in an empty folder, so it can find the files next to its own source only by using
+/// one of these words.
 const SELF_REFERENCES: [&str; 5] = ["__file__", "dirname", "BASH_SOURCE", "import.meta", "argv[0]"];
 
 pub(super) struct Tool {
@@ -116,7 +118,7 @@ impl Tool {
         Ok(self.command.filled(values))
     }
 
-    /// Returns the tool's files, except interpreters, of which another machine has its own.
+    /// Returns the tool's files, except interpreters, because the other machine has its own.
     pub fn files_to_send(&self) -> Vec<PathBuf> {
         let is_installed = |path: &&PathBuf| {
             is_interpreter(path.as_os_str())
@@ -136,13 +138,14 @@ impl Tool {
         self.files.keys().filter(|path| !is_installed(path)).cloned().chain(named).collect()
     }
 
-    /// Returns a text that changes whenever the tool's behaviour may, wherever the project is.
+    /// Returns a text that changes when the tool's command or files change. Moving the project does
+    /// not change the text.
     pub fn identity(&self) -> String {
         let hashes: BTreeSet<&String> = self.files.values().collect();
         format!("{:?}", (&self.written.words, hashes))
     }
 
-    /// Returns the environment variables that the tool names.
+    /// Returns the environment variables whose names occur in the tool's command or code.
     pub fn variables(&self) -> BTreeMap<String, String> {
         let read = |kind| {
             let files = self.files.keys().filter(move |path| FileKind::of(path) == kind);
@@ -182,7 +185,8 @@ fn files_to_copy(original: &Path, private: &Path) -> Option<Vec<(PathBuf, PathBu
     (copies.len() <= MAX_COPIED_FILES).then_some(copies)
 }
 
-/// Returns the tool's code, and the data that it can reach from an empty folder.
+/// Returns the tool's code files, and the data files that the tool can find although it runs in an
+/// empty folder.
 fn files_of_tool(command: &Template, folder: &Path) -> Vec<PathBuf> {
     // A relative word names the case's copy, and not a file in the current folder.
     let is_private = |word: &&String| Path::new(word).is_relative() && Path::new(word).is_file();

@@ -24,7 +24,7 @@ pub(super) fn build_if_needed(
     tools: &[&Template],
     folder: &Path,
 ) -> Result<(), Error> {
-    // Shards that start together must not build at once. Without locks, they go ahead.
+    // Shards that start together must not build at once. If locking fails, build anyway.
     let lock = File::open(folder).ok();
     _ = lock.as_ref().map(File::lock);
     let is_missing =
@@ -33,7 +33,7 @@ pub(super) fn build_if_needed(
         .iter()
         .filter_map(|path| path.metadata().ok()?.modified().ok())
         .min();
-    // An archive gives its files their old times, so look at when they were put here.
+    // Unpacked files keep their old modification times, so use the status change time (ctime).
     let is_new = |source: &PathBuf| {
         built.is_some() && source.metadata().is_ok_and(|file| os::last_change(&file) > built)
     };
@@ -41,7 +41,7 @@ pub(super) fn build_if_needed(
     if !is_missing && new_sources.is_empty() {
         return Ok(());
     }
-    // Cargo and Make go by the times of files, and would otherwise find nothing to do.
+    // Cargo and Make compare modification times, and would otherwise skip the build.
     new_sources.iter().for_each(|source| touch(source));
     build_in(folder, build).run(&[])?;
     programs(tools, folder).iter().for_each(|program| touch(program));
@@ -81,8 +81,8 @@ fn programs(tools: &[&Template], folder: &Path) -> Vec<PathBuf> {
     words.filter(|(place, path)| is_built(*place, path)).map(|(_, path)| path).collect()
 }
 
-/// Returns the sources that the build names, or that lie where it points. A bare `make` points at
-/// the problem's folder.
+/// Returns the source files that the build command names, or that are in the folders and Cargo
+/// projects that it names. If there are none, as with plain `make`, searches the problem's folder.
 fn sources(build: &Template, folder: &Path) -> Vec<PathBuf> {
     let named: Vec<PathBuf> = build.words.iter().skip(1).map(|word| folder.join(word)).collect();
     let in_place = |path: &PathBuf| match path.file_name() {

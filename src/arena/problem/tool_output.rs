@@ -24,7 +24,7 @@ pub(super) fn fault(tool: &str, what: &str, log: &Log) -> Error {
     Error::of_problem(format!("{tool} {what}{}{said}", if said.is_empty() { "" } else { ": " }))
 }
 
-/// Whether a line is a frame of a Rust or Java backtrace, which would push the message out of sight.
+/// Whether a line is part of a Rust or Java backtrace. Such lines would hide the error message.
 pub(crate) fn is_backtrace(line: &str) -> bool {
     let text = line.trim_start();
     let is_numbered =
@@ -55,8 +55,8 @@ pub(super) fn last_lines(log: &Log, score_pattern: Option<&str>) -> String {
     last.join("; ")
 }
 
-/// Stores a picture beside the case's files, and returns its extension. It takes the `named` file,
-/// or else the first picture that the tools have `left`.
+/// Stores a picture beside the case's files, and returns its extension. The picture is the file
+/// `named`, if given. Otherwise it is the first picture in `left`, the files that the tools wrote.
 pub(super) fn keep_picture(
     named: Option<PathBuf>,
     left: Vec<PathBuf>,
@@ -88,7 +88,8 @@ pub(super) fn keep_picture(
     compressed.finish().at(&kept).map(|_| Some(ending.into()))
 }
 
-/// Returns the content of a kept picture, which `file` has opened at `path`.
+/// Returns a reader for a stored picture, which decompresses it if needed. `file` is `path`,
+/// opened.
 pub(crate) fn read_picture(path: &Path, file: File) -> Box<dyn Read> {
     if path.extension().is_some_and(|ending| ending == "gz") {
         Box::new(GzDecoder::new(file))

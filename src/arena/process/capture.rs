@@ -1,4 +1,4 @@
-//! Where a child's two outputs go, so that neither can fill the disk or the memory.
+//! Captures a child's standard output and error, with limits that protect the disk and the memory.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -13,11 +13,11 @@ use crate::arena::Variable;
 
 /// How much is kept of a log, and of an output that broke its limit.
 pub(super) const KEPT_BYTES: usize = 64 * 1024;
-/// Only this much of a line is searched for a score or a variable.
+/// Only this many bytes of a line are searched for a score or a variable.
 const MAX_LINE_LENGTH: usize = 1024;
 const GAP: &[u8] = b"\n[...]\n";
 
-/// Standard output on its way to a file.
+/// Writes a child's standard output to a file, up to a limit in bytes.
 pub(super) struct OutputFile {
     file: File,
     limit: u64,
@@ -101,7 +101,7 @@ impl LogReader {
         self.line.clear();
     }
 
-    /// Ends a last line that has no line break, so that more can follow on lines of its own.
+    /// Adds a line break if the log does not end with one, so that later text starts on a new line.
     pub fn finish_line(&mut self) -> io::Result<()> {
         if self.line.is_empty() { Ok(()) } else { self.push(b"\n") }
     }

@@ -1,4 +1,4 @@
-//! The runner's end of a supervisor.
+//! Starts a supervisor process, sends it requests and reads its replies.
 
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Write};

@@ -1,14 +1,15 @@
-//! The values of a `[DATA]` name that a solver prints many times, sampled down to a bounded size.
+//! Curves: the successive values of a `[DATA]` variable that a solver prints many times,
+//! downsampled to a bounded number of points.
 
 use std::collections::BTreeMap;
 
 const MAX_CURVES: usize = 8;
 const MAX_NAMES_FOLLOWED: usize = 100;
 const MAX_POINTS: usize = 200;
-/// A name that is printed less often is a plain variable.
+/// A variable that is printed fewer times than this gets no curve.
 const MIN_POINTS: usize = 3;
 
-/// Each point is the number of the line, from 1, and its value.
+/// The points of each variable's curve. A point `(n, value)` is the variable's nth value, from 1.
 pub(crate) type Curves = BTreeMap<String, Vec<(u64, f64)>>;
 
 #[derive(Default)]
@@ -18,7 +19,7 @@ pub(super) struct CurveRecorder(BTreeMap<String, Course>);
 struct Course {
     points: Vec<(u64, f64)>,
     last: (u64, f64),
-    /// Each halving doubles the distance between the points that are kept.
+    /// How often the points were thinned out. One value in every `2^halvings` is kept.
     halvings: u32,
 }
 

@@ -1,8 +1,9 @@
-//! What a tester starts in place of the solver.
+//! The launcher: a wrapper process that a tester starts in place of the solver.
 //!
-//! A tester runs in the case's working folder and hides how its child ended. The launcher starts
-//! the solver in the user's folder, with a standard error of its own, and notes how it ends. It
-//! holds the solver's pipes open until that is written, so the tester cannot kill it first.
+//! A tester runs in the case's working folder and does not report how its child ended. The launcher
+//! starts the solver in the user's folder, with a separate standard error, and writes the solver's
+//! exit status to a file. The launcher keeps the solver's pipes open until then, so that the tester
+//! does not see the solver end and kill the launcher too early.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
@@ -51,14 +52,14 @@ pub(super) struct Launcher {
 }
 
 impl Launcher {
-    /// Also returns the pipe on which the solver's standard error will come.
+    /// Returns the launcher, and the pipe that will carry the solver's standard error.
     pub fn prepare(folder: &Path, directory: Option<&OsStr>) -> io::Result<(Self, File)> {
         let errors = folder.join(ERRORS);
         // A case that is run again finds the files of its first attempt.
         [STATUS, ERRORS, SCRIPT].iter().for_each(|name| _ = fs::remove_file(folder.join(name)));
         system::make_fifo(&errors)?;
-        // Opening the pipe for writing too means that it neither blocks nor ends before the
-        // launcher starts.
+        // The pipe is opened for writing too. Otherwise it would block, or report end of file,
+        // before the launcher starts.
         let pipe = File::options().read(true).write(true).open(errors)?;
         let directory = directory.map_or_else(std::env::current_dir, |it| Ok(it.into()))?;
         Ok((Self { folder: folder.to_owned(), directory }, pipe))
@@ -70,8 +71,8 @@ impl Launcher {
         Ok(own.into_iter().chain(folders).chain(solver.iter().map(|word| word.0.clone())).collect())
     }
 
-    /// Returns the command as one word. A tester may split it at spaces or hand it to a shell, so it
-    /// is the plain name of a script.
+    /// Writes the launcher's command into a script, and returns the script's path. The path has no
+    /// special characters, because a tester may split it at spaces or pass it to a shell.
     pub fn one_word(&self, solver: &[OsArg]) -> io::Result<String> {
         let words: Vec<Vec<u8>> = self.words(solver)?.into_iter().map(OsString::into_vec).collect();
         let line =

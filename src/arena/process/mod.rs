@@ -1,9 +1,10 @@
-//! Child processes under limits.
+//! Runs child processes with limits on time, memory and output.
 //!
 //! Each job has a *supervisor*: this same program, started with a private argument, which takes
-//! requests on its standard input. It adopts every orphan of the solver, so none can slip away or be
-//! charged to another job. When its input closes, even because the runner was killed outright,
-//! it kills all that it has started. If it is killed itself, the runner does.
+//! requests on its standard input. The supervisor adopts every orphan of the solver, so that no
+//! process escapes the limits or is counted for another job. When its input closes, even because
+//! the runner (the main process) was killed, the supervisor kills all that it has started. If the
+//! supervisor is killed, the runner kills those processes.
 
 #[cfg(unix)]
 mod capture;

@@ -16,8 +16,8 @@ pub(crate) const SUPERVISOR_ARGUMENT: &str = "__supervise";
 /// In a tester's command, the place for the solver's command as one word.
 pub(crate) const SOLVER_PLACEHOLDER: &str = "{solver}";
 
-/// A path, or a word of a command. It is sent as a list of bytes only if it is not UTF-8, because
-/// that is slow.
+/// A path, or a word of a command. It is sent as a string if it is UTF-8, and otherwise as a list
+/// of bytes, which is slower.
 pub(crate) struct OsArg(pub OsString);
 
 impl<T: AsRef<OsStr>> From<&T> for OsArg {
@@ -63,7 +63,7 @@ pub(crate) struct SpawnRequest {
     pub directory: Option<OsArg>,
     pub environment: Vec<(String, String)>,
     pub limits: Limits,
-    /// How long past the time limit it may go on, to show by how much it is too slow.
+    /// How long the process may run past its time limit, so that the record shows how late it is.
     pub overtime: Duration,
     /// The problem's `score_regex`.
     pub score_pattern: Option<String>,
@@ -76,13 +76,13 @@ pub(crate) enum Role {
         output: OsArg,
         errors: OsArg,
     },
-    /// A generator or scorer. Without `output`, standard output joins the log.
+    /// A generator or scorer. Without `output`, its standard output goes to the log.
     Tool {
         folder: OsArg,
         output: Option<OsArg>,
     },
-    /// The command is a tester, which gets the words that start `solver`. The limits apply to the
-    /// solver. The tester may run for `tester_timeout` after the solver has ended.
+    /// The command is a tester, which is given a command that starts `solver`. The limits apply to
+    /// the solver. The tester may run for `tester_timeout` after the solver has ended.
     Tester {
         solver: Vec<OsArg>,
         folder: OsArg,
@@ -124,7 +124,8 @@ pub(crate) struct Usage {
     pub termination: Termination,
     pub wall: Duration,
     pub cpu: Duration,
-    /// How long it was ready to run but had no CPU. This is measured only near the time limit.
+    /// How long the process was ready to run but had no CPU. This is sampled only after half of the
+    /// time limit has passed.
     pub waited: Duration,
     pub peak_bytes: u64,
 }
@@ -132,7 +133,7 @@ pub(crate) struct Usage {
 /// What a process printed. The score and the variables are read from all of it, however long it is.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Log {
-    /// The start and the end. Empty for a solver, whose log is in its file.
+    /// The start and the end of the log. Empty for a solver, whose log is written to a file.
     pub text: String,
     pub score: Score,
     pub variables: Variables,
@@ -152,9 +153,10 @@ pub(crate) struct TesterEnd {
     pub termination: Termination,
     pub log: Log,
     pub started_solver: bool,
-    /// Whether it closed its pipes to the solver first, which may be why the solver failed.
+    /// Whether the tester closed its pipes before the solver ended. That may be why the solver
+    /// failed.
     pub hung_up: bool,
-    /// Whether it had ended before the solver did.
+    /// Whether the tester ended before the solver did.
     pub ended_first: bool,
     /// A tester that takes `{solver}` ends the solver itself, as Topcoder's does. How the solver
     /// then exits does not matter.

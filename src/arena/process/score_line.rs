@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-/// `Max Score = 1000` is a fact about the input, and not the answer's score.
+/// `Score =` is ignored after these words. `Max Score = 1000` describes the input, not the answer.
 const OTHER_LABELS: [&str; 9] =
     ["max", "maximum", "min", "minimum", "best", "top", "possible", "target", "perfect"];
 
@@ -18,7 +18,8 @@ pub(crate) enum Score {
     Unclear(String),
 }
 
-/// Keeps the last score of the most trusted form.
+/// Remembers the last score of each form of line. `Score =` at the start of a line has the highest
+/// priority, then `after_a_prefix`, then `after_a_word`.
 #[derive(Default)]
 pub(super) struct ScoreLine {
     /// The problem's `score_regex`, which replaces the search for `Score =`.
@@ -70,7 +71,7 @@ impl ScoreLine {
     }
 }
 
-/// Reads the number at the start of `text`, unless what follows could be a part of it.
+/// Reads the number at the start of `text`. Returns `None` if it is ambiguous, as `1 234` is.
 fn number(text: &str) -> Option<f64> {
     static GROUPED: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^-?[0-9]{1,3}(,[0-9]{3}){2,}(\.[0-9]+)?$").expect("the pattern is valid")

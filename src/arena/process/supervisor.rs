@@ -86,8 +86,8 @@ impl Supervisor {
         };
         let mut streams = Streams { log: reader(), tester_log: reader(), ..Streams::default() };
         let (tester_command, tester) = prepare_tester(request, &mut streams)?.unzip();
-        // `spawn` keeps the child's ends of the pipes open, so closing them causes no needless
-        // wake-up.
+        // `spawn` keeps the child's ends of the pipes open. Otherwise the child's closing of a pipe
+        // would wake this process for nothing.
         let mut spawn = connect(request, &mut streams)?;
         if let Some(command) = &tester_command {
             spawn.command = command.iter().map(OsString::as_os_str).collect();
@@ -165,7 +165,8 @@ impl Supervisor {
         ];
         let [has_runner_gone, has_signal, has_output, has_log, has_tester_log] =
             system::readable(&sources, timeout);
-        // The runner sends no request while one is running, so this means that the runner has gone.
+        // The runner sends nothing during a request, so a readable input means that the runner has
+        // gone.
         self.must_end.fetch_or(has_runner_gone, Ordering::Relaxed);
         if has_signal {
             _ = self.child_signals.read(&mut self.buffer);
@@ -199,7 +200,7 @@ fn about(path: &OsStr, error: impl Display) -> io::Error {
     io::Error::other(format!("{}: {error}", path.display()))
 }
 
-/// The tester's whole command, and what `Watch` needs of it.
+/// The tester's whole command, then the launcher and the tester's timeout for `Watch::start`.
 type TesterStart = (Vec<OsString>, (Launcher, Duration));
 
 fn prepare_tester(

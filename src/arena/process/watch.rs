@@ -21,7 +21,7 @@ struct Interaction {
 pub(super) struct Watch {
     began: Instant,
     time_limit: Duration,
-    /// The time limit with the overtime.
+    /// The time limit plus the request's `overtime`.
     time_allowed: Duration,
     memory_limit: u64,
     stop_at: Instant,
@@ -65,7 +65,7 @@ impl Watch {
         self.next_sample.min(self.stop_at).saturating_duration_since(Instant::now())
     }
 
-    /// Notes a broken limit. If that happens after the time limit, the verdict stays "too slow".
+    /// Records an exceeded limit. If the time limit has already passed, records "too slow" instead.
     pub fn note_breach(&mut self, breach: Termination) {
         let is_late = self.began.elapsed() >= self.time_limit;
         self.breach.get_or_insert(if is_late {
@@ -98,7 +98,8 @@ impl Watch {
             if self.sampled_peak > self.memory_limit {
                 self.note_breach(Termination::TooMuchMemory);
             }
-            // Measuring a large tree is slow, and must not take the processor from it.
+            // Measuring many processes is slow, so sample less often to leave the CPU to the
+            // solver.
             self.next_sample = Instant::now() + SAMPLING.max(4 * now.elapsed());
         }
         self.stopped_at = (self.breach.is_some() || now >= self.stop_at).then(Instant::now);
@@ -109,7 +110,8 @@ impl Watch {
         matches!(self.interaction, Some(Interaction { status: Some(Status::Running { .. }), .. }))
     }
 
-    /// The solver's time runs from its own start, and the tester's timeout from the solver's end.
+    /// Reads the launcher's status and updates the deadline. The time limit counts from the
+    /// solver's start. The tester's timeout counts from the solver's end.
     fn follow_launcher(&mut self, tree: &ProcessTree) {
         let Some(interaction) = &mut self.interaction else { return };
         if matches!(interaction.status, Some(Status::Ended { .. })) {
@@ -140,7 +142,8 @@ impl Watch {
         interaction.status = status.or(interaction.status.take());
     }
 
-    /// Call this after the tree has been killed. The tester's end comes with an empty log.
+    /// Call this after the tree has been killed. The caller must fill in the `log` of the
+    /// `TesterEnd`.
     pub fn conclude(mut self, tree: &ProcessTree) -> Result<(Usage, Option<TesterEnd>), String> {
         self.follow_launcher(tree);
         let stopped = Termination::TooSlow { was_stopped: true };

@@ -22,8 +22,8 @@ use crate::arena::run::{Inputs, LocalExecutor};
 use crate::arena::store::format::Verdict;
 use crate::arena::store::paths::{CASES, CURVES, CaseFiles};
 
-/// A failure is held this long before it is reported. A shutdown kills the solver just before this
-/// process, and must not be recorded as a crash.
+/// A failure is reported only after this delay. When a host shuts down, the solver is killed just
+/// before this process, and that must not be recorded as a crash.
 const DYING_TIME: Duration = Duration::from_millis(500);
 
 pub(super) fn run_over_ssh() -> Result<(), Error> {
@@ -49,7 +49,7 @@ pub(super) fn stop_flag() -> Arc<AtomicBool> {
     stop
 }
 
-/// Batches that name the same `slot_folder` share the host's slots.
+/// Batches with the same `slot_folder` share one limit on how many tasks run at a time.
 pub(super) fn run_and_report(
     session: &Session,
     tasks: &[RemoteTask],
@@ -60,7 +60,7 @@ pub(super) fn run_and_report(
     let out = Mutex::new(out);
     let was_terminated = stop_flag();
     run(session, tasks, slot_folder, stop, &out).inspect_err(|error| {
-        // A job that is cancelled or preempted says nothing about its host.
+        // If the job was cancelled or preempted, the host is not at fault and is not reported.
         std::thread::sleep(DYING_TIME);
         if !was_terminated.load(Ordering::Relaxed) && !matches!(error, Error::Interrupted) {
             _ = send(
@@ -179,7 +179,7 @@ impl Batch<'_, '_> {
         send(*lock(self.out), report).at(Path::new("the connection"))
     }
 
-    /// Sends the failures that this host has outlived.
+    /// Sends the failures that are older than `DYING_TIME`, and so were not caused by a shutdown.
     fn send_confirmed_failures(&mut self) -> Result<(), Error> {
         while let Some((_, report)) =
             self.failures.front().filter(|it| it.0.elapsed() >= DYING_TIME)

@@ -1,4 +1,4 @@
-//! One ssh connection, which prepares a host and keeps it prepared.
+//! The ssh connection to one host. It sets the host up for a run, and then sends heartbeats.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -64,7 +64,8 @@ impl Connection {
         })
     }
 
-    /// Sends what the host lacks, and waits for its build. Returns `Ready` or `Failed`.
+    /// Sends the files that the host lacks, and waits for the host to build the solver. Returns
+    /// `Ready` or `Failed`.
     pub fn prepare(&mut self, job: &Job, contents: &Contents, binary: &[u8]) -> Report {
         let pipes = {
             let mut ssh = lock(&self.ssh);
@@ -101,7 +102,8 @@ impl Connection {
         self.failure(&cause)
     }
 
-    /// Ends the connection. What the host or ssh said last explains the failure best.
+    /// Ends the connection and returns `Failed`. The cause is the last error output of the host or
+    /// of ssh, or `fallback` if there was none.
     pub fn failure(&mut self, fallback: &str) -> Report {
         self.close();
         let said = self
@@ -112,7 +114,7 @@ impl Connection {
         Report::Failed { host: self.name.clone(), cause: said.unwrap_or(fallback.into()) }
     }
 
-    /// Gives the host a moment to clean up.
+    /// Waits up to a second for the host to clean up, and then kills ssh.
     fn close(&mut self) {
         self.heartbeat = None;
         let mut ssh = lock(&self.ssh);
@@ -141,7 +143,7 @@ fn start_heartbeat(mut pipe: ChildStdin) -> mpsc::Sender<()> {
     sender
 }
 
-/// Returns a thread that reads a child's standard error, and ends with its last lines.
+/// Starts a thread that reads a child's standard error and returns the last lines.
 pub(super) fn last_errors(child: &mut Child) -> JoinHandle<String> {
     let pipe = child.stderr.take();
     thread::spawn(move || {
@@ -154,8 +156,8 @@ pub(super) fn last_errors(child: &mut Child) -> JoinHandle<String> {
     })
 }
 
-/// Returns the command that puts this program on a host and starts it. It holds none of the user's
-/// text, and any login shell reads it in the same way.
+/// Returns the shell command that installs this program on a host and starts it. The command
+/// contains no text from the user, and means the same in every login shell.
 pub(super) fn bootstrap_script(program: &str, bytes: usize) -> String {
     let (platform, version) = (os::platform(), env!("CARGO_PKG_VERSION"));
     let steps = [

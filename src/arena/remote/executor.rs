@@ -1,4 +1,4 @@
-//! Hands tasks to an engine in rounds, and turns what comes back into results.
+//! Gives tasks to an `Engine` (ssh or Slurm) in rounds, and turns the hosts' reports into results.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
@@ -27,7 +27,7 @@ const MAX_IDLE_ROUNDS: usize = 3;
 pub(super) type Group = Vec<RemoteTask>;
 
 pub(super) trait Engine {
-    /// Returns how many tasks can run at a time. There are none if every host has failed.
+    /// Returns how many tasks can run at a time. This is 0 if every host has failed.
     fn slots(&self) -> usize;
 
     /// Runs the groups, and returns when nothing runs any more. `on_report` returns whether any
@@ -120,7 +120,8 @@ impl RemoteExecutor<'_> {
         }
     }
 
-    /// Stores the files of a result. A host is trusted with their content, but not with their names.
+    /// Stores the files of a result. The host's file contents are trusted, but its file names are
+    /// not.
     fn keep(
         &self,
         task: &Task,

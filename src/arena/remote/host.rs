@@ -1,4 +1,4 @@
-//! The other machine's side: it unpacks a job into a folder of its own, and builds it once.
+//! The code that runs on a remote host. It unpacks a job into its own folder, and builds it once.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -26,12 +26,13 @@ use crate::puzzle::Puzzle;
 use crate::puzzle::judge::Strictness;
 use crate::puzzle::list::{self, Visitor};
 
-/// The folder with each file that has been sent, under its hash.
+/// The folder that stores each received file, named by its hash.
 pub(super) const OBJECTS: &str = "objects";
 const BUILDS: &str = "builds";
 const SESSIONS: &str = "sessions";
 pub(super) const SESSION_FILE: &str = "session.json";
-/// The process that prepared a session holds a lock on this file for as long as the user is there.
+/// The process that prepared a session holds a lock on this file while the user's machine is
+/// connected.
 pub(super) const ALIVE: &str = "alive";
 /// Files that no run has used for this long are deleted.
 const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
@@ -46,7 +47,7 @@ pub(super) struct Session {
 }
 
 impl Session {
-    /// `home` must have the job's objects.
+    /// The job's files must already be in the `OBJECTS` folder of `home`.
     pub fn prepare(job: Job, home: &Path) -> Result<Self, Error> {
         let problem_root = unpack(&job.problem_files, "", home, |_| Ok(()))?;
         let prepare_solver = |solver: &SolverJob| {
@@ -69,7 +70,8 @@ impl Session {
         Ok(session)
     }
 
-    /// Tools that were built on the user's machine may not run on this one, which then builds them.
+    /// Tries the problem's tools, and builds them here if they fail. Tools that were built on the
+    /// user's machine may not run on this host.
     fn try_tools(&self) -> Result<(), Error> {
         let Some(file) = &self.job.problem_file else { return Ok(()) };
         let attempt = || {
@@ -133,7 +135,7 @@ fn mirrored(root: &Path, original: &str) -> PathBuf {
     root.join(original.trim_start_matches('/'))
 }
 
-/// An absolute path names the host's copy, if the host has one.
+/// Replaces each absolute path with the path of the host's copy, if the host has one.
 fn mirrored_words(words: &[String], root: &Path) -> Vec<OsString> {
     let copy = |word: &String| {
         Some(mirrored(root, word)).filter(|path| word.starts_with('/') && path.is_file())
@@ -152,7 +154,8 @@ fn build(solver: &SolverJob, root: &Path) -> Result<(), Error> {
     Build { command, folder: Some(folder) }.run(&solver.build_variables)
 }
 
-/// Returns a folder with these files, on which `finish` has been called. It is made only once.
+/// Writes the files of `tree` into a folder, calls `finish` on it, and returns the folder. A later
+/// call with the same `tree` and `recipe` reuses the folder.
 fn unpack(
     tree: &Tree,
     recipe: &str,
@@ -237,7 +240,8 @@ fn receive<Message: serde::de::DeserializeOwned>() -> Result<Message, Error> {
     parse(&line).ok_or_else(|| Error::Other("the connection was lost".into()))
 }
 
-/// A connection that is lost may never be closed, so the user's side sends a byte now and then.
+/// Returns when the heartbeats from the user's machine stop. They are needed because a lost
+/// connection may never be closed.
 fn wait_for_silence() {
     let (sender, heartbeats) = mpsc::channel();
     std::thread::spawn(move || {

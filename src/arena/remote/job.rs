@@ -17,7 +17,8 @@ use crate::arena::store::format::{CaseList, Limits, Setting};
 use crate::arena::store::sources::SourceFile;
 use crate::puzzle::Recipe;
 
-/// Files by their absolute path on the user's machine. A host mirrors these paths in its own folder.
+/// Files by their absolute path on the user's machine. A host mirrors these paths in its own
+/// folder.
 pub(super) type Tree = BTreeMap<String, SourceFile>;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,8 +26,9 @@ pub(super) struct Job {
     /// The user's name for the host that gets this job.
     pub host: String,
     pub slots: Option<usize>,
-    /// The name of a built-in puzzle, or else the path of the problem file.
+    /// The name of the built-in puzzle, or of the user's problem.
     pub puzzle: String,
+    /// The path of the problem file on the user's machine. `None` for a built-in puzzle.
     pub problem_file: Option<String>,
     pub recipe: Recipe,
     pub strict: bool,
@@ -54,7 +56,7 @@ pub(super) struct SolverJob {
     pub variables: Vec<Setting>,
 }
 
-/// Where the content of each hash is on this machine.
+/// Finds a file's content on this machine by its hash.
 #[derive(Default)]
 pub(super) struct Contents<'a> {
     in_memory: HashMap<String, &'a [u8]>,
@@ -98,7 +100,8 @@ impl<'a> Contents<'a> {
             self.in_memory.insert(kept.file.sha1.clone(), &kept.bytes);
             files.insert(text(&kept.path), kept.file.clone());
         }
-        // The host has its own interpreters, and builds its own program if it can.
+        // Interpreters are not sent, because the host has its own. Compiled programs are not sent
+        // if the host can build them.
         let is_built = |path: &PathBuf| {
             spec.build.is_some() && snapshot.programs().any(|program| program == path)
         };
@@ -108,7 +111,7 @@ impl<'a> Contents<'a> {
                 self.add_file(path, &mut files)?;
             }
         }
-        // A build that belongs to a problem file elsewhere needs the sources that it names.
+        // The problem file's build may name sources outside the solver's folder, so send those too.
         for build in spec.build.iter().filter(|build| build.folder.is_some()) {
             let named =
                 build.command.iter().filter_map(|word| Some(build.folder.as_ref()?.join(word)));

@@ -1,4 +1,4 @@
-//! What travels between machines, as one line of JSON each.
+//! The messages between machines. Each is one line of JSON.
 
 use std::io::{self, Read, Write};
 
@@ -26,17 +26,17 @@ pub(super) struct RemoteTask {
     pub keeps_files: bool,
 }
 
-/// What a host says.
+/// A message from a host to the user's machine.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Report {
-    /// The hashes of the files that it lacks.
+    /// The hashes of the files that the host lacks.
     Needs(Vec<String>),
     Ready {
         host: String,
         machine: String,
         slots: usize,
     },
-    /// `files` has each of the case's files by its ending.
+    /// `files` holds the extension and the content of each of the case's files.
     Result {
         id: u64,
         result: Box<TaskResult>,
@@ -74,7 +74,7 @@ pub(super) fn send(out: &mut (impl Write + ?Sized), message: &impl Serialize) ->
     out.flush()
 }
 
-/// Returns `None` for any other line, and for one that a dying host has cut short.
+/// Returns `None` if the line is not a message, or was cut short because the host died.
 pub(super) fn parse<Message: DeserializeOwned>(line: &[u8]) -> Option<Message> {
     let line = str::from_utf8(line).ok()?;
     serde_json::from_str(&line[line.find(MARK)? + MARK.len()..]).ok()

@@ -1,4 +1,5 @@
-//! The engine for `--slurm`: a job array for each round, over a folder that the nodes share with us.
+//! The engine for `--slurm`: a job array for each round, over a folder that the nodes share with
+//! us.
 //!
 //! Each element of the array claims one batch after another, so faster nodes take more of them.
 
@@ -72,8 +73,8 @@ impl<'a> Slurm<'a> {
 
     /// Submits the array, and returns its id.
     fn submit(&self, round: &Path, elements: usize) -> Result<String, Error> {
-        // The script contains no path. The output's name is relative too, because Slurm expands `%`
-        // in it.
+        // The script contains no absolute path. The log's name is relative too, because Slurm would
+        // expand any `%` in the path.
         let script = round.join("script");
         fs::write(&script, format!("#!/bin/sh\nexec ../{PROGRAM} {REMOTE_ARGUMENT} {ELEMENT} .\n"))
             .at(&script)?;
@@ -171,7 +172,7 @@ impl Engine for Slurm<'_> {
                 "Slurm job {id} ended with cases left, which are submitted again: {last}"
             )));
         }
-        // The folder is deleted next, so the elements must be gone.
+        // The folder is deleted next, so wait for the array's elements to end.
         let deadline = Instant::now() + 5 * QUEUE_POLL;
         while is_waiting && is_queued(&id) && Instant::now() < deadline {
             std::thread::sleep(2 * POLL);
@@ -180,7 +181,8 @@ impl Engine for Slurm<'_> {
     }
 }
 
-/// A controller that does not answer for a moment has not ended the job.
+/// Whether Slurm still lists the job. If the Slurm controller does not answer, the job counts as
+/// still queued.
 fn is_queued(id: &str) -> bool {
     let Ok(output) =
         Command::new("squeue").args(["--noheader", "--jobs", id]).stdin(Stdio::null()).output()
@@ -192,7 +194,7 @@ fn is_queued(id: &str) -> bool {
             && !String::from_utf8_lossy(&output.stderr).contains("Invalid job id"))
 }
 
-/// The files that the elements write, each read as far as its last whole line.
+/// The report files that the array's elements write. Each is read up to its last complete line.
 struct Reports {
     folder: PathBuf,
     open: HashMap<PathBuf, (BufReader<File>, Vec<u8>)>,

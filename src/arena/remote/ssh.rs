@@ -23,7 +23,8 @@ use crate::arena::pool::lock;
 use crate::arena::process::{find_program, keep_exit_codes, os};
 
 pub(super) const BATCH: &str = "batch";
-/// sshd allows ten sessions on a connection. One keeps the host prepared, and one is spare.
+/// By default sshd allows ten sessions on a connection. One carries the heartbeat, and one is
+/// spare.
 const MAX_BATCHES_ON_HOST: usize = 8;
 
 /// An ssh name, written like `alpha`, `me@beta` or, with a number of jobs, `8/gamma`.
@@ -224,7 +225,7 @@ impl Engine for SshHosts {
 }
 
 impl Drop for SshHosts {
-    /// All hosts are told first, so that they clean up at the same time.
+    /// Stops every heartbeat before waiting for any host, so that the hosts clean up in parallel.
     fn drop(&mut self) {
         self.connections.iter_mut().for_each(|connection| connection.heartbeat = None);
     }

@@ -1,4 +1,4 @@
-//! Shows a sweep's results to the sequential test, in the order of the cases.
+//! Passes a sweep's results to the sequential test, in the order of the cases.
 //!
 //! The order in which cases finish depends on their results, and would bias the test.
 
@@ -29,7 +29,7 @@ impl EarlyStop {
         }
     }
 
-    /// A case that could not be judged has no record.
+    /// `record` is `None` for a case that could not be judged.
     pub fn add(&mut self, index: u64, setting: usize, record: Option<&Record>) {
         self.waiting.insert((index, setting), Entry::new(index as u32, self.objective, record));
         let is_ready = |this: &Self, setting: usize| {

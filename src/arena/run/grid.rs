@@ -6,8 +6,8 @@ use super::scheduler::{Scheduler, Task, TaskResult};
 use crate::arena::error::Error;
 use crate::arena::store::format::{Manifest, Record, Verdict};
 
-/// With early stopping, at most this many tasks for each slot are given out without a result.
-/// An executor that takes tasks in bulk would otherwise run the whole sweep before any stop.
+/// With early stopping or `--fail-fast`, no new case starts while this many tasks per slot are
+/// unfinished. An executor that takes tasks in bulk would otherwise run everything before it stops.
 const LOOK_AHEAD: usize = 8;
 
 pub(super) struct GridScheduler<'a> {
@@ -18,8 +18,9 @@ pub(super) struct GridScheduler<'a> {
     is_halted: bool,
     /// For each variant, the cases that an earlier run of the same command recorded.
     is_recorded: Vec<Vec<bool>>,
-    /// The next case of the shard, and within it the next variant. All variants of a case run
-    /// close together, so that a change in the machine's load affects them equally.
+    /// The next task, as `case * variants.len() + variant`, where `case` counts within the shard.
+    /// All variants of a case run close together, so that a change in the machine's load affects
+    /// them equally.
     position: u64,
     shard_size: u64,
     running: usize,

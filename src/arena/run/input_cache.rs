@@ -1,4 +1,5 @@
-//! Finds inputs that an earlier run or an earlier task has made, so that each is made and stored once.
+//! Finds inputs that an earlier run or an earlier task has made, so that each is made and stored
+//! once.
 
 use std::collections::HashMap;
 use std::fs;
@@ -23,14 +24,14 @@ pub(super) struct KnownInput {
     pub generator_variables: Variables,
 }
 
-/// Whoever holds the lock of a slot makes its input, and other jobs wait for it.
+/// The cache entry of one case. The job that holds the lock makes the input, and other jobs wait.
 pub(super) type Slot = Arc<Mutex<Option<KnownInput>>>;
 
 #[derive(Default)]
 pub(super) struct InputCache(Mutex<HashMap<String, Slot>>);
 
 impl InputCache {
-    /// Indexes the inputs of those runs in `folders` that have the same generator as `wanted`.
+    /// Indexes the inputs of each run in `folders` that has the same generator as `wanted`.
     pub fn learn(&self, folders: &[PathBuf], wanted: &Manifest) {
         let is_alike = |manifest: &Manifest| {
             let is_made_alike = match (&manifest.cases, &wanted.cases) {

@@ -37,7 +37,7 @@ pub(crate) struct Inputs {
     /// Whether an input is needed by more than one task, as in a sweep.
     pub are_reused: bool,
     cache: InputCache,
-    /// Holds the reused inputs of tasks that keep no files.
+    /// A temporary folder for inputs that are needed again, when the tasks' own files are deleted.
     spare_folder: OnceLock<Option<TempDir>>,
 }
 
@@ -90,7 +90,7 @@ impl Inputs {
         }
     }
 
-    /// Returns the list of the first so many cases. There must be at least that many.
+    /// Returns the list of the first `count` cases. There must be at least that many.
     pub fn first(&self, count: u64) -> CaseList {
         match &self.list {
             CaseList::Generated { seeds, recipe } => CaseList::Generated {
@@ -109,7 +109,7 @@ impl Inputs {
         self.cache.learn(folders, manifest);
     }
 
-    /// Whether every case of `earlier` is among these, unchanged.
+    /// Whether these inputs include every case of `earlier`, unchanged.
     pub(crate) fn include(&self, earlier: &CaseList) -> bool {
         match (&self.list, earlier) {
             (
@@ -142,8 +142,8 @@ impl Inputs {
         Ok(())
     }
 
-    /// Puts one input among a case's files, and returns its facts and its hash. `is_lasting` says
-    /// whether those files outlast the task.
+    /// Writes one input to `files.input`, and returns its facts and its hash. `is_lasting` says
+    /// whether that file is kept after the task ends.
     pub(crate) fn write(
         &self,
         index: u64,
@@ -155,7 +155,8 @@ impl Inputs {
         if let Some(folder) = path.parent().filter(|_| case.contains('/')) {
             fs::create_dir_all(folder).at(folder)?;
         }
-        // A file from an earlier attempt may be shared with another run, so it is never overwritten.
+        // A file from an earlier attempt may be shared with another run, so it is never
+        // overwritten.
         _ = fs::remove_file(path);
         let slot = self.cache.slot(&case, self.are_reused);
         let mut known = lock(&slot);

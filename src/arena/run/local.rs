@@ -30,10 +30,11 @@ pub(crate) struct LocalExecutor<'a> {
     solvers: &'a [Solver],
     limits: Limits,
     jobs: usize,
-    /// Each case holds this for reading. A case that must run alone holds it for writing.
+    /// Each running case holds a read lock. A case that must run alone takes the write lock.
     machine: RwLock<()>,
     has_warned_of_load: AtomicBool,
-    /// Executors that name the same folder share `jobs` slots, each of which is a lock on a file.
+    /// Executors with the same folder together run at most `jobs` tasks at a time. Each running job
+    /// locks one file in the folder.
     pub slot_folder: Option<&'a Path>,
 }
 

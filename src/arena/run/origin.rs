@@ -1,4 +1,4 @@
-//! When and where a run is made, and the folder that it gets if none is named.
+//! Records when and where a run starts, and makes the run's folder if the user names none.
 
 use std::fs;
 use std::io::ErrorKind;

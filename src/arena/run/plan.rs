@@ -15,17 +15,18 @@ use crate::arena::store::format::{FORMAT, Limits, Manifest, Origin, Purpose, Set
 pub(crate) struct Plan<'a> {
     pub problem: &'a dyn Problem,
     pub inputs: Inputs,
-    /// The board's side, where the input does not state it.
+    /// The board's side length, for a puzzle whose input does not state it.
     pub side: Option<usize>,
-    /// Without one, our own solver runs on `threads` threads.
+    /// If this is `None`, Gridwright's own solver runs, on `threads` threads.
     pub solver: Option<SolverSpec<'a>>,
     pub threads: usize,
     pub limits: Limits,
     pub strict: bool,
     pub shard: Shard,
     pub jobs: usize,
-    /// Where the tasks run, if not here, and the user's `--jobs` for that place.
+    /// Where the tasks run. `None` means on this machine.
     pub destination: Option<Destination>,
+    /// The user's `--jobs`, for use at `destination`.
     pub remote_jobs: Option<usize>,
     pub origin: Origin,
     pub purpose: Purpose,
@@ -34,7 +35,8 @@ pub(crate) struct Plan<'a> {
     pub stops_at_failure: bool,
 }
 
-/// A folder, and the environment in which the solver is run for it.
+/// One combination of a sweep's values, and the folder for its results. A plain run has one
+/// variant.
 pub(crate) struct Variant {
     pub folder: PathBuf,
     pub settings: Vec<Setting>,

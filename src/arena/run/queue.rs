@@ -1,4 +1,4 @@
-//! Connects a scheduler to an executor, which may call it from many threads.
+//! The task queue between a scheduler and an executor. The executor may use it from many threads.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};

@@ -21,7 +21,7 @@ const MAX_OPENING_FAULTS: u64 = 8;
 pub(crate) struct Tally {
     pub planned: u64,
     pub done: u64,
-    /// How many of those were found already recorded.
+    /// How many of the `done` cases were already recorded when the run was resumed.
     pub resumed: u64,
     pub accepted: u64,
     pub score: f64,
@@ -61,8 +61,9 @@ pub(super) struct Recorder<'a> {
     tallies: Vec<Tally>,
     scheduler: GridScheduler<'a>,
     can_write: bool,
-    /// Rejections without a score wait here, because the tool may print its score in a form that we
-    /// do not recognise. This becomes `None` once any case has a score.
+    /// Cases for which the tool printed no score. They are not stored as rejections yet, because
+    /// the tool may print its score in a form that we do not recognise. This becomes `None` once
+    /// any case has a score.
     unscored: Option<Vec<(usize, Record)>>,
 }
 
@@ -93,7 +94,8 @@ impl<'a> Recorder<'a> {
             if tally.resumed > 0 {
                 on_event(Event::Resumed(&variant.folder, tally.resumed, &store.manifest));
             }
-            // A run of format 1 began with a source that is not known.
+            // A resumed run of format 1 gets no source, because the source that it began with is
+            // unknown.
             if !plan.purpose.keeps_only_scores()
                 && !solver.given.is_empty()
                 && store.manifest.environment.is_some()
@@ -116,7 +118,7 @@ impl<'a> Recorder<'a> {
         }
         plan.inputs.share_with(&neighbours, &first);
         let unscored = tallies.iter().all(|tally| tally.done == 0).then(Vec::new);
-        // The project holds the files of the last build.
+        // Watch the last solver, because the project's folder holds the files of the last build.
         let guard = Guard::new(&solvers[solvers.len() - 1], plan.problem.tool_files(), plan.jobs);
         let mut recorder = Self {
             on_event,
@@ -133,7 +135,8 @@ impl<'a> Recorder<'a> {
         Ok(recorder)
     }
 
-    /// Call this when the scheduler has no more tasks. Any case that is left was skipped on purpose.
+    /// Call this when the scheduler has no more tasks. Any case that is left was skipped on
+    /// purpose.
     pub fn close(mut self) -> Result<Vec<Tally>, Error> {
         self.settle_unscored(false)?;
         for (store, tally) in self.stores.iter_mut().zip(&self.tallies) {
@@ -157,7 +160,9 @@ impl<'a> Recorder<'a> {
         if findings.is_empty() { Ok(()) } else { self.stores.iter_mut().try_for_each(note) }
     }
 
-    /// Stores the rejections that were waiting, if this tool is known to give scores that are read.
+    /// Stores the cases in `unscored`. They are rejections if this tool has given a readable score,
+    /// in this run or a neighbouring one. Otherwise they are stored as unjudged, and this call
+    /// fails.
     fn settle_unscored(&mut self, has_seen_score: bool) -> Result<(), Error> {
         let waiting = self.unscored.take().unwrap_or_default();
         let has_scores = |folder: &PathBuf| {
@@ -264,7 +269,8 @@ impl Scheduler for Recorder<'_> {
     }
 }
 
-/// Returns the runs that the variants may share files with. The last by name, often the latest, is first.
+/// Returns the runs that the variants may share files with, in reverse order of name. That usually
+/// puts the latest run first.
 fn neighbours(variants: &[Variant]) -> Vec<PathBuf> {
     let Variant { folder, settings } = &variants[0];
     let out = folder.parent().filter(|_| !settings.is_empty()).unwrap_or(folder);

@@ -12,7 +12,7 @@ pub(crate) struct Task {
     pub case: u64,
     /// The scheduler's own number for the setting.
     pub variant: usize,
-    /// The index of the build that it runs.
+    /// The index of the solver build to run.
     pub solver: usize,
     pub settings: Vec<Setting>,
     /// The run's folder, which keeps the case's files. Without one, the files are thrown away.
@@ -40,6 +40,6 @@ pub(crate) trait Scheduler: Send {
     /// Results arrive in any order. An error stops the run.
     fn observe(&mut self, task: &Task, result: TaskResult) -> Result<(), Error>;
 
-    /// Learns the kind of processor of a host that results may come from.
+    /// Receives the processor model of a host that may send results.
     fn observe_host(&mut self, _host: &str, _machine: &str) {}
 }

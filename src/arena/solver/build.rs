@@ -1,4 +1,4 @@
-//! The step that builds a solver or a problem's tools, before any clock starts.
+//! Builds a solver or a problem's tools. The build does not count towards any time limit.
 
 use std::ffi::OsString;
 use std::fs;
@@ -27,7 +27,7 @@ const BUILD_FILES: [&str; 7] = [
 #[derive(Clone)]
 pub(crate) struct Build {
     pub command: Vec<OsString>,
-    /// Where it runs, if not here.
+    /// The folder that the build runs in. `None` means the current folder.
     pub folder: Option<PathBuf>,
 }
 
@@ -90,7 +90,8 @@ impl Build {
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]).stdin(Stdio::null()).stdout(std::io::stderr());
         command.envs(variables.iter().map(|variable| (&variable.name, &variable.value)));
-        // Make looks only at the times of files, so it would not notice that a variable has changed.
+        // Make looks only at the times of files, so it would not notice that a variable has
+        // changed.
         if variables.iter().any(|variable| self.reads(&variable.name)) {
             command.env(
                 "MAKEFLAGS",

@@ -1,4 +1,4 @@
-//! Works out which files a command consists of, as far as its words show.
+//! Finds the files that a command uses, judging only by the command's words.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -76,7 +76,8 @@ pub(crate) fn is_interpreter(word: &OsStr) -> bool {
     INTERPRETERS.contains(&&*program_name(word))
 }
 
-/// Adds the words of the line that `sh -c` is given.
+/// Returns the command's words, followed by the words of any command line after `-c`, as in
+/// `sh -c`.
 fn with_shell_lines_split(command: &[OsString]) -> Vec<OsString> {
     let lines = command.windows(2).filter(|pair| pair[0] == "-c");
     let inner = lines.filter_map(|pair| shlex::split(&pair[1].to_string_lossy().replace(';', " ")));
@@ -100,7 +101,8 @@ fn has_ending(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|ending| endings.iter().any(|known| ending == *known))
 }
 
-/// The files that a program runs although no word names them.
+/// Returns the files that a program runs although its command does not name them, as in
+/// `cargo run`.
 pub(super) fn sources_run_by(program: &OsStr, arguments: &[OsString]) -> Vec<PathBuf> {
     let after = |flags: &[&str]| {
         let pair = arguments.windows(2).find(|pair| flags.iter().any(|flag| pair[0] == *flag))?;

@@ -8,7 +8,8 @@ use regex::Regex;
 use crate::arena::hash::sha1_of_bytes;
 use crate::arena::store::format::Environment;
 
-/// These describe the terminal or the machine. They differ between two shells that run one solver.
+/// Variables that describe the terminal or the machine. They are ignored, because they may differ
+/// between two shells that run the same solver.
 static AMBIENT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         "^(_|PATH|HOME|PWD|OLDPWD|SHLVL|SHELL|TERM|USER|LOGNAME|NAME|HOST|HOSTNAME|HOSTTYPE|LANG|LANGUAGE\
@@ -29,7 +30,8 @@ const CREDENTIAL_WORDS: [&str; 9] = [
 ];
 const CREDENTIAL_PARTS: [&str; 10] =
     ["KEY", "KEYS", "PASS", "PW", "PWD", "PIN", "PAT", "AUTH", "SESSION", "PRIVATE"];
-/// A URL with a password, the prefix of a well-known key, or a long string that could be one.
+/// Matches a URL with a password, the prefix of a well-known kind of key, or a long string that
+/// could be a key.
 static CREDENTIAL_VALUE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         "://[^/ ]+@|^(gh[a-z]_|github_pat_|glpat-|sk-|xox[a-z]-|AKIA|eyJ|hf_|Bearer )|PRIVATE KEY|[0-9A-Za-z+=]{20}",
@@ -48,8 +50,9 @@ pub(crate) fn looks_like_credential(name: &str, value: &str) -> bool {
         || (!is_number && CREDENTIAL_VALUE.is_match(value))
 }
 
-/// Returns the variables of this process whose names occur in `texts` as whole words. The strings
-/// in `programs` may have no gaps between them, so any occurrence of a longer name counts there.
+/// Returns the environment variables whose names occur in `texts` as whole words, or in the
+/// binaries `programs`. A binary may store strings without separators, so there a name of four or
+/// more characters need not be a whole word.
 pub(crate) fn named_variables<'a>(
     texts: impl Iterator<Item = &'a [u8]>,
     programs: impl Iterator<Item = Vec<u8>>,
@@ -87,7 +90,7 @@ pub(crate) fn named_variables<'a>(
     variables
 }
 
-/// Returns what may be recorded of these variables.
+/// Returns the variables for the record, with each likely credential replaced by a short checksum.
 pub(super) fn recordable(variables: BTreeMap<String, String>) -> Environment {
     let (secret, values): (BTreeMap<_, _>, _) =
         variables.into_iter().partition(|(name, value)| looks_like_credential(name, value));

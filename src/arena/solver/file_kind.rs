@@ -1,4 +1,4 @@
-//! Tells code from data.
+//! Classifies a file as code or data.
 
 use std::fs::File;
 use std::io::Read;
@@ -7,7 +7,7 @@ use std::path::Path;
 const SCRIPT_ENDINGS: &str = "bash cjs class jar jl js lua mjs php pl pm py r rb sh ts zsh";
 const SOURCE_ENDINGS: &str =
     "c cc cpp cs cxx d fs go h hh hpp hs inc java kt ml nim pas rs scala swift zig";
-/// No solver reads these while it runs.
+/// Extensions of build by-products and notes, which no solver reads while it runs.
 const BYPRODUCT_ENDINGS: &str = "a gch md o obj pyc rlib";
 const BUILD_FILES: &str =
     "CMakeLists.txt Cargo.lock Cargo.toml GNUmakefile Makefile go.mod justfile makefile";

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use crate::arena::hash::sha1_of_file;
 
-/// What changes whenever a file is written.
+/// A file's modification time and size, or `None` if they cannot be read.
 type Stamp = Option<(SystemTime, u64)>;
 
 fn stamp_of(path: &Path) -> Stamp {
@@ -30,7 +30,8 @@ impl Fingerprint {
         self.0.push((path, sha1, Some((SystemTime::UNIX_EPOCH, 0))));
     }
 
-    /// Returns a file whose content has changed. A build that leaves the same bytes changes nothing.
+    /// Returns a file whose content has changed. A file that was rewritten with the same bytes does
+    /// not count.
     pub fn changed(&mut self) -> Option<&Path> {
         self.0.iter_mut().find_map(|(path, sha1, known)| {
             let stamp = stamp_of(path);

@@ -1,8 +1,9 @@
-//! Stops a run before its record could hold two versions of a file.
+//! Stops a run when a file of the solver changes, so that results of two versions are never mixed.
 //!
-//! The guard sees which files of the project are read and written, but not by whom. A file that is
-//! read, changed and read again stops the run. A file that is only written is the solver's output,
-//! and one that stays open for writing is a log, which the user may be following.
+//! The guard sees which files of the project are read and written, but not by which process. A file
+//! that is read, changed and read again stops the run. A file that is only written is taken to be
+//! the solver's output. A file that stays open for writing is taken to be a log, which the user may
+//! be reading.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -41,15 +42,17 @@ impl Finding {
 pub(crate) struct Guard<'a> {
     solver: &'a Solver,
     began: SystemTime,
-    /// This is `None` on a system that cannot report reads. Any change then stops the run.
+    /// This is `None` on a system that cannot report reads. A change to a file that the solver uses
+    /// then stops the run, even if the file is not read again.
     events: Option<FileEvents>,
     /// The original folder of each watched folder of the private copy.
     copy_folders: HashMap<PathBuf, PathBuf>,
     files: HashMap<PathBuf, Watched>,
     /// The files that have had an event, and are not known to be harmless.
     active: BTreeSet<PathBuf>,
-    /// The files in these two fields must not change during the run.
+    /// The solver's files that must not change during the run.
     fixed: Fingerprint,
+    /// The files of the problem's tools, which must not change during the run.
     tools: Fingerprint,
     jobs: u32,
     checks: u32,
@@ -59,16 +62,18 @@ pub(crate) struct Guard<'a> {
 struct Watched {
     sha1: String,
     is_code: bool,
-    /// Whether the solver's command or scripts name it.
+    /// Whether the solver's command or scripts name the file.
     is_named: bool,
-    /// Whether the manifest lists it.
+    /// Whether the manifest's `solver_files` lists the file.
     is_used: bool,
-    /// The solver reads its private copy, or it is an output. Changes to it do not matter.
+    /// Whether changes to the file do not matter, because it is an output or because the solver
+    /// reads a private copy.
     is_harmless: bool,
-    /// The numbers of the first and the last check that saw a read.
+    /// The first and the last check that saw a read. Checks are the calls of `check`, counted from
+    /// 1.
     reads: Option<(u32, u32)>,
     writes: u32,
-    /// The number of the check that saw it written before it was ever read.
+    /// The number of the check that saw a write, if the file had not been read before that.
     written_first: Option<u32>,
     /// The number of the check that saw a write, if the writer has not closed the file since.
     open_since: Option<u32>,
@@ -133,7 +138,8 @@ impl<'a> Guard<'a> {
         guard
     }
 
-    /// Treats every named file as fixed, except the scripts and modules that run from the copy.
+    /// Falls back to forbidding any change to a file that the solver uses. Scripts and modules that
+    /// run from the private copy may still change.
     fn do_without_events(&mut self) {
         let is_module = |path: &Path| {
             let mut started = self.solver.copy.iter().flat_map(|copy| &copy.started);
@@ -178,7 +184,8 @@ impl<'a> Guard<'a> {
             };
             let name = snapshot.name_of(&path);
             if let Some(since) = file.open_since.filter(|_| !file.is_named) {
-                // An editor closes the file at once, so the next check tells the two apart.
+                // An editor closes a file at once, so a file that is still open at the next check
+                // is a log.
                 file.is_harmless = self.checks > since;
                 findings
                     .extend((file.is_harmless && file.is_used).then_some(Finding::Output { name }));
@@ -247,7 +254,8 @@ impl<'a> Guard<'a> {
         self.active.insert(path);
     }
 
-    /// Returns the hash of a hidden or ignored file that is read, if the solver could depend on it.
+    /// Returns the hash of a file that was read but is not watched yet, such as a hidden or ignored
+    /// one. Returns `None` if the solver is unlikely to depend on the file.
     fn adopt(&self, path: &Path) -> Option<String> {
         let facts = path
             .metadata()
@@ -268,7 +276,7 @@ impl Drop for Guard<'_> {
 }
 
 impl Watched {
-    /// A build that leaves the same bytes changes nothing.
+    /// Whether the content has changed. Rewriting the file with the same bytes does not count.
     fn has_changed(&mut self, path: &Path) -> bool {
         self.is_dirty = self.is_dirty && !sha1_of_file(path).is_ok_and(|sha1| sha1 == self.sha1);
         self.is_dirty

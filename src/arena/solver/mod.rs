@@ -34,9 +34,9 @@ pub(crate) struct Solver {
     pub command: Vec<OsString>,
     /// The variables of `--set`.
     pub variables: Vec<Setting>,
-    /// The settings of a sweep that it was built for.
+    /// The sweep settings that the solver was built with.
     pub build_settings: Vec<Setting>,
-    /// Where it starts, if not in the current folder.
+    /// The solver's working folder. `None` means the current folder.
     pub folder: Option<PathBuf>,
     pub snapshot: Snapshot,
     copy: Option<PrivateCopy>,
@@ -58,7 +58,7 @@ impl Solver {
         Ok(Self { command: command.collect(), snapshot, ..Self::default() })
     }
 
-    /// A solver as it stands on another machine.
+    /// Returns a solver for use on a remote host. It has no snapshot and no private copy.
     pub fn elsewhere(
         command: Vec<OsString>,
         folder: Option<PathBuf>,
@@ -88,7 +88,8 @@ impl Solver {
         names.filter(|name| !is_named(name)).map(warning).collect()
     }
 
-    /// Whether the two can run side by side, although they were built in the same folder.
+    /// Whether both solvers can run at the same time, although they were built in the same folder.
+    /// They can if every file that differs is run from the private copy.
     pub fn can_run_beside(&self, other: &Self) -> bool {
         let is_private = |name: &str| {
             self.copy
@@ -101,14 +102,16 @@ impl Solver {
 
 /// How to build the user's solver and take its snapshot.
 pub(crate) struct SolverSpec<'a> {
-    /// It is called after the build, because the build may create the files that it names.
+    /// Returns the solver's command. Call it after the build, which may create the files that the
+    /// command names.
     pub command: Box<dyn Fn() -> Vec<OsString> + Sync + 'a>,
     pub build: Option<Build>,
     /// The variables of `--set`.
     pub variables: Vec<Setting>,
     /// Files that are read during a run, but not by the solver: inputs and the problem's tools.
     pub foreign_files: HashSet<PathBuf>,
-    /// Shards may each build their own program, so they are compared by its source.
+    /// Whether the run is one of several shards. Each shard may build its own program, so shards
+    /// are compared by the program's source.
     pub is_shard: bool,
 }
 
@@ -116,7 +119,7 @@ impl SolverSpec<'_> {
     /// Builds the solver, and takes its snapshot. `settings` are those of a sweep.
     pub fn prepare(&self, settings: &[Setting]) -> Result<Solver, Error> {
         let root = std::env::current_dir().at(Path::new("."))?;
-        // Two runs in one project must not build at once. Without locks, they go ahead.
+        // Two runs in one project must not build at once. If locking fails, build anyway.
         let lock = self.build.as_ref().and_then(|_| File::open(&root).ok());
         _ = lock.as_ref().map(File::lock);
         if let Some(build) = &self.build {

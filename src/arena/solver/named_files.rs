@@ -1,7 +1,8 @@
-//! Finds the files that a command names, the files that those scripts name, and so on.
+//! Finds the files that a command names, then the files that any scripts among them name, and so
+//! on.
 //!
 //! This finds imported modules, settings files and the program behind a wrapper before anything
-//! runs. `guard.rs` adds the files that turn out to be read.
+//! runs. `guard.rs` adds the files that are read during the run.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsString;
@@ -23,9 +24,10 @@ const PACKAGE_FOLDERS: [&str; 4] = ["__pycache__", "node_modules", "site-package
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct NamedFile {
     pub kind: FileKind,
-    /// Whether the command itself names it, and not one of its scripts.
+    /// Whether the command itself names the file. If false, a script names it.
     pub is_direct: bool,
-    /// It is an interpreter, or a source that `cargo run` or the like builds, so it cannot be copied.
+    /// Whether the file must be used in place and cannot be copied. Examples are an interpreter,
+    /// and a source that `cargo run` builds.
     pub is_fixed: bool,
 }
 
@@ -64,7 +66,8 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
     folder.zip(whole.file_name()).map_or_else(|| whole.clone(), |(folder, name)| folder.join(name))
 }
 
-/// Like `absolute` for each path, but resolves a folder only once for the files that follow in it.
+/// Like `absolute` for each path, but consecutive paths in one folder resolve that folder only
+/// once.
 pub(crate) fn all_absolute<'a>(paths: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
     let mut last: Option<(&Path, PathBuf)> = None;
     let resolve = |path: &'a Path| match last.as_ref().zip(path.file_name()) {
@@ -102,7 +105,8 @@ impl Search<'_> {
         }
     }
 
-    /// Adds what one script names, from its own folder or from the working folder.
+    /// Adds the files that one script names, relative to the script's folder or to the working
+    /// folder.
     fn follow(&mut self, text: &[u8], folder: &Path, ending: &str) {
         let text = String::from_utf8_lossy(text);
         let is_separator = |sign: char| !(sign.is_alphanumeric() || "_-.+$".contains(sign));

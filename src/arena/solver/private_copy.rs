@@ -1,7 +1,7 @@
 //! A private copy of the solver's code, so that the user can edit and rebuild it during a run.
 //!
-//! The copy mirrors the real paths under a temporary folder. Everything around the code is a link
-//! to the original, so a script still finds the files beside it.
+//! The copy mirrors the real paths under a temporary folder. The other files near the code are
+//! symbolic links to the originals, so a script still finds the files beside it.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
@@ -29,8 +29,9 @@ const BYTECODE_FOLDER: &str = "__pycache__";
 pub(super) struct PrivateCopy {
     folder: TempDir,
     pub command: Vec<OsString>,
-    /// The originals of all copied files, and of those that the command starts.
+    /// The original paths of all copied files.
     pub copied: HashSet<PathBuf>,
+    /// The original paths of the copied files that the command starts directly.
     pub started: HashSet<PathBuf>,
 }
 
@@ -77,7 +78,8 @@ impl PrivateCopy {
             return Ok(None);
         }
         copy.fill(snapshot)?;
-        // A temporary folder may forbid programs. The solver then runs in place, and a change stops it.
+        // The temporary folder may be mounted `noexec`. The solver then runs in place, and a change
+        // to its code stops the run.
         Ok(find_program(&copy.command[0]).is_ok().then_some(copy))
     }
 
@@ -133,7 +135,7 @@ impl PrivateCopy {
 }
 
 impl Drop for PrivateCopy {
-    /// A file that the solver wrote beside its own code belongs in the user's folder.
+    /// Copies any file that the solver wrote beside its own code back to the user's folder.
     fn drop(&mut self) {
         let walk = WalkDir::new(self.folder.path()).into_iter();
         for entry in walk.filter_entry(|entry| entry.file_name() != BYTECODE_FOLDER).flatten() {

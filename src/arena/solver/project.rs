@@ -36,7 +36,7 @@ pub(super) fn is_listed(root: &Path, file: &Path) -> bool {
     walk(root, Some(file.to_owned())).flatten().any(|path| path == file)
 }
 
-/// With `only`, the walk visits nothing but the way to that file.
+/// With `only`, the walk visits just that file and the folders that contain it.
 fn walk(root: &Path, only: Option<PathBuf>) -> impl Iterator<Item = Option<PathBuf>> {
     let is_wanted = move |entry: &ignore::DirEntry| {
         let path = entry.path();
@@ -50,7 +50,7 @@ fn walk(root: &Path, only: Option<PathBuf>) -> impl Iterator<Item = Option<PathB
     };
     let mut builder = WalkBuilder::new(root);
     builder.require_git(false).filter_entry(is_wanted);
-    // Outside a repository, the rules of a parent folder were not written for this project.
+    // Outside a repository, a parent folder's ignore files were not written for this project.
     builder.parents(root.ancestors().any(|folder| folder.join(".git").exists()));
     builder.build().map(|entry| entry.ok().map(ignore::DirEntry::into_path))
 }

@@ -36,7 +36,7 @@ pub(crate) struct Snapshot {
     pub main_sha1: String,
     pub environment: Environment,
     pub foreign_files: HashSet<PathBuf>,
-    /// What the user should know about it.
+    /// Warnings about the snapshot, to show to the user.
     pub remarks: Vec<String>,
 }
 
@@ -258,7 +258,8 @@ impl Snapshot {
     }
 }
 
-/// Returns the hash of the program if it is named by a path, or else of the script that it is given.
+/// Returns the hash of the program if the command gives its path. Otherwise returns the hash of the
+/// first argument that is not a flag, which is usually a script.
 fn main_file_sha1(command: &[OsString], snapshot: &Snapshot) -> String {
     let is_path = command[0].to_string_lossy().contains('/');
     let mut operands = command[1..].iter().filter(|word| !word.to_string_lossy().starts_with('-'));

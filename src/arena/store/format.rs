@@ -1,7 +1,7 @@
 //! Everything that a run stores. `docs/runs.md` describes it.
 //!
-//! Users keep these files. A field may be added if a record without it still means what it meant;
-//! any other change needs a new `FORMAT` and a migration from the old one.
+//! Users keep these files. A field may be added if older records, which lack the field, keep their
+//! meaning. Any other change needs a new `FORMAT` and a migration from the old one.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -27,8 +27,8 @@ pub(crate) struct Manifest {
     pub command: Vec<String>,
     /// The threads of our own solver.
     pub threads: usize,
-    /// The hash of the program if it is named by a path, and otherwise of the script that it is
-    /// given.
+    /// The hash of the program if the command gives its path. Otherwise the hash of the script that
+    /// the program runs.
     pub solver_sha1: String,
     /// The hash of each file that the solver uses. Some records of format 1 lack this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -41,7 +41,7 @@ pub(crate) struct Manifest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub environment: Option<Environment>,
     pub cases: CaseList,
-    /// The board's side, where the input does not state it.
+    /// The board's side length, for a puzzle whose input does not state it.
     pub size: Option<usize>,
     pub limits: Limits,
     #[serde(default)]
@@ -60,7 +60,7 @@ impl Manifest {
         self.problem.objective
     }
 
-    /// Whether the problem is one of the built-in puzzles, whose name `puzzle` then is.
+    /// Whether the problem is a built-in puzzle. If so, `puzzle` is that puzzle's name.
     pub fn is_built_in(&self) -> bool {
         self.problem.file.is_none()
     }
@@ -82,8 +82,8 @@ impl Manifest {
         self.settings.iter().cloned().chain(others).collect()
     }
 
-    /// Returns the variables that no setting overrides. A tuning's environment may also hold the
-    /// value that a parameter is compared with.
+    /// Returns the recorded variables that are not in `settings`. In a tuning, `environment` may
+    /// also hold a tuned parameter, with the value that the tuned value is compared with.
     pub fn other_variables(&self) -> impl Iterator<Item = (String, String)> {
         let all = self.environment.iter().flat_map(|environment| environment.values.clone());
         all.filter(|(name, _)| self.settings.iter().all(|setting| setting.name != *name))
@@ -119,7 +119,7 @@ pub(crate) struct ProblemFacts {
     pub generator_sha1: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scoring: Option<Scoring>,
-    /// The words that go before the solver's, if the problem is interactive.
+    /// The tester's command, if the problem is interactive.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tester: Vec<String>,
 }
@@ -146,13 +146,13 @@ pub(crate) enum Scoring {
     Rank,
 }
 
-/// Only an ordinary run can be "the run before" or "the best".
+/// Why a run was made. Only an ordinary run can be chosen as the previous run or the best run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Purpose {
     #[default]
     Ordinary,
-    /// The cases on which another run failed.
+    /// A run of only the cases on which another run failed.
     Retry,
     /// A trial that keeps only its scores.
     Scratch,
@@ -174,7 +174,8 @@ impl Purpose {
 pub(crate) struct Environment {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub values: BTreeMap<String, String>,
-    /// Variables that look like credentials. Each has a checksum that is too short to reveal it.
+    /// Variables that look like credentials. Each value is replaced by a checksum that is too short
+    /// to reveal the value.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub withheld: BTreeMap<String, String>,
 }
@@ -182,7 +183,8 @@ pub(crate) struct Environment {
 /// What has happened to a run since it began.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Progress {
-    /// How many times cases were added. Each time is one more look at the results.
+    /// How many times cases were added, or a tuning's final check was repeated. Each time is
+    /// another chance of a false positive, so the significance test gets stricter.
     #[serde(default, skip_serializing_if = "is_default")]
     pub extensions: u32,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -234,7 +236,8 @@ pub(crate) struct Origin {
     /// The kind of processor on which the run was started.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub machine: Option<String>,
-    /// The arguments of gridwright that last ran it, without `--out`.
+    /// The arguments of the last `gridwright` command that ran this run, without `--out` and
+    /// `--note`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub arguments: Vec<String>,
 }

@@ -28,8 +28,9 @@ fn built_in_problem(puzzle: &str) -> ProblemFacts {
 /// The earliest records have only one hash of the solver. Fails if that has changed.
 pub(super) fn check_main_file(stored: &mut Manifest, wanted: &Manifest) -> Result<(), String> {
     let is_same = stored.solver_sha1 == wanted.solver_sha1;
-    // Our own solver's hash is that of the whole program, and these records resume after an upgrade.
-    // Builds of an exact solver give the same answers, but builds of a search do not.
+    // The hash of Gridwright's own solver covers the whole program, so a difference is allowed:
+    // these records must resume after an upgrade. Different builds of an exact solver give the same
+    // answers, but different builds of a heuristic search may not.
     if stored.command.is_empty() {
         stored.progress.mixed_builds |= !is_same && stored.objective() != Objective::Exact;
         return Ok(());

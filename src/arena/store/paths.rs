@@ -12,12 +12,12 @@ pub(crate) const MANIFEST: &str = "run.json";
 pub(crate) const SOURCE_LIST: &str = "source.json";
 pub(crate) const SOURCE_CONTENT: &str = "source";
 pub(crate) const CASES: &str = "cases";
-/// The ending of the file with a case's curves.
+/// The extension of the file with a case's curves.
 pub(crate) const CURVES: &str = "curves";
 pub(crate) const RESULTS: &str = "results";
 pub(crate) const UNJUDGED: &str = "unjudged";
 
-/// The name of one shard's `RESULTS` or `UNJUDGED`.
+/// Returns the file name of one shard's log. `kind` is `RESULTS` or `UNJUDGED`.
 pub(crate) fn log_name(kind: &str, shard: Shard) -> String {
     if shard.count == 1 { format!("{kind}.jsonl") } else { format!("{kind}-{shard}.jsonl") }
 }
@@ -28,7 +28,7 @@ pub(crate) fn is_log_name(name: &str, kind: &str, shards: u64) -> bool {
     (1..=shards).contains(&number) && name == log_name(kind, Shard { number, count: shards })
 }
 
-/// Where a solver's input comes from, and where its two outputs are kept.
+/// The files of a case: the solver's input, standard output and standard error.
 pub(crate) struct CaseFiles {
     pub input: PathBuf,
     pub output: PathBuf,

@@ -16,7 +16,7 @@ use super::recorded::{Recorded, State};
 use super::resume::why_not_joined;
 use crate::arena::error::{AtPath, Error};
 
-/// This limit is far longer than any real record.
+/// In bytes. This limit is far longer than any real record.
 const MAX_LINE_LENGTH: u64 = 1 << 20;
 
 pub(crate) fn is_run(folder: &Path) -> bool {
@@ -31,8 +31,8 @@ pub(crate) fn runs_in(parent: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(folders)
 }
 
-/// The runs in `parent`, and in its folders that are not runs themselves, such as a sweep's.
-/// A folder with results but no manifest is included, so that it can be named as damaged.
+/// Returns the runs in `parent`, and in each subfolder that is not a run itself, such as a sweep's.
+/// A folder with results but no manifest is included, so that it can be reported as damaged.
 pub(crate) fn runs_under(parent: &Path) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     let walk = WalkDir::new(parent).min_depth(1).max_depth(2).sort_by_file_name();
@@ -46,7 +46,7 @@ pub(crate) fn runs_under(parent: &Path) -> Vec<PathBuf> {
         if entry.file_name() == REMOVED {
             entries.skip_current_dir();
         } else if is_run(folder) || has_results() {
-            // Links such as `runs/best` are skipped, so that no run is counted twice.
+            // A link such as `runs/best` must not make a run count twice.
             if seen.insert(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())) {
                 folders.push(folder.to_owned());
             }
@@ -56,7 +56,8 @@ pub(crate) fn runs_under(parent: &Path) -> Vec<PathBuf> {
     folders
 }
 
-/// The folder whose history `out` belongs to. It is empty for the current folder.
+/// Returns the folder that holds `out` and the other runs of its history. An empty path means the
+/// current folder.
 pub(crate) fn history_folder(out: &Path) -> &Path {
     let mut parents = out.ancestors().skip(1).take(2);
     let runs = parents.find(|parent| parent.ends_with(RUNS));
@@ -165,7 +166,8 @@ pub(crate) fn load_one(folder: &Path) -> Result<Recorded, Error> {
     Ok(run)
 }
 
-/// A runner locks its results while it lives, so this is right after `kill -9` too.
+/// Whether a run is in progress. A runner locks its results file until it exits, so the answer is
+/// correct even after `kill -9`.
 pub(crate) fn is_locked(results: &Path) -> bool {
     let try_lock = |file: File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
     File::open(results).is_ok_and(try_lock)
@@ -226,7 +228,7 @@ pub(crate) fn read_results(
         let index = match cases.index_of(&record.case) {
             Some(index) => index,
             None if record.index < cases.count() => {
-                // The name becomes a path, so only the manifest's is trusted.
+                // The case name becomes a path, so only a name from the manifest is trusted.
                 record.case = cases.name(record.index);
                 record.index
             }

@@ -17,7 +17,7 @@ pub(crate) struct Record {
     pub detail: String,
     /// The contest's score; for an exact puzzle, 100. Always 0 for a failure, even when minimising.
     pub score: f64,
-    /// What an accepted answer counts, where the objective is a cost.
+    /// The cost of an accepted answer, if the objective is `Objective::Cost`.
     pub cost: Option<u64>,
     pub wall_ms: f64,
     pub cpu_ms: f64,
@@ -25,13 +25,14 @@ pub(crate) struct Record {
     /// The input's parameters, and the solver's `[DATA]` lines.
     #[serde(default, skip_serializing_if = "Variables::is_empty")]
     pub variables: Variables,
-    /// Those of `variables` that the generator printed. A run that reuses the input needs them.
+    /// The entries of `variables` that the generator printed. A run that reuses the input needs
+    /// them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub generator_variables: Option<Box<Variables>>,
-    /// The ending of the picture that the scorer left, which is kept beside the input.
+    /// The file extension of the case's picture, which is stored beside the input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub picture: Option<Box<str>>,
-    /// Whether the verdict rests only on the tool's having printed no score.
+    /// Whether the answer was rejected only because the scorer or tester printed no score.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub no_score: bool,
     /// Where the case ran, unless that is the machine on which the run was started.

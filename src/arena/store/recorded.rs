@@ -30,7 +30,7 @@ pub(crate) struct Recorded {
     /// The cases that the problem's tools failed to make or judge, by index.
     pub unjudged: BTreeMap<u64, Unjudged>,
     pub state: State,
-    /// If `--where` has taken results out of `records`, the names of the variables before that.
+    /// If `--where` has filtered `records`, the names of all variables before the filtering.
     pub all_variables: Option<Vec<String>>,
 }
 
@@ -94,7 +94,7 @@ impl Recorded {
         candidates.find(|files| files.input.exists()).unwrap_or(first)
     }
 
-    /// The picture that the scorer left. It is foreign content, and may hold scripts.
+    /// Returns the path of the case's picture. The file is untrusted, and may contain scripts.
     pub fn picture(&self, record: &Record) -> Option<PathBuf> {
         let is_plain =
             |ending: &&str| ending.trim_end_matches(".gz").chars().all(char::is_alphanumeric);
@@ -102,7 +102,7 @@ impl Recorded {
         Some(self.files(&record.case).with_ending(ending))
     }
 
-    /// Returns the course of each `[DATA]` name that the solver printed many times.
+    /// Returns the successive values of each `[DATA]` variable that the solver printed many times.
     pub fn curves(&self, case: &str) -> Curves {
         let path = self.files(case).with_ending(CURVES);
         let text = path.is_file().then(|| fs::read(path).ok()).flatten();

@@ -6,7 +6,8 @@ use super::recorded::{CASE_VARIABLE, Recorded, State};
 use crate::arena::process::SOLVER_PLACEHOLDER;
 
 impl Recorded {
-    /// Returns the folder that the solver was started in, or where it has been moved or copied to.
+    /// Returns the folder that the solver was started in, or the folder's new path if it has been
+    /// moved or copied.
     pub fn project(&self) -> Option<PathBuf> {
         let original = Path::new(self.manifest.origin.directory.as_deref()?);
         let folder = self.folders.first()?.canonicalize().ok()?;

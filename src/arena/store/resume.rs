@@ -85,7 +85,7 @@ fn check_cases(stored: &Manifest, wanted: &CaseList, inputs: &Inputs) -> Result<
             _ => "its inputs differ".into(),
         });
     }
-    // A case that moved would fall to another shard, which may be in another folder.
+    // A case whose index changed would belong to another shard, which may be in another folder.
     let last = stored.cases.count().saturating_sub(1);
     if stored.shards > 1 && stored.cases.count() > 0 && stored.cases.name(last) != wanted.name(last)
     {
@@ -140,7 +140,7 @@ pub(super) fn why_not_joined(one: &Manifest, other: &Manifest) -> Option<String>
         return Some(words.into());
     }
     let hash_in_other = |name: &String| other.solver_files.as_ref()?.get(name);
-    // An absolute name is most often that of an interpreter, of which each machine has its own.
+    // An absolute path is usually an interpreter, which may differ between machines.
     let differs = |(name, sha1): &(&String, &String)| {
         Path::new(name).is_relative() && hash_in_other(name).is_some_and(|other| other != *sha1)
     };

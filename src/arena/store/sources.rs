@@ -27,7 +27,8 @@ pub(crate) struct SourceFile {
     pub executable: bool,
 }
 
-/// Stores the files in the run's folder, unless it has a source already. `donors` are other runs.
+/// Stores the files in the run's folder, unless the run already has a source. `donors` are other
+/// runs, whose identical files are hard-linked.
 pub(crate) fn save<'a>(
     folder: &Path,
     files: impl Iterator<Item = (&'a String, &'a SourceFile, &'a [u8])>,

@@ -1,4 +1,4 @@
-//! Frees disk space, at the user's request. A kill at any moment leaves every other run whole.
+//! Frees disk space, at the user's request. Being killed part-way never damages another run.
 
 use std::fs;
 use std::path::{Path, PathBuf};

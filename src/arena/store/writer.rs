@@ -79,7 +79,7 @@ impl Store {
         if have_moved {
             store.renumber()?;
         }
-        // Those cases are now tried again.
+        // The unjudged cases will be tried again, so their list is deleted.
         _ = fs::remove_file(&store.unjudged_path);
         Ok(store)
     }
@@ -128,7 +128,8 @@ pub(crate) fn update_manifest(
     folder: &Path,
     change: impl FnOnce(&mut Manifest),
 ) -> Result<Manifest, Error> {
-    // Shards and `history note` may do this at the same moment. Without locks, they go ahead.
+    // Shards and `history note` may update the manifest at once. If locking fails, update it
+    // anyway.
     let lock = File::open(folder).ok();
     _ = lock.as_ref().map(File::lock);
     let stored = read_manifest(folder)?;
@@ -185,7 +186,8 @@ fn draft(folder: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-/// Replaces a file all at once. With `is_synced`, even a power cut leaves the old or the new content.
+/// Replaces a file atomically. With `is_synced`, even a power cut leaves the old or the new
+/// content.
 pub(crate) fn replace_file(path: &Path, content: &[u8], is_synced: bool) -> Result<(), Error> {
     let draft = draft(path.parent().unwrap_or(Path::new(".")), content).at(path)?;
     if is_synced {
@@ -199,7 +201,7 @@ fn manifest_text(manifest: &Manifest) -> Vec<u8> {
     (text + "\n").into_bytes()
 }
 
-/// The manifest appears whole or not at all, even when shards start together.
+/// Creates the manifest atomically, because several shards may start together.
 fn write_manifest_if_new(folder: &Path, manifest: &Manifest) -> Result<(), Error> {
     let path = folder.join(MANIFEST);
     let mut entries = fs::read_dir(folder).at(folder)?.flatten();

@@ -11,14 +11,15 @@ use crate::arena::error::Error;
 use crate::arena::store::format::Verdict;
 use crate::puzzle::Puzzle;
 
-/// This limit keeps an answer that draws its boards well below the output limit.
+/// An input gets no more cases once its boards have this many cells in total. An answer that prints
+/// the boards then stays well below the output limit.
 const MAX_CELLS: usize = 100_000;
 
 /// How many cases were tried, and the first failure.
 pub(super) type Searched<Case> = (usize, Option<FailingCases<Case>>);
 
 pub(super) struct Batches<'a> {
-    /// What the solver is told that its case is called.
+    /// The case name that the solver gets in `GRIDWRIGHT_CASE`.
     pub name: &'a str,
     pub max_cases: usize,
     pub time_limit: Duration,
@@ -72,8 +73,8 @@ impl Batches<'_> {
             Ok(counts.then_some((batch.drawn, FailingCases { cases: batch.cases, failure })))
         };
 
-        // Inputs run one at a time while their length depends on the previous one's time. The
-        // inputs are then the same for any number of workers.
+        // Inputs run one at a time while each input's number of cases depends on how long the
+        // previous input took. The inputs are then the same for any number of workers.
         let growing = std::iter::from_fn(|| is_growing.load(Relaxed).then(|| inputs.next())?);
         let found = match find_first(&mut workers[..1], growing, test)? {
             None => find_first(workers, inputs, test)?,
@@ -88,13 +89,14 @@ impl Batches<'_> {
 
 struct Batch<Case> {
     cases: Vec<Case>,
-    /// How many cases it was meant to have.
+    /// The planned number of cases. `cases` may have fewer.
     length: usize,
-    /// The cases in this batch and all before it.
+    /// The number of cases in this batch and all earlier batches.
     drawn: usize,
 }
 
-/// Returns the next input's number of cases, which must not be enough to make the solver too slow.
+/// Returns the next input's number of cases. The number doubles only while the solver is far below
+/// its time limit, so that a long input does not cause a timeout.
 fn next_length(length: usize, took: Duration, time_limit: Duration) -> usize {
     if took * 8 < time_limit { 2 * length } else { (length / 2).max(2) }
 }

@@ -9,7 +9,7 @@ use crate::Options;
 use crate::puzzle::{Puzzle, Request};
 
 const TIME_TO_PROVE: Duration = Duration::from_secs(10);
-/// The time for our answer if any winning answer is enough, or if the user has asked to stop.
+/// The time for our own solver if the answer need not be optimal, or if the user has asked to stop.
 const BRIEF_TIME: Duration = Duration::from_millis(200);
 
 /// Returns the start of our answer, cut to the same limit as the solver's. Returns `None` if

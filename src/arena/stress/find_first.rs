@@ -1,11 +1,12 @@
-//! A search on several threads that finds what one thread would.
+//! A parallel search that gives the same result as a sequential one.
 
 use std::sync::Mutex;
 
 use crate::arena::error::Error;
 use crate::arena::pool::{lock, run_workers};
 
-/// Tests items on all `workers` at once, and returns what the earliest item found, or its error.
+/// Tests items on all `workers` at once. Returns the result of the earliest item for which `test`
+/// finds something or fails.
 pub(super) fn find_first<Worker: Send, Item, Found: Send, Fault: From<Error> + Send>(
     workers: &mut [Worker],
     items: impl Iterator<Item = Item> + Send,

@@ -7,7 +7,7 @@ use crate::arena::error::Error;
 use crate::arena::store::format::Verdict;
 
 pub(crate) struct Report {
-    /// The generated cases, or seeds, up to and including any that failed.
+    /// The number of generated cases or seeds, up to and including the input that failed.
     pub generated: usize,
     pub finding: Option<Finding>,
 }
@@ -19,7 +19,7 @@ pub(crate) struct Finding {
     pub shrinking: Shrinking,
     /// The smallest failure.
     pub failure: Failure,
-    /// Our answer to it, where we have one.
+    /// The answer of Gridwright's own solver to the failing input, if there is one.
     pub expected: Option<Vec<u8>>,
 }
 
@@ -45,18 +45,18 @@ pub(crate) enum Source {
 
 /// How far shrinking got.
 pub(crate) enum Shrinking {
-    /// No simpler input failed in the same way, and neither did this many new, smaller cases.
+    /// No simpler input failed in the same way. Neither did `drawn` newly generated, smaller cases.
     Done {
         drawn: usize,
     },
     OutOfTime,
     Interrupted,
-    /// The cases of the user's file no longer fail in the same way once they are in the contest's
-    /// format.
+    /// The user's file fails, but the same cases rewritten in the contest's format do not fail in
+    /// the same way.
     FailsOnlyAsWritten,
     /// The user's file has more than this many bytes.
     TooLarge(u64),
-    /// Only a built-in puzzle knows what a simpler input is.
+    /// Only inputs of a built-in puzzle can be shrunk.
     Unavailable,
 }
 

@@ -32,7 +32,7 @@ use crate::text::counted;
 
 /// The most cases in a generated input.
 const MAX_CASES: usize = 64;
-/// The name that a solver is told for a generated input.
+/// The case name that the solver gets in `GRIDWRIGHT_CASE` for a generated input.
 const GENERATED: &str = "stress";
 
 pub(crate) struct StressTest<'a> {
@@ -79,7 +79,7 @@ impl<'a> StressTest<'a> {
         })
     }
 
-    /// Tries the files and then the adversary's cases, and shrinks the first failure.
+    /// Tries the files and then cases from `Puzzle::adversary`, and shrinks the first failure.
     pub fn on_puzzle<P: Puzzle>(&self, problem: &'a BuiltIn<P>) -> Result<Report, Error> {
         let workers = &mut self.workers(problem)?;
         let side = problem.side();
@@ -157,7 +157,7 @@ impl<'a> StressTest<'a> {
             on_pass: &|count| self.show_passed(count, P::PROFILE.noun),
         };
         let (tried, found) = batches.search::<P>(workers, |run, cases| {
-            // Small cases come first: they fail as often per second, and shrink sooner.
+            // Small cases come first: they find as many failures per second, and shrink faster.
             let scale = ((run + 1) as f64 / 8.0).min(1.0);
             (cases > 0 || self.should_continue(run, began))
                 .then(|| P::adversary(&mut rng, scale, side))

@@ -19,16 +19,16 @@ use crate::puzzle::shrink::{Edit, parts};
 use crate::random::Rng;
 use crate::text::{Scanner, counted};
 
-/// Shrinking holds the cases of an input in memory.
+/// A larger input is not shrunk, because shrinking holds all its cases in memory.
 const MAX_BYTES: u64 = 32 << 20;
 /// Small cases seldom fail, and are quick, so an input holds many.
 const MAX_SMALL_CASES: usize = 1024;
-/// The share of the time for shrinking that one search among smaller cases may take.
+/// One search among smaller cases may take this fraction of the time for shrinking.
 const SEARCH_SHARE: f64 = 0.2;
 
 pub(super) struct Shrinker<'a, 'w> {
     pub workers: &'a mut [Worker<'w>],
-    /// What the solver is told that its case is called.
+    /// The case name that the solver gets in `GRIDWRIGHT_CASE`.
     pub name: &'a str,
     pub side: Option<usize>,
     pub time_limit: Duration,
@@ -51,7 +51,7 @@ impl From<Error> for Halt {
     }
 }
 
-/// An input's cases with some of them taken out, and perhaps one put in their place.
+/// An edit of an input: remove the cases in `range`, and insert `case` there if it is given.
 struct Splice<Case> {
     range: Range<usize>,
     case: Option<Case>,
@@ -63,7 +63,7 @@ impl Shrinker<'_, '_> {
         let Some(cases) = self.read::<P>(&finding.failure.input).at(&std::env::temp_dir())? else {
             return Ok(Finding { shrinking: Shrinking::TooLarge(MAX_BYTES), ..finding });
         };
-        // Stop each try at the time limit, since it does not matter here how late it is.
+        // Stop the solver at the time limit, since shrinking need not know how late the solver is.
         self.workers.iter_mut().for_each(|worker| worker.runner.overtime = Duration::ZERO);
         let mut failing = FailingCases { cases, failure: finding.failure };
         let is_as_written = matches!(finding.source, Source::File(_)) && finding.repeats;
@@ -160,7 +160,8 @@ impl Shrinker<'_, '_> {
         }
     }
 
-    /// Makes edits for as long as one keeps the verdict. Returns whether any did.
+    /// Applies edits until no edit keeps the verdict the same. Returns whether any edit was
+    /// applied.
     fn apply<P: Puzzle>(
         &mut self,
         failing: &mut FailingCases<P::Case>,

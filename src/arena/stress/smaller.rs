@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use crate::puzzle::Puzzle;
 use crate::random::Rng;
 
-/// The cells of all the cases together: 20,000 gardens of 7 x 7.
+/// The limit on the total cells of all generated cases. It allows about 20,000 boards of 7 x 7.
 const MAX_CELLS: usize = 1_000_000;
 /// The search gives up after this many draws in a row that are too large or not new.
 const MAX_MISSES: usize = 1000;

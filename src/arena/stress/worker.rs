@@ -15,7 +15,8 @@ use crate::arena::store::format::Verdict;
 use crate::arena::store::paths::CaseFiles;
 use crate::puzzle::{Puzzle, write_input};
 
-/// Room for the picture of the largest centipede board.
+/// How many bytes of output are kept. This is enough for an answer that prints the largest board of
+/// the centipede puzzle.
 pub(super) const KEPT_OUTPUT: usize = 4 << 20;
 
 pub(super) struct Worker<'a> {

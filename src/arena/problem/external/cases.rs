@@ -62,7 +62,7 @@ impl External {
 }
 
 /// Adds a hint to the error if the output is empty or not UTF-8. Scorers are rarely tested on such
-/// outputs, and AtCoder's report them as a missing file.
+/// outputs, and AtCoder's scorers report them as a missing file.
 fn with_odd_output(mut fault: Error, files: &CaseFiles) -> Error {
     if let Error::Unjudged { reason, .. } = &mut fault
         && let Ok(output) = fs::read(&files.output)
@@ -77,7 +77,7 @@ fn with_odd_output(mut fault: Error, files: &CaseFiles) -> Error {
     fault
 }
 
-/// A case that comes from a seed is named by that seed, with zeros in front.
+/// Returns the seed of a case. A generated case's name is its seed with leading zeros.
 fn seed_of(case: &str) -> String {
     case.parse::<u64>().map_or(case.into(), |seed| seed.to_string())
 }

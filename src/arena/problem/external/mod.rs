@@ -146,7 +146,8 @@ impl External {
         self.file.build.as_ref().map(|build| build_in(&self.folder, build))
     }
 
-    /// Returns the solver that the file names. Its paths are looked up now, so build it first.
+    /// Returns the solver command from the problem file. This call resolves the command's paths, so
+    /// build the solver first.
     pub fn solver(&self) -> Option<Vec<OsString>> {
         let solver = self.file.solver.as_ref()?;
         let is_here = std::env::current_dir().is_ok_and(|here| here == self.folder);

@@ -1,4 +1,5 @@
-//! The `tools/` folder of an AtCoder heuristic contest. Its habits are read from its source.
+//! The `tools/` folder of an AtCoder heuristic contest. How to call the tools is inferred from
+//! their source code.
 
 use std::fs;
 use std::path::Path;
@@ -59,7 +60,7 @@ pub(super) fn describe(tools: &Path, place: &Path) -> Result<Family, Error> {
     Ok(Family { time: "2s", scoring: None, lines, helper: None })
 }
 
-/// Competitors often turn parts of the tools into comments.
+/// Removes comment lines, because competitors often comment out parts of the tools.
 fn without_comments(code: &str) -> String {
     code.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect()
 }
@@ -68,7 +69,7 @@ fn matches(pattern: &str, code: &str) -> bool {
     Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(code))
 }
 
-/// Returns the lines that say how the judge prints a score, and how it rejects an answer.
+/// Returns the problem file's lines that say how the judge prints a score and rejects an answer.
 fn score_rules(code: &str, library: &str, is_tester: bool) -> Vec<String> {
     let labelled = Regex::new(r#"println!\(\s*"([A-Za-z ]*(?i:score|cost)[A-Za-z ]*[=:] ?)\{"#)
         .expect("the pattern is valid");
@@ -109,8 +110,8 @@ fn starts_a_given_command(code: &str) -> bool {
     code.split("Command::new(").skip(1).any(|rest| !rest.trim_start().starts_with('"'))
 }
 
-/// Returns the names of the fields that `impl Display for Input` writes on the first line. Returns
-/// none if that line has anything else.
+/// Returns the names of the fields that `impl Display for Input` writes on the first line. The list
+/// is empty if that line has anything other than plain fields.
 fn first_line_names(library: &str) -> Vec<&str> {
     let names = || {
         let (_, body) = library.split_once("Display for Input")?;

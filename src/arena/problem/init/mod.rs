@@ -1,4 +1,4 @@
-//! Writes a problem file for the tools that a contest hands out. Each family of tools has a file here.
+//! Writes a problem file for a contest's official tools. Each contest site has its own module.
 
 mod atcoder;
 mod topcoder;
@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use crate::arena::error::{AtPath, Error};
 use crate::arena::store::format::{Objective, Scoring};
 
-/// What only the contest's statement says.
+/// The facts that come from the problem statement, because the tools do not show them.
 pub(crate) struct Statement<'a> {
     pub name: &'a str,
     pub objective: Objective,
@@ -20,11 +20,11 @@ pub(crate) struct Statement<'a> {
 pub(crate) struct Draft {
     pub text: String,
     pub time: String,
-    /// Its name and its text. The problem file's `visualize` needs it.
+    /// The name and the content of a helper file that the `visualize` command needs.
     pub helper: Option<(&'static str, &'static str)>,
 }
 
-/// What a family of tools contributes to the problem file.
+/// The part of the problem file that depends on the contest site.
 struct Family {
     time: &'static str,
     scoring: Option<Scoring>,
@@ -32,7 +32,7 @@ struct Family {
     helper: Option<(&'static str, &'static str)>,
 }
 
-/// Returns the problem file that is to stand in `folder`. `tools` is a folder or a `.jar` file.
+/// Returns a problem file to be saved in `folder`. `tools` is a folder or a `.jar` file.
 pub(crate) fn draft(tools: &Path, folder: &Path, statement: Statement) -> Result<Draft, Error> {
     let folder = folder.canonicalize().at(folder)?;
     let jar = [tools.to_owned(), tools.join("tester.jar")].into_iter().find(|path| path.is_file());

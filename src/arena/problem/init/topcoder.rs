@@ -15,7 +15,8 @@ pub(super) fn describe(jar: &Path, place: &Path) -> Result<Family, Error> {
     }
     let place = place.to_string_lossy();
     let mut tester = vec!["java", "-jar", &place, "-novis", "-seed", "{seed}", "-exec", "{solver}"];
-    // An archive's file names are not compressed. Testers have shared these classes since 2020.
+    // A jar stores its file names uncompressed, so a text search finds them. Topcoder's testers
+    // have included this package since 2020.
     let has_shared_classes =
         String::from_utf8_lossy(&std::fs::read(jar).at(jar)?).contains("com/topcoder/marathon/");
     if has_shared_classes {

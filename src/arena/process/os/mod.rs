@@ -33,7 +33,7 @@ pub(crate) fn is_executable(file: &Metadata) -> bool {
     file.is_dir()
 }
 
-/// Returns the disk space that deleting a file would free. A hard link to it keeps the space.
+/// Returns the bytes that deleting a file would free. This is 0 if the file has another hard link.
 pub(crate) fn bytes_freed_by_deleting(file: &Metadata) -> u64 {
     #[cfg(unix)]
     {
@@ -44,7 +44,7 @@ pub(crate) fn bytes_freed_by_deleting(file: &Metadata) -> u64 {
     file.len()
 }
 
-/// Returns when a file was last written, or put in its place.
+/// Returns when a file was last written, created or moved (its ctime on Unix).
 pub(crate) fn last_change(file: &Metadata) -> Option<std::time::SystemTime> {
     #[cfg(unix)]
     {
@@ -104,14 +104,15 @@ pub(crate) fn use_temporary_folder(folder: &Path) {
     unsafe { std::env::set_var("TMPDIR", folder) };
 }
 
-/// Keeps Ctrl-C away from the command, so that we decide when it ends.
+/// Gives the command its own process group, so that Ctrl-C does not reach it and we decide when it
+/// ends.
 pub(crate) fn in_own_group(command: &mut Command) -> &mut Command {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     command
 }
 
-/// Kills the process group that this process leads.
+/// Kills the process group whose leader has the process id `leader`.
 pub(crate) fn end_group(leader: u32) {
     #[cfg(unix)]
     if let Some(group) = rustix::process::Pid::from_raw(leader as i32) {

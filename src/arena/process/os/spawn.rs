@@ -1,8 +1,9 @@
-//! Starts a child that the kernel kills if this process dies, for when nobody is left who could.
+//! Starts a child that the kernel kills if this process dies, in case no other process can clean
+//! up.
 //!
-//! `Command` can ask for that only after a full fork. Even without, it copies the environment and
-//! resets every signal, which costs more than the rest of a short case. So on Linux the child
-//! shares our memory until it has executed its program, as in `posix_spawn`.
+//! `Command` can request that only after a full fork. Even without a fork, `Command` copies the
+//! environment and resets every signal, which costs more than the rest of a short case. So on Linux
+//! the child shares our memory until it has executed its program, as in `posix_spawn`.
 
 use std::ffi::OsStr;
 use std::os::fd::OwnedFd;
@@ -15,7 +16,7 @@ pub(crate) struct Spawn<'a> {
     /// Variables that are added to this process's environment.
     pub environment: &'a [(String, String)],
     pub folder: Option<&'a OsStr>,
-    /// Standard input, output and error. One that is `None` is shared with us.
+    /// Standard input, output and error. `None` means that the child inherits the stream.
     pub streams: [Option<OwnedFd>; 3],
     pub has_own_group: bool,
 }
@@ -104,9 +105,9 @@ mod linux {
         let mut stack = Vec::<u128>::with_capacity(STACK_BYTES / size_of::<u128>());
         let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-        // SAFETY: we are suspended until the child has executed its program or ended, so it alone
-        // uses `child` and `stack`. Our signal handlers only set a flag or write a byte, and so do
-        // no harm if it runs one.
+        // SAFETY: this thread is suspended until the child has executed its program or ended, so
+        // only the child uses `child` and `stack`. Our signal handlers only set a flag or write a
+        // byte, so they do no harm if they run in the child.
         let pid = unsafe { libc::clone(run_child, top.cast(), flags, (&raw mut child).cast()) };
         if pid < 0 {
             return Err(io::Error::last_os_error());

@@ -1,4 +1,4 @@
-//! The system calls that limiting, following and reaping a child needs.
+//! The system calls for limiting, monitoring and reaping a child.
 
 use std::ffi::CString;
 use std::io;
@@ -12,7 +12,7 @@ use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, se
 
 use crate::arena::process::protocol::Termination;
 
-/// What ended processes have used.
+/// The CPU time and peak memory of processes that have ended.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Spent {
     pub cpu: Duration,
@@ -34,7 +34,7 @@ pub(crate) fn adopt_orphans() {
     }
 }
 
-/// Lets later children use their whole memory as stack, as judges do.
+/// Raises the stack limit of later children to their memory limit, as online judges do.
 pub(crate) fn raise_stack_limit(memory_bytes: u64) {
     // glibc reserves the stack limit for every thread, which would use up a limited address space.
     if getrlimit(Resource::As).current.is_some() {
@@ -62,7 +62,7 @@ fn max_stack_bytes() -> u64 {
     u64::MAX
 }
 
-/// No safe crate among ours offers `mkfifo` on every Unix.
+/// Makes a named pipe. None of our dependencies has a safe `mkfifo` for every Unix.
 #[allow(unsafe_code)]
 pub(crate) fn make_fifo(path: &Path) -> io::Result<()> {
     let path = CString::new(path.as_os_str().as_bytes())?;
@@ -73,7 +73,7 @@ pub(crate) fn make_fifo(path: &Path) -> io::Result<()> {
     }
 }
 
-/// Waits until a read of one of `sources` would not block, and says which.
+/// Waits until one of `sources` can be read without blocking, and returns which ones can.
 pub(crate) fn readable<const N: usize>(
     sources: &[Option<BorrowedFd>; N],
     timeout: Duration,
@@ -103,12 +103,14 @@ pub(crate) enum Reaped {
     NoChildren,
 }
 
-/// `wait4` is the one call that gives a single child's usage, and no safe crate offers it for any child.
+/// Reaps any one child. Only `wait4` gives a single child's resource usage, and no crate has a safe
+/// wrapper that waits for any child.
 #[allow(unsafe_code)]
 pub(crate) fn reap(may_wait: bool) -> Reaped {
     let flags = if may_wait { 0 } else { libc::WNOHANG };
     let mut status = 0;
-    // SAFETY: `rusage` is plain numbers, for which zeroes are valid, and both pointers are to locals.
+    // SAFETY: `rusage` is plain numbers, for which zeroes are valid, and both pointers are to
+    // locals.
     let (pid, usage) = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
         (libc::wait4(-1, &raw mut status, flags, &raw mut usage), usage)

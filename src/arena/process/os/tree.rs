@@ -1,7 +1,7 @@
 //! A child with all its descendants: measuring, killing and reaping them.
 //!
-//! On Linux this covers those that leave the process group. Elsewhere it covers the group, and
-//! memory is known only once a process has ended.
+//! On Linux this includes descendants that leave the process group. Other systems cover only the
+//! group, and know a process's memory use only after it has ended.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -20,8 +20,9 @@ pub(crate) struct ProcessTree {
     /// How and when the leader ended.
     pub end: Option<(Termination, Instant)>,
     pub spent: Spent,
-    /// What the orphans have used, and when each of the latest of them ended.
+    /// The resources that the reaped orphans have used.
     pub spent_by_orphans: Spent,
+    /// The process id and end time of the most recently reaped orphans, newest first.
     pub orphans: VecDeque<(u32, Instant)>,
     pub is_gone: bool,
 }
@@ -122,14 +123,15 @@ mod linux {
             Some(false)
         }
 
-        /// Returns the longest time that the main thread of any of them has waited for a CPU.
+        /// Returns the longest time that any descendant's main thread has waited for a CPU.
         pub fn longest_wait(&mut self) -> Duration {
             let wait = |pid| Some(Process::new(pid).ok()?.schedstat().ok()?.run_delay);
             Duration::from_nanos(self.list().into_iter().filter_map(wait).max().unwrap_or(0))
         }
 
-        /// Returns their resident memory, with each shared page counted once. Reading PSS is slow,
-        /// so it is done only if it could change the verdict, or change the figure by much.
+        /// Returns the descendants' resident memory, with each shared page counted once. That needs
+        /// the proportional set size (PSS), which is slow to read. So PSS is read only if it could
+        /// change the verdict, or change the result by much.
         pub fn resident_bytes(&mut self, limit: u64) -> u64 {
             let pids = self.list();
             let each = |size: fn(&Process) -> Option<u64>| {
