@@ -5,7 +5,7 @@ use super::{Centipede, Set};
 use crate::puzzle::shrink::{Edit, parts};
 use crate::random::Rng;
 
-/// The side must be within the limits.
+/// `side` must be from 1 to `Set::MAX_SIZE`.
 pub(super) fn draw(rng: &mut Rng, scale: f64, side: usize) -> Set {
     let most = 2 + (scale * (JUDGE_CENTIPEDES - 2) as f64) as usize;
     let count = Some(rng.between(1, most.min(side * side)));
@@ -14,7 +14,8 @@ pub(super) fn draw(rng: &mut Rng, scale: f64, side: usize) -> Set {
     set.expect("the centipedes fit on the board")
 }
 
-/// Drops centipedes, shortens them at either end, and slides them all towards the origin.
+/// Lists the simplifications in this order: remove centipedes, shorten one at either end, and move
+/// all of them towards the origin.
 pub(super) fn simpler_sets(set: &Set) -> Vec<Edit<'_, Set>> {
     let all = set.centipedes();
     let laid = |centipedes| Set::new(set.size(), centipedes).ok();

@@ -14,9 +14,9 @@ pub(super) const JUDGE_SEGMENTS: usize = 100;
 pub(super) enum Style {
     /// Anywhere on the board.
     Random,
-    /// All heads within a small patch.
+    /// All heads start in one small square.
     Crowded,
-    /// Each placed to meet an earlier one head-on, nose to tail or from the side.
+    /// Each centipede is placed to meet an earlier one: head-on, from behind or from the side.
     Meetings,
 }
 
@@ -30,7 +30,7 @@ pub(super) struct Recipe {
     pub style: Option<Style>,
 }
 
-/// An endless, repeatable stream of sets within the judge's limits, rich in collisions.
+/// An endless, repeatable stream of sets within the contest's limits, with many collisions.
 ///
 /// ```
 /// let sets: Vec<_> = gridwright::centipedes::generate(7).take(3).collect();
@@ -103,7 +103,7 @@ impl Recipe {
                 misses += 1;
             }
         }
-        // The order of turns decides each meeting, so it is shuffled after the aiming.
+        // The result of a meeting depends on who moves first, so the order of turns is shuffled.
         for last in (1..count).rev() {
             centipedes.swap(last, rng.below(last + 1));
         }
@@ -111,13 +111,14 @@ impl Recipe {
     }
 }
 
-/// A cell from which a head marching in `direction` meets `other`.
+/// Returns a start cell from which a head that moves in `direction` is likely to meet `other`.
 fn aim(direction: Direction, other: Centipede, rng: &mut Rng) -> (usize, usize) {
     let length = other.length as isize;
     if direction == other.direction {
         return other.cell_ahead(-length - rng.below(2) as isize);
     }
-    // The head reaches the other's line within one turn of when some segment passes there.
+    // The head reaches the path of `other` within one turn of the time when a segment of `other` is
+    // on that cell.
     let moves = rng.between(1, 6) as isize;
     let (x, y) = other.cell_ahead(moves + 1 - rng.below(other.length + 2) as isize);
     Centipede { direction, length: 1, x, y }.cell_ahead(-moves)

@@ -3,8 +3,9 @@
 use super::Site;
 use crate::puzzle::scene::HUES;
 
-/// A centipede never has the same hue as one that it strikes. It shares a hue with another at one
-/// of its sites only if that site uses every hue. In a set of up to twelve, all hues differ.
+/// A centipede never has the same hue as one that it strikes (runs into). Two centipedes at one
+/// site share a hue only if that site uses every hue. In a set of up to twelve centipedes, all hues
+/// differ.
 pub(super) fn hues(count: usize, sites: &[Site]) -> Vec<u8> {
     const STRIKE_WEIGHT: usize = 1 << 20;
     // A centipede strikes at most once, because its head stops at the site and the rest follows it.
@@ -20,8 +21,8 @@ pub(super) fn hues(count: usize, sites: &[Site]) -> Vec<u8> {
     let mut is_done = vec![false; count];
     let mut is_seen = vec![false; count];
     for first in 0..count {
-        // Struck centipedes choose first, so that each choice has at most two hues that it must
-        // avoid.
+        // A struck centipede gets its hue before its striker, so at most two hues are forbidden in
+        // each choice.
         let chain: Vec<usize> = std::iter::successors(Some(first), |&number| victims[number])
             .take_while(|&number| !std::mem::replace(&mut is_seen[number], true))
             .collect();

@@ -1,7 +1,8 @@
 //! Centipede Collisions (UVa 411): simulate the board to its end.
 //!
-//! Straight centipedes march across a square board, one turn each per round. A cell that comes to
-//! hold two segments is a collision site, which keeps them and every segment that enters it later.
+//! Straight centipedes march across a square board. In each round, every centipede has one turn.
+//! When two segments are on the same cell, the cell becomes a collision site. Both segments stay
+//! there, and so does every segment that enters the cell later. A set is one test case.
 //!
 //! ```
 //! use gridwright::centipedes::{self, Set};
@@ -42,7 +43,8 @@ pub use read::read;
 pub use set::{Centipede, Direction, Set};
 pub use simulation::{Segment, Simulation, Turn};
 
-/// Simulates a set to its end. The time follows the moves made, not the size of the board.
+/// Simulates a set to its end. The running time depends on the number of moves, not on the size of
+/// the board.
 pub fn solve(set: &Set) -> Outcome {
     let mut simulation = Simulation::new(set);
     simulation.run();
@@ -59,7 +61,7 @@ pub fn solve(set: &Set) -> Outcome {
 /// ```
 ///
 /// # Errors
-/// Bad input, or a failed write. Earlier sets are answered.
+/// The input is bad, or a write fails. The answers to earlier sets are still written.
 pub fn run_contest(
     input: impl Read,
     mut output: impl Write,

@@ -15,10 +15,10 @@ pub struct Site {
     pub y: usize,
     /// How many segments it holds.
     pub segments: usize,
-    /// The round in which it formed, from 1.
+    /// The round in which the site formed, counted from 1.
     pub round: usize,
-    /// The centipedes that met there, each listed once: the one that was struck, the one that
-    /// struck it, and then the others in order of arrival.
+    /// The indices of the centipedes that met here, each listed once. The first was already on the
+    /// cell, the second ran into it, and the others follow in order of arrival.
     pub centipedes: Vec<usize>,
 }
 

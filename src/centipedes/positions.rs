@@ -1,11 +1,13 @@
-//! Every position of a run, worked out from its outcome alone.
+//! Computes the position at any turn of a simulation from the simulation's outcome.
 //!
-//! A strike splits a centipede. The struck segment and those behind it end on that site. So a
-//! centipede consists of pieces, each of which ends on one cell, where its segments arrive in
-//! successive moves. This gives the position at any turn without a board or a simulation.
+//! A strike (a head runs into a segment) splits the struck centipede. The struck segment and the
+//! segments behind it end on the new site. So a centipede consists of pieces. All segments of a
+//! piece end on one cell, where they arrive in successive moves. This gives the position at any
+//! turn without a board or a simulation.
 //!
-//! Time counts turns from 1, idle ones included: of `n` centipedes, number `c` moves at `c + 1`,
-//! `c + 1 + n`, and so on. A step is a turn that is not idle.
+//! A time is the number of a turn, counted from 1. It also counts the turns of centipedes that have
+//! nothing left to move: with `n` centipedes, centipede `c` has the times `c + 1`, `c + 1 + n`, and
+//! so on. A step is a turn in which something moves.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -16,9 +18,11 @@ use super::{Centipede, Direction, Outcome, Set, Site, Turn};
 pub(super) struct Piece {
     /// The indices of the segments, counted from the head.
     pub segments: Range<usize>,
-    /// How far that cell lies ahead of where the head began.
+    /// The distance in cells from the head's start to the piece's final cell. It is negative if
+    /// that cell is behind the head's start.
     pub reach: isize,
-    /// The time at which the first segment is struck there. It is `None` if that segment walks in.
+    /// The time at which the piece's first segment is struck on the final cell. It is `None` if
+    /// that segment is not struck, but moves onto a site or off the board.
     pub struck_at: Option<usize>,
     pub falls_off: bool,
 }
@@ -26,7 +30,7 @@ pub(super) struct Piece {
 pub(super) struct Positions {
     /// The pieces of each centipede, starting at its head.
     pub pieces: Vec<Vec<Piece>>,
-    /// For each centipede, the moves that it makes in all.
+    /// For each centipede, its total number of moves.
     pub moves: Vec<usize>,
     /// The number of steps played before each round. The last entry is the total.
     pub steps_by_round: Vec<usize>,
@@ -67,14 +71,15 @@ impl Positions {
         (0..self.moves.len()).filter(move |&number| self.moves[number] >= round)
     }
 
-    /// The turn that is played in a step; none in step 0.
+    /// The turn that is played in a step, or `None` for step 0.
     pub fn turn(&self, step: usize) -> Option<Turn> {
         let round = self.steps_by_round.partition_point(|&steps| steps < step);
         let earlier = self.steps_by_round[round.checked_sub(1)?];
         Some(Turn { round, centipede: self.movers(round).nth(step - earlier - 1)? })
     }
 
-    /// The step in which each site forms. The sites are in that order.
+    /// Returns the step in which each site forms. `sites` must be in the order in which they
+    /// formed.
     pub fn steps_of(&self, sites: &[Site]) -> Vec<usize> {
         let mut steps = Vec::new();
         for sites in sites.chunk_by(|a, b| a.round == b.round) {
@@ -106,7 +111,7 @@ impl Positions {
     }
 }
 
-/// When a site forms, among `count` centipedes.
+/// The time at which a site forms, in a set of `count` centipedes.
 pub(super) fn time_of(site: &Site, count: usize) -> usize {
     (site.round - 1) * count + site.centipedes[1] + 1
 }
@@ -115,14 +120,15 @@ fn moves_by(number: usize, time: usize, count: usize) -> isize {
     ((time + count - 1 - number) / count) as isize
 }
 
-/// How far a cell of its line lies ahead of a centipede's head.
+/// The distance from a centipede's head to the cell (x, y), along the centipede's direction. It is
+/// negative behind the head.
 fn reach(centipede: &Centipede, x: usize, y: usize) -> isize {
     let (dx, dy) = centipede.direction.delta();
     dx * (x as isize - centipede.x as isize) + dy * (y as isize - centipede.y as isize)
 }
 
-/// Splits a centipede into pieces. For each site where it leaves segments, `ends` has the distance
-/// from its head, and the time if it was struck there.
+/// Splits a centipede into pieces. `ends` has the `reach` and the `struck_at` (see `Piece`) of each
+/// site where the centipede leaves segments.
 fn pieces(set: &Set, number: usize, mut ends: Vec<(isize, Option<usize>)>) -> Vec<Piece> {
     let centipede = &set.centipedes[number];
     ends.sort_unstable_by_key(|&(reach, _)| Reverse(reach));

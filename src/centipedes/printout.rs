@@ -5,7 +5,7 @@
 #[cfg(feature = "judge")]
 pub(super) type Cells = std::collections::BTreeSet<(usize, usize)>;
 
-/// How many digits label a row or a column: two, or three on boards past 100.
+/// The number of digits in a row or column label: two, or three if the side is above 100.
 pub(super) fn label_width(side: usize) -> usize {
     if side > 100 { 3 } else { 2 }
 }

@@ -13,7 +13,8 @@ const TITLE: Vocabulary = Vocabulary {
     is_numeric: false,
 };
 
-/// The sets of an input for a board of this side, in any form that the tool reads.
+/// Reads the sets of an input, for a board with the given side. It accepts every input format that
+/// the command-line tool accepts.
 pub fn read<'a>(input: impl Read + 'a, side: usize) -> Cases<'a, Set> {
     scan(Scanner::live(input, || false), side)
 }

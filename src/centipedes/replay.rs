@@ -22,7 +22,8 @@ const GUIDE: Guide = Guide {
 };
 
 const SITE: Cell = Cell::new(b'X', Shape::Cross, Paint::Alert);
-// The next three are drawn only in the last frame, where no centipede needs their colours.
+// The next three cells are drawn only in the last frame, which has no centipedes, so they can reuse
+// the centipedes' colours.
 const MISSED: Cell = Cell::new(b'!', Shape::Labelled, Paint::Hue(4)).lit();
 const INVENTED: Cell = Cell::new(b'?', Shape::Labelled, Paint::Hue(1)).lit();
 const UNREADABLE: Cell = Cell::new(b'#', Shape::Labelled, Paint::Hue(4)).lit();
@@ -34,9 +35,10 @@ pub(super) struct SetReplay {
     hues: Vec<u8>,
     /// The sites that the user's answer leaves out, as sorted indices into a panel.
     missed: Vec<usize>,
-    /// The cells that it marks wrongly.
+    /// The cells that the user's answer marks but that are not sites, as sorted indices into a
+    /// panel.
     invented: Vec<usize>,
-    /// The cell for which it has a character other than `X` or `.`.
+    /// The cell for which the user's answer has a character other than `X` or `.`.
     unreadable: Option<usize>,
 }
 

@@ -1,4 +1,4 @@
-//! Centipedes, and the rules of laying them on a board.
+//! Centipedes, and the rules for placing them on a board.
 
 use std::fmt;
 
@@ -63,7 +63,8 @@ impl Centipede {
 
 /// The centipedes of one case, all on their board and none overlapping.
 ///
-/// It parses from, and displays as, the judge's format. Parsing takes the contest's board.
+/// `FromStr` and `Display` use the contest's input format. `FromStr` assumes the contest's 30 x 30
+/// board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Set {
     pub(super) side: usize,
@@ -75,13 +76,15 @@ impl Set {
     pub const CONTEST_SIZE: usize = 30;
     /// The longest side that is accepted.
     pub const MAX_SIZE: usize = 1000;
-    /// The most centipedes that are accepted in a set.
+    /// The maximum number of centipedes in a set.
     pub const MAX_CENTIPEDES: usize = 10_000;
 
-    /// Lays `centipedes` on a board of this side. They take their turns in this order.
+    /// Places `centipedes` on a board with the given side. They take their turns in the order of
+    /// the list.
     ///
     /// # Errors
-    /// A limit is passed, there is no centipede, or one is empty, off the board or on another.
+    /// The side or the number of centipedes is 0 or above its maximum. Or a centipede has length 0,
+    /// is not fully on the board, or overlaps another.
     pub fn new(side: usize, centipedes: Vec<Centipede>) -> Result<Self, InputError> {
         let mut occupancy = Occupancy::new(side)?;
         check_count(centipedes.len() as i64).map_err(InputError::new)?;
@@ -148,8 +151,8 @@ impl Occupancy {
         self.first_of_set = self.next_serial;
     }
 
-    /// Places the next centipede of the set, or says why it does not fit. If it overlaps another,
-    /// its cells before the overlap stay occupied.
+    /// Places the next centipede of the set, or says why it does not fit. If it overlaps another
+    /// centipede, its cells from the head up to the overlap stay occupied.
     pub fn lay(&mut self, centipede: &Centipede) -> Result<(), String> {
         let side = self.side;
         let is_off = |(x, y): (usize, usize)| x >= side || y >= side;
@@ -180,7 +183,8 @@ impl Occupancy {
         Ok(())
     }
 
-    /// Uses up the number of a centipede that could not be laid.
+    /// Skips the number of a centipede that could not be placed, so that later messages name the
+    /// right centipedes.
     #[cfg(feature = "judge")]
     pub fn skip(&mut self) {
         self.next_serial += 1;

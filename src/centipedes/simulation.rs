@@ -1,13 +1,14 @@
 //! The simulation, at a constant cost per move.
 //!
-//! The free segments of a centipede form a few unbroken pieces. When a piece advances only its
-//! two ends change, so a move is one look at the cell ahead and at most two writes. A strike splits
-//! a piece; the shorter part is relabelled. Pieces of one centipede never meet, because the site
-//! that parted them swallows the rear one.
+//! A segment is free while it is on the board and not on a site. The free segments of a centipede
+//! form a few unbroken pieces. When a piece advances, only its two ends change, so a move reads one
+//! cell and writes at most two. When a piece is struck, it splits, and the cells of the shorter
+//! part get a new piece index. Pieces of one centipede never meet, because the rear piece ends on
+//! the site that split them.
 
 use super::{Direction, Outcome, Set, Site};
 
-/// A cell holds one of these values, or a piece's index, or `FIRST_SITE` plus a site's index.
+/// A cell holds `EMPTY`, `OFF_BOARD`, a piece's index, or `FIRST_SITE` plus a site's index.
 const EMPTY: u32 = 0;
 const FIRST_SITE: u32 = 1 << 31;
 const OFF_BOARD: u32 = u32::MAX;
@@ -48,7 +49,7 @@ struct Piece {
     first_segment: u32,
     /// The next piece to move; 0 after the last of a round.
     next: u32,
-    /// The site that the piece last entered. It prevents listing the centipede there twice.
+    /// The site that the piece last entered. This avoids adding to `arrivals` for every segment.
     last_site: u32,
 }
 
@@ -81,7 +82,7 @@ struct Pile {
 #[derive(Clone, Debug, Default)]
 pub struct Simulation {
     side: usize,
-    /// The board, inside a rim of `OFF_BOARD`.
+    /// The board, with a border of `OFF_BOARD` cells around it.
     cells: Vec<u32>,
     /// The pieces form a linked list in the order of their turns. Piece 0 is only the list's head.
     pieces: Vec<Piece>,
@@ -134,7 +135,8 @@ impl Simulation {
         }
     }
 
-    /// Plays the next turn of a centipede that still has free segments; `None` when none has.
+    /// Plays the next turn of a centipede that still has segments to move. Returns `None` if no
+    /// centipede has any.
     pub fn step(&mut self) -> Option<Turn> {
         if self.free_segments == 0 {
             return None;
@@ -262,7 +264,7 @@ impl Simulation {
             piece.head = ahead;
             return;
         }
-        // The head is lost, and the segment behind it takes its cell.
+        // The head leaves the board or stays on a site. The segment behind it becomes the head.
         piece.length -= 1;
         piece.first_segment += 1;
         self.free_segments -= 1;

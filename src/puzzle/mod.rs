@@ -21,14 +21,15 @@ use crate::text::{Cases, InputError, Scanner};
 
 pub(crate) trait Puzzle: 'static {
     const PROFILE: Profile;
-    /// Set this if the contest's judge parses an answer. Otherwise that judge compares bytes.
+    /// Set this if the contest's judge parses an answer. `None` means that the judge compares
+    /// bytes.
     const CONTEST_READER: Option<ContestReader> = None;
     /// Whether the solver obeys [`Options::memory`].
     const SUPPORTS_MEMORY_LIMIT: bool = false;
 
     /// One case. It displays in the contest's input format.
     type Case: Clone + Display + Send + Sync;
-    /// Memory that is kept from one case to the next.
+    /// The solver's state, which is reused from one case to the next.
     type Solver: Default;
 
     /// Reads an input. `side` is for a puzzle whose input does not state it.
@@ -48,8 +49,8 @@ pub(crate) trait Puzzle: 'static {
         out: &mut Vec<u8>,
     ) -> Result<Option<String>, Unsolved>;
 
-    /// Judges the next answer in `answer`, and appends it to `layout` in the contest's exact
-    /// format.
+    /// Judges the next answer in `answer`. If that answer is accepted, appends it to `layout`,
+    /// rewritten in the contest's exact format.
     fn judge(
         solver: &mut Self::Solver,
         case: &Self::Case,
@@ -69,8 +70,8 @@ pub(crate) trait Puzzle: 'static {
     /// limits.
     fn shrink(case: &Self::Case) -> Vec<Edit<'_, Self::Case>>;
 
-    /// Replays a case with the next answer in `answer`, right or wrong. Without one, it solves the
-    /// case.
+    /// Replays a case with the next answer in `answer`, whether that answer is right or wrong. If
+    /// `answer` is `None`, it solves the case.
     fn replay(case: &Self::Case, answer: Option<&mut Scanner>, options: &Options) -> Replayed;
 
     /// Reads past the next answer without judging it.
@@ -82,22 +83,23 @@ pub(crate) trait Puzzle: 'static {
     }
 }
 
-/// Returns the reason why a contest's judge would read `given` differently from `wanted`, if it
-/// would.
+/// Models how a contest's judge parses an answer. Returns `None` if the judge reads `given` the
+/// same as `wanted`, and otherwise the reason why it does not.
 pub(crate) type ContestReader = fn(given: &[u8], wanted: &[u8]) -> Option<String>;
 
 pub(crate) type Generated<Case> = Box<dyn Iterator<Item = Case>>;
 
-/// The plain facts about a puzzle.
+/// A puzzle's names, limits and generator options.
 pub(crate) struct Profile {
     pub name: &'static str,
     pub title: &'static str,
     /// What one case is called.
     pub noun: &'static str,
-    /// For an optimisation puzzle, what its answers count. Its input is then a single case, and
-    /// its solver uses all the time and threads that it is given. An exact puzzle has `None`.
+    /// For an optimisation puzzle, the name of one unit of an answer's cost. The input of such a
+    /// puzzle is a single case, and its solver uses all the time and threads that it is given. An
+    /// exact puzzle, where each case has one right answer, has `None`.
     pub cost_noun: Option<&'static str>,
-    /// What follows the last case of an input.
+    /// The text that follows the last case of an input.
     pub input_end: &'static str,
     /// Whether the input leaves out the board's side, so that the caller must supply it.
     pub takes_size: bool,
@@ -176,8 +178,8 @@ pub(crate) struct Request {
     pub on_better: Option<Arc<OnBetter>>,
 }
 
-/// Is called with each better answer, in the contest's format, and its cost. A search that starts
-/// from a given answer does not call it.
+/// A callback that gets each improved answer, in the contest's format, and that answer's cost. A
+/// search that starts from a given answer does not call it.
 pub(crate) type OnBetter = dyn Fn(String, u64) + Send + Sync;
 
 pub(crate) enum Unsolved {
@@ -187,7 +189,7 @@ pub(crate) enum Unsolved {
     BadStart(InputError),
 }
 
-/// What an accepted answer to an optimisation puzzle earns.
+/// The score and the cost of an accepted answer to an optimisation puzzle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Score {
     pub value: f64,

@@ -4,7 +4,7 @@ use std::fmt;
 
 /// A case and an answer, as a sequence of frames.
 pub(crate) trait Replay {
-    /// Frames run from step 0, before anything has moved, to this one.
+    /// The number of the last step. Step 0 is the frame before anything has moved.
     fn last_step(&self) -> usize;
 
     /// Returns the frame of a step. This takes longer for a step that is far from the previous one.
@@ -60,7 +60,8 @@ pub(crate) struct Frame {
     pub verdict: Option<Verdict>,
     /// Lines of ASCII text above the boards.
     pub caption: Vec<String>,
-    /// A notable event of this step. Piped text omits it, because that format is fixed.
+    /// A notable event of this step. Text output to a pipe omits it, because that format must not
+    /// change.
     pub event: Option<String>,
     /// Boards of one size, shown side by side.
     pub panels: Vec<Panel>,
@@ -88,7 +89,7 @@ pub(crate) struct Panel {
     pub cells: Vec<Cell>,
     /// Whether row 0 is at the bottom.
     pub counts_rows_upward: bool,
-    /// The cell to keep in sight if the board does not fit, as a row from the top and a column.
+    /// The cell to keep visible if the board does not fit, as (row from the top, column).
     pub focus: (usize, usize),
 }
 
@@ -155,7 +156,8 @@ pub(crate) enum Paint {
     Hue(u8),
 }
 
-/// Packs cells for a page. Each hexadecimal digit holds four, with the first in its highest bit.
+/// Encodes cells as hexadecimal text for an HTML page. Each digit holds four cells, with the first
+/// cell in its highest bit.
 pub(crate) fn packed(cells: &[bool]) -> String {
     let digit = |four: &[bool]| {
         let bits = four.iter().zip([8, 4, 2, 1]).map(|(&is_set, bit)| usize::from(is_set) * bit);

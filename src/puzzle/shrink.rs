@@ -1,16 +1,18 @@
-//! What the puzzles' shrinkers share.
+//! Helpers for shrinking, which simplifies a case on which a solver fails.
 
 use std::ops::Range;
 
-/// Builds a simpler case, if the result is legal. It is lazy, because a large case has very many.
+/// Builds a simpler case, or returns `None` if that case would be invalid. An edit is lazy because
+/// a large case has very many edits.
 pub(crate) type Edit<'a, Case> = Box<dyn Fn() -> Option<Case> + Sync + 'a>;
 
-/// Smaller parts would take too long to try. They are tried later, when the case has shrunk.
+/// A list is split into at most about this many parts, because more would take too long to try.
+/// Smaller parts are tried later, when the case has shrunk.
 const MAX_PARTS: usize = 4096;
 
-/// Lists the parts of a list to try removing: its halves, then its quarters, and so on to single
-/// items.
-/// Later parts come first, since what follows a fault cannot have caused it.
+/// Returns the ranges to try removing from a list of `count` items: its halves, then its quarters,
+/// and so on down to single items. Among ranges of one size, later ones come first, because items
+/// after a failure cannot have caused it.
 pub(crate) fn parts(count: usize) -> impl Iterator<Item = Range<usize>> {
     let halve = |length: usize| (length > 1).then(|| length.div_ceil(2));
     std::iter::successors(halve(count).or(Some(1)), move |&length| halve(length))
@@ -20,7 +22,7 @@ pub(crate) fn parts(count: usize) -> impl Iterator<Item = Range<usize>> {
         })
 }
 
-/// Clears a part of the marked cells, which are counted in order.
+/// Sets some of the `true` cells to `false`. The indices in `part` count only the `true` cells.
 pub(crate) fn clear(cells: &mut [bool], part: &Range<usize>) {
     let marked = cells.iter_mut().filter(|cell| **cell);
     marked.skip(part.start).take(part.len()).for_each(|cell| *cell = false);

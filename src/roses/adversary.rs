@@ -14,11 +14,12 @@ pub(super) fn draw(rng: &mut Rng, scale: f64) -> Garden {
     generator::Recipe { side: Some(side), density, style: None }.draw(rng)
 }
 
-/// Crops to the centre, takes out rows and columns, and then clears roses.
+/// Lists the simplifications in this order: crop to the centre, remove rows and columns, and remove
+/// roses.
 pub(super) fn simpler_gardens(garden: &Garden) -> Vec<Edit<'_, Garden>> {
     let half = garden.side / 2;
     let mut edits: Vec<Edit<Garden>> = Vec::new();
-    // Taking out as many lines on each side of the plinth keeps it in the centre.
+    // The same number of lines is removed on each side of the plinth, so it stays in the centre.
     let mut take_out = |rows: Range<usize>, columns: Range<usize>| {
         edits.push(Box::new(move || Some(without_lines(garden, &rows, &columns))));
     };
@@ -26,7 +27,7 @@ pub(super) fn simpler_gardens(garden: &Garden) -> Vec<Edit<'_, Garden>> {
     for rings in outer_rings.chain(parts(half).map(|part| part.start + 1..part.end + 1)) {
         take_out(rings.clone(), rings);
     }
-    // The pairs are too many for a large garden.
+    // A large garden has too many pairs of a row and a column to try.
     for row in (1..=half).filter(|_| garden.side <= JUDGE_SIDE) {
         for column in (1..=half).filter(|&column| column != row) {
             take_out(row..row + 1, column..column + 1);
@@ -42,7 +43,8 @@ pub(super) fn simpler_gardens(garden: &Garden) -> Vec<Edit<'_, Garden>> {
     edits
 }
 
-/// The garden without the rows, and as many columns, at these distances from the plinth.
+/// Returns the garden without the given rows and columns. Both ranges are distances from the
+/// plinth, and must have the same length.
 fn without_lines(garden: &Garden, rows: &Range<usize>, columns: &Range<usize>) -> Garden {
     let [rows, columns]: [Vec<usize>; 2] = [rows, columns].map(|gone| {
         (0..garden.side).filter(|line| !gone.contains(&line.abs_diff(garden.side / 2))).collect()

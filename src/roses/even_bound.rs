@@ -1,7 +1,7 @@
-//! The bound from equal weights: the worst facing costs at least the mean of the four.
+//! A lower bound that weights the four facings equally: the worst facing costs at least their mean.
 //!
-//! The cheapest way out under that mean is an ordinary shortest path. It is the same from a cell
-//! and from its turns, so a quarter of the map is enough.
+//! The route with the lowest mean is an ordinary shortest path. Its cost is the same from all four
+//! rotations of a cell, so it is stored only for the twin (see `Terrain::twin`).
 
 use super::terrain::{OUTSIDE, Terrain};
 
@@ -14,8 +14,9 @@ pub(super) struct EvenBound {
 }
 
 impl EvenBound {
-    /// Dial's shortest paths from the outside, with a ring of buckets that are linked lists. A
-    /// distance leaves out the cell's own roses, so it is final when first seen.
+    /// Computes the distances from the outside by Dial's algorithm, with a circular array of
+    /// buckets. A distance excludes the cell's own roses, so it is final when the cell is first
+    /// reached.
     pub fn reset(&mut self, terrain: &Terrain) {
         const RING: usize = 8;
         const UNSEEN: u16 = u16::MAX;
@@ -25,7 +26,7 @@ impl EvenBound {
         summed.extend(terrain.masks.iter().map(|&mask| if mask == OUTSIDE { 0 } else { UNSEEN }));
         next.resize(summed.len(), 0);
 
-        // Cell 0 is a corner of the rim, so it can stand for the end of a list.
+        // Cell 0 is a corner outside the map and is never queued, so 0 can mark the end of a list.
         let mut heads = [0u32; RING];
         let mut reach =
             |cell: usize, distance: usize, heads: &mut [u32; RING], next: &mut [u32]| {

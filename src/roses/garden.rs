@@ -9,15 +9,15 @@ use crate::InputError;
 
 /// A square garden of odd side with the plinth in its centre.
 ///
-/// It parses from, and displays as, the judge's format without the closing `0`.
+/// `FromStr` and `Display` use the contest's input format, without the `0` that ends an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Garden {
     pub(super) side: usize,
-    /// The cells, row by row. The plinth counts as bare.
+    /// Whether each cell has a rose, row by row. The plinth has none.
     pub(super) roses: Vec<bool>,
 }
 
-/// Where `offset` lies for someone turned `facing` quarters clockwise.
+/// Rotates `offset` clockwise by `facing` quarter turns.
 pub(super) fn turned(offset: Offset, facing: usize) -> Offset {
     (0..facing).fold(offset, |(down, right), _| (right, -down))
 }
@@ -29,7 +29,7 @@ impl Garden {
     /// Makes a garden with a rose wherever `is_rose(row, column)` is true, except on the plinth.
     ///
     /// # Errors
-    /// The side is even, or past [`MAX_SIDE`](Self::MAX_SIDE).
+    /// The side is even, or larger than [`MAX_SIDE`](Self::MAX_SIDE).
     pub fn from_fn(
         side: usize,
         is_rose: impl FnMut(usize, usize) -> bool,
@@ -50,13 +50,14 @@ impl Garden {
         self.side
     }
 
-    /// Whether a rose grows there. Rows count from the top; there are none off the map.
+    /// Whether the cell has a rose. Row 0 is at the top. A cell off the map has no rose.
     pub fn is_rose(&self, row: usize, column: usize) -> bool {
         row < self.side && column < self.side && self.roses[row * self.side + column]
     }
 
-    /// The roses that `steps` trample when facing up, right, down and left, each rose once.
-    /// `None` unless the last step, and no earlier one, leaves the map.
+    /// Counts the roses that `steps` trample in each facing: up, right, down and left. A rose that
+    /// is stepped on twice counts once. Returns `None` unless the last step is the first to leave
+    /// the map.
     pub fn walk(&self, steps: &[Step]) -> Option<[usize; 4]> {
         let mut at = (0, 0);
         let mut visited = HashSet::new();
@@ -72,7 +73,7 @@ impl Garden {
         self.index(at).is_none().then(|| [0, 1, 2, 3].map(count))
     }
 
-    /// The place in `roses` of a cell on the map.
+    /// Returns the cell's index in `roses`, or `None` if the cell is off the map.
     pub(super) fn index(&self, (down, right): Offset) -> Option<usize> {
         let half = (self.side / 2) as isize;
         let is_on_map = down.abs() <= half && right.abs() <= half;

@@ -5,30 +5,30 @@ use super::route::Offset;
 use super::{Garden, Step};
 use crate::random::Rng;
 
-/// The judge's longest side.
+/// The longest side that the contest allows.
 pub(super) const JUDGE_SIDE: usize = 21;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(feature = "judge"), allow(dead_code))]
 pub(super) enum Style {
-    /// Each cell is a rose by chance.
+    /// Each cell has the same probability of a rose.
     Random,
     /// Hedges of roses around the corridors of a maze.
     Maze,
-    /// Thick with roses, but for a nearly clear path that turns back on itself.
+    /// Dense roses, except on a nearly clear, winding path.
     Winding,
-    /// Thick in one half, and thin in the other.
+    /// Dense in one half, and sparse in the other.
     Halves,
-    /// From thin to thick, evenly, in any direction.
+    /// The density rises linearly in a random direction.
     Slope,
-    /// Thick in one quarter, and thin in the other three.
+    /// Dense in one quarter, and sparse in the other three.
     Quarter,
-    /// Thick on one side of a diagonal, and thin on the other.
+    /// Dense on one side of a diagonal, and sparse on the other.
     Diagonal,
 }
 
 impl Style {
-    /// In the order of their names in the profile.
+    /// The order must match the names in `Profile::styles`.
     #[cfg(any(feature = "judge", test))]
     pub const ALL: [Self; 7] = [
         Self::Random,
@@ -49,7 +49,8 @@ pub(super) struct Recipe {
     pub style: Option<Style>,
 }
 
-/// An endless, repeatable stream of gardens within the judge's limits: random, maze-like and winding.
+/// An endless, repeatable stream of gardens within the contest's limits, in the styles random, maze
+/// and winding.
 ///
 /// ```
 /// let gardens: Vec<_> = gridwright::roses::generate(7).take(3).collect();
@@ -65,7 +66,7 @@ impl Recipe {
         // Taking the larger of two draws favours large gardens, which test more than small ones.
         let half = rng.between(0, JUDGE_SIDE / 2).max(rng.between(0, JUDGE_SIDE / 2));
         let side = self.side.unwrap_or(2 * half + 1);
-        // The uneven styles stay out of this draw, so that a seed keeps its gardens.
+        // Adding the other styles to this list would change the gardens that each seed generates.
         let style = rng.pick(&[Style::Random, Style::Random, Style::Maze, Style::Winding]);
         let chance = rng.unit();
         let density = |low: f64, high: f64| self.density.unwrap_or(low + chance * (high - low));
@@ -88,9 +89,8 @@ impl Recipe {
     }
 }
 
-/// Plants roses at random. The chance is `density` where `thickness` is 1, and at most half of that
-/// where it is 0.
-/// The pattern is turned at random.
+/// Plants roses at random. The probability of a rose is `density` where `thickness` is 1, and at
+/// most half of `density` where `thickness` is 0. The pattern is rotated at random.
 fn uneven(side: usize, density: f64, rng: &mut Rng, thickness: impl Fn(Offset) -> f64) -> Garden {
     let thin = density * rng.unit() / 2.0;
     let facing = rng.below(4);
@@ -101,13 +101,15 @@ fn uneven(side: usize, density: f64, rng: &mut Rng, thickness: impl Fn(Offset) -
     })
 }
 
-/// A thickness that rises from 0 in one corner to 1 in the opposite one, at a random tilt.
+/// Returns a `thickness` for `uneven` that rises from about 0 in one corner to about 1 in the
+/// opposite corner, at a random angle.
 fn slope(side: usize, rng: &mut Rng) -> impl Fn(Offset) -> f64 + use<> {
     let tilt = rng.unit();
     move |(down, right)| 0.5 + (tilt * down as f64 + (1.0 - tilt) * right as f64) / side as f64
 }
 
-/// Digs a depth-first maze from the plinth; `density` is the share of its hedges that stand.
+/// Builds a maze by depth-first search from the plinth. Each wall cell then keeps its rose with
+/// probability `density`.
 fn maze(side: usize, density: f64, rng: &mut Rng) -> Garden {
     let mut garden = Garden::planted(side, |_, _| true);
     let mut trail: Vec<Offset> = vec![(0, 0)];
@@ -144,8 +146,8 @@ fn winding(side: usize, density: f64, rng: &mut Rng) -> Garden {
     garden
 }
 
-/// Returns the path of a depth-first walk to the outside, two cells at a time. It avoids its own
-/// rotations, so that they offer no short cut.
+/// Returns the path of a depth-first walk to the outside, two cells at a time. The path avoids its
+/// own rotations, because crossing one would create a short cut.
 fn wandering_path(garden: &Garden, rng: &mut Rng) -> Vec<Offset> {
     let mut taken = vec![false; garden.roses.len()];
     let mut path: Vec<Offset> = vec![(0, 0)];
@@ -172,7 +174,7 @@ fn wandering_path(garden: &Garden, rng: &mut Rng) -> Vec<Offset> {
 mod tests {
     use super::*;
 
-    /// The share of roses in each quarter, from the thinnest to the thickest.
+    /// The fraction of cells with a rose in each quarter of a garden, in ascending order.
     fn quarters(style: Style, seed: u64) -> [f64; 4] {
         let recipe = Recipe { side: Some(101), density: Some(1.0), style: Some(style) };
         let garden = recipe.draw(&mut Rng::new(seed));

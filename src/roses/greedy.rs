@@ -6,13 +6,14 @@ use std::collections::BinaryHeap;
 use super::terrain::{Counts, OUTSIDE, Terrain};
 use super::{Route, Step};
 
-/// Dijkstra's method with a norm of the four counts as the distance. Each cell and its turns keep
-/// only the first route to reach them, so the result is good but need not be the best.
+/// Dijkstra's algorithm, where the distance is a norm of the rose counts in the four facings. The
+/// four rotations of a cell keep only the first route that reaches any of them, so the result may
+/// not be optimal.
 ///
-/// `offset` is added to every count. A larger offset cares less about keeping the four counts
-/// equal.
+/// `offset` is added to every count. With a larger offset, a low sum matters more and equal counts
+/// matter less.
 pub(super) fn route(terrain: &Terrain, offset: usize) -> Route {
-    // By twin cell, the step that led there.
+    // For each twin cell, the step by which it was first reached.
     let mut arrivals: Vec<Option<Step>> = vec![None; terrain.masks.len()];
     arrivals[terrain.plinth()] = Some(Step::Up);
     let mut queue = BinaryHeap::from([Reverse((0, terrain.plinth() as u32, Counts::all(offset)))]);
@@ -33,8 +34,8 @@ pub(super) fn route(terrain: &Terrain, offset: usize) -> Route {
     unreachable!("every garden has an outside")
 }
 
-/// The sum of the eighth powers. It is close to the worst facing, but the others still count. It is
-/// not negative, so its bit patterns sort in the same order as its values.
+/// The sum of the eighth powers. The largest count dominates it, but the other counts still matter.
+/// The sum is never negative, so its bit patterns sort in the same order as its values.
 fn norm(counts: Counts) -> f32 {
     let square = |number: f32| number * number;
     counts.each().into_iter().map(|count| square(square(square(f32::from(count))))).sum()

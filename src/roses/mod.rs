@@ -1,8 +1,8 @@
 //! Be Wary of Roses (UVa 10798): the one blindfolded route that tramples the fewest roses.
 //!
-//! A route starts on the plinth in the centre of a square garden and ends off the map. It is
-//! walked without knowing which way one faces, so it costs the most roses that it steps on in any
-//! of the four rotations.
+//! A route starts on the plinth, the centre cell of a square garden, and ends off the map. The
+//! walker may start in any of four directions, called facings, and does not know which. So the cost
+//! of a route is the highest number of roses that it steps on in any of its four rotations.
 //!
 //! ```
 //! use gridwright::{Options, roses};
@@ -55,7 +55,8 @@ pub use solver::{Unproven, solve};
 /// ```
 ///
 /// # Errors
-/// Bad input, a failed write, or a search that outgrows its memory. Earlier gardens are answered.
+/// The input is bad, a write fails, or a search runs out of memory. The answers to earlier gardens
+/// are still written.
 pub fn run_contest(
     input: impl Read,
     mut output: impl Write,

@@ -1,9 +1,11 @@
-//! The quick search, under equal weights: is there a route within a limit in every facing?
+//! The quick search: is there a route that tramples at most `limit` roses in every facing? It
+//! prunes with the lower bound of `EvenBound`.
 //!
-//! A label is a partial route: a cell and four counts. It is dropped if its bound exceeds the
-//! limit, or if another label on the same cell, in any rotation, dominates it. The search prefers
-//! labels that have similar counts and are near the rim, so it finds a route after few labels. If
-//! there is no route, the bound leaves little to explore.
+//! A label is a partial route: its last cell, and its rose count in each facing. A label is dropped
+//! if its lower bound exceeds the limit, or if another label on any rotation of its cell dominates
+//! it (is no worse in any facing). The search prefers labels that have similar counts and are near
+//! the exit, so it needs few labels to find a route. If there is no route, the bound prunes most
+//! labels.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -17,16 +19,19 @@ struct Label {
     counts: Counts,
     cell: u32,
     parent: u32,
-    /// The next undominated label on this cell's twins.
+    /// The next in the linked list of undominated labels on the four rotations of this cell.
     rival: u32,
     step: Step,
     is_dominated: bool,
 }
 
-/// A label's rank is a weighted sum of its bound, the remaining distance as a fraction of the
-/// slack, and its worst count above the mean. These weights were tuned on gardens of side 201.
+/// The label with the lowest rank is expanded first. The rank is a weighted sum of three terms,
+/// whose weights were tuned on gardens of side 201. This is the weight of the label's lower bound.
 const BOUND_WEIGHT: usize = 1536;
+/// The weight of the fraction of the distance that remains, multiplied by the slack (the gap
+/// between the limit and the lower bound at the plinth).
 const WAY_OUT_WEIGHT: usize = 300;
+/// The weight of the difference between the label's highest count and its mean count.
 const IMBALANCE_WEIGHT: usize = 700;
 
 const NO_LABEL: u32 = u32::MAX;
@@ -36,7 +41,7 @@ pub(super) const BYTES_PER_LABEL: usize = size_of::<Label>() + size_of::<u64>();
 pub(super) enum Decision {
     Found(Route),
     Impossible,
-    /// The labels or the time ran out.
+    /// The search reached `max_labels` or ran out of time.
     Open,
 }
 
@@ -51,10 +56,10 @@ pub(super) struct SearchParams<'a> {
 #[derive(Default)]
 pub(super) struct Search {
     labels: Vec<Label>,
-    /// By twin cell, the first of its undominated labels.
+    /// For each twin cell, the first label in its list of undominated labels.
     fronts: Vec<u32>,
-    /// An entry has the rank in its high half. The low half is the inverted index, so the newest
-    /// wins ties.
+    /// The high 32 bits of an entry are a label's rank. The low 32 bits are the label's index with
+    /// its bits inverted, so that the newest label wins a tie.
     queue: BinaryHeap<Reverse<u64>>,
 }
 
@@ -110,7 +115,8 @@ impl Search {
         Decision::Impossible
     }
 
-    /// Queues a label unless a rival dominates it, and retires the rivals that it dominates.
+    /// Queues a label, unless an existing label dominates it. Unlinks the existing labels that the
+    /// new one dominates.
     fn add(
         &mut self,
         terrain: &Terrain,

@@ -7,7 +7,8 @@ use super::Garden;
 use super::legend::LEGEND;
 use crate::text::{Cases, InputError, Scanner, Title};
 
-/// The gardens of an input, up to its closing `0` or its end, in any form that the tool reads.
+/// Reads gardens until a side of `0` or the end of the input. It accepts every input format that
+/// the command-line tool accepts.
 pub fn read<'a>(input: impl Read + 'a) -> Cases<'a, Garden> {
     scan(Scanner::live(input, || false))
 }

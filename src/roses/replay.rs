@@ -1,4 +1,5 @@
-//! Our route, walked in the four facings side by side. An answer has no route, only a count.
+//! Replays Gridwright's route in the four facings, side by side. The user's answer is only a count,
+//! so it has no route to show.
 
 use serde_json::json;
 
@@ -29,8 +30,8 @@ pub(crate) struct Walk {
     pub route: Route,
     /// The proven lower bound. It is below the route's cost only if the search was cut short.
     pub at_least: usize,
-    /// This is `Some` if the user gave an answer. It holds the answer's count, if that could be
-    /// read.
+    /// The count in the user's answer. It is `None` if there is no answer, and `Some(None)` if the
+    /// answer cannot be read.
     pub given: Option<Option<i64>>,
 }
 

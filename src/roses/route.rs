@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Rows down and columns right of the plinth.
+/// A position relative to the plinth, as (rows down, columns to the right).
 pub(super) type Offset = (isize, isize);
 
 /// One step, on the map as printed.
@@ -36,7 +36,8 @@ impl Step {
     }
 }
 
-/// A route from the plinth until off the map. It displays as the judge's line for its cost.
+/// A route that starts on the plinth and ends off the map. `Display` writes the contest's answer
+/// line, with the route's cost.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Route {
     pub(super) steps: Vec<Step>,
@@ -54,8 +55,8 @@ impl Route {
         self.steps.iter().map(|step| step.letter()).collect()
     }
 
-    /// The roses trampled when facing up, right, down and left: that is, by the route as
-    /// written, and turned one, two and three quarters clockwise about the plinth.
+    /// The number of roses trampled in each facing: up, right, down and left. "Up" is the route as
+    /// written, and each later facing rotates it another quarter turn clockwise about the plinth.
     pub fn by_facing(&self) -> [usize; 4] {
         self.by_facing
     }

@@ -1,4 +1,4 @@
-//! Closes the range between a proven bound and the best route known.
+//! The solver. It raises a proven lower bound and improves the best known route until the two meet.
 
 use std::fmt;
 
@@ -10,15 +10,16 @@ use super::{Garden, Route, Step, fitted, greedy};
 use crate::Options;
 
 const DEFAULT_MEMORY: u64 = 1 << 30;
-/// The memory for the garden, the terrain, the even bound and its queue, the fronts, and tracing a
-/// route.
+/// The memory that the garden, `Terrain`, `EvenBound`, the quick search's list heads and tracing a
+/// route need together.
 const BYTES_PER_CELL: usize = 18;
-/// The quick search may make one label for this many cells, and always the minimum below. That
-/// costs about as much as fitting the weights.
+/// The quick search may make one label per this many cells. That takes about as long as fitting the
+/// weights in `fitted`.
 const CELLS_PER_LABEL: usize = 4;
+/// On a small garden, the quick search may still make this many labels.
 const MIN_LABELS: usize = 8192;
 
-/// A search that ended before it had proved a route the best.
+/// The result of a search that ended before it proved a route optimal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unproven {
     at_least: usize,
@@ -32,12 +33,12 @@ impl Unproven {
         self.at_least
     }
 
-    /// The best route found, whose cost is the other end of the range.
+    /// The best route found. Its cost is an upper bound on the answer.
     pub fn best_route(&self) -> &Route {
         &self.best
     }
 
-    /// Which limit ended the search, and so which to raise.
+    /// The limit that ended the search. Raise that limit to search further.
     ///
     /// ```
     /// use std::time::Duration;
@@ -74,7 +75,7 @@ pub fn solve(garden: &Garden, options: &Options) -> Result<Route, Unproven> {
     Solver::default().solve(garden, options)
 }
 
-/// Keeps its memory from one garden to the next.
+/// A solver that reuses its allocations from one garden to the next.
 #[derive(Default)]
 pub(crate) struct Solver {
     terrain: Terrain,
@@ -111,7 +112,8 @@ impl Solver {
         }
     }
 
-    /// Tries each limit from `at_least` up under equal weights, which settles most gardens.
+    /// Runs the quick search with the limit `at_least`, then with each higher limit. This solves
+    /// most gardens.
     fn search_quickly(&mut self, at_least: &mut usize, best: &mut Route, budget: Budget) {
         let Self { terrain, bound, search } = self;
         let cells = terrain.masks.len();
@@ -137,7 +139,7 @@ impl Solver {
     }
 }
 
-/// Finds a good route whatever the budget, and then the best if the budget allows.
+/// Finds a greedy route even if the budget is used up, then an optimal route if the budget allows.
 fn search_fully(
     terrain: &Terrain,
     at_least: &mut usize,

@@ -1,11 +1,13 @@
-//! The four rotations of a garden laid over each other, with a rim of outside cells.
+//! The four rotations of a garden, combined in one grid. The grid has a rim: a border, one cell
+//! wide, of cells that are off the map.
 
 use std::collections::VecDeque;
 
 use super::route::Offset;
 use super::{Garden, Route, Step};
 
-/// The roses trampled in each facing, 16 bits apiece, so that one addition updates all four.
+/// The number of roses trampled in each facing. Each count has 16 bits, so that one addition
+/// updates all four.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Counts(u64);
 
@@ -19,7 +21,8 @@ impl Counts {
 
     /// The counts after stepping on a cell with roses in the facings of `mask`.
     pub fn plus(self, mask: u8) -> Self {
-        // The product holds bit k of the mask at bit 16k, among copies that are masked off.
+        // The multiplication copies bit k of the mask to bit 16k. `LOW_BITS` removes the other
+        // copies.
         Self(self.0 + ((u64::from(mask & 15) * 0x0000_2000_4000_8001) & Self::LOW_BITS))
     }
 
@@ -44,7 +47,7 @@ impl Counts {
         ((other.0 | Self::HIGH_BITS) - self.0) & Self::HIGH_BITS == Self::HIGH_BITS
     }
 
-    /// The counts of the same route turned `quarters` anticlockwise.
+    /// The counts of the same route, rotated anticlockwise by `quarters` quarter turns.
     pub fn turned_back(self, quarters: u32) -> Self {
         Self(self.0.rotate_left(16 * quarters))
     }
@@ -56,10 +59,10 @@ pub(super) const OUTSIDE: u8 = 16;
 #[derive(Default)]
 pub(super) struct Terrain {
     pub width: usize,
-    /// Bit k: someone who faces k quarters clockwise meets a rose on this cell of their route.
+    /// For each cell, bit k is set if the cell has a rose in facing k, that is, after the route is
+    /// rotated clockwise by k quarter turns.
     pub masks: Vec<u8>,
-    /// For each cell, 4 times its twin (its rotation in the upper right quarter), plus the turns
-    /// from there.
+    /// For each cell, `4 * twin + turns`, where `twin` and `turns` are the results of `Self::twin`.
     twins: Vec<u32>,
 }
 
@@ -122,12 +125,13 @@ impl Terrain {
         self.width * self.width / 2
     }
 
-    /// The cell a quarter clockwise about the plinth.
+    /// Rotates a cell by a quarter turn clockwise about the plinth.
     fn turned(&self, cell: usize) -> usize {
         cell % self.width * self.width + (self.width - 1 - cell / self.width)
     }
 
-    /// The cell's twin in the upper right quarter, and the turns that lead from there to it.
+    /// Returns the cell's twin, and the number of clockwise quarter turns from the twin to the
+    /// cell. The twin is the one rotation of the cell that lies in the upper right quarter.
     pub fn twin(&self, cell: usize) -> (usize, u32) {
         let entry = self.twins[cell];
         (entry as usize / 4, entry % 4)
@@ -138,7 +142,7 @@ impl Terrain {
         ((cell / self.width) as isize - half, (cell % self.width) as isize - half)
     }
 
-    /// Which square around the plinth the cell lies on; the plinth is ring 0.
+    /// The cell's Chebyshev distance from the plinth. The cells at one distance form a square ring.
     pub fn ring(&self, cell: usize) -> usize {
         let (down, right) = self.offset(cell);
         down.unsigned_abs().max(right.unsigned_abs())

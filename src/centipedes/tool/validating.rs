@@ -42,7 +42,7 @@ pub(super) fn validate(lines: &mut ExactLines) {
     }
 }
 
-/// The centipede on a line, if each of its fields is within its own limits.
+/// Parses the centipede on a line. Returns `None` if any field is missing or out of range.
 fn centipede(lines: &mut ExactLines, fields: &[Vec<u8>]) -> Option<Centipede> {
     let [letter, length, x, y] = fields else {
         lines.report("expected the four fields DIRECTION LENGTH X Y");

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-/// This is far more than one case's answer needs in the right layout.
+/// The limit on the bytes of an answer that wait to be compared. One case's answer in the right
+/// layout needs far fewer.
 pub(super) const MAX_UNCOMPARED: usize = 32 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +43,7 @@ impl Queue {
             return self.bytes.extend(text);
         }
         for &byte in text {
-            // C's `isspace` has the vertical tab, which Rust's lacks.
+            // C's `isspace` includes the vertical tab, but Rust's `is_ascii_whitespace` does not.
             let is_space = byte.is_ascii_whitespace() || byte == 0x0b;
             if !is_space {
                 self.bytes.extend((self.after_space && self.has_word).then_some(b'\n'));

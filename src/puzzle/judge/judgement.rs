@@ -14,7 +14,7 @@ pub(crate) enum Verdict {
     /// The content is right, but the layout is not.
     #[serde(rename = "slip")]
     PresentationError,
-    /// The judge ran out of time or memory, or was stopped. It says nothing against the answer.
+    /// The judge ran out of time or memory, or was stopped. The answer may still be right.
     Undecided,
 }
 
@@ -38,7 +38,7 @@ pub(crate) struct CaseFault {
     pub verdict: Verdict,
     /// One line of text. It names the case if the input can have several.
     pub reason: String,
-    /// The place in a malformed answer.
+    /// For a malformed answer, the parse error with its position.
     pub error: Option<InputError>,
 }
 
@@ -85,15 +85,15 @@ impl fmt::Display for CaseFault {
 pub(crate) struct Judgement {
     /// The verdict of the first fault. `Undecided` is used only if there is no other fault.
     pub verdict: Verdict,
-    /// The cases of the input, or as many as were read before judging was stopped.
+    /// The number of cases in the input, or the number that were read before judging was stopped.
     pub cases: u64,
     /// The number of cases that were judged. They are the first ones.
     pub judged: u64,
     /// The number of cases whose answer is wrong or malformed.
     pub failed_cases: u64,
-    /// The number of faults: those cases, and any fault of the whole file.
+    /// The number of faults: `failed_cases`, plus any fault of the whole file.
     pub fault_count: u64,
-    /// Only for an accepted answer to an optimisation puzzle.
+    /// The score, if the answer is accepted and the puzzle is an optimisation puzzle.
     pub score: Option<Score>,
     /// The first thousand faults, and any later one that is malformed or changes the verdict.
     pub faults: Vec<CaseFault>,
@@ -141,7 +141,8 @@ impl Judgement {
         fault.map(|fault| fault.reason.clone()).unwrap_or_default()
     }
 
-    /// What was accepted, or else the reason for the verdict.
+    /// For an accepted answer, its cost or its number of cases. Otherwise, the reason for the
+    /// verdict.
     pub fn summary<P: Puzzle>(&self) -> String {
         match (self.verdict, self.score.zip(P::PROFILE.cost_noun)) {
             (Verdict::Accepted, Some((score, noun))) => counted(score.cost, noun),

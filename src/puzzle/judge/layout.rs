@@ -1,5 +1,5 @@
-//! Compares an answer's bytes, as they are read, with the same content in the contest's exact
-//! format.
+//! Checks an answer's layout (spacing, line breaks and spelling). The answer's bytes are compared,
+//! as they are read, with the same content in the contest's exact format.
 
 use std::cell::RefCell;
 use std::io::{self, Read};
@@ -12,14 +12,14 @@ use crate::puzzle::ContestReader;
 pub(crate) enum Strictness {
     /// Any form that the tool can read.
     Content,
-    /// The contest's words, as Kattis's default validator compares them.
+    /// The tokens must match the contest's format, as Kattis's default validator compares them.
     Tokens {
         case_sensitive: bool,
         space_sensitive: bool,
     },
-    /// The contest's lines, with any line ends and trailing blanks.
+    /// The lines must match the contest's format. Any line endings and trailing blanks are allowed.
     Lines,
-    /// What the contest's own judge takes.
+    /// Exactly what the contest's own judge accepts.
     Contest,
     Bytes,
 }
@@ -28,7 +28,7 @@ pub(crate) enum Strictness {
 pub(super) struct LayoutErrors {
     /// A difference that the strictness does not allow.
     pub refused: Option<String>,
-    /// A difference that the contest's judge would reject.
+    /// A difference that the contest's judge would reject, even if the strictness allows it.
     pub forgiven: Option<String>,
 }
 
@@ -37,8 +37,9 @@ pub(super) struct Layout {
     /// This becomes `None` when the content is wrong, because the layout then does not matter.
     comparison: Option<Comparison>,
     contest_reader: Option<ContestReader>,
-    /// Both texts are kept whole only if the puzzle has a [`ContestReader`].
+    /// The answer as it was read. It is kept only if the puzzle has a [`ContestReader`].
     given: Vec<u8>,
+    /// The answer in the contest's exact format. It is kept only if there is a [`ContestReader`].
     wanted: Vec<u8>,
 }
 

@@ -24,7 +24,7 @@ const JSON_NOTE: &str = "it is JSON, of which only the answer is judged, not the
 #[derive(Clone)]
 pub(crate) struct Judge {
     pub strictness: Strictness,
-    /// The time, stop flag and memory for one whole answer.
+    /// The time limit, stop flag and memory limit for judging one whole answer file.
     pub budget: Options,
     /// Judging ends when this many cases are wrong.
     pub max_faults: usize,
@@ -33,7 +33,8 @@ pub(crate) struct Judge {
 /// The result of one case, or `Break` to leave it and all later cases unjudged.
 pub(crate) type CaseResult = ControlFlow<(), Result<Option<Score>, Fault>>;
 
-/// Judges the cases of one file, in order. A replay has its own, which also keeps each case.
+/// Judges the cases of one file, in order. Replays have their own implementation, which also builds
+/// each case's replay.
 pub(crate) trait CaseJudge<P: Puzzle> {
     /// Takes the same arguments as [`Puzzle::judge`].
     fn judge(
@@ -68,7 +69,7 @@ impl Judge {
         Self { strictness, budget: Options::new(), max_faults: usize::MAX }
     }
 
-    /// Fails only if the input is bad, or has no case.
+    /// Judges an answer file. Returns an error only if the input is bad or has no case.
     pub fn answer<P: Puzzle>(
         &self,
         cases: &mut Cases<P::Case>,
@@ -177,7 +178,7 @@ pub(crate) struct Survey {
     pub warnings: Vec<InputError>,
 }
 
-/// Reads a whole input, and refuses one on which no answer could be judged.
+/// Reads a whole input. Returns an error if the input is bad or has no case.
 pub(crate) fn survey<P: Puzzle>(cases: &mut Cases<P::Case>) -> Result<Survey, InputError> {
     let mut survey = Survey { cases: 0, longest_side: 0, warnings: Vec::new() };
     for case in cases.by_ref() {

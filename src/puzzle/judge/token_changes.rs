@@ -1,8 +1,8 @@
 //! A property test for the lenient readers: they never silently ignore a changed token.
 //!
-//! Small files are written in many forms, and each token of their data is replaced, doubled and
-//! dropped in turn. The file must then be refused, warned of, or read as something else that has
-//! lost no more than that token.
+//! Small files are written in many formats, and each token of their data is replaced, doubled and
+//! dropped in turn. The reader must then reject the file, give a warning, or return different
+//! content from which at most that token is missing.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -48,7 +48,8 @@ struct Word {
     text: String,
     /// The separator before the word.
     lead: &'static str,
-    /// A size, a count or a closing 0, which a file may leave out.
+    /// Whether the word is a size, a count or the `0` that ends an input. A file may leave these
+    /// out.
     is_header: bool,
 }
 
@@ -78,7 +79,8 @@ impl Form {
     }
 }
 
-/// What a file is read as, with its warnings; `None` if it is refused.
+/// The content that a reader finds in a file, and its warnings. `None` means that it rejects the
+/// file.
 type Reading = Option<(String, Vec<InputError>)>;
 
 /// Changes each of the first `most` words of `clean` in every way.
@@ -101,7 +103,7 @@ fn no_change_is_silent(form: &Form, clean: &str, most: usize, read: impl Fn(&str
             changed[index].text = text.into();
             let changed = form.write(&changed);
             let Some((new_meaning, warnings)) = read(&changed) else { continue };
-            // One more 0 at the very end closes the input.
+            // An extra 0 at the very end only marks the end of the input.
             let only_closes = text == doubled && words[index..].iter().all(|word| word.text == "0");
             let is_read_whole = new_meaning.len() + word.text.len() >= meaning.len();
             assert!(
@@ -134,7 +136,8 @@ fn check_puzzle<P: Puzzle>(form: &Form, seed: u64, side: usize) {
         let judgement = Judge::new(Strictness::Content).answer::<P>(&mut cases, text.as_bytes());
         let judgement =
             judgement.ok().filter(|judgement| judgement.verdict == Verdict::Accepted)?;
-        // A board has many right answers, and any other puzzle has one.
+        // A Black and White board has many right answers, so the shifts are compared. The other
+        // puzzles have only one right answer.
         let shifts = black_white::read_answer(text.as_bytes(), side).ok();
         let entries = shifts.iter().flatten().filter(|_| !P::PROFILE.is_exact());
         let meaning = entries.map(|shift| format!("{:3?}", shift.entry(side))).collect();

@@ -1,5 +1,5 @@
-//! The data of a replay page. It holds as many cases as fit, and prefers those that fail.
-//! `viewer/views.js` describes its fields.
+//! The data of an HTML replay page. A page holds as many cases as fit, and prefers failed cases.
+//! `viewer/views.js` describes the fields.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Read;
@@ -13,7 +13,7 @@ use crate::puzzle::Puzzle;
 use crate::puzzle::scene::{Guide, Tone};
 use crate::text::{Cases, InputError, Scanner, counted, printable};
 
-/// A limit on the number of cases in a page, and on their size.
+/// A limit on the number of cases in a page, and on the total size of their JSON.
 struct Capacity {
     cases: usize,
     bytes: usize,
@@ -22,7 +22,7 @@ struct Capacity {
 /// The limit for the cases at the start of the input. The first case and the first that fails are
 /// always kept, and no single case needs more than 8 MB.
 const LEADING: Capacity = Capacity { cases: 500, bytes: 8_000_000 };
-/// The limit for those together with the later cases that are not accepted.
+/// The limit for the whole page: the cases at the start, and later cases that are not accepted.
 const WITH_FAILURES: Capacity = Capacity { cases: 600, bytes: 11_000_000 };
 
 pub(crate) struct Page {
@@ -99,12 +99,12 @@ pub(crate) fn page<P: Puzzle>(
     Ok(Page { data, last_step: opening.last_step, remarks })
 }
 
-/// A reader's warning, as a page shows it.
+/// Formats a warning from parsing for a page. `file` is "input" or "answer".
 pub(crate) fn warning_in(file: &str, warning: &InputError) -> String {
     printable(&format!("in the {file}, {warning}"))
 }
 
-/// The case that the page opens at: the first of those with the highest [`urgency`].
+/// The case that the page opens at: the first case with the highest [`urgency`].
 struct Opening {
     number: usize,
     urgency: u8,
@@ -129,7 +129,7 @@ impl Selection {
         self.cases.len() < capacity.cases && self.bytes + bytes <= capacity.bytes
     }
 
-    /// Keeps the case if there is room. `is_failure` means that the judge did not accept its answer.
+    /// Keeps the case if there is room. `is_failure` means that its answer was not accepted.
     fn offer(&mut self, case: &impl ToString, shown: &ShownCase, is_failure: bool) {
         let urgency = urgency(&shown.verdict);
         let is_most_urgent = self.opening.as_ref().is_none_or(|old| urgency > old.urgency);
@@ -154,7 +154,8 @@ impl Selection {
                     });
                 }
             }
-            // A case that does not fit is counted too, so that no more large ones are built.
+            // The size of a case that does not fit is added too, so that no more large cases are
+            // built.
             self.bytes += bytes;
         }
         self.leading += usize::from(!self.is_full);

@@ -1,5 +1,5 @@
-//! One pass over the cases and their answers. The judge that `check` uses drives it, so that a
-//! replay and `check` cannot disagree.
+//! One pass over the cases and their answers. The pass uses the same judge as the `check` command,
+//! so that a replay and `check` cannot disagree.
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
@@ -12,7 +12,8 @@ use crate::puzzle::scene::{Replay, Tone, Verdict};
 use crate::puzzle::{Accepted, Fault, Puzzle, Replayed};
 use crate::text::{Cases, InputError, Scanner, counted};
 
-/// No new case starts after this long, or after three times one case's limit if that is longer.
+/// No new case starts after this time, or after three times the time limit of one case if that is
+/// longer.
 const TOTAL_TIME: Duration = Duration::from_secs(6);
 
 #[derive(Clone, Default)]
@@ -27,7 +28,8 @@ pub(crate) struct Settings {
     pub answer_name: String,
     /// Whether Gridwright's solver wrote the answer. An empty answer then means "none yet".
     pub is_ours: bool,
-    /// A verdict that does not come from the answer's text, such as a crash. It replaces the file's.
+    /// A verdict that does not come from the answer's text, such as a crash. It replaces the
+    /// verdict on the whole answer file.
     pub verdict: Option<Verdict>,
 }
 
@@ -39,7 +41,8 @@ pub(super) struct ShownCase {
     pub replay: Box<dyn Replay>,
 }
 
-/// Gives `visit` each wanted case, until it breaks or the time is up. It gets at least one.
+/// Calls `visit` with each requested case, until `visit` returns `Break` or the time is up. If the
+/// pass succeeds, `visit` was called at least once.
 pub(super) fn pass<P: Puzzle>(
     cases: &mut Cases<P::Case>,
     answer: Option<impl Read>,
@@ -53,7 +56,8 @@ pub(super) fn pass<P: Puzzle>(
         let judge = Judge { budget, ..Judge::new(Strictness::Content) };
         let mut judgement = judge.answer_by::<P>(cases, answer, &mut pass, |_| {})?;
         if !pass.is_done {
-            // The judge stops reading when its time is up, but the user is told how much is left.
+            // The judge stops reading when its time is up. Count the remaining cases, so that the
+            // user can be told how many there are.
             judgement.cases += cases.try_fold(0, |count, case| case.map(|_| count + 1))?;
             pass.summary.has_more = judgement.cases > pass.summary.count as u64;
         }

@@ -9,8 +9,10 @@ use crate::puzzle::Puzzle;
 use crate::puzzle::scene::{Frame, Guide, Replay, Tone, Verdict};
 use crate::text::{Cases, InputError};
 
-/// Returns the wanted case, or else the first that fails, or else the first. Its frames carry its
-/// verdict, or the file's if only the file as a whole has a fault.
+/// Returns the replay of the requested case. Without a request, it picks the first failed case, or
+/// else the first undecided case, or else the first case. The frames carry the verdict on that
+/// case. If the case did not fail, they carry the verdict on the whole file instead, unless the
+/// file is fully accepted.
 pub(crate) fn single<P: Puzzle>(
     cases: &mut Cases<P::Case>,
     answer: Option<impl Read>,
@@ -32,7 +34,7 @@ pub(crate) fn single<P: Puzzle>(
         summary.remarks.selection = Some(format!("showing case {}{reason}", chosen.number));
     }
     if chosen.verdict.tone == Tone::Bad {
-        // The pass has stopped at this case, so its counts do not cover the file.
+        // The pass stopped at this case, so the counts in the notes do not cover the whole file.
         summary.remarks.notes.clear();
     } else if let Some(of_file) = summary.verdict.filter(|verdict| verdict.tone != Tone::Good) {
         let detail = [&[of_file.detail][..], &summary.remarks.notes].concat().join("; ");

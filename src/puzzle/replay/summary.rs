@@ -15,7 +15,7 @@ pub(crate) struct Remarks {
     pub notes: Vec<String>,
     pub input_warnings: Vec<InputError>,
     pub answer_warnings: Vec<InputError>,
-    /// The place from which the answer cannot be read.
+    /// The error after which the answer cannot be read.
     pub answer_error: Option<InputError>,
 }
 
@@ -23,7 +23,7 @@ pub(crate) struct Remarks {
 pub(super) struct Summary {
     /// The number of cases that the pass has reached.
     pub count: usize,
-    /// Whether the input has cases after those.
+    /// Whether the input has more than `count` cases.
     pub has_more: bool,
     /// The number of cases whose answer is wrong or malformed.
     pub failed: u64,
@@ -58,7 +58,8 @@ impl Summary {
         self.remarks.answer_warnings = judgement.answer_warnings;
     }
 
-    /// A replay has a time limit, so it may know less than `check` would.
+    /// Says how many cases were not judged in time. A replay has a time limit, but `check` has
+    /// none.
     fn time_note<P: Puzzle>(&self, judgement: &Judgement) -> Option<String> {
         let is_malformed = judgement.faults.iter().any(|fault| fault.error.is_some());
         let unreached = if is_malformed { 0 } else { judgement.cases - judgement.judged };

@@ -1,4 +1,5 @@
-//! Branch and bound under one limit: it finds the best route within it, or proves that none is.
+//! Branch and bound for one limit. It finds the best route within the limit, or proves that there
+//! is no such route.
 
 use std::collections::VecDeque;
 
@@ -10,7 +11,8 @@ use super::{network, paths};
 use crate::roses::budget::{Budget, Resource};
 use crate::roses::terrain::Terrain;
 
-/// The memory for a network, a smaller copy with its renumbering, and shortest paths.
+/// The memory per node for a network, a pruned copy of it, the map between their node numbers, and
+/// the shortest-path search.
 pub(super) const BYTES_PER_NODE: usize = 2 * network::BYTES_PER_NODE + 4 + paths::BYTES_PER_NODE;
 
 pub(super) struct Attempt {
@@ -25,7 +27,7 @@ impl Attempt {
         Self { limit, is_out_of_memory: false, open: VecDeque::from([Branch::new(part)]) }
     }
 
-    /// Whether no route within the limit is better than the best known.
+    /// Whether the attempt has proved that no route within the limit beats the best known route.
     pub fn is_settled(&self) -> bool {
         self.open.is_empty() && !self.is_out_of_memory
     }

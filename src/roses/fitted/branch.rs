@@ -7,19 +7,21 @@ use super::split::Fork;
 use crate::roses::budget::{Budget, Resource};
 use crate::roses::terrain::Terrain;
 
-/// A fork wider than this fraction of the garden's side is split before any label search, up to a
-/// maximum depth.
+/// A branch is split before any label search if it has a fork whose gap is at least this fraction
+/// of the garden's side.
 const WIDE_FORK: f64 = 0.15;
+/// A branch that results from this many splits is always searched before it is split again.
 const MAX_EARLY_SPLITS: usize = 2;
-/// Below this share the label search deals with a fork better than a split does.
+/// If a fork's gap is below this fraction of the garden's side, more label search works better than
+/// a split.
 const NARROW_FORK: f64 = 0.05;
 
 pub(super) struct Branch {
     pub part: Part,
-    /// The tolerance of the next label search. It only falls and `allowance` only grows, so the
-    /// attempt ends.
+    /// The tolerance of the next label search, in roses. It never rises and `allowance` never
+    /// falls, which guarantees that the attempt ends.
     tolerance: usize,
-    /// The work that the label searches of the next step may do.
+    /// The work that the label searches may do in the next call of `explore`.
     pub allowance: usize,
     splits: usize,
 }
@@ -29,7 +31,7 @@ impl Branch {
         Self { part, tolerance: COARSEST_TOLERANCE, allowance: 0, splits: 0 }
     }
 
-    /// Returns what is left undecided of the branch.
+    /// Prunes and searches the branch. Returns the branches that are still undecided.
     pub fn explore(
         mut self,
         terrain: &Terrain,
@@ -52,7 +54,7 @@ impl Branch {
         self.allowance = self.allowance.max(3 * (progress.work - began));
         match self.search(progress, budget)? {
             Outcome::Impossible => Ok(Vec::new()),
-            // The lower limit prunes more.
+            // The new route lowers the limit, so another round can prune more.
             Outcome::Found(_) => Ok(vec![self]),
             Outcome::TooCoarse | Outcome::OutOfWork => {
                 if let Some(fork) = self.fork(terrain, NARROW_FORK) {
@@ -75,7 +77,8 @@ impl Branch {
         let mut facings = weights.weighty_facings();
         let outcome = loop {
             let highest = progress.at_most - 1;
-            // A coarse search is likely to miss the limit, but its best route is still useful.
+            // A search with a tolerance is unlikely to find a route within the part's limit, but a
+            // slightly worse route is still useful.
             let limit = highest.min(self.part.limit + self.tolerance);
             let params = SearchParams {
                 limit,
@@ -101,7 +104,8 @@ impl Branch {
         Ok(outcome)
     }
 
-    /// The widest fork of the part, if its gap is at least this share of the garden's side.
+    /// The widest fork of the part, if its gap is at least the fraction `share` of the garden's
+    /// side.
     fn fork(&self, terrain: &Terrain, share: f64) -> Option<Fork> {
         Fork::widest(terrain, &self.part.network, &self.part.mixture())
             .filter(|fork| fork.gap as f64 >= share * terrain.width as f64)

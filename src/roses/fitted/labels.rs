@@ -1,9 +1,11 @@
-//! The search of a network for a route within a limit, with a whole fan of weights as its bound.
+//! Searches a network for a route within a limit. The lower bound is the highest that any set of
+//! weights in a fan (see `Weights::fan`) gives.
 //!
-//! A label is a partial route: a node and four counts. Labels are settled in the order of their
-//! bounds. A label is dropped if an earlier one on its node dominates it, by being no worse in any
-//! facing. With a tolerance, the earlier one may be slightly worse. That leaves few labels, and
-//! finds good routes fast, but proves nothing.
+//! A label is a partial route: its last node, and its rose count in each facing. Labels are settled
+//! (taken from the queue and expanded) in the order of their bounds. A label is dropped if an
+//! earlier label on its node dominates it, by being no worse in any facing. With a tolerance, the
+//! earlier label may be slightly worse. The search then needs few labels and finds good routes
+//! fast, but it may miss a route.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,14 +16,15 @@ use super::weights::{FAN_SIZE, UNIT, Weights};
 use crate::roses::budget::{Budget, Resource};
 use crate::roses::terrain::Counts;
 
-/// One number for each set of weights in the fan. Floats are used because they vectorise on every
-/// processor. Values near any limit are integers below 2^24, so they are exact.
+/// One number (a lane) for each set of weights in the fan. Floats are used because they vectorise
+/// on every processor. Costs near any limit are integers below 2^24, so they are exact.
 type Lanes = [f32; LANES];
 const LANES: usize = FAN_SIZE.next_multiple_of(8);
 
 /// The memory for a node's distances to the exit, and for its list of settled counts.
 const BYTES_PER_NODE: usize = size_of::<Lanes>() + size_of::<Vec<Counts>>() + 48;
-/// A label's counts and its step, in lists that grow by doubling.
+/// The memory for a settled label's counts, node and parent. It is doubled because a `Vec` grows by
+/// doubling.
 const BYTES_PER_SETTLED: usize = 2 * (size_of::<Counts>() + size_of::<(u32, u32)>());
 const BYTES_PER_QUEUED: usize = 2 * size_of::<Label>();
 
@@ -29,10 +32,11 @@ pub(super) const COARSEST_TOLERANCE: usize = 16;
 
 pub(super) struct SearchParams {
     pub limit: usize,
-    /// The mask of the facings that count. If no path keeps these within the limit, then none keeps
-    /// all four within it.
+    /// The mask of the facings that must stay within the limit. If no path satisfies these facings,
+    /// then no path satisfies all four.
     pub facings: u8,
-    /// By how many roses a label may be worse than one that it displaces.
+    /// An earlier label dominates a later one even if it is worse by this many roses in each
+    /// facing.
     pub tolerance: usize,
     /// The search gives up when its `work` reaches this.
     pub max_work: usize,
@@ -73,7 +77,7 @@ impl<'a> LabelSearch<'a> {
         budget: Budget,
     ) -> Result<Self, Resource> {
         budget.less(network.len() * BYTES_PER_NODE)?;
-        // The spare lanes stay 0, which is a bound too.
+        // The unused lanes stay 0, which is a valid lower bound.
         let mut weights = [[0.0; LANES]; 4];
         let mut ways_out = vec![[0.0; LANES]; network.len()];
         for (lane, own) in centre.fan().into_iter().enumerate() {
@@ -140,13 +144,15 @@ impl<'a> LabelSearch<'a> {
         Ok(if is_exact { Outcome::Impossible } else { Outcome::TooCoarse })
     }
 
-    /// The highest of the lanes' bounds, in `UNIT`s, on a route that has reached `node`.
+    /// A lower bound on the cost of a route that has reached `node` with `counts`: the highest
+    /// bound of any lane. One rose is `UNIT`.
     fn bound(&self, node: usize, counts: Counts) -> u32 {
         let mut lanes = self.ways_out[node];
         for (weights, count) in self.weights.iter().zip(counts.each()) {
             lanes.iter_mut().zip(weights).for_each(|(lane, by)| *lane += by * f32::from(count));
         }
-        // Eight running maxima can be vectorised. The compiler may not reorder a single one.
+        // Eight separate maxima can be vectorised. A single maximum cannot, because the compiler
+        // may not reorder its comparisons.
         let mut highest = [0.0; 8];
         for chunk in lanes.as_chunks::<8>().0 {
             for (high, &lane) in highest.iter_mut().zip(chunk) {

@@ -1,8 +1,10 @@
-//! The search for gardens in which equal weights give too low a bound.
+//! The full search, for gardens where `EvenBound` is too low to prove a route optimal.
 //!
-//! It fits the weights to the garden. Then, for one limit after another, it decides whether a route
-//! stays within that limit. To do so it drops the cells that the weights rule out, searches the
-//! rest, and splits what is still undecided into parts with their own weights.
+//! Any weighted mean of the four facings gives a lower bound, and the search first fits the weights
+//! that make this bound highest. Then it tests one limit (a maximum number of roses) after another:
+//! does any route stay within the limit? Each test drops the cells that the bound rules out, and
+//! searches the rest. If that does not decide the test, the routes are split into parts, and each
+//! part gets its own weights.
 
 mod attempt;
 mod branch;
@@ -27,12 +29,13 @@ use super::Route;
 use super::budget::{Budget, Resource};
 use super::terrain::Terrain;
 
-/// The minimum memory that the search needs.
+/// The minimum memory that the search needs for each cell.
 pub(super) const BYTES_PER_CELL: usize = attempt::BYTES_PER_NODE;
 
-/// The work, per cell, that one limit gets before another has a turn.
+/// The work that one limit gets before the search tries another, in units of `Progress::work` per
+/// cell.
 const TURN: usize = 60;
-/// A limit is cheap if it was settled with this much work per node.
+/// If deciding a limit took less than this much work per node, the step to the next limit doubles.
 const CHEAP: usize = 10;
 /// While the lowest limit is undecided, the search also tries limits up to this many roses above
 /// it.
@@ -40,7 +43,8 @@ const SLACK: usize = 2;
 /// The first search for a good route uses only one node in this many.
 const SCOUTED_ONE_IN: usize = 8;
 
-/// Raises `at_least` and improves `best` until they meet. Every route must trample some rose.
+/// Raises the lower bound `at_least` and improves the route `best` until they meet. The garden must
+/// have no route of cost 0.
 pub(super) fn close_range(
     terrain: &Terrain,
     at_least: &mut usize,
@@ -61,8 +65,8 @@ pub(super) fn close_range(
     ended
 }
 
-/// Builds the part with all routes that may beat `route`. It breaks the symmetry in the way that
-/// gives the higher bound.
+/// Builds the `Part` that holds all routes that may beat `route`. If the first way to break the
+/// symmetry gives a weak bound, it also tries the second way, and keeps the higher bound.
 fn fit_whole(
     terrain: &Terrain,
     route: &Route,
@@ -81,7 +85,8 @@ fn fit_whole(
     let even_bound = progress.at_least;
     let first = fit(symmetry::by_last_rose(terrain), progress)?;
 
-    // If that narrowed the range only a little, walking around the garden's edge must be cheap.
+    // A weak bound suggests that walking around the garden's edge is cheap. Restricting the last
+    // rose then has little effect.
     let range_left = progress.at_most - progress.at_least;
     let is_weak = range_left > SLACK && range_left > progress.at_least - even_bound;
     if !is_weak || budget.less(first.network.bytes() + 2 * bytes).is_err() {
@@ -91,7 +96,7 @@ fn fit_whole(
     Ok(std::cmp::max_by_key(second, first, Part::at_least))
 }
 
-/// Looks for a good route early, by one coarse search of the nodes with the lowest bounds.
+/// Looks for a good route early, with one approximate search of the nodes with the lowest bounds.
 fn scout(whole: &Part, progress: &mut Progress, budget: Budget) -> Result<(), Resource> {
     if progress.at_most <= progress.at_least + SLACK {
         return Ok(());
@@ -111,9 +116,9 @@ fn scout(whole: &Part, progress: &mut Progress, budget: Budget) -> Result<(), Re
     Ok(())
 }
 
-/// Tries limits from the lowest up, because a low limit leaves few nodes. The step grows while
-/// limits get decided, and shrinks when one does not. That attempt is kept, and continues in a
-/// later turn.
+/// Tries limits from the lowest up, because a low limit leaves few nodes to search. The step
+/// between limits grows after a limit is decided, and shrinks after one is not. An undecided
+/// attempt is kept, and continues when its limit is tried again.
 fn settle_limits(
     terrain: &Terrain,
     whole: &Part,

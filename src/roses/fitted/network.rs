@@ -1,4 +1,4 @@
-//! The garden as a graph that can shrink: only the cells that a good route may still use.
+//! The garden as a graph. Pruning shrinks it to the cells that a good route may still use.
 
 use crate::roses::terrain::{OUTSIDE, Terrain};
 
@@ -14,12 +14,13 @@ pub(super) const BYTES_PER_NODE: usize = 29;
 
 /// An undirected graph in which every walk from `START` to `EXIT` stands for a route.
 ///
-/// A node is a cell with a rose in some facing, or a whole connected patch of cells with none.
+/// A node is either one cell that has a rose in some facing, or a patch: a connected area of cells
+/// that have no rose in any facing.
 pub(super) struct Network {
     /// For each node, its cell, or some cell of its patch.
     pub cells: Vec<u32>,
     pub masks: Vec<u8>,
-    /// For each node, a lower bound on the cost of any route through it, in `UNIT`s.
+    /// For each node, a lower bound on the cost of any route through it. One rose is `UNIT`.
     pub bounds: Vec<u32>,
     /// For each node, where its neighbours start in `links`. A last entry marks the end.
     starts: Vec<u32>,
@@ -39,8 +40,9 @@ impl Network {
         }
     }
 
-    /// Builds the network of a garden in which every route tramples a rose. A route may step onto
-    /// the bare ground around the map only from a cell for which `is_exit` is true.
+    /// Builds the network of a garden in which every route tramples a rose. A route may enter
+    /// `EXIT`, which includes the patches that touch the map's edge, only from a cell for which
+    /// `is_exit` is true.
     pub fn of(terrain: &Terrain, is_exit: impl Fn(usize) -> bool) -> Self {
         let (node_of, members) = number_nodes(terrain);
         let count = node_of[members[members.len() - 1] as usize] as usize + 1;
@@ -94,12 +96,13 @@ impl Network {
         self.links[range].iter().map(|&next| next as usize)
     }
 
-    /// The network without the nodes whose bound is above `ceiling`, and each node's number in it.
+    /// Like `filtered`, and keeps the nodes whose bound is at most `ceiling`.
     pub fn within(&self, ceiling: u32) -> (Self, Vec<u32>) {
         self.filtered(|node| self.bounds[node] <= ceiling)
     }
 
-    /// The network of the two ends and the nodes to keep, and each node's number in it.
+    /// Returns a copy with only `START`, `EXIT` and the nodes for which `keep` is true. Also
+    /// returns each old node's number in the copy, or `ABSENT`.
     pub fn filtered(&self, keep: impl Fn(usize) -> bool) -> (Self, Vec<u32>) {
         let kept = (0..self.len()).filter(|&node| node <= EXIT || keep(node));
         let mut numbers = vec![ABSENT; self.len()];
@@ -149,7 +152,7 @@ impl Network {
     }
 }
 
-/// Each cell's node, and all cells in the order of their nodes.
+/// Returns the node of each cell, and a list of all cells sorted by node.
 fn number_nodes(terrain: &Terrain) -> (Vec<u32>, Vec<u32>) {
     let is_bare = |cell: usize| terrain.masks.get(cell).is_some_and(|mask| mask & !OUTSIDE == 0);
     let mut node_of = vec![ABSENT; terrain.masks.len()];
@@ -183,7 +186,7 @@ mod tests {
 
     #[test]
     fn bare_patches_are_one_node_and_only_exits_lead_out() {
-        // The turns of these two roses make a ring around the plinth.
+        // The rotations of these two roses make a ring around the plinth.
         let terrain = Terrain::of(&"5\n.....\n.RR..\n..P..\n.....\n.....".parse().unwrap());
         let network = Network::of(&terrain, |cell| terrain.is_in_top_triangle(cell));
         assert_eq!(network.len(), 2 + 8);

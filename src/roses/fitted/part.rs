@@ -6,24 +6,27 @@ use super::progress::Progress;
 use super::weights::{Equilibrium, UNIT, Weights};
 use crate::roses::budget::{Budget, Resource};
 
-/// A fit ends when no weights could raise its bound by this many roses plus this fraction of the
-/// gap to the limit, or after this many steps.
+/// Fitting the weights ends when the bound cannot rise by more than a tolerance. This is the fixed
+/// part of that tolerance, in roses.
 const TOLERANCE: f64 = 0.03;
+/// The rest of the tolerance, as a fraction of the gap between the bound and the limit.
 const TOLERATED_SHARE: f64 = 0.1;
+/// The maximum number of steps in one fit.
 const MAX_STEPS: usize = 40;
 /// A round of pruning is repeated if it left less than this percentage of the nodes.
 const REPEAT_BELOW: usize = 90;
 
 pub(super) struct Part {
     pub network: Network,
-    /// Routes that trample more are of no interest.
+    /// Routes that trample more roses than this are ignored.
     pub limit: usize,
     pub weights: Weights,
     /// How many nodes have a bound within the limit. The others are dropped from time to time.
     pub nodes_left: usize,
-    /// The cost of the cheapest path under `weights`, in `UNIT`s.
+    /// The cost of the cheapest path under `weights`. One rose is `UNIT`.
     bound: u32,
-    /// The cheapest paths under the weights tried so far. A path is dropped when it loses a node.
+    /// The cheapest paths under the weights tried so far. A path is dropped when one of its nodes
+    /// is ruled out.
     paths: Vec<Path>,
 }
 
@@ -32,12 +35,12 @@ impl Part {
         Self { nodes_left: network.len(), network, limit, weights, bound: 0, paths: Vec::new() }
     }
 
-    /// No route of this part tramples fewer roses.
+    /// A lower bound on the cost of this part's routes, in roses.
     pub fn at_least(&self) -> usize {
         self.bound.div_ceil(UNIT) as usize
     }
 
-    /// Whether a route within the limit, and better than the best known, may still lie here.
+    /// Whether this part may still hold a route that is within the limit and beats the best known.
     pub fn is_open(&self, progress: &Progress) -> bool {
         self.at_least() <= self.limit && self.at_least() < progress.at_most && !progress.is_proven()
     }
@@ -60,8 +63,8 @@ impl Part {
         Ok(())
     }
 
-    /// Prunes with a whole fan of weights, and then in the usual way, because each dropped node can
-    /// raise the bounds of the others.
+    /// Prunes with each set of weights in the fan. Then calls `prune`, because each dropped node
+    /// can raise the bounds of other nodes.
     pub fn prune_by_fan(
         &mut self,
         progress: &mut Progress,
@@ -73,14 +76,14 @@ impl Part {
         self.prune(progress, budget)
     }
 
-    /// The paths whose mixture keeps the bound from rising, with their shares.
+    /// The paths of `Equilibrium::mixture`, with their shares. They keep the bound from rising.
     pub fn mixture(&self) -> Vec<(&Path, f64)> {
         let mixture = self.equilibrium().into_iter().flat_map(|game| game.mixture);
         mixture.map(|(index, share)| (&self.paths[index], share)).collect()
     }
 
-    /// Returns about `count` nodes with the lowest bounds. The mixture's nodes are added, so that a
-    /// path exists.
+    /// Returns a network of about `count` nodes with the lowest bounds. It also has the nodes of
+    /// the mixture's paths, so that some path exists.
     pub fn core(&self, count: usize) -> Network {
         let bounds = &self.network.bounds;
         let highest = *bounds.clone().select_nth_unstable(count).1;
@@ -91,7 +94,7 @@ impl Part {
         self.network.filtered(|node| is_kept[node]).0
     }
 
-    /// Takes the nodes that are ruled out from the network.
+    /// Removes the nodes that are ruled out from the network.
     pub fn compact(&mut self) {
         let (network, numbers) = self.network.within(self.ceiling());
         self.network = network;
@@ -109,8 +112,9 @@ impl Part {
         (!counts.is_empty()).then(|| Equilibrium::of(&counts))
     }
 
-    /// Moves the weights to where the bound is highest, by Kelley's cutting planes: each path found
-    /// caps the bound under all weights, and the next weights go towards the highest cap.
+    /// Finds the weights that maximise the bound, by Kelley's cutting-plane method. Each known path
+    /// limits the bound that any weights can give. Each step moves towards the weights for which
+    /// that upper limit is highest.
     fn fit(&mut self, progress: &mut Progress, budget: Budget) -> Result<(), Resource> {
         if self.paths.is_empty() {
             self.try_weights(self.weights, progress, budget)?;
@@ -132,7 +136,7 @@ impl Part {
     }
 
     /// Moves the weights further and further towards the facings in which a path exceeds the limit,
-    /// until one of its nodes is ruled out.
+    /// until one of the path's nodes is ruled out. `by_facing` has the path's counts.
     fn rule_out(
         &mut self,
         by_facing: [usize; 4],
@@ -145,7 +149,8 @@ impl Part {
         }
         let target = Weights::in_proportion(excess);
         let cost = self.weights.mean(by_facing);
-        // This is about the fraction of the way at which the path's own cost exceeds the limit.
+        // After about this fraction of the move to `target`, the path's weighted cost exceeds the
+        // limit.
         let needed = (self.limit as f64 - cost).max(0.5) / (target.mean(by_facing) - cost).max(1.0);
         let mut share = needed.clamp(0.01, 0.5);
         while share < 1.0 && self.paths.iter().any(|path| path.by_facing == by_facing) {
@@ -155,7 +160,8 @@ impl Part {
         Ok(())
     }
 
-    /// One pair of shortest-path searches: it yields a route, a bound, and nodes to drop.
+    /// Runs one shortest-path search from each end under `weights`. This gives a route, a lower
+    /// bound, and nodes to drop.
     fn try_weights(
         &mut self,
         weights: Weights,

@@ -3,7 +3,8 @@
 use super::network::{EXIT, Network, START};
 use super::weights::{UNIT, Weights};
 
-/// This is above every ceiling, but adding a cost to it cannot overflow.
+/// The distance of an unreachable node. It is above every cost limit (`ceiling`), but adding a cost
+/// to it cannot overflow.
 const FAR: u32 = 1 << 29;
 /// The memory for two distances, a parent and a link in the queue.
 pub(super) const BYTES_PER_NODE: usize = 16;
@@ -32,7 +33,7 @@ impl Path {
         self.nodes.iter().map(|&node| network.cells[node as usize]).collect()
     }
 
-    /// The mask of the facings in which it tramples more than `limit`.
+    /// The mask of the facings in which the path tramples more than `limit` roses.
     pub fn facings_above(&self, limit: usize) -> u8 {
         (0..4).map(|facing| u8::from(self.by_facing[facing] > limit) << facing).sum()
     }
@@ -42,7 +43,8 @@ impl Path {
     }
 }
 
-/// Distances are in `UNIT`s and leave out the node's own cost, so each is final when first seen.
+/// In a distance, one rose is `UNIT`. A distance excludes the node's own cost, so it is final when
+/// the node is first reached.
 #[derive(Default)]
 pub(super) struct ShortestPaths {
     from_start: Vec<u32>,
@@ -56,8 +58,9 @@ impl ShortestPaths {
         self.to_exit.capacity() * BYTES_PER_NODE
     }
 
-    /// Finds the cheapest path and its cost, unless that is above `ceiling`, and raises each
-    /// node's bound to the cost of the cheapest path through it.
+    /// Returns the cheapest path and its cost, or `None` if that cost is above `ceiling`. If there
+    /// is such a path, also raises each node's bound to the cost of the cheapest path through that
+    /// node.
     pub fn raise_bounds(
         &mut self,
         network: &mut Network,
@@ -88,7 +91,7 @@ impl ShortestPaths {
         ))
     }
 
-    /// Returns each node's distance to `EXIT`. If there is no path, it is above every ceiling.
+    /// Returns each node's distance to `EXIT`. The distance is at least `FAR` if there is no path.
     pub fn ways_out(&mut self, network: &Network, weights: Weights) -> &[u32] {
         self.queue.spread(network, &weights.costs(), EXIT, &mut self.to_exit, |_, _, _| true);
         &self.to_exit
@@ -98,8 +101,8 @@ impl ShortestPaths {
 const RING: usize = (UNIT as usize + 1).next_power_of_two();
 const NONE: u32 = u32::MAX;
 
-/// Dial's queue: a ring of buckets, each a linked list of nodes. The lists are first in, first
-/// out, so that paths stay short where a facing has no weight.
+/// The queue of Dial's algorithm: a circular array of buckets, each a linked list of nodes. The
+/// lists are first in, first out, so that paths stay short when some facing has weight 0.
 struct BucketQueue {
     /// The first and last node of each bucket that is occupied.
     ends: Box<[(u32, u32); RING]>,
@@ -115,8 +118,9 @@ impl Default for BucketQueue {
 }
 
 impl BucketQueue {
-    /// Sets the distances from one end of the network, over the nodes for which
-    /// `admits(node, parent, cost with the node's own)` holds. No path goes on past the other end.
+    /// Computes the distances from `source`, which is `START` or `EXIT`. A path stops at the other
+    /// of these two. A node is used only if `admits(node, parent, cost)` is true, where `cost`
+    /// includes the node's own cost.
     fn spread(
         &mut self,
         network: &Network,

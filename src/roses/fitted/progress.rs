@@ -1,16 +1,17 @@
-//! What all the parts of one search share.
+//! The state that all parts of one search share.
 
 use super::network::Network;
 use super::paths::{Path, ShortestPaths};
 
 pub(super) struct Progress {
-    /// No route tramples fewer roses.
+    /// The proven lower bound on the cost of any route, in roses.
     pub at_least: usize,
     /// The cost of the best route known.
     pub at_most: usize,
-    /// The cells of that route, unless it is the one that the search began with.
+    /// The cells of the best route known. It is `None` until the search beats its initial route.
     pub best: Option<Vec<u32>>,
-    /// The number of nodes visited. It paces the search in the same way on every machine.
+    /// The work done, roughly in nodes visited. The search divides its effort by work and not by
+    /// time, so it behaves the same on every machine.
     pub work: usize,
     pub paths: ShortestPaths,
 }
@@ -24,7 +25,7 @@ impl Progress {
         self.at_least >= self.at_most
     }
 
-    /// Records that no route better than the best known tramples fewer than `count`.
+    /// Raises the lower bound to `count`, but not above the cost of the best route known.
     pub fn raise_at_least(&mut self, count: usize) {
         self.at_least = self.at_least.max(count.min(self.at_most));
     }

@@ -1,8 +1,8 @@
 //! Branching: divides the routes of a network into those that enter a region and those that do not.
 //!
-//! Two distant routes that are costly in opposite facings have a cheap mixture. No weights can rule
-//! that mixture out, although it is not a real route. After a split, each part gets its own
-//! weights.
+//! Two distant routes may be expensive in opposite facings, so that their mixture (a weighted
+//! average of their counts) is cheap. The mixture is not a real route, but no weights can raise the
+//! bound above its cost. A split separates the two routes, and each part gets its own weights.
 
 use super::network::{EXIT, Network};
 use super::paths::Path;
@@ -12,17 +12,18 @@ use crate::roses::terrain::Terrain;
 /// A path is represented by about this many of its cells when distances are measured.
 const SAMPLES: usize = 48;
 
-/// Where one path strays furthest from another. Its region is the cells that are nearer to that
-/// place than to the other path.
+/// The place where one path is furthest from another path. The fork's region is the set of cells
+/// that are nearer to that place than to the other path.
 pub(super) struct Fork {
     stray: Offset,
     other: Vec<Offset>,
-    /// The distance between the two, in cells.
+    /// The distance from `stray` to the other path, in cells.
     pub gap: usize,
 }
 
 impl Fork {
-    /// Finds the widest fork among the paths of a mixture, weighted by their shares.
+    /// Finds the widest fork between two paths of a mixture. Each squared gap is weighted by the
+    /// smaller of the two paths' shares.
     pub fn widest(terrain: &Terrain, network: &Network, mixture: &[(&Path, f64)]) -> Option<Self> {
         let sample = |path: &Path| -> Vec<Offset> {
             // `EXIT` stands for the whole outside, and says nothing of where a path leaves.
@@ -48,7 +49,8 @@ impl Fork {
         widest.map(|(stray, other, gap)| Self { stray, other: other.clone(), gap })
     }
 
-    /// Two networks that hold between them every route of `network`.
+    /// Splits `network` in two: the routes that avoid the fork's region, and the routes that enter
+    /// it.
     pub fn split(&self, terrain: &Terrain, network: &Network) -> [Network; 2] {
         let is_in_region = |node: usize| {
             let cell = terrain.offset(network.cells[node] as usize);

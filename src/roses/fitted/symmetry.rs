@@ -1,8 +1,10 @@
 //! Symmetry breaking: keeps only one of each route's four rotations.
 //!
-//! A route costs the same in every rotation, and the mixture of all four makes equal weights look
-//! best. So one of its roses is required to lie in the top triangle. That helps only if walking
-//! around to there is expensive, so the best choice of rose depends on the garden.
+//! A route costs the same in every rotation. The average of the four rotations has equal counts, so
+//! without symmetry breaking no weights beat equal weights. Therefore one chosen rose of the route
+//! must lie in the top triangle (the top quarter between the diagonals). This helps only if walking
+//! around the plinth to that triangle is expensive, so the best rose to choose depends on the
+//! garden.
 
 use super::network::{EXIT, Network};
 use crate::roses::Route;
@@ -23,7 +25,7 @@ pub(super) fn by_ring(terrain: &Terrain, ring: usize) -> Network {
     )
 }
 
-/// The ring on which a route has met two thirds of its roses. They are likely to be thick there.
+/// The ring on which a route has met two thirds of its roses. Roses are likely to be dense there.
 pub(super) fn thick_ring(terrain: &Terrain, route: &Route) -> usize {
     let cells = route.steps.iter().scan(terrain.plinth(), |cell, &step| {
         *cell = terrain.neighbours(*cell)[step as usize];

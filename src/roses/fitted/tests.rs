@@ -1,5 +1,5 @@
-//! Tests each stage against a plain search. They call the stages directly, because `solve` would
-//! finish such small gardens in its quick search.
+//! Tests each stage against a simple reference search. The tests call the stages directly, because
+//! `solve` would finish such small gardens in its quick search.
 
 use super::branch::Branch;
 use super::labels::{LabelSearch, Outcome, SearchParams};
@@ -19,8 +19,9 @@ use crate::roses::route::Offset;
 use crate::roses::terrain::Terrain;
 use crate::roses::{Garden, Route, Step, greedy};
 
-/// Finds the lowest worst count of any walk from `start` to a place that `is_end`. It keeps all
-/// undominated counts at each place, and expands them in order of their worst count.
+/// The reference search. Finds the lowest cost (the count in the worst facing) of any walk from
+/// `start` to a place for which `is_end` is true. It keeps all undominated counts at each place,
+/// and expands them in order of cost.
 fn plain_search<Place: Copy + Ord>(
     start: Place,
     is_end: impl Fn(Place) -> bool,
@@ -67,8 +68,8 @@ fn fewest_in_network(network: &Network) -> Option<usize> {
     )
 }
 
-/// Generates gardens of every style, some with thin ground around them. It skips those whose answer
-/// is 0.
+/// Generates gardens of every style, some with sparse roses outside a central circle. It skips
+/// gardens whose answer is 0.
 fn drawn(seed: u64, longest_side: usize) -> impl Iterator<Item = Garden> {
     let mut rng = Rng::new(seed);
     let draw = move |style: Style| {

@@ -1,12 +1,14 @@
-//! Weights of the four facings: the worst facing costs at least any weighted mean of them.
+//! Weights for the four facings. The worst facing costs at least any weighted mean of the four, so
+//! each set of weights gives a lower bound.
 
 /// One rose counts as this many units in a bound. Every set of weights sums to it.
 pub(super) const UNIT: u32 = 3840;
 
-/// The distances of a fan's weights from its centre, as fractions of the way to the simplex's edge.
+/// How far the sets of weights in a fan (see `Weights::fan`) are from its centre. Each number is a
+/// fraction of the way to the boundary of the simplex of all weights.
 const FAN_REACHES: [f64; 4] = [0.12, 0.35, 0.04, 1.0];
-/// A fan has its centre, and one set of weights for each distance and each proper subset of the
-/// facings.
+/// A fan has its centre, and one set of weights for each pair of a distance and a direction. The 14
+/// directions are the non-empty proper subsets of the facings.
 pub(super) const FAN_SIZE: usize = 1 + 14 * FAN_REACHES.len();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +35,8 @@ impl Weights {
         }))
     }
 
-    /// These weights, then others around them in every direction, near and far.
+    /// Returns a fan: these weights (its centre), followed by sets of weights around them in
+    /// several directions and at several distances.
     pub fn fan(self) -> [Self; FAN_SIZE] {
         std::array::from_fn(|index| {
             let Some(index) = index.checked_sub(1) else { return self };
@@ -55,7 +58,7 @@ impl Weights {
         (0..4).map(|facing| u8::from(self.0[facing] > UNIT / 64) << facing).sum()
     }
 
-    /// What a cell costs, by its mask.
+    /// The weighted cost of a cell, for each of the 16 masks.
     pub fn costs(self) -> [u32; 16] {
         std::array::from_fn(|mask| {
             (0..4).filter(|facing| mask >> facing & 1 == 1).map(|facing| self.0[facing]).sum()
@@ -63,19 +66,22 @@ impl Weights {
     }
 }
 
-/// The solution of the game in which one side picks a route, and the other a facing.
+/// The solution of a zero-sum game: one player picks a route, and the other picks a facing.
 pub(super) struct Equilibrium {
     /// The weights under which the cheapest of the routes costs most.
     pub weights: Weights,
-    /// That cost, in roses. No weights can prove more while these routes remain.
+    /// The cost of the cheapest route under `weights`, in roses. No weights give a higher bound
+    /// until one of the routes is ruled out.
     pub value: f64,
-    /// The routes whose mixture costs no more in any facing, as indices with their shares.
+    /// A weighted average of routes that costs at most `value` in every facing. Each entry is a
+    /// route's index and its share of the average.
     pub mixture: Vec<(usize, f64)>,
 }
 
 impl Equilibrium {
-    /// Solves the game for the counts of at least one route, by the simplex method. It maximises
-    /// the total amount of routes such that no facing's count exceeds 1.
+    /// Solves the game by the simplex method. `routes` has each route's count in each facing, and
+    /// must not be empty. The linear program gives each route a non-negative amount, and maximises
+    /// the sum of the amounts such that no facing's total count exceeds 1.
     pub fn of(routes: &[[usize; 4]]) -> Self {
         const TINY: f64 = 1e-11;
         let count = routes.len();
@@ -93,7 +99,7 @@ impl Equilibrium {
         let mut prices = vec![-1.0; count];
         prices.resize(total + 1, 0.0);
         let mut basis = [0, 1, 2, 3].map(|slack| count + slack);
-        // The cap guards against cycling. Stopping early costs only the quality of the weights.
+        // The iteration limit guards against cycling. Stopping early only gives weaker weights.
         for _ in 0..100 {
             let improving = (0..total).filter(|&column| prices[column] < -TINY);
             let Some(column) = improving.min_by(|&a, &b| prices[a].total_cmp(&prices[b])) else {

@@ -23,7 +23,8 @@ pub(super) fn judge(
     compare(given, &solved).map(|()| None)
 }
 
-/// Even if the search did not finish, a number outside its proven range is wrong.
+/// Compares the user's count with the solver's result. Even if the search did not finish, a count
+/// outside the proven range is wrong.
 pub(super) fn compare(given: i64, solved: &Result<Route, Unproven>) -> Result<(), Fault> {
     let (least, route) = match solved {
         Ok(best) => (best.trampled(), best),

@@ -30,7 +30,7 @@ pub(super) fn solve(
 
 #[derive(serde::Serialize)]
 struct Json {
-    /// Null unless it is proven.
+    /// The answer, or null if the route is not proven optimal.
     trampled: Option<usize>,
     route: String,
     by_facing: [usize; 4],
