@@ -6,7 +6,7 @@ use super::carry::{Planner, Wish, carry};
 use super::limit::Limit;
 use crate::black_white::{Board, Shift};
 
-/// For each pass, the maximum shifts to spend per unit of `Wish::gain`. Even the first limit is
+/// Each pass spends fewer shifts than this per unit of `Wish::gain`. Even the first limit is
 /// high, because every pass must slide the lines again.
 const PRICES: [f64; 3] = [3.9, 5.9, 9.0];
 

@@ -27,7 +27,7 @@ pub(super) enum Stage {
     Collect,
     Extrude,
     Mend,
-    /// The value is the maximum number of shifts to spend per cell of gap closed.
+    /// A spine must cost fewer shifts than this value per cell of gap closed.
     Spines(f64),
     Stairs,
     Comb,
