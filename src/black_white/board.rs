@@ -64,7 +64,7 @@ impl Board {
         self.side
     }
 
-    /// Whether a white tile lies there. Rows count from the top; there are none off the board.
+    /// Whether the tile in this cell is white. Row 0 is the top. Returns `false` off the board.
     pub fn is_white(&self, row: usize, column: usize) -> bool {
         row < self.side && column < self.side && self.white[row * self.side + column]
     }

@@ -21,8 +21,8 @@ pub(super) fn hues(count: usize, sites: &[Site]) -> Vec<u8> {
     let mut is_done = vec![false; count];
     let mut is_seen = vec![false; count];
     for first in 0..count {
-        // A struck centipede gets its hue before its striker, so at most two hues are forbidden in
-        // each choice.
+        // A struck centipede gets its hue before its striker, so each centipede must avoid at most
+        // two hues: its victim's and, if the strikes form a cycle, its striker's.
         let chain: Vec<usize> = std::iter::successors(Some(first), |&number| victims[number])
             .take_while(|&number| !std::mem::replace(&mut is_seen[number], true))
             .collect();

@@ -97,7 +97,8 @@ impl InputCache {
 }
 
 impl KnownInput {
-    /// Puts the input at `path`, which must not exist. Returns false if the known file has changed.
+    /// Puts the input at `path`, which must not exist. Returns false if the known file has changed,
+    /// is missing, or cannot be linked or copied.
     pub fn share(&self, path: &Path) -> bool {
         let Some(file) = self.path.symlink_metadata().ok().filter(fs::Metadata::is_file) else {
             return false;
