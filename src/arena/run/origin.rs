@@ -16,6 +16,7 @@ pub(crate) fn origin(note: Option<String>) -> Origin {
     let directory = std::env::current_dir().ok().and_then(|it| it.to_str().map(String::from));
     let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     Origin {
+        number: None,
         started: Some(Timestamp::now()),
         note,
         commit: commit(),

@@ -122,6 +122,9 @@ pub(crate) struct ProblemFacts {
     /// The tester's command, if the problem is interactive.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tester: Vec<String>,
+    /// Whether the inputs are the whole contest, and not a sample.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fixed_inputs: bool,
 }
 
 impl ProblemFacts {
@@ -197,6 +200,9 @@ pub(crate) struct Progress {
     pub mixed_builds: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub pruned: bool,
+    /// What the build printed, if it failed. Such a run has no results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build_error: Option<String>,
     /// The kind of processor of each `host` in the results.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub hosts: BTreeMap<String, String>,
@@ -224,6 +230,9 @@ pub(crate) enum Objective {
 /// When, where and why a run was made. A run can be resumed even if these differ.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Origin {
+    /// The run's number in its history, from 1. Records of formats 1 and 2 have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub started: Option<Timestamp>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

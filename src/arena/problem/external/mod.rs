@@ -197,5 +197,6 @@ fn facts(
         generator_sha1: generator.map(|tool| sha1_of_bytes(of_generator(tool))),
         scoring: file.scoring,
         tester: tester.map(|tool| tool.resolved.words.clone()).unwrap_or_default(),
+        fixed_inputs: false,
     }
 }
