@@ -36,6 +36,20 @@ impl Error {
         Self::Other(format!("{}: {cause}", path.display()))
     }
 
+    /// The scorer or tester has not printed a score for any answer. `printed` is its last message.
+    pub(super) fn no_score(printed: &str) -> Self {
+        let advice = match printed.ends_with("gave no score") {
+            true => "It printed nothing. If answers are simply right or wrong, set `objective = \"exact\"` in the problem file, with a `reference` or a `checker`".into(),
+            false => format!(
+                "It printed: {printed}. If that holds the score, set `score_regex` in the problem file. \
+                 If it rejects the answer, set `failure_has_reason = true`"
+            ),
+        };
+        Self::Other(format!(
+            "the problem's tool printed no `Score = NUMBER` on any of the first cases. {advice}"
+        ))
+    }
+
     pub(super) fn of_problem(cause: impl Display) -> Self {
         let reason = format!("the problem's {cause}");
         Self::Unjudged { reason, is_out_of_budget: false }

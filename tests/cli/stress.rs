@@ -230,15 +230,56 @@ fn echo_problem(generate: &str) -> TestDir {
 fn a_problem_of_the_users_own_is_searched_seed_by_seed() {
     let folder = echo_problem(r#"generate = ["echo", "{seed}"]"#);
     let solver = ["sh", "solver.sh"];
-    let ran = stress_in(&folder, "echo.toml --jobs 4", &solver).exits(1);
-    assert_eq!(ran.says("on seed 7, after 7 seeds passed").says("Given:\n0").out, "7\n");
-    stress_in(&folder, "echo.toml --seed 7", &solver).exits(1).says("on seed 7, the first tried");
+    let ran = stress_in(&folder, "echo.toml --jobs 4 --shrink-for 0", &solver).exits(1);
+    assert_eq!(ran.says("on seed 7.").says("Given:\n0").out, "7\n");
     stress_in(&folder, "echo.toml --seed 2 --runs 5", &solver)
         .exits(0)
-        .says("No failure in 5 seeds (2 to 6).");
+        .says("No failure in 5 seeds (2 to 6).\nThat shows little. To try more, raise --runs.");
     stress_in(&folder, "echo.toml --seed 18446744073709551615", &["cat"])
         .exits(0)
         .says("No failure in 1 seed");
+}
+
+#[test]
+fn the_search_goes_on_for_the_smallest_failing_input() {
+    // The inputs count down from 120, and 99 is the first with two digits.
+    let folder = echo_problem(r#"generate = ["expr", "120", "-", "{seed}"]"#);
+    let ran = stress_in(&folder, "echo.toml --runs 40 --shrink-for 1h", &["sh", "solver.sh"]);
+    let ran = ran.exits(1).says("on seed 21. It is the smallest that failed in 40 seeds");
+    assert_eq!(ran.out, "99\n");
+}
+
+#[test]
+fn the_failing_input_itself_is_tried_again_if_the_generator_takes_no_seed() {
+    let count = r#"generate = ["sh", "-c", 'echo >> "$0"; wc -l < "$0"', "COUNT"]"#;
+    let elsewhere = TestDir::new();
+    let folder = echo_problem(&count.replace("COUNT", elsewhere.path("count").to_str().unwrap()));
+    let ran = stress_in(&folder, "echo.toml -j 1 --runs 5", &["sed", "s/3/wrong/"]).exits(1);
+    assert_eq!(ran.out.trim(), "3");
+    assert!(!ran.err.contains("did not fail alike") && !ran.err.contains("on seed"), "{ran:?}");
+}
+
+#[test]
+fn a_generator_that_repeats_itself_is_called_so() {
+    let folder = echo_problem(r#"generate = ["echo", "1"]"#);
+    stress_in(&folder, "echo.toml --runs 9", &["cat"]).exits(0).says("only 1 different input.");
+}
+
+#[test]
+fn a_scorer_that_never_prints_a_score_is_not_the_solvers_fault() {
+    let folder = TestDir::new();
+    let problem = |score: &str| {
+        let keys = "objective = 'max'\ntool_time = '10m'\ngenerate = ['echo', '{seed}']";
+        folder.write("p.toml", format!("{keys}\nscore = ['sh', '-c', '{score}', '{{output}}']"));
+    };
+    folder.write("in/0.in", "0\n").write("in/1.in", "1\n");
+    for flags in ["--runs 3", "--inputs in --runs 0"] {
+        let stress = || stress_in(&folder, &format!("p.toml --shrink-for 1h {flags}"), &["cat"]);
+        problem("true");
+        stress().exits(2).says("It printed nothing");
+        problem("if grep -q 0 $0; then echo illegal; else echo Score = 1; fi");
+        assert_eq!(stress().exits(1).says("wrong: illegal").out, "0\n");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tries a stream of cases, with many cases in each input. Starting a process costs more than
 //! solving a case, and some bugs appear only when a solver keeps state between cases.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use super::find_first::find_first;
 use super::finding::FailingCases;
 use super::worker::Worker;
 use crate::arena::error::Error;
+use crate::arena::pool::lock;
 use crate::arena::store::format::Verdict;
 use crate::puzzle::Puzzle;
 
@@ -41,6 +43,7 @@ impl Batches<'_> {
         let length = AtomicUsize::new(1);
         let is_growing = AtomicBool::new(max_cases > 1);
         let passed = AtomicUsize::new(0);
+        let pace = Mutex::new(Pace::new(self.time_limit));
 
         let mut drawn = 0;
         let mut inputs = (0..)
@@ -62,7 +65,7 @@ impl Batches<'_> {
                 Err(Error::Unjudged { .. }) if self.wanted.is_some() => return Ok(None),
                 tried => tried?,
             };
-            let next = next_length(batch.length, worker.took, self.time_limit).min(max_cases);
+            let next = lock(&pace).next_length(batch.length, worker.took).min(max_cases);
             length.store(next, Relaxed);
             is_growing.fetch_and(next > batch.length, Relaxed);
             let Some(failure) = failure else {
@@ -95,10 +98,32 @@ struct Batch<Case> {
     drawn: usize,
 }
 
-/// Returns the next input's number of cases. The number doubles only while the solver is far below
-/// its time limit, so that a long input does not cause a timeout.
-fn next_length(length: usize, took: Duration, time_limit: Duration) -> usize {
-    if took * 8 < time_limit { 2 * length } else { (length / 2).max(2) }
+/// Chooses how many cases an input gets, so that a long input does not cause a timeout.
+struct Pace {
+    time_limit: Duration,
+    /// The solver's shortest time so far. That is taken for its start, which more cases do not
+    /// lengthen.
+    start: Duration,
+}
+
+impl Pace {
+    fn new(time_limit: Duration) -> Self {
+        Self { time_limit, start: time_limit }
+    }
+
+    /// The number doubles while the cases take less than an eighth of the time that the solver has
+    /// after its start, and halves when they take more than a quarter.
+    fn next_length(&mut self, length: usize, took: Duration) -> usize {
+        self.start = self.start.min(took);
+        let (used, room) = (took - self.start, self.time_limit - self.start);
+        if used * 8 < room {
+            2 * length
+        } else if used * 4 < room {
+            length.max(2)
+        } else {
+            (length / 2).max(2)
+        }
+    }
 }
 
 #[cfg(test)]
@@ -106,9 +131,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn inputs_grow_only_while_the_solver_has_time_to_spare_and_keep_two_cases() {
-        let next =
-            |length, ms| next_length(length, Duration::from_millis(ms), Duration::from_secs(1));
-        assert_eq!([next(8, 100), next(8, 200), next(2, 900)], [16, 4, 2]);
+    fn inputs_grow_while_their_cases_leave_time_to_spare_however_slow_the_start() {
+        let longest = |start_ms: u64, case_ms: u64| {
+            let mut pace = Pace::new(Duration::from_secs(3));
+            let took = |length: usize| Duration::from_millis(start_ms + case_ms * length as u64);
+            (0..6).fold(1, |length, _| pace.next_length(length, took(length)))
+        };
+        assert_eq!([longest(0, 1), longest(400, 1), longest(2500, 1)], [64; 3]);
+        assert_eq!([longest(400, 100), longest(0, 1000)], [8, 2]);
     }
 }

@@ -6,9 +6,14 @@ use std::path::PathBuf;
 use crate::arena::error::Error;
 use crate::arena::store::format::Verdict;
 
+/// A search of fewer different inputs than this shows little.
+pub(crate) const FEW: usize = 100;
+
 pub(crate) struct Report {
-    /// The number of generated cases or seeds, up to and including the input that failed.
+    /// The number of generated inputs, or of a puzzle's cases up to the input that failed.
     pub generated: usize,
+    /// How many of those differed. Counting may stop at `FEW`.
+    pub different: usize,
     pub finding: Option<Finding>,
 }
 
@@ -32,11 +37,11 @@ impl Finding {
     ) -> Self {
         let repeats =
             again.map_or(true, |again| again.is_some_and(|again| again.verdict == failure.verdict));
-        Self { source, repeats, shrinking: Shrinking::Unavailable, failure, expected: None }
+        Self { source, repeats, shrinking: Shrinking::NotTried, failure, expected: None }
     }
 }
 
-/// Where the first failing input came from.
+/// Where the failing input came from.
 pub(crate) enum Source {
     File(PathBuf),
     Adversary,
@@ -49,6 +54,8 @@ pub(crate) enum Shrinking {
     Done {
         drawn: usize,
     },
+    /// More inputs were generated, and none that is smaller failed.
+    Searched,
     OutOfTime,
     Interrupted,
     /// The user's file fails, but the same cases rewritten in the contest's format do not fail in
@@ -56,8 +63,7 @@ pub(crate) enum Shrinking {
     FailsOnlyAsWritten,
     /// The user's file has more than this many bytes.
     TooLarge(u64),
-    /// Only inputs of a built-in puzzle can be shrunk.
-    Unavailable,
+    NotTried,
 }
 
 /// A failing input, with the solver's result on it.
@@ -66,6 +72,8 @@ pub(crate) struct Failure {
     pub input: File,
     pub verdict: Verdict,
     pub detail: String,
+    /// Whether the only sign of failure is that the scorer printed no score.
+    pub has_no_score: bool,
     /// The start of the solver's output.
     pub given: Vec<u8>,
     pub errors: Vec<u8>,

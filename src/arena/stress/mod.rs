@@ -4,6 +4,7 @@ mod batches;
 mod expected;
 mod find_first;
 mod finding;
+mod seeds;
 mod shrinker;
 mod smaller;
 mod worker;
@@ -16,7 +17,7 @@ use std::time::{Duration, Instant};
 use batches::Batches;
 use find_first::find_first;
 use finding::FailingCases;
-pub(crate) use finding::{Finding, Report, Shrinking, Source};
+pub(crate) use finding::{FEW, Finding, Report, Shrinking, Source};
 use shrinker::Shrinker;
 use worker::Worker;
 
@@ -55,28 +56,9 @@ impl<'a> StressTest<'a> {
     pub fn on_problem(&self, problem: &'a dyn Problem) -> Result<Report, Error> {
         let workers = &mut self.workers(problem)?;
         if let Some((_, finding)) = self.try_files(workers)? {
-            return Ok(Report { generated: 0, finding: Some(finding) });
+            return Ok(Report { generated: 0, different: 0, finding: Some(finding) });
         }
-        let began = Instant::now();
-        let passed = AtomicUsize::new(0);
-        let seeds = (self.seed..=u64::MAX)
-            .enumerate()
-            .take_while(|&(run, _)| self.should_continue(run, began));
-        let found = find_first(workers, seeds, |worker, (run, seed)| {
-            let failure = worker.try_seed(seed)?;
-            if failure.is_none() {
-                self.show_passed(passed.fetch_add(1, Ordering::Relaxed) + 1, "seed");
-            }
-            Ok::<_, Error>(failure.map(|failure| (run, seed, failure)))
-        })?;
-        let Some((run, seed, failure)) = found else {
-            return Ok(Report { generated: passed.into_inner(), finding: None });
-        };
-        let again = workers[0].try_seed(seed);
-        Ok(Report {
-            generated: run + 1,
-            finding: Some(Finding::new(Source::Seed(seed), failure, again)),
-        })
+        self.try_seeds(workers)
     }
 
     /// Tries the files and then cases from `Puzzle::adversary`, and shrinks the first failure.
@@ -102,7 +84,7 @@ impl<'a> StressTest<'a> {
             on_progress: self.on_progress,
         };
         let finding = found.map(|finding| shrinker.shrink::<P>(finding));
-        Ok(Report { generated, finding: finding.transpose()? })
+        Ok(Report { generated, different: generated, finding: finding.transpose()? })
     }
 
     fn workers(&self, problem: &'a dyn Problem) -> Result<Vec<Worker<'a>>, Error> {
@@ -129,16 +111,23 @@ impl<'a> StressTest<'a> {
     fn try_files(&self, workers: &mut [Worker]) -> Result<Option<(&'a str, Finding)>, Error> {
         let passed = AtomicUsize::new(0);
         let found = find_first(workers, self.files.iter(), |worker, (name, path)| {
-            let failure = worker.try_file(name, path)?;
+            let failure = worker.try_file(name, path);
+            let failure = failure.map_err(|error| blamed_on(&path.to_string_lossy(), error))?;
             if failure.is_none() {
                 self.show_passed(passed.fetch_add(1, Ordering::Relaxed) + 1, "file");
             }
             Ok::<_, Error>(failure.map(|failure| (name, path, failure)))
         })?;
-        Ok(found.map(|(name, path, failure)| {
-            let again = workers[0].try_file(name, path);
-            (name.as_str(), Finding::new(Source::File(path.clone()), failure, again))
-        }))
+        let Some((name, path, failure)) = found else { return Ok(None) };
+        let passes = |(name, path): &(String, PathBuf), worker: &mut Worker| {
+            matches!(worker.try_file(name, path), Ok(None))
+        };
+        // A missing score is a rejection only if the scorer does print scores.
+        if failure.has_no_score && !self.files.iter().any(|file| passes(file, &mut workers[0])) {
+            return Err(Error::no_score(&failure.detail));
+        }
+        let again = workers[0].try_file(name, path);
+        Ok(Some((name, Finding::new(Source::File(path.clone()), failure, again))))
     }
 
     /// Tries generated cases, and also returns how many were tried.
@@ -166,5 +155,15 @@ impl<'a> StressTest<'a> {
             Finding::new(Source::Adversary, failure, workers[0].try_cases::<P>(GENERATED, &cases))
         });
         Ok((tried, finding))
+    }
+}
+
+/// Says which input could not be made or judged.
+fn blamed_on(input: &str, error: Error) -> Error {
+    match error {
+        Error::Unjudged { reason, is_out_of_budget } => {
+            Error::Unjudged { reason: format!("{input}: {reason}"), is_out_of_budget }
+        }
+        other => other,
     }
 }

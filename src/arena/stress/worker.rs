@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::finding::Failure;
 use crate::arena::case_runner::CaseRunner;
 use crate::arena::error::{AtPath, Error};
-use crate::arena::seeds::Seeds;
+use crate::arena::hash::sha1_of_file;
 use crate::arena::store::format::Verdict;
 use crate::arena::store::paths::CaseFiles;
 use crate::puzzle::{Puzzle, write_input};
@@ -36,15 +36,42 @@ impl<'a> Worker<'a> {
     }
 
     pub fn try_file(&mut self, name: &str, path: &Path) -> Result<Option<Failure>, Error> {
-        let mut copy = File::create(&self.files.input).at(&self.files.input)?;
-        File::open(path).and_then(|mut file| io::copy(&mut file, &mut copy)).at(path)?;
-        self.try_input(name).map_err(|error| blamed_on(&path.display().to_string(), error))
+        File::open(path).and_then(|file| self.copy_input(&file)).at(path)?;
+        self.try_input(name)
     }
 
-    pub fn try_seed(&mut self, seed: u64) -> Result<Option<Failure>, Error> {
-        let generated = self.runner.generate(seed, &self.files);
-        let tried = generated.and_then(|_| self.try_input(&Seeds::name(seed)));
-        tried.map_err(|error| blamed_on(&format!("seed {seed}"), error))
+    /// The input is not generated again, because many generators take no seed.
+    pub fn try_again(&mut self, name: &str, failure: &Failure) -> Result<Option<Failure>, Error> {
+        let mut input = &failure.input;
+        let copied = self.copy_input(input);
+        input.rewind().and(copied).at(&self.files.input)?;
+        self.try_input(name)
+    }
+
+    fn copy_input(&self, mut input: &File) -> io::Result<()> {
+        io::copy(&mut input, &mut File::create(&self.files.input)?).map(drop)
+    }
+
+    /// Makes the input for `try_input`, and returns its size in bytes.
+    pub fn generate(&mut self, seed: u64) -> Result<u64, Error> {
+        self.runner.generate(seed, &self.files)?;
+        Ok(self.files.input.metadata().at(&self.files.input)?.len())
+    }
+
+    pub fn input_sha1(&self) -> Result<String, Error> {
+        sha1_of_file(&self.files.input)
+    }
+
+    /// Saves an input that could not be judged, since its generator may never make it again.
+    pub fn explain(&self, mut error: Error) -> Error {
+        if let Error::Unjudged { reason, .. } = &mut error
+            && let Ok(copy) = tempfile::Builder::new().prefix("unjudged-").suffix(".in").tempfile()
+            && std::fs::copy(&self.files.input, &copy).is_ok()
+            && let Ok((_, path)) = copy.keep()
+        {
+            *reason += &format!(". The input is saved as {}", path.display());
+        }
+        error
     }
 
     pub fn try_cases<'c, P: Puzzle>(
@@ -58,7 +85,7 @@ impl<'a> Worker<'a> {
         self.try_input(name)
     }
 
-    fn try_input(&mut self, name: &str) -> Result<Option<Failure>, Error> {
+    pub fn try_input(&mut self, name: &str) -> Result<Option<Failure>, Error> {
         let outcome = self.runner.run(name, &self.files)?;
         self.took = outcome.usage.wall;
         if outcome.assessment.verdict == Verdict::Accepted {
@@ -68,19 +95,10 @@ impl<'a> Worker<'a> {
             input: nameless_copy(&self.files.input).at(&self.files.input)?,
             verdict: outcome.assessment.verdict,
             detail: outcome.assessment.detail,
+            has_no_score: outcome.assessment.has_no_score,
             given: read_start(&self.files.output)?,
             errors: read_start(&self.files.errors)?,
         }))
-    }
-}
-
-/// Says which input could not be made or judged.
-fn blamed_on(input: &str, error: Error) -> Error {
-    match error {
-        Error::Unjudged { reason, is_out_of_budget } => {
-            Error::Unjudged { reason: format!("{input}: {reason}"), is_out_of_budget }
-        }
-        other => other,
     }
 }
 

@@ -4,20 +4,27 @@ use std::time::Duration;
 
 use super::excerpt;
 use crate::arena::store::format::Verdict;
-use crate::arena::stress::{Finding, Shrinking, Source};
+use crate::arena::stress::{FEW, Finding, Shrinking, Source};
 use crate::puzzle::Profile;
 use crate::text::{counted, printable};
 
-/// The source of generated inputs: a built-in puzzle's cases, or a problem file's seeds.
+/// The source of generated inputs: a built-in puzzle's cases, or a generator's inputs.
 #[derive(Clone, Copy)]
 pub(super) enum Generated {
-    Cases { profile: &'static Profile, seed: u64 },
-    Seeds { first: u64 },
+    Cases {
+        profile: &'static Profile,
+        seed: u64,
+    },
+    /// `are_used` is false if the generator is not given the seed.
+    Seeds {
+        first: u64,
+        are_used: bool,
+    },
 }
 
 impl Generated {
     pub fn seed(self) -> u64 {
-        let (Self::Cases { seed, .. } | Self::Seeds { first: seed }) = self;
+        let (Self::Cases { seed, .. } | Self::Seeds { first: seed, .. }) = self;
         seed
     }
 
@@ -34,6 +41,9 @@ pub(super) struct Account {
     pub generated: Generated,
     /// How many cases or seeds were tried.
     pub count: usize,
+    pub different: usize,
+    /// Whether `--runs` ended the search.
+    pub has_used_all_runs: bool,
     pub shrink_time: Duration,
 }
 
@@ -41,24 +51,34 @@ impl Account {
     pub fn of_no_failure(&self) -> String {
         let files = (self.files > 0).then(|| counted(self.files, "file"));
         let generated = (self.count > 0).then(|| self.tried());
-        format!(
-            "No failure in {}.",
-            Vec::from_iter(files.into_iter().chain(generated)).join(" and ")
-        )
+        let tried = Vec::from_iter(files.into_iter().chain(generated)).join(" and ");
+        let doubt = if self.count == 0 || self.different >= FEW {
+            String::new()
+        } else if self.different * 2 <= self.count {
+            format!(
+                "\nThat shows little: the generator repeats itself, and made only {}.",
+                counted(self.different, "different input")
+            )
+        } else {
+            let flag = if self.has_used_all_runs { "--runs" } else { "--for" };
+            format!("\nThat shows little. To try more, raise {flag}.")
+        };
+        format!("No failure in {tried}.{doubt}")
     }
 
     /// Where the failure was found, and how far it was shrunk.
     pub fn of_search(&self, finding: &Finding) -> String {
-        let place = match &finding.source {
-            Source::File(path) => format!("in {}", printable(&path.to_string_lossy())),
-            Source::Adversary => format!("within {}", self.tried()),
-            Source::Seed(seed) if self.count == 1 => format!("on seed {seed}, the first tried"),
-            Source::Seed(seed) => {
-                format!("on seed {seed}, after {} passed", counted(self.count - 1, "seed"))
+        let place = match (&finding.source, self.generated) {
+            (Source::File(path), _) => format!("in {}", printable(&path.to_string_lossy())),
+            (Source::Seed(seed), Generated::Seeds { are_used: true, .. }) => {
+                format!("on seed {seed}")
             }
+            (Source::Seed(_), _) => "on a generated input".into(),
+            (Source::Adversary, _) => format!("within {}", self.tried()),
         };
         let shrinking = match finding.shrinking {
-            Shrinking::Unavailable => ".".into(),
+            Shrinking::NotTried => ".".into(),
+            Shrinking::Searched => format!(". It is the smallest that failed in {}.", self.tried()),
             Shrinking::Done { drawn: 0 } => ", and shrank it.".into(),
             Shrinking::Done { drawn } => {
                 let noun = self.generated.profile().map_or("case", |profile| profile.noun);
@@ -135,7 +155,8 @@ impl Account {
             Generated::Cases { profile, seed } => {
                 format!("{} (--seed {seed})", counted(self.count, profile.noun))
             }
-            Generated::Seeds { first } => {
+            Generated::Seeds { are_used: false, .. } => counted(self.count, "input"),
+            Generated::Seeds { first, .. } => {
                 let last = first + (self.count as u64 - 1);
                 format!("{} ({first} to {last})", counted(self.count, "seed"))
             }

@@ -19,12 +19,13 @@ use crate::puzzle::{Puzzle, Recipe};
 use account::{Account, Generated};
 
 const MIN_SHRINK_TIME: Duration = Duration::from_secs(30);
+/// A search among a generator's inputs always takes its whole time, so that time is short.
+const GENERATOR_SHRINK_TIME: Duration = Duration::from_secs(5);
 
 /// Find an input on which a solver fails, shrink it, and print it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Exits 1 with the failing input on standard output, or 0 if none was found.
-For a problem file it tries one seed after another, and does not shrink.
 
 Examples:
   gridwright stress centipedes -- ./mine > failing.txt
@@ -40,7 +41,7 @@ pub(super) struct Stress {
     /// How long to look for a failure among generated inputs
     #[arg(long = "for", value_name = "TIME", value_parser = args::duration, default_value = "10s")]
     search_time: Duration,
-    /// How long shrinking may take; 0 turns it off [default: as long as --for, and at least 30s]
+    /// How long shrinking may take; 0 turns it off [default: 5s with a generator; for a puzzle, as long as --for and at least 30s]
     #[arg(long = "shrink-for", value_name = "TIME", value_parser = arena::units::duration_or_zero)]
     shrink_time: Option<Duration>,
     /// Stop after this many generated inputs; 0 tries only --inputs
@@ -69,6 +70,7 @@ struct Setup<'a> {
     limits: Limits,
     generated: Generated,
     max_runs: usize,
+    shrink_time: Duration,
 }
 
 impl Job for Stress {
@@ -85,6 +87,7 @@ impl Job for Stress {
             limits: self.solver.limits(&P::PROFILE),
             generated: Generated::Cases { profile: &P::PROFILE, seed },
             max_runs: self.runs.unwrap_or(usize::MAX),
+            shrink_time: self.search_time.max(MIN_SHRINK_TIME),
         };
         self.carry_out(setup, |test| test.on_puzzle(&problem))
     }
@@ -103,8 +106,8 @@ impl Stress {
     }
 
     fn run_external(&self, path: &Path) -> Result<Exit, Failure> {
-        if self.size.is_some() || self.shrink_time.is_some() {
-            return Err(Failure::new("--size and --shrink-for apply only to the built-in puzzles"));
+        if self.size.is_some() {
+            return Err(Failure::new("--size applies only to the built-in puzzles"));
         }
         let mut problem = read_problem(path, &self.solver, self.inputs.is_some())?;
         problem.tool_time = self.judge_time.unwrap_or(problem.tool_time);
@@ -114,7 +117,11 @@ impl Stress {
             problem: &problem,
             command: &given.or_else(|| problem.solver()).unwrap_or_default(),
             limits: self.solver.limits_or(problem.time_limit(), problem.memory_limit()),
-            generated: Generated::Seeds { first: self.seed.unwrap_or(0) },
+            generated: Generated::Seeds {
+                first: self.seed.unwrap_or(0),
+                are_used: !problem.ignores_seed(),
+            },
+            shrink_time: GENERATOR_SHRINK_TIME,
             max_runs: if problem.takes_seeds() { self.runs.unwrap_or(usize::MAX) } else { 0 },
         };
         self.carry_out(setup, |test| test.on_problem(&problem))
@@ -130,7 +137,7 @@ impl Stress {
         }
         let solver = Solver::new(setup.command)?;
         let files = self.files(setup.problem)?;
-        let shrink_time = self.shrink_time.unwrap_or(self.search_time.max(MIN_SHRINK_TIME));
+        let shrink_time = self.shrink_time.unwrap_or(setup.shrink_time);
         let stop = console::catch_interrupts()?;
         let bar = console::progress_bar(0, "{spinner} {elapsed:>3}  {msg}");
         let result = run(&StressTest {
@@ -147,11 +154,13 @@ impl Stress {
         });
         bar.finish_and_clear();
 
-        let Report { generated, finding } = result?;
+        let Report { generated, different, finding } = result?;
         let account = Account {
             files: files.len(),
             generated: setup.generated,
             count: generated,
+            different,
+            has_used_all_runs: self.runs.is_some_and(|runs| generated >= runs),
             shrink_time,
         };
         let Some(finding) = finding else {
