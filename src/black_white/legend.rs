@@ -4,8 +4,13 @@ use crate::text::grid::GridFormat;
 
 pub(super) const MAX_SIDE: usize = 512;
 
-pub(super) const LEGEND: GridFormat =
-    GridFormat { marked: b'X', centre: None, unknown: "neither X nor .", check_side };
+pub(super) const LEGEND: GridFormat = GridFormat {
+    marked: b'X',
+    centre: None,
+    unknown: "neither X nor .",
+    key: "X for a white tile and . for a black one",
+    check_side,
+};
 
 fn check_side(side: i64) -> Result<usize, String> {
     match side {

@@ -43,7 +43,7 @@ pub(super) fn scan(scanner: Scanner<'_>) -> Cases<'_, Board> {
             return Ok(None);
         }
         let title = LEGEND.skip_title(scanner)?;
-        let first = scanner.next()?.ok_or_else(|| scanner.no_case("board"))?;
+        let first = scanner.next()?.ok_or_else(|| LEGEND.no_grid(scanner, "board"))?;
         let (side, white) = LEGEND.read(scanner, &title, first)?;
         match scanner.next_if_ready()? {
             Some(extra) => Err(scanner.error(

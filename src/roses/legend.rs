@@ -8,6 +8,7 @@ pub(super) const LEGEND: GridFormat = GridFormat {
     marked: b'R',
     centre: Some((b'P', "plinth")),
     unknown: "not one of R, P and .",
+    key: "R for a rose, P for the plinth and . for an empty cell",
     check_side,
 };
 

@@ -18,7 +18,7 @@ pub(super) fn scan(scanner: Scanner<'_>) -> Cases<'_, Garden> {
     Cases::new(scanner, "garden", move |scanner, earlier| {
         let title = if earlier == 0 { LEGEND.skip_title(scanner)? } else { Title::default() };
         let Some(first) = scanner.next()? else {
-            return if earlier == 0 { Err(scanner.no_case("garden")) } else { Ok(None) };
+            return if earlier == 0 { Err(LEGEND.no_grid(scanner, "garden")) } else { Ok(None) };
         };
         match scanner.number(first) {
             Some(0) => return Ok(None),

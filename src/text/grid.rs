@@ -14,6 +14,8 @@ pub(crate) struct GridFormat {
     pub centre: Option<(u8, &'static str)>,
     /// The end of the error message for any other character.
     pub unknown: &'static str,
+    /// Says what each letter means, for a grid that is written with other characters.
+    pub key: &'static str,
     /// Checks a side length, and returns the error message if it is not allowed.
     pub check_side: fn(i64) -> Result<usize, String>,
 }
@@ -29,6 +31,17 @@ impl GridFormat {
     /// Whether a token is meant as cells, even if it has a few typing errors.
     pub fn resembles_cells(&self, token: &[u8]) -> bool {
         2 * self.count_cells(token) >= token.len()
+    }
+
+    fn with_key(&self, cause: &str) -> String {
+        format!("{cause} (write {})", self.key)
+    }
+
+    /// The error for an input without a grid. Rows of other letters are skipped as a title.
+    pub fn no_grid(&self, scanner: &Scanner, noun: &str) -> InputError {
+        let error = scanner.no_case(noun);
+        let cause = self.with_key(error.cause());
+        if scanner.only_title(noun).is_some() { error.with_cause(&cause) } else { error }
     }
 
     /// Moves to the first grid of a file.
@@ -53,7 +66,10 @@ impl GridFormat {
         let mut sizes = own.into_iter().chain(title.stated.iter().map(|it| (it.value, it.token)));
         let mut rows = Rows::default();
         if let Some((side, place)) = sizes.next() {
-            let checked = (self.check_side)(side).map_err(|cause| scanner.error(place, cause))?;
+            let checked = (self.check_side)(side).map_err(|cause| {
+                let may_be_row = scanner.bytes(first).iter().all(|byte| b"01".contains(byte));
+                scanner.error(place, if may_be_row { self.with_key(&cause) } else { cause })
+            })?;
             if let Some((other, place)) = sizes.find(|&(other, _)| other != side) {
                 let cause = format!("the size is given twice, as {other} and as {side}");
                 return Err(scanner.error(place, cause));
@@ -79,7 +95,7 @@ impl GridFormat {
             }
         } else {
             let cause = format!("expected a size or a row, not {}", scanner.quote(first));
-            return Err(scanner.error(first, cause));
+            return Err(scanner.error(first, self.with_key(&cause)));
         }
         Ok((rows.side, rows.cells))
     }
@@ -143,7 +159,7 @@ impl GridFormat {
                             "0 rows where {} needed: only one number, the size, goes above a grid",
                             so_many_are(side)
                         );
-                        return Err(scanner.error(token, cause));
+                        return Err(scanner.error(token, self.with_key(&cause)));
                     }
                     _ => {
                         let cause =
@@ -189,7 +205,9 @@ impl GridFormat {
                     _ => {
                         let shown =
                             super::printable(&first_character(&letters[offset..]).to_string());
-                        format!("{shown} is {}", self.unknown)
+                        let cause = format!("{shown} is {}", self.unknown);
+                        let is_first = offset == 0 && rows.cells.is_empty();
+                        if is_first { self.with_key(&cause) } else { cause }
                     }
                 };
                 return Err((offset, cause));

@@ -275,3 +275,16 @@ fn an_error_deep_in_a_long_input_still_quotes_its_line() {
         "{error}"
     );
 }
+
+#[test]
+fn a_board_in_other_characters_is_told_the_right_ones() {
+    for (pair, side) in [("01", 3), ("10", 3), ("10", 30), ("WB", 3), ("WB", 30)] {
+        for (gap, has_size) in [("", false), ("", true), (" ", false), (",", true)] {
+            let cells: Vec<&str> = (0..side).map(|column| &pair[column % 2..][..1]).collect();
+            let size = if has_size { format!("{side}\n") } else { String::new() };
+            let text = size + &(cells.join(gap) + "\n").repeat(side);
+            let error = text.parse::<gridwright::black_white::Board>().unwrap_err();
+            assert!(error.cause().contains("X for a white tile and . for a"), "{text}{error}");
+        }
+    }
+}
