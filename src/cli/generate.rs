@@ -21,7 +21,7 @@ use crate::text::{counted, printable};
 
 const OPTIMISING_TIME: Duration = Duration::from_secs(2);
 
-/// Make inputs; for black-white, exactly the contest's
+/// Generate inputs from seeds
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -34,19 +34,19 @@ Examples:
 pub(super) struct Generate {
     #[command(flatten)]
     pub puzzle: ProblemName,
-    /// The seed of the one input to print [default: a new one each time]
+    /// Print the input of this seed [default: a new one each time]
     #[arg(long, value_name = "S", conflicts_with = "seeds")]
     seed: Option<u64>,
     /// Seeds and ranges such as 1-100,200, or a file with one seed on each line
     #[arg(long, value_name = "LIST", requires = "dir", value_parser = Seeds::from_argument)]
     seeds: Option<Seeds>,
-    /// The folder to write 0001.txt and so on into, named by seed
+    /// Write the inputs into this folder, as 0001.txt and so on
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
     /// Write each input as 0001.in, with its answer beside it as 0001.ans
     #[arg(long, requires = "dir")]
     answers: bool,
-    /// The time to answer each case in [default: 2s for black-white, else no limit]
+    /// The time limit for solving each case [default: 2s for black-white, otherwise none]
     #[arg(long, value_name = "TIME", value_parser = args::duration, requires = "answers")]
     time: Option<Duration>,
     #[command(flatten)]

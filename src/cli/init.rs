@@ -22,7 +22,7 @@ enum Direction {
     Max,
 }
 
-/// Write a problem file for a contest's tools: AtCoder's tools/ folder, or Topcoder's tester.jar
+/// Write a problem file for an AtCoder or Topcoder contest
 #[derive(clap::Args)]
 #[command(after_help = "\
 It ends by building the tools and trying them on one seed.
@@ -32,7 +32,7 @@ Examples:
   gridwright init tester.jar --objective max
   gridwright run problem.toml -- ./solver")]
 pub(super) struct Init {
-    /// The tools [default: tools, or tester.jar]
+    /// AtCoder's tools folder, or Topcoder's tester [default: tools, or tester.jar]
     #[arg(value_name = "TOOLS")]
     tools: Option<PathBuf>,
     /// Whether a lower or a higher score is better, as the statement says

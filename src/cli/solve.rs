@@ -20,7 +20,7 @@ use crate::text::{Cases, Scanner, counted};
 const MAX_START_BYTES: u64 = 32 << 20;
 const BAR_STEPS: u64 = 1000;
 
-/// Print the answer in the judge's exact format
+/// Solve a built-in puzzle, and print the answer in the contest's format
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -31,39 +31,38 @@ Examples:
 pub(super) struct Solve {
     #[command(flatten)]
     pub puzzle: PuzzleName,
-    /// The input; none, or -, is standard input
+    /// The input file [default: standard input]
     file: Option<PathBuf>,
-    /// Write the answer to this file, whole or not at all; it may be the one given to --from
+    /// Write the answer to this file, which may be the file of --from
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Answer only this case, from 1
+    /// Solve only this case. The first is 1
     #[arg(long, value_name = "K", value_parser = args::positive)]
     case: Option<usize>,
-    /// The whole process's wall time, such as 500ms [default: 10s for black-white, else no limit]
+    /// The time limit, such as 500ms [default: 10s for black-white, otherwise none]
     #[arg(long, value_name = "TIME", value_parser = args::duration)]
     time: Option<Duration>,
-    /// Threads to use [default: all cores, or 1 with --iterations]
+    /// The number of threads [default: all cores, or 1 with --iterations]
     #[arg(long, value_name = "N", value_parser = args::positive)]
     threads: Option<usize>,
     /// The seed of the search's random numbers [default: 0]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Search for this many steps on each thread, instead of for a time, so that the result is
-    /// repeatable
+    /// Stop after this many steps on each thread. Unlike --time, this always gives the same answer
     #[arg(long, value_name = "N")]
     iterations: Option<u64>,
-    /// Start from this winning black-white answer, and never print a longer one
+    /// Improve this black-white answer. The result is never worse
     #[arg(long, value_name = "ANSWER")]
     from: Option<PathBuf>,
-    /// Cap the memory of the roses search, which then takes one garden at a time [default: 1GB a thread]
+    /// The memory limit for roses. Gardens are then solved one at a time [default: 1GB a thread]
     #[arg(long, value_name = "SIZE", value_parser = args::bytes)]
     memory: Option<u64>,
     #[command(flatten)]
     size: BoardSize,
-    /// Print one JSON object per case, a line each
+    /// Print one line of JSON for each case
     #[arg(long)]
     json: bool,
-    /// Print each answer step by step, for people to read
+    /// Explain each answer step by step
     #[arg(long, conflicts_with = "json")]
     explain: bool,
 }

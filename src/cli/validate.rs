@@ -14,7 +14,7 @@ use crate::puzzle::Puzzle;
 use crate::text::exact::ExactLines;
 use crate::text::{counted, printable};
 
-/// Hold an input to the original contest's exact format and limits, and list every breach
+/// Check that an input follows the contest's format and limits
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -23,9 +23,9 @@ Examples:
 pub(super) struct Validate {
     #[command(flatten)]
     pub puzzle: PuzzleName,
-    /// The input; none, or -, is standard input
+    /// The input file [default: standard input]
     file: Option<PathBuf>,
-    /// Give the exit codes that this tool expects
+    /// Use the exit codes that this contest tool expects
     #[arg(long, value_name = "TOOL")]
     protocol: Option<Protocol>,
     #[command(flatten)]
@@ -54,7 +54,7 @@ struct CaseMarkup {
 enum Protocol {
     /// Exits 42 for a good input and 43 for a bad one
     Kattis,
-    /// Exits 0 for a good input, and 3 for a bad one, whose first breach goes to standard error
+    /// Exits 0 for a good input and 3 for a bad one, with the first error on standard error
     Testlib,
 }
 

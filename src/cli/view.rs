@@ -18,7 +18,7 @@ use crate::puzzle::replay::{self, Remarks, Settings};
 use crate::puzzle::scene::Replay;
 use crate::{InputError, Options, render};
 
-/// Replay a case in the terminal, as a page to play in, or as a picture
+/// Replay an answer in the terminal, or save it as a web page or a picture
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -30,20 +30,20 @@ Examples:
 pub(super) struct View {
     #[command(flatten)]
     pub puzzle: ProblemName,
-    /// The input; - is standard input
+    /// The input file, or - for standard input
     input: PathBuf,
-    /// The answer to show, right or wrong [default: solve first]
+    /// The answer to show, right or wrong [default: Gridwright's own]
     answer: Option<PathBuf>,
     /// The file to write: .html, .svg, .png or .gif [default: the terminal]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// The case to show, from 1 [default: the first that fails; a page holds the others too]
+    /// The case to show. The first is 1 [default: the first that fails]
     #[arg(long, value_name = "K", value_parser = args::positive)]
     case: Option<usize>,
-    /// The step to show or to start at, from 0 [default: the last in a picture]
+    /// The step to show or to start at. The first is 0 [default: for a picture, the last]
     #[arg(long, value_name = "K")]
     step: Option<usize>,
-    /// The time to solve each case in
+    /// The time limit for solving each case
     #[arg(long, value_name = "TIME", value_parser = args::duration, default_value = "2s")]
     time: Duration,
     #[command(flatten)]

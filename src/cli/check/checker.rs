@@ -23,7 +23,7 @@ pub(super) struct Checker<'a> {
 /// How another judge is told the score of an accepted answer.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum ScoreForm {
-    /// Not at all, for a pass-fail problem
+    /// No score, for a pass-fail problem
     None,
     /// From 0 to 100: Kattis's score.txt, or testlib's exit code 7
     Points,

@@ -35,17 +35,17 @@ Examples:
 pub(super) struct Check {
     #[command(flatten)]
     pub puzzle: ProblemName,
-    /// The input; - is standard input
+    /// The input file, or - for standard input
     input: PathBuf,
-    /// The answer to judge; - is standard input. For kattis, the jury's answer
+    /// The answer to judge, or - for standard input. With --protocol kattis, the jury's answer
     answer: PathBuf,
-    /// An expected answer, which is judged too; or what the tool of --protocol passes next
+    /// The expected answer, which is checked too. With --protocol, that tool's other arguments
     #[arg(value_name = "MORE")]
     more: Vec<PathBuf>,
-    /// Compare bytes, and tell a presentation error from a wrong answer
+    /// Require exact spacing and line ends. A difference is a presentation error
     #[arg(long)]
     strict: bool,
-    /// Print one JSON object, with every wrong case
+    /// Print the result as JSON, with every wrong case
     #[arg(long, conflicts_with = "protocol")]
     json: bool,
     /// Stop judging after this time, such as 10s, and report the rest as undecided [default: no
@@ -54,10 +54,10 @@ pub(super) struct Check {
     time: Option<Duration>,
     #[command(flatten)]
     size: BoardSize,
-    /// Take the arguments, and give the exit codes and files, that this tool expects
+    /// Act as a checker for this contest tool, with its arguments and exit codes
     #[arg(long, value_name = "TOOL", help_heading = "Other judges")]
     protocol: Option<Protocol>,
-    /// How the tool is told a score [default: points for kattis, none for testlib]
+    /// How to report the score to that tool [default: points for kattis, none for testlib]
     #[arg(long, value_name = "FORM", requires = "protocol", help_heading = "Other judges")]
     score: Option<ScoreForm>,
     #[command(flatten)]
