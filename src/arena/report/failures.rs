@@ -1,13 +1,23 @@
 //! Lists every case that a run did not pass, with its reason and its replay command.
 
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
 use serde::Serialize;
 
 use crate::arena::Recorded;
-use crate::arena::store::format::{Record, Unjudged, Verdict};
+use crate::arena::store::format::{Objective, Record, Unjudged, Verdict};
 use crate::text::{counted, printable};
 
 const LAST_LINES: usize = 5;
 const MAX_LINE_LENGTH: usize = 200;
+/// A case's file is shown whole if it is within both limits.
+const SHORT_LINES: usize = 30;
+const SHORT_BYTES: u64 = 2000;
+/// The most cases that are named as having the same failure as another.
+const MAX_REPEATS_NAMED: usize = 30;
 
 #[derive(Serialize)]
 pub(crate) struct Failures {
@@ -15,6 +25,8 @@ pub(crate) struct Failures {
     recorded: usize,
     failures: Vec<FailedCase>,
     unjudged: Vec<Unjudged>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    build_error: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -28,6 +40,9 @@ struct FailedCase {
     replay: Option<String>,
     /// The `gridwright view` command. It needs a built-in puzzle, and the input and output files.
     view: Option<String>,
+    /// For an exact problem, the files that explain the failure, each with its heading.
+    #[serde(skip)]
+    texts: Vec<(&'static str, PathBuf)>,
 }
 
 impl Failures {
@@ -37,6 +52,7 @@ impl Failures {
             recorded: run.records.len(),
             failures: failed(run).map(|record| FailedCase::of(run, record)).collect(),
             unjudged: run.unjudged.values().cloned().collect(),
+            build_error: run.manifest.progress.build_error.clone(),
         }
     }
 
@@ -47,19 +63,45 @@ impl Failures {
 
     pub fn text(&self) -> String {
         let name = printable(&self.name);
+        if let Some(error) = &self.build_error {
+            let lines = error.lines().map(|line| format!("  | {}\n", printable(&shortened(line))));
+            return format!("{name} was not built.\n\n{}", lines.collect::<String>());
+        }
         let cases = counted(self.recorded, "case");
         let mut text = match self.failures.len() {
             0 if self.recorded == 0 => format!("{name} has no results.\n"),
             0 => format!("{name} has no failure in {cases}.\n"),
             failed => format!("{name} fails {failed} of {cases}.\n"),
         };
-        text.extend(self.failures.iter().map(FailedCase::text));
+        for alike in self.alike() {
+            text += &alike[0].text();
+            text.extend(repeats(alike[1..].iter().map(|it| it.case.as_str()).collect()));
+        }
         for Unjudged { case, reason } in &self.unjudged {
             let line = format!("{case}: not judged: {reason}");
             text += &format!("\n{}\n", printable(&line));
         }
         text
     }
+
+    /// Groups the failures that have the same verdict, reason and standard error.
+    fn alike(&self) -> Vec<Vec<&FailedCase>> {
+        let (mut groups, mut places) = (Vec::new(), HashMap::new());
+        for failure in &self.failures {
+            let key = (failure.verdict.words(), &failure.detail, &failure.stderr);
+            let place = *places.entry(key).or_insert(groups.len());
+            groups.resize_with(groups.len().max(place + 1), Vec::new);
+            groups[place].push(failure);
+        }
+        groups
+    }
+}
+
+fn repeats(cases: Vec<&str>) -> Option<String> {
+    let mut names = cases[..cases.len().min(MAX_REPEATS_NAMED)].join(", ");
+    names += if cases.len() > MAX_REPEATS_NAMED { ", …" } else { "" };
+    let count = counted(cases.len(), "more case");
+    (!cases.is_empty()).then(|| format!("  The same failure on {count}: {}\n", printable(&names)))
 }
 
 fn failed(run: &Recorded) -> impl Iterator<Item = &Record> {
@@ -70,7 +112,16 @@ impl FailedCase {
     fn of(run: &Recorded, record: &Record) -> Self {
         let files = run.files(&record.case);
         let has_input = files.input.is_file();
+        let mut texts = Vec::new();
+        if run.manifest.objective() == Objective::Exact {
+            texts.push(("input", files.input.clone()));
+            if matches!(record.verdict, Verdict::Wrong | Verdict::Malformed) {
+                texts.push(("expected", files.with_ending("ans")));
+                texts.push(("given", files.output.clone()));
+            }
+        }
         Self {
+            texts,
             case: record.case.clone(),
             verdict: record.verdict,
             detail: record.detail.clone(),
@@ -84,6 +135,7 @@ impl FailedCase {
         let heading = format!("{}: {}: {}", self.case, self.verdict.words(), self.detail);
         let mut lines = vec![String::new(), printable(heading.trim_end_matches([':', ' ']))];
         lines.extend(self.stderr.iter().map(|line| format!("  | {}", printable(&shortened(line)))));
+        lines.extend(self.texts.iter().flat_map(|(heading, path)| whole_or_path(heading, path)));
         lines.push(match &self.replay {
             Some(command) => format!("  replay: {}", command_text(command)),
             None => "  Its input is no longer in the run's folder.".into(),
@@ -91,6 +143,24 @@ impl FailedCase {
         lines
             .extend(self.view.iter().map(|command| format!("  view:   {}", command_text(command))));
         lines.join("\n") + "\n"
+    }
+}
+
+/// Shows a short file whole, and gives the path of a long one. A missing file gives no lines.
+fn whole_or_path(heading: &str, path: &Path) -> Vec<String> {
+    let mut start = Vec::new();
+    let read = |file: File| file.take(SHORT_BYTES + 1).read_to_end(&mut start);
+    if !path.is_file() || File::open(path).and_then(read).is_err() {
+        return Vec::new();
+    }
+    let text = String::from_utf8_lossy(&start);
+    if start.is_empty() {
+        vec![format!("  {heading}: nothing")]
+    } else if start.len() as u64 > SHORT_BYTES || text.lines().count() > SHORT_LINES {
+        vec![printable(&format!("  {heading}: see {}", path.display()))]
+    } else {
+        let lines = text.lines().map(|line| format!("    {}", printable(line)));
+        [format!("  {heading}:")].into_iter().chain(lines).collect()
     }
 }
 

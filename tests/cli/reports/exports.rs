@@ -56,7 +56,8 @@ fn every_failure_is_listed_with_a_command_that_replays_it() {
     dir.write("$(a)/cases/0030.in", "the input").write("$(a)/cases/0030.err", errors);
     let text = dir.output("report $(a) --failures");
     assert!(text.starts_with("$(a) fails 29 of 30 cases."));
-    assert_eq!(text.matches("wrong: a city is left out").count(), 29);
+    assert_eq!(text.matches("wrong: a city is left out").count(), 2);
+    assert!(text.contains("The same failure on 27 more cases: "), "{text}");
     assert!(text.contains("line 5") && text.contains("line 9") && !text.contains("[DATA]"));
     assert!(!text.contains("line 4") && !text.contains('\u{1b}'));
     let replay = text.split("replay: ").nth(1).unwrap();
