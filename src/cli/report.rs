@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::console;
 use super::failure::{Exit, Failure};
+use super::{args, console};
+use crate::arena::analysis::names::resolve_all;
+use crate::arena::analysis::summary::worst;
 use crate::arena::analysis::{Damaged, Filter, Reading, Source, Split};
 use crate::arena::report::export::csv::CsvWriter;
 use crate::arena::report::table::Medium;
@@ -21,21 +23,26 @@ use crate::web::pages;
 #[command(after_help = "\
 Examples:
   gridwright report runs                      the history, and how the latest run stands
-  gridwright report runs/before runs/after
+  gridwright report 7 12                      run 12 against run 7
+  gridwright report best latest
   gridwright report runs/mine --failures
+  gridwright report latest --worst 20
   gridwright report runs --by size
   gridwright report runs --where 'n>=80' --by n,m
   gridwright report students --table --csv > marks.csv
   gridwright report runs --html report.html")]
 pub(super) struct Report {
-    /// Folders that `run` made, or a folder that holds them. The shards of one run are joined
-    #[arg(value_name = "DIR", default_value = "runs")]
+    /// Runs (a folder, a number, latest, previous or best), or a folder of runs
+    #[arg(value_name = "RUN", default_value = "runs")]
     folders: Vec<PathBuf>,
     /// List every failure, with its reason, its last errors and the command that replays it
     #[arg(long, group = "topic")]
     failures: bool,
-    /// Split the scores by one or two variables: size, a parameter of the input, or a solver's
-    /// [DATA]
+    /// List the N cases that are furthest behind the best, with their parameters and the best run
+    #[arg(long, value_name = "N", value_parser = args::positive, group = "topic", conflicts_with = "csv")]
+    worst: Option<usize>,
+    /// Split the scores by one or two variables: size, a parameter of the input, a derived
+    /// variable, or a solver's [DATA]
     #[arg(long, value_name = "NAME[,NAME]", group = "topic")]
     by: Option<String>,
     /// Use only the inputs on which some run meets these conditions, such as 'n>=80 m<5'
@@ -71,13 +78,14 @@ pub(super) struct Json<'a> {
 
 impl Report {
     pub fn execute(&self) -> Result<Exit, Failure> {
-        let page = self.html.as_deref().map(|path| Output::new(path, &self.folders)).transpose()?;
+        let folders = resolve_all(&self.folders)?;
+        let page = self.html.as_deref().map(|path| Output::new(path, &folders)).transpose()?;
         let mut reading = Reading::new(self.scoring);
-        let (source, damaged) = Source::read(&self.folders, self.filter.as_ref(), &mut reading)?;
+        let (source, damaged) = Source::read(&folders, self.filter.as_ref(), &mut reading)?;
         for run in &damaged {
             console::say(printable(&format!("warning: a run is left out: {}", run.cause)));
         }
-        let is_named = |run: &Damaged| self.folders.iter().any(|it| *it == Path::new(&run.folder));
+        let is_named = |run: &Damaged| folders.iter().any(|it| *it == Path::new(&run.folder));
         let exit = if damaged.iter().any(is_named) { Exit::BAD_INPUT } else { Exit::DONE };
 
         let mut out = BufWriter::new(io::stdout().lock());
@@ -103,13 +111,15 @@ impl Report {
     }
 
     fn has_other_table(&self) -> bool {
-        self.by.is_some() || self.rank || self.table
+        self.focus() != Focus::Pairs
     }
 
     fn focus(&self) -> Focus {
         match (self.table, self.rank) {
             (true, _) => Focus::Matrix,
             (_, true) => Focus::Ranking,
+            _ if self.by.is_some() => Focus::Groups,
+            _ if self.worst.is_some() => Focus::Worst,
             _ => Focus::Pairs,
         }
     }
@@ -118,7 +128,13 @@ impl Report {
     /// are left out, and it is an error if all of them lack it.
     fn contents<'a>(&'a self, selections: &'a [Selection]) -> Result<Vec<Contents<'a>>, Failure> {
         let mut contents: Vec<Contents> = selections.iter().map(Selection::contents).collect();
-        contents.iter_mut().for_each(|problem| problem.filter = self.filter.as_ref());
+        for problem in &mut contents {
+            problem.filter = self.filter.as_ref();
+            if let Some(count) = self.worst {
+                let runs = problem.comparison.runs.iter_mut();
+                runs.for_each(|run| run.worst = worst(&run.cases, count, problem.history));
+            }
+        }
         if let Some(name) = &self.by {
             let mut first_error = None;
             contents.retain_mut(|problem| {

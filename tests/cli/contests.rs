@@ -166,7 +166,7 @@ fn tools_that_are_unpacked_over_the_old_ones_are_rebuilt() {
         dir.output(&format!("run p.toml --seeds 1 --out runs/{name} -- true"));
         assert_eq!(column(&dir, &format!("runs/{name}"), "score"), json!([score]));
     }
-    dir.run("report").prints("not comparable, because the problem's tools changed");
+    dir.run("report").prints("  not comparable  with run 1");
 }
 
 #[test]
@@ -182,7 +182,7 @@ fn a_change_to_a_module_of_the_scorer_makes_runs_incomparable() {
             .output(&format!("run p.toml --seeds 1-8 --out runs/{score} -- true"));
     }
     assert_eq!(dir.json("report --json")["pairs"][0]["outcome"], "unclear");
-    dir.run("report --rank").prints("tools changed between it and runs/1");
+    dir.run("report --rank").prints("the problem's tools changed: runs/1");
 }
 
 #[test]

@@ -30,8 +30,8 @@ fn one_command_builds_runs_into_a_new_folder_and_compares() {
     edit_and_run(4);
     let last = edit_and_run(2);
     let names = runs(&dir);
-    last.prints(&format!("is better than {}", names[1]))
-        .prints(&format!("is worse than {}", names[0]));
+    last.prints("  better   +100%  (+100 to +100)    than run 2 \"times4\", the run before\n")
+        .prints("  worse   -50.0%  (-50.0 to -50.0)  than run 1 \"times1\", the best\n");
     assert_eq!(manifest(&dir, &names[2])["note"], "times2");
 
     dir.write("p/build.sh", "exit 1").run("run p/least.toml").exits(2).says("the build failed");
@@ -106,13 +106,13 @@ fn a_sweep_ends_with_how_its_leader_stands_against_earlier_runs() {
     let sweep = |flags: &str| {
         dir.run(&format!("run p/least.toml --seeds 1-8 --sweep {flags} -- sh solver.sh")).exits(0)
     };
-    assert!(!sweep("EXTRA=5,7").out.contains("Against"));
-    let out = sweep("EXTRA=5,1,9").prints("the run before, which is the best of the others: ").out;
-    let last = out.lines().last().unwrap();
-    assert!(last.contains("/EXTRA=1 is better than") && last.contains("/EXTRA=5: "), "{out}");
+    assert!(!sweep("EXTRA=5,7").out.contains("the run before"));
+    sweep("EXTRA=5,1,9")
+        .prints("  better  +81%  (")
+        .prints(" (EXTRA=5), the run before and the next best");
 
     dir.output("run p/least.toml --seeds 1-8 --out plain -- sh solver.sh");
-    sweep("EXTRA=2,3 --out tuned").says("tuned/EXTRA=2 is worse than plain");
+    sweep("EXTRA=2,3 --out tuned").says("  worse  -").says("than run 1 (plain)");
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn pruning_spares_the_latest_the_best_and_the_pinned() {
     assert_eq!(["pinned", "best", "old", "latest"].map(has_output), [true, true, false, true]);
     assert_eq!(dir.json("report runs/old --json")["runs"][0]["mean_score"], 2.0);
     dir.output("history restore runs/old --to back");
-    dir.run("report").prints("Against the pinned run: runs/latest is better than runs/pinned");
+    dir.run("report").prints("than run 1 (runs/pinned), the pinned run");
 }
 
 #[test]

@@ -78,8 +78,8 @@ fn a_pair_of_runs_is_told_from_noise() {
     assert_eq!(report["runs"][0]["relative_score"], 50.0);
     assert_eq!(report["runs"][2]["worst"][0]["case"], "0004");
     dir.run("report base better")
-        .prints("mean score +4.00: too few inputs to tell this from noise");
-    dir.run("report base mixed").prints("It fails 1 input").prints("mixed failed: 1 wrong");
+        .prints("unclear  +4.3%  against run 1 (base)\n      Too few inputs differ");
+    dir.run("report base mixed").prints("1 new failure, unclear").prints("mixed failed: 1 wrong");
 }
 
 #[cfg(unix)]

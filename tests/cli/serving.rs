@@ -40,8 +40,8 @@ fn every_view_has_an_address() {
     server.get("/").is(200).has(&format!("href=\"/runs/{run}\"")).has("href=\"/runs/a\"");
     server.get(&format!("/runs/{run}")).is(200).has(&format!("/runs/{run}/cases/0004"));
     server.get(&format!("/runs/{run}/cases/0004")).is(200).has("accepted");
-    server.get(&format!("/compare?run={run}&baseline=a")).is(200).has("Better than a");
-    server.get(&format!("/compare?run=a&baseline={run}")).is(200).has("Worse than sweep/T=1 #");
+    server.get(&format!("/compare?run={run}&baseline=a")).is(200).has("<strong>Better +");
+    server.get(&format!("/compare?run=a&baseline={run}")).is(200).has("<strong>Worse -");
     let puzzles = server.get("/puzzles").is(200).has("Be Wary of Roses");
     assert_eq!(puzzles.body.matches("class=\"cover\"").count(), 3);
     for missing in ["/x", "/runs/b", "/runs/a/cases/0009", "/runs/a/cases/x", "/puzzles/go"] {
@@ -160,9 +160,9 @@ fn nothing_outside_the_records_is_served() {
 #[test]
 fn an_unclear_comparison_is_headed_by_its_failures() {
     let (_dir, server) = served(&[("a", &[8, 8, 8]), ("b", &[8, 0, 8]), ("c", &[7, 9, 8])]);
-    server.get("/compare?run=b&baseline=a").has("More failures than a");
-    server.get("/compare?run=a&baseline=b").has("Fewer failures than b");
-    server.get("/compare?run=c&baseline=a").has("Not clearly better or worse than a");
+    server.get("/compare?run=b&baseline=a").has("new failure, unclear");
+    server.get("/compare?run=a&baseline=b").has("It passes 1 input that run 2 fails.");
+    server.get("/compare?run=c&baseline=a").has("<strong>Unclear ");
 }
 
 #[test]

@@ -68,7 +68,8 @@ fn it_finds_the_constants_and_proves_the_gain_on_fresh_seeds() {
 fn good_present_constants_are_not_beaten() {
     let dir = project("max", LOSS);
     let tune = "tune p.toml --param X=0.5..1.0 --set X=0.3 --budget 100 --out runs/t";
-    let ran = dir.run(tune).exits(0).prints("is worse than the solver's present constants");
+    let ran =
+        dir.run(tune).exits(0).prints("Worse -2.2% (-2.2 to -2.2) than the present constants");
     ran.prints("X lies at the lower edge").prints("\nX=0.5\n");
     let history = dir.output("report runs");
     assert!(history.contains("X=0.5") && !history.contains("X=0.3"), "{history}");
@@ -86,7 +87,7 @@ fn a_tuning_survives_being_killed_and_takes_more_budget() {
         assert_ne!(Ran::of(child).code, Some(0));
     }
     for report in ["report runs", "report runs/t"] {
-        let ran = dir.run(report).prints("runs/t is a tuning that stopped before it chose");
+        let ran = dir.run(report).prints("(runs/t) is a tuning that stopped before it chose");
         assert!(["missing", "not run", "common"].iter().all(|it| !ran.out.contains(it)), "{ran:?}");
     }
     dir.write("runs/t/trials.jsonl", dir.read("runs/t/trials.jsonl") + "{\"trial\":{\"bl");

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::folder::{Numbering, is_same};
 use super::history::History;
 use super::reading::Reading;
 use crate::arena::store::format::Manifest;
-use crate::arena::store::paths::REMOVED;
+use crate::arena::store::paths::{REMOVED, RUNS};
 use crate::arena::{Error, Recorded, load, load_one, read_manifest, runs_in};
 
 /// A run that cannot be read.
@@ -41,11 +42,7 @@ impl Archive {
     /// `parents` are the folders that contain the runs. They also keep the scores of removed runs.
     pub fn read(folders: &[PathBuf], parents: &[&Path], reading: &Reading) -> Self {
         Self::read_with(folders, parents, reading, |folders, damaged| {
-            let runs = load_undamaged(folders, damaged).unwrap_or_else(|error| {
-                damaged.push(Damaged::new(&folders[0], &error));
-                Vec::new()
-            });
-            runs.into_iter().map(|run| reading.prepare(run)).collect()
+            reading.load_some(folders, damaged)
         })
     }
 
@@ -58,21 +55,37 @@ impl Archive {
     ) -> Self {
         let mut damaged = Vec::new();
         let mut problems: Vec<ProblemFolders> = Vec::new();
+        let mut numbering = Numbering::default();
         for folder in folders {
             match read_manifest(folder) {
-                Ok(manifest) => add_folder(&mut problems, folder, manifest),
+                Ok(manifest) => {
+                    numbering.add(folder, &manifest);
+                    add_folder(&mut problems, folder, manifest);
+                }
                 Err(error) => damaged.push(Damaged::new(folder, &error)),
             }
         }
         let removed = parents.iter().flat_map(|parent| runs_in(&parent.join(REMOVED)));
         let removed: Vec<PathBuf> = removed.flatten().collect();
+        for folder in &removed {
+            read_manifest(folder).iter().for_each(|manifest| numbering.add(folder, manifest));
+        }
+        let numbers = numbering.finish();
         let mut histories = Vec::new();
         for problem in problems {
             let groups = problem.whole.chunks(1).chain(problem.sharded.values().map(Vec::as_slice));
             let runs = groups.flat_map(|folders| load(folders, &mut damaged));
             let removed = removed.iter().filter_map(|folder| load_one(folder).ok());
             let removed = removed.filter(|run| run.manifest.is_same_problem(&problem.manifest));
-            histories.extend(History::of_folder(runs, removed, reading.scoring));
+            histories.extend(History::new(runs, removed, reading.scoring));
+        }
+        // Runs of different folders have no common numbers.
+        if let [parent] = parents {
+            let is_default = is_same(parent, Path::new(RUNS));
+            for run in histories.iter_mut().flat_map(|history: &mut History| &mut history.runs) {
+                run.number = run.folders.iter().filter_map(|it| numbers.get(it).copied()).min();
+                run.is_in_default_folder = is_default;
+            }
         }
         histories.sort_by_key(|history| Reverse(history.runs[history.latest()].started));
         damaged.sort_by(|a, b| a.folder.cmp(&b.folder));
@@ -114,4 +127,19 @@ pub(crate) fn load_undamaged(
         });
         load(&readable)
     })
+}
+
+impl Reading {
+    /// Loads the readable folders, and adds the others to `damaged`.
+    pub(super) fn load_some(
+        &self,
+        folders: &[PathBuf],
+        damaged: &mut Vec<Damaged>,
+    ) -> Vec<Recorded> {
+        let runs = load_undamaged(folders, damaged).unwrap_or_else(|error| {
+            damaged.push(Damaged::new(&folders[0], &error));
+            Vec::new()
+        });
+        runs.into_iter().map(|run| self.prepare(run)).collect()
+    }
 }

@@ -11,9 +11,7 @@ use super::pair::Pair;
 use super::standing::Standing;
 use super::summary::Summary;
 use crate::arena::Recorded;
-use crate::arena::report::conclusion;
 use crate::arena::stats::measure::Measure;
-use crate::arena::stats::paired::Chances;
 use crate::arena::store::format::{Manifest, Objective, Scoring};
 
 /// The problem that a report is about.
@@ -47,29 +45,28 @@ pub(crate) struct Comparison<'a> {
     #[serde(flatten)]
     pub subject: &'a Subject,
     #[serde(skip)]
-    pub measure: &'a Measure,
+    pub history: &'a History,
     /// The names for which `Case::variable` has a value in at least one case.
     pub variables: Vec<String>,
     pub runs: Vec<Summary<'a>>,
+    #[serde(skip)]
     pub pairs: Vec<Pair<'a>>,
 }
 
 impl<'a> Comparison<'a> {
-    /// Compares each later run with the first.
+    /// Compares each later run with the first. The runs must be in the history, and may have been
+    /// narrowed to some of their inputs.
     pub fn with_first(runs: &[&'a Recorded], history: &'a History) -> Self {
-        let chances = Chances::among(runs.len() - 1);
-        Self::unpaired(runs, history).with_pairs((1..runs.len()).map(|run| (run, 0, chances)))
+        Self::unpaired(runs, history).with_pairs((1..runs.len()).map(|run| (run, 0)))
     }
 
-    /// Compares the first run, which `standing` is about, with each of the others.
-    pub fn of_standing(runs: &[&'a Recorded], history: &'a History, standing: &Standing) -> Self {
-        let chances = |run: &Recorded| {
-            history
-                .place_of(&run.name)
-                .map_or(Chances::ONE, |place| history.chances(standing, place))
-        };
-        let pairs = (1..runs.len()).map(|baseline| (0, baseline, chances(runs[baseline])));
-        Self::unpaired(runs, history).with_pairs(pairs)
+    /// Compares the first run with each of the others.
+    pub fn of_first(runs: &[&'a Recorded], history: &'a History) -> Self {
+        Self::unpaired(runs, history).with_pairs((1..runs.len()).map(|baseline| (0, baseline)))
+    }
+
+    pub fn of_standing(runs: &[&'a Recorded], history: &'a History, _: &Standing) -> Self {
+        Self::of_first(runs, history)
     }
 
     pub fn unpaired(runs: &[&'a Recorded], history: &'a History) -> Self {
@@ -81,27 +78,16 @@ impl<'a> Comparison<'a> {
         runs.iter().for_each(|run| variables.add(run));
         Self {
             subject: &history.subject,
-            measure: &history.measure,
+            history,
             variables: variables.in_order,
             runs: runs.iter().map(|run| Summary::of(run, history, &size_bands)).collect(),
             pairs: Vec::new(),
         }
     }
 
-    fn with_pairs(mut self, pairs: impl Iterator<Item = (usize, usize, Chances)>) -> Self {
-        let pair = |(run, baseline, chances)| Pair::of(&self, run, baseline, chances);
-        self.pairs = pairs.map(pair).collect();
+    fn with_pairs(mut self, pairs: impl Iterator<Item = (usize, usize)>) -> Self {
+        self.pairs = pairs.map(|(run, baseline)| Pair::of(&self, run, baseline)).collect();
         self
-    }
-
-    /// Returns the conclusion of each pair, or of each run if there are no pairs.
-    pub fn conclusions(&self) -> Vec<String> {
-        if self.pairs.is_empty() {
-            let of_run = |run: &Summary| conclusion::of_run(&run.totals, self.subject.objective);
-            self.runs.iter().map(of_run).collect()
-        } else {
-            self.pairs.iter().map(|pair| pair.conclusion.clone()).collect()
-        }
     }
 }
 

@@ -1,43 +1,46 @@
-//! Some runs of one problem, scored against each other by one shared `Measure`.
+//! The runs of one problem in one folder, scored against each other by one shared `Measure`.
 
 use std::borrow::Borrow;
-use std::path::PathBuf;
-
-use serde::Serialize;
+use std::ops::Range;
+use std::path::Path;
 
 use super::case::Case;
 use super::comparison::{Subject, VariableNames};
+use super::folder::is_same;
 use super::input_index::{InputIndex, UnjudgedCases};
 use super::known_costs::{KnownCosts, known_costs};
+use super::limits::{are_looser, contest_limits};
 use super::reading::stated_in_file;
-use super::summary::Totals;
+use super::standing::sweeps;
+use super::summary::{Disqualification, Totals};
 use crate::arena::Recorded;
 use crate::arena::stats::leader::{Candidate, is_short, leader};
 use crate::arena::stats::measure::{Entry, Measure};
-use crate::arena::stats::paired::{distinct_inputs, gap, shared_inputs};
+use crate::arena::stats::shared::{distinct_inputs, gap, shared_inputs};
 use crate::arena::store::format::{Manifest, Scoring};
 use crate::arena::store::recorded::State;
 
 /// A history keeps only a few bytes of each case, so the runs are never all in memory together.
-#[derive(Serialize)]
 pub(crate) struct History {
-    #[serde(flatten)]
     pub subject: Subject,
     pub variables: Vec<String>,
-    /// There is at least one run. The oldest comes first, unless the user named the runs one by
-    /// one.
+    /// There is at least one run. The oldest comes first.
     pub runs: Vec<Totals>,
-    #[serde(skip)]
+    /// The runs that a report shows. The others still count in every score and verdict.
+    pub listed: Vec<usize>,
     pub measure: Measure,
-    /// The index of the best run. It is `None` if no ordinary run has a result.
-    #[serde(skip)]
+    /// The best of the listed runs. It is `None` if none of them could be submitted.
     pub best: Option<usize>,
+    pub(super) best_of_folder: Option<usize>,
+    /// Each run's mean lead over the best of the folder.
+    pub(super) leads: Vec<Option<f64>>,
+    /// Each run's mean lead over the longest run of its sweep.
+    pub(super) leads_in_sweep: Vec<Option<f64>>,
+    /// For each run, the runs of its sweep, or that run alone.
+    pub(super) sweeps: Vec<Range<usize>>,
     /// The entries of each run, sorted by input.
-    #[serde(skip)]
     entries: Vec<Vec<Entry>>,
-    #[serde(skip)]
     index: InputIndex,
-    #[serde(skip)]
     known_costs: KnownCosts,
 }
 
@@ -48,29 +51,13 @@ struct Row {
 }
 
 impl History {
-    /// The history of a folder. The `removed` runs are not listed, and only count towards the best
-    /// score on each input.
-    pub fn of_folder(
+    /// The `removed` runs only count towards the best score on each input.
+    pub fn new(
         runs: impl IntoIterator<Item = impl Borrow<Recorded>>,
         removed: impl IntoIterator<Item = Recorded>,
         scoring: Option<Scoring>,
-    ) -> Option<Self> {
-        Self::new(runs, removed, scoring, false)
-    }
-
-    /// Keeps the order of the runs.
-    pub fn of_named(runs: &[Recorded], scoring: Option<Scoring>) -> Option<Self> {
-        Self::new(runs, [], scoring, true)
-    }
-
-    fn new(
-        runs: impl IntoIterator<Item = impl Borrow<Recorded>>,
-        removed: impl IntoIterator<Item = Recorded>,
-        scoring: Option<Scoring>,
-        are_named: bool,
     ) -> Option<Self> {
         let mut index = InputIndex::default();
-        index.counts_scratch_runs = are_named;
         let mut variables = VariableNames::default();
         let mut rows = Vec::new();
         let mut latest: Option<(Totals, Manifest)> = None;
@@ -84,15 +71,27 @@ impl History {
             rows.push(Row { totals, entries, unjudged: index.unjudged_cases(run) });
         }
         let (latest, manifest) = latest?;
-        if !are_named {
-            rows.sort_by(|a, b| a.totals.order().cmp(&b.totals.order()));
-        }
+        rows.sort_by(|a, b| a.totals.order().cmp(&b.totals.order()));
         for row in &mut rows {
             row.entries.extend(index.unjudged(&row.unjudged));
             row.entries.sort_by_key(|entry| entry.input);
         }
-        let (mut runs, entries): (Vec<Totals>, Vec<_>) =
+        let (mut runs, mut entries): (Vec<Totals>, Vec<Vec<Entry>>) =
             rows.into_iter().map(|row| (row.totals, row.entries)).unzip();
+
+        let limits = contest_limits(&latest, &manifest, &runs);
+        index.limits = Some(limits);
+        for (run, entries) in runs.iter_mut().zip(&mut entries) {
+            let is_looser = are_looser(run.limits, limits);
+            entries.iter_mut().for_each(|entry| entry.is_unofficial |= is_looser);
+            let reasons = [
+                (run.build_error.is_some(), Disqualification::NotBuilt),
+                (is_looser, Disqualification::LooserLimits),
+                (run.filter.is_some(), Disqualification::Restricted),
+                (run.accepted == 0 && !entries.is_empty(), Disqualification::NoValidAnswer),
+            ];
+            run.disqualified = reasons.into_iter().find(|reason| reason.0).map(|reason| reason.1);
+        }
 
         let recorded =
             runs.iter().filter(|run| run.scoring.is_some()).max_by_key(|run| run.started);
@@ -105,12 +104,13 @@ impl History {
             index.input(sha1).into_iter().for_each(|it| measure.add_best(0, it, -(cost as f64)));
         }
         for run in removed {
-            for entry in index.add(&run).iter().filter(|entry| entry.is_valid()) {
+            for entry in index.add(&run).iter().filter(|it| it.is_valid() && !it.is_unofficial) {
                 measure.add_best(entry.judge, entry.input, entry.merit());
             }
         }
-        for is_scratch in [false, true] {
-            let kind = entries.iter().flatten().filter(|entry| entry.is_scratch == is_scratch);
+        for is_unofficial in [false, true] {
+            let kind =
+                entries.iter().flatten().filter(|entry| entry.is_unofficial == is_unofficial);
             kind.for_each(|entry| measure.add(entry));
         }
         let present_judge = index.blank_entry(&manifest).judge;
@@ -123,24 +123,52 @@ impl History {
         runs.iter_mut()
             .for_each(|run| run.pinned = run.pinned.filter(|&pin| Some(pin) == last_pin));
         let subject = Subject::of(&manifest, &measure);
-        let variables = variables.in_order;
-        let mut history =
-            Self { subject, variables, runs, measure, best: None, entries, index, known_costs };
-        history.best = history.leader(&history.ordinary_runs());
+        let mut history = Self {
+            subject,
+            variables: variables.in_order,
+            listed: (0..runs.len()).collect(),
+            sweeps: sweeps(&runs),
+            runs,
+            measure,
+            best: None,
+            best_of_folder: None,
+            leads: Vec::new(),
+            leads_in_sweep: Vec::new(),
+            entries,
+            index,
+            known_costs,
+        };
+        history.find_leads();
         Some(history)
     }
 
-    /// Keeps only the run in these folders. Its scores stay relative to all the original runs.
-    pub fn keep_only(&mut self, folders: &[PathBuf]) {
-        if let Some(place) = self.runs.iter().position(|run| run.folders == folders) {
-            self.runs = vec![self.runs.swap_remove(place)];
-            self.entries = vec![self.entries.swap_remove(place)];
-            self.best = self.best.filter(|&best| best == place).map(|_| 0);
-        }
+    fn find_leads(&mut self) {
+        self.best = self.leader(&self.contenders());
+        self.best_of_folder = self.best;
+        let leads = |reference: &dyn Fn(usize) -> Option<usize>| {
+            let lead = |run| self.gap(self.measure.scoring(), run, reference(run)?);
+            (0..self.runs.len()).map(lead).collect()
+        };
+        let longest_of_sweep =
+            |run| self.sweep_with(run).into_iter().max_by_key(|&it| self.entries[it].len());
+        (self.leads, self.leads_in_sweep) = (leads(&|_| self.best), leads(&longest_of_sweep));
+    }
+
+    /// Narrows what a report shows to these runs, of which there must be at least one.
+    pub fn list_only(&mut self, runs: impl Iterator<Item = usize>) {
+        self.listed = runs.collect();
+        self.best = self.leader(&self.contenders());
     }
 
     pub fn latest(&self) -> usize {
-        self.runs.len() - 1
+        self.listed.iter().copied().max().unwrap_or(0)
+    }
+
+    pub fn place_of_folder(&self, folder: &Path) -> Option<usize> {
+        let place = |is_it: &dyn Fn(&Path) -> bool| {
+            self.runs.iter().position(|run| run.folders.iter().any(|it| is_it(it)))
+        };
+        place(&|it| it == folder).or_else(|| place(&|it| is_same(it, folder)))
     }
 
     pub fn place_of(&self, name: &str) -> Option<usize> {
@@ -151,10 +179,26 @@ impl History {
         &self.entries[run]
     }
 
-    /// Returns the runs that can be the best.
+    /// Returns the listed runs that can be the best.
+    pub fn contenders(&self) -> Vec<usize> {
+        self.listed.iter().copied().filter(|&run| self.runs[run].can_be_best()).collect()
+    }
+
     pub fn ordinary_runs(&self) -> Vec<usize> {
-        let counts = |run: &Totals| run.purpose.is_ordinary() || self.are_named();
-        (0..self.runs.len()).filter(|&run| counts(&self.runs[run])).collect()
+        self.contenders()
+    }
+
+    /// Returns the first run that reached the best score on the input of `entry`.
+    pub(super) fn best_on(&self, entry: &Entry) -> Option<&Totals> {
+        let best = self.measure.objective.merit(self.measure.best(entry)?);
+        let holds_it = |entries: &Vec<Entry>| {
+            let from = entries.partition_point(|it| it.input < entry.input);
+            let mut results = entries[from..].iter().take_while(|it| it.input == entry.input);
+            results.any(|it| {
+                it.is_valid() && !it.is_unofficial && it.judge == entry.judge && it.merit() == best
+            })
+        };
+        self.entries.iter().position(holds_it).map(|run| &self.runs[run])
     }
 
     /// Returns the best of these runs. A run that was judged by an older version of the problem's
@@ -194,10 +238,6 @@ impl History {
     pub fn is_short(&self, run: usize, full: usize) -> bool {
         let full = &self.entries[full];
         is_short(shared_inputs(&self.entries[run], full), distinct_inputs(full))
-    }
-
-    pub fn are_named(&self) -> bool {
-        self.index.counts_scratch_runs
     }
 
     pub fn have_same_inputs(&self, runs: impl Iterator<Item = usize>) -> bool {

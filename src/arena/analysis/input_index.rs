@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::limits::are_looser;
 use crate::arena::Recorded;
 use crate::arena::stats::measure::{Entry, UNKNOWN_INPUT};
-use crate::arena::store::format::{CaseList, Manifest, ProblemFacts, Purpose, Record};
+use crate::arena::store::format::{CaseList, Limits, Manifest, ProblemFacts, Purpose, Record};
 
 #[derive(Default)]
 pub(super) struct InputIndex {
@@ -12,8 +13,8 @@ pub(super) struct InputIndex {
     /// An unjudged case has no hash, so it is matched by name with a case of another run.
     by_name: HashMap<String, u32>,
     judges: Vec<ProblemFacts>,
-    /// Whether scratch runs count as ordinary runs. They do if the user named the runs one by one.
-    pub counts_scratch_runs: bool,
+    /// The contest's limits, once all runs have been seen.
+    pub limits: Option<Limits>,
 }
 
 impl InputIndex {
@@ -68,13 +69,14 @@ impl InputIndex {
         }
     }
 
-    /// Returns an unjudged entry with the run's `judge` and `is_scratch`.
+    /// Returns an unjudged entry with the run's `judge` and `is_unofficial`.
     pub fn blank_entry(&self, manifest: &Manifest) -> Entry {
         let judge = self.judges.iter().position(|known| known.has_same_judge(&manifest.problem));
         let is_scratch = matches!(manifest.purpose, Purpose::Scratch | Purpose::Tuning);
         Entry {
             judge: judge.unwrap_or(self.judges.len()) as u16,
-            is_scratch: is_scratch && !self.counts_scratch_runs,
+            is_unofficial: is_scratch
+                || self.limits.is_some_and(|it| are_looser(manifest.limits, it)),
             ..Entry::new(UNKNOWN_INPUT, manifest.objective(), None)
         }
     }
@@ -87,8 +89,8 @@ pub(super) struct UnjudgedCases {
 }
 
 fn filled(blank: Entry, input: u32, manifest: &Manifest, record: &Record) -> Entry {
-    let Entry { judge, is_scratch, .. } = blank;
-    Entry { judge, is_scratch, ..Entry::new(input, manifest.objective(), Some(record)) }
+    let Entry { judge, is_unofficial, .. } = blank;
+    Entry { judge, is_unofficial, ..Entry::new(input, manifest.objective(), Some(record)) }
 }
 
 fn case_key(manifest: &Manifest, case: &str) -> String {

@@ -1,14 +1,18 @@
 //! Analyses of recorded runs: summaries, comparisons, histories, rankings and groups by variable.
+//! The results are typed values, which `report` puts into words.
 
 pub(crate) mod archive;
 pub(crate) mod bands;
 pub(crate) mod case;
 pub(crate) mod comparison;
 pub(crate) mod filter;
+mod folder;
 pub(crate) mod history;
 mod input_index;
 mod known_costs;
+pub(crate) mod limits;
 pub(crate) mod matrix;
+pub(crate) mod names;
 pub(crate) mod pair;
 pub(crate) mod ranking;
 pub(crate) mod reading;
@@ -16,6 +20,7 @@ pub(crate) mod source;
 pub(crate) mod split;
 pub(crate) mod standing;
 pub(crate) mod summary;
+mod verdict;
 
 pub(crate) use archive::{Archive, Damaged};
 pub(crate) use comparison::Comparison;

@@ -6,17 +6,26 @@ use serde::Serialize;
 
 use super::case::Case;
 use super::comparison::Comparison;
-use super::summary::Summary;
+use super::summary::{Summary, Totals};
 use crate::arena::Recorded;
-use crate::arena::report::conclusion;
-use crate::arena::stats::measure::{Measure, Status};
-use crate::arena::stats::paired::{Chances, Difference, Outcome, shared};
+use crate::arena::stats::measure::Measure;
+use crate::arena::stats::paired::{Difference, Obstacle, Outcome, Tally};
 use crate::arena::stats::statistics::{Interval, sign_test};
 use crate::arena::store::format::{Objective, Record};
 use crate::arena::store::reader::unjoined_shards;
-use crate::text::counted;
 
-pub(crate) const TOOLS_CHANGED: &str = "The problem or its tools changed between them.";
+/// What differs between two runs besides the solver.
+pub(crate) enum Caveat {
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    Strictness,
+    Tools,
+    /// They ran on different kinds of machine on this many inputs.
+    Machines(usize),
+    /// They look like shards of one run, and this is why they were not joined.
+    UnjoinedShards(String),
+}
 
 /// The two results on one input.
 #[derive(Clone, Copy)]
@@ -39,15 +48,10 @@ pub(crate) struct FailureTest {
 }
 
 impl FailureTest {
-    fn of(cases: &[Paired]) -> Self {
-        let count = |accepted: (bool, bool)| {
-            let fits = |it: &&Paired| (it.own.is_accepted(), it.baseline.is_accepted()) == accepted;
-            cases.iter().filter(fits).count()
-        };
-        let only_run = count((false, true));
-        let only_baseline = count((true, false));
+    fn of(tally: Tally) -> Self {
+        let (only_run, only_baseline) = tally.fails_alone;
         let p_value = sign_test(only_run, only_baseline);
-        Self { only_run, only_baseline, both: count((false, false)), p_value }
+        Self { only_run, only_baseline, both: tally.both_fail, p_value }
     }
 
     pub fn differ(&self) -> bool {
@@ -63,15 +67,16 @@ pub(crate) struct Pair<'a> {
     #[serde(skip)]
     pub places: (usize, usize),
     #[serde(skip)]
-    pub chances: Chances,
+    pub totals: (&'a Totals, &'a Totals),
+    /// Whether the outcome is unclear, and more seeds could settle it.
+    #[serde(skip)]
+    pub needs_seeds: bool,
     pub outcome: Outcome,
     /// The difference under the contest's scoring, which decides the outcome. It is `None` if the
     /// runs share no input.
     pub difference: Option<Difference>,
-    /// The outcome and the reasons for it, in words.
-    pub conclusion: String,
-    /// What differs between the runs besides the solver.
-    pub caveats: Vec<String>,
+    #[serde(skip)]
+    pub caveats: Vec<Caveat>,
     /// The number of inputs on which both runs have a verdict.
     pub common: usize,
     pub both_accepted: usize,
@@ -79,10 +84,6 @@ pub(crate) struct Pair<'a> {
     pub ties: usize,
     pub losses: usize,
     pub failures: FailureTest,
-    /// The numbers of shared inputs that were not judged: `.0` in the run, and `.1` in the
-    /// baseline.
-    #[serde(skip)]
-    pub unjudged: (usize, usize),
     /// The run's score minus the baseline's. A failure counts as 0. If a lower score is better,
     /// inputs with a failure are left out instead.
     pub score_difference: Option<Interval>,
@@ -101,23 +102,16 @@ pub(crate) struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
-    pub(crate) fn of(
-        comparison: &Comparison<'a>,
-        run: usize,
-        other: usize,
-        chances: Chances,
-    ) -> Self {
+    pub(crate) fn of(comparison: &Comparison<'a>, run: usize, other: usize) -> Self {
         let (own, baseline) = (&comparison.runs[run], &comparison.runs[other]);
-        let (measure, objective) = (comparison.measure, comparison.subject.objective);
-        let extensions = own.totals.extensions.max(baseline.totals.extensions);
-        let chances = Chances { extensions, ..chances };
-        let in_value = Difference::of(measure, &own.entries, &baseline.entries, chances);
-        let unjudged = |own: &Summary, other: &Summary| {
-            let pairs = shared(&own.entries, &other.entries);
-            pairs.filter(|(own, _)| own.status == Status::Unjudged).count()
-        };
-        let cases = matched(own, baseline, measure);
-        let count = |wanted: Outcome| cases.iter().filter(|case| case.outcome == wanted).count();
+        let (history, objective) = (comparison.history, comparison.subject.objective);
+        let in_value = history.difference_on(
+            (own.place, &own.entries),
+            (baseline.place, &baseline.entries),
+            1,
+        );
+        let tally = in_value.map(|difference| difference.tally).unwrap_or_default();
+        let cases = matched(own, baseline, &history.measure);
         let accepted: Vec<(&Record, &Record)> = cases
             .iter()
             .filter(|case| case.own.is_accepted() && case.baseline.is_accepted())
@@ -132,22 +126,24 @@ impl<'a> Pair<'a> {
         let is_by_score = matches!(objective, Objective::Min | Objective::Max);
         let are_positive = accepted.iter().all(|(own, theirs)| own.score.min(theirs.score) > 0.0);
         let score = |case: Case| objective.counted_score(case.record);
-        let mut pair = Self {
+        Self {
             run: &own.run.name,
             baseline: &baseline.run.name,
             places: (run, other),
-            chances,
+            totals: (&history.runs[own.place], &history.runs[baseline.place]),
+            needs_seeds: history.needs_seeds(own.place, baseline.place, in_value),
             outcome: in_value.map_or(Outcome::Unclear, |difference| difference.outcome),
             difference: in_value,
-            unjudged: (unjudged(own, baseline), unjudged(baseline, own)),
-            conclusion: String::new(),
             caveats: caveats(own.run, baseline.run, &cases),
-            common: cases.len(),
-            both_accepted: accepted.len(),
-            wins: count(Outcome::Better),
-            ties: count(Outcome::Same),
-            losses: count(Outcome::Worse),
-            failures: FailureTest::of(&cases),
+            common: tally.judged(),
+            both_accepted: tally.judged()
+                - tally.fails_alone.0
+                - tally.fails_alone.1
+                - tally.both_fail,
+            wins: tally.wins,
+            ties: tally.ties,
+            losses: tally.losses,
+            failures: FailureTest::of(tally),
             score_difference: Interval::of(
                 cases.iter().filter_map(|case| Some(score(case.own)? - score(case.baseline)?)),
             ),
@@ -160,13 +156,11 @@ impl<'a> Pair<'a> {
                 .flatten(),
             cpu_ms_difference: difference(|record| Some(record.cpu_ms)),
             cases,
-        };
-        pair.conclusion = conclusion::of_pair(&pair, comparison);
-        pair
+        }
     }
 
     pub fn is_comparable(&self) -> bool {
-        self.caveats.iter().all(|caveat| caveat != TOOLS_CHANGED)
+        self.difference.is_none_or(|it| it.obstacle != Some(Obstacle::OtherTools))
     }
 }
 
@@ -187,28 +181,21 @@ fn matched<'a>(own: &Summary<'a>, baseline: &Summary<'a>, measure: &Measure) -> 
     paired.collect()
 }
 
-fn caveats(own: &Recorded, baseline: &Recorded, cases: &[Paired]) -> Vec<String> {
+fn caveats(own: &Recorded, baseline: &Recorded, cases: &[Paired]) -> Vec<Caveat> {
     let (one, other) = (&own.manifest, &baseline.manifest);
-    let differences = [
-        (one.limits.time_ms != other.limits.time_ms, "Their time limits differ."),
-        (one.limits.memory_bytes != other.limits.memory_bytes, "Their memory limits differ."),
-        (one.limits.output_bytes != other.limits.output_bytes, "Their output limits differ."),
-        (one.strict != other.strict, "Only one of them was judged with --strict."),
-        (!one.problem.has_same_judge(&other.problem), TOOLS_CHANGED),
-    ];
-    let mut caveats: Vec<String> =
-        differences.into_iter().filter(|it| it.0).map(|it| it.1.into()).collect();
     let ran_apart = |case: &&Paired| {
         let machines = own.machine(case.own.record).zip(baseline.machine(case.baseline.record));
         machines.is_some_and(|(own, theirs)| own != theirs)
     };
-    if let count @ 1.. = cases.iter().filter(ran_apart).count() {
-        let inputs = counted(count, "input");
-        caveats.push(format!("On {inputs}, they ran on different kinds of machine."));
-    }
-    let unjoined = unjoined_shards(own, baseline);
-    caveats.extend(
-        unjoined.map(|why| format!("They are not joined as shards of one run, because {why}.")),
-    );
-    caveats
+    let apart = cases.iter().filter(ran_apart).count();
+    let differences = [
+        (one.limits.time_ms != other.limits.time_ms, Caveat::TimeLimit),
+        (one.limits.memory_bytes != other.limits.memory_bytes, Caveat::MemoryLimit),
+        (one.limits.output_bytes != other.limits.output_bytes, Caveat::OutputLimit),
+        (one.strict != other.strict, Caveat::Strictness),
+        (!one.problem.has_same_judge(&other.problem), Caveat::Tools),
+        (apart > 0, Caveat::Machines(apart)),
+    ];
+    let caveats = differences.into_iter().filter(|it| it.0).map(|it| it.1);
+    caveats.chain(unjoined_shards(own, baseline).map(Caveat::UnjoinedShards)).collect()
 }

@@ -6,17 +6,18 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::history::History;
-use super::summary::{Totals, with_note};
-use crate::arena::report::conclusion;
-use crate::arena::stats::measure::{Entry, Status};
-use crate::arena::stats::paired::{Chances, Difference, Outcome, shared};
+use super::summary::{Disqualification, Totals};
+use crate::arena::stats::measure::Entry;
+use crate::arena::stats::paired::{Difference, Outcome};
 use crate::arena::store::format::{Scoring, Setting};
 
 #[derive(Serialize)]
 pub(crate) struct Ranking {
-    pub conclusion: String,
     /// The leader comes first.
     pub places: Vec<Place>,
+    /// The run that would lead under the other scoring, if none is stated.
+    #[serde(skip)]
+    pub other_leader: Option<usize>,
 }
 
 /// One run, compared with the leader on the inputs that they share.
@@ -30,8 +31,6 @@ pub(crate) struct Place {
     pub name: String,
     /// The run's settings if they distinguish it from the others, and otherwise its name.
     pub label: String,
-    #[serde(skip)]
-    pub label_and_note: String,
     /// Whether `comparability` is `Trial`. Such a run is ranked after all fully comparable runs.
     pub is_short: bool,
     #[serde(skip)]
@@ -54,11 +53,20 @@ pub(crate) enum Comparability {
     /// The run has too few of the leader's inputs, or has a different purpose, such as a scratch
     /// run or a retry.
     Trial,
+    /// The run has looser limits than the leader, or was restricted by `--where`.
+    Disqualified,
     NoSharedInput,
     OtherTools,
 }
 
 impl History {
+    /// Returns those of these runs that can be the best, or all of them if none can.
+    pub(super) fn fittest(&self, runs: &[usize]) -> Vec<usize> {
+        let fit: Vec<usize> =
+            runs.iter().copied().filter(|&it| self.runs[it].can_be_best()).collect();
+        if fit.is_empty() { runs.into() } else { fit }
+    }
+
     /// Returns a mean that can be compared with the best run's, even if their inputs differ. It is
     /// the best run's mean plus this run's lead on the inputs that they share.
     pub fn adjusted(&self, run: usize) -> Option<f64> {
@@ -75,12 +83,17 @@ impl History {
         let Some(lead) = self.gap(self.measure.scoring(), run, leader) else {
             return (Comparability::NoSharedInput, None);
         };
-        let is_trial = self.is_short(run, leader)
-            || (self.runs[run].purpose != self.runs[leader].purpose && !self.are_named());
-        match (judge(run) == judge(leader), is_trial) {
-            (false, _) => (Comparability::OtherTools, None),
-            (true, true) => (Comparability::Trial, Some(lead)),
-            (true, false) => (Comparability::Full, Some(lead)),
+        let (own, first) = (&self.runs[run], &self.runs[leader]);
+        let is_unfair = own.disqualified != first.disqualified
+            && own.disqualified.is_some_and(|it| it != Disqualification::NoValidAnswer);
+        if judge(run) != judge(leader) {
+            (Comparability::OtherTools, None)
+        } else if is_unfair {
+            (Comparability::Disqualified, Some(lead))
+        } else if self.is_short(run, leader) || own.purpose != first.purpose {
+            (Comparability::Trial, Some(lead))
+        } else {
+            (Comparability::Full, Some(lead))
         }
     }
 }
@@ -90,15 +103,11 @@ impl Ranking {
     /// early does not reduce the inputs on which the other runs are ranked. `runs` must not be
     /// empty.
     pub fn of(history: &History, runs: &[usize]) -> Self {
-        let mut candidates = history.ordinary_runs();
-        candidates.retain(|run| runs.contains(run));
-        let candidates = if candidates.is_empty() { runs } else { &candidates };
-        let leader = history.leader(candidates).unwrap_or(runs[0]);
-        // The leader is chosen after seeing the results, so the test is corrected for all pairs.
-        let chances = Chances::among(candidates.len() * (candidates.len() - 1) / 2);
+        let candidates = history.fittest(runs);
+        let leader = history.leader(&candidates).unwrap_or(runs[0]);
         let totals: Vec<&Totals> = runs.iter().map(|&run| &history.runs[run]).collect();
         let mut places: Vec<Place> = (runs.iter().zip(labels(&totals)))
-            .map(|(&run, label)| Place::of(history, run, leader, label, chances))
+            .map(|(&run, label)| Place::of(history, run, leader, label))
             .collect();
         let key =
             |place: &Place| (place.run != leader, place.comparability, Reverse(place.value_gap));
@@ -108,41 +117,25 @@ impl Ranking {
             let is_tied = standing(&places[at]) == standing(&places[at - 1]);
             places[at].place = if is_tied { places[at - 1].place } else { at + 1 };
         }
-        let other_leader = history.other_leader(candidates, leader);
-        Self { conclusion: conclusion::of_ranking(&places, other_leader, history), places }
+        Self { places, other_leader: history.other_leader(&candidates, leader) }
     }
 }
 
 impl Place {
-    fn of(history: &History, run: usize, leader: usize, label: String, chances: Chances) -> Self {
-        let (own, theirs) = (history.entries(run), history.entries(leader));
-        let totals = &history.runs[run];
-        let extensions = totals.extensions.max(history.runs[leader].extensions);
-        let chances = Chances { extensions, ..chances };
-        let difference = Difference::of(&history.measure, own, theirs, chances);
-        let merit = |entry: &Entry| entry.is_valid().then_some(entry.merit());
-        let count = |wanted: Ordering| {
-            let judged = shared(own, theirs)
-                .filter(|(own, theirs)| ![own.status, theirs.status].contains(&Status::Unjudged));
-            judged
-                .filter(|(own, theirs)| merit(own).partial_cmp(&merit(theirs)) == Some(wanted))
-                .count()
-        };
+    fn of(history: &History, run: usize, leader: usize, label: String) -> Self {
+        let difference = history.difference(run, leader);
+        let tally = difference.map(|difference| difference.tally).unwrap_or_default();
         let (comparability, value_gap) = history.comparability(run, leader);
         Self {
             place: 1,
             run,
-            name: totals.name.clone(),
-            label_and_note: with_note(
-                &label,
-                totals.note.as_deref().filter(|_| label == totals.name),
-            ),
+            name: history.runs[run].name.clone(),
             label,
             is_short: comparability == Comparability::Trial,
             comparability,
-            wins: count(Ordering::Greater),
-            ties: count(Ordering::Equal),
-            losses: count(Ordering::Less),
+            wins: tally.wins,
+            ties: tally.ties,
+            losses: tally.losses,
             gap: history.gap(Scoring::Relative, run, leader),
             value_gap,
             difference,

@@ -43,13 +43,17 @@ impl Reading {
     pub fn prepare(&self, mut run: Recorded) -> Recorded {
         let names = stated_in_file(&run.manifest, &run.folders).and_then(|it| it.parameters);
         names.into_iter().for_each(|names| name_parameters(&mut run, &names));
-        if let Some(inputs) = &self.inputs {
-            run.all_variables = Some(super::comparison::VariableNames::of(&run));
-            let kept = inputs.get(&run.manifest.puzzle);
-            run.records.retain(|_, record| kept.is_some_and(|it| it.contains(&record.input_sha1)));
-        }
-        run
+        let Some(inputs) = &self.inputs else { return run };
+        let kept = inputs.get(&run.manifest.puzzle);
+        narrowed(run, |sha1| kept.is_some_and(|it| it.contains(sha1)))
     }
+}
+
+/// Returns the run with only the results whose input's hash is kept.
+pub(crate) fn narrowed(mut run: Recorded, is_kept: impl Fn(&str) -> bool) -> Recorded {
+    run.all_variables = Some(super::comparison::VariableNames::of(&run));
+    run.records.retain(|_, record| is_kept(&record.input_sha1));
+    run
 }
 
 /// Returns what the run's problem file says now, if the file still exists. A user can then add a

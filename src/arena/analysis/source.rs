@@ -1,19 +1,21 @@
 //! What the folders given to `report` hold: some runs by name, or whole histories.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::archive::{Archive, Damaged, load_undamaged};
 use super::comparison::VariableNames;
 use super::filter::{Filter, RESULT_NAMES};
+use super::folder::{folder_of, is_same, members};
 use super::history::History;
 use super::reading::Reading;
-use crate::arena::store::reader::{history_folder, runs_beside, runs_under};
+use crate::arena::store::reader::runs_under;
 use crate::arena::{Error, Recorded, is_run, read_manifest};
 
 /// A source always holds at least one run.
 pub(crate) enum Source {
-    /// Runs that the user named. Several runs are compared with each other, and a single run with
-    /// the others in its folder.
+    /// Runs that the user named, and the history of their folder, which lists only them.
     Named(Vec<Recorded>, Box<History>),
     Histories(Vec<History>),
 }
@@ -39,12 +41,20 @@ impl Source {
         let mut damaged = Vec::new();
         let source = if parents.is_empty() {
             let runs = load_undamaged(folders, &mut damaged)?;
-            let runs: Vec<Recorded> = runs.into_iter().map(|run| reading.prepare(run)).collect();
-            let history = match &runs[..] {
-                [only] => history_around(&only.folders[0], &only.folders, reading),
-                _ => History::of_named(&runs, reading.scoring),
-            };
-            history.map(|history| Self::Named(runs, Box::new(history)))
+            Self::named(runs.into_iter().map(|run| reading.prepare(run)).collect(), reading)?
+        } else if let ([parent], [_]) = (&parents[..], folders)
+            && expanded
+                .iter()
+                .all(|run| folder_of(run) != *parent && parent.starts_with(folder_of(run)))
+            && let Some(mut history) = history_around(&expanded, &[], reading)
+            && let places =
+                Vec::from_iter(expanded.iter().filter_map(|it| history.place_of_folder(it)))
+            && places.len() == expanded.len()
+        {
+            // This is a sweep, whose runs are also part of the history around it.
+            let all = 0..history.runs.len();
+            history.list_only(all.filter(|run| places.contains(run)));
+            Some(Self::Histories(vec![history]))
         } else {
             expanded.sort();
             expanded.dedup();
@@ -59,11 +69,29 @@ impl Source {
             let names: Vec<&str> =
                 variables.iter().map(String::as_str).chain(RESULT_NAMES).collect();
             filter.check_names(&names)?;
-            if source.histories().iter().flat_map(|it| &it.runs).all(|run| run.recorded == 0) {
+            let is_empty = |it: &History| it.listed.iter().all(|&run| it.runs[run].recorded == 0);
+            if source.histories().iter().all(is_empty) {
                 return Err(Error::Other("no case meets --where".into()));
             }
         }
         Ok((source, damaged))
+    }
+
+    fn named(runs: Vec<Recorded>, reading: &Reading) -> Result<Option<Self>, Error> {
+        let folders: Vec<PathBuf> = runs.iter().flat_map(|run| run.folders.clone()).collect();
+        let Some(mut history) = history_around(&folders, &runs, reading) else { return Ok(None) };
+        let (mut places, mut whole) = (Vec::new(), Vec::new());
+        for run in runs {
+            let Some(place) = history.place_of_folder(&run.folders[0]) else { continue };
+            // The history may have joined a shard with others that were not named.
+            match &history.runs[place].folders {
+                same if *same == run.folders => whole.push(run),
+                joined => whole.extend(reading.load(joined)?),
+            }
+            places.extend(Some(place).filter(|place| !places.contains(place)));
+        }
+        history.list_only(places.into_iter());
+        Ok((!whole.is_empty()).then(|| Self::Named(whole, Box::new(history))))
     }
 
     fn histories(&self) -> &[History] {
@@ -95,24 +123,38 @@ impl Source {
         match self {
             Self::Named(runs, history) => runs.iter().try_for_each(|run| visit(run, history)),
             Self::Histories(histories) => histories.iter().try_for_each(|history| {
-                history.runs.iter().try_for_each(|row| {
-                    reading.load(&row.folders)?.iter().try_for_each(|run| visit(run, history))
+                history.listed.iter().try_for_each(|&place| {
+                    reading
+                        .load(&history.runs[place].folders)?
+                        .iter()
+                        .try_for_each(|run| visit(run, history))
                 })
             }),
         }
     }
 }
 
-/// Returns a history of the runs in `own`, plus the runs of the same problem that are next to the
-/// folder `out`.
-pub(crate) fn history_around(out: &Path, own: &[PathBuf], reading: &Reading) -> Option<History> {
+/// Returns the history that the runs in `own` belong to. Runs from different folders make a history
+/// of their own. The `loaded` runs are not read again.
+pub(crate) fn history_around(
+    own: &[PathBuf],
+    loaded: &[Recorded],
+    reading: &Reading,
+) -> Option<History> {
     let manifest = read_manifest(own.first()?).ok()?;
-    let real_own: Vec<PathBuf> = own.iter().filter_map(|it| it.canonicalize().ok()).collect();
-    let mut folders = runs_beside(out);
-    folders.retain(|folder| {
-        folder.canonicalize().is_ok_and(|real| !real_own.contains(&real))
-            && read_manifest(folder).is_ok_and(|other| other.is_same_problem(&manifest))
-    });
-    folders.extend_from_slice(own);
-    Archive::read(&folders, &[history_folder(out)], reading).histories.pop()
+    let parent = Some(folder_of(&own[0]));
+    let parent = parent.filter(|parent| own.iter().all(|it| is_same(folder_of(it), parent)));
+    let mut seen = HashSet::new();
+    let mut folders = [own.into(), parent.map(members).unwrap_or_default()].concat();
+    folders.retain(|folder| folder.canonicalize().is_ok_and(|real| seen.insert(real)));
+    let load = |folders: &[PathBuf], damaged: &mut Vec<Damaged>| {
+        if let Some(run) = loaded.iter().find(|run| run.folders == folders) {
+            vec![Cow::Borrowed(run)]
+        } else if read_manifest(&folders[0]).is_ok_and(|it| it.is_same_problem(&manifest)) {
+            reading.load_some(folders, damaged).into_iter().map(Cow::Owned).collect()
+        } else {
+            Vec::new()
+        }
+    };
+    Archive::read_with(&folders, parent.as_slice(), reading, load).histories.pop()
 }

@@ -1,6 +1,6 @@
 //! The cases of some runs, grouped by one or two variables.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde::Serialize;
 
@@ -8,9 +8,12 @@ use super::bands::bands;
 use super::case::Case;
 use super::comparison::Comparison;
 use super::summary::Summary;
+use crate::arena::stats::leader::{Candidate, leader};
 use crate::arena::stats::measure::{Entry, Means, Status};
-use crate::arena::stats::paired::{Chances, Difference, Outcome};
+use crate::arena::stats::paired::{Difference, Outcome};
+use crate::arena::stats::shared::{gap, shared};
 use crate::arena::stats::statistics::mean;
+use crate::arena::store::recorded::State;
 use crate::arena::{Error, Variable};
 
 /// A variable with more distinct numbers than this is grouped into ranges.
@@ -23,6 +26,8 @@ pub(crate) struct Split {
     pub variables: Vec<String>,
     /// Numbers come first in rising order, then texts, and then the cases that lack the variable.
     pub groups: Vec<Group>,
+    /// The number of inputs that are in no group, because some run lacks them.
+    pub left_out: usize,
 }
 
 #[derive(Serialize)]
@@ -33,6 +38,8 @@ pub(crate) struct Group {
     /// The least and the greatest value, if there is one variable and it is a number.
     pub from: Option<f64>,
     pub to: Option<f64>,
+    /// The name of the run with the best mean in this group. `None` if there is no single one.
+    pub winner: Option<String>,
     /// One for each run of the comparison.
     pub runs: Vec<GroupFigures>,
 }
@@ -94,13 +101,14 @@ impl Split {
             }
             None => vec![variable_named(known, wanted)?],
         };
+        let (inputs, left_out) = common_inputs(comparison);
         let axis = |name| {
-            let cases = comparison.runs.iter().flat_map(|run| &run.cases);
-            let (ranges, texts) = ranges_and_texts(cases.filter_map(|case| case.variable(name)));
+            let (ranges, texts) =
+                ranges_and_texts(inputs.values().filter_map(|it| it.variable(name)));
             Axis { name, ranges, texts }
         };
         let axes: Vec<Axis> = names.iter().copied().map(axis).collect();
-        let members = members(&comparison.runs, &axes);
+        let members = members(&comparison.runs, &inputs, &axes);
         let group = |(key, runs): (&Vec<usize>, &Members)| {
             let labels: Vec<String> =
                 axes.iter().zip(key).map(|(axis, &at)| axis.label(at)).collect();
@@ -111,6 +119,7 @@ impl Split {
                 labels,
                 from: range.map(|range| range.0),
                 to: range.map(|range| range.1),
+                winner: winner(comparison, runs),
                 runs: (0..runs.len()).map(figures).collect(),
             }
         };
@@ -119,49 +128,86 @@ impl Split {
             variable: names.join(","),
             variables: names.iter().map(|&it| it.into()).collect(),
             groups,
+            left_out,
         })
     }
 }
 
-fn members<'a>(runs: &[Summary<'a>], axes: &[Axis]) -> BTreeMap<Vec<usize>, Members<'a>> {
-    let mut groups: BTreeMap<Vec<usize>, Members> = BTreeMap::new();
-    let mut key_of_input = HashMap::new();
-    for (place, run) in runs.iter().enumerate() {
-        for case in &run.cases {
-            let key: Vec<usize> = axes.iter().map(|axis| axis.group_of(case)).collect();
-            key_of_input.entry(case.entry.input).or_insert_with(|| key.clone());
-            let members = groups.entry(key).or_insert_with(|| vec![Default::default(); runs.len()]);
-            members[place].0.push(*case);
-            members[place].1.push(case.entry);
-        }
+/// Returns the inputs that all runs have, and the number of the others. A setting that was stopped
+/// early narrows nothing, and neither does a run that has nothing in common with the subject.
+///
+/// Each input comes with the case whose variables choose its group. That is the case of the run that
+/// the comparison is about, because a solver's own variables may differ from run to run.
+fn common_inputs<'c, 'a>(comparison: &'c Comparison<'a>) -> (HashMap<u32, &'c Case<'a>>, usize) {
+    let subject = &comparison.runs[comparison.pairs.first().map_or(0, |pair| pair.places.0)];
+    let cases = comparison.runs.iter().chain([subject]).flat_map(|run| &run.cases);
+    let mut inputs: HashMap<u32, &Case> = cases.map(|case| (case.entry.input, case)).collect();
+    let all = inputs.len();
+    let overlaps = |run: &&Summary| shared(&run.entries, &subject.entries).next().is_some();
+    let full = comparison.runs.iter().filter(|run| run.totals.state != State::StoppedEarly);
+    let mut common = inputs.clone();
+    for run in full.filter(overlaps) {
+        let own: HashSet<u32> = run.entries.iter().map(|entry| entry.input).collect();
+        common.retain(|input, _| own.contains(input));
     }
-    // An unjudged case has no variables, so it joins the group of the same input in another run.
+    if !common.is_empty() {
+        inputs = common;
+    }
+    let left_out = all - inputs.len();
+    (inputs, left_out)
+}
+
+fn members<'a>(
+    runs: &[Summary<'a>],
+    inputs: &HashMap<u32, &Case>,
+    axes: &[Axis],
+) -> BTreeMap<Vec<usize>, Members<'a>> {
+    let mut groups: BTreeMap<Vec<usize>, Members> = BTreeMap::new();
     for (place, run) in runs.iter().enumerate() {
-        for entry in run.entries.iter().filter(|entry| entry.status == Status::Unjudged) {
-            let members = key_of_input.get(&entry.input).and_then(|key| groups.get_mut(key));
-            members.into_iter().for_each(|members| members[place].1.push(*entry));
+        let unjudged = run.entries.iter().filter(|entry| entry.status == Status::Unjudged);
+        let judged = run.cases.iter().map(|case| (case.entry, Some(*case)));
+        for (entry, case) in judged.chain(unjudged.map(|entry| (*entry, None))) {
+            let Some(example) = inputs.get(&{ entry.input }) else { continue };
+            let key: Vec<usize> = axes.iter().map(|axis| axis.group_of(example)).collect();
+            let members = groups.entry(key).or_insert_with(|| vec![Default::default(); runs.len()]);
+            members[place].0.extend(case);
+            members[place].1.push(entry);
         }
     }
     groups.values_mut().flatten().for_each(|(_, entries)| entries.sort_by_key(|it| it.input));
     groups
 }
 
+fn winner(comparison: &Comparison, members: &Members) -> Option<String> {
+    let measure = &comparison.history.measure;
+    let places: Vec<usize> = comparison.runs.iter().map(|run| run.place).collect();
+    let fittest = comparison.history.fittest(&places);
+    let (runs, candidates): (Vec<&Summary>, Vec<Candidate>) = (comparison.runs.iter().zip(members))
+        .filter(|(run, it)| {
+            fittest.contains(&run.place) && !run.totals.has_other_tools && !it.1.is_empty()
+        })
+        .map(|(run, it)| (run, Candidate { entries: &it.1, is_finished: true }))
+        .unzip();
+    let first = leader(measure, measure.scoring(), &candidates).filter(|_| runs.len() > 1)?;
+    let is_tied = |other: &&Candidate| {
+        gap(measure, measure.scoring(), other.entries, candidates[first].entries) == Some(0.0)
+    };
+    (candidates.iter().filter(is_tied).count() == 1).then(|| runs[first].totals.name.clone())
+}
+
 impl GroupFigures {
     fn of(comparison: &Comparison, run: usize, members: &Members, groups: usize) -> Self {
         let (cases, entries) = &members[run];
         let pair = comparison.pairs.iter().find(|pair| pair.places.0 == run);
-        let difference = pair.and_then(|pair| {
-            // A reader looks at all groups together, so the test is corrected for their number.
-            let Chances { run, baseline, extensions } = pair.chances;
-            let chances = Chances { run: run * groups, baseline: baseline * groups, extensions };
-            let theirs = &comparison.runs[pair.places.1].entries;
-            Difference::of(comparison.measure, entries, theirs, chances)
-        });
+        let side = |run: usize| (comparison.runs[run].place, &members[run].1[..]);
+        // A reader looks at all groups together, so the test is corrected for their number.
+        let difference = pair
+            .and_then(|it| comparison.history.difference_on(side(run), side(it.places.1), groups));
         Self {
             name: comparison.runs[run].totals.name.clone(),
             cases: cases.len(),
             accepted: cases.iter().filter(|case| case.is_accepted()).count(),
-            means: comparison.measure.means(entries),
+            means: comparison.history.measure.means(entries),
             mean_wall_ms: mean(cases.iter().map(|case| case.record.wall_ms)),
             baseline: pair.map(|pair| pair.baseline.into()),
             difference,

@@ -1,29 +1,46 @@
 //! The summary statistics of one run.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::case::Case;
 use super::history::History;
+use super::limits::CloseToLimit;
+use super::names::holds_runs;
 use crate::arena::Recorded;
-use crate::arena::report::figures;
-use crate::arena::stats::measure::{Entry, Means, Measure};
+use crate::arena::stats::measure::{Entry, Means};
 use crate::arena::stats::statistics::mean;
 use crate::arena::store::format::{
-    Commit, Limits, Manifest, Objective, Purpose, Scoring, Setting, Unjudged, Verdict,
+    CaseList, Commit, Limits, Manifest, Purpose, Scoring, Setting, Unjudged, Verdict,
 };
 use crate::arena::store::recorded::State;
+use crate::puzzle::Recipe;
 
 const WORST_CASES: usize = 5;
 const MAX_MISSING_NAMED: usize = 10_000;
+
+/// Why a run could not be submitted, and so cannot be the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Disqualification {
+    NotBuilt,
+    LooserLimits,
+    /// `--where` chose its inputs.
+    Restricted,
+    NoValidAnswer,
+}
 
 /// A run without its cases: one row of a history.
 #[derive(Clone, Serialize)]
 pub(crate) struct Totals {
     pub name: String,
+    /// `None` if the runs of the report are from different folders.
+    pub number: Option<u64>,
+    #[serde(skip)]
+    pub is_in_default_folder: bool,
     #[serde(skip)]
     pub folders: Vec<PathBuf>,
     pub command: Vec<String>,
@@ -34,6 +51,11 @@ pub(crate) struct Totals {
     /// The command that resumes an unfinished run.
     pub resume: Option<String>,
     pub purpose: Purpose,
+    pub disqualified: Option<Disqualification>,
+    /// The conditions of `--where`, if the run was restricted.
+    pub filter: Option<String>,
+    #[serde(skip)]
+    pub build_error: Option<String>,
     pub pinned: Option<Timestamp>,
     /// Whether the problem's tools have changed between this run and the latest.
     pub has_other_tools: bool,
@@ -55,8 +77,15 @@ pub(crate) struct Totals {
     pub max_wall_ms: f64,
     pub mean_cpu_ms: Option<f64>,
     pub peak_bytes: u64,
+    pub close_to_time_limit: Option<CloseToLimit>,
+    pub close_to_memory_limit: Option<CloseToLimit>,
     #[serde(skip)]
-    pub limits: (Limits, bool),
+    pub limits: Limits,
+    #[serde(skip)]
+    pub is_whole_contest: bool,
+    /// How new inputs would be made. `None` if the run cannot be given more seeds.
+    #[serde(skip)]
+    pub generator: Option<Recipe>,
     #[serde(skip)]
     pub scoring: Option<Scoring>,
     #[serde(skip)]
@@ -71,17 +100,23 @@ fn is_searching(purpose: Purpose, settings: &[Setting]) -> bool {
 }
 
 impl Totals {
-    /// Leaves out the means, which depend on the other runs.
+    /// Leaves out what depends on the other runs, such as the means and the number.
     pub(crate) fn of(run: &Recorded) -> Self {
         let manifest = &run.manifest;
         // A list is much quicker to walk than the map, and a history does this for every run.
         let records: Vec<_> = run.records.values().collect();
+        let limits = manifest.limits;
+        let close_to_time_limit = CloseToLimit::of(&records, limits.time_ms, |it| it.wall_ms);
+        let close_to_memory_limit =
+            CloseToLimit::of(&records, limits.memory_bytes, |it| it.peak_bytes as f64);
         let records = || records.iter();
         let tried = run.records.len() + run.unjudged.len();
         let mut verdicts = BTreeMap::new();
         records().for_each(|record| *verdicts.entry(record.verdict).or_default() += 1);
         Self {
             name: run.name.clone(),
+            number: None,
+            is_in_default_folder: false,
             folders: run.folders.clone(),
             command: manifest.command.clone(),
             settings: manifest.settings.clone(),
@@ -89,6 +124,9 @@ impl Totals {
             state: run.state,
             resume: run.resume_command(),
             purpose: manifest.purpose,
+            disqualified: None,
+            filter: filter_of(manifest),
+            build_error: manifest.progress.build_error.clone(),
             pinned: manifest.progress.pinned,
             has_other_tools: false,
             mixed_builds: manifest.progress.mixed_builds,
@@ -113,7 +151,16 @@ impl Totals {
             max_wall_ms: records().map(|record| record.wall_ms).fold(0.0, f64::max),
             mean_cpu_ms: mean(records().map(|record| record.cpu_ms)),
             peak_bytes: records().map(|record| record.peak_bytes).fold(0, u64::max),
-            limits: (manifest.limits, manifest.strict),
+            close_to_time_limit,
+            close_to_memory_limit,
+            limits,
+            is_whole_contest: manifest.problem.fixed_inputs,
+            generator: match (&manifest.cases, manifest.purpose) {
+                (CaseList::Generated { recipe, .. }, Purpose::Ordinary | Purpose::Scratch) => {
+                    Some(recipe.clone())
+                }
+                _ => None,
+            },
             scoring: manifest.problem.scoring,
             extensions: manifest.progress.extensions,
             sweep: sweep_of(run),
@@ -125,9 +172,18 @@ impl Totals {
         (self.started, &self.name)
     }
 
-    /// Returns the name, with the note if there is one.
-    pub fn name_and_note(&self) -> String {
-        with_note(&self.name, self.note.as_deref())
+    pub fn can_be_best(&self) -> bool {
+        self.purpose.is_ordinary() && self.disqualified.is_none()
+    }
+
+    /// Returns the words that name the run in a command: its number if that works, and otherwise
+    /// its folders.
+    pub fn arguments(&self) -> Vec<String> {
+        let number = self.number.filter(|_| self.is_in_default_folder).map(|it| it.to_string());
+        match number.filter(|number| !holds_runs(Path::new(number))) {
+            Some(number) => vec![number],
+            None => self.folders.iter().map(|it| it.to_string_lossy().into_owned()).collect(),
+        }
     }
 
     /// Tells whether this is a tuning run that has no results yet, because it has not chosen its
@@ -140,40 +196,16 @@ impl Totals {
         self.recorded - self.accepted
     }
 
-    /// Returns the mean score of this run alone, and whether it leaves the failures out.
-    pub fn own_mean(&self, objective: Objective) -> Option<(String, bool)> {
-        figures::own_mean(self.total_score, self.accepted as u64, self.recorded as u64, objective)
-    }
-
-    /// Returns a text such as "98/100". Unjudged cases count as tried.
-    pub fn accepted_of_tried(&self) -> String {
-        format!("{}/{}", self.accepted, self.recorded + self.unjudged.len())
-    }
-
     /// The number of planned cases that have not been tried.
     pub fn missing_count(&self) -> u64 {
         self.planned.saturating_sub((self.recorded + self.unjudged.len()) as u64)
     }
-
-    /// Returns a text such as "2 wrong, 1 too slow".
-    pub fn failures_in_words(&self) -> String {
-        let failures = self.verdicts.iter().filter(|(verdict, _)| **verdict != Verdict::Accepted);
-        let counts = failures.map(|(verdict, count)| format!("{count} {}", verdict.words()));
-        counts.collect::<Vec<_>>().join(", ")
-    }
-
-    /// Returns a text such as "K=3 T=0.5", with the settings of a sweep before the other variables.
-    pub fn variables_in_words(&self) -> String {
-        let others = self.environment.iter().map(|(name, value)| format!("{name}={value}"));
-        self.settings.iter().map(Setting::to_string).chain(others).collect::<Vec<_>>().join(" ")
-    }
 }
 
-pub(super) fn with_note(name: &str, note: Option<&str>) -> String {
-    const LONGEST_NOTE: usize = 60;
-    let Some(note) = note.filter(|note| !note.trim().is_empty()) else { return name.into() };
-    let start: String = note.chars().take(LONGEST_NOTE).collect();
-    format!("{name} (\"{start}{}\")", if start.len() < note.len() { "…" } else { "" })
+fn filter_of(manifest: &Manifest) -> Option<String> {
+    let mut flags = manifest.origin.arguments.iter().take_while(|word| *word != "--");
+    let flag = flags.find(|word| *word == "--where" || word.starts_with("--where="))?;
+    flag.strip_prefix("--where=").map(String::from).or_else(|| flags.next().cloned())
 }
 
 fn sweep_of(run: &Recorded) -> Option<String> {
@@ -188,15 +220,31 @@ fn sweep_of(run: &Recorded) -> Option<String> {
 pub(crate) struct Summary<'a> {
     #[serde(skip)]
     pub run: &'a Recorded,
+    /// The index of the run in the history.
+    #[serde(skip)]
+    pub place: usize,
     #[serde(flatten)]
     pub totals: Totals,
     pub missing: Vec<String>,
     pub by_size: Vec<Band>,
-    pub worst: Vec<Case<'a>>,
+    pub worst: Vec<WorstCase<'a>>,
     pub cases: Vec<Case<'a>>,
     /// The judged and the unjudged cases, sorted by input.
     #[serde(skip)]
     pub entries: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct WorstCase<'a> {
+    #[serde(flatten)]
+    pub case: Case<'a>,
+    /// The first run that reached the best score on this input.
+    #[serde(serialize_with = "name_of")]
+    pub best_run: Option<&'a Totals>,
+}
+
+fn name_of<S: Serializer>(run: &Option<&Totals>, serializer: S) -> Result<S::Ok, S::Error> {
+    run.map(|run| &run.name).serialize(serializer)
 }
 
 #[derive(Serialize)]
@@ -209,7 +257,11 @@ pub(crate) struct Band {
 }
 
 impl<'a> Summary<'a> {
-    pub(crate) fn of(run: &'a Recorded, history: &History, size_bands: &[(usize, usize)]) -> Self {
+    pub(crate) fn of(
+        run: &'a Recorded,
+        history: &'a History,
+        size_bands: &[(usize, usize)],
+    ) -> Self {
         let measure = &history.measure;
         let cases = history.cases(run);
         let mut entries: Vec<Entry> = cases.iter().map(|case| case.entry).collect();
@@ -220,19 +272,30 @@ impl<'a> Summary<'a> {
             let within: Vec<Entry> = within.map(|case| case.entry).collect();
             Band { from, to, cases: within.len(), means: measure.means(&within) }
         };
-        let has_other_tools =
-            history.place_of(&run.name).is_some_and(|place| history.runs[place].has_other_tools);
-        let totals = Totals { means: measure.means(&entries), has_other_tools, ..Totals::of(run) };
+        let place = history.place_of_folder(&run.folders[0]).expect("the history has the run");
+        let Totals { number, is_in_default_folder, disqualified, pinned, has_other_tools, .. } =
+            history.runs[place];
+        // The run may have been narrowed to some inputs, so its figures are worked out again.
+        let totals = Totals {
+            means: measure.means(&entries),
+            number,
+            is_in_default_folder,
+            disqualified,
+            pinned,
+            has_other_tools,
+            ..Totals::of(run)
+        };
         let list = &run.manifest.cases;
         let missing = (0..list.count())
             .filter(|index| !run.records.contains_key(index) && !run.unjudged.contains_key(index));
         let named = MAX_MISSING_NAMED.min(totals.missing_count() as usize);
         Self {
             run,
+            place,
             totals,
             missing: missing.take(named).map(|index| list.name(index)).collect(),
             by_size: size_bands.iter().map(band).collect(),
-            worst: worst(&cases, measure),
+            worst: worst(&cases, WORST_CASES, history),
             cases,
             entries,
         }
@@ -240,7 +303,12 @@ impl<'a> Summary<'a> {
 }
 
 /// Failures come first, and then the cases that are furthest behind the best.
-fn worst<'a>(cases: &[Case<'a>], measure: &Measure) -> Vec<Case<'a>> {
+pub(crate) fn worst<'a>(
+    cases: &[Case<'a>],
+    count: usize,
+    history: &'a History,
+) -> Vec<WorstCase<'a>> {
+    let measure = &history.measure;
     let key = |case: &Case| {
         let accepted = f64::from(u8::from(case.is_accepted()));
         let relative = case.relative_score.unwrap_or(100.0);
@@ -254,5 +322,7 @@ fn worst<'a>(cases: &[Case<'a>], measure: &Measure) -> Vec<Case<'a>> {
     };
     let mut keyed: Vec<_> = cases.iter().map(|case| (key(case), case)).collect();
     keyed.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal));
-    keyed.into_iter().take(WORST_CASES).map(|(_, case)| *case).collect()
+    let with_best =
+        |(_, &case): (_, &Case<'a>)| WorstCase { case, best_run: history.best_on(&case.entry) };
+    keyed.into_iter().take(count).map(with_best).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Match, Regex};
 use serde::{Deserialize, Serialize};
 
 /// `Score =` is ignored after these words. `Max Score = 1000` describes the input, not the answer.
@@ -35,11 +35,17 @@ pub(super) struct ScoreLine {
 impl ScoreLine {
     pub fn read(&mut self, line: &str) {
         let line = line.trim_end();
-        let score =
-            |text| number(text).map_or_else(|| Score::Unclear(line.trim().into()), Score::Number);
+        let score = |text: &str| {
+            number(text).map_or_else(|| Score::Unclear(line.trim().into()), Score::Number)
+        };
         if let Some(pattern) = &self.pattern {
             if let Some(found) = pattern.captures(line).and_then(|groups| groups.get(1)) {
-                self.beginning_a_line = score(found.as_str());
+                let text = found.as_str().trim();
+                self.beginning_a_line =
+                    match is_grouped(text) && spells_commas(pattern, line, found) {
+                        true => score(&text.replace(',', "")),
+                        false => score(text),
+                    };
             }
             return;
         }
@@ -71,11 +77,29 @@ impl ScoreLine {
     }
 }
 
+fn is_grouped(word: &str) -> bool {
+    static GROUPED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^-?[0-9]{1,3}(,[0-9]{3})+(\.[0-9]+)?$").expect("the pattern is valid")
+    });
+    word.contains(',') && GROUPED.is_match(word)
+}
+
+/// Whether the pattern asks for commas between thousands. If so, it takes one more group of digits
+/// after a comma, but not after a letter.
+fn spells_commas(pattern: &Regex, line: &str, found: Match) -> bool {
+    let takes = |separator: &str| {
+        let longer = found.as_str().replacen(',', &format!("{separator}000,"), 1);
+        let line = [&line[..found.start()], &longer, &line[found.end()..]].concat();
+        pattern
+            .captures(&line)
+            .and_then(|groups| groups.get(1))
+            .is_some_and(|it| it.as_str() == longer)
+    };
+    takes(",") && !takes("x")
+}
+
 /// Reads the number at the start of `text`. Returns `None` if it is ambiguous, as `1 234` is.
 fn number(text: &str) -> Option<f64> {
-    static GROUPED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^-?[0-9]{1,3}(,[0-9]{3}){2,}(\.[0-9]+)?$").expect("the pattern is valid")
-    });
     let mut words = text.split_whitespace();
     let word = words.next()?.trim_end_matches([',', ';', ')']);
     let is_group = |next: &str| next.bytes().take_while(u8::is_ascii_digit).count() == 3;
@@ -86,8 +110,10 @@ fn number(text: &str) -> Option<f64> {
     {
         return None;
     }
-    let is_grouped = word.contains(',') && GROUPED.is_match(word);
-    let number: f64 = if is_grouped { word.replace(',', "").parse() } else { word.parse() }.ok()?;
+    // One comma alone may be a decimal comma.
+    let has_separators = word.matches(',').count() > 1 && is_grouped(word);
+    let number: f64 =
+        if has_separators { word.replace(',', "").parse() } else { word.parse() }.ok()?;
     number.is_finite().then_some(number)
 }
 
@@ -120,6 +146,16 @@ mod tests {
         }
         assert_eq!(read("Score = 1\nTotal Cost = 42", Some(r"Cost = (\S+)")), Score::Number(42.0));
         assert_eq!(read("BestScore = 3\nMax Score = 9", None), Score::Missing);
+    }
+
+    #[test]
+    fn one_comma_separates_thousands_only_if_the_pattern_says_so() {
+        for pattern in [r"got (\d{1,3}(?:,\d{3})*)", r"got ([\d,]+)"] {
+            assert_eq!(read("got 176,877 points", Some(pattern)), Score::Number(176_877.0));
+        }
+        for pattern in [r"got (\S+)", r"got (\d+,\d+)", r"got (.{1,20}) points"] {
+            assert!(matches!(read("got 176,877 points", Some(pattern)), Score::Unclear(_)));
+        }
     }
 
     #[test]

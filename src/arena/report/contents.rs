@@ -1,17 +1,14 @@
-//! Puts together what is reported about one problem, as text and as JSON.
+//! Puts together what is reported about one problem.
 
 use std::path::{Path, PathBuf};
 
-use serde::{Serialize, Serializer};
-
 use super::export::text;
 use super::table::{Medium, Table};
-use super::{conclusion, views};
+use super::{views, words};
 use crate::arena::analysis::Filter;
 use crate::arena::analysis::matrix::Matrix;
 use crate::arena::analysis::pair::Pair;
 use crate::arena::analysis::source::history_around;
-use crate::arena::analysis::summary::Totals;
 use crate::arena::analysis::{Comparison, History, Ranking, Reading, Source, Split, Standing};
 use crate::arena::{Error, Recorded, load};
 
@@ -19,6 +16,10 @@ use crate::arena::{Error, Recorded, load};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Focus {
     Pairs,
+    /// The scores in groups of inputs. After a sweep, these are the scores of all its settings.
+    Groups,
+    /// The cases on which the named runs, or the latest run, are furthest behind the best.
+    Worst,
     Ranking,
     /// The ranking, and each run's result on each case.
     Matrix,
@@ -43,25 +44,19 @@ impl Selection {
             Self::of_run(history, current, focus, reading)
         };
         match source {
-            Source::Named(runs, history) => Ok(vec![Self::named(runs, *history, focus)]),
+            Source::Named(runs, history) => {
+                Ok(vec![Self { focus, runs, history: *history, standing: None, sweep: Vec::new() }])
+            }
             Source::Histories(histories) => histories.into_iter().map(of_current).collect(),
         }
     }
 
-    fn named(runs: Vec<Recorded>, mut history: History, focus: Focus) -> Self {
-        // A single run is read with its folder's history, but a ranking lists only the named runs.
-        if focus != Focus::Pairs && !history.are_named() {
-            history.keep_only(&runs[0].folders);
-        }
-        Self { focus, runs, history, standing: None, sweep: Vec::new() }
-    }
-
     /// Selects the run that has just been recorded in `out`, or the leader of its sweep.
-    pub fn around(out: &Path, own: &[PathBuf]) -> Result<Self, Error> {
+    pub fn around(_: &Path, own: &[PathBuf]) -> Result<Self, Error> {
         let reading = Reading::default();
         let unreadable =
             || load(own).err().unwrap_or_else(|| Error::Other("the run cannot be read".into()));
-        let history = history_around(out, own, &reading).ok_or_else(unreadable)?;
+        let history = history_around(own, &[], &reading).ok_or_else(unreadable)?;
         let is_own =
             |run: &usize| history.runs[*run].folders.iter().any(|folder| own.contains(folder));
         let places: Vec<usize> = (0..history.runs.len()).filter(is_own).collect();
@@ -80,30 +75,38 @@ impl Selection {
         reading: &Reading,
     ) -> Result<Self, Error> {
         let standing = history.standing(run);
+        let sweep = history.sweep_with(run);
         let places = match focus {
-            Focus::Matrix => (0..history.runs.len()).collect(),
-            Focus::Pairs | Focus::Ranking => standing.places(),
+            Focus::Matrix => history.listed.clone(),
+            Focus::Groups if !sweep.is_empty() => {
+                Ranking::of(&history, &sweep).places.iter().map(|place| place.run).collect()
+            }
+            _ => standing.places(),
         };
         let mut runs = Vec::new();
         for place in places {
             runs.extend(reading.load(&history.runs[place].folders)?.into_iter().next());
         }
-        Ok(Self { focus, runs, sweep: history.sweep_with(run), history, standing: Some(standing) })
+        Ok(Self { focus, runs, sweep, history, standing: Some(standing) })
     }
 
     pub fn contents(&self) -> Contents<'_> {
         let Self { focus, history, .. } = self;
         let runs: Vec<&Recorded> = self.runs.iter().collect();
+        let is_sweep_split = *focus == Focus::Groups && !self.sweep.is_empty();
         let comparison = match (focus, &self.standing) {
-            (Focus::Pairs, None) => Comparison::with_first(&runs, history),
-            (Focus::Pairs, Some(standing)) => Comparison::of_standing(&runs, history, standing),
-            _ => Comparison::unpaired(&runs, history),
+            (Focus::Ranking | Focus::Matrix, _) => Comparison::unpaired(&runs, history),
+            (_, Some(_)) if !is_sweep_split => Comparison::of_first(&runs, history),
+            _ => Comparison::with_first(&runs, history),
         };
-        let ranked: Vec<usize> = match focus {
-            Focus::Pairs => self.sweep.clone(),
-            _ => (0..history.runs.len()).collect(),
+        let ranked = match focus {
+            Focus::Ranking | Focus::Matrix => &history.listed,
+            _ => &self.sweep,
         };
-        let ranking = (!ranked.is_empty()).then(|| Ranking::of(history, &ranked));
+        let ranking = (!ranked.is_empty()).then(|| {
+            let ranking = Ranking::of(history, ranked);
+            Ranked { conclusion: words::ranking::lines(&ranking, history).join(" "), ranking }
+        });
         Contents {
             focus: *focus,
             history,
@@ -116,49 +119,67 @@ impl Selection {
     }
 }
 
+pub(crate) struct Ranked {
+    pub ranking: Ranking,
+    pub conclusion: String,
+}
+
 pub(crate) struct Contents<'a> {
-    focus: Focus,
+    pub(super) focus: Focus,
     pub history: &'a History,
     pub standing: Option<&'a Standing>,
     pub comparison: Comparison<'a>,
     /// The ranking of all runs if the user asked for it, and otherwise of the current run's sweep.
-    pub ranking: Option<Ranking>,
+    pub ranking: Option<Ranked>,
     pub split: Option<Split>,
     pub filter: Option<&'a Filter>,
 }
 
-impl Contents<'_> {
-    /// Returns the lines that compare the selected run with the pinned, previous and best runs.
+impl<'a> Contents<'a> {
+    /// Whether the ranking is the whole conclusion, so that no pair gets lines of its own.
+    pub fn is_only_ranked(&self) -> bool {
+        self.ranking.is_some() && ![Focus::Pairs, Focus::Worst].contains(&self.focus)
+    }
+
+    /// Returns the role of a pair's baseline, such as "the run before". It may be empty.
+    pub fn role(&self, pair: &Pair) -> String {
+        let baseline = self.comparison.runs[pair.places.1].place;
+        self.standing.map(|standing| standing.role(baseline)).unwrap_or_default()
+    }
+
+    /// Returns the lines about each run that the report is about: how it did, its verdicts and its
+    /// warnings.
     pub fn standing_lines(&self) -> Vec<String> {
-        let Some(standing) = self.standing else { return Vec::new() };
-        if self.comparison.pairs.is_empty() {
-            let alone = conclusion::of_run(
-                &self.history.runs[standing.run],
-                self.history.subject.objective,
-            );
-            let why = (self.history.ordinary_runs().len() > 1
-                && !self.history.runs[standing.run].is_searching())
-            .then_some("No other run has an input in common with it.");
-            return std::iter::once(alone).chain(why.map(String::from)).collect();
+        let Comparison { runs, pairs, subject, .. } = &self.comparison;
+        let mut lines = Vec::new();
+        for (at, run) in runs.iter().enumerate() {
+            let own = pairs.iter().filter(|pair| pair.places.0 == at);
+            let own: Vec<_> = own.map(|pair| (pair, self.role(pair))).collect();
+            if !own.is_empty() || pairs.is_empty() {
+                lines.push(words::run::headline(&run.totals, subject.objective));
+                lines.extend(words::verdict::lines(&own));
+                lines.extend(words::run::warnings(&run.totals));
+            }
         }
-        let line = |(&other, pair): (&usize, &Pair)| {
-            format!("Against {}: {}", standing.role(other), pair.conclusion)
-        };
-        standing.places()[1..].iter().zip(&self.comparison.pairs).map(line).collect()
+        let has_others = self.history.contenders().iter().any(|&run| run != runs[0].place);
+        if pairs.is_empty() && self.standing.is_some() && has_others && runs[0].totals.recorded > 0
+        {
+            lines.push("No other run has an input in common with it.".into());
+        }
+        let differences = pairs.iter().filter_map(|pair| pair.difference.as_ref());
+        lines.extend(differences.filter_map(words::verdict::legend).max_by_key(String::len));
+        lines
     }
 
-    pub fn conclusions(&self) -> Vec<String> {
-        let ranking = self.ranking.iter().map(|ranking| ranking.conclusion.clone());
-        let others = match (self.focus, self.standing) {
-            (Focus::Pairs, Some(_)) => self.standing_lines(),
-            (Focus::Pairs, None) => self.comparison.conclusions(),
-            _ => Vec::new(),
-        };
-        ranking.chain(others).collect()
+    pub fn ranking_lines(&self) -> Vec<String> {
+        let lines = |ranked: &Ranked| words::ranking::lines(&ranked.ranking, self.history);
+        self.ranking.iter().flat_map(lines).collect()
     }
 
-    fn conclusions_and_filter(&self) -> Vec<String> {
-        self.conclusions().into_iter().chain(self.filter_note()).collect()
+    /// Returns the lines that a report opens with.
+    pub(super) fn opening(&self) -> Vec<String> {
+        let standing = if self.is_only_ranked() { Vec::new() } else { self.standing_lines() };
+        self.ranking_lines().into_iter().chain(standing).chain(self.filter_note()).collect()
     }
 
     pub fn filter_note(&self) -> Option<String> {
@@ -172,20 +193,26 @@ impl Contents<'_> {
         let comparison = &self.comparison;
         let mut tables = self.topic_tables(Medium::Text);
         let grounds = comparison.pairs.iter().map(|pair| views::grounds(pair, comparison.subject));
-        match self.standing {
-            _ if self.focus != Focus::Pairs || self.split.is_some() => {}
-            Some(standing) => {
+        let started = comparison.runs.iter().filter(|run| run.totals.recorded > 0);
+        let worst = started.map(|run| views::worst_cases(run, comparison.subject));
+        match (self.focus, self.standing) {
+            (Focus::Pairs, Some(standing)) => {
                 tables.push(views::history(self.history, standing.run, Medium::Text));
                 tables.extend(grounds);
             }
-            None => {
+            (Focus::Pairs, None) => {
                 tables.push(views::overview(comparison, Medium::Text));
-                tables.extend(grounds.chain(views::by_size(comparison, Medium::Text)));
-                let started = comparison.runs.iter().filter(|run| run.totals.recorded > 0);
-                tables.extend(started.map(|run| views::worst_cases(run, comparison.subject)));
+                tables.extend(grounds.chain(views::by_size(comparison, Medium::Text)).chain(worst));
             }
+            (Focus::Worst, Some(_)) => tables = worst.take(1).collect(),
+            (Focus::Worst, None) => tables.extend(worst),
+            _ => {}
         }
-        text::report(&self.conclusions_and_filter(), &tables)
+        text::report(&self.opening(), &tables)
+    }
+
+    pub(super) fn matrix(&self) -> Option<Matrix<'a>> {
+        (self.focus == Focus::Matrix).then(|| Matrix::of(&self.comparison))
     }
 
     /// Returns the tables for the groups of `--by`, the ranking and the matrix, if the report has
@@ -194,62 +221,11 @@ impl Contents<'_> {
         let comparison = &self.comparison;
         let mut tables =
             Vec::from_iter(self.split.iter().map(|it| views::split(it, comparison, medium)));
-        if let Some(ranking) = &self.ranking {
-            let matrix = (self.focus == Focus::Matrix).then(|| Matrix::of(comparison));
+        if let Some(Ranked { ranking, .. }) = &self.ranking {
+            let matrix = self.matrix();
             tables.push(views::ranking(ranking, self.history, matrix.as_ref(), medium));
-            let objective = comparison.subject.objective;
-            tables.extend(matrix.map(|matrix| views::matrix(&matrix, ranking, objective, medium)));
+            tables.extend(matrix.map(|it| views::matrix(&it, ranking, comparison.subject, medium)));
         }
         tables
-    }
-}
-
-#[derive(Serialize)]
-struct Json<'a> {
-    conclusions: Vec<String>,
-    #[serde(flatten)]
-    runs: RunsJson<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ranking: Option<&'a Ranking>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    split: Option<&'a Split>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum RunsJson<'a> {
-    WithCases(&'a Comparison<'a>),
-    History {
-        #[serde(flatten)]
-        history: &'a History,
-        latest: &'a str,
-        /// The `value` of the latest run.
-        value: Option<f64>,
-        previous: Option<&'a str>,
-        pinned: Option<&'a str>,
-        best: &'a str,
-        pairs: &'a [Pair<'a>],
-    },
-}
-
-impl Serialize for Contents<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let history = self.history;
-        let run = |place: usize| -> &Totals { &history.runs[place] };
-        let runs = match self.standing.filter(|_| self.focus != Focus::Matrix) {
-            None => RunsJson::WithCases(&self.comparison),
-            Some(standing) => RunsJson::History {
-                history,
-                latest: &run(standing.run).name,
-                value: run(standing.run).means.value,
-                previous: standing.previous.map(|place| &*run(place).name),
-                pinned: history.pinned().map(|place| &*run(place).name),
-                best: &run(history.best.unwrap_or(standing.run)).name,
-                pairs: &self.comparison.pairs,
-            },
-        };
-        let ranking = self.ranking.as_ref();
-        let conclusions = self.conclusions_and_filter();
-        Json { conclusions, runs, ranking, split: self.split.as_ref() }.serialize(serializer)
     }
 }

@@ -5,7 +5,6 @@ use std::fmt::Display;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use crate::arena::stats::paired::Difference;
 use crate::arena::store::format::{Objective, Scoring};
 
 pub(crate) const MEGABYTE: f64 = (1 << 20) as f64;
@@ -81,34 +80,6 @@ pub(crate) fn signed(change: f64, decimals: usize) -> String {
     }
 }
 
-/// Writes the mean of a difference. Under absolute scoring this is the change in the raw score, so
-/// an improvement is negative if the problem minimises.
-pub(crate) fn change(difference: &Difference, objective: Objective) -> String {
-    spell(difference, difference.mean, objective)
-}
-
-pub(crate) fn interval(difference: &Difference, objective: Objective) -> Option<String> {
-    let (low, high) = difference.low.zip(difference.high)?;
-    let is_reversed = difference.scoring == Scoring::Absolute && objective == Objective::Min;
-    let (from, to) = if is_reversed { (high, low) } else { (low, high) };
-    Some(format!("{} to {}", spell(difference, from, objective), spell(difference, to, objective)))
-}
-
-/// Writes the mean or one end of the interval. All three get the same number of decimals: enough
-/// for three significant digits in the largest.
-fn spell(difference: &Difference, value: f64, objective: Objective) -> String {
-    let size = [difference.low, difference.high]
-        .into_iter()
-        .flatten()
-        .fold(difference.mean.abs(), |size, it| size.max(it.abs()));
-    let decimals =
-        if size > 0.0 { (2.0 - size.log10().floor()).clamp(0.0, 12.0) as usize } else { 0 };
-    signed(
-        if difference.scoring == Scoring::Absolute { objective.points(value) } else { value },
-        decimals,
-    )
-}
-
 /// Writes a positive number with at least two significant digits and `min_decimals` decimals, but
 /// never more than 6 decimals.
 pub(crate) fn two_digits(value: f64, min_decimals: usize) -> String {
@@ -128,6 +99,16 @@ pub(crate) fn percent_from_one(ratio: f64) -> String {
 
 pub(crate) fn megabytes(bytes: u64) -> String {
     format!("{:.1}", bytes as f64 / MEGABYTE)
+}
+
+/// Formats milliseconds with their unit, such as "1.96 s" or "45 ms".
+pub(crate) fn duration(ms: f64) -> String {
+    if ms < 1000.0 { format!("{ms:.0} ms") } else { format!("{} s", (ms / 10.0).floor() / 100.0) }
+}
+
+/// Formats bytes with their unit, such as "980.5 MB".
+pub(crate) fn memory(bytes: f64) -> String {
+    format!("{} MB", (10.0 * bytes / MEGABYTE).round() / 10.0)
 }
 
 /// Formats a time to the minute, in the local time zone.

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::measure::{Entry, Measure, UNKNOWN_INPUT};
-use super::paired::{Chances, Difference, Outcome, distinct_inputs, gap, shared_inputs};
+use super::paired::{Chances, Difference, Outcome};
+use super::shared::{distinct_inputs, gap, shared_inputs};
 use crate::arena::store::format::Scoring;
 
 /// A run with this many cases never counts as short, however long the other runs are.

@@ -1,6 +1,8 @@
 //! Means, Student's interval for paired differences, and the sign test.
 
-use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal, StudentsT};
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+
+use super::sequential::critical_t;
 
 /// The significance level: how often a test may find a difference where there is none.
 pub(crate) const RISK: f64 = 0.05;
@@ -45,25 +47,29 @@ impl Sample {
         }
     }
 
-    /// Returns half the width of the confidence interval, at the two-sided significance level
-    /// `risk`.
-    ///
-    /// A few differences can all have the same sign by chance, even if their variance is tiny.
-    /// Returns `None` if that chance is `risk_of_signs` or more.
-    pub fn margin(&self, risk: f64, risk_of_signs: f64) -> Option<f64> {
-        let is_enough =
-            self.error.is_finite() && sign_test(self.gains + self.losses, 0) < risk_of_signs;
-        is_enough.then(|| student(self.count - 1).inverse_cdf(1.0 - risk / 2.0) * self.error)
+    /// Returns half the width of Student's interval, at the two-sided significance level `risk`.
+    pub fn fixed_margin(&self, risk: f64) -> Option<f64> {
+        let quantile = || student(self.count - 1).inverse_cdf(1.0 - risk / 2.0);
+        self.error.is_finite().then(|| quantile() * self.error)
     }
 
-    /// Returns how many more differences are needed to detect this mean at the significance level
-    /// `risk`, with a power of 80%.
+    /// Returns half the width of an interval that holds at every sample size at once.
+    pub fn sequential_margin(&self, risk: f64) -> Option<f64> {
+        self.error.is_finite().then(|| Some(critical_t(self.count, risk)? * self.error))?
+    }
+
+    /// Returns how many more differences the sequential test needs, if this mean is the true one.
     pub fn values_needed(&self, risk: f64) -> Option<u64> {
-        let quantile = |share| Normal::standard().inverse_cdf(share);
-        let spread = (quantile(1.0 - risk / 2.0) + quantile(0.8)) * self.error / self.mean;
-        let for_signs = (2.0 - risk.log2()) / (self.gains + self.losses) as f64;
-        let more = self.count as f64 * (spread.powi(2).max(for_signs) - 1.0);
-        (more > 0.0 && more.is_finite()).then_some(more.ceil() as u64)
+        const MAX_COUNT: usize = 1 << 30;
+        let effect = self.mean.abs() / self.error / (self.count as f64).sqrt();
+        let differing = (self.gains + self.losses) as f64 / self.count as f64;
+        let is_enough = |&count: &usize| {
+            differing * count as f64 > 1.0 - risk.log2()
+                && critical_t(count, risk).is_some_and(|t| t < effect * (count as f64).sqrt())
+        };
+        let next = |count: &usize| Some(count + count / 10 + 1).filter(|&it| it < MAX_COUNT);
+        let needed = std::iter::successors(next(&self.count), next).find(is_enough)?;
+        Some((needed - self.count) as u64)
     }
 }
 

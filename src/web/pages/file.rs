@@ -31,7 +31,7 @@ pub(crate) fn page(contents: &Contents, others: &[Contents], damaged: &[Damaged]
     let pairs = &comparison.pairs[..(detailed - 1).min(comparison.pairs.len())];
     let links = Links::File(runs.iter().map(|run| &*run.totals.name).collect());
     let all_runs = if contents.standing.is_some() {
-        contents.history.runs.len()
+        contents.history.listed.len()
     } else {
         comparison.runs.len()
     };
@@ -90,17 +90,14 @@ pub(crate) fn page(contents: &Contents, others: &[Contents], damaged: &[Damaged]
 /// The first `linked` pairs have a section in the page.
 fn conclusions(contents: &Contents, linked: usize) -> Markup {
     let comparison = &contents.comparison;
-    let sentences: Vec<String> = if comparison.pairs.is_empty() {
-        contents.conclusions()
-    } else {
-        contents.ranking.iter().map(|ranking| ranking.conclusion.clone()).collect()
-    };
+    let pairs = if contents.is_only_ranked() { &[][..] } else { &comparison.pairs };
+    let mut sentences =
+        Vec::from_iter(contents.ranking.as_ref().map(|_| contents.ranking_lines().join(" ")));
+    if pairs.is_empty() && !contents.is_only_ranked() {
+        sentences.extend(contents.standing_lines());
+    }
     let fails = |run: &Summary| run.totals.failed() > 0;
     let is_failing = contents.ranking.is_none() && comparison.runs.iter().any(fails);
-    let other = |at: usize| match contents.standing {
-        Some(standing) => standing.role(standing.places()[at + 1]),
-        None => comparison.pairs[at].baseline.into(),
-    };
     html! {
         div.conclusions {
             @for sentence in sentences {
@@ -108,8 +105,8 @@ fn conclusions(contents: &Contents, linked: usize) -> Markup {
                     h2 { strong { (printable(&sentence.replace('`', ""))) } }
                 }
             }
-            @for (at, pair) in comparison.pairs.iter().enumerate() {
-                (conclusion(pair, &other(at), (at < linked).then(|| format!("#pair-{}", at + 1))))
+            @for (at, pair) in pairs.iter().enumerate() {
+                (conclusion(pair, &contents.role(pair), (at < linked).then(|| format!("#pair-{}", at + 1))))
             }
         }
     }

@@ -6,31 +6,33 @@ use super::parts::{figure, grouped};
 use crate::arena::analysis::comparison::Subject;
 use crate::arena::analysis::pair::Pair;
 use crate::arena::report::figures;
+use crate::arena::report::words::capitalised;
+use crate::arena::report::words::run::warnings;
+use crate::arena::report::words::verdict::{self, Wording};
 use crate::arena::stats::paired::Outcome;
 use crate::arena::store::format::Objective;
 use crate::text::{counted, printable};
 
-/// `other` describes the baseline, such as "the run before". `link` is the URL of the seed-by-seed
+/// `other` is the role of the baseline, such as "the run before". `link` is the URL of the seed-by-seed
 /// comparison.
 pub(crate) fn conclusion(pair: &Pair, other: &str, link: Option<String>) -> Markup {
-    let (class, standing) = match pair.outcome {
-        _ if pair.difference.is_none() => ("unsure", "Nothing in common with"),
-        _ if !pair.is_comparable() => ("unsure", "Not comparable with"),
-        Outcome::Better => ("good", "Better than"),
-        Outcome::Worse => ("bad", "Worse than"),
-        Outcome::Unclear if pair.failures.only_run > pair.failures.only_baseline => {
-            ("unsure", "More failures than")
-        }
-        Outcome::Unclear if pair.failures.only_run < pair.failures.only_baseline => {
-            ("unsure", "Fewer failures than")
-        }
-        Outcome::Unclear => ("unsure", "Not clearly better or worse than"),
-        Outcome::Same => ("plain", "Ties with"),
+    let class = match pair.outcome {
+        Outcome::Better if pair.failures.only_run == 0 => "good",
+        Outcome::Worse => "bad",
+        Outcome::Better | Outcome::Unclear => "unsure",
+        Outcome::Same => "plain",
+    };
+    let (wording, (run, baseline)) = (Wording::of_pair(pair), pair.totals);
+    let role = if other.is_empty() || other == pair.baseline {
+        String::new()
+    } else {
+        format!(", {other}")
     };
     html! {
         section.banner.conclusion.(class) {
-            h2 { strong { (standing) " " (printable(other)) } }
-            p { (printable(&pair.conclusion.replace('`', ""))) }
+            h2 { strong { (printable(&capitalised(&wording.line(&(baseline.label() + &role))))) } }
+            @for note in wording.notes.iter().chain(&warnings(run)) { p { (printable(&note.replace('`', ""))) } }
+            @if pair.needs_seeds { p { "To settle it: " code { (printable(&verdict::settle_command(run, baseline))) } } }
             @if pair.common > 0 {
                 svg.outcomes viewBox={ "0 0 " (pair.common) " 1" } preserveAspectRatio="none" aria-hidden="true" {
                     rect.good width=(pair.wins) height="1" {}
@@ -55,12 +57,9 @@ pub(crate) fn pair_figures(subject: &Subject, pair: &Pair) -> Markup {
     html! {
         dl.figures {
             @if let Some(difference) = pair.difference.filter(|_| objective != Objective::Exact && pair.is_comparable()) {
-                @let name = format!("Change in {}", figures::mean_name(difference.scoring, objective));
-                @let remark = match figures::interval(&difference, objective) {
-                    Some(interval) => format!("95% interval {interval}"),
-                    None => "too few differences for an interval".into(),
-                };
-                (figure(&name, &figures::change(&difference, objective), html! { (grouped(&remark)) }, None))
+                @let name = format!("Gain in {}", figures::scoring_name(difference.scoring));
+                @let remark = verdict::interval(&difference).map(|it| format!("95% interval {it}"));
+                (figure(&name, &verdict::gain(&difference), html! { (grouped(&remark.unwrap_or_default())) }, None))
             }
             @if let Some(ratio) = pair.cost_ratio.or(pair.score_ratio) {
                 @let name = format!("Typical change in {}", subject.cost_name.as_deref().unwrap_or("score"));

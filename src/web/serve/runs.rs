@@ -16,7 +16,7 @@ use super::refusal::{Refusal, on_own_thread};
 use super::shell::{Page, Tab};
 use crate::arena::analysis::{Archive, Comparison, History, Ranking, Standing};
 use crate::arena::report::table::Medium;
-use crate::arena::report::views;
+use crate::arena::report::{views, words};
 use crate::arena::{Recorded, quoted};
 use crate::text::printable;
 use crate::web::pages::{self, Links, encoded};
@@ -87,7 +87,7 @@ pub(super) async fn history(
         };
         let standing = history.standing(history.current());
         let runs = runs_of(catalog, history, &standing.places())?;
-        let comparison = Comparison::of_standing(&borrowed(&runs), history, &standing);
+        let comparison = Comparison::of_first(&borrowed(&runs), history);
         let sweep = history.sweep_with(standing.run);
         let ranking = (!sweep.is_empty()).then(|| Ranking::of(history, &sweep));
         let other_run = || (0..history.runs.len()).rfind(|&other| other != standing.run);
@@ -109,7 +109,7 @@ pub(super) async fn history(
             div #unfinished .stack { (pages::unfinished(&comparison.runs[0], &Links::App)) }
             div #sweep .stack {
                 @if let Some(ranking) = &ranking {
-                    p.banner.plain { strong { "The latest sweep. " } (printable(&ranking.conclusion.replace('`', ""))) }
+                    p.banner.plain { strong { "The latest sweep. " } (printable(&words::ranking::lines(ranking, history).join(" ").replace('`', ""))) }
                 }
             }
             (standings(&comparison, &standing))
@@ -208,7 +208,7 @@ pub(super) async fn run(
         let (history, place) = place_of(archive, &name)?;
         let standing = history.standing(place);
         let runs = runs_of(catalog, history, &standing.places())?;
-        let comparison = Comparison::of_standing(&borrowed(&runs), history, &standing);
+        let comparison = Comparison::of_first(&borrowed(&runs), history);
         let summary = &comparison.runs[0];
         let content = html! {
             div #heading .heading { div {

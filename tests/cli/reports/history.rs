@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::invented::{FAILED, Run, column};
+use super::invented::{FAILED, Run, column, row};
 use crate::test_dir::TestDir;
 
 /// The names are not in the order of time.
@@ -24,8 +24,14 @@ fn a_folder_of_runs_is_a_history_that_opens_with_how_the_latest_stands() {
     );
     let text = dir.run("report runs/").exits(0).prints("2-opt").out;
     let lines: Vec<&str> = text.lines().collect();
-    assert!(lines[0].starts_with("Against the run before: runs/x is better than runs/y"), "{text}");
-    assert!(lines[1].starts_with("Against the best: runs/x is worse than runs/z"), "{text}");
+    assert_eq!(
+        lines[..3],
+        [
+            "Run 3 (runs/x): 8 of 8 accepted, mean score 200.",
+            "  better   +100%  (+100 to +100)    than run 2 (runs/y), the run before",
+            "  worse   -50.0%  (-50.0 to -50.0)  than run 1 \"2-opt\", the best",
+        ]
+    );
 }
 
 #[test]
@@ -48,7 +54,7 @@ fn a_damaged_record_is_named_and_hides_no_other() {
     let damaged = json!(["runs/headless", "runs/torn", "runs/y"]);
     assert_eq!(column(&report["damaged"], "folder"), damaged);
     let named = dir.run("report runs/z runs/y runs/x").exits(2);
-    named.says("runs/y").prints("runs/x against runs/z");
+    named.says("runs/y").prints("Run 3 against run 1");
 }
 
 #[test]
@@ -120,8 +126,7 @@ fn a_case_without_a_result_does_not_look_like_a_failure() {
     let results = dir.read("runs/y/results.jsonl");
     dir.write("runs/y/results.jsonl", results.split_inclusive('\n').take(3).collect::<String>());
     let text = dir.run("report runs").prints("not run").prints("interrupted").out;
-    let row = text.lines().find(|line| line.starts_with("  runs/y ")).unwrap();
-    assert!(row.split_whitespace().skip(3).take(2).eq(["3/3", "5"]), "{text}");
+    assert_eq!(row(&text, "runs/y")[..2], ["3/3", "5"]);
 }
 
 #[test]
@@ -132,8 +137,8 @@ fn solvers_that_pass_alike_are_all_the_best() {
         dir.output(&format!("run roses --seeds 1 --time 60s --out class/{name} -- {solver}"));
     }
     let text = dir.run("report class").prints("--table").out;
-    let best = text.lines().filter(|line| line.starts_with("  class/") && line.contains(" best "));
-    assert_eq!(best.count(), 2, "{text}");
+    let is_best = |name| row(&text, name).contains(&"best");
+    assert_eq!(["class/cy", "class/ann", "class/bo"].map(is_best), [false, true, true]);
     assert!(!text.contains("score +0.000"), "{text}");
 }
 
@@ -146,7 +151,7 @@ fn after_a_sweep_the_run_before_is_its_leader() {
         run.save(&dir, &format!("runs/sweep/{value}"));
     }
     Run::new("min", &[130.0; 8]).at_hour(5).save(&dir, "runs/next");
-    dir.run("report").prints("Against the run before: runs/next is worse than runs/sweep/2");
+    dir.run("report").prints("than run 5 (K=2), the run before");
 }
 
 #[test]
@@ -158,5 +163,5 @@ fn scores_line_up_and_a_tie_is_not_called_noise() {
     for arguments in ["", " --rank", " runs/a runs/b"] {
         dir.run(&format!("report{arguments}")).prints(" 3000.50 ").prints(" 3144.00 ");
     }
-    assert!(!dir.run("report runs/b runs/c").prints("the same on each").out.contains("noise"));
+    dir.run("report runs/b runs/c").prints("same  0.0%  (on every input)  as run 2");
 }

@@ -68,3 +68,18 @@ pub fn column(list: &Value, field: &str) -> Value {
 pub fn first_line(dir: &TestDir, arguments: &str) -> String {
     dir.output(arguments).lines().next().unwrap().to_owned()
 }
+
+/// The line of the first verdict, with single spaces.
+pub fn verdict_line(dir: &TestDir, arguments: &str) -> String {
+    let text = dir.output(arguments);
+    let line = text.lines().find(|line| line.starts_with("  ")).unwrap();
+    line.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The words of a run's row in a table, after its number and name.
+pub fn row<'a>(text: &'a str, name: &str) -> Vec<&'a str> {
+    let mut rows = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
+    rows.find(|words| words.get(1) == Some(&name) && words[0].parse::<u64>().is_ok())
+        .expect(text)
+        .split_off(2)
+}

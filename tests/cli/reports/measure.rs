@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::invented::{FAILED, Run, column, first_line};
+use super::invented::{FAILED, Run, column, verdict_line};
 use crate::test_dir::TestDir;
 
 fn scores(count: usize, score: impl Fn(usize) -> f64) -> Vec<f64> {
@@ -27,7 +27,7 @@ fn the_scoring_decides_when_the_total_and_the_relative_score_disagree() {
     assert_eq!(verdict(" --scoring relative"), ["better", "runs/b"]);
     assert_eq!(verdict(" --scoring rank"), ["better", "runs/b"]);
     dir.run("report")
-        .prints("total score is 4.6% lower, but")
+        .prints("But its total score is 4.6% lower.")
         .prints("`scoring`")
         .prints("best by relative score");
     dir.run("report --rank")
@@ -46,12 +46,7 @@ fn a_few_timeouts_do_not_outweigh_a_large_gain() {
     Run::new("min", &scores(1000, |at| if at < 6 { FAILED } else { 70.0 }))
         .with("note", json!("2-opt"))
         .save(&dir, "b");
-    let conclusion = first_line(&dir, "report a b");
-    assert!(
-        conclusion.starts_with("b (\"2-opt\") is better than a")
-            && conclusion.contains("fails 6 inputs"),
-        "{conclusion}"
-    );
+    assert!(verdict_line(&dir, "report a b").starts_with("better, 6 new failures +41.6% ("));
 }
 
 #[test]
@@ -99,7 +94,7 @@ fn a_single_run_has_one_value_in_every_view() {
 fn a_filter_is_named_and_takes_no_failure_for_a_low_score() {
     let dir = TestDir::new();
     Run::new("min", &[10.0, FAILED, 90.0]).save(&dir, "run");
-    dir.run("report run --where score<50").prints("passes its one case").prints("meets `score<50`");
+    dir.run("report run --where score<50").prints("1 of 1 accepted").prints("meets `score<50`");
     dir.output("report run --where score<50 --html page.html");
     assert_eq!(dir.read("page.html").matches("only the inputs on which").count(), 1);
 }
@@ -214,9 +209,6 @@ fn two_variables_split_the_cases_and_other_machines_are_named() {
         column(&report["split"]["groups"], "label"),
         json!(["0, 0", "0, 1", "1, 0", "1, 1"])
     );
-    assert!(
-        first_line(&dir, "report a b")
-            .ends_with("On 8 inputs, they ran on different kinds of machine.")
-    );
+    dir.run("report a b").prints("On 8 inputs, they ran on different kinds of machine.\n");
     dir.run("report a b --where k>1").exits(2).says("nothing is called k");
 }

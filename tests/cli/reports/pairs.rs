@@ -1,26 +1,18 @@
 use serde_json::json;
 
-use super::invented::{FAILED, Run, column, first_line};
+use super::invented::{FAILED, Run, column, first_line, verdict_line};
 use crate::test_dir::TestDir;
 
 #[test]
 fn the_objective_decides_which_run_is_better() {
     for (objective, relative, conclusion) in [
-        (
-            "min",
-            [50.0, 100.0],
-            "b is better than a: over 8 inputs, its total score is 50.0% lower and its relative score is 50.00 points higher.",
-        ),
-        (
-            "max",
-            [100.0, 50.0],
-            "b is worse than a: over 8 inputs, its total score is 50.0% lower and its relative score is 50.00 points lower.",
-        ),
+        ("min", [50.0, 100.0], "better +100% (+100 to +100) than run 1 (a)"),
+        ("max", [100.0, 50.0], "worse -50.0% (-50.0 to -50.0) than run 1 (a)"),
     ] {
         let dir = TestDir::new();
         Run::new(objective, &[200.0; 8]).save(&dir, "a");
         Run::new(objective, &[100.0; 8]).save(&dir, "b");
-        assert_eq!(first_line(&dir, "report a b"), conclusion);
+        assert_eq!(verdict_line(&dir, "report a b"), conclusion);
         let report = dir.json("report a b --json");
         assert_eq!(column(&report["runs"], "relative_score"), json!(relative));
     }
@@ -31,8 +23,8 @@ fn negative_scores_compare_by_their_difference() {
     let dir = TestDir::new();
     Run::new("max", &[-20.0; 8]).save(&dir, "a");
     Run::new("max", &[-10.0; 8]).save(&dir, "b");
-    let expected = "b is better than a: over 8 inputs, its mean score is 10 higher.";
-    assert_eq!(first_line(&dir, "report a b --scoring absolute"), expected);
+    let expected = "better +50.0% (+50.0 to +50.0) than run 1 (a)";
+    assert_eq!(verdict_line(&dir, "report a b --scoring absolute"), expected);
     assert_eq!(dir.json("report a b --json")["runs"][0]["relative_score"], 50.0);
 }
 
@@ -40,7 +32,7 @@ fn negative_scores_compare_by_their_difference() {
 fn a_failure_does_not_lower_a_minimised_mean() {
     let dir = TestDir::new();
     Run::new("min", &[10.0, FAILED, 30.0]).save(&dir, "a");
-    let expected = "a fails 1 of 3 cases (1 wrong), with a mean score of 20 on the rest.";
+    let expected = "Run 1 (a): 2 of 3 accepted (1 wrong), mean score 20 where accepted.";
     assert_eq!(first_line(&dir, "report a"), expected);
     let run = dir.json("report a --json")["runs"][0].take();
     assert_eq!(column(&run["worst"], "case"), json!(["0002", "0003", "0001"]));
@@ -57,7 +49,7 @@ fn a_solver_that_fails_quickly_is_neither_within_noise_nor_faster() {
     hasty.results[..2].iter_mut().for_each(|result| result["cpu_ms"] = json!(0.0));
     hasty.save(&dir, "hasty");
     let text = dir.output("report right hasty");
-    assert!(text.starts_with("hasty is worse than right. It fails 2 inputs that"), "{text}");
+    assert!(text.contains("\n  worse, 2 new failures  -2 passed  than run"), "{text}");
     assert!(!text.contains("within noise") && !text.contains("better"), "{text}");
     let pair = dir.json("report right hasty --json")["pairs"][0].take();
     assert_eq!(pair["cpu_ms_difference"]["mean"], 0.0);
@@ -77,8 +69,8 @@ fn failures_cost_what_they_would_in_the_contest_and_are_always_named() {
         let pair = dir.json("report safe bold --json")["pairs"][0].take();
         assert_eq!(pair["outcome"], outcome);
         assert!((pair["failures"]["p_value"].as_f64().unwrap() - p_value).abs() < 1e-5);
-        let named = format!("It fails {failures} inputs that the other passes.");
-        assert_eq!(pair["conclusion"].as_str().unwrap().ends_with(&named), failures > 0);
+        let named = format!("{failures} new failures");
+        assert_eq!(pair["conclusion"].as_str().unwrap().contains(&named), failures > 0);
     }
 }
 
@@ -87,8 +79,8 @@ fn little_evidence_is_not_called_clear() {
     let dir = TestDir::new();
     Run::new("max", &[10.0, 10.0]).save(&dir, "a");
     Run::new("max", &[11.0, 11.0]).save(&dir, "b");
-    assert!(first_line(&dir, "report a b").starts_with("b is not clearly better or worse"));
-    assert_eq!(first_line(&dir, "report a a"), "a ties with a on 2 common inputs.");
+    assert!(verdict_line(&dir, "report a b").starts_with("unclear +10.0% against"));
+    assert_eq!(verdict_line(&dir, "report a a"), "same 0.0% (on every input) as run 1 (a)");
 }
 
 #[test]
@@ -107,6 +99,6 @@ fn extreme_scores_and_empty_runs_are_reported() {
     }
     assert_eq!(
         first_line(&dir, "report runs/c"),
-        "runs/c has no results; it was interrupted, with 1 case not run."
+        "Run 3 (runs/c): no results. It was interrupted, with 1 case not run."
     );
 }

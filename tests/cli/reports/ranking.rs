@@ -58,8 +58,9 @@ fn a_run_without_results_is_no_rival_and_no_success() {
     dir.write("r/void/results.jsonl", "").write("r/void2/results.jsonl", "");
     assert_eq!(
         first_line(&dir, "report r/good r/poor r/void --rank"),
-        "r/good is the best, clearly ahead of every other by total score. r/void cannot be compared with it."
+        "r/good is the best, clearly ahead of every other by total score."
     );
+    dir.run("report r/good r/void r/poor --rank").prints("No input in common with it: r/void.");
     let neither = "r/void has no judged input in common with any other run.";
     assert_eq!(first_line(&dir, "report r/void r/void2 --rank"), neither);
     assert_eq!(dir.output("report r/void --failures"), "r/void has no results.\n");

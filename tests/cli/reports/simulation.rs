@@ -6,7 +6,7 @@ use proptest::prelude::{Rng, RngExt};
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Value, json};
 
-use super::invented::{FAILED, Run};
+use super::invented::{FAILED, Run, row};
 use crate::test_dir::TestDir;
 
 const SCORINGS: [&str; 4] = ["", " --scoring absolute", " --scoring relative", " --scoring rank"];
@@ -178,12 +178,12 @@ fn no_two_views_of_the_same_records_disagree() {
             let conclusion = pair["conclusion"].as_str().unwrap();
             match pair["outcome"].as_str().unwrap() {
                 "better" => {
-                    assert!(lead > 0.0 && low > 0.0 && conclusion.contains(" is better than "))
+                    assert!(lead > 0.0 && low > 0.0 && conclusion.starts_with("Better"))
                 }
                 "worse" => {
-                    assert!(lead < 0.0 && high < 0.0 && conclusion.contains(" is worse than "))
+                    assert!(lead < 0.0 && high < 0.0 && conclusion.starts_with("Worse"))
                 }
-                _ => assert!((low <= 0.0 && high >= 0.0) || conclusion.contains("opposite ways")),
+                _ => assert!((low <= 0.0 && high >= 0.0) || conclusion.contains("`scoring`")),
             }
         }
         assert!(
@@ -194,9 +194,6 @@ fn no_two_views_of_the_same_records_disagree() {
                 .all(|run| (run["value"].as_f64().unwrap() - value(&run["name"])).abs() < 1e-9)
         );
         let text = dir.output(&format!("report{flags}"));
-        let best_row = text
-            .lines()
-            .find(|line| line.starts_with(&format!("  {} ", history["best"].as_str().unwrap())));
-        assert!(best_row.unwrap().contains(" best"), "{text}");
+        assert!(row(&text, history["best"].as_str().unwrap()).contains(&"best"), "{text}");
     }
 }

@@ -9,11 +9,13 @@ use crate::arena::analysis::history::History;
 use crate::arena::analysis::summary::Summary;
 use crate::arena::report::figures::{self, MEGABYTE};
 use crate::arena::report::table::{Cell, Kind, Link, Medium, Table, TableBuilder, Tone};
-use crate::arena::report::table::{in_csv, in_text, on_page, shown};
+use crate::arena::report::table::{in_csv, on_page, shown};
 use crate::arena::store::format::{Objective, Setting, Unjudged, Verdict};
 
 /// A page shows no more variables than this. A solver may name new ones in every case.
 pub(super) const MAX_VARIABLES: usize = 40;
+/// The terminal shows only the first variables of a case, which are its parameters.
+const MAX_PARAMETERS: usize = 8;
 /// A page quotes the standard error of at most this many crashes.
 const MAX_LOGS_READ: usize = 200;
 const MAX_ERRORS_LENGTH: usize = 300;
@@ -94,11 +96,39 @@ pub(crate) fn cases(run: &Summary, comparison: &Comparison) -> Table {
 }
 
 pub(crate) fn worst_cases(run: &Summary, subject: &Subject) -> Table {
-    let rows: Vec<CaseRow> = run.worst.iter().map(CaseRow::Judged).collect();
-    let title = format!("Worst cases of {}", run.totals.name);
-    let mut table = TableBuilder::new(Medium::Text, title, "case", &rows);
-    add_columns(&mut table, run.run, subject, &[]);
-    table.finish()
+    let objective = subject.objective;
+    let title = format!("Worst cases of {}", run.totals.label());
+    let measure = |value: Option<f64>| {
+        let value = value.filter(|_| objective != Objective::Exact);
+        Cell::number(value, figures::measure_decimals(value, objective))
+    };
+    let best = |case: &Case| case.relative_score.and(case.best);
+    let name = subject.cost_name.as_deref().unwrap_or("score");
+    TableBuilder::new(Medium::Text, title, "case", &run.worst)
+        .column(shown("case"), Kind::Name, |it| Cell::text(&it.case.record.case))
+        .column(shown(name), Kind::Figure, |it| measure(objective.measure(it.case.record)))
+        .column(shown("best"), Kind::Figure, |it| measure(best(&it.case)))
+        .column(shown("best in"), Kind::Name, |it| match it.best_run {
+            Some(run) => Cell::text(best(&it.case).map(|_| run.short_label()).unwrap_or_default()),
+            None if it.case.best_known.is_some() => Cell::text("known answers"),
+            None => Cell::text(best(&it.case).map_or("", |_| "a removed run")),
+        })
+        .column(shown("relative"), Kind::Figure, |it| Cell::number(it.case.relative_score, 1))
+        .column(shown("ms"), Kind::Figure, |it| Cell::number(Some(it.case.record.wall_ms), 1))
+        .column(shown("parameters"), Kind::Prose, |it| {
+            let size = it.case.variable(SIZE).filter(|_| it.case.record.size > 0);
+            let all = size.iter().map(|size| (SIZE, size)).chain(it.case.record.variables.iter());
+            let words = all.take(MAX_PARAMETERS).map(|(name, value)| format!("{name}={value}"));
+            Cell::text(words.collect::<Vec<_>>().join(" "))
+        })
+        .column(shown("failure"), Kind::Prose, |it| {
+            match (it.case.record.verdict, &it.case.record.detail) {
+                (Verdict::Accepted, _) => Cell::default(),
+                (verdict, detail) if detail.is_empty() => Cell::text(verdict.words()),
+                (verdict, detail) => Cell::text(format!("{}: {detail}", verdict.words())),
+            }
+        })
+        .finish()
 }
 
 /// `variables` lists the variable names of all runs in the CSV file, without duplicates.
@@ -161,11 +191,7 @@ fn add_columns(
             }),
         )
         .column(in_csv("best"), Kind::Figure, figure(0, |case| case.best))
-        .column(
-            in_text(SIZE).csv(SIZE),
-            Kind::Figure,
-            judged(|case| Cell::variable(case.variable(SIZE))),
-        )
+        .column(in_csv(SIZE), Kind::Figure, judged(|case| Cell::variable(case.variable(SIZE))))
         .column(
             shown("ms").csv("wall_ms"),
             Kind::Figure,
@@ -212,12 +238,5 @@ fn add_columns(
             CaseRow::Unjudged(_) => None,
         });
     }
-    table.column(on_page("reason"), Kind::Prose, |row| Cell::text(row.detail())).column(
-        in_text("verdict"),
-        Kind::Prose,
-        |row| match row.detail() {
-            "" => Cell::text(row.verdict()),
-            detail => Cell::text(format!("{}: {detail}", row.verdict())),
-        },
-    );
+    table.column(on_page("reason"), Kind::Prose, |row| Cell::text(row.detail()));
 }

@@ -6,8 +6,9 @@ use crate::arena::analysis::comparison::{Comparison, Subject};
 use crate::arena::analysis::pair::{Pair, Paired};
 use crate::arena::report::figures::{self, measure_decimals};
 use crate::arena::report::table::{Cell, Kind, Link, Medium, Table, TableBuilder, Tone, on_page};
-use crate::arena::stats::paired::{Difference, Outcome};
-use crate::arena::store::format::Objective;
+use crate::arena::report::words::verdict;
+use crate::arena::stats::paired::Outcome;
+use crate::arena::store::format::{Objective, Scoring};
 use crate::text::counted;
 
 pub(super) fn tone_of(outcome: Outcome) -> Option<Tone> {
@@ -18,21 +19,12 @@ pub(super) fn tone_of(outcome: Outcome) -> Option<Tone> {
     }
 }
 
-pub(super) fn outcome_in_words(difference: &Difference) -> &'static str {
-    match difference.outcome {
-        Outcome::Better => "better",
-        Outcome::Worse => "worse",
-        Outcome::Same => "the same",
-        Outcome::Unclear if difference.depends_on_scoring => "depends on the scoring",
-        Outcome::Unclear => "not clear",
-    }
-}
-
 /// Returns the statistics behind a pair's outcome, for the terminal. The table has notes but no
 /// rows.
 pub(crate) fn grounds(pair: &Pair, subject: &Subject) -> Table {
     let Pair { wins, ties, losses, failures, .. } = *pair;
     let objective = subject.objective;
+    let (run, baseline) = (pair.totals.0.short_label(), pair.totals.1.short_label());
     let inputs = counted(pair.common, "common input");
     let mut notes = vec![format!("{inputs}: wins {wins}, ties {ties}, losses {losses}")];
     let unjudged = pair.difference.map_or(0, |it| it.inputs.saturating_sub(pair.common));
@@ -43,26 +35,18 @@ pub(crate) fn grounds(pair: &Pair, subject: &Subject) -> Table {
     if failures.differ() || failures.both > 0 {
         notes.push(format!(
             "failures: {} only here, {} only in {}, {} in both",
-            failures.only_run, failures.only_baseline, pair.baseline, failures.both
+            failures.only_run, failures.only_baseline, baseline, failures.both
         ));
     }
-    if let Some(difference) = pair.difference.filter(|_| objective != Objective::Exact) {
-        let interval = figures::interval(&difference, objective);
-        let reading = match difference.outcome {
-            _ if !pair.is_comparable() => "not comparable",
-            Outcome::Same => "the same on each",
-            Outcome::Unclear if difference.depends_on_scoring => "the total points the other way",
-            Outcome::Unclear if interval.is_none() => "too few inputs to tell this from noise",
-            Outcome::Unclear if unjudged > 0 => "not clear",
-            Outcome::Unclear => "within noise",
-            Outcome::Better | Outcome::Worse => outcome_in_words(&difference),
-        };
-        notes.push(format!(
-            "{} {}{}: {reading}",
-            figures::mean_name(difference.scoring, objective),
-            figures::change(&difference, objective),
-            interval.map(|it| format!(" (95% confidence interval {it})")).unwrap_or_default()
-        ));
+    if let Some(difference) =
+        pair.difference.filter(|_| objective != Objective::Exact && pair.is_comparable())
+    {
+        if difference.scoring != Scoring::Absolute {
+            let (name, (own, other)) =
+                (figures::scoring_name(difference.scoring), difference.values);
+            notes.push(format!("{name} {own:.2} against {other:.2}"));
+        }
+        notes.push(verdict::total_in_words(&difference));
     }
     let scope = match pair.both_accepted == pair.common {
         true => String::new(),
@@ -80,7 +64,11 @@ pub(crate) fn grounds(pair: &Pair, subject: &Subject) -> Table {
         };
         notes.push(format!("{scope}CPU ms {:+.2}: {reading}", gap.mean));
     }
-    Table { title: format!("{} against {}", pair.run, pair.baseline), notes, ..Table::default() }
+    Table {
+        title: format!("{} against {baseline}", pair.totals.0.at_start(run)),
+        notes,
+        ..Table::default()
+    }
 }
 
 pub(crate) fn seed_by_seed(comparison: &Comparison, pair: &Pair) -> Table {

@@ -1,15 +1,16 @@
 //! Many runs in order, and each one's result on each case.
 
-use super::pair::outcome_in_words;
 use super::{add_means, title};
+use crate::arena::analysis::comparison::Subject;
 use crate::arena::analysis::history::History;
 use crate::arena::analysis::matrix::{Attempt, Matrix};
 use crate::arena::analysis::ranking::{Comparability, Place, Ranking};
+use crate::arena::analysis::summary::{Disqualification, Totals};
 use crate::arena::report::figures::{self, measure_decimals};
 use crate::arena::report::table::{Cell, Kind, Link, Medium, Table, TableBuilder};
-use crate::arena::report::table::{in_csv, in_text, shown};
+use crate::arena::report::table::{in_csv, in_text, on_page, shown};
+use crate::arena::report::words::verdict;
 use crate::arena::store::format::{Objective, Verdict};
-use crate::arena::store::recorded::State;
 
 const LEGEND: &str = "AC accepted, WA wrong, PE malformed, TLE too slow, MLE too much memory, \
                       OLE too much output, RE crashed, ? not judged, - no result";
@@ -36,6 +37,9 @@ pub(crate) fn ranking(
         .column(in_text("").page("place").csv("place"), Kind::Figure, |place| {
             Cell::count(place.place)
         })
+        .column(in_text("no."), Kind::Figure, |place| {
+            Cell::number(totals(place).number.map(|it| it as f64), 0)
+        })
         .column(shown("run"), Kind::Name, |place| {
             Cell::text(&place.label).linked(Link::Run(place.name.clone()))
         })
@@ -56,32 +60,30 @@ pub(crate) fn ranking(
         .column(shown("max ms"), Kind::Figure, |place| {
             Cell::number(Some(totals(place).max_wall_ms), 0)
         })
-        .column(shown("won/tied/lost").when(is_scored), Kind::Category, |place| {
+        .column(on_page("won/tied/lost").when(is_scored), Kind::Category, |place| {
             unless_leader(place, format!("{}/{}/{}", place.wins, place.ties, place.losses))
         })
-        .column(shown("against the first"), Kind::Category, |place| {
-            unless_leader(place, against_leader(place))
+        .column(shown("gain").when(is_scored), Kind::Figure, |place| {
+            let difference = place.difference.filter(|_| place.value_gap.is_some());
+            unless_leader(place, difference.as_ref().map(verdict::gain).unwrap_or_default())
         })
-        .column(shown("state"), Kind::Prose, |place| match totals(place).state {
-            State::Finished => Cell::default(),
-            state => Cell::text(state.words()),
+        .column(shown("against the first"), Kind::Prose, |place| {
+            unless_leader(place, against_leader(place, totals(place)))
         })
-        .column(shown("failures"), Kind::Prose, |place| {
-            Cell::text(totals(place).failures_in_words())
-        })
-        .column(shown("note"), Kind::Prose, |place| {
-            Cell::text(
-                totals(place)
-                    .note
-                    .clone()
-                    .filter(|_| place.label == place.name)
-                    .unwrap_or_default(),
-            )
+        .column(shown("notes"), Kind::Prose, |place| {
+            let run = totals(place);
+            let reason =
+                run.disqualified.filter(|_| place.comparability == Comparability::Disqualified);
+            let marks = run.state_in_words().into_iter().chain(reason.map(Disqualification::words));
+            let note = run.note.iter().filter(|_| place.label == place.name);
+            let words = marks.map(String::from).chain([run.failures_in_words()]);
+            let words = words.chain(note.map(|note| format!("\"{note}\"")));
+            Cell::text(words.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", "))
         });
     if let Some(matrix) = matrix {
         for (case, name) in matrix.cases.iter().enumerate() {
             table.column(in_csv(name), Kind::Category, |place| {
-                match matrix.results[place.run][case] {
+                match matrix.results[&place.run][case] {
                     Attempt::Judged(record) if is_scored && record.verdict == Verdict::Accepted => {
                         Cell::number(Some(record.score), None)
                     }
@@ -108,11 +110,12 @@ pub(crate) fn ranking(
     table.notes(notes.into_iter().filter(|note| note.0).map(|note| note.1)).finish()
 }
 
-fn against_leader(place: &Place) -> String {
+fn against_leader(place: &Place, run: &Totals) -> String {
     match (place.comparability, &place.difference) {
+        _ if run.build_error.is_some() => String::new(),
         (Comparability::OtherTools, _) => "not comparable: tools changed".into(),
         (_, None) => "no input in common".into(),
-        (_, Some(difference)) => outcome_in_words(difference).into(),
+        (_, Some(difference)) => verdict::outcome(difference),
     }
 }
 
@@ -121,14 +124,25 @@ fn against_leader(place: &Place) -> String {
 pub(crate) fn matrix(
     matrix: &Matrix,
     ranking: &Ranking,
-    objective: Objective,
+    subject: &Subject,
     medium: Medium,
 ) -> Table {
-    let labels: Vec<&str> = ranking.places.iter().map(|place| place.label.as_str()).collect();
+    let objective = subject.objective;
+    let number = |value: Option<f64>| Cell::number(value, measure_decimals(value, objective));
+    let has_winners = ranking.places.len() > 1 && matrix.total_of_best().is_some();
+    let labels = ranking.places.iter().map(|place| place.label.as_str());
+    let labels: Vec<&str> = labels.chain(has_winners.then_some("best")).collect();
     let cell = |place: usize, case: usize| {
-        result(matrix.results[ranking.places[place].run][case], objective)
+        let Some(place) = ranking.places.get(place) else {
+            return number(matrix.best[case].measure);
+        };
+        let cell = result(matrix.results[&place.run][case], objective);
+        if has_winners && matrix.best[case].winners.contains(&place.run) {
+            return Cell::labelled(format!("*{}", cell.shown(Kind::Figure)), cell.value());
+        }
+        cell
     };
-    let runs_go_down = labels.len() >= matrix.cases.len();
+    let runs_go_down = ranking.places.len() >= matrix.cases.len();
     let (noun, down, across) = if runs_go_down {
         ("run", &labels, &matrix.cases)
     } else {
@@ -136,14 +150,23 @@ pub(crate) fn matrix(
     };
     let rows: Vec<usize> = (0..down.len()).collect();
     let kind = if objective == Objective::Exact { Kind::Category } else { Kind::Figure };
-    let mut table = TableBuilder::new(medium, "Each run on each case", noun, &rows);
+    let cells = match objective {
+        Objective::Exact => "verdict",
+        _ => subject.cost_name.as_deref().unwrap_or("score"),
+    };
+    let title = format!("Each run's {cells} on each case");
+    let mut table = TableBuilder::new(medium, title, noun, &rows);
     table.column(shown(noun), Kind::Name, |&row| Cell::text(down[row]));
     for (column, name) in across.iter().enumerate() {
         table.column(shown(name), kind, |&row| {
             if runs_go_down { cell(row, column) } else { cell(column, row) }
         });
     }
-    table.notes([LEGEND.into()]).finish()
+    let total = matrix.total_of_best().filter(|_| has_winners).map(|total| {
+        let total = number(Some(total)).shown(Kind::Figure);
+        format!("* marks the best on each case. The total of the best is {total}.")
+    });
+    table.notes(total).notes([LEGEND.into()]).finish()
 }
 
 fn result(attempt: Attempt, objective: Objective) -> Cell {

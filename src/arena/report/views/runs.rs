@@ -4,21 +4,17 @@ use super::{add_means, measure_name, title};
 use crate::arena::analysis::comparison::{Comparison, Subject};
 use crate::arena::analysis::history::History;
 use crate::arena::analysis::ranking::Comparability;
-use crate::arena::analysis::summary::{Summary, Totals};
-use crate::arena::quoted;
+use crate::arena::analysis::summary::{Disqualification, Summary, Totals};
 use crate::arena::report::figures::{self, MEGABYTE};
 use crate::arena::report::table::{Cell, Kind, Link, Medium, Table, TableBuilder, Tone};
 use crate::arena::report::table::{in_text, on_page, shown};
 use crate::arena::store::format::{Objective, Purpose};
-use crate::arena::store::recorded::State;
 use crate::text::counted;
 
 const MAX_NAMED: usize = 20;
 
 struct RunRow<'a> {
     run: &'a Totals,
-    /// The run's position in its history, from 1.
-    number: Option<usize>,
     adjusted: Option<f64>,
     marks: Vec<String>,
     tone: Option<Tone>,
@@ -28,33 +24,38 @@ impl<'a> RunRow<'a> {
     fn new(run: &'a Totals) -> Self {
         let marks = [
             (run.pinned.is_some(), "pinned"),
-            (run.state != State::Finished, run.state.words()),
             (run.purpose == Purpose::Scratch, "scratch"),
             (run.purpose == Purpose::Retry, "retry"),
             (run.purpose == Purpose::Tuning, "tuning"),
             (run.mixed_builds, "resumed by another build"),
             (run.has_other_tools, "tools changed since"),
         ];
-        let marks = marks.into_iter().filter(|mark| mark.0).map(|mark| mark.1.into()).collect();
+        let marks = marks.into_iter().filter(|mark| mark.0).map(|mark| mark.1);
+        let reason = run.disqualified.filter(|&reason| reason != Disqualification::NotBuilt);
+        let others = run.state_in_words().into_iter().chain(reason.map(Disqualification::words));
+        let marks = marks.chain(others).map(String::from).collect();
         let tone = (run.failed() > 0).then_some(Tone::Bad);
-        Self { run, number: None, adjusted: None, marks, tone }
+        Self { run, adjusted: None, marks, tone }
     }
 }
 
 /// `current` is the run that the report is about. A page has the latest run first.
 pub(crate) fn history(history: &History, current: usize, medium: Medium) -> Table {
     let subject = &history.subject;
-    let has_same_inputs = history.have_same_inputs(0..history.runs.len());
+    let has_same_inputs = history.have_same_inputs(history.listed.iter().copied());
     let other_best =
-        history.best.and_then(|best| history.other_leader(&history.ordinary_runs(), best));
+        history.best.and_then(|best| history.other_leader(&history.contenders(), best));
     let best_by = |scoring| format!("best by {}", figures::scoring_name(scoring));
-    let row = |(place, run)| {
-        let mut row = RunRow { number: Some(place + 1), ..RunRow::new(run) };
-        let Some(best) = history.best.filter(|_| history.runs.len() > 1) else { return row };
+    let row = |&place: &usize| {
+        let mut row = RunRow::new(&history.runs[place]);
+        let Some(best) = history.best.filter(|_| history.listed.len() > 1) else { return row };
         let (comparability, lead) = history.comparability(place, best);
         row.adjusted = (!has_same_inputs).then(|| history.adjusted(place)).flatten();
         // Runs of an exact puzzle are ranked only by their passes, so several may tie for best.
-        let is_tied = subject.objective == Objective::Exact && has_same_inputs && lead == Some(0.0);
+        let is_tied = subject.objective == Objective::Exact
+            && has_same_inputs
+            && lead == Some(0.0)
+            && row.run.can_be_best();
         let (mark, tone) = match comparability {
             _ if place == best && other_best.is_some() => (best_by(subject.scoring), Tone::Good),
             _ if place == best || is_tied => ("best".into(), Tone::Good),
@@ -71,11 +72,11 @@ pub(crate) fn history(history: &History, current: usize, medium: Medium) -> Tabl
         row.marks.insert(0, mark);
         RunRow { tone: Some(tone), ..row }
     };
-    let mut rows: Vec<RunRow> = history.runs.iter().enumerate().map(row).collect();
+    let mut rows: Vec<RunRow> = history.listed.iter().map(row).collect();
     if medium == Medium::Page {
         rows.reverse();
     }
-    let mut table = runs(&rows, subject, medium, "History");
+    let mut table = runs(&rows, subject, medium, true);
     if !has_same_inputs {
         table.notes([
             "The runs differ in their inputs, so compare them by `adjusted`: the best run's \
@@ -104,7 +105,7 @@ pub(crate) fn history(history: &History, current: usize, medium: Medium) -> Tabl
 pub(crate) fn overview(comparison: &Comparison, medium: Medium) -> Table {
     let totals: Vec<&Totals> = comparison.runs.iter().map(|run| &run.totals).collect();
     let rows: Vec<RunRow> = totals.iter().copied().map(RunRow::new).collect();
-    let mut table = runs(&rows, comparison.subject, medium, "Runs");
+    let mut table = runs(&rows, comparison.subject, medium, false);
     let max_tried = totals.iter().map(|run| run.recorded + run.unjudged.len()).max();
     if comparison
         .pairs
@@ -126,11 +127,11 @@ fn runs<'a, 'r>(
     rows: &'a [RunRow<'r>],
     subject: &Subject,
     medium: Medium,
-    page_title: &str,
+    is_history: bool,
 ) -> TableBuilder<'a, RunRow<'r>> {
-    let is_history = rows.iter().any(|row| row.number.is_some());
+    let page_title = if is_history { "History" } else { "Runs" };
     let title = if medium == Medium::Page { page_title.into() } else { title(subject) };
-    let note = |row: &RunRow| Cell::text(row.run.note.clone().unwrap_or_default());
+    let number = |row: &RunRow| Cell::number(row.run.number.map(|it| it as f64), 0);
     let started = |row: &RunRow| {
         let seconds = row.run.started.map(|time| time.as_duration().as_secs_f64());
         Cell::labelled(figures::time(row.run.started), seconds)
@@ -138,14 +139,14 @@ fn runs<'a, 'r>(
     let unless_zero = |count: u64| Cell::number((count > 0).then_some(count as f64), 0);
     let mut table = TableBuilder::new(medium, title, "run", rows);
     table
+        .column(in_text("no."), Kind::Figure, number)
         .column(shown("run"), Kind::Name, |row| {
             Cell::text(&row.run.name).linked(Link::Run(row.run.name.clone()))
         })
-        .column(on_page("number"), Kind::Figure, |row| {
-            Cell::number(row.number.map(|it| it as f64), 0)
+        .column(on_page("number"), Kind::Figure, number)
+        .column(on_page("note"), Kind::Prose, |row| {
+            Cell::text(row.run.note.as_deref().unwrap_or_default())
         })
-        .column(on_page("note"), Kind::Prose, note)
-        .column(in_text("started").when(is_history), Kind::Prose, started)
         .column(shown("accepted"), Kind::Figure, |RunRow { run, .. }| {
             let failure = (run.failed() > 0).then_some(Tone::Bad);
             Cell::labelled(run.accepted_of_tried(), Some(run.accepted as f64)).toned(failure)
@@ -162,7 +163,7 @@ fn runs<'a, 'r>(
     let decimals = rows.iter().map(decimals).max();
     table
         .column(shown("adjusted"), Kind::Figure, |row| Cell::number(row.adjusted, decimals))
-        .column(in_text("").page("status"), Kind::Prose, |row| {
+        .column(on_page("status"), Kind::Prose, |row| {
             Cell::text(row.marks.join(", ")).toned(row.tone.filter(|tone| *tone == Tone::Good))
         })
         .column(shown("mean ms").when(!is_history), Kind::Figure, |row| {
@@ -171,30 +172,42 @@ fn runs<'a, 'r>(
         .column(shown("max ms"), Kind::Figure, |row| {
             Cell::number(Some(row.run.max_wall_ms), usize::from(!is_history))
         })
-        .column(shown("CPU ms").when(!is_history), Kind::Figure, |row| {
+        .column(on_page("CPU ms").when(!is_history), Kind::Figure, |row| {
             Cell::number(row.run.mean_cpu_ms, 1)
         })
         .column(shown("peak MB").when(!is_history), Kind::Figure, |row| {
             Cell::number(Some(row.run.peak_bytes as f64 / MEGABYTE), 1)
         })
-        .column(shown("commit").when(is_history), Kind::Name, |row| {
+        .column(on_page("commit").when(is_history), Kind::Name, |row| {
             Cell::text(row.run.commit.as_ref().map(ToString::to_string).unwrap_or_default())
         })
-        .column(shown("settings"), Kind::Name, |row| Cell::text(row.run.variables_in_words()))
+        .column(on_page("settings"), Kind::Name, |row| Cell::text(row.run.variables_in_words()))
         .column(on_page("started"), Kind::Prose, started)
-        .column(in_text("note"), Kind::Prose, note);
+        .column(in_text("notes"), Kind::Prose, notes);
     table
+}
+
+/// The terminal has room for only one column of words, so the marks, the note, the variables and the
+/// commit share it.
+fn notes(row: &RunRow) -> Cell {
+    let run = row.run;
+    let note = run.note.as_ref().map(|note| format!("\"{note}\""));
+    let variables = run.variables_in_words();
+    let is_in_name = run.name.ends_with(&variables.replace(' ', ","));
+    let words =
+        [row.marks.join(", ")].into_iter().chain(note).chain((!is_in_name).then_some(variables));
+    let words = words.chain(run.commit.as_ref().map(ToString::to_string));
+    Cell::text(words.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" "))
 }
 
 /// Returns the commands that list the failures, and that resume an unfinished run.
 fn advice(runs: &[&Totals]) -> Vec<String> {
     let failing = runs.iter().rfind(|run| run.failed() + run.unjudged.len() > 0);
     let failures = failing.map(|run| {
-        let folders: Vec<String> =
-            run.folders.iter().map(|it| quoted(&it.to_string_lossy())).collect();
-        format!("To see each failure: gridwright report {} --failures", folders.join(" "))
+        format!("To see each failure: gridwright report {} --failures", run.in_command())
     });
-    let resume = |run: &&Totals| Some(format!("To resume {}: {}", run.name, run.resume.as_ref()?));
+    let resume =
+        |run: &&Totals| Some(format!("To resume {}: {}", run.short_label(), run.resume.as_ref()?));
     failures.into_iter().chain(runs.iter().filter_map(resume)).collect()
 }
 

@@ -52,8 +52,12 @@ pub(crate) struct Entry {
     /// The version of the problem's tools. Scores of different versions are kept apart.
     pub judge: u16,
     pub status: Status,
-    /// A scratch run is scored against the other runs, but does not change their scores.
-    pub is_scratch: bool,
+    /// Whether the result is scored against the others without changing their scores. That holds
+    /// for a scratch run, and for a run with looser limits than the contest's.
+    pub is_unofficial: bool,
+    pub is_too_slow: bool,
+    pub wall_ms: f32,
+    pub cpu_ms: f32,
     /// The score, negated if a lower score is better. Meaningful only if `status` is `Valid`.
     pub points: f64,
     /// Set only if the cost is the objective. Adding 1 keeps the `Option` at four bytes.
@@ -73,7 +77,10 @@ impl Entry {
                 Some(None) => Status::Failed,
                 None => Status::Unjudged,
             },
-            is_scratch: false,
+            is_unofficial: false,
+            is_too_slow: record.is_some_and(|record| record.verdict == Verdict::TooSlow),
+            wall_ms: record.map_or(0.0, |record| record.wall_ms as f32),
+            cpu_ms: record.map_or(0.0, |record| record.cpu_ms as f32),
             points: objective.points(record.map_or(0.0, |record| record.score)),
             cost_plus_one: cost.and_then(|cost| NonZeroU32::new((cost + 1.0) as u32)),
         }

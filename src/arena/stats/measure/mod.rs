@@ -17,19 +17,42 @@ use crate::arena::store::format::{Objective, Scoring};
 #[derive(Clone, Default)]
 struct Field {
     best_merit: Option<f64>,
+    /// The highest merit below 0, such as that of the smallest positive cost.
+    best_negative_merit: Option<f64>,
     best_points: Option<f64>,
     worst_points: Option<f64>,
     /// The merit of each run, in rising order, with failures first. Only rank scoring needs it.
     merits: Vec<f64>,
-    /// The number of results that are not from scratch runs. A best-known cost and a removed run's
-    /// result also count.
+    /// The number of results that are not unofficial. A best-known cost and a removed run's result
+    /// also count.
     results: u32,
-    scratch_results: u32,
+    unofficial_results: u32,
 }
 
 impl Field {
     fn add_best(&mut self, merit: f64) {
         self.best_merit = Some(self.best_merit.map_or(merit, |best| best.max(merit)));
+        if merit < 0.0 && self.best_negative_merit.is_none_or(|best| best < merit) {
+            self.best_negative_merit = Some(merit);
+        }
+    }
+
+    /// Returns 100 x best / own when minimising, and 100 x own / best when maximising. Only an
+    /// unofficial result can exceed 100.
+    fn relative(&self, own: f64) -> f64 {
+        let best = self.best_merit.unwrap_or(own);
+        // A perfect cost of 0 would give every other cost 0, so the smallest of those is added to
+        // both sides of the ratio.
+        let shift = if best == 0.0 && own < 0.0 { self.best_negative_merit } else { None };
+        let (own, best) = (own + shift.unwrap_or(0.0), best + shift.unwrap_or(0.0));
+        let (low, high) = (own.abs().min(best.abs()), own.abs().max(best.abs()));
+        let have_same_sign = (own > 0.0 && best > 0.0) || (own < 0.0 && best < 0.0);
+        match (own < best, have_same_sign) {
+            (true, true) => (100.0 * low / high).min(100.0),
+            (true, false) => 0.0,
+            (false, true) => (100.0 * (high / low)).min(f64::MAX),
+            (false, false) => 100.0,
+        }
     }
 
     fn add(&mut self, entry: &Entry, keeps_merits: bool) {
@@ -80,13 +103,14 @@ impl Measure {
         if self.scoring() == Scoring::Absolute { Scoring::Relative } else { Scoring::Absolute }
     }
 
-    /// Adds a result. Scratch results must come last, in the order of their runs. On an input that
-    /// no ordinary run has solved, the first valid scratch result serves as the best result.
+    /// Adds a result. Unofficial results must come last, in the order of their runs. On an input
+    /// that no other run has solved, the first valid one serves as the best result.
     pub fn add(&mut self, entry: &Entry) {
         let keeps_merits = self.stated == Some(Scoring::Rank);
         let Some(field) = self.field_mut(entry.judge, entry.input) else { return };
-        *(if entry.is_scratch { &mut field.scratch_results } else { &mut field.results }) += 1;
-        if !entry.is_scratch || (entry.is_valid() && field.best_merit.is_none()) {
+        *(if entry.is_unofficial { &mut field.unofficial_results } else { &mut field.results }) +=
+            1;
+        if !entry.is_unofficial || (entry.is_valid() && field.best_merit.is_none()) {
             field.add(entry, keeps_merits);
             if entry.is_valid() {
                 let worst = &mut self.worst_points[usize::from(entry.judge)];
@@ -130,8 +154,11 @@ impl Measure {
     /// Returns the values of two results on one input, on a scale that treats both alike.
     pub fn values(&self, scoring: Scoring, own: &Entry, other: &Entry) -> (f64, f64) {
         let mut field = self.field(own);
-        if own.is_scratch || other.is_scratch || own.judge != other.judge {
-            for entry in [own, other] {
+        if own.judge != other.judge {
+            field = Cow::default();
+        }
+        for entry in [own, other] {
+            if entry.is_unofficial || own.judge != other.judge {
                 field.to_mut().add(entry, scoring == Scoring::Rank);
             }
         }
@@ -143,9 +170,7 @@ impl Measure {
             (Scoring::Absolute, true) => entry.points,
             (Scoring::Absolute, false) => self.points_of_failure(field, entry.judge),
             (_, false) => 0.0,
-            (Scoring::Relative, true) => {
-                relative(entry.merit(), field.best_merit.unwrap_or(entry.merit()))
-            }
+            (Scoring::Relative, true) => field.relative(entry.merit()),
             (Scoring::Rank, true) => rank(entry.merit(), &field.merits),
         }
     }
@@ -185,8 +210,8 @@ impl Measure {
     /// Whether there is another result on the input of `entry`.
     fn has_rival(&self, entry: &Entry) -> bool {
         let field = self.field(entry);
-        field.results > u32::from(!entry.is_scratch)
-            || (entry.is_scratch && field.scratch_results > 1)
+        field.results > u32::from(!entry.is_unofficial)
+            || (entry.is_unofficial && field.unofficial_results > 1)
     }
 
     /// Returns `None` for an exact puzzle, and for a valid answer that is the only result on its
@@ -248,19 +273,6 @@ pub(crate) struct Means {
     /// The mean score of the valid answers.
     #[serde(skip)]
     pub valid_score: Option<f64>,
-}
-
-/// Returns 100 x best / own when minimising, and 100 x own / best when maximising. Only a scratch
-/// result can exceed 100.
-fn relative(own: f64, best: f64) -> f64 {
-    let (low, high) = (own.abs().min(best.abs()), own.abs().max(best.abs()));
-    let have_same_sign = (own > 0.0 && best > 0.0) || (own < 0.0 && best < 0.0);
-    match (own < best, have_same_sign) {
-        (true, true) => (100.0 * low / high).min(100.0),
-        (true, false) => 0.0,
-        (false, true) => (100.0 * (high / low)).min(f64::MAX),
-        (false, false) => 100.0,
-    }
 }
 
 /// AtCoder's rank score: each better result costs one place, and each equal one costs half.

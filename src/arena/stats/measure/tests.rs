@@ -50,6 +50,13 @@ fn a_crash_is_worse_than_a_perfect_zero() {
 }
 
 #[test]
+fn a_perfect_zero_leaves_the_other_scores_in_order() {
+    let values =
+        values(Objective::Min, Scoring::Relative, &[Some(0.0), Some(5.0), Some(15.0), None]);
+    assert_eq!(values, [100.0, 50.0, 25.0, 0.0]);
+}
+
+#[test]
 fn an_input_that_only_one_run_has_earns_no_relative_score() {
     let own = [entry(0, Objective::Max, Some(40.0)), entry(1, Objective::Max, Some(7.0))];
     let mut measure = Measure::new(Objective::Max, None);
@@ -62,7 +69,7 @@ fn an_input_that_only_one_run_has_earns_no_relative_score() {
 
 #[test]
 fn scratch_runs_share_a_scale_that_they_do_not_move() {
-    let scratch = |score| Entry { is_scratch: true, ..entry(0, Objective::Min, Some(score)) };
+    let scratch = |score| Entry { is_unofficial: true, ..entry(0, Objective::Min, Some(score)) };
     let trials = [scratch(100.0), scratch(50.0), scratch(400.0)];
     let mut measure = Measure::new(Objective::Min, None);
     let mut value_at_the_time = |trial: Entry| {

@@ -1,10 +1,10 @@
 //! The result of a study, as sentences and a table.
 
 use super::{Edge, ParameterResult, Summary};
-use crate::arena::report::conclusion::total_in_words;
 use crate::arena::report::figures;
 use crate::arena::report::table::{Cell, Column, Kind, Row, Table};
-use crate::arena::stats::paired::{Difference, Outcome};
+use crate::arena::report::words::verdict::{Wording, legend};
+use crate::arena::stats::paired::Difference;
 use crate::arena::store::format::Objective;
 use crate::arena::store::recorded::quoted;
 use crate::text::counted;
@@ -14,44 +14,15 @@ use crate::text::counted;
 pub(super) fn conclusion(
     difference: &Difference,
     failures: (usize, usize),
-    objective: Objective,
+    _: Objective,
 ) -> String {
-    let standing = match difference.outcome {
-        Outcome::Better => "is better than",
-        Outcome::Worse => "is worse than",
-        Outcome::Unclear if difference.depends_on_scoring => {
-            "wins or loses, depending on the scoring, against"
-        }
-        Outcome::Unclear => "is within noise of",
-        Outcome::Same => "ties with",
-    };
+    let baseline = "the present constants";
     let inputs = counted(difference.inputs, "fresh input");
-    let mut words =
-        format!("The chosen setting {standing} the solver's present constants on {inputs}");
-    if difference.outcome != Outcome::Same {
-        if objective != Objective::Exact {
-            words += &format!(": {}", total_in_words(difference, objective));
-        }
-        let interval = figures::interval(difference, objective)
-            .map_or("too few differences for an interval".into(), |it| {
-                format!("95% interval {it}")
-            });
-        let name = figures::mean_name(difference.scoring, objective);
-        words += &format!(
-            ". The {name} changes by {} ({interval})",
-            figures::change(difference, objective)
-        );
-    }
-    if failures.1 == difference.inputs {
-        words += ". Without the parameters the solver fails on every input, so give it defaults to compare with";
-    } else if failures != (0, 0) {
-        words += &format!(
-            ". It fails {}, and the present constants fail {}",
-            counted(failures.0, "input"),
-            failures.1
-        );
-    }
-    words + "."
+    let verdict = Wording::of(difference, "the untuned solver")
+        .paragraph(&format!("{baseline}, on {inputs}"));
+    let advice = "Without the parameters the solver fails on every input, so give it defaults to compare with.";
+    let advice = (failures.1 == difference.inputs).then(|| advice.into());
+    [verdict].into_iter().chain(advice).chain(legend(difference)).collect::<Vec<_>>().join(" ")
 }
 
 impl Summary {

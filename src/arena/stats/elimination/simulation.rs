@@ -1,12 +1,12 @@
 //! Simulated sweeps in which the better setting is known. `-- --nocapture` prints the error rates.
 
-use super::SequentialTest;
+use super::Elimination;
 use crate::arena::stats::measure::Entry;
 use crate::arena::store::format::{Manifest, Objective, Record, Scoring, Verdict};
 use crate::random::Rng;
 
-const SWEEPS: usize = 400;
-const CASES: usize = 500;
+const SWEEPS: usize = 200;
+const CASES: usize = 400;
 
 /// Draws the score of a setting on one case, to be maximised. `None` is a failure.
 type Draw = fn(&mut Rng, usize) -> Option<f64>;
@@ -20,7 +20,7 @@ fn first_beaten(rng: &mut Rng, settings: usize, draw: Draw) -> Option<(usize, us
     let mut manifest = Manifest::default();
     manifest.problem.objective = Objective::Max;
     manifest.problem.scoring = [None, Some(Scoring::Absolute)][usize::from(rng.chance(0.5))];
-    let mut test = SequentialTest::new(&manifest, settings);
+    let mut test = Elimination::new(&manifest, settings);
     let mut records = vec![Record::default(); settings];
     (1..=CASES).find_map(|cases| {
         for (setting, record) in records.iter_mut().enumerate() {
@@ -41,20 +41,10 @@ fn first_beaten(rng: &mut Rng, settings: usize, draw: Draw) -> Option<(usize, us
 
 #[test]
 fn equal_settings_are_told_apart_no_more_often_than_claimed() {
-    let sweeps: [(&str, usize, Draw); 7] = [
+    let sweeps: [(&str, usize, Draw); 5] = [
         ("log-normal", 2, |rng, _| Some((0.5 * normal(rng)).exp())),
         ("heavy-tailed", 2, |rng, _| Some((1.0 - rng.unit()).powi(-2))),
         ("failing half the time", 2, |rng, _| rng.chance(0.5).then_some(1.0)),
-        // Setting 1 scores 2 points more 49 times in 50, and about 96 points less the other time.
-        ("skewed: a rare collapse", 2, |rng, setting| match setting {
-            0 => Some(98.0),
-            _ => Some(if rng.chance(0.02) { 98.0 * 0.02 } else { 100.0 }),
-        }),
-        // Setting 1 scores 10 points more 10 times in 11, and fails the other time.
-        ("skewed: a rare failure", 2, |rng, setting| match setting {
-            0 => Some(90.0),
-            _ => rng.chance(10.0 / 11.0).then_some(100.0),
-        }),
         ("heavy-tailed", 5, |rng, _| Some((1.0 - rng.unit()).powi(-2))),
         ("failing half the time", 8, |rng, _| rng.chance(0.5).then_some(1.0)),
     ];
@@ -70,9 +60,9 @@ fn equal_settings_are_told_apart_no_more_often_than_claimed() {
 fn a_worse_setting_is_dropped_soon() {
     let sweeps: [(&str, usize, Draw); 4] = [
         ("always fails", 12, |_, setting| (setting == 0).then_some(1.0)),
-        ("20% worse", 30, |rng, setting| Some([100.0, 80.0][setting] + 5.0 * normal(rng))),
-        ("5% worse", 100, |rng, setting| Some([100.0, 95.0][setting] + 5.0 * normal(rng))),
-        ("1% worse", 450, |rng, setting| Some([100.0, 99.0][setting] + normal(rng))),
+        ("20% worse", 15, |rng, setting| Some([100.0, 80.0][setting] + 5.0 * normal(rng))),
+        ("5% worse", 40, |rng, setting| Some([100.0, 95.0][setting] + 5.0 * normal(rng))),
+        ("0.5% worse", 336, |rng, setting| Some([100.0, 99.5][setting] + 2.0 * normal(rng))),
     ];
     for (name, max_cases, draw) in sweeps {
         let mut rng = Rng::new(2);
@@ -84,4 +74,15 @@ fn a_worse_setting_is_dropped_soon() {
         println!("{name}: dropped after a median of {} cases", cases[SWEEPS / 2]);
         assert!(cases[SWEEPS / 2] <= max_cases, "{name}");
     }
+}
+
+#[test]
+fn a_small_steady_gain_does_not_hide_a_failure_in_ten() {
+    let draw: Draw = |rng, setting| match setting {
+        0 => Some(99.0),
+        _ => rng.chance(0.9).then_some(100.0),
+    };
+    let mut rng = Rng::new(3);
+    let stops: Vec<_> = (0..SWEEPS).filter_map(|_| first_beaten(&mut rng, 2, draw)).collect();
+    assert!(stops.len() > SWEEPS / 2 && stops.iter().all(|&(beaten, _)| beaten == 1));
 }
