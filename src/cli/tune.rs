@@ -7,13 +7,14 @@ use super::args;
 use super::console;
 use super::failure::{Exit, Failure};
 use super::run::setup::{RunArgs, Setup, resume_hint, same_command};
+use crate::arena::analysis::Filter;
 use crate::arena::quoted;
 use crate::arena::report::export::text;
 use crate::arena::run::{self, Inputs};
 use crate::arena::store::format::Purpose;
 use crate::arena::tune::space::MAX_PARAMETERS;
 use crate::arena::tune::summary::Summary;
-use crate::arena::tune::{self, Budget, Event, Parameter, Request};
+use crate::arena::tune::{self, Budget, Event, Language, Parameter, Request, Survey};
 use crate::text::{counted, printable};
 
 const DEFAULT_CASES: u64 = 1000;
@@ -26,16 +27,18 @@ const BAR_STEPS: f64 = 10_000.0;
 #[command(after_help = "\
 The solver gets each parameter as an environment variable. It must fall back on its present
 constants when the variables are not set. A SPEC is one of:
-  RATE=0.0..1.0      real numbers
-  HEAT=1e2..1e6:log  real numbers on a logarithmic scale
-  WIDTH=1..50        whole numbers, which may have :log too
-  MODE=beam,anneal   choices
+  RATE=0.0..1.0         real numbers
+  HEAT=1e2..1e6:log     real numbers on a logarithmic scale
+  WIDTH=1..50           whole numbers, which may have :log too
+  WIDTH=10..100:step=5  every fifth number; a step may have decimals too
+  MODE=beam,anneal      choices
 
 New seeds are generated as needed, unless --seeds or --inputs limits them.
 With --out, the same command resumes a tuning that was cut short, and a larger budget extends it.
 
 Examples:
   gridwright tune problem.toml --param HEAT=1e2..1e6:log WIDTH=1..50 --budget 2000 -- ./solver
+  gridwright tune problem.toml --param HEAT=1e2..1e6:log --by N --where 'M<5' -- ./solver
   gridwright tune problem.toml --for 10m --out runs/heat")]
 pub(super) struct Tune {
     /// The parameters to search, in place of the problem file's `tune` table
@@ -47,6 +50,15 @@ pub(super) struct Tune {
     /// The time to run in all, such as 10m
     #[arg(long = "for", value_name = "TIME", value_parser = args::duration)]
     duration: Option<Duration>,
+    /// Find a setting for each of a few ranges of this parameter or derived variable of the inputs
+    #[arg(long, value_name = "NAME")]
+    by: Option<String>,
+    /// Tune only on the inputs that meet these conditions, such as 'n>=80 m<5'
+    #[arg(long = "where", value_name = "CONDITIONS", allow_hyphen_values = true)]
+    filter: Option<Filter>,
+    /// Print the result as code in this language [default: that of the solver's source]
+    #[arg(long, value_name = "LANGUAGE", ignore_case = true)]
+    code: Option<Language>,
     /// The seed of the search's own random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -70,14 +82,23 @@ impl Tune {
         plan.inputs.are_reused = true;
         let seconds = self.duration.map(|time| time.as_secs_f64());
         let cases = self.budget.or(seconds.is_none().then_some(DEFAULT_CASES));
-        let request =
-            Request { plan: &plan, parameters, budget: Budget { cases, seconds }, seed: self.seed };
+        let budget = Budget { cases, seconds };
 
         // A mistake in the inputs, the build or the command must leave no folder behind.
-        request.check_inputs()?;
         let stop = console::catch_interrupts()?;
         let solver =
             plan.prepare(&[]).map_err(|error| console::unless_interrupted(error, &stop))?;
+        let survey = (self.by.is_some() || self.filter.is_some())
+            .then(|| Survey::take(&plan, self.by.clone(), self.filter.clone(), budget, &stop))
+            .transpose()?;
+        let words: Vec<String> =
+            solver.given.iter().map(|it| it.to_string_lossy().into()).collect();
+        let sources = solver.snapshot.source.iter();
+        let sources =
+            sources.map(|(name, it)| (&**name, String::from_utf8_lossy(&it.bytes).into()));
+        let language = self.code.or_else(|| Language::of_solver(&words, &parameters, sources));
+        let request =
+            Request { plan: &plan, parameters, budget, seed: self.seed, survey, language };
         for warning in tune::opening_warnings(&request.parameters, &plan, &solver) {
             console::say(printable(&format!("warning: {warning}")));
         }
@@ -127,10 +148,17 @@ impl Tune {
         if self.json {
             return console::print(format!("{:#}\n", serde_json::json!(summary)));
         }
-        let conclusion: Vec<String> =
-            summary.check.iter().map(|it| it.conclusion.clone()).collect();
-        let report = text::report(&conclusion, &[summary.table()]);
-        console::print(format!("{report}\n{}\n", printable(&summary.assignments())))
+        let mut text = text::report(&summary.conclusions(), &summary.tables());
+        if let Some(code) = &summary.code {
+            text += "\n";
+            text.extend(code.lines().map(|line| printable(line) + "\n"));
+        }
+        if summary.split().is_empty() {
+            text += &format!("\n{}\n", printable(&summary.assignments()));
+        } else if summary.code.is_none() {
+            text += "\nFor code to paste, repeat the command with its --out and with --code.\n";
+        }
+        console::print(text)
     }
 }
 
@@ -171,8 +199,10 @@ impl Watcher {
         if summary.parameters.is_empty() || summary.check.is_some() {
             return;
         }
-        let stage = if summary.is_checking { "Checking" } else { "Best so far:" };
-        let message = printable(&format!("{stage} {}", summary.assignments()));
+        let message = match summary.is_checking {
+            true => "Checking the result".into(),
+            false => printable(&format!("Best so far: {}", summary.assignments())),
+        };
         let tenths = (10.0 * self.budget.share_used(summary.cases, summary.seconds)) as u32;
         if let Ok(mut logged) = self.tenths_logged.lock()
             && self.bar.is_hidden()

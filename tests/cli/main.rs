@@ -33,4 +33,6 @@ mod test_dir;
 mod test_folders;
 #[cfg(unix)]
 mod tune;
+#[cfg(unix)]
+mod tune_by_size;
 mod viewing;

@@ -151,7 +151,10 @@ fn mistakes_get_a_quick_and_clear_message() {
         ("tune p.toml --param X=0..9:log", "must start above 0"),
         ("tune p.toml --param X=1,100:log", "LOW..HIGH"),
         ("tune p.toml --param X=1..2 X=1..3", "given twice"),
-        ("tune p.toml --param X=1..2 --seeds 1-5", "at least 12 inputs"),
+        ("tune p.toml --param X=1..9:step=10", "the step is longer than the range"),
+        ("tune p.toml --param X=1..2 --by N", "has none called N. It has: p1"),
+        ("tune p.toml --param X=1..2 --where N>1", "nothing is called N"),
+        ("tune p.toml --param X=1..2 --seeds 1-30 --where p1>30", "none of the first 30 inputs"),
         ("tune black-white --param X=1..2", "a solver of your own"),
         ("run p.toml --seeds 1 --sweep X=1e3..1e6", "gridwright tune"),
     ] {

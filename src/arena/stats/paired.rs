@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use super::cpu_loss::CpuLoss;
 use super::cpu_loss::is_starved;
 use super::measure::{Entry, Measure, Status};
-use super::shared::{Input, means, shared};
+use super::shared::{Input, gaps_by_round, means, shared};
 use super::statistics::{RISK, Sample, sign_test};
 use crate::arena::store::format::{Objective, Scoring};
 
@@ -42,6 +42,10 @@ pub(crate) enum Look {
     First,
     /// Inputs were added after a look, or the runs could be watched and stopped at any point.
     Later,
+    /// As `First`, but no input is ever added, so none of the risk is saved for later looks.
+    Only,
+    /// Only these inputs matter, and each ran equally often. The solver's noise is all the doubt.
+    Repeated,
     /// They are the whole contest, so nothing is left to estimate.
     WholeContest,
 }
@@ -74,7 +78,9 @@ impl Chances {
         let is_enough = sign_test(sample.gains + sample.losses, 0) < RISK / candidates;
         match self.look {
             Look::WholeContest => sample.mean.is_finite().then_some(0.0),
+            Look::Repeated => sample.fixed_margin(FIRST_RISK / candidates),
             _ if !is_enough => None,
+            Look::Only => sample.fixed_margin(RISK / candidates),
             Look::First => sample.fixed_margin(FIRST_RISK / candidates),
             Look::Later => sample.sequential_margin(LATER_RISK / candidates),
         }
@@ -213,8 +219,15 @@ impl Difference {
                 unjudged.1 || (cpu_loss.1.is_some() && is_starved(other, own)),
             )
         };
-        let at_worst = sample(&|input| !is_excused(input).1);
-        let at_best = sample(&|input| !is_excused(input).0);
+        let tested = |is_kept: &dyn Fn(Input) -> bool| match chances.look {
+            Look::Repeated => {
+                let kept: Vec<Input> = inputs.iter().copied().filter(|it| is_kept(*it)).collect();
+                Sample::of(gaps_by_round(&kept, measure, scoring))
+            }
+            _ => sample(is_kept),
+        };
+        let at_worst = tested(&|input| !is_excused(input).1);
+        let at_best = tested(&|input| !is_excused(input).0);
         let low = chances.margin(&at_worst, chances.run).map(|margin| at_worst.mean - margin);
         let high = chances.margin(&at_best, chances.baseline).map(|margin| at_best.mean + margin);
 

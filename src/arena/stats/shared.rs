@@ -58,6 +58,20 @@ pub(super) fn means(pairs: impl ExactSizeIterator<Item = (f64, f64)>) -> (f64, f
     pairs.fold((0.0, 0.0), |sums, it| (sums.0 + it.0 / count, sums.1 + it.1 / count))
 }
 
+/// Returns the mean difference in value over each input's first copy, then over its second, and so on.
+pub(super) fn gaps_by_round(
+    inputs: &[Input],
+    measure: &Measure,
+    scoring: Scoring,
+) -> impl Iterator<Item = f64> {
+    let rounds = inputs.iter().map(|input| input.0.len()).min().unwrap_or(0);
+    (0..rounds).map(move |round| {
+        let pairs = inputs.iter().map(|input| input.0[round]);
+        let (own, other) = means(pairs.map(|(own, other)| measure.values(scoring, own, other)));
+        own - other
+    })
+}
+
 /// Returns the mean difference in value on the shared inputs.
 pub(crate) fn gap(
     measure: &Measure,

@@ -1,12 +1,11 @@
-//! How the budget and the inputs are divided between the search and the final check.
+//! The limits of a study, and the final check's share of them.
 
 use serde::{Deserialize, Serialize};
 
-use crate::arena::error::Error;
-
-/// With fewer held-out inputs than this, the check can never have a confidence interval.
-const MIN_HELD_INPUTS: u64 = 6;
-const MAX_HELD_INPUTS: u64 = 5000;
+/// Two tuned results differ far less than tuned and untuned ones do, so the comparison of a split
+/// with one setting takes this many times the inputs. The whole check then takes a third of the
+/// budget.
+pub(super) const SPLIT_FACTOR: u64 = 4;
 
 /// The limits of a whole study, including its checks and the work before any resume. The limit that
 /// is reached first applies.
@@ -31,36 +30,8 @@ impl Budget {
     }
 }
 
-/// The first inputs are held out for the check. The search cycles through the remaining inputs.
-#[derive(Clone, Copy)]
-pub(super) struct Split {
-    held: u64,
-    searched: u64,
-    start: u64,
-}
-
-impl Split {
-    pub fn new(inputs: u64, seed: u64) -> Result<Self, Error> {
-        if inputs < 2 * MIN_HELD_INPUTS {
-            return Err(Error::Other(format!(
-                "tuning needs at least {} inputs, because it keeps some back to check its choice",
-                2 * MIN_HELD_INPUTS
-            )));
-        }
-        let held = (inputs / 3).clamp(MIN_HELD_INPUTS, MAX_HELD_INPUTS);
-        let searched = inputs - held;
-        Ok(Self { held, searched, start: seed % searched * 10_007 % searched })
-    }
-
-    /// Returns the index of the search's `number`th input.
-    pub fn search_input(self, number: u64) -> u64 {
-        self.held + (self.start + number) % self.searched
-    }
-
-    /// Returns the number of inputs for the check, after a search of `searched_cases` cases. Each
-    /// input runs twice, so the check takes a tenth of a large budget, and up to a third of a small
-    /// one.
-    pub fn check_inputs(self, searched_cases: u64) -> u64 {
-        (searched_cases / 18).max((searched_cases / 4).min(20)).clamp(1, self.held)
-    }
+/// Returns the number of comparisons with the present constants, after a search of `searched` cases.
+/// Each runs two cases, so they take a tenth of a large budget, and up to a third of a small one.
+pub(super) fn comparisons_after(searched: u64) -> u64 {
+    (searched / 18).max((searched / 4).min(20)).max(1)
 }

@@ -34,8 +34,9 @@ pub(crate) struct Finding {
     pub curve: Vec<(f64, f64)>,
 }
 
-pub(crate) fn findings(parameters: &[Parameter], model: &Model) -> Vec<Finding> {
-    let finding = |(axis, parameter)| Finding::new(axis, parameter, model);
+/// `model` tells what matters, and `scale` tells by how much. See `Model::uncompressed`.
+pub(crate) fn findings(parameters: &[Parameter], model: &Model, scale: &Model) -> Vec<Finding> {
+    let finding = |(axis, parameter)| Finding::new(axis, parameter, model, scale);
     let mut findings: Vec<Finding> = parameters.iter().enumerate().map(finding).collect();
     let largest = findings.iter().map(|finding| finding.loss).fold(0.0, f64::max);
     for finding in &mut findings {
@@ -46,7 +47,7 @@ pub(crate) fn findings(parameters: &[Parameter], model: &Model) -> Vec<Finding> 
 }
 
 impl Finding {
-    fn new(axis: usize, parameter: &Parameter, model: &Model) -> Self {
+    fn new(axis: usize, parameter: &Parameter, model: &Model, scale: &Model) -> Self {
         let best = model.best();
         let steps = parameter.choice_count().unwrap_or(STEPS);
         let mut coordinates: Vec<f64> =
@@ -74,14 +75,15 @@ impl Finding {
             let is_chosen_near = (best[axis] - coordinates[end]).abs() <= 2.0 * EDGE;
             parameter.choice_count().is_none() && is_chosen_near && lowest.is_some_and(is_near)
         };
+        let curve: Vec<(f64, f64)> = points.iter().map(|it| (it[axis], scale.loss(it))).collect();
         Self {
             matters: points.iter().zip(variances).any(is_clearly_worse),
-            loss: losses.iter().copied().fold(0.0, f64::max),
+            loss: curve.iter().map(|it| it.1).fold(0.0, f64::max),
             edge: [(0, Edge::Low), (last, Edge::High)]
                 .into_iter()
                 .find(|it| is_edge(it.0))
                 .map(|it| it.1),
-            curve: coordinates.into_iter().zip(losses).collect(),
+            curve,
         }
     }
 }

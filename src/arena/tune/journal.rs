@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::budget::Budget;
+use super::check::{Arm, Choice};
+use super::pool::Input;
 use super::search::Trial;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::run::scheduler::TaskResult;
@@ -23,6 +24,11 @@ pub(super) type Values = Vec<String>;
 #[serde(rename_all = "snake_case")]
 pub(super) enum Line {
     Start(Start),
+    /// More inputs that meet `--where`, with their sizes. The run's first `until` have been looked at.
+    Survey {
+        inputs: Vec<Input>,
+        until: u64,
+    },
     Block {
         settings: Vec<Values>,
         inputs: usize,
@@ -33,11 +39,14 @@ pub(super) enum Line {
         #[serde(flatten)]
         result: Score,
     },
-    /// The search has ended. The chosen setting's results go to `results.jsonl`.
-    Check {
-        chosen: Values,
-        inputs: usize,
-        budget: Budget,
+    /// The search has ended.
+    Check(Choice),
+    /// A result of a tuned arm in the check.
+    Chosen {
+        arm: Arm,
+        index: usize,
+        result: Box<TaskResult>,
+        seconds: f64,
     },
     /// A result of the baseline in the check: the solver run without any tuned setting.
     Baseline {
@@ -53,6 +62,10 @@ pub(super) struct Start {
     pub parameters: Vec<String>,
     pub seed: u64,
     pub inputs_sha1: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    #[serde(default, rename = "where", skip_serializing_if = "Option::is_none")]
+    pub filter: Option<String>,
 }
 
 impl Start {
@@ -62,6 +75,10 @@ impl Start {
             Some(format!("its parameters are {}", self.parameters.join(" ")))
         } else if self.seed != wanted.seed {
             Some(format!("its --seed is {}", self.seed))
+        } else if self.by != wanted.by {
+            Some(format!("its --by is {}", self.by.as_deref().unwrap_or("not given")))
+        } else if self.filter != wanted.filter {
+            Some(format!("its --where is {}", self.filter.as_deref().unwrap_or("not given")))
         } else {
             (self.inputs_sha1 != wanted.inputs_sha1).then(|| "its inputs differ".into())
         }

@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 
 use serde::{Deserialize, Serialize};
 
-use super::model::{Block, Model, Row};
+use super::model::{Block, Model, Row, Sizes};
 use super::planner::{PROBE_INPUTS, Planned, Planner};
 use super::space::{Parameter, Point};
 
@@ -23,6 +23,7 @@ pub(crate) struct Trial {
 
 pub(crate) struct Search {
     parameters: Vec<Parameter>,
+    pub sizes: Sizes,
     seed: u64,
     blocks: Vec<Block>,
     /// The trials that are planned and not yet given out.
@@ -35,7 +36,8 @@ pub(crate) struct Search {
 impl Search {
     pub fn new(parameters: Vec<Parameter>, seed: u64) -> Self {
         let (blocks, waiting, model, is_model_stale, planning) = Default::default();
-        Self { parameters, seed, blocks, waiting, model, is_model_stale, planning }
+        let sizes = Sizes::new(&[1]);
+        Self { parameters, sizes, seed, blocks, waiting, model, is_model_stale, planning }
     }
 
     pub fn parameters(&self) -> &[Parameter] {
@@ -111,13 +113,15 @@ impl Search {
         let (block, count) = (self.blocks.len(), points.len());
         let trials = |row| (0..count).map(move |setting| Trial { block, row, setting });
         self.waiting.extend((0..inputs).flat_map(trials));
-        self.blocks.push(Block { points, rows: vec![vec![None; count]; inputs] });
+        let band = self.sizes.band_of_block(block);
+        self.blocks.push(Block { points, rows: vec![vec![None; count]; inputs], band });
     }
 
     /// Returns the model of all results, or `None` if there is no valid answer yet.
     pub fn fit(&mut self) -> Option<&mut Model> {
         if std::mem::take(&mut self.is_model_stale) {
-            self.model = Model::fit(&self.parameters, &self.blocks, self.model.as_ref());
+            self.model =
+                Model::fit(&self.parameters, &self.sizes, &self.blocks, self.model.as_ref());
         }
         self.model.as_mut()
     }
@@ -130,7 +134,7 @@ impl Search {
     fn planner(&self, slots: usize) -> Planner {
         let Self { parameters, seed, blocks, model, .. } = self;
         let (parameters, blocks, model) = (parameters.clone(), blocks.clone(), model.clone());
-        Planner { parameters, seed: *seed, blocks, model, slots }
+        Planner { parameters, sizes: self.sizes.clone(), seed: *seed, blocks, model, slots }
     }
 
     fn add_planned_block(&mut self, slots: usize) {

@@ -12,8 +12,7 @@ const MAX_CHOICES: usize = 100;
 const MAX_WHOLE: f64 = 1e15;
 /// Real numbers are searched in steps of this fraction of their range.
 const RESOLUTION: f64 = 1e-3;
-const FORMS: &str =
-    "a range such as 0.0..1.0, 1..50 or 1e2..1e6:log, or choices such as beam,anneal";
+const FORMS: &str = "a range such as 0.0..1.0, 1..50, 10..100:step=5 or 1e2..1e6:log, or choices such as beam,anneal";
 
 /// One coordinate for each parameter: from 0 to 1 along a range, or the index of a choice.
 pub(crate) type Point = Vec<f64>;
@@ -38,14 +37,21 @@ pub(crate) struct Range {
     pub high: f64,
     pub log: bool,
     pub whole: bool,
+    /// The distance between neighbouring values, if the user gave one.
+    pub step: Option<f64>,
 }
 
 impl Range {
     fn parse(low: &str, high: &str) -> Result<Self, String> {
-        let (high, log) = match high.split_once(':') {
-            None => (high, false),
-            Some((high, scale)) if scale.trim().eq_ignore_ascii_case("log") => (high, true),
-            Some((_, scale)) => return Err(format!("only :log may follow a range, not :{scale}")),
+        let (high, option) = high.split_once(':').map_or((high, None), |it| (it.0, Some(it.1)));
+        let option = option.map(|option| option.replace(' ', "").to_lowercase());
+        let (log, step) = match option.as_deref() {
+            None => (false, None),
+            Some("log") => (true, None),
+            Some(other) => match other.strip_prefix("step=").filter(|step| !step.contains(':')) {
+                Some(step) => (false, Some(step)),
+                None => return Err(format!("a range takes either :log or :step=5, not :{other}")),
+            },
         };
         // Rust programmers write a range that includes its end as `1..=50`.
         let ends = [low.trim(), high.trim_start_matches('=').trim()];
@@ -54,12 +60,12 @@ impl Range {
                 "write the range with two dots and a digit on each side, as in 0.1..0.5".into()
             );
         }
-        let whole = ends.iter().all(|end| end.parse::<i128>().is_ok());
-        let [low, high] = ends.map(|end| {
-            let number = end.parse::<f64>().ok().filter(|number| number.is_finite());
-            number.ok_or_else(|| format!("{end:?} is not a number; give {FORMS}"))
-        });
-        let (low, high) = (low?, high?);
+        let whole = ends.iter().chain(&step).all(|text| text.parse::<i128>().is_ok());
+        let number = |text: &str| {
+            let number = text.parse::<f64>().ok().filter(|number| number.is_finite());
+            number.ok_or_else(|| format!("{text:?} is not a number; give {FORMS}"))
+        };
+        let (low, high, step) = (number(ends[0])?, number(ends[1])?, step.map(number).transpose()?);
         if low >= high {
             Err("the start of the range must be less than its end".into())
         } else if log && low <= 0.0 {
@@ -71,14 +77,36 @@ impl Range {
         {
             Err("the range is too wide or too narrow to search".into())
         } else {
-            Ok(Self { low, high, log, whole })
+            Self { low, high, log, whole, step }.ending_on_a_step()
         }
     }
 
-    /// Returns the ends of the range, as logarithms for a log range. An integer range is widened by
-    /// 0.5 at each end, so that its end values get a full rounding interval.
+    fn ending_on_a_step(self) -> Result<Self, String> {
+        let Some(step) = self.step else { return Ok(self) };
+        // The tolerance lets 0.3 be three steps of 0.1.
+        match ((self.high - self.low) / step + 1e-6).floor() {
+            steps @ 1.0..=MAX_WHOLE => Ok(Self { high: self.after_steps(steps, step), ..self }),
+            _ if step <= 0.0 => Err("the step must be above 0".into()),
+            _ => Err("the step is longer than the range, or too short to search".into()),
+        }
+    }
+
+    /// Rounds to the decimals that the user wrote, so that no value is 0.30000000000000004.
+    fn after_steps(self, steps: f64, step: f64) -> f64 {
+        let decimals = |number: f64| number.to_string().split('.').nth(1).map_or(0, str::len);
+        let (value, decimals) = (self.low + steps * step, decimals(self.low).max(decimals(step)));
+        format!("{value:.decimals$}").parse().unwrap_or(value)
+    }
+
+    /// Returns the distance between neighbouring values, unless the range is continuous.
+    fn spacing(self) -> Option<f64> {
+        self.step.or(self.whole.then_some(1.0))
+    }
+
+    /// Returns the ends of the range, as logarithms for a log range. A discrete range is widened by
+    /// half a step at each end, so that its end values get a full rounding interval.
     fn scaled_ends(self) -> [f64; 2] {
-        let margin = if self.whole { 0.5 } else { 0.0 };
+        let margin = self.spacing().unwrap_or(0.0) / 2.0;
         [self.low - margin, self.high + margin].map(|end| if self.log { end.ln() } else { end })
     }
 
@@ -91,7 +119,9 @@ impl Range {
     /// Returns the value at a coordinate, rounded to the digits that `RESOLUTION` can distinguish.
     pub(crate) fn value(self, coordinate: f64) -> f64 {
         let value = self.unrounded(coordinate);
-        let rounded = if self.whole {
+        let rounded = if let Some(step) = self.step {
+            self.after_steps(((value - self.low) / step).round(), step)
+        } else if self.whole {
             value.round()
         } else {
             let step = self.unrounded(coordinate + RESOLUTION) - value;
@@ -152,7 +182,9 @@ impl Parameter {
     /// Returns the coordinate of the allowed value at `fraction` (0 to 1) of the range or choices.
     pub(crate) fn at_fraction(&self, fraction: f64) -> f64 {
         match &self.domain {
-            Domain::Range(range) if range.whole => range.coordinate(range.value(fraction)),
+            Domain::Range(range) if range.spacing().is_some() => {
+                range.coordinate(range.value(fraction))
+            }
             Domain::Range(_) => (fraction / RESOLUTION).round() * RESOLUTION,
             Domain::Choices(choices) => {
                 (fraction * choices.len() as f64).floor().min(choices.len() as f64 - 1.0)
@@ -216,8 +248,11 @@ impl fmt::Display for Domain {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Range(range) => {
-                let scale = if range.log { ":log" } else { "" };
-                write!(f, "{}..{}{scale}", range.text(range.low), range.text(range.high))
+                let option = match range.step {
+                    Some(step) => format!(":step={}", range.text(step)),
+                    None => if range.log { ":log" } else { "" }.into(),
+                };
+                write!(f, "{}..{}{option}", range.text(range.low), range.text(range.high))
             }
             Self::Choices(choices) => f.write_str(&choices.join(",")),
         }

@@ -1,12 +1,14 @@
 //! A search that uses the problem's scoring, and the final check. No code here does I/O.
 
-use super::budget::{Budget, Split};
-use super::journal::{Line, Values};
+use super::budget::{Budget, SPLIT_FACTOR, comparisons_after};
+use super::check::{Arm, Check, Choice};
+use super::journal::{Line, Score, Values};
 use super::model::Worth;
+use super::pool::Pool;
 use super::search::{Search, Trial};
 use super::space::{Parameter, Point};
+use crate::arena::run::scheduler::TaskResult;
 use crate::arena::stats::measure::{Entry, Measure};
-use crate::arena::stats::paired::{Chances, Difference};
 use crate::arena::store::format::Setting;
 
 /// Far above any real block's size. The limit stops a damaged journal line from using all memory.
@@ -15,42 +17,38 @@ const MAX_PLANNED_CASES: usize = 10_000_000;
 /// The settings and the results of one block of the search.
 struct Ran {
     settings: Vec<Values>,
-    /// The total number of inputs in all earlier blocks.
-    first_input: u64,
+    inputs: Vec<u64>,
     rows: Vec<Vec<Option<Entry>>>,
-}
-
-/// Compares the chosen setting with the solver's defaults, on inputs that the search never used.
-pub(super) struct Check {
-    pub values: Values,
-    /// The budget under which the search ended.
-    pub budget: Budget,
-    pub chosen: Vec<Option<Entry>>,
-    pub baseline: Vec<Option<Entry>>,
 }
 
 pub(super) struct Study {
     pub search: Search,
     /// Holds only the scoring rules. Results are added to clones of it.
     pub measure: Measure,
-    pub split: Split,
+    pub pool: Pool,
+    /// How many of the run's inputs have been looked at for the pool.
+    pub surveyed: u64,
+    /// Whether the budget must leave room to check a split.
+    may_split: bool,
     blocks: Vec<Ran>,
     pub check: Option<Check>,
     pub searched: u64,
     pub failures: u64,
     /// The number of checks that were discarded because a larger budget continued the search.
-    pub old_checks: u32,
+    old_checks: u32,
     /// The number of cases that the discarded checks ran.
     old_check_cases: u64,
     pub seconds: f64,
 }
 
 impl Study {
-    pub fn new(parameters: Vec<Parameter>, seed: u64, measure: Measure, split: Split) -> Self {
+    pub fn new(parameters: Vec<Parameter>, seed: u64, measure: Measure, pool: Pool) -> Self {
         Self {
             search: Search::new(parameters, seed),
             measure,
-            split,
+            pool,
+            surveyed: 0,
+            may_split: false,
             blocks: Vec::new(),
             check: None,
             searched: 0,
@@ -63,14 +61,46 @@ impl Study {
 
     /// Returns the number of cases that have run.
     pub fn spent(&self) -> u64 {
-        let results = self.check.iter().flat_map(|it| it.chosen.iter().chain(&it.baseline));
-        self.searched + self.old_check_cases + results.flatten().count() as u64
+        self.searched + self.old_check_cases + self.check.as_ref().map_or(0, Check::cases_run)
     }
 
     /// Tells whether the budget covers the running trials, one more trial, and the check.
     pub fn can_search(&self, budget: Budget, running: u64) -> bool {
-        let check = 2 * self.split.check_inputs(self.searched + running + 1);
+        let wanted = comparisons_after(self.searched + running + 1);
+        let plain = self.pool.comparisons(wanted);
+        let check = match self.may_split {
+            true => plain + 2 * self.pool.comparisons(SPLIT_FACTOR * wanted),
+            false => 2 * plain,
+        };
         budget.allows(self.spent(), self.seconds, running + 1 + check)
+    }
+
+    /// Ends the search. Returns `None` if no setting gave a valid answer, or if no split seems to
+    /// pay, which leaves more of the budget to search with.
+    pub fn choose(&mut self, budget: Budget) -> Option<Choice> {
+        self.fit();
+        let model = self.search.model()?;
+        let (single, groups) = match self.search.sizes.0.len() {
+            1 => (model.best().clone(), Vec::new()),
+            _ => model.divide(),
+        };
+        let is_split = std::mem::take(&mut self.may_split) && groups.len() > 1;
+        if !is_split && self.can_search(budget, 0) {
+            return None;
+        }
+        let wanted = comparisons_after(self.searched);
+        let inputs = self.pool.comparisons(wanted);
+        let fits = |count: &u64| budget.allows(self.spent(), self.seconds, inputs + 2 * count);
+        let affordable = (1..=SPLIT_FACTOR * wanted).rfind(fits).unwrap_or(1);
+        let split_inputs = if is_split { self.pool.comparisons(affordable) } else { 0 };
+        let split = groups.iter().filter(|_| is_split);
+        Some(Choice {
+            chosen: self.values(&single),
+            inputs: if is_split { inputs.min(split_inputs) } else { inputs } as usize,
+            budget,
+            split: split.map(|group| (group.bands.start, self.values(&group.best))).collect(),
+            split_inputs: split_inputs as usize,
+        })
     }
 
     /// Returns the next trial. If a new block was planned, also returns that block's journal line.
@@ -79,30 +109,27 @@ impl Study {
         let Some(block) = self.search.blocks().get(self.blocks.len()) else {
             return Some((trial, None));
         };
-        let values = |point: &Point| -> Values {
-            self.search.parameters().iter().zip(point).map(|(it, &at)| it.text(at)).collect()
-        };
-        let settings: Vec<Values> = block.points.iter().map(values).collect();
+        let settings: Vec<Values> = block.points.iter().map(|point| self.values(point)).collect();
         let inputs = block.rows.len();
         self.add_block(settings.clone(), inputs);
         Some((trial, Some(Line::Block { settings, inputs })))
     }
 
     fn add_block(&mut self, settings: Vec<Values>, inputs: usize) {
-        let first_input = self.blocks.last().map_or(0, |it| it.first_input + it.rows.len() as u64);
+        let band = self.search.blocks()[self.blocks.len()].band;
         let rows = vec![vec![None; settings.len()]; inputs];
-        self.blocks.push(Ran { settings, first_input, rows });
+        self.blocks.push(Ran { settings, inputs: self.pool.take(band, inputs), rows });
     }
 
     pub fn input_of(&self, trial: Trial) -> u64 {
-        self.split.search_input(self.blocks[trial.block].first_input + trial.row as u64)
+        self.blocks[trial.block].inputs[trial.row]
     }
 
     pub fn values_of(&self, trial: Trial) -> &Values {
         &self.blocks[trial.block].settings[trial.setting]
     }
 
-    pub fn settings(&self, values: &Values) -> Vec<Setting> {
+    pub fn settings(&self, values: &[String]) -> Vec<Setting> {
         let setting = |(it, value): (&Parameter, &String)| Setting {
             name: it.name.clone(),
             value: value.clone(),
@@ -110,35 +137,39 @@ impl Study {
         self.search.parameters().iter().zip(values).map(setting).collect()
     }
 
-    fn tried(&self) -> impl Iterator<Item = (&Point, &Values)> {
+    /// Returns a setting as the solver gets it. One that ran keeps the very text that it ran with.
+    pub fn values(&self, point: &[f64]) -> Values {
         let blocks = self.search.blocks().iter().zip(&self.blocks);
-        blocks.flat_map(|(block, ran)| block.points.iter().zip(&ran.settings))
+        let mut tried = blocks.flat_map(|(block, ran)| block.points.iter().zip(&ran.settings));
+        let texts = || self.search.parameters().iter().zip(point).map(|(it, &at)| it.text(at));
+        tried.find(|it| it.0 == point).map_or_else(|| texts().collect(), |it| it.1.clone())
     }
 
-    /// Returns the chosen setting, or the best so far.
-    pub fn best(&self) -> Option<&Values> {
-        let so_far = || {
-            let best = self.search.model()?.best();
-            self.tried().find(|(point, _)| *point == best).map(|(_, values)| values)
-        };
-        self.check.as_ref().map(|check| &check.values).or_else(so_far)
+    /// Returns the chosen setting for all sizes, or the best so far.
+    pub fn best(&self) -> Option<Values> {
+        let so_far = || Some(self.values(self.search.model()?.best()));
+        self.check.as_ref().map(|check| check.choice.chosen.clone()).or_else(so_far)
     }
 
     /// Fits the model to all results. If a setting has been chosen, it stays the model's `best`.
     pub fn fit(&mut self) {
-        let is_chosen =
-            |values: &Values| self.check.as_ref().is_some_and(|it| it.values == *values);
-        let chosen = self.tried().find(|(_, values)| is_chosen(values)).map(|it| it.0.clone());
+        let chosen = self.check.as_ref().and_then(|check| self.point_of(&check.choice.chosen));
         if let Some((model, chosen)) = self.search.fit().zip(chosen) {
             model.best = chosen;
         }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.check.as_ref().is_some_and(Check::is_complete)
     }
 
     /// Forgets the check, because the search goes on.
     pub fn reopen(&mut self) {
         if let Some(check) = self.check.take() {
             self.old_checks += 1;
-            self.old_check_cases += 2 * check.baseline.iter().flatten().count() as u64;
+            // An older journal has only the baseline's half of a check.
+            let least = 2 * check.entries(Arm::Baseline).count() as u64;
+            self.old_check_cases += check.cases_run().max(least);
         }
     }
 
@@ -147,6 +178,16 @@ impl Study {
         let objective = self.measure.objective;
         match line {
             Line::Start(_) => return None,
+            Line::Survey { inputs, until } => {
+                let is_first = self.pool.is_empty();
+                self.pool.add(inputs);
+                self.surveyed = *until;
+                if is_first && !self.pool.is_empty() {
+                    self.search.sizes = self.pool.sizes();
+                    self.may_split = self.search.sizes.0.len() > 1;
+                }
+            }
+            _ if self.pool.is_empty() => return None,
             Line::Block { settings, inputs } => {
                 let points = settings.iter().map(|it| self.point_of(it)).collect::<Option<_>>()?;
                 let is_probe = settings.len() == self.search.parameters().len() + 1;
@@ -175,39 +216,42 @@ impl Study {
                 self.failures += u64::from(!entry.is_valid());
                 self.seconds = result.seconds;
             }
-            Line::Check { chosen, inputs, budget } => {
-                self.point_of(chosen)
-                    .filter(|_| *inputs as u64 <= self.split.check_inputs(u64::MAX))?;
+            Line::Check(choice) => {
+                let Choice { chosen, split, inputs, split_inputs, .. } = choice;
+                let mut settings = split.iter().map(|it| &it.1).chain([chosen]);
+                let most = *inputs.max(split_inputs);
+                let fits = settings.all(|values| self.point_of(values).is_some())
+                    && split.is_sorted_by(|a, b| a.0 < b.0)
+                    && split.iter().all(|it| it.0 < self.search.sizes.0.len())
+                    && most < MAX_PLANNED_CASES
+                    && self.pool.comparisons(most as u64) == most as u64;
+                fits.then_some(())?;
                 self.reopen();
-                let results = vec![None; *inputs];
-                let (values, budget) = (chosen.clone(), *budget);
-                self.check =
-                    Some(Check { values, budget, chosen: results.clone(), baseline: results });
+                let round = self.pool.held_count() as usize;
+                self.check = Some(Check::new(choice.clone(), self.old_checks, round));
+                self.may_split = self.search.sizes.0.len() > 1;
+            }
+            Line::Chosen { arm, index, result, seconds } => {
+                let check = self.check.as_mut()?;
+                check.add(*arm, Score::new(result, *seconds).entry(*index, objective))?;
+                let result = match &**result {
+                    TaskResult::Judged(record) => Ok(record.clone()),
+                    TaskResult::Unjudged { case, .. } => Err(case.clone()),
+                };
+                check.results.push((*arm, *index, result));
+                self.seconds = *seconds;
             }
             Line::Baseline { index, result } => {
-                *self.check.as_mut()?.baseline.get_mut(*index)? =
-                    Some(result.entry(*index, objective));
+                self.check.as_mut()?.add(Arm::Baseline, result.entry(*index, objective))?;
                 self.seconds = result.seconds;
             }
         }
         Some(())
     }
 
-    fn point_of(&self, values: &Values) -> Option<Point> {
+    pub fn point_of(&self, values: &Values) -> Option<Point> {
         let parameters = self.search.parameters();
         let point = parameters.iter().zip(values).map(|(it, value)| it.coordinate(value));
         point.collect::<Option<_>>().filter(|_| values.len() == parameters.len())
-    }
-
-    /// Returns the chosen setting's gain over the solver's defaults, once the check is complete.
-    pub fn difference(&self) -> Option<Difference> {
-        let check = self.check.as_ref()?;
-        let all = |results: &[Option<Entry>]| results.iter().copied().collect::<Option<Vec<_>>>();
-        let (chosen, baseline) = (all(&check.chosen)?, all(&check.baseline)?);
-        let mut measure = self.measure.clone();
-        chosen.iter().chain(&baseline).for_each(|entry| measure.add(entry));
-        // Each repeated check is another chance of a false positive, so the test gets stricter.
-        let chances = Chances { extensions: self.old_checks, ..Chances::ONE };
-        Difference::of(&measure, &chosen, &baseline, chances)
     }
 }

@@ -4,9 +4,9 @@ use std::collections::{HashSet, VecDeque};
 
 use proptest::prelude::*;
 
-use super::budget::Split;
 use super::findings::{Edge, findings};
-use super::model::{Cholesky, Worth};
+use super::model::{Cholesky, Sizes, Worth};
+use super::pool::{Input, Pool};
 use super::search::Search;
 use super::space::Parameter;
 use crate::random::Rng;
@@ -17,7 +17,19 @@ fn parameters(specs: &str) -> Vec<Parameter> {
 
 /// Inputs differ by a factor of 20 in size, and noise is about 1%. `loss` is `None` for a crash.
 fn search(specs: &str, cases: usize, slots: usize, loss: impl Fn(&[f64]) -> Option<f64>) -> Search {
+    search_by_size(specs, 1, cases, slots, |x, _| loss(x))
+}
+
+/// `loss` also gets the band of the input's size.
+fn search_by_size(
+    specs: &str,
+    bands: usize,
+    cases: usize,
+    slots: usize,
+    loss: impl Fn(&[f64], usize) -> Option<f64>,
+) -> Search {
     let mut search = Search::new(parameters(specs), 1);
+    search.sizes = Sizes::new(&vec![1; bands]);
     let (mut running, mut given, mut rng) = (VecDeque::new(), HashSet::new(), Rng::new(2));
     for _ in 0..cases {
         while running.len() < slots {
@@ -29,7 +41,8 @@ fn search(specs: &str, cases: usize, slots: usize, loss: impl Fn(&[f64]) -> Opti
         let size = 1000.0 * (3.0 * Rng::new((1000 * trial.block + trial.row) as u64).unit()).exp();
         let block = &search.blocks()[trial.block];
         let noise = 0.025 * (rng.unit() - rng.unit());
-        let value = loss(&block.points[trial.setting]).map(|loss| size * (1.0 - loss + noise));
+        let value =
+            loss(&block.points[trial.setting], block.band).map(|loss| size * (1.0 - loss + noise));
         let mut row = block.rows[trial.row].clone();
         row[trial.setting] = Some(Worth { value: value.unwrap_or(0.0), failed: value.is_none() });
         search.tell(trial.block, trial.row, row);
@@ -46,7 +59,7 @@ fn it_finds_the_peak_and_says_what_mattered() {
         let search = search("A=0.0..1.0 B=1..50 C=x,y,z IDLE=1e0..1e3:log", 400, slots, loss);
         let model = search.model().unwrap();
         assert!(loss(model.best()).unwrap() < -0.074, "{:?}", model.best());
-        let found = findings(search.parameters(), model);
+        let found = findings(search.parameters(), model, model);
         let said: Vec<_> = found.iter().map(|it| (it.matters, it.edge)).collect();
         assert_eq!(said, [(true, None), (true, Some(Edge::High)), (true, None), (false, None)]);
     }
@@ -66,7 +79,8 @@ fn it_goes_near_a_crash_or_a_cliff_and_never_over() {
 #[test]
 fn noise_alone_makes_no_parameter_matter() {
     let search = search("A=0.0..1.0 B=1..9 C=x,y", 300, 2, |_| Some(0.0));
-    assert!(findings(search.parameters(), search.model().unwrap()).iter().all(|it| !it.matters));
+    let model = search.model().unwrap();
+    assert!(findings(search.parameters(), model, model).iter().all(|it| !it.matters));
 }
 
 #[test]
@@ -83,11 +97,68 @@ fn a_taker_of_every_trial_gets_a_few_for_each_slot() {
 }
 
 #[test]
+fn effects_keep_their_size_among_many_idle_parameters() {
+    let specs: Vec<String> = (0..24).map(|index| format!("P{index}=0.0..1.0")).collect();
+    let loss = |x: &[f64]| Some(x[..3].iter().map(|at| 0.3 * (at - 0.7).powi(2)).sum());
+    let search = search(&specs.join(" "), 450, 1, loss);
+    let model = search.model().unwrap();
+    let scale = model.uncompressed(search.parameters(), search.blocks()).unwrap();
+    let truth = 0.3 * 0.49 * 1000.0 * (3f64.exp() - 1.0) / 3.0;
+    for finding in &findings(search.parameters(), model, &scale)[..3] {
+        assert!(
+            finding.matters && (0.5..2.0).contains(&(finding.loss / truth)),
+            "{}",
+            finding.loss
+        );
+    }
+}
+
+#[test]
+fn sizes_are_divided_at_a_step_and_only_the_parameter_that_moves_differs() {
+    let loss = |x: &[f64], band| {
+        Some(0.4 * (x[0] - if band < 5 { 0.2 } else { 0.8 }).powi(2) + 0.2 * (x[1] - 0.4).powi(2))
+    };
+    let search = search_by_size("A=0.0..1.0 B=0.0..1.0", 8, 350, 1, loss);
+    let (_, groups) = search.model().unwrap().divide();
+    assert_eq!(groups.iter().map(|it| it.bands.clone()).collect::<Vec<_>>(), [0..5, 5..8]);
+    assert!(groups.iter().all(|it| loss(&it.best, it.bands.start).unwrap() < 0.003), "{groups:?}");
+    assert_eq!(groups[0].best[1], groups[1].best[1]);
+}
+
+#[test]
+fn sizes_that_only_magnify_the_differences_are_not_divided() {
+    let loss = |x: &[f64], band| Some((1.0 + band as f64 / 4.0) * 0.2 * (x[0] - 0.3).powi(2));
+    let search = search_by_size("A=0.0..1.0 B=1..9", 8, 350, 1, loss);
+    assert_eq!(search.model().unwrap().divide().1.len(), 1);
+}
+
+#[test]
+fn each_range_keeps_within_a_time_limit_that_falls_with_the_size() {
+    let loss = |x: &[f64], band| {
+        let limit = 0.9 - 0.1 * band as f64;
+        (x[0] <= limit).then(|| 0.2 * (limit - x[0]))
+    };
+    let (_, groups) = search_by_size("A=0.0..1.0", 7, 400, 1, loss).model().unwrap().divide();
+    assert!(groups.len() > 1 && groups[0].best[0] > 0.5, "{groups:?}");
+    assert!(groups.iter().all(|it| loss(&it.best, it.bands.end - 1).is_some()), "{groups:?}");
+}
+
+#[test]
 fn the_search_never_sees_an_input_of_the_check() {
-    for (inputs, seed) in [(12, 0), (13, 5), (100, u64::MAX), (9_999_999, 77)] {
-        let split = Split::new(inputs, seed).unwrap();
-        let searched = split.check_inputs(u64::MAX)..inputs;
-        assert!((0..500).all(|number| searched.contains(&split.search_input(number))));
+    for (inputs, held, seed) in [(12, 6, 0), (19, 6, 5), (100, 33, u64::MAX), (9_999_999, 5000, 77)]
+    {
+        let mut pool = Pool::of_all(inputs, seed, false);
+        assert_eq!(pool.comparisons(u64::MAX), held);
+        assert!(pool.take(0, 500).iter().all(|input| (held..inputs).contains(input)));
+    }
+}
+
+#[test]
+fn few_or_fixed_inputs_are_checked_in_whole_rounds() {
+    for (inputs, is_fixed, comparisons) in [(1, false, 50), (11, false, 44), (15, true, 45)] {
+        let mut pool = Pool::of_all(inputs, 3, is_fixed);
+        assert_eq!(pool.comparisons(50), comparisons);
+        assert_eq!(HashSet::<u64>::from_iter(pool.take(0, 15)), (0..inputs).collect());
     }
 }
 
@@ -100,7 +171,11 @@ fn specs_are_read_as_they_are_written() {
     assert_eq!(read("A=-1.0..1").unwrap(), ["-1.0", "0.0", "1.0"]);
     assert_eq!(read("A=1..=9").unwrap(), ["1", "5", "9"]);
     assert_eq!(read("A=a, b,c").unwrap(), ["a", "b", "c"]);
-    let wrong = "A =1..2 A= A=5 A=2..1 A=1..1 A=0..9:log A=1..9:lin A=1..x A=0..inf A=0...5 A=0,1..0,5 A=a,,b A=a,a A=-1e308..1e308";
+    assert_eq!(read("A=10..100:step=5").unwrap(), ["10", "55", "100"]);
+    assert_eq!(read("A=1..100 : Step = 7").unwrap(), ["1", "50", "99"]);
+    assert_eq!(read("A=-0.3..0.3:step=0.1").unwrap(), ["-0.3", "0.0", "0.3"]);
+    assert_eq!(read("A=0..1:step=0.25").unwrap(), ["0.0", "0.5", "1.0"]);
+    let wrong = "A=1..9:step=0 A=1..9:step=-1 A=1..9:step=9 A=1..9:step= A=1..9:step=2:log A=1..9:log:step=2 A =1..2 A= A=5 A=2..1 A=1..1 A=0..9:log A=1..9:lin A=1..x A=0..inf A=0...5 A=0,1..0,5 A=a,,b A=a,a A=-1e308..1e308";
     for spec in wrong.split(' ') {
         assert!(read(spec).is_err(), "{spec}");
     }
@@ -120,6 +195,40 @@ proptest! {
         let back = parameter.coordinate(&parameter.text(coordinate));
         prop_assert!(back.is_some_and(|back| (back - coordinate).abs() < 1e-3));
         prop_assert_eq!(parameter.to_string().parse(), Ok(parameter));
+    }
+
+    #[test]
+    fn a_stepped_range_has_exactly_its_steps(low in -50i32..50, step in 1i32..30, steps in 1i32..12) {
+        let text = |hundredths: i32| format!("{:?}", f64::from(hundredths) / 100.0);
+        let spec = format!("A={}..{}:step={}", text(low), text(low + step * steps), text(step));
+        let parameter: Parameter = spec.parse().unwrap();
+        let mut values: Vec<_> = (0..=99).map(|at| parameter.text(parameter.at_fraction(at as f64 / 99.0))).collect();
+        values.dedup();
+        prop_assert_eq!(values, (0..=steps).map(|it| text(low + step * it)).collect::<Vec<_>>());
+        prop_assert_eq!(parameter.to_string(), spec);
+    }
+
+    #[test]
+    fn bands_hold_their_own_inputs_and_none_of_the_check(
+        sizes in prop::collection::vec(0u8..60, 12..200), later in prop::collection::vec(0u8..80, 0..50), is_whole: bool,
+    ) {
+        let all = sizes.iter().chain(&later).map(|&it| f64::from(it) / if is_whole { 1.0 } else { 7.0 });
+        let inputs: Vec<Input> = (0..).zip(all).map(|(index, size)| Input(index, size)).collect();
+        let mut pool = Pool::new(false);
+        pool.add(&inputs[..sizes.len()]);
+        pool.add(&inputs[sizes.len()..]);
+        let mut seen: HashSet<u64> = (0..pool.held_count()).map(|it| pool.check_input(it as usize).0).collect();
+        prop_assert_eq!(seen.len(), (sizes.len() / 3).max(6) + later.len() / 3);
+        for band in 0..pool.sizes().0.len() {
+            for index in HashSet::<u64>::from_iter(pool.take(band, inputs.len())) {
+                prop_assert!(seen.insert(index) && pool.band_of(inputs[index as usize].1) == band);
+            }
+        }
+        prop_assert_eq!(seen.len(), inputs.len());
+        for Input(_, size) in inputs {
+            let (from, to) = pool.ends(pool.band_of(size)..pool.band_of(size) + 1);
+            prop_assert!((from..=to).contains(&size));
+        }
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! The page of a tuning run: its progress, its verdict, and a plot of the loss for each parameter.
+//! The page of a tuning run: its progress, its verdict, and plots for each parameter.
 
 use maud::{Markup, html};
 
@@ -7,7 +7,7 @@ use crate::arena::Recorded;
 use crate::arena::report::figures;
 use crate::arena::stats::paired::Outcome;
 use crate::arena::store::recorded::State;
-use crate::arena::tune::summary::{self, Axis, Plots, Saved, Summary};
+use crate::arena::tune::summary::{self, Axis, Band, Plots, Saved, Summary};
 use crate::text::printable;
 
 /// `LEFT`, `WIDTH`, `TOP` and `HEIGHT` give the plot area, in the units of the SVG's `viewBox`.
@@ -17,11 +17,15 @@ const TOP: f64 = 8.0;
 const HEIGHT: f64 = 150.0;
 /// More labels than this would overlap.
 const MAX_LABELS: usize = 6;
+/// The least distance between two labels of sizes, as a share of the width.
+const MIN_LABEL_GAP: f64 = 0.12;
 
 /// Returns the parts of the page, or `None` if the run is not a tuning that has a summary.
 pub(crate) fn tuning(run: &Recorded) -> Option<Markup> {
     let Saved { summary, plots } = summary::load(run.folders.first()?)?;
     let scale = Scale::of(&plots);
+    let is_split = !summary.split().is_empty();
+    let by = summary.by.as_deref().filter(|_| !plots.bands.is_empty());
     let seconds = std::time::Duration::from_secs(summary.seconds as u64);
     Some(html! {
         div #tuning-state .stack { (state(run, &summary)) }
@@ -38,11 +42,22 @@ pub(crate) fn tuning(run: &Recorded) -> Option<Markup> {
             @if !summary.parameters.is_empty() {
                 section.card {
                     h2 { @if summary.check.is_some() || summary.is_checking { "Chosen values" } @else { "Best so far" } }
-                    pre.assignments { (printable(&summary.assignments())) }
-                    p.hint {
-                        "Each plot shows the loss in " (printable(&summary.measure)) " against these values. "
-                        "A dot is a setting that ran, and a cross is one that failed. "
-                        "The line is the estimate when only that parameter changes."
+                    @if !is_split { pre.assignments { (printable(&summary.assignments())) } }
+                    @if let Some(code) = &summary.code {
+                        pre.assignments { @for line in code.lines() { (printable(line)) "\n" } }
+                    }
+                    @if let Some(by) = by {
+                        p.hint {
+                            "In a plot against " (printable(by)) ", the line is the advised value, and a dot is the estimate "
+                            "of the best value at one size. The sizes are spaced by their share of the inputs."
+                        }
+                    }
+                    @if !is_split {
+                        p.hint {
+                            "A plot against a parameter shows the loss in " (printable(&summary.measure)) " against these values. "
+                            "A dot is a setting that ran, and a cross is one that failed. "
+                            "The line is the estimate when only that parameter changes."
+                        }
                     }
                 }
             }
@@ -50,9 +65,10 @@ pub(crate) fn tuning(run: &Recorded) -> Option<Markup> {
         div #tuning-plots .parameters {
             @for (index, (parameter, axis)) in summary.parameters.iter().zip(&plots.axes).enumerate() {
                 section.card {
-                    h2 { (printable(&parameter.name)) " = " (printable(&parameter.value)) }
+                    h2 { (printable(&parameter.name)) " = " (printable(&summary.values(parameter).join(" | "))) }
                     p.hint { (printable(&parameter.range)) " · " (grouped(&printable(&parameter.effect(&summary.measure)))) }
-                    (plot(&parameter.name, index, axis, &plots, scale))
+                    @if let Some(by) = by { (plot_by_size(&parameter.name, by, index, axis, &plots.bands)) }
+                    @if !is_split { (plot(&parameter.name, index, axis, &plots, scale)) }
                     @if let Some(advice) = parameter.advice() { p.banner.unsure { (printable(&advice)) } }
                 }
             }
@@ -71,7 +87,7 @@ fn state(run: &Recorded, summary: &Summary) -> Markup {
         return html! {
             section.banner.conclusion.(class) {
                 h2 { strong { (heading) } }
-                p { (grouped(&printable(&check.conclusion))) }
+                @for sentence in summary.conclusions() { p { (grouped(&printable(&sentence))) } }
             }
         };
     }
@@ -145,13 +161,6 @@ fn plot(name: &str, index: usize, axis: &Axis, plots: &Plots, scale: Scale) -> M
             format!("{command}{} {}", x(place), scale.y(loss).clamp(TOP, floor))
         }
     };
-    let anchor = |place: f64| match place {
-        _ if axis.has_choices => "middle",
-        ..0.1 => "start",
-        0.9.. => "end",
-        _ => "middle",
-    };
-    let labels = axis.labels.iter().step_by(axis.labels.len().div_ceil(MAX_LABELS).max(1));
     html! {
         svg.slice viewBox="0 0 352 192" role="img" aria-label={ "The loss against " (printable(name)) } {
             path.rule d={ "M" (LEFT) " " (floor) "h" (WIDTH) } {}
@@ -162,12 +171,66 @@ fn plot(name: &str, index: usize, axis: &Axis, plots: &Plots, scale: Scale) -> M
             path.failed d=(plots.failed.iter().enumerate().filter_map(cross).collect::<String>()) {}
             path.estimate d=(axis.curve.iter().enumerate().map(line).collect::<String>()) {}
             circle.chosen cx=(x(axis.best)) cy=(scale.y(0.0)) r="4.5" {}
-            @for (place, label) in labels {
-                text x=(x(*place)) y="187" text-anchor=(anchor(*place)) {
-                    (printable(&label.chars().take(12).collect::<String>()))
-                }
+            @for (place, label) in labels_of(axis) {
+                text x=(x(place)) y="187" text-anchor=(if axis.has_choices { "middle" } else { anchor(place) }) { (label) }
             }
         }
+    }
+}
+
+/// Plots a parameter's best value against the size of the input.
+fn plot_by_size(name: &str, by: &str, index: usize, axis: &Axis, bands: &[Band]) -> Markup {
+    let x = |place: f64| rounded(LEFT + WIDTH * place);
+    let y = |place: f64| rounded(TOP + HEIGHT * (1.0 - place));
+    let (mut dots, mut line, mut cuts) = (String::new(), String::new(), Vec::new());
+    for (number, band) in bands.iter().enumerate() {
+        let (start, end) = band.places;
+        let height = |setting: &[f64]| y(setting.get(index).copied().unwrap_or(0.0));
+        dots += &format!("M{} {}h0", x(start.midpoint(end)), height(&band.estimate));
+        line += &format!("M{} {}H{}", x(start), height(&band.advised), x(end));
+        if number > 0 && band.advised != bands[number - 1].advised {
+            cuts.push((start, band.sizes.0));
+        }
+    }
+    let mut labels = cuts.clone();
+    labels.retain(|label| (MIN_LABEL_GAP..1.0 - MIN_LABEL_GAP).contains(&label.0));
+    labels.dedup_by(|next, last| next.0 - last.0 < MIN_LABEL_GAP);
+    let ends = bands
+        .first()
+        .zip(bands.last())
+        .map(|(low, high)| [(0.0, low.sizes.0), (1.0, high.sizes.1)]);
+    labels.extend(ends.into_iter().flatten());
+    html! {
+        svg.slice viewBox="0 0 352 192" role="img" aria-label={ "The best " (printable(name)) " against " (printable(by)) } {
+            path.rule d={ "M" (LEFT) " " (TOP) "v" (HEIGHT) "h" (WIDTH) } {}
+            path.rule d=(cuts.iter().map(|cut| format!("M{} {TOP}v{HEIGHT}", x(cut.0))).collect::<String>()) {}
+            path.estimate d=(line) {}
+            path.tried d=(dots) {}
+            @for (place, label) in labels_of(axis) {
+                text x=(LEFT - 6.0) y=(y(place) + 4.0) text-anchor="end" { (label.chars().take(9).collect::<String>()) }
+            }
+            @for (place, size) in labels {
+                text x=(x(place)) y="173" text-anchor=(anchor(place)) {
+                    @if size.fract() == 0.0 { (size) } @else { (short(size)) }
+                }
+            }
+            text x=(x(0.5)) y="188" text-anchor="middle" { (printable(by)) }
+        }
+    }
+}
+
+/// Returns as many of a parameter's labels as fit.
+fn labels_of(axis: &Axis) -> impl Iterator<Item = (f64, String)> {
+    let labels = axis.labels.iter().step_by(axis.labels.len().div_ceil(MAX_LABELS).max(1));
+    labels.map(|(place, label)| (*place, printable(&label.chars().take(12).collect::<String>())))
+}
+
+/// Keeps a label at either end of the horizontal axis within the picture.
+fn anchor(place: f64) -> &'static str {
+    match place {
+        ..0.1 => "start",
+        0.9.. => "end",
+        _ => "middle",
     }
 }
 

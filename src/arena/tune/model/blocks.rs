@@ -22,6 +22,8 @@ pub(crate) type Row = Vec<Option<Worth>>;
 pub(crate) struct Block {
     pub points: Vec<Point>,
     pub rows: Vec<Row>,
+    /// The band of sizes that the inputs come from.
+    pub band: usize,
 }
 
 /// Returns the index and the score of each setting that gave a valid answer.
@@ -68,7 +70,7 @@ impl Magnification {
         Self { floor, typical, power }
     }
 
-    fn of(&self, row: &Row) -> Option<f64> {
+    pub fn of(&self, row: &Row) -> Option<f64> {
         let (level, _) = level_and_spread(row)?;
         Some((level + self.floor).powf(self.power) / self.typical)
     }
@@ -124,6 +126,12 @@ impl Effects {
         };
         Self { gaps: gaps.collect(), weights, tallies: (0..count).map(tally).collect(), losses }
     }
+
+    /// Returns how far the worst setting is behind the best.
+    pub fn spread(&self) -> f64 {
+        let gaps = || self.gaps.iter().flatten().copied();
+        gaps().fold(0.0, f64::max) - gaps().fold(0.0, f64::min)
+    }
 }
 
 /// Compresses large gaps, so that a hopeless region does not hide the small differences between
@@ -131,6 +139,7 @@ impl Effects {
 #[derive(Clone, Copy)]
 pub(super) struct Warp {
     knee: f64,
+    is_linear: bool,
 }
 
 impl Warp {
@@ -139,14 +148,21 @@ impl Warp {
         // but slowly enough for the kernel's hyperparameters to adapt.
         let gaps = blocks[blocks.len() / 3..].iter().flat_map(|block| block.gaps.iter().flatten());
         let recent = gaps.copied().filter(|&gap| gap > 0.0).collect();
-        Self { knee: median(recent).map_or(1.0, |gap| KNEE * gap) }
+        Self { knee: median(recent).map_or(1.0, |gap| KNEE * gap), is_linear: false }
+    }
+
+    /// Compresses nothing, and only scales the gaps.
+    pub fn linear(blocks: &[Effects]) -> Self {
+        let gaps = blocks.iter().take(4).flat_map(|block| block.gaps.iter().flatten());
+        let spread = mean(gaps.map(|gap| gap * gap)).map(f64::sqrt).filter(|&it| it > 0.0);
+        Self { knee: spread.unwrap_or(1.0), is_linear: true }
     }
 
     pub fn compress(self, gap: f64) -> f64 {
-        if gap > 0.0 { (gap / self.knee).asinh() } else { gap / self.knee }
+        if gap > 0.0 && !self.is_linear { (gap / self.knee).asinh() } else { gap / self.knee }
     }
 
     pub fn expand(self, compressed: f64) -> f64 {
-        self.knee * if compressed > 0.0 { compressed.sinh() } else { compressed }
+        self.knee * if compressed > 0.0 && !self.is_linear { compressed.sinh() } else { compressed }
     }
 }

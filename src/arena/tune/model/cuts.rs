@@ -3,25 +3,34 @@
 
 use crate::arena::tune::space::Parameter;
 
+/// How far along a parameter's range a cut may move, from the smallest input to the largest.
+const SIZE_SLOPES: [f64; 6] = [0.15, 0.3, 0.5, 0.7, 1.0, 1.5];
+
 /// The direction across a cut. It maps each setting to a position along that direction.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Direction {
     Axis(usize),
-    /// One coordinate plus or minus another. This approximates a limit such as "width times depth".
+    /// One coordinate plus a multiple of another. This approximates a limit such as "width times
+    /// depth".
     Diagonal(usize, usize, f64),
     /// 1 for one choice, and 0 for the others.
     Choice(usize, f64),
 }
 
 impl Direction {
-    pub fn all(parameters: &[Parameter]) -> Vec<Self> {
-        let mut all = Vec::new();
+    /// With `has_sizes`, a cut may move with the size of the input, as a time limit does.
+    pub fn all(parameters: &[Parameter], has_sizes: bool) -> Vec<Self> {
+        let (mut all, size) = (Vec::new(), parameters.len());
+        all.extend(has_sizes.then_some(Self::Axis(size)));
         for (axis, parameter) in parameters.iter().enumerate() {
             if let Some(count) = parameter.choice_count() {
                 all.extend((0..count).map(|choice| Self::Choice(axis, choice as f64)));
                 continue;
             }
             all.push(Self::Axis(axis));
+            for slope in SIZE_SLOPES.into_iter().filter(|_| has_sizes) {
+                all.extend([slope, -slope].map(|slope| Self::Diagonal(axis, size, slope)));
+            }
             for other in (0..axis).filter(|&other| parameters[other].choice_count().is_none()) {
                 all.extend([1.0, -1.0].map(|sign| Self::Diagonal(axis, other, sign)));
             }
@@ -32,7 +41,7 @@ impl Direction {
     fn position(self, point: &[f64]) -> f64 {
         match self {
             Self::Axis(axis) => point[axis],
-            Self::Diagonal(axis, other, sign) => point[axis] + sign * point[other],
+            Self::Diagonal(axis, other, slope) => point[axis] + slope * point[other],
             Self::Choice(axis, choice) => f64::from(point[axis] == choice),
         }
     }

@@ -1,9 +1,12 @@
 //! Gaussian process regression, with a fitted offset for each block and a step at each cliff. A
 //! cliff is a sudden drop in the score.
 
+use std::sync::Arc;
+
 use super::cholesky::{Cholesky, Triangle, dot};
 use super::cuts::Direction;
 use super::kernel::{Cliff, Kernel, Observation, STEP_VARIANCE};
+use super::sizes::Sizes;
 use crate::arena::tune::space::Point;
 
 const MAX_CLIFFS: usize = 3;
@@ -11,7 +14,6 @@ const MAX_CLIFFS: usize = 3;
 const MIN_CLIFF_GAIN: f64 = 11.0;
 const MIN_CLIFF_HEIGHT: f64 = 0.5;
 
-#[derive(Clone)]
 pub(super) struct GaussianProcess {
     pub kernel: Kernel,
     pub data: Vec<Observation>,
@@ -73,14 +75,6 @@ impl GaussianProcess {
         best.1
     }
 
-    fn covariances(&self, point: &[f64]) -> Vec<f64> {
-        self.data.iter().map(|seen| self.kernel.covariance(point, &seen.point)).collect()
-    }
-
-    pub fn mean(&self, point: &[f64]) -> f64 {
-        dot(&self.covariances(point), &self.alpha)
-    }
-
     /// Returns each observed value without its block's offset.
     pub fn observed(&self) -> Vec<f64> {
         let mut offsets = vec![0.0; self.data.last().map_or(0, |seen| seen.block + 1)];
@@ -89,14 +83,57 @@ impl GaussianProcess {
         }
         self.data.iter().map(|seen| seen.value - offsets[seen.block]).collect()
     }
+}
+
+/// The process, averaged over some sizes.
+#[derive(Clone)]
+pub(super) struct Average {
+    pub process: Arc<GaussianProcess>,
+    pub sizes: Sizes,
+    /// The mean kinship of the sizes with each observation, and with each other.
+    kinships: Vec<f64>,
+    own_kinship: f64,
+}
+
+impl Average {
+    pub fn new(process: Arc<GaussianProcess>, sizes: Sizes) -> Self {
+        let kinship = |other: f64| sizes.mean(|size| process.kernel.kinship(size, other));
+        let kinships = process.data.iter().map(|seen| kinship(seen.size())).collect();
+        Self { kinships, own_kinship: sizes.mean(kinship), process, sizes }
+    }
+
+    /// For each cliff, the share of the sizes on which the setting lies beyond it.
+    fn shares_beyond(&self, point: &[f64]) -> Vec<f64> {
+        let share = |it: &Cliff| self.sizes.mean_at(point, |point| it.is_beyond(point).into());
+        self.process.kernel.cliffs.iter().map(share).collect()
+    }
+
+    fn covariances(&self, point: &[f64]) -> Vec<f64> {
+        let GaussianProcess { kernel, data, .. } = &*self.process;
+        let shares = self.shares_beyond(point);
+        let covariance = |(seen, &kinship): (&Observation, &f64)| {
+            let cliffs = kernel.cliffs.iter().zip(&shares).filter(|it| it.0.is_beyond(&seen.point));
+            kernel.covariance(point, &seen.point, kinship)
+                + STEP_VARIANCE * cliffs.map(|it| it.1).sum::<f64>()
+        };
+        data.iter().zip(&self.kinships).map(covariance).collect()
+    }
+
+    pub fn mean(&self, point: &[f64]) -> f64 {
+        dot(&self.covariances(point), &self.process.alpha)
+    }
 
     /// Returns the posterior covariance matrix of f(point) - f(`base`), for all `points`.
     pub fn covariance_against(&self, base: &[f64], points: &[Point]) -> Triangle {
-        let prior = |a: &[f64], b: &[f64]| self.kernel.covariance(a, b);
+        let GaussianProcess { kernel, factor, .. } = &*self.process;
+        let prior = |a: &[f64], b: &[f64]| {
+            kernel.covariance(a, b, self.own_kinship)
+                + STEP_VARIANCE * dot(&self.shares_beyond(a), &self.shares_beyond(b))
+        };
         let of_base = self.covariances(base);
         let explain = |point: &Point| {
             let own = self.covariances(point);
-            self.factor.solve_lower(own.iter().zip(&of_base).map(|(a, b)| a - b).collect())
+            factor.solve_lower(own.iter().zip(&of_base).map(|(a, b)| a - b).collect())
         };
         let explained: Vec<Vec<f64>> = points.iter().map(explain).collect();
         let half = prior(base, base) / 2.0;

@@ -3,6 +3,10 @@
 //! The kernel is a sum of rational quadratic terms: one curve for each parameter, and one term for
 //! their interactions. The curves can be learnt from few cases. The interaction term models ridges,
 //! where parameters must change together.
+//!
+//! When tuning by size, each term has a twin that is multiplied by `Kernel::kinship`. The first is
+//! common to all sizes, and the twin is how one size departs from it. The twins' variances are
+//! learnt, so a parameter whose best value does not move is learnt from all sizes alike.
 
 use super::cholesky::{Cholesky, Triangle};
 use super::cuts::Cut;
@@ -16,9 +20,12 @@ const CHOICE_DISTANCE: f64 = 0.63;
 const NOISE_BEYOND_CLIFF: f64 = 0.1;
 const MISFIT_GROWTH: f64 = 5.0;
 const MAX_PREFERENCE: f64 = 2.0;
+/// The inverse squared length scale along the sizes.
+const SIZE_DECAY: f64 = 3.0;
 
 #[derive(Clone)]
 pub(super) struct Observation {
+    /// The setting, followed by the size of its inputs.
     pub point: Point,
     pub value: f64,
     /// The noise has a variance inversely proportional to this.
@@ -29,6 +36,14 @@ pub(super) struct Observation {
 }
 
 impl Observation {
+    pub fn size(&self) -> f64 {
+        self.point[self.point.len() - 1]
+    }
+
+    pub fn setting(&self) -> &[f64] {
+        &self.point[..self.point.len() - 1]
+    }
+
     /// Allows a larger model error at poor settings, so that the model fits good settings closely.
     fn misfit_factor(&self) -> f64 {
         1.0 + MISFIT_GROWTH * self.depth.max(0.0).powi(2)
@@ -43,24 +58,27 @@ struct Hyperparameters {
     /// - 1: the model's error
     /// - 2: the interaction term
     /// - 3: the effect that some settings suit a particular input (see `Kernel::preference`)
-    shared: [f64; 4],
+    /// - 4: the twin of the interaction term
+    /// - 5: the non-smooth part of `Kernel::kinship`, which can fit a step
+    shared: [f64; 6],
     /// For each parameter:
     /// - 0: the variance of its curve
     /// - 1: its inverse squared length scale in that curve
     /// - 2: its inverse squared length scale in the interaction term
     /// - 3: the variance of a second, non-smooth curve that can fit a sharp bend
-    axes: Vec<[f64; 4]>,
+    /// - 4: the variance of its curve's twin
+    axes: Vec<[f64; 5]>,
 }
 
 impl Hyperparameters {
     /// Returns the medians of the log-normal priors.
     fn prior(parameters: usize) -> Self {
         let share = 1.0 / parameters as f64;
-        let axis = [2.0 * share, 1.0, share, 0.003 * share];
-        Self { shared: [0.5, 0.0003, 1.0, 0.01], axes: vec![axis; parameters] }
+        let axis = [2.0 * share, 1.0, share, 0.003 * share, 0.1 * share];
+        Self { shared: [0.5, 0.0003, 1.0, 0.01, 0.03, 1.5], axes: vec![axis; parameters] }
     }
 
-    fn filled(parameters: usize, shared: [f64; 4], axis: [f64; 4]) -> Self {
+    fn filled(parameters: usize, shared: [f64; 6], axis: [f64; 5]) -> Self {
         Self { shared, axes: vec![axis; parameters] }
     }
 
@@ -81,6 +99,7 @@ pub(super) struct Kernel {
     /// For each hyperparameter: its step size on a log scale, and its previous gradient.
     steps: Vec<(f64, f64)>,
     pub cliffs: Vec<Cliff>,
+    has_sizes: bool,
 }
 
 /// A cut at which the score drops suddenly.
@@ -91,13 +110,13 @@ pub(super) struct Cliff {
 }
 
 impl Cliff {
-    fn is_beyond(self, point: &[f64]) -> bool {
+    pub fn is_beyond(self, point: &[f64]) -> bool {
         self.cut.is_above(point) == self.falls_above
     }
 }
 
 impl Kernel {
-    pub fn new(parameters: &[Parameter]) -> Self {
+    pub fn new(parameters: &[Parameter], has_sizes: bool) -> Self {
         let max_distance = |it: &Parameter| it.choice_count().map_or(1.0, |_| CHOICE_DISTANCE);
         let hyper = Hyperparameters::prior(parameters.len());
         Self {
@@ -105,6 +124,7 @@ impl Kernel {
             steps: vec![(0.4, 0.0); hyper.values().count()],
             hyper,
             cliffs: Vec::new(),
+            has_sizes,
         }
     }
 
@@ -118,16 +138,26 @@ impl Kernel {
         ranges.map(|(at, _)| (at - 0.5) * (at - 0.5)).sum()
     }
 
-    pub fn covariance(&self, a: &[f64], b: &[f64]) -> f64 {
+    /// Returns how alike two sizes are in their departures from the common terms.
+    pub fn kinship(&self, a: f64, b: f64) -> f64 {
+        if !self.has_sizes {
+            return 0.0;
+        }
+        let distance = (a - b).abs();
+        1.0 / (1.0 + SIZE_DECAY * distance * distance) + self.hyper.shared[5] * (1.0 - distance)
+    }
+
+    /// Returns the covariance of two settings, without the cliffs, on sizes of this kinship.
+    pub fn covariance(&self, a: &[f64], b: &[f64], kinship: f64) -> f64 {
         let (mut sum, mut joint_distance) = (0.0, 0.0);
-        for (distance, [variance, own, joint, rough]) in self.distances(a, b).zip(&self.hyper.axes)
+        for (distance, [variance, own, joint, rough, twin]) in
+            self.distances(a, b).zip(&self.hyper.axes)
         {
             let squared = distance * distance;
-            sum += variance / (1.0 + own * squared) + rough * (1.0 - distance);
+            sum += (variance + twin * kinship) / (1.0 + own * squared) + rough * (1.0 - distance);
             joint_distance += joint * squared;
         }
-        let cliffs = self.cliffs.iter().filter(|it| it.is_beyond(a) && it.is_beyond(b)).count();
-        sum + self.hyper.shared[2] / (1.0 + joint_distance) + STEP_VARIANCE * cliffs as f64
+        sum + (self.hyper.shared[2] + self.hyper.shared[4] * kinship) / (1.0 + joint_distance)
     }
 
     /// Returns the variance of an observation around the true value.
@@ -143,7 +173,7 @@ impl Kernel {
         let distance: f64 = self.distances(&a.point, &b.point).map(|it| it * it).sum();
         self.hyper.shared[3]
             / (a.weight * b.weight).sqrt()
-            / (1.0 + distance / a.point.len() as f64)
+            / (1.0 + distance / a.setting().len() as f64)
     }
 
     pub fn factor(&self, data: &[Observation]) -> Cholesky {
@@ -151,7 +181,11 @@ impl Kernel {
             let entry = |b: &Observation| {
                 let shared =
                     if a.block == b.block { STEP_VARIANCE + self.preference(a, b) } else { 0.0 };
-                self.covariance(&a.point, &b.point) + shared
+                let is_beyond = |it: &&Cliff| it.is_beyond(&a.point) && it.is_beyond(&b.point);
+                let cliffs = STEP_VARIANCE * self.cliffs.iter().filter(is_beyond).count() as f64;
+                self.covariance(&a.point, &b.point, self.kinship(a.size(), b.size()))
+                    + cliffs
+                    + shared
             };
             let mut row: Vec<f64> = data[..=i].iter().map(entry).collect();
             row[i] += self.noise(&a.point, a.weight) + self.hyper.shared[1] * a.misfit_factor();
@@ -164,8 +198,8 @@ impl Kernel {
     fn gradient(&self, data: &[Observation]) -> Hyperparameters {
         let factor = self.factor(data);
         let alpha = factor.solve(data.iter().map(|seen| seen.value).collect());
-        let [noise, misfit, interaction, _] = self.hyper.shared;
-        let mut sum = Hyperparameters::filled(self.hyper.axes.len(), [0.0; 4], [0.0; 4]);
+        let [noise, misfit, interaction, _, twin, rough] = self.hyper.shared;
+        let mut sum = Hyperparameters::filled(self.hyper.axes.len(), [0.0; 6], [0.0; 5]);
         for (i, row) in factor.inverse().iter().enumerate() {
             for (j, inverse) in row.iter().enumerate() {
                 let slope = (alpha[i] * alpha[j] - inverse) * if i == j { 0.5 } else { 1.0 };
@@ -178,16 +212,23 @@ impl Kernel {
                 }
                 let axes = || self.distances(&data[i].point, &data[j].point).zip(&self.hyper.axes);
                 let joint = 1.0 / (1.0 + axes().map(|(d, axis)| d * d * axis[2]).sum::<f64>());
+                let (a, b) = (data[i].size(), data[j].size());
+                let kinship = self.kinship(a, b);
                 sum.shared[2] += slope * interaction * joint;
-                let joint_slope = slope * interaction * joint * joint;
+                sum.shared[4] += slope * twin * kinship * joint;
+                let joint_slope = slope * (interaction + twin * kinship) * joint * joint;
+                let mut twins = twin * joint;
                 for ((distance, axis), sum) in axes().zip(&mut sum.axes) {
                     let curve = 1.0 / (1.0 + axis[1] * distance * distance);
-                    let curve_slope = slope * axis[0] * curve;
-                    sum[0] += curve_slope;
-                    sum[1] -= curve_slope * (1.0 - curve);
+                    let slopes = [axis[0], axis[4] * kinship].map(|it| slope * it * curve);
+                    sum[0] += slopes[0];
+                    sum[1] -= (slopes[0] + slopes[1]) * (1.0 - curve);
                     sum[2] -= joint_slope * axis[2] * distance * distance;
                     sum[3] += slope * axis[3] * (1.0 - distance);
+                    sum[4] += slopes[1];
+                    twins += axis[4] * curve;
                 }
+                sum.shared[5] += slope * twins * rough * (1.0 - (a - b).abs());
             }
         }
         sum
@@ -198,7 +239,11 @@ impl Kernel {
     pub fn learn(&mut self, data: &[Observation]) {
         let count = self.hyper.axes.len();
         let prior = Hyperparameters::prior(count);
-        let widths = Hyperparameters::filled(count, [3.0, 3.0, 2.0, 2.5], [1.7, 1.0, 2.0, 2.5]);
+        let widths = Hyperparameters::filled(
+            count,
+            [3.0, 3.0, 2.0, 2.5, 2.5, 2.0],
+            [1.7, 1.0, 2.0, 2.5, 2.5],
+        );
         let gradient = self.gradient(data);
         let terms = gradient.values().zip(prior.values().zip(widths.values()));
         for ((value, (size, last)), (slope, (median, width))) in

@@ -1,21 +1,28 @@
 //! `tune.json`: what a study has found so far. The terminal, `--json` and the app all show this.
 
+mod plots;
+mod tables;
 mod words;
 
+use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+pub(crate) use self::plots::{Axis, Band, Plots};
 use super::budget::Budget;
+use super::check::{Arm, Check};
+use super::code::{Language, Piece};
 pub(crate) use super::findings::Edge;
 use super::findings::{Finding, findings};
+use super::journal::Values;
 use super::model::Model;
-use super::space::{Domain, Parameter};
+use super::space::Parameter;
 use super::study::Study;
+use crate::arena::Variable;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::report::figures;
-use crate::arena::stats::measure::Entry;
 use crate::arena::stats::paired::Outcome;
 use crate::arena::store::format::Scoring;
 use crate::arena::store::writer::replace_file;
@@ -24,10 +31,22 @@ const SUMMARY: &str = "tune.json";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Summary {
-    /// Each parameter's chosen value, or its best value so far. Empty until there is a model.
+    /// The best setting for all inputs, or the best so far. Empty until there is a model.
     pub best: Map<String, Value>,
-    /// `None` until the check is complete.
+    /// The advised result against the present constants. `None` until the check is complete.
     pub check: Option<CheckResult>,
+    /// The variable of `--by`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    /// With `--by`, the advised ranges. There is one unless a split has proved better.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Group>,
+    /// The split against `best`. `None` if the search found no split worth checking.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub split_check: Option<CheckResult>,
+    /// The advised result in the solver's language, once the check is complete.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
     pub parameters: Vec<ParameterResult>,
     /// The name of the figure that is optimised, such as "mean score". All losses are in its units.
     pub measure: String,
@@ -39,7 +58,15 @@ pub(crate) struct Summary {
     pub budget: Budget,
 }
 
-/// The comparison of the chosen setting with the solver's defaults.
+/// A range of the variable, with both ends included, and its setting.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Group {
+    pub from: Variable,
+    pub to: Variable,
+    pub best: Map<String, Value>,
+}
+
+/// One comparison of the final check.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct CheckResult {
     pub outcome: Outcome,
@@ -47,7 +74,7 @@ pub(crate) struct CheckResult {
     pub inputs: usize,
     /// The scoring of `mean`, `low` and `high`.
     pub scoring: Scoring,
-    /// The chosen setting's mean gain. Higher is better.
+    /// The mean gain. Higher is better.
     pub mean: f64,
     /// The lower end of the gain's confidence interval. `high` is the upper end.
     pub low: Option<f64>,
@@ -63,29 +90,10 @@ pub(crate) struct ParameterResult {
     /// The text that the solver gets.
     pub value: String,
     pub matters: bool,
-    /// The estimated loss at the parameter's worst value. `None` if `matters` is false.
+    /// The estimated loss at the parameter's worst value. `None` if `matters` is false, and
+    /// until the check is complete.
     pub loss: Option<f64>,
     pub edge: Option<Edge>,
-}
-
-/// The data for the app's plots. A position on an axis is a fraction of the parameter's range.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Plots {
-    pub axes: Vec<Axis>,
-    /// The settings that gave valid answers, each with its measured loss.
-    pub tried: Vec<(Vec<f64>, f64)>,
-    /// The settings that failed on some input.
-    pub failed: Vec<Vec<f64>>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Axis {
-    pub has_choices: bool,
-    pub best: f64,
-    pub labels: Vec<(f64, String)>,
-    /// Pairs of a position and the predicted loss, while the other parameters keep their best
-    /// values.
-    pub curve: Vec<(f64, f64)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,36 +107,107 @@ pub(crate) fn load(folder: &Path) -> Option<Saved> {
     serde_json::from_slice(&std::fs::read(folder.join(SUMMARY)).ok()?).ok()
 }
 
-pub(super) fn save(study: &Study, budget: Budget, folder: &Path) -> Result<Summary, Error> {
+/// Some bands of sizes, with their advised setting, and the model of them alone.
+struct Advice {
+    bands: Range<usize>,
+    values: Values,
+    model: Model,
+}
+
+/// Returns the ranges of a split that has proved better, or else one range.
+fn advice(study: &Study) -> Option<Vec<Advice>> {
+    let model = study.search.model()?;
+    let settings = match &study.check {
+        Some(check) if check.advised(&study.measure) == Arm::Split => check.choice.split.clone(),
+        _ => vec![(0, study.best()?)],
+    };
+    let ends = settings.iter().skip(1).map(|it| it.0).chain([study.search.sizes.0.len()]);
+    let advice = |((start, values), end): (&(usize, Values), usize)| {
+        let mut model = model.within(*start..end);
+        model.best = study.point_of(values)?;
+        Some(Advice { bands: *start..end, values: values.clone(), model })
+    };
+    settings.iter().zip(ends).map(advice).collect()
+}
+
+fn typed(parameters: &[Parameter], values: &Values) -> Map<String, Value> {
+    let entry = |(parameter, value): (&Parameter, &String)| {
+        let number = value.parse().ok().filter(|_| parameter.choice_count().is_none());
+        (parameter.name.clone(), number.map_or_else(|| value.clone().into(), Value::Number))
+    };
+    parameters.iter().zip(values).map(entry).collect()
+}
+
+/// What a summary needs to know besides the study.
+pub(super) struct Context<'a> {
+    pub budget: Budget,
+    pub by: Option<&'a str>,
+    pub language: Option<Language>,
+}
+
+pub(super) fn save(study: &Study, context: Context, folder: &Path) -> Result<Summary, Error> {
+    let Context { budget, by, language } = context;
+    let parameters = study.search.parameters();
+    let compared = |arm: Option<Arm>, other| {
+        let check = study.check.as_ref()?;
+        CheckResult::of(study, check, arm.unwrap_or_else(|| check.advised(&study.measure)), other)
+    };
     let mut summary = Summary {
         best: Map::new(),
-        check: CheckResult::of(study),
+        check: compared(None, Arm::Baseline),
+        by: by.map(String::from),
+        groups: Vec::new(),
+        split_check: compared(Some(Arm::Split), Arm::Single),
+        code: None,
         parameters: Vec::new(),
         measure: figures::mean_name(study.measure.scoring(), study.measure.objective).into(),
-        is_checking: study.check.is_some() && study.difference().is_none(),
+        is_checking: study.check.is_some() && !study.is_finished(),
         cases: study.spent(),
         failures: study.failures,
         seconds: study.seconds,
         budget,
     };
     let mut plots = Plots::default();
-    if let Some((model, values)) = study.search.model().zip(study.best()) {
-        let parameters = study.search.parameters();
-        let findings = findings(parameters, model);
-        for ((parameter, value), finding) in parameters.iter().zip(values).zip(&findings) {
-            let number = value.parse().ok().filter(|_| parameter.choice_count().is_none());
-            let typed = number.map_or_else(|| value.clone().into(), Value::Number);
-            summary.best.insert(parameter.name.clone(), typed);
+    if let Some((advice, best)) = advice(study).zip(study.best()) {
+        // A second model takes too long to fit for every summary.
+        let model = study.search.model().filter(|_| study.is_finished());
+        let scale = model.and_then(|it| it.uncompressed(parameters, study.search.blocks()));
+        let of_range = |Advice { bands, model, .. }: &Advice| {
+            let mut scale =
+                scale.as_ref().map_or_else(|| model.clone(), |it| it.within(bands.clone()));
+            scale.best.clone_from(&model.best);
+            findings(parameters, model, &scale)
+        };
+        let found: Vec<Vec<Finding>> = advice.iter().map(of_range).collect();
+        let weights = || advice.iter().map(|it| it.model.sizes().weight());
+        for (axis, (parameter, value)) in parameters.iter().zip(&best).enumerate() {
+            let found = || found.iter().map(|all| &all[axis]);
+            let matters = found().any(|it| it.matters);
+            let loss: f64 = found().zip(weights()).map(|(it, weight)| it.loss * weight).sum();
             summary.parameters.push(ParameterResult {
                 name: parameter.name.clone(),
                 range: parameter.domain.to_string(),
                 value: value.clone(),
-                matters: finding.matters,
-                loss: finding.matters.then_some(finding.loss),
-                edge: finding.edge,
+                matters,
+                loss: (matters && scale.is_some()).then(|| loss / weights().sum::<f64>()),
+                edge: found().find_map(|it| it.edge),
             });
         }
-        plots = Plots::new(study, model, &findings);
+        let piece = |it: &Advice| {
+            let (from, to) = study.pool.ends(it.bands.clone());
+            Piece { from, to, values: it.values.clone() }
+        };
+        let pieces: Vec<Piece> = advice.iter().map(piece).collect();
+        let group = |it: &Piece| Group {
+            from: Variable::Number(it.from),
+            to: Variable::Number(it.to),
+            best: typed(parameters, &it.values),
+        };
+        summary.best = typed(parameters, &best);
+        summary.groups = pieces.iter().filter(|_| by.is_some()).map(group).collect();
+        let language = language.filter(|_| study.is_finished());
+        summary.code = language.map(|it| it.code(parameters, by.unwrap_or_default(), &pieces));
+        plots = Plots::new(study, &advice, &found[0]);
     }
     let (path, saved) = (folder.join(SUMMARY), Saved { summary, plots });
     replace_file(&path, &serde_json::to_vec(&saved).at(&path)?, false)?;
@@ -136,71 +215,21 @@ pub(super) fn save(study: &Study, budget: Budget, folder: &Path) -> Result<Summa
 }
 
 impl CheckResult {
-    fn of(study: &Study) -> Option<Self> {
-        let (check, difference) = study.check.as_ref().zip(study.difference())?;
-        let failed =
-            |all: &[Option<Entry>]| all.iter().flatten().filter(|it| !it.is_valid()).count();
-        let failures = (failed(&check.chosen), failed(&check.baseline));
+    fn of(study: &Study, check: &Check, arm: Arm, other: Arm) -> Option<Self> {
+        let difference = check.gain(&study.measure, arm, other)?;
+        let comparisons = check.comparisons(other);
+        let failed = |arm| check.entries(arm).take(comparisons).filter(|it| !it.is_valid()).count();
+        let repeats = study.pool.repeats.then(|| comparisons / difference.inputs);
         Some(Self {
             outcome: difference.outcome,
-            conclusion: words::conclusion(&difference, failures, study.measure.objective),
+            conclusion: words::conclusion(&difference, other, repeats),
             inputs: difference.inputs,
             scoring: difference.scoring,
             mean: difference.mean,
             low: difference.low,
             high: difference.high,
-            failures: failures.0,
-            baseline_failures: failures.1,
+            failures: failed(arm),
+            baseline_failures: failed(other),
         })
-    }
-}
-
-impl Plots {
-    fn new(study: &Study, model: &Model, findings: &[Finding]) -> Self {
-        let parameters = study.search.parameters();
-        let places = |point: &Vec<f64>| -> Vec<f64> {
-            parameters
-                .iter()
-                .zip(point)
-                .map(|(it, &at)| (it.fraction(at) * 1e3).round() / 1e3)
-                .collect()
-        };
-        let failed = study.search.blocks().iter().flat_map(|block| {
-            let has_failed =
-                |index: usize| block.rows.iter().any(|row| row[index].is_some_and(|it| it.failed));
-            block
-                .points
-                .iter()
-                .enumerate()
-                .filter(move |it| has_failed(it.0))
-                .map(|it| places(it.1))
-        });
-        let axes = parameters.iter().zip(model.best()).zip(findings);
-        let tried = model.observed_losses().filter(|it| it.1.is_finite());
-        Self {
-            axes: axes.map(|((parameter, &best), it)| Axis::new(parameter, best, it)).collect(),
-            tried: tried.map(|(point, loss)| (places(point), loss)).collect(),
-            failed: failed.collect(),
-        }
-    }
-}
-
-impl Axis {
-    fn new(parameter: &Parameter, best: f64, finding: &Finding) -> Self {
-        let mut labelled: Vec<f64> = match &parameter.domain {
-            Domain::Range(_) => [0.0, 0.5, 1.0].map(|it| parameter.at_fraction(it)).into(),
-            Domain::Choices(choices) => (0..choices.len()).map(|index| index as f64).collect(),
-        };
-        labelled.dedup();
-        let curve = finding.curve.iter().filter(|it| it.1.is_finite());
-        Self {
-            has_choices: parameter.choice_count().is_some(),
-            best: parameter.fraction(best),
-            labels: labelled
-                .iter()
-                .map(|&at| (parameter.fraction(at), parameter.text(at)))
-                .collect(),
-            curve: curve.map(|&(at, loss)| (parameter.fraction(at), loss)).collect(),
-        }
     }
 }

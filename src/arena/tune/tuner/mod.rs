@@ -2,26 +2,31 @@
 
 mod open;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use super::budget::{Budget, Split};
+use super::budget::Budget;
+use super::check::Arm;
+use super::code::Language;
 use super::journal::{Journal, Line, Score};
+use super::pool::Input;
 use super::search::Trial;
 use super::space::Parameter;
 use super::study::Study;
-use super::summary::{self, Summary};
+use super::summary::{self, Context, Summary};
+use super::survey::Survey;
 use super::warnings::Opening;
+use crate::arena::TestFolder;
 use crate::arena::error::Error;
-use crate::arena::run::Plan;
 use crate::arena::run::queue::run_tasks;
 use crate::arena::run::scheduler::{Scheduler, Task, TaskResult};
+use crate::arena::run::{Inputs, Plan};
 use crate::arena::solver::Solver;
 use crate::arena::solver::guard::{Finding, Guard};
-use crate::arena::store::format::Setting;
+use crate::arena::store::format::{CaseList, Record, Setting};
 use crate::arena::store::writer::Store;
 
 pub(crate) struct Request<'a> {
@@ -29,6 +34,9 @@ pub(crate) struct Request<'a> {
     pub parameters: Vec<Parameter>,
     pub budget: Budget,
     pub seed: u64,
+    /// `None` if the tuning takes every input, whatever its size.
+    pub survey: Option<Survey>,
+    pub language: Option<Language>,
 }
 
 pub(crate) enum Event<'a> {
@@ -43,13 +51,6 @@ pub(crate) enum Event<'a> {
     Warning(&'a str),
 }
 
-impl Request<'_> {
-    /// Fails if there are too few inputs.
-    pub fn check_inputs(&self) -> Result<(), Error> {
-        Split::new(self.plan.inputs.list.count(), self.seed).map(drop)
-    }
-}
-
 /// Starts or resumes the study in `folder`, and returns its last summary.
 pub(crate) fn tune(
     request: &Request,
@@ -61,7 +62,7 @@ pub(crate) fn tune(
     let mut tuner = Tuner::open(request, solver, folder, on_event)?;
     tuner.advance()?;
     let mut outcome = Ok(());
-    if tuner.study.difference().is_none() {
+    if !tuner.study.is_finished() {
         let tasks = request.budget.cases.unwrap_or(u64::MAX).max(tuner.waiting.len() as u64);
         let executor = request.plan.executor(std::slice::from_ref(solver), tasks);
         outcome = run_tasks(&*executor, &mut tuner, stop, &|it| on_event(Event::Warning(it)));
@@ -71,13 +72,26 @@ pub(crate) fn tune(
     outcome.and(summary)
 }
 
+/// Returns the list of the cases at these indices, which must be in rising order.
+fn cases_at(plan: &Plan, indices: &[u64]) -> Result<CaseList, Error> {
+    let Inputs { list, .. } = &plan.inputs;
+    let mut inputs = match list {
+        CaseList::Generated { seeds, recipe } => Inputs::generated(seeds.clone(), recipe.clone()),
+        CaseList::Files { names, .. } => {
+            let inputs =
+                names.iter().cloned().zip(plan.inputs.paths().map(Path::to_owned)).collect();
+            Inputs::in_folder(plan.problem, TestFolder { inputs, left_out: Vec::new() })?
+        }
+    };
+    inputs.narrow(indices);
+    Ok(inputs.list)
+}
+
 #[derive(Clone, Copy)]
 enum Job {
     Trial(Trial),
-    /// Runs the chosen setting on the check's input at this index.
-    Chosen(usize),
-    /// Runs the solver's defaults on the check's input at this index.
-    Baseline(usize),
+    /// An arm's case in the comparison with this number.
+    Check(Arm, usize),
 }
 
 struct Tuner<'a> {
@@ -116,39 +130,56 @@ impl Tuner<'_> {
             && self.running.is_empty()
             && !self.study.can_search(budget, 0)
         {
-            self.study.fit();
-            let chosen =
-                self.study.best().ok_or_else(|| self.opening.no_valid_answer(&self.study))?;
-            let inputs = self.study.split.check_inputs(self.study.searched) as usize;
-            self.record(&Line::Check { chosen: chosen.clone(), inputs, budget })?;
+            match self.study.choose(budget) {
+                Some(choice) => self.record(&Line::Check(choice))?,
+                None if self.study.best().is_some() => {}
+                None => return Err(self.opening.no_valid_answer(&self.study)),
+            }
         }
         if let Some(check) = self.study.check.as_ref().filter(|_| !self.is_checking) {
             self.is_checking = true;
-            // The chosen setting and the baseline alternate, so machine load affects both equally.
-            for (index, (chosen, baseline)) in check.chosen.iter().zip(&check.baseline).enumerate()
-            {
-                let mut pair = [(chosen, Job::Chosen(index)), (baseline, Job::Baseline(index))];
-                pair.rotate_left(index % 2);
-                self.waiting.extend(pair.iter().filter(|it| it.0.is_none()).map(|it| it.1));
-            }
-            let cases = self.request.plan.inputs.first(check.chosen.len() as u64);
-            let (settings, extensions) =
-                (self.study.settings(&check.values), self.study.old_checks);
-            self.store.update_manifest(|manifest| {
-                (manifest.cases, manifest.settings) = (cases, settings);
-                manifest.progress.extensions = extensions;
-            })?;
+            self.waiting.extend(check.missing().map(|(arm, number)| Job::Check(arm, number)));
+        }
+        if self.study.is_finished() {
+            self.store_results()?;
         }
         (self.on_event)(Event::Progress { cases: self.study.spent(), seconds: self.study.seconds });
-        if Instant::now() >= self.summary_due {
+        if Instant::now() >= self.summary_due && !self.study.is_finished() {
             self.save_summary()?;
         }
         Ok(())
     }
 
+    /// Makes the advised arm's results those of the run. Repeats of an input are left out.
+    fn store_results(&mut self) -> Result<(), Error> {
+        let Study { check: Some(check), measure, pool, .. } = &self.study else { return Ok(()) };
+        let advised = check.advised(measure);
+        let results = check.results.iter().filter(|it| it.0 == advised && it.1 < check.round);
+        let results: BTreeMap<u64, _> =
+            results.map(|it| (pool.check_input(it.1).0, &it.2)).collect();
+        let mut settings = self.study.settings(&check.choice.chosen);
+        for (axis, setting) in settings.iter_mut().enumerate().filter(|_| advised == Arm::Split) {
+            let values: Vec<&str> = check.choice.split.iter().map(|it| &*it.1[axis]).collect();
+            setting.value = values.join("|");
+        }
+        let cases = cases_at(self.request.plan, &Vec::from_iter(results.keys().copied()))?;
+        self.store.clear_results()?;
+        self.store.update_manifest(|manifest| {
+            (manifest.cases, manifest.settings) = (cases, settings);
+            manifest.progress.extensions = check.earlier;
+        })?;
+        (0..).zip(results.into_values()).try_for_each(|(index, result)| match result {
+            Ok(record) => self.store.add(&Record { index, ..record.clone() }),
+            Err(case) => self.store.add_unjudged(case),
+        })
+    }
+
     fn save_summary(&mut self) -> Result<Summary, Error> {
         let began = Instant::now();
-        let summary = summary::save(&self.study, self.request.budget, self.folder)?;
+        let Request { budget, survey, language, .. } = self.request;
+        let by = survey.as_ref().and_then(|survey| survey.by.as_deref());
+        let context = Context { budget: *budget, by, language: *language };
+        let summary = summary::save(&self.study, context, self.folder)?;
         (self.on_event)(Event::Summary(&summary));
         // Spend about 1% of the time on summaries, but keep the interval between 1 and 30 seconds.
         self.summary_due =
@@ -160,8 +191,11 @@ impl Tuner<'_> {
         let study = &self.study;
         match job {
             Job::Trial(trial) => (study.input_of(trial), study.settings(study.values_of(trial))),
-            Job::Chosen(index) => (index as u64, self.store.manifest.settings.clone()),
-            Job::Baseline(index) => (index as u64, Vec::new()),
+            Job::Check(arm, number) => {
+                let Input(index, size) = study.pool.check_input(number);
+                let choice = &study.check.as_ref().expect("the check has begun").choice;
+                (index, study.settings(choice.values(arm, study.pool.band_of(size))))
+            }
         }
     }
 }
@@ -199,15 +233,12 @@ impl Scheduler for Tuner<'_> {
                 }
                 self.opening.check(&self.study)?;
             }
-            Job::Baseline(index) => self.record(&Line::Baseline { index, result: score })?,
-            Job::Chosen(index) => {
-                match &result {
-                    TaskResult::Judged(record) => self.store.add(record)?,
-                    TaskResult::Unjudged { case, .. } => self.store.add_unjudged(case)?,
-                }
-                if let Some(check) = &mut self.study.check {
-                    check.chosen[index] = Some(score.entry(index, self.study.measure.objective));
-                }
+            Job::Check(Arm::Baseline, index) => {
+                self.record(&Line::Baseline { index, result: score })?
+            }
+            Job::Check(arm, index) => {
+                let (result, seconds) = (Box::new(result), score.seconds);
+                self.record(&Line::Chosen { arm, index, result, seconds })?
             }
         }
         self.advance()

@@ -12,8 +12,9 @@ use crate::arena::solver::guard::Guard;
 use crate::arena::stats::measure::{Entry, Measure};
 use crate::arena::store::reader::{is_run, read_manifest};
 use crate::arena::store::writer::Store;
-use crate::arena::tune::budget::Split;
+use crate::arena::tune::check::Arm;
 use crate::arena::tune::journal::{Journal, Line, Start};
+use crate::arena::tune::pool::Pool;
 use crate::arena::tune::space::Parameter;
 use crate::arena::tune::study::Study;
 use crate::arena::tune::warnings::Opening;
@@ -25,28 +26,33 @@ impl<'a> Tuner<'a> {
         folder: &'a Path,
         on_event: &'a (dyn Fn(Event) + Sync),
     ) -> Result<Self, Error> {
-        let Request { plan, parameters, budget, seed } = request;
-        let split = Split::new(plan.inputs.list.count(), *seed)?;
+        let Request { plan, parameters, budget, seed, survey, .. } = request;
         let mut manifest = plan.manifest(solver, &[]);
         let objective = manifest.objective();
         let start = Start {
             parameters: parameters.iter().map(Parameter::to_string).collect(),
             seed: *seed,
             inputs_sha1: sha1_of_bytes(serde_json::json!(manifest.cases).to_string()),
+            by: survey.as_ref().and_then(|it| it.by.clone()),
+            filter: survey.as_ref().and_then(|it| Some(it.filter.as_ref()?.text.clone())),
+        };
+        let is_fixed = manifest.problem.fixed_inputs;
+        let pool = match survey {
+            Some(_) => Pool::new(is_fixed),
+            None => Pool::of_all(plan.inputs.list.count(), *seed, is_fixed),
         };
         let measure = Measure::new(objective, manifest.problem.scoring);
-        let mut study = Study::new(parameters.clone(), *seed, measure, split);
+        let mut study = Study::new(parameters.clone(), *seed, measure, pool);
 
         // The run's cases and settings are those of the check, which the study decides.
-        manifest.cases = plan.inputs.first(split.check_inputs(0));
+        manifest.cases = plan.inputs.first(1);
         if is_run(folder) {
             let stored = read_manifest(folder)?;
             (manifest.cases, manifest.settings) = (stored.cases, stored.settings);
         }
         let mut chosen = Vec::new();
-        let mut store = Store::claim(folder, &manifest, &plan.inputs, plan.shard, |record| {
-            chosen.push(Entry::new(record.index as u32, objective, Some(&record)));
-        })?;
+        let mut store =
+            Store::claim(folder, &manifest, &plan.inputs, plan.shard, |it| chosen.push(it))?;
         // `None` until the `Start` line is read. Then it holds how the stored study differs from
         // the requested one, if they differ.
         let mut stored: Option<Option<String>> = None;
@@ -69,11 +75,21 @@ impl<'a> Tuner<'a> {
                 return Err(Error::at(folder, cause));
             }
         }
+        if let Some(line) = survey.as_ref().and_then(|survey| survey.news(&study)) {
+            journal.add(&line)?;
+            study.apply(&line);
+        }
         if let Some(check) = &mut study.check {
-            for entry in chosen {
-                check.chosen.get_mut(entry.input as usize).map(|result| result.insert(entry));
+            // An older journal lacks the chosen setting's results, which the run has.
+            for record in chosen.into_iter().filter(|_| survey.is_none()) {
+                let number = record.index as usize;
+                if check.add(Arm::Single, Entry::new(number as u32, objective, Some(&record)))
+                    == Some(true)
+                {
+                    check.results.push((Arm::Single, number, Ok(record)));
+                }
             }
-            if check.budget != *budget {
+            if check.choice.budget != *budget {
                 if study.can_search(*budget, 0) {
                     study.reopen();
                 } else {
