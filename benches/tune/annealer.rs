@@ -1,5 +1,6 @@
 //! A real solver to tune: simulated annealing for a tour of clustered cities.
 //! It reads a seed, makes that seed's cities, and prints a score that rises as the tour gets shorter.
+//! The number of cities may follow the seed.
 
 const MOVES: usize = 40_000;
 
@@ -28,9 +29,11 @@ fn main() {
     let far_share: f64 = constant("FAR_SHARE", 0.5);
     let is_linear = constant("LINEAR", 0) == 1;
 
-    let seed = std::io::stdin().lines().next().and_then(|line| line.ok()?.trim().parse().ok());
-    let mut rng = Rng(seed.expect("the input is a seed"));
-    let count = 80 + rng.below(120);
+    let input = std::io::read_to_string(std::io::stdin()).expect("the input is text");
+    let mut numbers = input.split_whitespace().map(|word| word.parse().expect("a number"));
+    let mut rng = Rng(numbers.next().expect("the input has a seed"));
+    let given = numbers.next().map(|count: u64| count as usize);
+    let count = given.unwrap_or_else(|| 80 + rng.below(120));
     let centres: Vec<_> = (0..=rng.below(8)).map(|_| (rng.unit(), rng.unit())).collect();
     let city = |index: usize| {
         let (x, y) = centres[index % centres.len()];
@@ -71,5 +74,7 @@ fn main() {
         }
     }
     let length: f64 = (0..count).map(|at| distance(tour[at], tour[(at + 1) % count])).sum();
-    println!("Score = {}", (1e10 / length).round());
+    // A good tour's length grows with the root of the cities, so all sizes count about equally.
+    let scale = given.map_or(1.0, |count| (count as f64).sqrt());
+    println!("Score = {}", (1e10 * scale / length).round());
 }

@@ -14,9 +14,10 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
+import by_size
 import optuna_tpe
 import rust_crates
-from landscapes import LANDSCAPES, Landscape, Setting, bowl, reals
+from landscapes import BY_SIZE, LANDSCAPES, Landscape, Setting, bowl, reals
 
 OURS = "Gridwright"
 PROBLEM = 'objective = "max"\ngenerate = ["echo", "{seed}"]\nscore = ["cat", "{output}"]\n'
@@ -31,12 +32,14 @@ ANNEALER = {
 Results = dict[tuple[str, int], list[float]]
 
 
-def gridwright(parameters: dict[str, str], solver: list[str], runs: list[list[str]]) -> list[Any]:
+def gridwright(
+    parameters: dict[str, str], solver: list[str], runs: list[list[str]], problem: str = PROBLEM
+) -> list[Any]:
     """Runs `tune` on one folder once for each list of flags, and returns what each run printed."""
     specs = [f"{name}={spec}" for name, spec in parameters.items()]
     command = ["gridwright", "tune", "problem.toml", "--param", *specs, "--out", "run", "--json"]
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "problem.toml").write_text(PROBLEM)
+        Path(folder, "problem.toml").write_text(problem)
         done = [
             subprocess.run([*command, *flags, "--", *solver], cwd=folder, capture_output=True)
             for flags in runs
@@ -135,12 +138,14 @@ def compare_on_landscapes(record: Record, rivals: list[str]) -> None:
     )
 
 
-def annealer(record: Record) -> None:
-    """Its optimum is taken to be the best setting that any run found."""
-    scores = record.results("annealer", [OURS, *optuna_tpe.SETUPS], tune_annealer)
+def print_regrets(
+    record: Record, name: str, measure: Callable[[str, int, int], dict[int, float]]
+) -> None:
+    """A real solver's optimum is taken to be the best result that any run found."""
+    scores = record.results(name, [OURS, *optuna_tpe.SETUPS], measure)
     best = max(map(max, scores.values()))
     regrets = {key: [100 * (1 - score / best) for score in scores[key]] for key in scores}
-    print_table({"annealer": regrets})
+    print_table({name: regrets})
 
 
 def false_gains(record: Record) -> None:
@@ -150,6 +155,62 @@ def false_gains(record: Record) -> None:
         flags = ["--budget", "150", "--seed", str(repeat), "-j1"]
         gains += gridwright(reals(3), solver, [flags])[0]["check"]["outcome"] == "better"
     print(f"Where the parameters do nothing, {gains} of {runs} runs claimed a gain.")
+
+
+def tune_by_size(
+    parameters: dict[str, str], solver: list[str], cases: int, repeat: int
+) -> by_size.Groups:
+    seeds = f"{101 + 100_000 * repeat}-{100_000 * (repeat + 1)}"
+    flags = ["--by", "N", "--budget", str(cases), "--seeds", seeds, "--seed", str(repeat), "-j1"]
+    [printed] = gridwright(parameters, solver, [flags], by_size.PROBLEM)
+    return [
+        (range(it["from"], it["to"] + 1), {name: float(it["best"][name]) for name in parameters})
+        for it in printed["groups"]
+    ]
+
+
+def on_sizes(
+    parameters: dict[str, str],
+    solver: list[str],
+    score: by_size.Score,
+    method: str,
+    cases: int,
+    repeat: int,
+) -> dict[int, by_size.Groups]:
+    """Optuna gets `cases` for each third of the sizes, and `tune` gets half as many in all."""
+    if method == OURS:
+        return {3 * cases // 2: tune_by_size(parameters, solver, 3 * cases // 2, repeat)}
+    return by_size.optuna_on_thirds(parameters, score, method, 3 * cases, repeat)
+
+
+def landscapes_by_size(record: Record) -> None:
+    def measure(landscape: Landscape, method: str, cases: int, repeat: int) -> dict[int, float]:
+        solver = ["awk", landscape.awk_program(salt=repeat)]
+        score = by_size.simulated(landscape, repeat)
+        found = on_sizes(landscape.parameters, solver, score, method, cases, repeat)
+        return {budget: by_size.regret(landscape, groups) for budget, groups in found.items()}
+
+    methods = [OURS, *optuna_tpe.SETUPS]
+    print_table({it.name: record.results(it.name, methods, partial(measure, it)) for it in BY_SIZE})
+
+
+def annealer_by_size(record: Record) -> None:
+    def measure(method: str, cases: int, repeat: int) -> dict[int, float]:
+        solver = [str(Path("annealer").resolve())]
+        found = on_sizes(ANNEALER, solver, by_size.anneal, method, cases, repeat)
+        return {budget: by_size.true_score(groups) for budget, groups in found.items()}
+
+    print_regrets(record, "annealer-by-size", measure)
+
+
+def false_splits(record: Record) -> None:
+    runs, splits = 40 * record.repeats, 0
+    still = [it for it in BY_SIZE if it.name.startswith("still")]
+    for repeat in range(runs):
+        landscape = still[repeat % len(still)]
+        solver = ["awk", landscape.awk_program(salt=repeat)]
+        splits += len(tune_by_size(landscape.parameters, solver, 400, repeat)) > 1
+    print(f"Where the best setting does not move, {splits} of {runs} runs advised a split.")
 
 
 def seconds(command: list[str]) -> tuple[float, float]:
@@ -185,7 +246,10 @@ def main() -> None:
     parts: dict[str, Callable[[Record], None]] = {
         "optuna": partial(compare_on_landscapes, rivals=list(optuna_tpe.SETUPS)),
         "crates": partial(compare_on_landscapes, rivals=list(rust_crates.SETUPS)),
-        "annealer": annealer,
+        "annealer": partial(print_regrets, name="annealer", measure=tune_annealer),
+        "by-size": landscapes_by_size,
+        "annealer-by-size": annealer_by_size,
+        "false-splits": false_splits,
         "false-gains": false_gains,
         "overhead": overhead,
     }

@@ -2,7 +2,8 @@
 
 A case scores size * (1 - loss + noise), where the size depends only on the seed and varies far
 more than the loss does. The lowest loss is 0. The formulas are valid in both Python and awk, so
-that Optuna and Gridwright tune the same function.
+that Optuna and Gridwright tune the same function. They may use Z, which runs from 0 on the
+smallest input to 1 on the largest.
 """
 
 import math
@@ -12,6 +13,8 @@ from functools import cached_property
 from types import CodeType
 
 Setting = dict[str, float]
+# The values of an input's N, which follows its seed. All are equally likely.
+SIZES = range(60, 420)
 
 FUNCTIONS = {
     "sq": lambda x: x * x,
@@ -38,6 +41,8 @@ class Landscape:
     noise: float = 0.02
     # Some seeds gain this much and others lose it, so each seed has its own best setting.
     tilt: str = "0.0"
+    # The largest input scores 1 + growth times as much as the smallest.
+    growth: float = 0.0
 
     @cached_property
     def formulas(self) -> CodeType:
@@ -53,7 +58,8 @@ class Landscape:
         if rng.random() < chance:
             return 0.0
         taste = 2 * (seed * 0.4142135624 % 1) - 1
-        return size(seed) * (1 - loss + taste * tilt + rng.gauss(0, self.noise))
+        scale = size(seed) * (1 + self.growth * setting.get("Z", 0.0))
+        return scale * (1 - loss + taste * tilt + rng.gauss(0, self.noise))
 
     def awk_program(self, salt: int = 0) -> str:
         """Returns the same solver in awk. Its noise is a hash of the seed and the setting."""
@@ -62,11 +68,13 @@ class Landscape:
             for name in self.parameters
         )
         return f"""{AWK_FUNCTIONS} {{
+            Z = ($2 - {SIZES[0]}) / {SIZES[-1] - SIZES[0]}
             mix = draw($1 + {salt} / 1000); {reads}
             if (draw(mix + 1) < {self.crash_chance}) exit 1
             normal = sqrt(-2 * log(1 - draw(mix + 2))) * cos(6.283185307 * draw(mix + 3))
             taste = 2 * ($1 * 0.4142135624 % 1) - 1
             share = 1 - ({self.loss}) + taste * ({self.tilt}) + {self.noise} * normal
+            share *= 1 + {self.growth} * Z
             printf "Score = %.3f\\n", 1e6 * exp(2 * ($1 * 0.6180339887 % 1)) * share
         }}"""
 
@@ -186,4 +194,49 @@ LANDSCAPES = [
         bowl(4, 0.15),
         crash_chance="above(sq(X0 - 0.4) + sq(X1 - 0.55) + sq(X2 - 0.35), 0.16)",
     ),
+]
+
+# The search by size was developed on other landscapes than these.
+BY_SIZE = [
+    Landscape("smooth-2", reals(2), "0.15 * sq(X0 - 0.15 - 0.7 * Z) + 0.1 * sq(X1 - 0.4)"),
+    Landscape(
+        "smooth-6",
+        reals(6),
+        "0.12 * sq(X4 - 0.9 + 0.75 * sqrt(Z)) + 0.1 * sq(X5 - 0.2 - 0.6 * sq(Z)) + "
+        + bowl(4, 0.08),
+        growth=4.0,
+    ),
+    Landscape(
+        "smooth-ridge-4",
+        reals(4),
+        "0.2 * sq(X0 + X1 - 0.6 - 0.8 * Z) + 0.03 * sq(X0 - X1)"
+        " + 0.1 * sq(X2 - 0.8 + 2.4 * Z * (1.0 - Z)) + 0.06 * sq(X3 - 0.7)",
+    ),
+    Landscape(
+        "smooth-timeouts-3",
+        reals(3),
+        "0.06 * (0.9 - 0.6 * Z - X2) + " + bowl(2, 0.1),
+        crash_chance="above(X2, 0.9 - 0.6 * Z)",
+    ),
+    Landscape(
+        "step-3",
+        reals(3),
+        "0.15 * sq(X2 - 0.25 - 0.5 * above(Z, 0.45)) + " + bowl(2, 0.1),
+    ),
+    Landscape(
+        "step-choice-5",
+        {"MODE": "0,1,2", "WIDTH": "1..50", **reals(3)},
+        "0.025 * differs(MODE, 2.0 * above(Z, 0.7))"
+        " + 0.012 * sq(log(WIDTH / (24.0 - 18.0 * above(Z, 0.7)))) + " + bowl(3, 0.08),
+    ),
+    # Its steps lie just where Optuna's ranges meet.
+    Landscape(
+        "step-thirds-4",
+        reals(4),
+        "0.12 * sq(X2 - 0.2 - 0.55 * above(Z, 0.333)) + 0.12 * sq(X3 - 0.8 + 0.5 * above(Z, 0.667))"
+        " + " + bowl(2, 0.1),
+    ),
+    Landscape("still-3", reals(3), bowl(3, 0.12)),
+    # Larger inputs are more sensitive, but have the same optimum.
+    Landscape("still-8", reals(8), f"(0.4 + 1.2 * Z) * ({bowl(8, 0.08)})", growth=4.0),
 ]
