@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::modules;
+use super::modules::{self, json_script};
 use crate::puzzle::Profile;
 use crate::render::palette;
 
@@ -15,18 +15,6 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; \
 /// The colours, and the styles of the elements that every page has.
 pub(crate) fn theme_style() -> String {
     palette::css_variables() + include_str!("../../viewer/theme.css")
-}
-
-/// Serialises data so that it is safe inside a `script` element.
-pub(crate) fn json_for_script(data: &impl serde::Serialize) -> Markup {
-    let json = serde_json::to_string(data).expect("plain data serialises into memory");
-    // Entities are not decoded in a script. Without `<`, the text cannot close the element.
-    PreEscaped(json.replace('<', "\\u003c"))
-}
-
-/// Data for a page's script to read.
-pub(crate) fn json_script(id: &str, data: &impl serde::Serialize) -> Markup {
-    html! { script id=(id) type="application/json" { (json_for_script(data)) } }
 }
 
 /// A whole page in the theme. `style` is not escaped, so it must not hold a user's text.

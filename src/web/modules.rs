@@ -7,8 +7,6 @@ use maud::{Markup, PreEscaped, html};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::{Map, json};
 
-use super::document::json_for_script;
-
 /// The prefix of every import. It is the package's name in `viewer/package.json`.
 pub(crate) const PACKAGE: &str = "gridwright/";
 
@@ -27,6 +25,7 @@ macro_rules! modules {
 pub(crate) const MODULES: &[Module] = modules![
     "aiming.js",
     "app/case.js",
+    "app/compare.js",
     "app/editor.js",
     "app/live.js",
     "app/pasted.js",
@@ -101,6 +100,18 @@ impl Module {
         const ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b'#');
         format!("data:text/javascript,{}", utf8_percent_encode(self.source, ESCAPED))
     }
+}
+
+/// Serialises data so that it is safe inside a `script` element.
+pub(crate) fn json_for_script(data: &impl serde::Serialize) -> Markup {
+    let json = serde_json::to_string(data).expect("plain data serialises into memory");
+    // Entities are not decoded in a script. Without `<`, the text cannot close the element.
+    PreEscaped(json.replace('<', "\\u003c"))
+}
+
+/// Data for a page's script to read.
+pub(crate) fn json_script(id: &str, data: &impl serde::Serialize) -> Markup {
+    html! { script id=(id) type="application/json" { (json_for_script(data)) } }
 }
 
 /// The elements that make a self-contained page run the `entries`, in order.

@@ -9,7 +9,7 @@ export function addressValue(name) {
 }
 
 /**
- * Rewrites the address in place. An empty value drops its name.
+ * Rewrites the address in place. An empty value drops its name. A change fires `addresschange`.
  * @param {Record<string, string>} values
  */
 export function keepInAddress(values) {
@@ -18,5 +18,7 @@ export function keepInAddress(values) {
     if (value) address.searchParams.set(name, value);
     else address.searchParams.delete(name);
   }
-  if (address.href !== location.href) history.replaceState(history.state, "", address);
+  if (address.href === location.href) return;
+  history.replaceState(history.state, "", address);
+  dispatchEvent(new Event("addresschange"));
 }

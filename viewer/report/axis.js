@@ -1,12 +1,17 @@
 // The axes of a plot: where a cell lies along one, and its ticks.
 
-/** @typedef {import("./rows.js").TableCell} TableCell */
+import { FAILED } from "gridwright/report/rows.js";
+
 /**
  * @typedef {object} PlotAxis
- * @property {(cell: TableCell) => number} share Where a cell lies, from 0 to 1.
+ * @property {(rank: number) => number} share Where a cell of this rank lies, from 0 to 1.
  * @property {{share: number, label: string}[]} ticks
- * @property {number} [breakAt] Where a stretch of values is left out.
+ * @property {number[]} [breaks] Where failures are set apart from the values.
  */
+
+const SUFFIXES = ["", "K", "M", "B", "T"];
+/** The share of an axis that the failures at one of its ends take. */
+const FAILURES_SHARE = 0.16;
 
 /**
  * Round steps, about `count` of them, over the values.
@@ -25,48 +30,49 @@ export function numberAxis(values, count) {
   const round = [1, 2, 5, 10].map((digit) => digit * power).find((step) => step * count * 1.4 >= span) ?? span;
   const step = values.every(Number.isInteger) ? Math.max(1, round) : round;
   const digits = Math.max(1, Math.min(15, Math.floor(Math.log10(size || 1)) - Math.floor(Math.log10(step)) + 2));
-  const format = new Intl.NumberFormat("en", { notation: size >= 1e5 ? "compact" : "standard", maximumSignificantDigits: digits });
+  const thousands = size < 1e5 ? 0 : Math.min(Math.floor(Math.log10(size) / 3), SUFFIXES.length - 1);
+  /** @type {(value: number) => string} `Intl` could do this, but it takes longer to load than the plot takes to draw. */
+  const label = (value) => (value === 0 ? "0" : `${Number((value / 1000 ** thousands).toPrecision(digits))}${SUFFIXES[thousands]}`);
   const first = Math.ceil(low / step);
   const marks = Array.from({ length: Math.floor((low + span) / step) - first + 1 }, (_, index) => (first + index) * step);
   return {
-    share: ([, value]) => (Number(value) - low) / span,
-    ticks: marks.map((value) => ({ share: (value - low) / span, label: format.format(value) })),
+    share: (value) => (value - low) / span,
+    ticks: marks.map((value) => ({ share: (value - low) / span, label: label(value) })),
   };
 }
 
-/** The share of a broken axis that lies below its break. */
-const BELOW_BREAK = 0.16;
-
 /**
- * An axis over positive values, with a place for 0 set apart below them. If 0 is near them, it is not broken.
- * @param {number[]} values
+ * An axis of numbers, with a place for failures set apart at each end that has any.
+ * @param {number[]} ranks
  * @param {number} count
  * @returns {PlotAxis}
  */
-export function brokenAxis(values, count) {
-  const above = numberAxis(values, count);
-  if (above.share(["", 0]) > -2 * BELOW_BREAK) return numberAxis([0, ...values], count);
+export function figureAxis(ranks, count) {
+  const values = ranks.filter((rank) => Math.abs(rank) !== FAILED);
+  const inner = values.length > 0 ? numberAxis(values, count) : { share: () => 0, ticks: [] };
+  const ends = [0, 1].filter((end) => ranks.includes(end ? FAILED : -FAILED));
+  const low = ends.includes(0) ? FAILURES_SHARE : 0;
   /** @type {(share: number) => number} */
-  const raised = (share) => BELOW_BREAK + (1 - BELOW_BREAK) * share;
+  const squeezed = (share) => low + (1 - ends.length * FAILURES_SHARE) * share;
   return {
-    share: (cell) => (cell[1] === 0 ? 0 : raised(above.share(cell))),
-    ticks: [{ share: 0, label: "0" }, ...above.ticks.map(({ share, label }) => ({ share: raised(share), label }))],
-    breakAt: BELOW_BREAK / 2,
+    share: (rank) => (Math.abs(rank) === FAILED ? Number(rank > 0) : squeezed(inner.share(rank))),
+    ticks: [...inner.ticks.map(({ share, label }) => ({ share: squeezed(share), label })), ...ends.map((share) => ({ share, label: "failed" }))],
+    breaks: ends.map((end) => Math.abs(end - FAILURES_SHARE / 2)),
   };
 }
 
 /**
  * One place for each different word, with at most `count` of them labelled.
- * @param {string[]} words
+ * @param {Map<number, string>} words The keys are their ranks.
  * @param {number} count
  * @returns {PlotAxis}
  */
 export function wordAxis(words, count) {
-  const sorted = [...new Set(words)].sort(new Intl.Collator("en", { numeric: true }).compare);
-  const shares = new Map(sorted.map((word, index) => [word, (index + 0.5) / sorted.length]));
-  const labelled = [...shares].filter((_, index) => index % Math.ceil(sorted.length / count) === 0);
+  const sorted = [...words].sort(([a], [b]) => a - b);
+  const shares = new Map(sorted.map(([rank], index) => [rank, (index + 0.5) / sorted.length]));
+  const labelled = sorted.filter((_, index) => index % Math.ceil(sorted.length / count) === 0);
   return {
-    share: ([text]) => shares.get(text) ?? 0,
-    ticks: labelled.map(([word, share]) => ({ share, label: word.length > 13 ? `${word.slice(0, 12)}…` : word })),
+    share: (rank) => shares.get(rank) ?? 0,
+    ticks: labelled.map(([rank, word]) => ({ share: shares.get(rank) ?? 0, label: word.length > 13 ? `${word.slice(0, 12)}…` : word })),
   };
 }

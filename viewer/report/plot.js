@@ -1,16 +1,18 @@
 // One column of a table against another. A series is one SVG path, so many points cost little.
 
 import { element } from "gridwright/dom.js";
-import { brokenAxis, numberAxis, wordAxis } from "gridwright/report/axis.js";
+import { figureAxis, wordAxis } from "gridwright/report/axis.js";
+import { FAILED, ranksOf } from "gridwright/report/rows.js";
 
-/** @typedef {import("./rows.js").TableRow} TableRow */
-/** @typedef {{x: number, y: number, row: TableRow}} PlotPoint */
+/** @typedef {import("./rows.js").TableColumn} TableColumn */
+/** @typedef {{x: number, y: number, row: number, tone: string | undefined}} PlotPoint */
 /**
  * @typedef {object} Plotted
- * @property {import("./rows.js").TableColumn[]} columns
- * @property {TableRow[]} rows
- * @property {number} x
- * @property {number} y
+ * @property {TableColumn} names The column that names the rows.
+ * @property {TableColumn} x
+ * @property {TableColumn} y
+ * @property {number[]} rows
+ * @property {Record<number, string>} tones
  * @property {[tone: string, meaning: string][]} legend
  * @property {boolean} isCurve Whether the points are joined, from left to right.
  */
@@ -39,11 +41,11 @@ function svgElement(tag, attributes, text = "") {
  * @param {boolean} isCrowded
  * @returns {string}
  */
-function markPath({ x, y, row }, radius, isCrowded) {
+function markPath({ x, y, tone }, radius, isCrowded) {
   const start = isCrowded ? `M${Math.floor(x) + 0.5} ${Math.floor(y) + 0.5}` : `M${x.toFixed(1)} ${y.toFixed(1)}`;
-  if (row.tone === "bad") return `${start}m${-radius} ${-radius}l${2 * radius} ${2 * radius}m0 ${-2 * radius}l${-2 * radius} ${2 * radius}`;
-  if (row.tone === "faint") return `${start}m${-radius} 0a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
-  if (row.tone === "good") return `${start}m0 ${-1.2 * radius}l${1.2 * radius} ${2.1 * radius}h${-2.4 * radius}z`;
+  if (tone === "bad") return `${start}m${-radius} ${-radius}l${2 * radius} ${2 * radius}m0 ${-2 * radius}l${-2 * radius} ${2 * radius}`;
+  if (tone === "faint") return `${start}m${-radius} 0a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
+  if (tone === "good") return `${start}m0 ${-1.2 * radius}l${1.2 * radius} ${2.1 * radius}h${-2.4 * radius}z`;
   return isCrowded ? `${start}m${-radius} ${-radius}h${2 * radius}v${2 * radius}h${-2 * radius}z` : `${start}h.01`;
 }
 
@@ -60,6 +62,15 @@ function distinctPoints(points, side) {
   return [...squares.values()];
 }
 
+/**
+ * @param {TableColumn} column
+ * @param {number} row
+ * @returns {boolean} Whether the cell is a number or a failure.
+ */
+function isOnScale({ values, ranks }, row) {
+  return typeof values?.[row] === "number" || Math.abs(ranks?.[row] ?? 0) === FAILED;
+}
+
 export class Plot {
   /** @type {PlotPoint[]} */
   points = [];
@@ -74,9 +85,13 @@ export class Plot {
   tip = element("div", { className: "chart-tip", hidden: true });
   legend = element("p", { className: "remark chart-legend" });
 
-  /** @param {HTMLElement} area */
-  constructor(area) {
+  /**
+   * @param {HTMLElement} area
+   * @param {(row: number) => string | undefined} linkOf
+   */
+  constructor(area, linkOf) {
     this.area = area;
+    this.linkOf = linkOf;
     area.append(this.svg, this.tip);
     new ResizeObserver(() => area.clientWidth !== this.width && this.draw()).observe(area);
     area.onpointermove = (event) => event.pointerType === "mouse" && this.point(this.nearest(event));
@@ -84,8 +99,8 @@ export class Plot {
     // A finger cannot hover, so its first tap names the point and its second opens it.
     area.onclick = (event) => {
       const point = this.nearest(event);
-      const link = point?.row.cells[0][2];
-      if (link && link === this.pointed?.row.cells[0][2]) location.assign(link);
+      const link = point && linkOf(point.row);
+      if (link && point === this.pointed) location.assign(link);
       else this.point(point);
     };
   }
@@ -95,23 +110,29 @@ export class Plot {
     const { rows, x, y } = this.plotted ?? {};
     // Sorting a table or turning its page moves no point.
     const isSame = x === plotted.x && y === plotted.y && rows?.length === plotted.rows.length && rows.every((row, index) => row === plotted.rows[index]);
+    const pointedName = this.pointedName;
     this.plotted = plotted;
-    if (!isSame) this.draw();
+    if (!isSame) this.draw(pointedName);
   }
 
-  draw() {
+  /** @returns {string | undefined} */
+  get pointedName() {
+    return this.pointed && this.plotted?.names.texts[this.pointed.row];
+  }
+
+  draw(pointedName = this.pointedName) {
     const width = this.area.clientWidth;
     this.width = width;
     if (!this.plotted || width === 0) return;
-    const { columns, x, y, isCurve, legend } = this.plotted;
-    const isByWords = this.plotted.rows.some(({ cells }) => !columns[x].isFigure && cells[x][0] && typeof cells[x][1] !== "number");
-    const rows = this.plotted.rows.filter(({ cells }) => typeof cells[y][1] === "number" && (isByWords || typeof cells[x][1] === "number"));
+    const { names, x, y, tones, isCurve, legend } = this.plotted;
+    const [xs, ys] = [ranksOf(x), ranksOf(y)];
+    const isByWords = !x.isFigure && x.ranks !== undefined;
+    const rows = this.plotted.rows.filter((row) => (isByWords ? typeof xs[row] === "number" : isOnScale(x, row)) && isOnScale(y, row));
     const undrawn = this.plotted.rows.length - rows.length;
-    const meanings = legend.filter(([tone]) => rows.some((row) => row.tone === tone));
+    const meanings = legend.filter(([tone]) => rows.some((row) => tones[row] === tone));
     this.legend.replaceChildren(...meanings.map(([className, meaning]) => element("span", { className }, meaning)));
     if (undrawn > 0) this.legend.append(element("span", {}, `${undrawn} not drawn, for lack of a value`));
-    this.svg.setAttribute("aria-label", `${columns[y].name} against ${columns[x].name}`);
-    const pointedLink = this.pointed?.row.cells[0][2];
+    this.svg.setAttribute("aria-label", `${y.name} against ${x.name}`);
     this.point(undefined);
     this.points = [];
     const bottom = this.area.clientHeight - 24;
@@ -119,33 +140,30 @@ export class Plot {
       return this.svg.replaceChildren(svgElement("text", { x: width / 2, y: bottom / 2, "text-anchor": "middle" }, "Nothing to draw"));
     }
 
-    /** @type {(index: number, count: number) => import("./axis.js").PlotAxis} */
-    const axisOf = (index, count) => numberAxis(rows.map((row) => Number(row.cells[index][1])).concat(columns[index].isChange ? [0] : []), count);
-    // Failures that count as 0 would squeeze the other scores into a line.
-    const scores = rows.filter((row) => row.tone !== "bad" || row.cells[y][1] !== 0).map((row) => Number(row.cells[y][1]));
-    const hasZeros = !columns[y].isChange && scores.length > 0 && scores.length < rows.length && scores.every((score) => score > 0);
-    const up = hasZeros ? brokenAxis(scores, 4) : axisOf(y, 4);
+    /** @type {(column: TableColumn, count: number) => import("./axis.js").PlotAxis} */
+    const axisOf = (column, count) => figureAxis(rows.map((row) => Number(ranksOf(column)[row])).concat(column.isChange ? [0] : []), count);
+    const up = axisOf(y, 4);
     const room = Math.max(isByWords ? 3 : 5, Math.floor(width / 110));
-    const across = isByWords ? wordAxis(rows.map((row) => row.cells[x][0]), room) : axisOf(x, room);
+    const across = isByWords ? wordAxis(new Map(rows.map((row) => [Number(xs[row]), x.texts[row]])), room) : axisOf(x, room);
     const left = 12 + 7 * Math.max(1, ...up.ticks.map((tick) => tick.label.length));
     /** @type {(share: number) => number} */
     const toX = (share) => left + share * (width - left - 10);
     /** @type {(share: number) => number} */
     const toY = (share) => bottom - share * (bottom - 8);
-    this.points = rows.map((row) => ({ x: toX(across.share(row.cells[x])), y: toY(up.share(row.cells[y])), row }));
+    this.points = rows.map((row) => ({ x: toX(across.share(Number(xs[row]))), y: toY(up.share(Number(ys[row]))), row, tone: tones[row] }));
 
     // Short trials are drawn, but the curve does not pass through them.
-    const curve = isCurve ? this.points.filter((point) => point.row.tone !== "faint").sort((a, b) => a.x - b.x) : [];
+    const curve = isCurve ? this.points.filter((point) => point.tone !== "faint").sort((a, b) => a.x - b.x) : [];
     this.svg.replaceChildren(
       ...up.ticks.flatMap(({ share, label }) => [
         svgElement("path", { class: label === "0" ? "rule zero" : "rule", d: `M${left} ${toY(share)}H${width}` }),
         svgElement("text", { x: left - 8, y: toY(share) + 4, "text-anchor": "end" }, label),
       ]),
-      ...(up.breakAt ? [svgElement("path", { class: "break", d: `M${left - 5} ${toY(up.breakAt)}l10 -3m-10 7l10 -3` })] : []),
+      ...(up.breaks ?? []).map((share) => svgElement("path", { class: "break", d: `M${left - 5} ${toY(share)}l10 -3m-10 7l10 -3` })),
       ...across.ticks.map(({ share, label }) => svgElement("text", { x: toX(share), y: bottom + 19, "text-anchor": "middle" }, label)),
       svgElement("polyline", { class: "curve", points: curve.map((point) => `${point.x},${point.y}`).join(" ") }),
       ...["faint", undefined, "good", "bad"].map((tone) => {
-        const points = this.points.filter((point) => point.row.tone === tone);
+        const points = this.points.filter((point) => point.tone === tone);
         // A few failures must stand out from a crowd.
         const isCrowded = (tone === "bad" ? points : rows).length > CROWD;
         const radius = isCrowded ? 1.5 : rows.length > 300 ? 2.5 : 4;
@@ -157,7 +175,7 @@ export class Plot {
       this.ring,
     );
     // A live update must not take the point from under the pointer.
-    if (pointedLink) this.point(this.points.find((point) => point.row.cells[0][2] === pointedLink));
+    if (pointedName) this.point(this.points.find((point) => names.texts[point.row] === pointedName));
   }
 
   /**
@@ -183,10 +201,10 @@ export class Plot {
     this.pointed = point;
     this.tip.hidden = !point;
     this.ring.setAttribute("visibility", point ? "visible" : "hidden");
-    this.area.style.cursor = point?.row.cells[0][2] ? "pointer" : "";
+    this.area.style.cursor = point && this.linkOf(point.row) ? "pointer" : "";
     if (!point || !this.plotted) return;
-    const { columns, x, y } = this.plotted;
-    const lines = [...new Set([0, x, y])].map((index) => element("div", {}, `${columns[index].name} `, element("b", {}, point.row.cells[index][0])));
+    const { names, x, y } = this.plotted;
+    const lines = [...new Set([names, x, y])].map(({ name, texts }) => element("div", {}, `${name} `, element("b", {}, texts[point.row] || "none")));
     this.tip.replaceChildren(...lines);
     this.ring.setAttribute("cx", `${point.x}`);
     this.ring.setAttribute("cy", `${point.y}`);

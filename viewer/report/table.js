@@ -2,9 +2,9 @@
 
 import { counted, element } from "gridwright/dom.js";
 import { addressValue, keepInAddress } from "gridwright/report/address.js";
-import { morphChildren } from "gridwright/report/morph.js";
+import { morphChildren, updaters } from "gridwright/report/morph.js";
 import { Plot } from "gridwright/report/plot.js";
-import { filterName, filterRows, sortRows } from "gridwright/report/rows.js";
+import { filterRows, readOrder, sortRows, typed } from "gridwright/report/rows.js";
 
 /**
  * @typedef {object} TableData
@@ -12,7 +12,7 @@ import { filterName, filterRows, sortRows } from "gridwright/report/rows.js";
  * @property {string} prefix Of its names in the address.
  * @property {number} pageRows
  * @property {import("./rows.js").TableColumn[]} columns
- * @property {import("./rows.js").TableRow[]} rows
+ * @property {Record<number, string>} tones Those of the rows that have one.
  * @property {{x: string, y: string, isCurve: boolean} | null} plot
  * @property {[tone: string, meaning: string][]} legend
  * @property {string} remark
@@ -27,20 +27,19 @@ function tableData(root) {
 }
 
 /**
- * A case's page follows the filter of its run's table, or shows the other run of a comparison.
- * @param {string} href
- * @returns {string}
+ * A case's page gets this page's query, from which it takes the baseline, the filter and the order.
+ * @param {import("./rows.js").TableColumn} column
+ * @param {number} row
+ * @returns {string | undefined}
  */
-function withContext(href) {
-  const [, run] = /^\/runs\/([^/]+)\/cases\//.exec(href) ?? [];
-  if (!run) return href;
-  const baseline = [addressValue("baseline"), addressValue("run")].find((name) => name !== decodeURIComponent(run));
-  const filter = addressValue("filter");
-  if (location.pathname === "/compare" && baseline) return `${href}?${new URLSearchParams({ baseline })}`;
-  return filter ? `${href}?${new URLSearchParams({ filter })}` : href;
+function linkOf({ links }, row) {
+  const end = links?.ends[row];
+  if (!links || typeof end !== "string") return undefined;
+  const link = links.start + end;
+  return /^\/runs\/[^/]+\/cases\//.test(link) ? link + location.search : link;
 }
 
-export class DataTable {
+class DataTable {
   head = element("tr", {});
   filter = element("input", { type: "search", spellcheck: false, autocapitalize: "off", ariaLabel: "Filter" });
   status = element("span", { className: "count", role: "status" });
@@ -65,13 +64,14 @@ export class DataTable {
     this.y = addressValue(`${prefix}y`) ?? "";
     this.filter.value = addressValue(`${prefix}filter`) ?? "";
 
+    updaters.set(root, (newer) => this.update(newer));
     root.querySelector("thead")?.replaceChildren(this.head);
     root.querySelector(".more")?.remove();
     root.append(this.pager);
     if (plot) {
       const area = element("div", { className: "chart" });
       const axes = element("div", { className: "axes" }, this.up, "against", this.across);
-      this.plot = new Plot(area);
+      this.plot = new Plot(area, (row) => linkOf(this.data.columns[0], row));
       root.querySelector("h2")?.after(axes, area, element("div", { className: "filter" }, this.filter, this.status, this.plot.legend));
     }
     root.querySelector(".rows")?.before(this.remark);
@@ -93,11 +93,12 @@ export class DataTable {
    * @param {Element} newer
    */
   update(newer) {
-    const columns = JSON.stringify(this.data.columns);
+    const headings = () => JSON.stringify(this.data.columns.map(({ name, isFigure }) => [name, isFigure]));
+    const before = headings();
     this.data = tableData(newer);
     const title = this.root.querySelector("h2");
     if (title) title.textContent = newer.querySelector("h2")?.textContent ?? "";
-    if (JSON.stringify(this.data.columns) !== columns) this.showColumns();
+    if (headings() !== before) this.showColumns();
     this.showRows();
   }
 
@@ -107,7 +108,6 @@ export class DataTable {
     const values = { sort: this.sort, filter: this.filter.value, x: this.x, y: this.y, page: this.page > 1 ? `${this.page}` : "" };
     keepInAddress(Object.fromEntries(Object.entries(values).map(([name, value]) => [this.data.prefix + name, value])));
     this.showRows();
-    this.root.dispatchEvent(new Event("tablechange", { bubbles: true }));
   }
 
   /** @param {number} pages */
@@ -117,7 +117,7 @@ export class DataTable {
   }
 
   showColumns() {
-    const { columns, rows, pageRows, plot } = this.data;
+    const { columns, pageRows, plot } = this.data;
     const headings = columns.map(({ name, isFigure }) => {
       const onclick = () => this.change({ sort: this.sort === name ? `-${name}` : name, page: 1 });
       return element("th", { scope: "col", className: isFigure ? "figure" : "", onclick }, element("button", {}, name));
@@ -129,43 +129,47 @@ export class DataTable {
       select.replaceChildren(...names.map((name) => new Option(name, name)));
       select.value = wanted.find((name) => name && names.includes(name)) ?? names[0];
     };
-    offer(this.across, columns.filter((column) => column.isAxis), this.x, plot?.x);
+    offer(this.across, columns.filter((column) => !column.isProse), this.x, plot?.x);
     offer(this.up, columns.filter((column) => column.isFigure), this.y, plot?.y);
-    const sample = columns.findIndex((column) => column.name === plot?.y);
-    const values = rows.slice(0, pageRows).flatMap((row) => row.cells[sample]?.[1] ?? []).sort((a, b) => a - b);
-    const example = values.length > 0 ? `, or ${filterName(columns[sample])}<${Math.round(values[values.length >> 1])}` : "";
+    const sample = columns.find((column) => column.name === plot?.y);
+    const values = (sample?.values ?? []).slice(0, pageRows).flatMap((value) => value ?? []).sort((a, b) => a - b);
+    const example = sample && values.length > 0 ? `, or ${typed(sample.name)}<${Math.round(values[values.length >> 1])}` : "";
     this.filter.placeholder = `Filter: a word, -word${example}`;
   }
 
-  showRows() {
-    const { columns, noun, pageRows, plot, legend, remark } = this.data;
-    this.remark.textContent = remark;
-    let rows = this.data.rows;
+  /** @returns {number[]} The rows that the filter keeps. A mistaken filter keeps all, and says why. */
+  applyFilter() {
+    const { columns, noun } = this.data;
+    const count = columns[0].texts.length;
     try {
-      rows = filterRows(rows, columns, this.filter.value);
-      const all = counted(this.data.rows.length, noun);
-      this.status.textContent = rows.length < this.data.rows.length ? `${rows.length} of ${all}` : all;
+      const rows = filterRows(columns, this.filter.value);
+      this.status.textContent = `${rows.length < count ? `${rows.length} of ` : ""}${counted(count, noun)}`;
       this.filter.ariaInvalid = "false";
+      return rows;
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       this.status.textContent = error.message;
       this.filter.ariaInvalid = "true";
+      return filterRows(columns, "");
     }
-    /** @type {(name: string) => number} */
-    const indexOf = (name) => columns.findIndex((column) => column.name === name);
-    const isCurve = Boolean(plot?.isCurve) && this.across.value === plot?.x;
-    this.plot?.show({ columns, rows, x: indexOf(this.across.value), y: indexOf(this.up.value), isCurve, legend });
+  }
 
-    const isDescending = indexOf(this.sort) < 0;
-    const sorted = indexOf(this.sort.slice(isDescending ? 1 : 0));
-    if (sorted >= 0) rows = sortRows(rows, columns[sorted], sorted, isDescending);
-    [...this.head.cells].forEach((cell, index) => (cell.ariaSort = index !== sorted ? null : isDescending ? "descending" : "ascending"));
+  showRows() {
+    const { columns, tones, pageRows, plot, legend, remark } = this.data;
+    this.remark.textContent = remark;
+    const rows = this.applyFilter();
+    const [x, y] = [this.across, this.up].map((axis) => columns.find(({ name }) => name === axis.value));
+    // The plot measures the page, which is quicker while the server's rows are not laid out.
+    const body = this.root.querySelector("tbody");
+    if (!body?.querySelector("[data-key]")) body?.replaceChildren();
+    if (x && y) this.plot?.show({ names: columns[0], x, y, rows, tones, isCurve: Boolean(plot?.isCurve) && x.name === plot?.x, legend });
 
+    const order = readOrder(columns, this.sort);
+    columns.forEach((column, index) => (this.head.cells[index].ariaSort = column !== order.column ? null : order.isDescending ? "descending" : "ascending"));
     const pages = Math.max(1, Math.ceil(rows.length / pageRows));
     this.page = Math.min(this.page, pages);
     const first = (this.page - 1) * pageRows;
-    const shown = rows.slice(first, first + pageRows);
-    const body = this.root.querySelector("tbody");
+    const shown = sortRows(rows, order).slice(first, first + pageRows);
     if (body) morphChildren(body, shown.map((row) => this.rowElement(row)));
     this.range.textContent = `${first + 1}–${first + shown.length} of ${rows.length}`;
     this.pager.hidden = pages === 1;
@@ -174,29 +178,27 @@ export class DataTable {
   }
 
   /**
-   * @param {import("./rows.js").TableRow} row
+   * @param {number} row
    * @returns {HTMLElement}
    */
   rowElement(row) {
-    const cells = row.cells.map(([text, , href, tone], index) => {
-      const { name, isFigure, isLabelled } = this.data.columns[index];
-      const cell = element("td", { className: isFigure ? "figure" : isLabelled ? "labelled" : "" });
-      if (text) cell.append(href ? element("a", { href: withContext(href) }, text) : text);
-      if (tone) cell.classList.add(tone);
-      cell.dataset.column = name;
-      return cell;
-    });
-    return element("tr", {}, ...cells);
+    const { columns } = this.data;
+    const made = document.createElement("tr");
+    made.dataset.key = columns[0].texts[row];
+    for (const column of columns) {
+      const [cell, text, href] = [made.insertCell(), column.texts[row], linkOf(column, row)];
+      cell.className = `${column.isFigure ? "figure" : column.isLabelled ? "labelled" : ""} ${column.tones[row] ?? ""}`;
+      cell.setAttribute("data-column", column.name);
+      // A long note is cut short in the row, and is whole in its tooltip.
+      if (text) cell.append(href ? element("a", { href }, text) : column.isProse ? element("span", { title: text }, text) : text);
+    }
+    return made;
   }
 }
-
-/** @type {Map<string, DataTable>} By the id of their element. */
-export const dataTables = new Map();
 
 /** Starts the tables that are in sight and not yet started. */
 export function startTables() {
   for (const root of document.querySelectorAll(".data-table")) {
-    const isNew = dataTables.get(root.id)?.root !== root;
-    if (isNew && root instanceof HTMLElement && !root.closest("details:not([open])")) dataTables.set(root.id, new DataTable(root));
+    if (root instanceof HTMLElement && !updaters.has(root) && !root.closest("details:not([open])")) new DataTable(root);
   }
 }

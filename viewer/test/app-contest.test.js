@@ -84,7 +84,7 @@ test("two runs' pictures stand side by side, and fit a phone, though they lack a
 
 test("a repeated [DATA] name is a curve, beside the baseline's", async () => {
   const page = await visit(`${app.origin}/runs/next/cases/0004?baseline=old`);
-  assert.match(await text(page, "#curves"), /heat[^]*This run ends at 4\. old ends at 3\./);
+  assert.match(await text(page, "#curves"), /heat[^]*This run ends at 4, after 3 values\.\s+old ends at 3,/);
   assert.equal((await page.$$("#curves polyline")).length, 2);
   assert.ok((await boxOf(page, "#curves polyline.baseline")).bottom > (await boxOf(page, "#curves polyline:not(.baseline)")).bottom);
   await page.close();
@@ -97,7 +97,7 @@ test("a comparison has an interval for each group, follows its filter, and shows
   assert.match(await text(page, "#sources"), /-echo 100\n[^]*\+echo \$\(\(110/);
   await page.type("#seeds .filter input", "parity=1");
   await shows(page, "#conclusions", /Worse than old[^]*0 better\s+0 tied\s+12 worse/);
-  await shows(page, "#filtered", /only the 12 inputs that match parity=1/);
+  await shows(page, "#filtered", /only the 12 inputs matching parity=1/);
   await finish(page);
 });
 

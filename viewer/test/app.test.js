@@ -184,7 +184,7 @@ test("a run's failures are one click from its figures, in the app and in the rep
   }
 });
 
-test("a plot starts on a variable that varies, and sets the zeros of failures apart", async () => {
+test("a plot starts on a variable that varies, and sets failures apart", async () => {
   recordRun("even/one", [10, 0, 20], {}, { size: 30 });
   const even = await serve("even");
   const page = await visit(`${even.origin}/runs/one`);
@@ -227,7 +227,7 @@ test("on a phone nothing is cut off, and a tap names a point before a second ope
   await shows(page, ".chart-tip", /case 0008/);
   assert.deepEqual(page.faults, []);
   await follow(page, () => page.touchscreen.tap(x, y));
-  assert.match(page.url(), /cases\/0008$/);
+  assert.match(page.url(), /cases\/0008\?filter=case(=|%3D)8$/);
   await page.close();
 });
 

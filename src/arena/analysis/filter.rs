@@ -1,6 +1,6 @@
-//! The conditions of `--where`. `viewer/report/rows.js` reads the same syntax in the app.
+//! The conditions of `--where`. `viewer/report/rows.js` reads the same syntax in a page, and
+//! `tests/fixtures/filters.json` holds the two to the same results.
 
-use std::cmp::Ordering;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
@@ -43,7 +43,7 @@ impl FromStr for Filter {
                 let unwanted = text
                     .strip_prefix('-')
                     .filter(|rest| rest.starts_with(|first: char| !first.is_ascii_digit()));
-                let word = unwanted.unwrap_or(text).to_lowercase();
+                let word = searched(unwanted.unwrap_or(text));
                 return Ok(Term::Word { word, is_wanted: unwanted.is_none() });
             };
             let (name, wanted) = (&text[..relation.start()], &text[relation.end()..]);
@@ -87,33 +87,28 @@ impl Filter {
     }
 
     pub fn keeps(&self, cells: &Cells) -> bool {
+        self.keeps_shown(cells, cells.iter().map(|(_, cell)| cell.to_string()))
+    }
+
+    /// Conditions apply to `cells`. Words are looked for in `texts`, the cells as they are shown.
+    pub fn keeps_shown(&self, cells: &Cells, texts: impl Iterator<Item = String> + Clone) -> bool {
         self.terms.iter().all(|term| match term {
             Term::Word { word, is_wanted } => {
-                let holds =
-                    |(_, cell): &(_, Variable)| cell.to_string().to_lowercase().contains(word);
-                cells.iter().any(holds) == *is_wanted
+                texts.clone().any(|text| searched(&text).contains(word)) == *is_wanted
             }
             Term::Condition { name, relation, wanted } => {
                 // `n` and `N` may both be variables, so an exact match comes first.
                 let exact = cells.iter().find(|(known, _)| typed(known) == *name);
                 let alike =
                     || cells.iter().find(|(known, _)| typed(known).eq_ignore_ascii_case(name));
-                let order = exact.or_else(alike).and_then(|(_, cell)| compare(cell, wanted));
-                order.is_some_and(|order| match relation.as_str() {
-                    "<" => order.is_lt(),
-                    "<=" => order.is_le(),
-                    ">" => order.is_gt(),
-                    ">=" => order.is_ge(),
-                    "!=" => order.is_ne(),
-                    _ => order.is_eq(),
-                })
+                exact.or_else(alike).is_some_and(|(_, cell)| holds(cell, relation, wanted))
             }
         })
     }
 
     pub fn keeps_record(&self, record: &Record, objective: Objective) -> bool {
         let values = [
-            Some(Variable::parse(&record.case)),
+            Some(Variable::Text(record.case.as_str().into())),
             Some(Variable::Text(record.verdict.words().into())),
             objective.counted_score(record).map(Variable::Number),
             Some(Variable::Number(record.wall_ms)),
@@ -133,13 +128,33 @@ fn typed(text: &str) -> String {
     text.replace(' ', "_")
 }
 
-fn compare(cell: &Variable, wanted: &Variable) -> Option<Ordering> {
-    match (cell, wanted) {
+/// A search for a word ignores letter case, and the commas in a long number.
+fn searched(text: &str) -> String {
+    typed(text).replace(',', "").to_lowercase()
+}
+
+/// An empty cell meets no condition. A number and a word differ, but neither is the larger.
+fn holds(cell: &Variable, relation: &str, wanted: &Variable) -> bool {
+    let order = match (cell, wanted) {
+        (Variable::Text(text), _) if text.is_empty() => return false,
         (Variable::Number(cell), Variable::Number(wanted)) => cell.partial_cmp(wanted),
         (Variable::Number(_), Variable::Text(_)) => None,
-        (Variable::Text(text), Variable::Number(_)) if text.is_empty() => None,
-        _ => Some(typed(&cell.to_string()).to_lowercase().cmp(&wanted.to_string().to_lowercase())),
-    }
+        (Variable::Text(text), Variable::Number(wanted)) => match Variable::parse(text) {
+            Variable::Number(cell) => cell.partial_cmp(wanted),
+            Variable::Text(_) => None,
+        },
+        (Variable::Text(text), Variable::Text(wanted)) => {
+            Some(typed(text).to_lowercase().cmp(&wanted.to_lowercase()))
+        }
+    };
+    order.map_or(relation == "!=", |order| match relation {
+        "<" => order.is_lt(),
+        "<=" => order.is_le(),
+        ">" => order.is_gt(),
+        ">=" => order.is_ge(),
+        "!=" => order.is_ne(),
+        _ => order.is_eq(),
+    })
 }
 
 #[cfg(test)]

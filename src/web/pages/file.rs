@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::history::damaged_runs;
 use super::links::Links;
 use super::pair::{conclusion, pair_figures};
-use super::parts::brand;
+use super::parts::{brand, brief};
 use super::run::{run_facts, run_figures, unfinished};
 use super::table::side_table;
 use crate::arena::analysis::archive::Damaged;
@@ -66,9 +66,12 @@ pub(crate) fn page(contents: &Contents, others: &[Contents], damaged: &[Damaged]
                 details.part id={ "run-" (number) } open[comparison.runs.len() == 1] {
                     summary {
                         (printable(&run.totals.name))
-                        @if let Some(note) = &run.totals.note { span.hint { (printable(note)) } }
+                        @if let Some(note) = &run.totals.note { span.hint { (brief(note)) } }
                     }
                     div.stack {
+                        @if let Some(note) = run.totals.note.as_ref().filter(|note| brief(note) != printable(note)) {
+                            p.note tabindex="0" { (printable(note)) }
+                        }
                         (run_facts(run.run))
                         (run_figures(comparison, run, &links))
                         (unfinished(run, &links))

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::links::Links;
-use super::parts::{figure, named, which_is_better};
+use super::parts::{brief, figure, named, which_is_better};
 use crate::arena::analysis::{Damaged, History};
 use crate::arena::report::figures;
 use crate::arena::store::format::{Objective, Scoring};
@@ -32,7 +32,7 @@ pub(crate) fn history_figures(history: &History, links: &Links) -> Markup {
         };
         let remark = html! {
             (named(&run.name, links.run(&run.name)))
-            @if let Some(note) = &run.note { " · " (printable(note)) }
+            @if let Some(note) = &run.note { " · " (brief(note)) }
             @if objective != Objective::Exact {
                 @if run.failed() > 0 { " · " (counted(run.failed(), "failure")) " counted" }
                 @if adjusted.is_some() { " · adjusted to the best run’s inputs" }

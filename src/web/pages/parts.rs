@@ -3,7 +3,6 @@
 use maud::{Markup, html};
 use num_format::{Locale, ToFormattedString};
 
-use super::table::class_of;
 use crate::arena::report::table::Tone;
 use crate::arena::store::format::Objective;
 use crate::text::printable;
@@ -22,6 +21,14 @@ pub(crate) fn brand() -> Markup {
     html! { (logo()) span { "Gridwright" } }
 }
 
+pub(super) fn class_of(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Good => "good",
+        Tone::Bad => "bad",
+        Tone::Faint => "faint",
+    }
+}
+
 /// One key number with its name and a remark. It belongs inside `dl.figures`.
 pub(super) fn figure(name: &str, value: &str, remark: Markup, tone: Option<Tone>) -> Markup {
     html! {
@@ -34,8 +41,17 @@ pub(super) fn figure(name: &str, value: &str, remark: Markup, tone: Option<Tone>
 }
 
 /// A name and its value, within `dl.particulars`.
-pub(super) fn fact(name: &str, value: impl AsRef<str>) -> Markup {
+pub(crate) fn fact(name: &str, value: impl AsRef<str>) -> Markup {
     html! { div { dt { (printable(name)) } dd { (printable(value.as_ref())) } } }
+}
+
+/// The start of a text that may be long, such as a note.
+pub(crate) fn brief(text: &str) -> String {
+    const MAX_LENGTH: usize = 60;
+    match text.char_indices().nth(MAX_LENGTH) {
+        Some((cut, _)) => printable(&text[..cut]) + "…",
+        None => printable(text),
+    }
 }
 
 /// A name, shown as a link if `link` is given.

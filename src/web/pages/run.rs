@@ -4,12 +4,11 @@ use maud::{Markup, html};
 
 use super::links::Links;
 use super::parts::{fact, figure, grouped, named, which_is_better};
-use crate::arena::analysis::case::SIZE;
 use crate::arena::analysis::comparison::Comparison;
 use crate::arena::analysis::summary::Summary;
 use crate::arena::report::figures;
 use crate::arena::report::table::Tone;
-use crate::arena::store::format::{Objective, Record, Scoring, Verdict};
+use crate::arena::store::format::Scoring;
 use crate::arena::store::recorded::State;
 use crate::arena::{Recorded, quoted};
 use crate::text::{counted, printable};
@@ -114,28 +113,6 @@ pub(crate) fn unfinished(run: &Summary, links: &Links) -> Markup {
                     }
                 }
             }
-        }
-    }
-}
-
-/// The recorded score, time, memory and variables of one case.
-pub(crate) fn case_facts(run: &Recorded, record: &Record) -> Markup {
-    let manifest = &run.manifest;
-    let objective = manifest.objective();
-    html! {
-        dl.particulars {
-            @if objective != Objective::Exact && record.verdict == Verdict::Accepted {
-                (fact("score", grouped(&figures::score(Some(record.score), objective))))
-            }
-            @if let Some((cost, noun)) = record.cost.zip(manifest.problem.cost_noun.as_ref()) {
-                (fact(&format!("{noun}s"), cost.to_string()))
-            }
-            (fact("time", format!("{:.1} ms", record.wall_ms)))
-            (fact("CPU", format!("{:.1} ms", record.cpu_ms)))
-            (fact("memory", format!("{} MB", figures::megabytes(record.peak_bytes))))
-            @if let Some(host) = &record.host { (fact("host", host)) }
-            @if record.size > 0 { (fact(SIZE, record.size.to_string())) }
-            @for (name, value) in record.variables.iter() { (fact(name, value.to_string())) }
         }
     }
 }

@@ -8,8 +8,8 @@ use tokio::sync::Semaphore;
 
 use super::catalog::Catalog;
 use super::limits::{MAX_REPLAYS, MAX_SOLVES, REPLAY_TIME, SEARCH_MEMORY};
-use super::login::random_hex;
 use super::refusal::{Refusal, on_own_thread};
+use super::secret::random_hex;
 use super::served::Served;
 use crate::Options;
 

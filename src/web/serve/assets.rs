@@ -8,9 +8,9 @@ use axum::routing::get;
 use maud::{Markup, html};
 use serde_json::json;
 
-use super::login::random_hex;
-use crate::web::document::{self, json_for_script};
-use crate::web::modules::{self, MODULES, PACKAGE};
+use super::secret::random_hex;
+use crate::web::document;
+use crate::web::modules::{self, MODULES, PACKAGE, json_for_script};
 use crate::web::pages;
 
 const APP_STYLE: &str = include_str!("../../../viewer/app/app.css");

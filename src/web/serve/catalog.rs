@@ -141,6 +141,17 @@ impl Catalog {
     }
 }
 
+/// Returns the index of a case. Fails unless the case has a verdict or is recorded as not judged.
+pub(super) fn index_of(run: &Recorded, case: &str) -> Result<u64, Refusal> {
+    let index = run.manifest.cases.index_of(case);
+    let index =
+        index.ok_or_else(|| Refusal::not_found(format!("{} has no case {case}.", run.name)))?;
+    if !run.records.contains_key(&index) && !run.unjudged.contains_key(&index) {
+        return Err(Refusal::not_found(format!("Case {case} of {} has not been run.", run.name)));
+    }
+    Ok(index)
+}
+
 fn joined_shards(runs: Vec<Arc<Recorded>>) -> Vec<Arc<Recorded>> {
     if runs.len() < 2 {
         return runs;

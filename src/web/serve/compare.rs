@@ -13,11 +13,12 @@ use serde::Deserialize;
 
 use super::app::App;
 use super::catalog::Catalog;
+use super::context::Context;
 use super::refusal::Refusal;
 use super::runs::{live, pair_form, place_of};
 use super::shell::{Page, Tab};
 use crate::arena::Recorded;
-use crate::arena::analysis::{Archive, Comparison, Filter, Split};
+use crate::arena::analysis::{Archive, Comparison, Split};
 use crate::arena::report::table::{Medium, Table};
 use crate::arena::report::views;
 use crate::arena::store::sources;
@@ -51,18 +52,37 @@ pub(super) async fn page(
     live(app, headers, query, move |catalog, archive| compare(catalog, archive, &choice)).await
 }
 
-fn compare(catalog: &Catalog, archive: &Archive, choice: &Choice) -> Result<Page, Refusal> {
-    let Choice { run, baseline, .. } = choice;
+fn runs_of(catalog: &Catalog, [run, baseline]: [&str; 2]) -> Result<[Arc<Recorded>; 2], Refusal> {
     let runs = [catalog.run(run)?, catalog.run(baseline)?];
     if !runs[0].manifest.is_same_problem(&runs[1].manifest) {
         return Err(Refusal::unusable(format!("{run} and {baseline} are of different problems.")));
     }
+    Ok(runs)
+}
+
+/// The table of seeds of the page that compares a run with a baseline.
+pub(super) fn seed_table(
+    catalog: &Catalog,
+    archive: &Archive,
+    names: [&str; 2],
+) -> Result<Table, Refusal> {
+    let runs = runs_of(catalog, names)?;
+    let (history, place) = place_of(archive, names[0])?;
+    let whole = Comparison::of_standing(&[&runs[0], &runs[1]], history, &history.standing(place));
+    Ok(views::seed_by_seed(&whole, &whole.pairs[0]))
+}
+
+fn compare(catalog: &Catalog, archive: &Archive, choice: &Choice) -> Result<Page, Refusal> {
+    let Choice { run, baseline, .. } = choice;
+    let runs = runs_of(catalog, [run, baseline])?;
     let (history, place) = place_of(archive, run)?;
     let (_, baseline_place) = place_of(archive, baseline)?;
     let standing = history.standing(place);
     let whole = Comparison::of_standing(&[&runs[0], &runs[1]], history, &standing);
     let seeds = views::seed_by_seed(&whole, &whole.pairs[0]);
-    let filtered = filtered_runs(&whole, &seeds, &choice.filter);
+    let matches = seeds.matches(&choice.filter).filter(|matches| matches.contains(&false));
+    let has_no_match = matches.as_ref().is_some_and(|matches| !matches.contains(&true));
+    let filtered = matches.map(|matches| filtered_runs(&whole, &matches));
     let part = filtered
         .as_ref()
         .map(|[own, other]| Comparison::of_standing(&[own, other], history, &standing));
@@ -72,52 +92,54 @@ fn compare(catalog: &Catalog, archive: &Archive, choice: &Choice) -> Result<Page
     let by = whole.variables.iter().find(|name| **name == choice.by);
     let by = by.or_else(|| whole.variables.iter().take(8).find(varies));
     let split = by.and_then(|name| Split::of(comparison, name).ok());
-    let grouping = html! {
-        @if whole.variables.len() > 1 {
-            label { span { "Group by" } select name="by" {
-                @for name in whole.variables.iter().take(100) {
-                    option value=(name) selected[Some(name) == by] { (printable(name)) }
-                }
-            } }
-        }
-    };
+    let link =
+        |run: &str, other: &str| Context::default().with("baseline", other).link(&run_address(run));
     let content = html! {
-        div #heading .heading { h1 {
-            a.name href=(run_address(run)) { (printable(run)) }
-            span.parent { " against baseline " }
-            a.name href=(run_address(baseline)) { (printable(baseline)) }
-        } }
-        div #filtered .stack {
-            @if part.is_some() {
-                p.banner.unsure {
-                    strong { "Filtered. " } "The verdict and the figures cover only the "
-                    (counted(pair.common, "input")) " that match " code { (printable(&choice.filter)) } "."
-                }
+        div #heading .heading {
+            h1 {
+                a.name href=(link(run, baseline)) { (printable(run)) }
+                span.parent { " against baseline " }
+                a.name href=(link(baseline, run)) { (printable(baseline)) }
+            }
+            nav.contents aria-label="On this page" {
+                @if split.is_some() { a href="#grouping" { "Groups" } }
+                @if !seeds.rows.is_empty() { a href="#seeds" { "Seeds" } }
+                a href="#sources" { "Source diff" }
             }
         }
-        div #conclusions .conclusions { (pages::conclusion(pair, baseline, None)) }
-        div #figures { (pages::pair_figures(comparison.subject, pair)) }
-        (pair_form(history, place, baseline_place, grouping))
-        (pages::main_table(&seeds, "seeds", &Links::App))
-        div #groups-part .stack {
-            @if let Some(split) = &split {
+        @if has_no_match {
+            p #filtered .banner.unsure { strong { "No input matches " } code { (printable(&choice.filter)) } "." }
+        } @else {
+            @if part.is_some() {
+                p #filtered .banner.unsure {
+                    strong { "Filtered. " } "The verdict, the figures and the groups cover only the "
+                    (counted(pair.common, "input")) " matching " code { (printable(&choice.filter)) } "."
+                }
+            }
+            div #conclusions .conclusions { (pages::conclusion(pair, baseline, None)) }
+            div #figures { (pages::pair_figures(comparison.subject, pair)) }
+        }
+        (pair_form(history, place, baseline_place))
+        @if let Some(split) = split.as_ref().filter(|_| !has_no_match) {
+            div #grouping {
+                label { span { "Group by" } select name="by" autocomplete="off" {
+                    @for name in whole.variables.iter().take(100) {
+                        option value=(name) selected[Some(name) == by] { (printable(name)) }
+                    }
+                } }
                 (pages::side_table(&views::split(split, comparison, Medium::Page), "groups", &Links::App))
             }
         }
+        (pages::main_table(&seeds, "seeds", &Links::App))
         (source_diff(&runs[1], &runs[0]))
     };
-    Ok(Page::new(&format!("{run} against {baseline}"), Tab::Runs, content))
+    let page = Page::new(&format!("{run} against {baseline}"), Tab::Runs, content);
+    Ok(page.with_modules(&["app/compare.js"]))
 }
 
-/// Returns both runs with only the inputs that match the filter. Returns `None` if all inputs
-/// match, or if the filter is invalid.
-fn filtered_runs(whole: &Comparison, seeds: &Table, filter: &str) -> Option<[Recorded; 2]> {
-    let filter: Filter = filter.parse().ok()?;
-    filter
-        .check_names(&seeds.columns.iter().map(|it| it.name.as_str()).collect::<Vec<_>>())
-        .ok()?;
-    let matches = seeds.matches(&filter);
-    let shown = whole.pairs[0].cases.iter().zip(&matches).filter(|(_, is_shown)| **is_shown);
+/// Returns both runs with only the inputs that match.
+fn filtered_runs(whole: &Comparison, matches: &[bool]) -> [Recorded; 2] {
+    let shown = whole.pairs[0].cases.iter().zip(matches).filter(|(_, is_shown)| **is_shown);
     let inputs: HashSet<&str> =
         shown.map(|(both, _)| both.own.record.input_sha1.as_str()).collect();
     let part = |place: usize| {
@@ -125,7 +147,7 @@ fn filtered_runs(whole: &Comparison, seeds: &Table, filter: &str) -> Option<[Rec
         run.records.retain(|_, record| inputs.contains(record.input_sha1.as_str()));
         Recorded { all_variables: Some(whole.variables.clone()), ..run }
     };
-    matches.contains(&false).then(|| [part(0), part(1)])
+    [part(0), part(1)]
 }
 
 fn source_diff(from: &Recorded, to: &Recorded) -> Markup {

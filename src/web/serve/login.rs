@@ -8,22 +8,10 @@ use axum::http::header::{COOKIE, HOST, SET_COOKIE};
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
-use sha1::{Digest, Sha1};
 
 use super::app::App;
 use super::refusal::Refusal;
-
-/// 128 bits from the system's secure random generator.
-pub(super) fn random_hex() -> String {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).expect("the system has a random generator");
-    hex::encode(bytes)
-}
-
-/// Compares hashes, so that the time taken does not reveal how much of a guess is right.
-pub(super) fn is_secret(guess: &str, secret: &str) -> bool {
-    Sha1::digest(guess) == Sha1::digest(secret)
-}
+use super::secret::is_secret;
 
 pub(super) async fn require_token(
     State(app): State<Arc<App>>,

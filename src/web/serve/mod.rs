@@ -6,16 +6,16 @@ mod assets;
 mod case;
 mod catalog;
 mod compare;
+mod context;
 mod cover;
 mod files;
 mod guard;
 mod limits;
 mod login;
-mod pictures;
 mod puzzles;
 mod refusal;
-mod replay;
 mod runs;
+mod secret;
 mod served;
 mod shell;
 mod solving;
@@ -56,8 +56,8 @@ fn routes(app: App) -> Router {
         // A run name copied from a shell's tab completion ends with a slash.
         .route("/runs/{run}/", get(runs::run))
         .route("/runs/{run}/cases/{case}", get(case::page))
-        .route("/runs/{run}/cases/{case}/replay", post(replay::json))
-        .route("/runs/{run}/cases/{case}/{file}", get(case::file))
+        .route("/runs/{run}/cases/{case}/replay", post(case::replay::json))
+        .route("/runs/{run}/cases/{case}/{file}", get(case::texts::file))
         .route("/puzzles", get(puzzles::index))
         .route("/puzzles/{puzzle}", get(puzzles::page))
         .route("/puzzles/{puzzle}/replay", post(puzzles::replay))

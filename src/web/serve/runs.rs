@@ -114,7 +114,7 @@ pub(super) async fn history(
             }
             (standings(&comparison, &standing))
             @if let Some(baseline) = standing.places().get(1).copied().or_else(other_run) {
-                (pair_form(history, standing.run, baseline, html! {}))
+                (pair_form(history, standing.run, baseline))
             }
             (pages::main_table(&views::history(history, standing.run, Medium::Page), "runs", &Links::App))
         };
@@ -172,8 +172,8 @@ fn standings(comparison: &Comparison, standing: &Standing) -> Markup {
     }
 }
 
-/// The form that picks two runs to compare. `more` holds extra controls for the form.
-pub(super) fn pair_form(history: &History, run: usize, baseline: usize, more: Markup) -> Markup {
+/// The form that picks two runs to compare.
+pub(super) fn pair_form(history: &History, run: usize, baseline: usize) -> Markup {
     let choice = |name: &str, chosen: usize| {
         html! {
             select name=(name) {
@@ -181,7 +181,7 @@ pub(super) fn pair_form(history: &History, run: usize, baseline: usize, more: Ma
                     option value=(run.name) selected[place == chosen] {
                         // The note goes first. Timestamp names differ only at the end, which a
                         // narrow screen cuts off.
-                        @if let Some(note) = &run.note { (printable(note)) " · " }
+                        @if let Some(note) = &run.note { (pages::brief(note)) " · " }
                         (printable(&run.name))
                     }
                 }
@@ -192,7 +192,6 @@ pub(super) fn pair_form(history: &History, run: usize, baseline: usize, more: Ma
         form #compare .row action="/compare" {
             label { span { "Run" } (choice("run", run)) }
             label { span { "Baseline" } (choice("baseline", baseline)) }
-            (more)
             button { "Compare" }
         }
     }
@@ -216,7 +215,7 @@ pub(super) async fn run(
                     span.parent { a href=(history_address(archive, history)) { (printable(&history.subject.title)) } " / " }
                     span.name { (printable(&name)) }
                 }
-                @if let Some(note) = &run.manifest.origin.note { p { (printable(note)) } }
+                @if let Some(note) = &run.manifest.origin.note { p.note tabindex="0" { (printable(note)) } }
             } }
             div #facts { (pages::run_facts(&run)) }
             @if let Some(tuning) = pages::tuning(&run) {

@@ -34,8 +34,8 @@ impl Page {
         self
     }
 
-    /// Makes the page update itself when the recorded runs no longer match `version`. Each
-    /// top-level element of the page's content needs an id.
+    /// Makes the page update itself when the recorded runs no longer match `version`. A
+    /// top-level element that may come or go needs an id.
     pub fn live(self, version: String) -> Self {
         Self { version: Some(version), ..self }.with_modules(&["report/start.js", "app/live.js"])
     }

@@ -80,7 +80,7 @@ impl<'a, Item> TableBuilder<'a, Item> {
         let has_words = cells.iter().any(|cell| matches!(cell.content, Content::Text(_)));
         // `[DATA] score = ...` is common, and must not be mistaken for the judge's score.
         let mut name = name.to_owned();
-        while self.position(&name).is_some() {
+        while name == "score" || self.position(&name).is_some() {
             name = if self.medium == Medium::Csv { format!("data_{name}") } else { name + "'" };
         }
         self.add(&name, if has_words { Kind::Category } else { Kind::Figure }, cells);

@@ -11,6 +11,21 @@ pub(crate) struct Cell {
     pub content: Content,
     pub link: Option<Box<Link>>,
     pub tone: Option<Tone>,
+    /// Set for a failure, which a page sorts and plots beyond every number of its column.
+    pub end: Option<End>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum End {
+    Lowest,
+    Highest,
+}
+
+impl End {
+    /// The end at which a column's worst numbers lie.
+    pub fn worst(is_lower_better: bool) -> Self {
+        if is_lower_better { Self::Highest } else { Self::Lowest }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -72,6 +87,15 @@ impl Cell {
 
     pub fn toned(self, tone: Option<Tone>) -> Self {
         Self { tone, ..self }
+    }
+
+    pub fn at(self, end: Option<End>) -> Self {
+        Self { end, ..self }
+    }
+
+    /// The cell's text, if it has no number.
+    pub(super) fn word(&self) -> Option<&str> {
+        if let Content::Text(text) = &self.content { Some(text) } else { None }
     }
 
     pub fn is_empty(&self) -> bool {

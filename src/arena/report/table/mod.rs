@@ -2,12 +2,10 @@
 
 mod builder;
 mod cell;
+mod rows;
 
 pub(crate) use builder::{TableBuilder, in_csv, in_text, on_page, shown};
-pub(crate) use cell::{Cell, Content, Link};
-
-use crate::arena::Variable;
-use crate::arena::analysis::Filter;
+pub(crate) use cell::{Cell, Content, End, Link};
 
 /// Where a table will be shown. The medium decides which columns the table has, and their names.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,19 +72,4 @@ pub(crate) enum Tone {
     Good,
     Bad,
     Faint,
-}
-
-impl Table {
-    /// Returns whether each row passes the filter.
-    pub fn matches(&self, filter: &Filter) -> Vec<bool> {
-        let passes = |row: &Row| {
-            let cells = self.columns.iter().zip(&row.cells).filter(|(_, cell)| !cell.is_empty());
-            let named = cells.map(|(column, cell)| {
-                let text = || Variable::Text(cell.shown(column.kind).into());
-                (column.name.as_str(), cell.value().map_or_else(text, Variable::Number))
-            });
-            filter.keeps(&named.collect::<Vec<_>>())
-        };
-        self.rows.iter().map(passes).collect()
-    }
 }

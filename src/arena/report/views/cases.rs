@@ -8,7 +8,7 @@ use crate::arena::analysis::comparison::{Comparison, Subject};
 use crate::arena::analysis::history::History;
 use crate::arena::analysis::summary::Summary;
 use crate::arena::report::figures::{self, MEGABYTE};
-use crate::arena::report::table::{Cell, Kind, Link, Medium, Table, TableBuilder, Tone};
+use crate::arena::report::table::{Cell, End, Kind, Link, Medium, Table, TableBuilder, Tone};
 use crate::arena::report::table::{in_csv, on_page, shown};
 use crate::arena::store::format::{Objective, Setting, Unjudged, Verdict};
 
@@ -59,6 +59,11 @@ fn judged(cell: impl Fn(&Case) -> Cell) -> impl Fn(&CaseRow) -> Cell {
         CaseRow::Judged(case) => cell(case),
         CaseRow::Unjudged(_) => Cell::default(),
     }
+}
+
+/// If the case has failed, returns the end of a column at which it belongs.
+pub(super) fn failed(case: &Case, is_lower_better: bool) -> Option<End> {
+    (!case.is_accepted()).then(|| End::worst(is_lower_better))
 }
 
 /// A case that is named by its seed sorts and plots by that seed.
@@ -170,17 +175,22 @@ fn add_columns(
         .column(
             shown("score").when(is_scored).csv("score"),
             Kind::Figure,
-            judged(|case| score(objective.counted_score(case.record))),
+            judged(|case| {
+                let end = failed(case, objective == Objective::Min);
+                score(objective.counted_score(case.record)).at(end)
+            }),
         )
         .column(
             shown("relative").csv("relative_score"),
             Kind::Figure,
-            figure(1, |case| case.relative_score),
+            judged(|case| Cell::number(case.relative_score, 1).at(failed(case, false))),
         )
         .column(
             shown(cost_name).csv("cost"),
             Kind::Figure,
-            figure(0, |case| Some(case.record.cost? as f64)),
+            judged(|case| {
+                Cell::number(case.record.cost.map(|cost| cost as f64), 0).at(failed(case, true))
+            }),
         )
         .column(
             shown("best"),

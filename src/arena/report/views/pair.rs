@@ -1,6 +1,6 @@
 //! The tables that compare two runs: the figures behind the verdict, and each seed.
 
-use super::cases::{MAX_VARIABLES, axes, case_cell};
+use super::cases::{MAX_VARIABLES, axes, case_cell, failed};
 use crate::arena::analysis::case::Case;
 use crate::arena::analysis::comparison::{Comparison, Subject};
 use crate::arena::analysis::pair::{Pair, Paired};
@@ -76,13 +76,20 @@ pub(crate) fn seed_by_seed(comparison: &Comparison, pair: &Pair) -> Table {
     let objective = subject.objective;
     let is_exact = objective == Objective::Exact;
     let measure = |case: &Case| objective.measure(case.record).filter(|_| !is_exact);
+    let is_lower_better = objective.merit(1.0) < 0.0;
+    // A new failure is the worst change, and a mended one is the best.
+    let end_of_change = |both: &Paired| {
+        let ends = [failed(&both.own, is_lower_better), failed(&both.baseline, !is_lower_better)];
+        ends[0].xor(ends[1])
+    };
     let result = |run: &str, case: &Case| {
         let cell = match measure(case) {
             Some(value) => Cell::number(Some(value), measure_decimals(Some(value), objective)),
             None => Cell::text(case.record.verdict.words()),
         };
         let link = Link::Case { run: run.into(), case: case.record.case.clone() };
-        cell.toned((!case.is_accepted()).then_some(Tone::Bad)).linked(link)
+        let end = failed(case, is_lower_better).filter(|_| !is_exact);
+        cell.toned((!case.is_accepted()).then_some(Tone::Bad)).at(end).linked(link)
     };
     let change = |both: &Paired| Some(measure(&both.own)? - measure(&both.baseline)?);
     let result_kind = if is_exact { Kind::Category } else { Kind::Figure };
@@ -106,6 +113,7 @@ pub(crate) fn seed_by_seed(comparison: &Comparison, pair: &Pair) -> Table {
         .column(on_page("change"), Kind::Change, |both| {
             Cell::number(change(both), measure_decimals(change(both), objective))
                 .toned(tone_of(both.outcome))
+                .at(end_of_change(both))
         })
         .column(on_page("percent"), Kind::Change, |both| {
             let before = measure(&both.baseline).filter(|&before| before != 0.0);
@@ -113,8 +121,9 @@ pub(crate) fn seed_by_seed(comparison: &Comparison, pair: &Pair) -> Table {
                 change(both).zip(before).map(|(change, before)| 100.0 * change / before.abs()),
                 1,
             )
+            .at(end_of_change(both))
         })
-        // Unlike `change` and `percent`, `gain` has a number for a failure, so it can be plotted.
+        // Unlike `change` and `percent`, `gain` has a number for a failure.
         .column(on_page("gain").when(pair.failures.differ()), Kind::Change, |both| {
             Cell::number(
                 Some(both.gain),

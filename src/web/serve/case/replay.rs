@@ -3,23 +3,24 @@
 use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::{self, State};
+use axum::extract::{Path, State};
 use axum::response::{IntoResponse, Response};
 use serde_json::Value;
 
-use super::app::App;
-use super::case::{Address, index_of, title_of};
-use super::files;
-use super::limits::MAX_TEXT_BYTES;
-use super::refusal::Refusal;
+use super::side::title_of;
 use crate::arena::hash::sha1_of;
 use crate::arena::store::format::Verdict;
 use crate::puzzle::replay::Settings;
 use crate::puzzle::scene::{self, Tone};
+use crate::web::serve::app::App;
+use crate::web::serve::catalog::index_of;
+use crate::web::serve::files;
+use crate::web::serve::limits::MAX_TEXT_BYTES;
+use crate::web::serve::refusal::Refusal;
 
-pub(super) async fn json(
+pub(in crate::web::serve) async fn json(
     State(app): State<Arc<App>>,
-    extract::Path((run, case)): Address,
+    Path((run, case)): Path<(String, String)>,
 ) -> Response {
     let data = replay_data(&app, run, case).await;
     data.map_or_else(Refusal::into_json, |data| Json(data).into_response())
