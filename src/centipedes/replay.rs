@@ -22,8 +22,7 @@ const GUIDE: Guide = Guide {
 };
 
 const SITE: Cell = Cell::new(b'X', Shape::Cross, Paint::Alert);
-// The next three cells are drawn only in the last frame, which has no centipedes, so they can reuse
-// the centipedes' colours.
+// The next three cells are never drawn beside coloured centipedes, so they can reuse their colours.
 const MISSED: Cell = Cell::new(b'!', Shape::Labelled, Paint::Hue(4)).lit();
 const INVENTED: Cell = Cell::new(b'?', Shape::Labelled, Paint::Hue(1)).lit();
 const UNREADABLE: Cell = Cell::new(b'#', Shape::Labelled, Paint::Hue(4)).lit();
@@ -145,6 +144,24 @@ impl Replay for SetReplay {
         Frame { verdict: None, caption, event, panels: vec![panel], legend, aim: GUIDE.aim }
     }
 
+    /// The last frame has only the sites, so the centipedes are added where they started.
+    fn still(&mut self) -> Frame {
+        let start = self.frame(0).panels.remove(0);
+        let mut frame = self.frame(self.last_step());
+        let has_marks = self.missed.len() + self.invented.len() > 0 || self.unreadable.is_some();
+        let painted = |cell| if has_marks { Cell { paint: Paint::Plain, ..cell } } else { cell };
+        for (cell, start) in frame.panels[0].cells.iter_mut().zip(start.cells) {
+            if *cell == Cell::EMPTY {
+                *cell = painted(start);
+            }
+        }
+        frame.caption[0] =
+            format!("The start, and the sites after {}", counted(self.last_step(), "turn"));
+        frame.event = None;
+        frame.legend[0] = (painted(frame.legend[0].0), "start");
+        frame
+    }
+
     fn guide(&self) -> &'static Guide {
         &GUIDE
     }
@@ -224,6 +241,15 @@ mod tests {
         let events = [1, 2, 3].map(|step| replay.frame(step).full_caption().remove(1));
         let strike = "1 site, 0 fell off; 1 strikes 0 at (5, 5)";
         assert_eq!(events, ["0 sites, 0 fell off", strike, "1 site, 0 fell off"]);
+    }
+
+    #[test]
+    fn the_still_picture_has_the_start_and_the_sites() {
+        let set: Set = "2\nR 1 4 5\nL 2 6 5".parse().unwrap();
+        let mut replay = SetReplay::new(&set, solve(&set));
+        let cells = replay.still().panels.remove(0).cells;
+        let row: Vec<u8> = (3..9).map(|x| cells[replay.index((x, 5))].glyph).collect();
+        assert_eq!(row, b".0X11.");
     }
 
     #[test]

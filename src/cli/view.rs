@@ -92,10 +92,13 @@ impl Job for View {
                     .map_err(bad_input)?;
             announce(&remarks);
             let step = self.step_within(replay.last_step())?;
-            let still = step.unwrap_or(replay.last_step());
+            let mut still = || match step {
+                Some(step) => replay.frame(step),
+                None => replay.still(),
+            };
             match medium {
-                Medium::Svg => render::svg(&replay.frame(still)).into_bytes(),
-                Medium::Png => render::png(&replay.frame(still))?,
+                Medium::Svg => render::svg(&still()).into_bytes(),
+                Medium::Png => render::png(&still())?,
                 Medium::Gif => gif(&mut *replay, step.unwrap_or(0))?,
                 _ => return in_terminal(&mut *replay, step),
             }

@@ -8,8 +8,14 @@ pub(crate) trait Replay {
     fn last_step(&self) -> usize;
 
     /// Returns the frame of a step. This takes longer for a step that is far from the previous one.
-    /// All frames of a replay have the same panels, legend, verdict and number of caption lines.
+    /// All frames of a replay have the same panels and verdict, and as many lines of caption and
+    /// entries in the legend.
     fn frame(&mut self, step: usize) -> Frame;
+
+    /// Returns the one picture that says most about the replay.
+    fn still(&mut self) -> Frame {
+        self.frame(self.last_step())
+    }
 
     fn guide(&self) -> &'static Guide;
 

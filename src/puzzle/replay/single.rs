@@ -52,6 +52,10 @@ impl Replay for ShownCase {
         Frame { verdict: Some(self.verdict.clone()), ..self.replay.frame(step) }
     }
 
+    fn still(&mut self) -> Frame {
+        Frame { verdict: Some(self.verdict.clone()), ..self.replay.still() }
+    }
+
     fn guide(&self) -> &'static Guide {
         self.replay.guide()
     }
