@@ -13,30 +13,42 @@ import { bitmapOf } from "gridwright/drawing.js";
  * @property {number} held
  * @property {number | null} shift The shift that led to this position.
  * @property {boolean} isEnd Whether this is an answer's last position, in which stray groups get a ring.
+ * @property {[number, number] | null} stray The tile that the verdict names.
  * @property {HTMLCanvasElement} [bitmap] A cache of the tiles.
  */
 
 const WHITE_TILE = PALETTES.dark.tile;
-const TILE_COLOURS = [...HUES.slice(0, 6), WHITE_TILE];
+const TILE_COLOURS = [...HUES, WHITE_TILE];
 // The board is dark in both themes, so the marks on it use the dark theme's colours.
 const AIM_COLOUR = PALETTES.dark.accent;
 const STRAY_RING = PALETTES.dark.alert;
-const MAX_RINGS = 200;
+/** With more stray groups than this, only the one that the verdict names gets a ring. */
+const MAX_RINGS = 8;
 
-/** @type {(colour: (palette: Palette) => string) => import("./views.js").LegendEntry[0]} */
-const tileSwatch = (colour) => (grid, palette) => {
+/** @type {(colours: string[]) => import("./views.js").LegendEntry[0]} */
+const tileSwatch = (colours) => (grid, palette) => {
+  const width = 0.84 / colours.length;
   grid.clear(palette.board);
-  grid.fill(0.14, 0.14, colour(palette), 0.72, 0.72, 0);
+  colours.forEach((colour, index) => grid.fill(0.08, 0.08 + index * width, colour, 0.84, width, 0));
 };
 
 /** @type {import("./views.js").LegendEntry[]} */
 export const TILE_LEGEND = [
-  [tileSwatch(() => WHITE_TILE), "largest group"],
-  [tileSwatch(() => HUES[0]), "other groups"],
+  [tileSwatch([WHITE_TILE]), "largest group"],
+  [tileSwatch(HUES.slice(0, 6)), "other groups"],
   [(grid, palette) => grid.clear(palette.board), "black tile"],
   [(grid, palette) => grid.clear(palette.lit), "line just shifted"],
   [(grid, palette) => drawHeldTile(grid, grid.centre(0, 0), grid.cell, 0, palette), "held tile, top left"],
   [(grid, palette) => drawArrow(grid, grid.centre(0, 0), 0, grid.cell / 4, palette.dim), "push it in here"],
+];
+
+/** @type {import("./views.js").LegendEntry} */
+export const RING_LEGEND = [
+  (grid, palette) => {
+    grid.clear(palette.board);
+    grid.ring(0, 0, STRAY_RING, 0.35);
+  },
+  "left over at the end",
 ];
 
 /**
@@ -44,7 +56,7 @@ export const TILE_LEGEND = [
  * @param {import("./views.js").Scene} scene
  */
 export function drawPosition(picture, { grids: [grid], palette, lag, aimed, cursor }) {
-  const { groups, shift } = picture;
+  const { groups, shift, stray } = picture;
   const { side } = grid;
   const isSettledEnd = picture.isEnd && lag === 0;
   /** @type {(line: number, colour: string) => void} */
@@ -58,8 +70,9 @@ export function drawPosition(picture, { grids: [grid], palette, lag, aimed, curs
   });
   drawRim(grid, aimed, palette);
   drawHeldTile(grid, [grid.box.left - grid.rim / 2, grid.box.top - grid.rim / 2], grid.rim * 0.8, picture.held, palette);
-  if (!isSettledEnd || groups.count > MAX_RINGS) return;
+  if (!isSettledEnd || !stray) return;
   grid.clipped(() => {
+    if (groups.count - 1 > MAX_RINGS) return grid.ring(...stray, STRAY_RING, 0.85);
     groups.firstCells.forEach((first, cell) => {
       if (first === cell && first !== groups.largest) grid.ring(Math.floor(cell / side), cell % side, STRAY_RING, 0.85);
     });
@@ -72,13 +85,10 @@ export function drawPosition(picture, { grids: [grid], palette, lag, aimed, curs
  * @param {number} lag
  */
 function drawTiles(grid, picture, lag) {
-  const { groups: { firstCells, largest }, shift } = picture;
+  const { groups: { firstCells, hues, largest }, shift } = picture;
   const { side } = grid;
-  /** @type {(cell: number) => number} A group's colour depends on its place, so the colour stays the same from step to step. */
-  const colourOf = (cell) => {
-    const first = firstCells[cell];
-    return first < 0 ? -1 : first === largest ? 6 : (Math.floor(first / side) + 2 * (first % side)) % 6;
-  };
+  /** @type {(cell: number) => number} */
+  const colourOf = (cell) => (firstCells[cell] === largest && largest >= 0 ? HUES.length : hues[cell]);
   if (grid.cell < 5 * devicePixelRatio) return grid.paste((picture.bitmap ??= bitmapOf(side, TILE_COLOURS, colourOf)));
 
   const behind = lag * lag * (3 - 2 * lag);

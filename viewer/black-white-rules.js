@@ -6,6 +6,7 @@ import { sharedLength } from "gridwright/own-moves.js";
 /**
  * @typedef {object} Groups
  * @property {Int32Array} firstCells for each white cell, the first cell of its group; -1 for black
+ * @property {Int8Array} hues for each white cell, the number of its group's colour; -1 for black
  * @property {number} largest the first cell of the largest group
  * @property {number} count
  */
@@ -39,6 +40,34 @@ function applyShift(position, side, shift) {
 }
 
 /**
+ * A group's colour follows from its place, so that it lasts from step to step. It gives way to that of a group which
+ * touches it at a corner, since the two would look joined. `black_white/replay.rs` colours pictures by the same rule.
+ * @param {Int32Array} cells The first `size` are the group's.
+ * @param {number} size
+ * @param {Int8Array} hues Those of the groups so far.
+ * @param {number} side
+ * @returns {number}
+ */
+function freeHue(cells, size, hues, side) {
+  let taken = 0;
+  for (let index = 0; index < size; index++) {
+    const cell = cells[index];
+    for (let row = cell - side; row <= cell + side; row += 2 * side) {
+      if (row < 0 || row >= hues.length) continue;
+      if (cell % side > 0 && hues[row - 1] >= 0) taken |= 1 << hues[row - 1];
+      if (cell % side < side - 1 && hues[row + 1] >= 0) taken |= 1 << hues[row + 1];
+    }
+  }
+  const usual = Math.floor(cells[0] / side) + 2 * (cells[0] % side);
+  // The first six colours are the most distinct.
+  for (let turn = 0; turn < 12; turn++) {
+    const hue = turn < 6 ? (usual + turn) % 6 : turn;
+    if (!(taken & (1 << hue))) return hue;
+  }
+  return 0;
+}
+
+/**
  * @param {Uint8Array} tiles
  * @param {number} side
  * @returns {Groups}
@@ -46,7 +75,8 @@ function applyShift(position, side, shift) {
 export function groupsOf(tiles, side) {
   const firstCells = new Int32Array(tiles.length).fill(-1);
   const queue = new Int32Array(tiles.length);
-  const groups = { firstCells, largest: -1, count: 0 };
+  const hues = new Int8Array(tiles.length).fill(-1);
+  const groups = { firstCells, hues, largest: -1, count: 0 };
   let most = 0;
   let size = 0;
   /** @type {(cell: number, first: number) => void} */
@@ -67,6 +97,8 @@ export function groupsOf(tiles, side) {
       if (cell >= side) reach(cell - side, first);
       if (cell + side < tiles.length) reach(cell + side, first);
     }
+    const hue = freeHue(queue, size, hues, side);
+    for (let done = 0; done < size; done++) hues[queue[done]] = hue;
     groups.count++;
     if (size > most) groups.largest = first;
     most = Math.max(most, size);

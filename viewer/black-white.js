@@ -1,6 +1,6 @@
 // Black and White: an answer, the best known one, and the user's own game.
 
-import { TILE_LEGEND, drawPosition } from "gridwright/black-white-drawing.js";
+import { RING_LEGEND, TILE_LEGEND, drawPosition } from "gridwright/black-white-drawing.js";
 import { startShiftGesture } from "gridwright/black-white-gestures.js";
 import { MOTIONS, Timeline, entryOf, groupsOf } from "gridwright/black-white-rules.js";
 import { counted } from "gridwright/dom.js";
@@ -38,13 +38,13 @@ function shiftingHand(side) {
   const exists = (shift) => shift >= 0 && shift < 4 * side;
   return {
     hint: matchMedia("(pointer: coarse)").matches
-      ? "Touch an arrow to select its line, and slide along the rim to adjust. Then press Push. You take over from the step shown."
+      ? "Touch the board's edge at a line. If that only selects it, slide to correct it, and press Push. You take over from the step shown."
       : "Press an arrow, or drag a line the way it should go. You take over from the step shown.",
     keys: [["↑ ↓", "show the cursor; arrows move it"], ["Shift arrow", "push the cursor's line"], ["Z Y", "undo, redo"], ["Esc", "back to the replay"]],
     takesOver: true,
     hasCursor: true,
     moveTowards: (heading, [row, column]) => [4 * column + 3, 4 * row, 4 * column + 2, 4 * row + 1][heading],
-    startGesture: (press) => startShiftGesture(press, side),
+    startGesture: startShiftGesture,
     neighbour: (shift, lines) => (exists(shift + 4 * lines) ? shift + 4 * lines : shift),
     describe: (shift) => {
       const [down, right] = MOTIONS[shift & 3];
@@ -56,7 +56,6 @@ function shiftingHand(side) {
 }
 
 class BlackWhiteView {
-  legend = TILE_LEGEND;
   /** @type {Map<string, Timeline>} The keys are the tracks' names. */
   timelines = new Map();
   /** @type {Timeline | undefined} The timeline of the last `seek`. */
@@ -85,6 +84,7 @@ class BlackWhiteView {
       this.timelines.set(context.name, timeline);
     }
     if (bestKnown) this.tracks.push({ name: "Best known", moves: bestKnown.shifts, length: bestKnown.shifts.length });
+    this.legend = data.stray && shifts.length > 0 ? [...TILE_LEGEND, RING_LEGEND] : TILE_LEGEND;
     if (data.score === null && shifts.length > 0) this.fault = { step: shifts.length, cell: data.stray ?? undefined };
   }
 
@@ -104,7 +104,7 @@ class BlackWhiteView {
     const { tiles, held } = this.timeline.position;
     const groups = groupsOf(tiles, side);
     const shift = step > 0 ? track.moves[step - 1] : null;
-    this.picture = { groups, held, shift, isEnd: step > 0 && step === track.length && !track.isOwn };
+    this.picture = { groups, held, shift, isEnd: step > 0 && step === track.length && !track.isOwn, stray: this.data.stray };
 
     /** @type {(count: number, points: number) => string} */
     const result = (count, points) => `${counted(count, "shift")}, score ${(Math.round(points * 100) / 100).toFixed(2)}`;

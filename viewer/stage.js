@@ -79,7 +79,8 @@ export class Stage {
     const { canvas, fontSize } = this;
     const { side, panels, hasRim } = this.board;
     const context = freshContext(canvas);
-    const rim = hasRim ? 2.2 * fontSize : 0;
+    // Where lines are thin, a finger need not hit the rim, so the board gets its room.
+    const rim = hasRim ? (canvas.clientWidth < 460 && side > 14 ? 1.4 : 2.2) * fontSize : 0;
     const edge = fontSize / 2 + rim;
     const left = edge + fontSize * (0.4 + 0.66 * `${side - 1}`.length);
     const top = edge + fontSize * (panels > 1 ? 3 : 1.2);
@@ -137,7 +138,10 @@ export class Stage {
     const [pixelX, pixelY] = [x * devicePixelRatio, y * devicePixelRatio];
     const distances = this.grids.map(({ box }) => Math.hypot(box.left + box.width / 2 - pixelX, box.top + box.height / 2 - pixelY));
     const panel = distances.indexOf(Math.min(...distances));
-    const { box, whole, cell, rim } = this.grids[panel];
+    const { box, whole, cell, rim, rows, columns } = this.grids[panel];
+    const gaps = [box.left - pixelX, pixelX - box.left - box.width, box.top - pixelY, pixelY - box.top - box.height];
+    /** @type {(pixels: number, inSight: [number, number]) => number} */
+    const nearestLine = (pixels, [first, end]) => Math.max(first, Math.min(Math.floor(pixels / cell), end - 1));
     /** @type {(inside: number, length: number) => number} */
     const beyond = (inside, length) => {
       const gap = Math.max(-inside, inside - length);
@@ -148,8 +152,9 @@ export class Stage {
       x,
       y,
       panel,
-      row: Math.floor((pixelY - whole.top) / cell),
-      column: Math.floor((pixelX - whole.left) / cell),
+      row: nearestLine(pixelY - whole.top, rows),
+      column: nearestLine(pixelX - whole.left, columns),
+      edge: gaps.indexOf(Math.max(...gaps)),
       cellSize: cell / devicePixelRatio,
       beyondX: beyond(pixelX - box.left, box.width),
       beyondY: beyond(pixelY - box.top, box.height),

@@ -34,6 +34,7 @@
  * @property {number} openAt The number of the case to open at.
  * @property {number | null} step The step to open at, if the user has chosen one.
  * @property {Case[]} cases
+ * @property {string | null} [given] The answer's file in Base64, for Save. It is left out if it is large, and is then null if it is malformed.
  */
 
 /**
@@ -59,8 +60,9 @@
  * @property {number} x In CSS pixels.
  * @property {number} y
  * @property {number} panel
- * @property {number} row Counted from the top. It may lie outside the board.
+ * @property {number} row The nearest one in sight, counted from the top.
  * @property {number} column
+ * @property {number} edge The board's nearest edge: 0 left, 1 right, 2 top or 3 bottom.
  * @property {number} cellSize In CSS pixels.
  * @property {number} beyondX 0 on the visible board, -1 on its left rim, 1 on its right rim, and NaN further out.
  * @property {number} beyondY The same for the top and the bottom.

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::generator::CONTEST_SIDES;
 use super::{Board, Direction, Game, Shift, best_known, judge};
-use crate::puzzle::scene::{Cell, Frame, Guide, Paint, Panel, Replay, Shape, packed};
+use crate::puzzle::scene::{Cell, Frame, Guide, HUES, Paint, Panel, Replay, Shape, packed};
 use crate::text::{counted, rounded_score};
 
 const GUIDE: Guide = Guide {
@@ -26,6 +26,29 @@ const JOINED: Cell = Cell::new(b'X', Shape::Tile, Paint::Plain);
 
 const fn stray(hue: u8) -> Cell {
     Cell::new(b'x', Shape::Tile, Paint::Hue(hue))
+}
+
+/// If an answer leaves more stray groups than this, marks on them would hide the board.
+const MAX_MARKED_GROUPS: usize = 8;
+
+/// A group's colour follows from its place, so that it lasts from frame to frame. It gives way to
+/// that of a group which touches it at a corner, since the two would look joined.
+fn free_hue(cells: &[usize], panel: &Panel) -> u8 {
+    let side = panel.side;
+    let beside = |line: usize| [line.wrapping_sub(1), line + 1].into_iter().filter(|&it| it < side);
+    let mut is_taken = [false; HUES];
+    for &cell in cells {
+        for corner in
+            beside(cell / side).flat_map(|row| beside(cell % side).map(move |it| row * side + it))
+        {
+            if let Paint::Hue(hue) = panel.cells[corner].paint {
+                is_taken[usize::from(hue)] = true;
+            }
+        }
+    }
+    let usual = cells[0] / side + 2 * (cells[0] % side);
+    let mut hues = (0..6).map(|turn| (usual + turn) % 6).chain(6..HUES);
+    hues.find(|&hue| !is_taken[hue]).unwrap_or(0) as u8
 }
 
 /// How a list of shifts ends.
@@ -91,16 +114,16 @@ impl Replay for GameReplay {
         let mut panel = Panel::empty(side);
         panel.focus = self.stray_tile().unwrap_or(panel.focus);
         let groups = self.game.board().cells_by_group();
+        let marks_strays =
+            is_end && self.stray_tile().is_some() && groups.len() <= MAX_MARKED_GROUPS + 1;
         for (rank, cells) in groups.iter().enumerate() {
-            // A smaller group's colour depends on its position, so that it stays the same between
-            // frames.
-            let hue = (cells[0] / side + 2 * (cells[0] % side)) % 6;
             let tile = match rank {
                 0 => JOINED,
-                _ => Cell { is_lit: is_end && self.stray_tile().is_some(), ..stray(hue as u8) },
+                _ => Cell { is_lit: marks_strays, ..stray(free_hue(cells, &panel)) },
             };
             cells.iter().for_each(|&cell| panel.cells[cell] = tile);
         }
+        let other = groups.get(1).map_or(stray(0), |cells| panel.cells[cells[0]]);
         let mut heading = format!("Shift {step} of {}", self.shifts.len());
         if let Some(&shift) = self.game.shifts().last() {
             heading += &format!(": {}", in_words(shift));
@@ -116,7 +139,7 @@ impl Replay for GameReplay {
         };
         let legend = vec![
             (JOINED, "largest group"),
-            (stray(0), "other groups"),
+            (Cell { is_lit: false, ..other }, "other groups"),
             (Cell::EMPTY, "black"),
             (Cell::EMPTY.lit(), "just shifted"),
         ];
@@ -159,4 +182,28 @@ fn best_known_answer(board: &Board) -> Option<&'static Vec<Shift>> {
     static ANSWERS: LazyLock<HashMap<Board, Vec<Shift>>> =
         LazyLock::new(|| best_known::answers().collect());
     CONTEST_SIDES.contains(&board.side).then(|| ANSWERS.get(board))?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn groups_that_touch_at_a_corner_differ_in_colour() {
+        for (board, _) in best_known::answers().take(20) {
+            let mut replay = GameReplay::new(&board, Vec::new(), Ending::Lost { stray: None });
+            let frame = replay.frame(0);
+            let cells = &frame.panels[0].cells;
+            for group in board.cells_by_group() {
+                for &cell in group.iter().filter(|&&cell| cell + board.side < cells.len()) {
+                    let below = [cell + board.side - 1, cell + board.side + 1];
+                    let corners =
+                        below.into_iter().filter(|it| it / board.side == cell / board.side + 1);
+                    let mut others = corners.filter(|it| !group.contains(it) && *it < cells.len());
+                    assert!(others.all(|it| cells[it] != cells[cell]), "cell {cell} of\n{board}");
+                }
+            }
+            assert!(cells.contains(&frame.legend[1].0));
+        }
+    }
 }
