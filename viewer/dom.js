@@ -92,12 +92,20 @@ export function setText(node, text) {
 
 /**
  * @param {string} name
- * @param {string} text
+ * @param {BlobPart} text
  */
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10000);
+}
+
+/**
+ * @param {string} text
+ * @returns {Uint8Array<ArrayBuffer>}
+ */
+export function fromBase64(text) {
+  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
 }
 
 /**

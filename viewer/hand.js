@@ -1,11 +1,12 @@
 // Playing by hand: the buttons, the keyboard's cursor, and the changes that they make to the user's game.
 
-import { counted, download, element, icon, iconButton } from "gridwright/dom.js";
+import { counted, download, element, fromBase64, icon, iconButton } from "gridwright/dom.js";
 import { HEADINGS, HEADING_NAMES } from "gridwright/drawing.js";
 import { sharedLength } from "gridwright/own-moves.js";
 
 /**
  * @typedef {object} Table The parts of the player that a game needs.
+ * @property {import("./views.js").PageData} data
  * @property {import("./views.js").View} view
  * @property {import("./views.js").Track} track
  * @property {import("./own-moves.js").OwnMoves} own
@@ -63,14 +64,26 @@ export class HandControls {
     return status?.isWon ? transport.step : track.length;
   }
 
+  /** @returns {string | null | undefined} On an answer's tab, its file as `PageData` holds it. */
+  get given() {
+    const { data, view, track } = this.player;
+    return track === view.tracks[0] ? data.given : undefined;
+  }
+
+  /** @returns {boolean} */
+  get canSave() {
+    return this.given === undefined ? this.savedLength > 0 : Boolean(this.given);
+  }
+
   /** The buttons are only marked as disabled, because a disabled button would lose the focus. */
   refresh() {
     const { own } = this.player;
     this.undoButton.ariaDisabled = `${!own.canUndo}`;
     this.redoButton.ariaDisabled = `${!own.canRedo}`;
     this.clearButton.ariaDisabled = `${own.length === 0}`;
-    this.saveButton.ariaDisabled = `${this.savedLength === 0}`;
-    this.saveButton.title = `Save ${counted(this.savedLength, "move")} in the contest's format`;
+    this.saveButton.ariaDisabled = `${!this.canSave}`;
+    const moves = `Save ${counted(this.savedLength, "move")} in the contest's format`;
+    this.saveButton.title = this.given === undefined ? moves : this.given === null ? "The answer is too large for this page to keep" : "Save the answer as it was given";
   }
 
   /** @param {number} move */
@@ -136,8 +149,9 @@ export class HandControls {
 
   save() {
     const { view, track } = this.player;
-    if (this.savedLength === 0 || !view.hand?.answer) return;
+    if (!this.canSave || !view.hand?.answer) return;
+    const content = this.given ? fromBase64(this.given) : view.hand.answer(track.moves.slice(0, this.savedLength));
     // With "out" in its name, the file is taken for an answer when it is dropped on the app.
-    download(`${track.name.toLowerCase().replace(" ", "-")}.out.txt`, view.hand.answer(track.moves.slice(0, this.savedLength)));
+    download(`${track.name.toLowerCase().replace(" ", "-")}.out.txt`, content);
   }
 }

@@ -96,7 +96,7 @@ class Player {
     const isSameCase = (caseNumber ?? saved?.caseNumber) === saved?.caseNumber;
     const resumedAnswer = answers.find((answer) => isSameCase && saved?.stamp === stampOf(answer, saved?.caseNumber));
     const resumed = resumedAnswer && saved;
-    /** The answer that was chosen last. The banner is about it. */
+    /** The answer that was chosen last. */
     this.data = resumedAnswer ?? answers[0];
     this.shown = caseOf(this.data, caseNumber ?? resumed?.caseNumber);
     this.view = this.createView();
@@ -145,6 +145,11 @@ class Player {
   /** @returns {import("./views.js").Track[]} */
   get tracks() {
     return this.view.hand ? [...this.view.tracks, this.own] : this.view.tracks;
+  }
+
+  /** @returns {PageData} The answer that the banner is about. The user's keeps it, whichever tab is open. */
+  get judged() {
+    return this.answers.find(({ isOurs }) => !isOurs) ?? this.data;
   }
 
   /** @returns {import("./colours.js").Palette} */
@@ -239,7 +244,7 @@ class Player {
     this.pointedOut = fault?.cell;
     this.picker.list.value = `${this.shown.number}`;
     // An update of another answer must not replace the banner under the user's pointer.
-    if (this.bannerCase !== this.shown) this.verdict.replaceChildren(verdictBanner(data, this.shown, fault && (() => this.reveal(fault.step, fault.cell))));
+    if (this.bannerCase !== this.shown) this.verdict.replaceChildren(verdictBanner(this.judged, this.shown, fault && (() => this.reveal(fault.step, fault.cell))));
     this.bannerCase = this.shown;
     this.viewCard.replaceChildren(view.card ?? "");
     setText(this.note, data.selection ? sentence(data.selection) : "");
@@ -253,7 +258,7 @@ class Player {
    */
   showTrack(track, step, slides = false) {
     this.track = track;
-    this.verdict.classList.toggle("elsewhere", track !== this.view.tracks[0]);
+    this.verdict.classList.toggle("elsewhere", track !== this.view.tracks[0] || this.data !== this.judged);
     this.tabs.show([...this.answers.map(tabNameOf), ...this.tracks.slice(1).map(({ name }) => name)], track.name);
     this.transport.lastStep = track.length;
     this.transport.go(Math.min(step, track.length), slides);

@@ -24,28 +24,39 @@ function foldedLine(className, ...content) {
 }
 
 /**
- * The banner is headed by the verdict of the whole file, whichever case is shown.
  * @param {import("./views.js").PageData} data
  * @param {import("./views.js").Case} shown
- * @param {(() => void) | undefined} revealFault
- * @returns {HTMLElement}
+ * @returns {HTMLElement | string} The line about the case that is shown, if the file's verdict leaves something to say.
  */
-export function verdictBanner({ verdict, notes, warnings, answerName, isOurs, cases }, shown, revealFault) {
-  const { tone, title, detail } = verdict ?? shown.verdict;
-  const words = element("div", { className: "words" }, foldedLine("file-verdict", element("strong", {}, title), " ", detail));
-  const remarks = [...notes, ...warnings.map((warning) => `warning: ${warning}`)];
-  if (remarks.length > 0) words.append(foldedLine("remarks", remarks.map(sentence).join(" ")));
-  const own = shown.verdict;
+function caseLine({ verdict, cases }, { number, verdict: own }) {
+  if (!verdict) return "";
+  const { tone, title, detail } = verdict;
   const addition = own.title === title && own.detail.startsWith(detail) ? own.detail.slice(detail.length) : null;
   // After a crash, it is no news that the only case fails too.
   const hasNews = addition === null ? own.tone !== "bad" : addition !== "";
   // In a file with several cases this line is always there, so that the controls below it do not move.
-  if (verdict && (cases.length > 1 || hasNews)) {
-    const wouldPass = cases.length === 1 && tone === "bad" && own.tone === "good";
-    const alone = wouldPass ? "Without that fault, it would be accepted:" : `Case ${shown.number} alone: ${own.title}.`;
-    const text = addition === null ? `${alone} ${own.detail.replace(/^case \d+: /, "")}` : `Case ${shown.number} is shown${addition}.`;
-    words.append(foldedLine(`case-verdict${addition === "" ? " repeated" : ""}`, text));
-  }
+  if (cases.length === 1 && !hasNews) return "";
+  const wouldPass = cases.length === 1 && tone === "bad" && own.tone === "good";
+  const alone = wouldPass ? "Without that fault, it would be accepted:" : `Case ${number} alone: ${own.title}.`;
+  const text = addition === null ? `${alone} ${own.detail.replace(/^case \d+: /, "")}` : `Case ${number} is shown${addition}.`;
+  return foldedLine(`case-verdict${addition === "" ? " repeated" : ""}`, text);
+}
+
+/**
+ * The banner is headed by the verdict of a whole file, whichever case is shown.
+ * @param {import("./views.js").PageData} data The answer that the banner is about.
+ * @param {import("./views.js").Case} shown A case of that answer, or else of Gridwright's.
+ * @param {(() => void) | undefined} revealFault
+ * @returns {HTMLElement}
+ */
+export function verdictBanner(data, shown, revealFault) {
+  const { verdict, notes, warnings, answerName, isOurs, cases } = data;
+  const { tone, title, detail } = verdict ?? shown.verdict;
+  const words = element("div", { className: "words" }, foldedLine("file-verdict", element("strong", {}, title), " ", detail));
+  const remarks = [...notes, ...warnings.map((warning) => `warning: ${warning}`)];
+  if (remarks.length > 0) words.append(foldedLine("remarks", remarks.map(sentence).join(" ")));
+  const ours = `Gridwright's answer${shown.verdict.tone === "plain" ? "" : ` (${shown.verdict.title.toLowerCase()})`}: ${shown.verdict.detail}`;
+  words.append(cases.includes(shown) ? caseLine(data, shown) : foldedLine("case-verdict", ours));
   const owner = element("span", { className: "owner" }, isOurs ? "About Gridwright's answer" : "About the answer");
   const banner = element("div", { className: `banner ${tone}` }, owner, icon(tone), words);
   if (answerName) banner.append(element("span", { className: "hint subject", title: answerName }, answerName));

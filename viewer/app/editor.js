@@ -44,6 +44,8 @@ export class Editor {
   inputChangedAt = 0;
   /** Whether the user has given the answer since the last Show. */
   isAnswerNew = false;
+  /** Whether the answer that is shown was meant for the input that is shown. */
+  isAnswerPaired = false;
   isSizeTyped = false;
   /** @type {import("./text-box.js").Content} The answer that Restore brings back. */
   clearedAnswer = "";
@@ -58,7 +60,10 @@ export class Editor {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.form.requestSubmit();
     };
     this.unfold(!this.form.hidden);
-    this.toggle.onclick = () => this.unfold(this.form.hidden);
+    this.toggle.onclick = () => {
+      this.unfold(this.form.hidden);
+      if (this.form.hidden && this.shown && this.isChanged && this.fault.hidden) onSubmit();
+    };
     this.clearButton.onclick = () => (this.answer.content === "" ? this.setAnswer(this.clearedAnswer) : this.clearAnswer());
     this.sizeField?.addEventListener("input", () => {
       this.isSizeTyped = true;
@@ -90,14 +95,20 @@ export class Editor {
     return !shown || entry.size !== shown.size || !isSameContent(entry.input, shown.input) || !isSameContent(entry.answer, shown.answer);
   }
 
-  /** @returns {import("./text-box.js").Content} The answer, if it has not been judged yet. */
-  get unjudgedAnswer() {
+  /** @returns {import("./text-box.js").Content} The answer, if it may be meant for an input that is still to come. */
+  get looseAnswer() {
     const { content } = this.answer;
-    return this.isAnswerNew || !isSameContent(content, this.shown?.answer ?? "") ? content : "";
+    return this.isAnswerNew || !this.isAnswerPaired || !isSameContent(content, this.shown?.answer ?? "") ? content : "";
   }
 
-  /** @param {Entry} entry What the player now shows. */
-  markShown(entry) {
+  /**
+   * An answer was meant for its input if it fits, or if the input did not come first.
+   * @param {Entry} entry What the player now shows.
+   * @param {boolean} fits Whether no case of the answer fails.
+   */
+  markShown(entry, fits) {
+    const isNewInput = !this.shown || !isSameContent(entry.input, this.shown.input);
+    this.isAnswerPaired = fits || isNewInput || this.looseAnswer === "";
     Object.assign(this, { shown: entry, lastInput: this.input.area.value, isAnswerNew: false });
     this.refresh();
     this.unfold(this.isChanged);
@@ -128,7 +139,7 @@ export class Editor {
     this.lastInput = after;
     if (before !== after) this.inputChangedAt = performance.now();
     if (this.shown && before !== after && (isFile || !isEditOf(before, after))) {
-      if (this.unjudgedAnswer === "") this.clearAnswer();
+      if (this.looseAnswer === "") this.clearAnswer();
       if (this.sizeField?.value === this.shown.size && !this.isSizeTyped) this.sizeField.value = "";
     }
     this.refresh();

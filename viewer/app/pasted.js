@@ -1,6 +1,7 @@
 // The pasted input and answer are compressed into the address, so that nothing has to store them.
 
-import { fromBase64, toBase64 } from "gridwright/app/text-box.js";
+import { fromBase64 } from "gridwright/dom.js";
+import { toBase64 } from "gridwright/app/text-box.js";
 
 /** @typedef {{input: import("./text-box.js").Content, answer: import("./text-box.js").Content}} Texts */
 

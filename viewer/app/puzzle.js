@@ -35,7 +35,7 @@ class PuzzlePage {
   host = byId("player", HTMLElement);
   editor = new Editor(() => this.submit());
   solver = new SolverBar(`${location.pathname}/solve`, { onSolve: () => this.solve(), onAnswer: (isFirst) => this.followSolver(isFirst) });
-  seedForm = new SeedForm(() => ({ answer: this.editor.unjudgedAnswer, seconds: this.solver.seconds.value }));
+  seedForm = new SeedForm(() => ({ answer: this.editor.looseAnswer, seconds: this.solver.seconds.value }));
   /** The input that the server has put in the page, and the query that asked for it. */
   generated = { ...this.editor.entry, query: location.search };
   /** Is aborted when the page turns to other texts. */
@@ -107,12 +107,12 @@ class PuzzlePage {
       signal.throwIfAborted();
       solver.open(key, { input: entry.input, size: entry.size ? Number(entry.size) : null });
       const { found } = solver;
-      const theirs = entry.answer === "" ? [] : [fetchReplay({ ...solver.problem, answer: entry.answer }, signal)];
-      const ours = found || theirs.length === 0 ? [this.fetchOurs(found)] : [];
-      const [answers, address] = await Promise.all([Promise.all([...theirs, ...ours]), record && this.addressOf(entry)]);
+      const answers = entry.answer === "" ? [] : [await fetchReplay({ ...solver.problem, answer: entry.answer }, signal)];
+      if (found || answers.length === 0) answers.push(await this.fetchOurs(found, answers));
+      const address = record && (await this.addressOf(entry));
       signal.throwIfAborted();
       if (record) history[record]({ pasted: { input: entry.input, answer: entry.answer } }, "", address);
-      editor.markShown(entry);
+      editor.markShown(entry, answers[0].failed === 0);
       this.seedForm.markShown(this.isGenerated(entry));
       Object.assign(this, { answers, shownFound: found, player: mountReplay(host, answers, key, record !== null) });
       this.followSolver(false);
@@ -148,12 +148,14 @@ class PuzzlePage {
 
   /**
    * @param {import("./solver.js").Found | null} found
+   * @param {PageData[]} answers If the user's answer leaves out some cases, Gridwright's gets the same ones.
    * @returns {Promise<PageData>}
    */
-  fetchOurs(found) {
+  fetchOurs(found, answers) {
+    const picked = answers.find(({ isOurs, selection }) => !isOurs && selection)?.cases.map(({ number }) => number);
     // An exact puzzle's replay needs more than the answer's text, so the server solves it again.
     const known = found?.cost === null ? { seconds: found.seconds } : { answer: found?.answer };
-    return fetchReplay({ ...this.solver.problem, isOurs: true, ...known }, this.showing.signal);
+    return fetchReplay({ ...this.solver.problem, isOurs: true, picked, ...known }, this.showing.signal);
   }
 
   /**
@@ -168,7 +170,7 @@ class PuzzlePage {
       const { found } = this.solver;
       const { signal } = this.showing;
       try {
-        const ours = await this.fetchOurs(found);
+        const ours = await this.fetchOurs(found, this.answers);
         signal.throwIfAborted();
         this.answers = [...this.answers.filter(({ isOurs }) => !isOurs), ours];
         this.player.update(this.answers, this.turnsToOurs ? OUR_TAB : undefined);

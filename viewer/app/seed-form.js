@@ -4,7 +4,7 @@ import { byId, recall, remember } from "gridwright/dom.js";
 
 /**
  * @typedef {object} Handover What the new page takes over from the old one.
- * @property {import("./text-box.js").Content} answer An answer that was pasted but not yet judged.
+ * @property {import("./text-box.js").Content} answer An answer that may be meant for the new input.
  * @property {string} seconds The time that is chosen for the solver.
  * @property {boolean} solves Whether to start the solver.
  */

@@ -41,7 +41,12 @@ export class SolverBar {
     this.address = address;
     this.listener = listener;
     this.invitation = this.status.textContent ?? "";
-    this.button.onclick = () => (this.search ? this.search.abort() : listener.onSolve());
+    this.button.onclick = ({ detail: clicks }) => {
+      // The second half of a double click would undo the first.
+      if (clicks > 1) return;
+      if (this.search) this.search.abort();
+      else listener.onSolve();
+    };
     this.save.onclick = () => download("answer.txt", this.found?.answer ?? "");
     addEventListener("pagehide", () => this.search?.abort());
   }

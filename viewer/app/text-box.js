@@ -1,6 +1,8 @@
 // A text area that remembers the exact bytes of the file that it shows. A text area alone would
 // change the line ends and drop a byte-order mark, and the judge would then see another file.
 
+import { fromBase64 } from "gridwright/dom.js";
+
 /** @typedef {string | {base64: string}} Content An empty string means that nothing is given. */
 
 /**
@@ -9,14 +11,6 @@
  */
 export function toBase64(bytes) {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-}
-
-/**
- * @param {string} text
- * @returns {Uint8Array<ArrayBuffer>}
- */
-export function fromBase64(text) {
-  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
 }
 
 /**

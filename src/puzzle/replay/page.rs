@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Read;
 use std::ops::ControlFlow;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::Remarks;
@@ -24,6 +25,9 @@ struct Capacity {
 const LEADING: Capacity = Capacity { cases: 500, bytes: 8_000_000 };
 /// The limit for the whole page: the cases at the start, and later cases that are not accepted.
 const WITH_FAILURES: Capacity = Capacity { cases: 600, bytes: 11_000_000 };
+
+/// A page keeps an answer of up to this many bytes as it was given, for its Save button.
+const MAX_GIVEN_BYTES: u64 = 1 << 20;
 
 pub(crate) struct Page {
     pub data: Value,
@@ -47,14 +51,20 @@ pub(crate) fn page<P: Puzzle>(
     settings: &Settings,
 ) -> Result<Page, InputError> {
     let has_answer = answer.is_some();
+    let has_picks = !settings.picked.is_empty();
+    let mut start = Vec::new();
+    let mut is_whole = false;
+    let answer = answer.map(|mut answer| {
+        // If reading fails, the judge meets the same error, and reports it.
+        let length = answer.by_ref().take(MAX_GIVEN_BYTES).read_to_end(&mut start);
+        is_whole = length.is_ok_and(|length| (length as u64) < MAX_GIVEN_BYTES);
+        start.as_slice().chain(answer)
+    });
     let mut selected = Selection::default();
     let summary = pass::<P>(cases, answer, settings, |case, shown| {
-        selected.offer(
-            case,
-            &shown,
-            has_answer && shown.is_judged && shown.verdict.tone != Tone::Good,
-        );
-        if selected.is_full && !has_answer {
+        let has_failed = has_answer && shown.is_judged && shown.verdict.tone != Tone::Good;
+        selected.offer(case, &shown, has_failed || has_picks);
+        if selected.is_full && !has_answer && !has_picks {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
@@ -63,7 +73,10 @@ pub(crate) fn page<P: Puzzle>(
     let opening = selected.opening.expect("a pass shows a case or fails");
 
     let mut remarks = summary.remarks;
-    if settings.case.is_none() && (summary.has_more || selected.is_full) {
+    if has_picks {
+        let cases = counted(selected.cases.len(), P::PROFILE.noun);
+        remarks.selection = Some(format!("showing only {cases}, which the answer's tab has too"));
+    } else if settings.case.is_none() && (summary.has_more || selected.is_full) {
         let leading = counted(selected.leading, P::PROFILE.noun);
         let failing = match selected.cases.len() - selected.leading {
             0 => String::new(),
@@ -95,6 +108,9 @@ pub(crate) fn page<P: Puzzle>(
         "openAt": opening.number,
         "step": null,
     });
+    if !is_ours && !P::PROFILE.is_exact() && (is_whole || remarks.answer_error.is_some()) {
+        data["given"] = is_whole.then(|| BASE64_STANDARD.encode(&start)).into();
+    }
     data["cases"] = selected.cases.into();
     Ok(Page { data, last_step: opening.last_step, remarks })
 }
@@ -129,7 +145,7 @@ impl Selection {
         self.cases.len() < capacity.cases && self.bytes + bytes <= capacity.bytes
     }
 
-    /// Keeps the case if there is room. `is_failure` means that its answer was not accepted.
+    /// Keeps the case if there is room. `is_failure` gives it a claim to the room for later cases.
     fn offer(&mut self, case: &impl ToString, shown: &ShownCase, is_failure: bool) {
         let urgency = urgency(&shown.verdict);
         let is_most_urgent = self.opening.as_ref().is_none_or(|old| urgency > old.urgency);

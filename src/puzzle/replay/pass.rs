@@ -1,6 +1,7 @@
 //! One pass over the cases and their answers. The pass uses the same judge as the `check` command,
 //! so that a replay and `check` cannot disagree.
 
+use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -22,6 +23,8 @@ pub(crate) struct Settings {
     pub side: Option<usize>,
     /// The only case to show, counted from 1.
     pub case: Option<usize>,
+    /// If this has any cases, only they and the first are shown. It is for a replay without an answer.
+    pub picked: BTreeSet<usize>,
     /// The budget for solving each case.
     pub options: Options,
     pub input_name: String,
@@ -152,8 +155,10 @@ impl<Visit> Pass<'_, Visit> {
             return Action::Stop;
         }
         self.summary.count += 1;
-        let is_early = self.settings.case.is_some_and(|wanted| self.summary.count < wanted);
-        if is_early { Action::Skip } else { Action::Show }
+        let (number, Settings { case, picked, .. }) = (self.summary.count, self.settings);
+        let is_early = case.is_some_and(|wanted| number < wanted);
+        let is_left_out = number > 1 && !picked.is_empty() && !picked.contains(&number);
+        if is_early || is_left_out { Action::Skip } else { Action::Show }
     }
 
     fn show<P: Puzzle>(

@@ -1,5 +1,6 @@
 //! The puzzles' pages, and the replay of an input and an answer that a page sends.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -47,6 +48,9 @@ pub(super) struct ReplayRequest {
     /// The time limit under which the page's search solved this input. The replay solves the input
     /// again, so it needs as much time.
     seconds: Option<u64>,
+    /// The cases for Gridwright's answer to show, if the replay of the user's leaves some out.
+    #[serde(default)]
+    picked: BTreeSet<usize>,
 }
 
 pub(super) async fn index(State(app): State<Arc<App>>) -> Result<Page, Refusal> {
@@ -213,7 +217,7 @@ pub(super) async fn replay(
 ) -> Response {
     let made = async {
         let puzzle = app.puzzle(&name)?;
-        let Json(ReplayRequest { input, size, answer, is_ours, seconds }) = request?;
+        let Json(ReplayRequest { input, size, answer, is_ours, seconds, picked }) = request?;
         let time = Duration::from_secs(seconds.unwrap_or(0)).clamp(REPLAY_TIME, MAX_SOLVE_TIME);
         let work = move |options: Options| {
             // A replay may stop early, and would then miss an error later in the input.
@@ -228,6 +232,7 @@ pub(super) async fn replay(
                 side: size,
                 options: options.time(time),
                 is_ours: is_ours || answer.is_none(),
+                picked: if answer.is_none() { picked } else { BTreeSet::new() },
                 ..Settings::default()
             };
             let answer = match &answer {
