@@ -96,7 +96,7 @@ test("a comparison has an interval for each group, follows its filter, and shows
   assert.match(await text(page, "#groups"), /\+11\b.*\+10\.\d+ to \+11\.\d+[^]*-4\b.*-4\.\d+ to -3\.\d+/);
   assert.match(await text(page, "#sources"), /-echo 100\n[^]*\+echo \$\(\(110/);
   await page.type("#seeds .filter input", "parity=1");
-  await shows(page, "#conclusions", /Worse than old[^]*0 better\s+0 tied\s+12 worse/);
+  await shows(page, "#conclusions", /Worse -[\d.]+%[^]*old[^]*0 better\s+0 tied\s+12 worse/);
   await shows(page, "#filtered", /only the 12 inputs matching parity=1/);
   await finish(page);
 });
