@@ -1,10 +1,14 @@
+mod agreement;
+mod best;
 mod exports;
+mod glance;
 mod history;
 mod invented;
 mod measure;
 mod pairs;
 mod ranking;
 mod simulation;
+mod verdicts;
 
 use serde_json::json;
 

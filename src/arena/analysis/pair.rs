@@ -105,11 +105,8 @@ impl<'a> Pair<'a> {
     pub(crate) fn of(comparison: &Comparison<'a>, run: usize, other: usize) -> Self {
         let (own, baseline) = (&comparison.runs[run], &comparison.runs[other]);
         let (history, objective) = (comparison.history, comparison.subject.objective);
-        let in_value = history.difference_on(
-            (own.place, &own.entries),
-            (baseline.place, &baseline.entries),
-            1,
-        );
+        let in_value =
+            history.difference_on((own.place, &own.entries), (baseline.place, &baseline.entries));
         let tally = in_value.map(|difference| difference.tally).unwrap_or_default();
         let cases = matched(own, baseline, &history.measure);
         let accepted: Vec<(&Record, &Record)> = cases

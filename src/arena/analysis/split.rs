@@ -201,8 +201,9 @@ impl GroupFigures {
         let pair = comparison.pairs.iter().find(|pair| pair.places.0 == run);
         let side = |run: usize| (comparison.runs[run].place, &members[run].1[..]);
         // A reader looks at all groups together, so the test is corrected for their number.
-        let difference = pair
-            .and_then(|it| comparison.history.difference_on(side(run), side(it.places.1), groups));
+        let difference = pair.and_then(|it| {
+            comparison.history.difference_in_group(side(run), side(it.places.1), groups)
+        });
         Self {
             name: comparison.runs[run].totals.name.clone(),
             cases: cases.len(),

@@ -5,17 +5,27 @@ use crate::arena::stats::measure::Entry;
 use crate::arena::stats::paired::{Chances, Difference, Look, Outcome};
 use crate::arena::store::recorded::State;
 
+/// A run's index in the history, and some of its entries.
+type Part<'a> = (usize, &'a [Entry]);
+
 impl History {
     /// Compares two runs. Swapping them mirrors the result. Returns `None` if they share no input.
     pub fn difference(&self, run: usize, baseline: usize) -> Option<Difference> {
-        self.difference_on((run, self.entries(run)), (baseline, self.entries(baseline)), 1)
+        self.difference_on((run, self.entries(run)), (baseline, self.entries(baseline)))
     }
 
-    /// Compares two runs on some of their entries, as one of `groups` such comparisons.
-    pub(super) fn difference_on(
+    /// Compares two runs on some of their entries.
+    pub(super) fn difference_on(&self, run: Part, baseline: Part) -> Option<Difference> {
+        let difference = self.difference_in_group(run, baseline, 1)?;
+        // A percentage is of the earlier run, so that it too is mirrored.
+        Some(if run.0 < baseline.0 { difference.in_percent_of_run() } else { difference })
+    }
+
+    /// Compares two runs within one of `groups` groups of inputs.
+    pub(super) fn difference_in_group(
         &self,
-        (run, own): (usize, &[Entry]),
-        (baseline, theirs): (usize, &[Entry]),
+        (run, own): Part,
+        (baseline, theirs): Part,
         groups: usize,
     ) -> Option<Difference> {
         let chances = Chances {
@@ -26,8 +36,7 @@ impl History {
         };
         let mut difference = Difference::of(&self.measure, own, theirs, chances)?;
         difference.more_seeds.take_if(|_| !self.can_extend(run, baseline));
-        // A percentage is of the earlier run, whichever is the baseline.
-        Some(if run < baseline { difference.in_percent_of_run() } else { difference })
+        Some(difference)
     }
 
     /// Whether more seeds could settle the verdict on two runs that have this difference.

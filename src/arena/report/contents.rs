@@ -224,7 +224,7 @@ impl<'a> Contents<'a> {
         if let Some(Ranked { ranking, .. }) = &self.ranking {
             let matrix = self.matrix();
             tables.push(views::ranking(ranking, self.history, matrix.as_ref(), medium));
-            tables.extend(matrix.map(|it| views::matrix(&it, ranking, comparison.subject, medium)));
+            tables.extend(matrix.map(|it| views::matrix(&it, ranking, self.history, medium)));
         }
         tables
     }

@@ -5,6 +5,9 @@ pub(crate) mod elimination;
 pub(crate) mod leader;
 pub(crate) mod measure;
 pub(crate) mod paired;
-mod sequential;
+pub(crate) mod sequential;
 pub(crate) mod shared;
 pub(crate) mod statistics;
+
+#[cfg(test)]
+mod simulation;

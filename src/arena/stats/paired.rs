@@ -271,6 +271,7 @@ impl Difference {
         let is_close_call = tested == Outcome::Unclear
             && obstacle.is_none()
             && chances.look != Look::WholeContest
+            && cpu_loss == (None, None)
             && at_worst.mean * at_best.mean > 0.0;
         let candidates = if all.mean > 0.0 { chances.run } else { chances.baseline };
         let needed = || all.values_needed(LATER_RISK / candidates.max(1) as f64);

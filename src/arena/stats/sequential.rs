@@ -10,6 +10,12 @@
 /// suits effects that take hundreds of seeds, and the second those that take a few dozen.
 const PRIOR: [(f64, f64); 2] = [(0.9, 0.125), (0.1, 0.7)];
 
+/// Returns how many inputs to add before the next look. Looking more often would cost no validity,
+/// but would save only a few inputs.
+pub(crate) fn next_batch(inputs: u64) -> u64 {
+    (inputs / 20).max(8)
+}
+
 /// `share` is the squared mean of the sample divided by its mean square, from 0 to 1.
 fn bayes_factor(count: f64, share: f64) -> f64 {
     let of_density = |&(weight, scale): &(f64, f64)| {

@@ -1,19 +1,20 @@
 //! Seeded records whose truth is known, read by the real `report`.
 //!
-//! `cargo test --release --test cli simulation -- --include-ignored --nocapture` prints the rates.
+//! `.ci/run simulation` runs the full simulations, and prints the rates.
 
 use proptest::prelude::{Rng, RngExt};
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Value, json};
 
-use super::invented::{FAILED, Run, row};
+use super::invented::{FAILED, Run};
 use crate::test_dir::TestDir;
 
-const SCORINGS: [&str; 4] = ["", " --scoring absolute", " --scoring relative", " --scoring rank"];
+pub const SCORINGS: [&str; 4] =
+    ["", " --scoring absolute", " --scoring relative", " --scoring rank"];
 
 /// The inputs of one imagined contest.
-struct World {
-    rng: TestRng,
+pub struct World {
+    pub rng: TestRng,
     objective: &'static str,
     scales: Vec<f64>,
     /// Whether scores have a heavy tail, and 5% of cases fail.
@@ -26,7 +27,7 @@ fn normal(rng: &mut impl Rng) -> f64 {
 }
 
 impl World {
-    fn new(seed: usize, is_rough: bool) -> Self {
+    pub fn new(seed: usize, is_rough: bool) -> Self {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&(seed as u64).to_le_bytes());
         let mut rng = TestRng::from_seed(RngAlgorithm::ChaCha, &key);
@@ -36,7 +37,7 @@ impl World {
     }
 
     /// A run with 5% noise on each case, which is truly better by `gain`.
-    fn run(&mut self, cases: usize, gain: f64) -> Run {
+    pub fn run(&mut self, cases: usize, gain: f64) -> Run {
         let factor = if self.objective == "max" { 1.0 + gain } else { 1.0 / (1.0 + gain) };
         let mut score = |scale: &f64| match self.is_rough {
             true if self.rng.random_bool(0.05) => FAILED,
@@ -100,13 +101,22 @@ fn true_gain(world: &mut World, dir: &TestDir) -> [bool; 4] {
     outcomes(dir).map(|outcomes| outcomes[0] == "better")
 }
 
+/// Runs the trials on all cores. Each gets its number as a seed.
+pub fn in_parallel<T: Send>(trials: usize, trial: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        let part = |first| (first..trials).step_by(threads).map(&trial).collect::<Vec<T>>();
+        let parts: Vec<_> = (0..threads).map(|first| scope.spawn(move || part(first))).collect();
+        parts.into_iter().flat_map(|part| part.join().unwrap()).collect()
+    })
+}
+
 type Scenario = fn(&mut World, &TestDir) -> [bool; 4];
 
 /// Returns the percentage of trials with a verdict, with no scoring stated and under each of the three.
 fn rates(name: &str, scenario: Scenario, is_rough: bool, trials: usize) -> [f64; 4] {
-    let results: Vec<_> = (0..trials)
-        .map(|seed| scenario(&mut World::new(seed, is_rough), &TestDir::new()))
-        .collect();
+    let results =
+        in_parallel(trials, |seed| scenario(&mut World::new(seed, is_rough), &TestDir::new()));
     let rates = std::array::from_fn(|at| {
         100.0 * results.iter().filter(|it| it[at]).count() as f64 / trials as f64
     });
@@ -134,66 +144,4 @@ fn false_verdicts_are_rare_and_a_true_gain_is_seen() {
     assert!(
         rates("a true gain of 2.5%", true_gain, false, 600)[..3].iter().all(|&rate| rate >= 80.0)
     );
-}
-
-#[test]
-fn a_few_sweeps_of_equal_settings_give_no_verdict_and_a_true_gain_does() {
-    assert!(
-        rates("equal settings", sweep_of_equal_settings, true, 6).iter().all(|&rate| rate < 20.0)
-    );
-    assert!(rates("a true gain", true_gain, false, 10)[..3].iter().all(|&rate| rate >= 70.0));
-}
-
-#[test]
-fn no_two_views_of_the_same_records_disagree() {
-    for seed in 0..24 {
-        let (dir, mut world) = (TestDir::new(), World::new(seed, seed % 3 == 0));
-        for (hour, name) in ["a", "b", "c", "d"].into_iter().enumerate() {
-            let gain = 0.2 * world.rng.random::<f64>();
-            world.run(40, gain).at_hour(hour).save(&dir, &format!("runs/{name}"));
-        }
-        let flags = SCORINGS[seed / 2 % 4];
-        let history = dir.json(&format!("report --json{flags}"));
-        let runs = history["runs"].as_array().unwrap();
-        let value = |name: &Value| {
-            runs.iter().find(|run| run["name"] == *name).unwrap()["value"].as_f64().unwrap()
-        };
-        let ranking = dir.json(&format!("report --rank --json{flags}"));
-        let places = ranking["ranking"]["places"].as_array().unwrap();
-        assert_eq!(places[0]["name"], history["best"]);
-        assert!(
-            places.is_sorted_by(|a, b| value(&a["name"]) >= value(&b["name"]) - 1e-9),
-            "seed {seed}"
-        );
-        assert!(places.iter().all(|place| place["outcome"] != "better"));
-        let named = dir.json(&format!("report runs/d runs/a runs/b runs/c --json{flags}"));
-        for pair in
-            [&history, &named].into_iter().flat_map(|report| report["pairs"].as_array().unwrap())
-        {
-            let lead = value(&pair["run"]) - value(&pair["baseline"]);
-            let (low, high) = (
-                pair["difference"]["low"].as_f64().unwrap(),
-                pair["difference"]["high"].as_f64().unwrap(),
-            );
-            let conclusion = pair["conclusion"].as_str().unwrap();
-            match pair["outcome"].as_str().unwrap() {
-                "better" => {
-                    assert!(lead > 0.0 && low > 0.0 && conclusion.starts_with("Better"))
-                }
-                "worse" => {
-                    assert!(lead < 0.0 && high < 0.0 && conclusion.starts_with("Worse"))
-                }
-                _ => assert!((low <= 0.0 && high >= 0.0) || conclusion.contains("`scoring`")),
-            }
-        }
-        assert!(
-            named["runs"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .all(|run| (run["value"].as_f64().unwrap() - value(&run["name"])).abs() < 1e-9)
-        );
-        let text = dir.output(&format!("report{flags}"));
-        assert!(row(&text, history["best"].as_str().unwrap()).contains(&"best"), "{text}");
-    }
 }

@@ -4,7 +4,7 @@ use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, presets};
 use textwrap::core::display_width;
 use textwrap::{Options, WordSplitter};
 
-use crate::arena::report::table::{Kind, Row, Table};
+use crate::arena::report::table::{Column, Kind, Row, Table};
 use crate::text::printable;
 
 const WIDTH: usize = 100;
@@ -40,24 +40,25 @@ fn table(table: &Table) -> String {
         grid.load_style(presets::NOTHING)
             .add_row(table.columns.iter().map(|column| printable(&column.name)))
             .add_rows(table.rows.iter().map(texts));
-        // Only a table with too many figures is wider, as wrapping would not help it.
-        let is_wrapped = |kind| matches!(kind, Kind::Name | Kind::Prose);
+        // Prose is wrapped to fit. Names are wrapped only if that is needed, and is enough.
         let widths = grid.column_max_content_widths();
-        let least = table.columns.iter().zip(&widths).map(|(column, &width)| {
-            2 + usize::from(if is_wrapped(column.kind) {
-                width.min(MIN_WRAPPED_WIDTH)
-            } else {
-                width
-            })
-        });
-        if least.sum::<usize>() <= WIDTH {
+        let least_width = |wrapped: &[Kind]| -> u16 {
+            let least = |(column, &width): (&Column, &u16)| match wrapped.contains(&column.kind) {
+                true => width.min(MIN_WRAPPED_WIDTH) + 2,
+                false => width.saturating_add(2),
+            };
+            table.columns.iter().zip(&widths).map(least).fold(0, u16::saturating_add)
+        };
+        let choices = [&[Kind::Prose][..], &[Kind::Prose, Kind::Name]];
+        let wrapped = choices.into_iter().find(|it| usize::from(least_width(it)) <= WIDTH);
+        if wrapped.is_some() {
             grid.set_content_arrangement(ContentArrangement::Dynamic).set_width(WIDTH as u16);
         }
         for (drawn, column) in grid.column_iter_mut().zip(&table.columns) {
             if column.kind.is_figure() {
                 drawn.set_cell_alignment(CellAlignment::Right);
             }
-            if !is_wrapped(column.kind) {
+            if !wrapped.unwrap_or_default().contains(&column.kind) {
                 drawn.set_constraint(ColumnConstraint::ContentWidth);
             }
         }

@@ -68,7 +68,11 @@ pub(crate) fn split(split: &Split, comparison: &Comparison, medium: Medium) -> T
             Cell::text(&run.name)
         })
         .column(in_text("run").when(has_rivals), Kind::Name, |(.., run)| {
-            Cell::text(run.label().trim_start_matches("run "))
+            Cell::text(if run.sweep.is_some() {
+                run.settings_in_words()
+            } else {
+                run.short_label()
+            })
         })
         .column(in_text("").page("winner"), Kind::Category, |(group, run, _)| {
             Cell::text(if wins(group, run) { "wins" } else { "" })

@@ -58,8 +58,8 @@ fn add_means<Item>(
 fn title(subject: &Subject) -> String {
     let Subject { title, .. } = subject;
     match subject.objective {
-        Objective::Min => format!("{title} (a lower score is better)"),
-        Objective::Max => format!("{title} (a higher score is better)"),
+        Objective::Min => format!("{title} (lower scores are better)"),
+        Objective::Max => format!("{title} (higher scores are better)"),
         Objective::Exact | Objective::Cost => title.clone(),
     }
 }

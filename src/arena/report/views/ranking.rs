@@ -1,7 +1,6 @@
 //! Many runs in order, and each one's result on each case.
 
 use super::{add_means, title};
-use crate::arena::analysis::comparison::Subject;
 use crate::arena::analysis::history::History;
 use crate::arena::analysis::matrix::{Attempt, Matrix};
 use crate::arena::analysis::ranking::{Comparability, Place, Ranking};
@@ -34,13 +33,14 @@ pub(crate) fn ranking(
     let title = if medium == Medium::Page { "Ranking".into() } else { title(subject) };
     let mut table = TableBuilder::new(medium, title, "run", places);
     table
-        .column(in_text("").page("place").csv("place"), Kind::Figure, |place| {
-            Cell::count(place.place)
-        })
+        .column(shown("place").csv("place"), Kind::Figure, |place| Cell::count(place.place))
         .column(in_text("no."), Kind::Figure, |place| {
             Cell::number(totals(place).number.map(|it| it as f64), 0)
         })
-        .column(shown("run"), Kind::Name, |place| {
+        .column(in_text("run"), Kind::Name, |place| {
+            Cell::text(if totals(place).is_named_by_time() { "" } else { &place.label })
+        })
+        .column(on_page("run"), Kind::Name, |place| {
             Cell::text(&place.label).linked(Link::Run(place.name.clone()))
         })
         .column(in_csv("run"), Kind::Name, |place| Cell::text(&place.name))
@@ -62,10 +62,6 @@ pub(crate) fn ranking(
         })
         .column(on_page("won/tied/lost").when(is_scored), Kind::Category, |place| {
             unless_leader(place, format!("{}/{}/{}", place.wins, place.ties, place.losses))
-        })
-        .column(shown("gain").when(is_scored), Kind::Figure, |place| {
-            let difference = place.difference.filter(|_| place.value_gap.is_some());
-            unless_leader(place, difference.as_ref().map(verdict::gain).unwrap_or_default())
         })
         .column(shown("against the first"), Kind::Prose, |place| {
             unless_leader(place, against_leader(place, totals(place)))
@@ -124,13 +120,19 @@ fn against_leader(place: &Place, run: &Totals) -> String {
 pub(crate) fn matrix(
     matrix: &Matrix,
     ranking: &Ranking,
-    subject: &Subject,
+    history: &History,
     medium: Medium,
 ) -> Table {
+    let subject = &history.subject;
     let objective = subject.objective;
     let number = |value: Option<f64>| Cell::number(value, measure_decimals(value, objective));
     let has_winners = ranking.places.len() > 1 && matrix.total_of_best().is_some();
-    let labels = ranking.places.iter().map(|place| place.label.as_str());
+    let label = |place: &Place| match &history.runs[place.run] {
+        run if run.is_named_by_time() => run.short_label(),
+        _ => place.label.clone(),
+    };
+    let labels: Vec<String> = ranking.places.iter().map(label).collect();
+    let labels = labels.iter().map(String::as_str);
     let labels: Vec<&str> = labels.chain(has_winners.then_some("best")).collect();
     let cell = |place: usize, case: usize| {
         let Some(place) = ranking.places.get(place) else {

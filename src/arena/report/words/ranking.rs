@@ -14,6 +14,7 @@ use crate::text::counted;
 pub(crate) fn lines(ranking: &Ranking, history: &History) -> Vec<String> {
     let (places, subject) = (&ranking.places, &history.subject);
     let (leader, first) = (label(&places[0], history), &history.runs[places[0].run]);
+    let leader = if first.is_named_by_time() { first.at_start(leader) } else { leader };
     let others = |is_meant: &dyn Fn(&Place) -> bool| -> Vec<&Place> {
         places[1..].iter().filter(|place| is_meant(place)).collect()
     };
@@ -71,13 +72,17 @@ pub(crate) fn lines(ranking: &Ranking, history: &History) -> Vec<String> {
     if let Some(rival) = close.iter().find(is_open) {
         lines.extend(rival.difference.as_ref().and_then(more_seeds));
         let command = settle_command(first, &history.runs[rival.run]);
-        lines.push(format!("To settle it with {}: {command}", rival.label));
+        lines.push(format!("To settle it with {}: {command}", label(rival, history)));
     }
     lines
 }
 
 fn label(place: &Place, history: &History) -> String {
-    let note = history.runs[place.run].note.as_deref();
+    let run = &history.runs[place.run];
+    if run.is_named_by_time() {
+        return run.label();
+    }
+    let note = run.note.as_deref();
     match note.filter(|note| place.label == place.name && !note.trim().is_empty()) {
         Some(note) => format!("{} \"{}\"", place.label, shortened(note)),
         None => place.label.clone(),

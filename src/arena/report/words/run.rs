@@ -1,6 +1,6 @@
 //! The words for one run: its name, how it did, and what is wrong with it.
 
-use jiff::fmt::strtime;
+use jiff::fmt::strtime::BrokenDownTime;
 use textwrap::core::display_width;
 
 use super::capitalised;
@@ -25,14 +25,18 @@ impl Totals {
     /// Returns a text such as `run 12 "wide beam"`, `run 12 (K=3)` or `run 12 (runs/base)`.
     pub fn label(&self) -> String {
         let label = self.short_label();
-        let folder = self.name.rsplit(['/', '\\']).next().unwrap_or_default();
-        let is_named_by_time = strtime::parse("%Y-%m-%d_%H-%M-%S", folder).is_ok();
         match self.note.as_deref().filter(|note| !note.trim().is_empty()) {
             _ if self.sweep.is_some() => format!("{label} ({})", self.settings_in_words()),
             Some(note) => format!("{label} \"{}\"", shortened(note)),
-            None if is_named_by_time || self.number.is_none() => label,
+            None if self.is_named_by_time() || self.number.is_none() => label,
             None => format!("{label} ({})", self.name),
         }
+    }
+
+    /// Whether `run` chose the folder's name, which then tells a reader less than the number does.
+    pub fn is_named_by_time(&self) -> bool {
+        let folder = self.name.rsplit(['/', '\\']).next().unwrap_or_default();
+        self.number.is_some() && BrokenDownTime::parse_prefix("%Y-%m-%d_%H-%M-%S", folder).is_ok()
     }
 
     /// Returns a label for the start of a sentence. A label that is a folder keeps its letter case.

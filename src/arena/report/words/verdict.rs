@@ -150,9 +150,13 @@ pub(crate) fn legend(difference: &Difference) -> Option<String> {
         Scoring::Absolute if difference.base.is_none() => "mean score",
         scoring => figures::scoring_name(scoring),
     };
-    let interval = interval(difference).map_or("", |_| ", with its 95% interval");
+    let base = match difference.base {
+        Some(base) if base != difference.values.1.abs() => ", in percent of the earlier run's",
+        _ => "",
+    };
+    let interval = interval(difference).map_or("", |_| ", with 95% intervals");
     (difference.objective != Objective::Exact && difference.obstacle != Some(Obstacle::OtherTools))
-        .then(|| format!("Each figure is the gain in {name}{interval}. Positive is better."))
+        .then(|| format!("Figures are gains (+) or losses (-) in {name}{base}{interval}."))
 }
 
 /// Returns the command that runs a pair until its verdict is clear.

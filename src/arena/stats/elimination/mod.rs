@@ -7,7 +7,7 @@ use crate::arena::store::format::Manifest;
 
 /// The settings are compared whenever the inputs have grown by this fraction, which keeps the total
 /// work linear.
-const GROWTH: usize = 32;
+const GROWTH: usize = 16;
 
 pub(crate) struct Elimination {
     measure: Measure,
@@ -55,7 +55,7 @@ impl Elimination {
         // verdict.
         let pairs = results.len() * (results.len() - 1);
         let chances = Chances { look: Look::Later, ..Chances::among(pairs) };
-        for setting in left {
+        for setting in left.into_iter().filter(|&setting| setting != leader) {
             let difference = Difference::of(measure, &entries[leader], &entries[setting], chances);
             if difference
                 .is_some_and(|it| it.outcome == Outcome::Better && outweighs_a_failure(&it))

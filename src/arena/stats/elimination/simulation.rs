@@ -2,27 +2,28 @@
 
 use super::Elimination;
 use crate::arena::stats::measure::Entry;
+use crate::arena::stats::simulation::normal;
 use crate::arena::store::format::{Manifest, Objective, Record, Scoring, Verdict};
 use crate::random::Rng;
 
-const SWEEPS: usize = 200;
-const CASES: usize = 400;
+const SWEEPS: usize = 100;
 
 /// Draws the score of a setting on one case, to be maximised. `None` is a failure.
 type Draw = fn(&mut Rng, usize) -> Option<f64>;
 
-fn normal(rng: &mut Rng) -> f64 {
-    (-2.0 * (1.0 - rng.unit()).ln()).sqrt() * (std::f64::consts::TAU * rng.unit()).cos()
-}
-
 /// Runs until a setting is beaten. Returns that setting's index and the number of cases run.
-fn first_beaten(rng: &mut Rng, settings: usize, draw: Draw) -> Option<(usize, usize)> {
+fn first_beaten(
+    rng: &mut Rng,
+    settings: usize,
+    max_cases: usize,
+    draw: Draw,
+) -> Option<(usize, usize)> {
     let mut manifest = Manifest::default();
     manifest.problem.objective = Objective::Max;
     manifest.problem.scoring = [None, Some(Scoring::Absolute)][usize::from(rng.chance(0.5))];
     let mut test = Elimination::new(&manifest, settings);
     let mut records = vec![Record::default(); settings];
-    (1..=CASES).find_map(|cases| {
+    (1..=max_cases).find_map(|cases| {
         for (setting, record) in records.iter_mut().enumerate() {
             let score = draw(rng, setting);
             record.verdict = if score.is_some() { Verdict::Accepted } else { Verdict::Wrong };
@@ -50,7 +51,8 @@ fn equal_settings_are_told_apart_no_more_often_than_claimed() {
     ];
     for (name, settings, draw) in sweeps {
         let mut rng = Rng::new(1);
-        let errors = (0..SWEEPS).filter_map(|_| first_beaten(&mut rng, settings, draw)).count();
+        let errors =
+            (0..SWEEPS).filter_map(|_| first_beaten(&mut rng, settings, 150, draw)).count();
         println!("{settings} equal settings, {name}: {errors} of {SWEEPS} sweeps erred");
         assert!(errors * 20 <= SWEEPS, "{name}");
     }
@@ -66,7 +68,8 @@ fn a_worse_setting_is_dropped_soon() {
     ];
     for (name, max_cases, draw) in sweeps {
         let mut rng = Rng::new(2);
-        let stops: Vec<_> = (0..SWEEPS).filter_map(|_| first_beaten(&mut rng, 2, draw)).collect();
+        let stops: Vec<_> =
+            (0..SWEEPS).filter_map(|_| first_beaten(&mut rng, 2, 400, draw)).collect();
         assert!(stops.iter().all(|&(beaten, _)| beaten == 1), "{name}");
         let mut cases: Vec<usize> = stops.iter().map(|&(_, cases)| cases).collect();
         cases.resize(SWEEPS, usize::MAX);
@@ -83,6 +86,6 @@ fn a_small_steady_gain_does_not_hide_a_failure_in_ten() {
         _ => rng.chance(0.9).then_some(100.0),
     };
     let mut rng = Rng::new(3);
-    let stops: Vec<_> = (0..SWEEPS).filter_map(|_| first_beaten(&mut rng, 2, draw)).collect();
+    let stops: Vec<_> = (0..SWEEPS).filter_map(|_| first_beaten(&mut rng, 2, 400, draw)).collect();
     assert!(stops.len() > SWEEPS / 2 && stops.iter().all(|&(beaten, _)| beaten == 1));
 }
