@@ -56,6 +56,15 @@ impl Error {
     }
 }
 
+/// Returns the first few names for a message, and the count of the others.
+pub(crate) fn listed(names: &[String]) -> String {
+    const SHOWN: usize = 4;
+    match names.len().saturating_sub(SHOWN) {
+        0 => names.join(", "),
+        others => format!("{} and {others} more", names[..SHOWN].join(", ")),
+    }
+}
+
 /// Names the path that an operation failed on.
 pub(super) trait AtPath<T> {
     fn at(self, path: &Path) -> Result<T, Error>;

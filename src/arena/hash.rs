@@ -27,6 +27,10 @@ pub(crate) fn sha1_of_bytes(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha1::digest(bytes))
 }
 
+pub(crate) fn is_sha1(text: &str) -> bool {
+    text.len() == 40 && text.bytes().all(|digit| digit.is_ascii_hexdigit())
+}
+
 /// Reads only the bytes that the file has now, because a log can grow as fast as it is read.
 pub(super) fn sha1_of_file(path: &Path) -> Result<String, Error> {
     let file = File::open(path).at(path)?;

@@ -2,17 +2,17 @@
 //! only through the `Puzzle` trait.
 
 pub(crate) mod analysis;
-mod case_runner;
 mod error;
 pub(crate) mod hash;
 mod pool;
 pub(crate) mod problem;
 pub(crate) mod process;
+pub(crate) mod project;
 pub(crate) mod remote;
 pub(crate) mod report;
 pub(crate) mod run;
 mod seeds;
-pub(crate) mod solver;
+pub(crate) mod shell;
 pub(crate) mod stats;
 pub(crate) mod store;
 pub(crate) mod stress;
@@ -20,16 +20,15 @@ mod test_folder;
 pub(crate) mod tune;
 pub(crate) mod units;
 pub(crate) mod variables;
-mod workspace;
 
-pub(crate) use error::Error;
-pub(crate) use problem::{BuiltIn, External, Problem};
+pub(crate) use error::{Error, listed};
+pub(crate) use problem::{BuiltIn, External, Problem, Solver};
 pub(crate) use process::{SUPERVISOR_ARGUMENT, supervise};
+pub(crate) use project::Build;
 pub(crate) use seeds::{Seeds, Shard};
-pub(crate) use solver::Solver;
-pub(crate) use solver::build::Build;
+pub(crate) use shell::quoted;
 pub(crate) use store::format::Limits;
 pub(crate) use store::reader::{is_run, load, load_one, read_manifest, runs_in};
-pub(crate) use store::recorded::{Recorded, quoted};
+pub(crate) use store::recorded::Recorded;
 pub(crate) use test_folder::TestFolder;
 pub(crate) use variables::Variable;

@@ -77,7 +77,7 @@ impl Generate {
             ));
         }
         let problem = External::read(path)?;
-        if problem.tester_makes_case() {
+        if crate::arena::Problem::tester_makes_case(&problem) {
             let cause = "this tester makes a case only while it runs a solver. `gridwright run` keeps each input";
             return Err(Failure::at_path(path, cause));
         }

@@ -9,20 +9,23 @@ use jiff::Timestamp;
 use super::console;
 use super::failure::{Exit, Failure};
 use crate::arena::analysis::{Archive, Reading};
-use crate::arena::store::format::Purpose;
-use crate::arena::store::paths::RUNS;
+use crate::arena::project::{self, Cache};
+use crate::arena::run::scheduler::{Task, TaskResult};
+use crate::arena::run::{Contender, Draft, Job, Machine};
+use crate::arena::store::format::{Purpose, Verdict};
+use crate::arena::store::paths::{CASES, CaseFiles, RUNS};
 use crate::arena::store::reader::{runs_beside, runs_under};
-use crate::arena::store::sources::{self, Source};
-use crate::arena::store::upkeep;
+use crate::arena::store::recorded::without_copy_prefix;
 use crate::arena::store::writer::update_manifest;
-use crate::arena::{load_one, quoted, read_manifest};
+use crate::arena::store::{diff, upkeep};
+use crate::arena::{listed, load_one, quoted, read_manifest};
 use crate::text::{counted, printable};
 
 /// Get back a run's source, compare sources, change notes, and free disk space
 #[derive(clap::Subcommand)]
 #[command(after_help = "`gridwright report runs` lists the runs.")]
 pub(super) enum History {
-    /// Write a run's source into a new or empty folder
+    /// Write a run's files into a new or empty folder
     Restore {
         /// The run's folder
         run: PathBuf,
@@ -30,7 +33,7 @@ pub(super) enum History {
         #[arg(long, value_name = "DIR")]
         to: PathBuf,
     },
-    /// Print what changed in the source and the variables from one run to another
+    /// Print what changed in the files, the commands and the variables from one run to another
     Diff {
         /// The earlier run's folder
         #[arg(value_name = "RUN")]
@@ -38,6 +41,13 @@ pub(super) enum History {
         /// The later run's folder
         #[arg(value_name = "RUN")]
         to: PathBuf,
+    },
+    /// Run one case again with the run's own version of the solver, and record nothing
+    Replay {
+        /// The run's folder
+        run: PathBuf,
+        /// The case's name or seed
+        case: String,
     },
     /// Change a run's note
     Note {
@@ -57,7 +67,7 @@ pub(super) enum History {
         /// The run's folder
         run: PathBuf,
     },
-    /// Delete the outputs and pictures of old runs. Scores, inputs and sources stay
+    /// Delete the outputs, pictures and frozen programs of old runs. Scores, inputs and sources stay
     Prune {
         /// The folder of runs
         #[arg(value_name = "DIR", default_value = RUNS)]
@@ -82,6 +92,7 @@ impl History {
         let message = match self {
             Self::Restore { run, to } => restore(run, to)?,
             Self::Diff { from, to } => return diff(from, to),
+            Self::Replay { run, case } => return replay(run, case),
             Self::Note { run, text } => {
                 let note = Some(text.clone()).filter(|text| !text.is_empty());
                 update_manifest(run, |manifest| manifest.origin.note = note)?;
@@ -94,8 +105,11 @@ impl History {
             }
             Self::Prune { folder, keep, dry_run } => prune(folder, *keep, *dry_run)?,
             Self::Remove { runs } => {
-                runs.iter().try_for_each(|run| read_manifest(run).map(drop))?;
+                runs.iter().try_for_each(|run| upkeep::check_removable(run))?;
+                let released: Vec<PathBuf> =
+                    runs.iter().flat_map(|run| run.canonicalize()).collect();
                 let freed = runs.iter().map(|run| upkeep::remove(run)).sum::<Result<u64, _>>()?;
+                let freed = freed + Cache::open().map_or(0, |cache| cache.tidy(&released, false));
                 format!(
                     "Removed {}, which freed {}.",
                     counted(runs.len(), "run"),
@@ -109,27 +123,77 @@ impl History {
 
 fn restore(folder: &Path, target: &Path) -> Result<String, Failure> {
     let run = load_one(folder)?;
-    let source = Source::of(&run)?;
-    source.restore(target)?;
+    let restored = project::restore(&run, target)?;
+    if !restored.missing.is_empty() {
+        let names = if restored.missing.len() > 20 {
+            listed(&restored.missing)
+        } else {
+            restored.missing.join(", ")
+        };
+        console::say(printable(&format!(
+            "note: these were used in place, withheld or pruned, and cannot be given back: {names}"
+        )));
+    }
     let variables =
         run.manifest.variables().into_iter().map(|it| format!("{}={}", it.name, quoted(&it.value)));
     let command: Vec<String> =
         variables.chain(run.manifest.command.iter().map(|word| quoted(word))).collect();
-    let files = counted(source.files.len(), "file");
+    let files = counted(restored.files, "file");
     Ok(format!("Wrote {files} to {}. The solver ran as: {}", target.display(), command.join(" ")))
 }
 
 fn diff(from: &Path, to: &Path) -> Result<Exit, Failure> {
-    let diff = sources::diff(&load_one(from)?, &load_one(to)?)?;
+    let (from, to) = (load_one(from)?, load_one(to)?);
+    let diff = diff::diff(&from, &to)?;
     if diff.is_empty() {
-        console::say("The sources and the variables are the same.");
+        console::say(diff::sameness(&from, &to));
     }
-    // `patch` needs the exact text, but control characters must not reach a terminal.
+    print_text(&diff)
+}
+
+/// A program such as `patch` needs the exact text, but control characters must not reach a terminal.
+fn print_text(text: &str) -> Result<Exit, Failure> {
     if !io::stdout().is_terminal() {
-        return console::print(diff);
+        return console::print(text);
     }
     let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n";
-    console::print(diff.lines().map(line).collect::<String>())
+    console::print(text.lines().map(line).collect::<String>())
+}
+
+/// Prints the solver's output and errors, and then the verdict.
+fn replay(folder: &Path, case: &str) -> Result<Exit, Failure> {
+    let run = load_one(folder)?;
+    let index = run.manifest.cases.index_of(case);
+    let index =
+        index.ok_or_else(|| Failure::at_path(folder, format!("this run has no case {case}")))?;
+    let too_old = || Failure::at_path(folder, "this record is from before runs were frozen");
+    let contenders = [Contender::open(Draft::recorded(&run)?.ok_or_else(too_old)?)?];
+    let (scratch, machine, stop) =
+        (tempfile::tempdir()?, Machine::default(), console::catch_interrupts()?);
+    std::fs::create_dir(scratch.path().join(CASES))?;
+    let (settings, folder) = (run.manifest.settings.clone(), Some(scratch.path().to_owned()));
+    let task = Task { case: index, variant: 0, contender: 0, settings, folder };
+    let result =
+        Job::new(&contenders, &machine, &stop)?.run(&task, &|it| console::say(printable(it)))?;
+    let files = CaseFiles::new(&scratch.path().join(CASES), &run.manifest.cases.name(index));
+    let errors = without_copy_prefix(&String::from_utf8_lossy(
+        &std::fs::read(files.errors).unwrap_or_default(),
+    ));
+    errors.lines().for_each(|line| console::say(printable(line)));
+    print_text(&String::from_utf8_lossy(&std::fs::read(files.output).unwrap_or_default()))?;
+    match result {
+        TaskResult::Judged(record) if record.verdict == Verdict::Accepted => {
+            console::say(format!("accepted, score {}", record.score));
+            Ok(Exit::DONE)
+        }
+        TaskResult::Judged(record) => {
+            console::say(printable(&format!("{}: {}", record.verdict.words(), record.detail)));
+            Ok(Exit::REJECTED)
+        }
+        TaskResult::Unjudged { case, .. } => {
+            Err(Failure::new(printable(&format!("not judged: {}", case.reason))))
+        }
+    }
 }
 
 fn pin(run: &Path) -> Result<String, Failure> {
@@ -160,7 +224,8 @@ fn prune(folder: &Path, keep: usize, is_dry: bool) -> Result<String, Failure> {
     for run in &archive.damaged {
         console::say(printable(&format!("warning: a run is left as it is: {}", run.cause)));
     }
-    let (mut pruned, mut freed) = (0, 0);
+    let (mut pruned, mut freed) = (0, upkeep::finish_removals(folder, is_dry)?);
+    let mut released = Vec::new();
     for history in &archive.histories {
         let has_outputs = |run: &usize| !history.runs[*run].purpose.keeps_only_scores();
         let other_best =
@@ -174,11 +239,13 @@ fn prune(folder: &Path, keep: usize, is_dry: bool) -> Result<String, Failure> {
             .filter(|run| !is_spared(run))
         {
             let idle = history.runs[run].folders.iter().filter(|folder| !upkeep::is_in_use(folder));
+            released.extend(idle.clone().flat_map(|folder| folder.canonicalize()));
             let bytes = idle.map(|folder| upkeep::prune(folder, is_dry)).sum::<Result<u64, _>>()?;
             pruned += usize::from(bytes > 0);
             freed += bytes;
         }
     }
+    freed += Cache::open().map_or(0, |cache| cache.tidy(&released, is_dry));
     let (runs, freed) = (counted(pruned, "run"), HumanBytes(freed));
     Ok(if is_dry {
         format!("Pruning {runs} would free {freed}.")

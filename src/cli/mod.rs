@@ -4,6 +4,7 @@
 mod args;
 mod check;
 mod console;
+mod extend;
 mod failure;
 mod generate;
 mod history;
@@ -63,6 +64,7 @@ enum Command {
     View(view::View),
     Init(init::Init),
     Run(Box<run::Run>),
+    Extend(extend::Extend),
     Tune(Box<tune::Tune>),
     Report(report::Report),
     #[command(subcommand)]
@@ -111,6 +113,7 @@ fn execute(command: Command, started: Instant) -> Result<Exit, Failure> {
         Command::View(job) => job.execute(),
         Command::Init(job) => job.execute(),
         Command::Run(job) => job.execute(),
+        Command::Extend(job) => job.execute(),
         Command::Tune(job) => job.execute(),
         Command::Stress(job) => job.execute(),
         Command::Report(job) => job.execute(),

@@ -8,6 +8,7 @@ use super::console;
 use super::failure::{Exit, Failure};
 use super::run::setup::{RunArgs, Setup, resume_hint, same_command};
 use crate::arena::analysis::Filter;
+use crate::arena::project::Cache;
 use crate::arena::quoted;
 use crate::arena::report::export::text;
 use crate::arena::run::{self, Inputs};
@@ -86,26 +87,31 @@ impl Tune {
 
         // A mistake in the inputs, the build or the command must leave no folder behind.
         let stop = console::catch_interrupts()?;
-        let solver =
-            plan.prepare(&[]).map_err(|error| console::unless_interrupted(error, &stop))?;
+        let executor = common.machines.executor(1)?;
+        let drafts = plan.drafts(&[&[]]).map_err(|error| console::unless_interrupted(error, &stop));
+        let draft = drafts?.remove(0);
         let survey = (self.by.is_some() || self.filter.is_some())
             .then(|| Survey::take(&plan, self.by.clone(), self.filter.clone(), budget, &stop))
             .transpose()?;
-        let words: Vec<String> =
-            solver.given.iter().map(|it| it.to_string_lossy().into()).collect();
-        let sources = solver.snapshot.source.iter();
-        let sources =
-            sources.map(|(name, it)| (&**name, String::from_utf8_lossy(&it.bytes).into()));
+        let build = draft.manifest.build.iter().flat_map(|build| &build.words);
+        let words: Vec<String> = draft.manifest.command.iter().chain(build).cloned().collect();
+        let cache = Cache::open()?;
+        let sources = draft.frozen.code().filter_map(|(name, file)| {
+            Some((name.as_str(), std::fs::read_to_string(cache.object(&file.sha1)).ok()?))
+        });
         let language = self.code.or_else(|| Language::of_solver(&words, &parameters, sources));
         let request =
             Request { plan: &plan, parameters, budget, seed: self.seed, survey, language };
-        for warning in tune::opening_warnings(&request.parameters, &plan, &solver) {
+        for warning in
+            [draft.remarks.clone(), tune::opening_warnings(&request.parameters, &draft)?].concat()
+        {
             console::say(printable(&format!("warning: {warning}")));
         }
         let out = common.out.clone().map_or_else(run::new_folder, Ok)?;
         let shown_out = printable(&quoted(&out.to_string_lossy()));
         let watcher = Watcher::new(request.budget);
-        let result = tune::tune(&request, &solver, &out, &stop, &|event| watcher.hear(event));
+        let result =
+            tune::tune(&request, draft, &*executor, &out, &stop, &|event| watcher.hear(event));
         watcher.bar.finish_and_clear();
         let again = same_command(&out, common.out.is_none());
         if let Some(hint) = result.as_ref().err().and_then(|error| resume_hint(error, &again)) {
@@ -118,8 +124,8 @@ impl Tune {
     }
 
     fn parameters(&self, setup: &Setup) -> Result<Vec<Parameter>, Failure> {
-        let in_file = setup.external().map_or(&[][..], |problem| problem.tuned());
-        let parameters = if self.param.is_empty() { in_file } else { &self.param };
+        let in_file = setup.external().map_or(Ok(Vec::new()), |problem| problem.tuned())?;
+        let parameters = if self.param.is_empty() { &in_file } else { &self.param };
         if parameters.is_empty() {
             return Err(Failure::new(
                 "give the parameters to search, such as --param HEAT=1e2..1e6:log, or a `tune` table in the problem file",

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 pub const GRIDWRIGHT: &str = env!("CARGO_BIN_EXE_gridwright");
 
-/// A scratch folder to run commands in.
-pub struct TestDir(tempfile::TempDir);
+/// A scratch folder to run commands in, and another for their cache.
+pub struct TestDir(tempfile::TempDir, tempfile::TempDir);
 
 #[derive(Debug)]
 pub struct Ran {
@@ -17,7 +17,7 @@ pub struct Ran {
 
 impl TestDir {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -42,10 +42,12 @@ impl TestDir {
         std::fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
-    /// `$GRIDWRIGHT` names the binary, for solvers that are scripts.
+    /// `$GRIDWRIGHT` names the binary, for solvers that are scripts. Solvers run in a frozen copy, so
+    /// `$GRIDWRIGHT_TEST` names this folder for those that must signal the test.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).env("GRIDWRIGHT", GRIDWRIGHT);
+        command.env("GRIDWRIGHT_TEST", self.0.path()).env("XDG_CACHE_HOME", self.1.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -8,13 +8,12 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::interface::{Assessment, InputFacts, Problem};
+use super::workspace::Workspace;
 use crate::Options;
 use crate::arena::error::{AtPath, Error};
-use crate::arena::hash::sha1_of_bytes;
 use crate::arena::process::TesterEnd;
 use crate::arena::store::format::{Objective, ProblemFacts, Verdict};
 use crate::arena::store::paths::CaseFiles;
-use crate::arena::workspace::Workspace;
 use crate::puzzle::judge::{self, Judge, Strictness};
 use crate::puzzle::{Puzzle, Recipe, write_input};
 use crate::text::{Cases, Scanner};
@@ -52,7 +51,6 @@ impl<P: Puzzle> Problem for BuiltIn<P> {
             title: P::PROFILE.title.into(),
             objective: if P::PROFILE.is_exact() { Objective::Exact } else { Objective::Cost },
             cost_noun: P::PROFILE.cost_noun.map(String::from),
-            generator_sha1: Some(sha1_of_bytes(env!("CARGO_PKG_VERSION"))),
             ..ProblemFacts::default()
         }
     }

@@ -3,6 +3,8 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 
+use crate::arena::shell::{fill, placeholders};
+
 pub(super) const PLACEHOLDERS: [&str; 7] =
     ["seed", "seed_file", "input", "output", "case", "dir", "solver"];
 
@@ -15,8 +17,7 @@ pub(super) struct Template {
 
 impl Template {
     pub fn uses(&self, placeholder: &str) -> bool {
-        let mut pieces = self.words.iter().flat_map(|word| pieces(word));
-        pieces.any(|piece| piece == Piece::Placeholder(placeholder))
+        self.words.iter().flat_map(|word| placeholders(word)).any(|(_, name)| name == placeholder)
     }
 
     /// Replaces each word that names a file or a folder in `folder` with its absolute path.
@@ -46,6 +47,12 @@ impl Template {
         Self { words, line: self.line }
     }
 
+    /// Fills `{dir}` alone, and leaves the other paths relative to `folder`.
+    pub fn in_folder(&self, folder: &Path) -> Vec<String> {
+        let words = self.filled(&[("dir", folder.as_os_str())]).into_iter();
+        words.map(|word| word.to_string_lossy().into_owned()).collect()
+    }
+
     pub fn filled(&self, values: &[(&str, &OsStr)]) -> Vec<OsString> {
         self.words.iter().map(|word| fill(word, values)).collect()
     }
@@ -57,44 +64,6 @@ pub(super) fn flag_and_value(word: &str) -> (&str, &str) {
         Some((flag, value)) if flag.starts_with('-') => (&word[..=flag.len()], value),
         _ => ("", word),
     }
-}
-
-fn fill(word: &str, values: &[(&str, &OsStr)]) -> OsString {
-    let mut filled = OsString::new();
-    for piece in pieces(word) {
-        match piece {
-            Piece::Text(text) => filled.push(text),
-            Piece::Placeholder(name) => match values.iter().find(|(known, _)| *known == name) {
-                Some((_, value)) => filled.push(value),
-                None => filled.push(format!("{{{name}}}")),
-            },
-        }
-    }
-    filled
-}
-
-#[derive(PartialEq)]
-enum Piece<'a> {
-    Text(&'a str),
-    Placeholder(&'a str),
-}
-
-/// Splits a word into text and placeholders. An unknown name in braces stays text, and so does a
-/// shell variable such as `${seed}`.
-fn pieces(word: &str) -> Vec<Piece<'_>> {
-    let mut pieces = Vec::new();
-    let mut taken = 0;
-    for (open, _) in word.match_indices('{') {
-        if let Some((name, _)) = word[open + 1..].split_once('}')
-            && PLACEHOLDERS.contains(&name)
-            && !word[..open].ends_with('$')
-        {
-            pieces.extend([Piece::Text(&word[taken..open]), Piece::Placeholder(name)]);
-            taken = open + name.len() + 2;
-        }
-    }
-    pieces.push(Piece::Text(&word[taken..]));
-    pieces
 }
 
 #[cfg(test)]

@@ -17,9 +17,9 @@ use super::file_values::{
 };
 use super::score_rules::ScoreRules;
 use crate::arena::error::{AtPath, Error};
+use crate::arena::project::Patterns;
 use crate::arena::seeds::Seeds;
 use crate::arena::store::format::{Objective, Scoring};
-use crate::arena::tune::Parameter;
 use crate::arena::units;
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -56,6 +56,9 @@ struct Keys {
     build_tools: Entry,
     build: Entry,
     solver: Entry,
+    include: Entry,
+    exclude: Entry,
+    shared: Entry,
     #[serde(default)]
     tune: BTreeMap<String, Spanned<Value>>,
 }
@@ -85,7 +88,9 @@ pub(super) struct ProblemFile {
     pub build_tools: Option<Template>,
     pub build: Option<Template>,
     pub solver: Option<Template>,
-    pub tune: Vec<Parameter>,
+    pub patterns: Patterns,
+    /// Each parameter as `NAME=VALUES`, with its line.
+    pub tune: Vec<(String, usize)>,
 }
 
 impl ProblemFile {
@@ -159,6 +164,11 @@ impl Source<'_> {
             r#"a number, or "none""#,
             failure_score,
         )?;
+        let paths = |key, entry| {
+            let expected = r#"a list of paths, such as ["data", "*.log"]"#;
+            let parse = |value: &Value| value.as_array()?.iter().map(name).collect();
+            self.value(key, entry, expected, parse).map(Option::unwrap_or_default)
+        };
         Ok(ProblemFile {
             name: self.value("name", &keys.name, "a text in quotes", name)?.unwrap_or(stem.into()),
             objective: objective.ok_or_else(|| self.missing(r#"`objective`, "min" or "max""#))?,
@@ -203,13 +213,18 @@ impl Source<'_> {
             tool_time: time("tool_time", &keys.tool_time)?,
             build_tools: self.command("build_tools", &keys.build_tools, &[])?,
             build: self.command("build", &keys.build, &[])?,
-            solver: self.command("solver", &keys.solver, &[])?,
-            tune: self.tuned(&keys.tune)?,
+            solver: self.words("solver", &keys.solver)?,
+            patterns: Patterns {
+                include: paths("include", &keys.include)?,
+                exclude: paths("exclude", &keys.exclude)?,
+                shared: paths("shared", &keys.shared)?,
+            },
+            tune: self.tuned(&keys.tune),
         })
     }
 
     /// Reads the `tune` table, in the order of its lines. A TOML array gives a parameter's choices.
-    fn tuned(&self, table: &BTreeMap<String, Spanned<Value>>) -> Result<Vec<Parameter>, Error> {
+    fn tuned(&self, table: &BTreeMap<String, Spanned<Value>>) -> Vec<(String, usize)> {
         let mut entries: Vec<_> = table.iter().collect();
         entries.sort_by_key(|(_, entry)| entry.span().start);
         let parameter = |(name, entry): (&String, &Spanned<Value>)| {
@@ -220,8 +235,7 @@ impl Source<'_> {
                 }
                 value => spelled(value),
             };
-            let spec = format!("{name}={}", values.unwrap_or_default());
-            spec.parse().map_err(|cause| self.mistake(entry.span(), cause))
+            (format!("{name}={}", values.unwrap_or_default()), self.line_at(entry.span().start))
         };
         entries.into_iter().map(parameter).collect()
     }
@@ -240,15 +254,19 @@ impl Source<'_> {
         entry.as_ref().map(parse).transpose()
     }
 
-    /// Reads a command. It may use the placeholders in `known`, and `{dir}`.
-    fn command(&self, key: &str, entry: &Entry, known: &[&str]) -> Result<Option<Template>, Error> {
+    fn words(&self, key: &str, entry: &Entry) -> Result<Option<Template>, Error> {
         let expected = r#"a list of words, such as ["python3", "tool.py"]; no shell is used"#;
         let words = self.value(key, entry, expected, |value| {
             let words: Option<Vec<_>> = value.as_array()?.iter().map(spelled).collect();
             words.filter(|words| words.first().is_some_and(|program| !program.is_empty()))
         })?;
-        let Some((words, entry)) = words.zip(entry.as_ref()) else { return Ok(None) };
-        let template = Template { words, line: self.line_at(entry.span().start) };
+        let line = entry.as_ref().map(|entry| self.line_at(entry.span().start));
+        Ok(words.zip(line).map(|(words, line)| Template { words, line }))
+    }
+
+    /// Reads a command. It may use the placeholders in `known`, and `{dir}`.
+    fn command(&self, key: &str, entry: &Entry, known: &[&str]) -> Result<Option<Template>, Error> {
+        let Some(template) = self.words(key, entry)? else { return Ok(None) };
         let misplaced = PLACEHOLDERS.into_iter().filter(|name| template.uses(name));
         let whole_words = template.words.iter().filter_map(|word| {
             let name = word.strip_prefix('{')?.strip_suffix('}')?;
@@ -258,7 +276,7 @@ impl Source<'_> {
         let allowed = [known, &["dir"]].concat();
         if let Some(name) = whole_words.chain(misplaced).find(|name| !allowed.contains(name)) {
             let cause = format!("`{key}` has no {{{name}}}, only {{{}}}", allowed.join("}, {"));
-            return Err(self.mistake(entry.span(), cause));
+            return Err(mistake(self.path, template.line, cause));
         }
         Ok(Some(template))
     }
@@ -295,7 +313,7 @@ mod tests {
             ("tester = [\"t\"]", "not both"),
             ("picture = \"../a.svg\"", "`picture` must be"),
             ("picture = \"a.out\"", "`picture` must be"),
-            ("tune.MODE = [\"a,b\", \"c\"]", "MODE: give a range"),
+            ("shared = \"cache\"", "`shared` must be a list"),
             ("failure_score = nan", "`failure_score` must be"),
         ] {
             let text = format!("objective = \"min\"\nscore = [\"vis\"]\n\n{line}\n");

@@ -1,38 +1,36 @@
 //! The interface between the arena and any problem.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
+use super::workspace::Workspace;
 use crate::InputError;
 use crate::arena::error::Error;
 use crate::arena::process::TesterEnd;
 use crate::arena::store::format::{ProblemFacts, Verdict};
 use crate::arena::store::paths::CaseFiles;
 use crate::arena::variables::Variables;
-use crate::arena::workspace::Workspace;
 
 /// A problem makes inputs and judges outputs. If its own tools fail, a method returns
 /// `Error::Unjudged`.
-pub(crate) trait Problem: Sync {
+pub(crate) trait Problem: Send + Sync {
     fn name(&self) -> &str;
 
     fn facts(&self) -> ProblemFacts;
 
-    /// Returns the files of the problem's tools. These files must not change during a run.
-    fn tool_files(&self) -> Vec<PathBuf> {
+    /// Returns the commands of the problem's tools. The paths in them are frozen with the project.
+    fn commands(&self) -> Vec<ToolCommand> {
         Vec::new()
     }
 
-    /// Returns the files that another machine needs in order to run or build the tools.
-    fn files_to_send(&self) -> Vec<PathBuf> {
-        Vec::new()
+    fn is_interactive(&self) -> bool {
+        false
     }
 
-    /// Returns the environment variables that the tools read.
-    fn variables(&self) -> BTreeMap<String, String> {
-        BTreeMap::new()
+    /// Whether the tester is given a seed in place of an input, as Topcoder's is.
+    fn tester_makes_case(&self) -> bool {
+        false
     }
 
     /// Returns how long one output may take to judge.
@@ -41,11 +39,6 @@ pub(crate) trait Problem: Sync {
     /// Writes the input of a seed.
     fn generate(&self, seed: u64, input: &Path, space: &mut Workspace)
     -> Result<InputFacts, Error>;
-
-    /// Reads the parameters of an input that is known to be good.
-    fn parameters(&self, _input: &Path) -> Result<Variables, Error> {
-        Ok(Variables::default())
-    }
 
     /// Reads an input that the user supplied. Fails if no answer to that input could be judged.
     fn inspect(&self, input: &Path) -> Result<InputFacts, Error>;
@@ -80,7 +73,14 @@ pub(crate) trait Problem: Sync {
     ) -> Result<Assessment, Error>;
 }
 
-#[derive(Default)]
+pub(crate) struct ToolCommand {
+    /// The command's key in the problem file.
+    pub key: &'static str,
+    /// The words, with every path made absolute.
+    pub words: Vec<String>,
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct InputFacts {
     /// The longest side of any board in the input, or 0 if the problem has no boards.
     pub side: usize,

@@ -1,4 +1,4 @@
-//! Makes or judges one case of a problem file, outside any run.
+//! Makes or judges one case, outside any run.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -9,13 +9,13 @@ use std::sync::atomic::AtomicBool;
 
 use tempfile::TempDir;
 
-use super::external::External;
+use super::case_runner::CaseRunner;
 use super::interface::{Assessment, Problem};
+use super::solver::Solver;
 use super::tool_output::read_picture;
-use crate::arena::case_runner::CaseRunner;
 use crate::arena::error::{AtPath, Error};
+use crate::arena::process::EnvironmentChanges;
 use crate::arena::seeds::Seeds;
-use crate::arena::solver::Solver;
 use crate::arena::store::format::{Limits, Verdict};
 use crate::arena::store::paths::CaseFiles;
 
@@ -28,34 +28,40 @@ const REPLAY_SCRIPT: &str = "exec 3<&0; cat <&3 >/dev/null & exec cat \"$0\"";
 const LASTING_REPLAY_SCRIPT: &str = "[ -s \"$0\" ] || exit 0; cat \"$0\" & cat >/dev/null";
 
 pub(crate) struct SingleCase<'a> {
-    problem: &'a External,
+    problem: &'a dyn Problem,
     stop: &'a Arc<AtomicBool>,
     folder: TempDir,
     files: CaseFiles,
     name: String,
+    /// The changes to the environment of the tools.
+    pub environment: EnvironmentChanges,
 }
 
 impl<'a> SingleCase<'a> {
-    pub fn new(problem: &'a External, stop: &'a Arc<AtomicBool>) -> Result<Self, Error> {
+    pub fn new(problem: &'a dyn Problem, stop: &'a Arc<AtomicBool>) -> Result<Self, Error> {
         let folder = TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())?;
         let files = CaseFiles::new(folder.path(), "case");
-        Ok(Self { problem, stop, folder, files, name: String::new() })
+        Ok(Self {
+            problem,
+            stop,
+            folder,
+            files,
+            name: String::new(),
+            environment: Default::default(),
+        })
     }
 
     fn runner<'r>(&'r self, solver: &'r Solver) -> Result<CaseRunner<'r>, Error> {
-        let time_ms = self.problem.tool_time.as_millis() as u64;
-        let limits = Limits {
-            time_ms,
-            memory_bytes: self.problem.memory_limit().max(64 << 20),
-            output_bytes: u64::MAX,
-        };
+        let time_ms = self.problem.judge_time().as_millis() as u64;
+        let limits = Limits { time_ms, memory_bytes: 1 << 30, output_bytes: u64::MAX };
         CaseRunner::new(self.problem, solver, limits, self.stop)
     }
 
     /// Makes the input of a seed, and returns its file.
     pub fn generate(&mut self, seed: u64) -> Result<&Path, Error> {
         self.name = Seeds::name(seed);
-        self.runner(&Solver::default())?.generate(seed, &self.files)?;
+        let solver = Solver { environment: self.environment.clone(), ..Solver::default() };
+        self.runner(&solver)?.generate(seed, &self.files)?;
         Ok(&self.files.input)
     }
 
@@ -82,7 +88,20 @@ impl<'a> SingleCase<'a> {
             .map_err(|_| Error::at(name, "this input is empty"))
     }
 
-    /// Judges an output against the input from the last call of `generate` or `take_input`.
+    /// Uses the stored input of a run's case.
+    pub fn take_case(&mut self, case: &str, input: &Path) -> Result<(), Error> {
+        if let Some(seed) = case.parse().ok().filter(|_| self.problem.tester_makes_case()) {
+            return self.generate(seed).map(drop);
+        }
+        self.name = case.into();
+        let mut stored = File::open(input).at(input)?;
+        File::create(&self.files.input)
+            .and_then(|mut copy| io::copy(&mut stored, &mut copy))
+            .at(input)
+            .map(drop)
+    }
+
+    /// Judges an output against the input that was made or taken last.
     pub fn judge(&self, mut output: impl Read, wants_picture: bool) -> Result<Assessment, Error> {
         let moves = self.folder.path().join("moves");
         let path = if self.problem.is_interactive() { &moves } else { &self.files.output };
@@ -91,6 +110,7 @@ impl<'a> SingleCase<'a> {
             if self.problem.tester_makes_case() { LASTING_REPLAY_SCRIPT } else { REPLAY_SCRIPT };
         let solver =
             Solver::new(&["sh".into(), "-c".into(), script.into(), OsString::from(&moves)])?;
+        let solver = Solver { environment: self.environment.clone(), ..solver };
         let mut runner = self.runner(&solver)?;
         runner.keep_pictures(wants_picture);
         if self.problem.is_interactive() {

@@ -1,36 +1,29 @@
 //! One of a problem's tools, ready to run in a case's working folder.
 //!
 //! An argument that names a code file becomes an absolute path. An argument that names a data file
-//! may be an output, so each case gets its own copy of that file, and the tool cannot write into
-//! the project.
+//! may be an output, so each case gets its own copy of that file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
-use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
 use super::command::{Template, flag_and_value};
-use super::tool_output::PICTURE_ENDINGS;
+use super::tool_output::{COPY_TIME, PICTURE_ENDINGS};
+use super::workspace::Workspace;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::sha1_of_file;
-use crate::arena::solver::command_files::{Role, files_of, is_code, is_interpreter};
-use crate::arena::solver::environment::named_variables;
-use crate::arena::solver::file_kind::FileKind;
-use crate::arena::solver::named_files::{absolute, named_files};
-use crate::arena::workspace::Workspace;
+use crate::arena::process::os;
+use crate::arena::project::{has_code_name, is_installed};
 
-/// Copies get this modification time, so that a file that a tool writes can be recognised.
-pub(super) const COPY_TIME: SystemTime = SystemTime::UNIX_EPOCH;
 const MAX_COPIED_FILES: usize = 1000;
 /// The argument after one of these flags is treated as code, whatever its file name is.
 const CODE_FLAGS: [&str; 7] =
     ["-cp", "-classpath", "--class-path", "-jar", "--manifest-path", "--project", "--target-dir"];
-/// A script runs in an empty folder, so it can find the files next to its own source only by using
-/// one of these words.
-const SELF_REFERENCES: [&str; 5] = ["__file__", "dirname", "BASH_SOURCE", "import.meta", "argv[0]"];
+const INTERPRETERS: [&str; 10] =
+    ["sh", "bash", "dash", "zsh", "python", "pypy", "node", "ruby", "perl", "lua"];
 
 pub(super) struct Tool {
     /// The command as the problem file has it.
@@ -40,8 +33,6 @@ pub(super) struct Tool {
     command: Template,
     /// Each file to copy, with its path in the working folder.
     copies: Vec<(PathBuf, PathBuf)>,
-    /// The hash of each file that the tool consists of.
-    pub files: BTreeMap<PathBuf, String>,
 }
 
 impl Tool {
@@ -54,7 +45,7 @@ impl Tool {
         for (place, (word, before)) in written.words.iter().skip(1).zip(&written.words).enumerate()
         {
             follows_interpreter =
-                is_interpreter(before.as_ref()) || (follows_interpreter && before.starts_with('-'));
+                is_interpreter(before) || (follows_interpreter && before.starts_with('-'));
             let (flag, value) = flag_and_value(word);
             let original = folder.join(value);
             let is_resolved = resolved.words[place + 1] != *word && !word.contains("{dir}");
@@ -85,17 +76,7 @@ impl Tool {
                 })?);
             }
         }
-        let files = files_of_tool(&command, folder)
-            .into_iter()
-            .chain(copies.iter().map(|(from, _)| absolute(from)));
-        let is_picture = |path: &PathBuf| {
-            path.extension().is_some_and(|it| PICTURE_ENDINGS.iter().any(|known| it == *known))
-        };
-        let hashed = files
-            .filter(|path| !is_picture(path))
-            .filter_map(|path| Some((sha1_of_file(&path).ok()?, path)));
-        let files = hashed.map(|(sha1, path)| (path, sha1)).collect();
-        Ok(Self { written: written.clone(), resolved, command, copies, files })
+        Ok(Self { written: written.clone(), resolved, command, copies })
     }
 
     /// Copies the tool's data into the working folder, and returns its command.
@@ -118,59 +99,30 @@ impl Tool {
         Ok(self.command.filled(values))
     }
 
-    /// Returns the tool's files, except interpreters, because the other machine has its own.
-    pub fn files_to_send(&self) -> Vec<PathBuf> {
-        let is_installed = |path: &&PathBuf| {
-            is_interpreter(path.as_os_str())
-                || which::which(path.file_name().unwrap_or_default())
-                    .is_ok_and(|it| absolute(&it) == **path)
+    /// Returns the hashes of the files that the command names. A picture is only the tool's output.
+    pub fn file_hashes(&self, folder: &Path) -> BTreeSet<String> {
+        let named = self.command.words.iter().map(|word| Path::new(flag_and_value(word).1));
+        let copied = self.copies.iter().map(|(original, _)| original.as_path());
+        let is_own = |path: &&Path| {
+            let is_picture = PICTURE_ENDINGS.iter().any(|it| path.extension() == Some(it.as_ref()));
+            path.is_absolute() && path.is_file() && !is_picture && !is_installed(path, folder)
         };
-        let named = self
-            .written
-            .words
-            .iter()
-            .zip(&self.resolved.words)
-            .filter(|(written, resolved)| written != resolved);
-        let named = named.flat_map(|(_, word)| {
-            files_to_copy(flag_and_value(word).1.as_ref(), Path::new("")).unwrap_or_default()
-        });
-        let named = named.map(|(path, _)| path).filter(|path| path.is_absolute() && path.is_file());
-        self.files.keys().filter(|path| !is_installed(path)).cloned().chain(named).collect()
+        named.chain(copied).filter(is_own).filter_map(|path| sha1_of_file(path).ok()).collect()
     }
+}
 
-    /// Returns a text that changes when the tool's command or files change. Moving the project does
-    /// not change the text.
-    pub fn identity(&self) -> String {
-        let hashes: BTreeSet<&String> = self.files.values().collect();
-        format!("{:?}", (&self.written.words, hashes))
-    }
+fn is_interpreter(word: &str) -> bool {
+    let name = word.rsplit('/').next().unwrap_or(word);
+    INTERPRETERS.contains(&name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'))
+}
 
-    /// Returns the environment variables whose names occur in the tool's command or code.
-    pub fn variables(&self) -> BTreeMap<String, String> {
-        let read = |kind| {
-            let files = self.files.keys().filter(move |path| FileKind::of(path) == kind);
-            files.filter_map(|path| fs::read(path).ok())
-        };
-        let words = self.written.words.iter().map(|word| word.clone().into_bytes());
-        let texts: Vec<Vec<u8>> = read(FileKind::Script).chain(words).collect();
-        named_variables(texts.iter().map(Vec::as_slice), read(FileKind::Program))
-    }
-
-    /// Returns the tool's part of the manifest's `problem.sha1`, which every record has.
-    pub fn words_and_code(&self) -> String {
-        let here = std::env::current_dir().unwrap_or_default();
-        let code = files_of(&self.resolved.filled(&[]))
-            .into_iter()
-            .filter(|(_, role)| *role != Role::Data);
-        let by_name = code.filter_map(|(path, _)| {
-            let whole: PathBuf = here.join(&path).components().collect();
-            let sha1 =
-                self.files.get(&absolute(&path)).cloned().or_else(|| sha1_of_file(&path).ok())?;
-            Some((whole.strip_prefix(&here).unwrap_or(&whole).to_string_lossy().into_owned(), sha1))
-        });
-        format!("{:?}", self.written.words)
-            + &by_name.collect::<BTreeMap<_, _>>().into_values().collect::<String>()
-    }
+fn is_code(path: &Path) -> bool {
+    // Some file systems mark every file as executable.
+    let is_program =
+        path.extension().is_none() && path.metadata().is_ok_and(|it| os::is_executable(&it));
+    is_program
+        || has_code_name(path)
+        || ["jar", "dll", "exe"].iter().any(|it| path.extension() == Some(it.as_ref()))
 }
 
 fn files_to_copy(original: &Path, private: &Path) -> Option<Vec<(PathBuf, PathBuf)>> {
@@ -183,24 +135,4 @@ fn files_to_copy(original: &Path, private: &Path) -> Option<Vec<(PathBuf, PathBu
         entries.map(|entry| entry.path().to_owned()).filter(|path| path.is_file() || path.is_dir());
     let copies: Vec<_> = paths.map(|path| (path.clone(), place(&path))).collect();
     (copies.len() <= MAX_COPIED_FILES).then_some(copies)
-}
-
-/// Returns the tool's code files, and the data files that the tool can find although it runs in an
-/// empty folder.
-fn files_of_tool(command: &Template, folder: &Path) -> Vec<PathBuf> {
-    // A relative word names the case's copy, and not a file in the current folder.
-    let is_private = |word: &&String| Path::new(word).is_relative() && Path::new(word).is_file();
-    let words: Vec<OsString> =
-        command.words.iter().filter(|word| !is_private(word)).map(OsString::from).collect();
-    let named = named_files(&words, folder);
-    let finds_itself =
-        named.iter().filter(|(_, file)| file.kind == FileKind::Script).any(|(path, _)| {
-            fs::read_to_string(path)
-                .is_ok_and(|text| SELF_REFERENCES.iter().any(|word| text.contains(word)))
-        });
-    let is_used = |file: &crate::arena::solver::named_files::NamedFile| match file.kind {
-        FileKind::Data => !file.is_direct && finds_itself,
-        kind => file.is_direct || kind.is_runnable() || file.is_fixed,
-    };
-    named.iter().filter(|(_, file)| is_used(file)).map(|(path, _)| path.clone()).collect()
 }

@@ -4,18 +4,21 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use walkdir::WalkDir;
+
 use super::command::Template;
 use crate::arena::error::Error;
 use crate::arena::process::{find_program, os};
-use crate::arena::solver::build::Build;
-use crate::arena::solver::command_files::files_under;
-use crate::arena::solver::file_kind::FileKind;
+use crate::arena::project::{Build, is_installed};
+use crate::arena::store::reader::is_run;
 
 const SOURCE_ENDINGS: [&str; 8] = ["rs", "c", "cc", "cpp", "h", "hpp", "go", "java"];
+/// The search for sources stops after this many entries, in case it is in a home folder.
+const MAX_ENTRIES: usize = 20_000;
 
 pub(super) fn build_in(folder: &Path, template: &Template) -> Build {
-    let mut command = template.filled(&[("dir", folder.as_os_str())]);
-    command[0] = template.resolved(folder).words.swap_remove(0).into();
+    let mut command = template.in_folder(folder);
+    command[0] = template.resolved(folder).words.swap_remove(0);
     Build { command, folder: Some(folder.to_owned()) }
 }
 
@@ -48,20 +51,6 @@ pub(super) fn build_if_needed(
     Ok(())
 }
 
-/// Returns the files that the build reads, as far as its command shows.
-pub(super) fn inputs_of_build(build: &Template, folder: &Path) -> Vec<PathBuf> {
-    let named = build.words.iter().map(|word| folder.join(word));
-    let locks = named
-        .clone()
-        .filter(|path| path.ends_with("Cargo.toml"))
-        .map(|path| path.with_extension("lock"));
-    let files = named
-        .chain(locks)
-        .chain([folder.join("Makefile")])
-        .filter(|path| path.is_file() && path.starts_with(folder));
-    files.chain(sources(build, folder)).collect()
-}
-
 fn touch(path: &Path) {
     _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
 }
@@ -69,11 +58,11 @@ fn touch(path: &Path) {
 /// Returns the files in the tools' commands that a build could have made.
 fn programs(tools: &[&Template], folder: &Path) -> Vec<PathBuf> {
     let is_built = |place: usize, path: &Path| {
-        let is_own = path.is_absolute() && !crate::arena::solver::command_files::is_installed(path);
+        let is_own = path.is_absolute() && !is_installed(path, folder);
         let is_archive = path.extension().is_some_and(|ending| ending == "jar");
-        is_own
-            && path.is_file()
-            && (place == 0 || is_archive || FileKind::of(path) == FileKind::Program)
+        let is_program =
+            path.extension().is_none() && path.metadata().is_ok_and(|it| os::is_executable(&it));
+        is_own && path.is_file() && (place == 0 || is_archive || is_program)
     };
     let words = tools
         .iter()
@@ -87,13 +76,20 @@ fn sources(build: &Template, folder: &Path) -> Vec<PathBuf> {
     let named: Vec<PathBuf> = build.words.iter().skip(1).map(|word| folder.join(word)).collect();
     let in_place = |path: &PathBuf| match path.file_name() {
         Some(name) if name == "target" => Vec::new(),
-        _ if path.is_dir() => files_under(path, &SOURCE_ENDINGS),
-        Some(name) if name == "Cargo.toml" => files_under(&path.with_file_name("src"), &["rs"]),
-        _ if path.is_file() && FileKind::by_name(path) == Some(FileKind::Source) => {
-            vec![path.clone()]
-        }
-        _ => Vec::new(),
+        Some(name) if name == "Cargo.toml" => sources_under(&path.with_file_name("src")),
+        _ => sources_under(path),
     };
     let sources: Vec<PathBuf> = named.iter().flat_map(in_place).collect();
-    if sources.is_empty() { files_under(folder, &SOURCE_ENDINGS) } else { sources }
+    if sources.is_empty() { sources_under(folder) } else { sources }
+}
+
+/// Leaves out hidden files, build outputs and recorded runs.
+fn sources_under(root: &Path) -> Vec<PathBuf> {
+    let walk = WalkDir::new(root).into_iter().filter_entry(|entry| {
+        let is_apart = || entry.path().join("CACHEDIR.TAG").exists() || is_run(entry.path());
+        entry.depth() == 0 || !(entry.is_hidden() || (entry.file_type().is_dir() && is_apart()))
+    });
+    let is_source =
+        |path: &PathBuf| SOURCE_ENDINGS.iter().any(|it| path.extension() == Some(it.as_ref()));
+    walk.take(MAX_ENTRIES).flatten().map(walkdir::DirEntry::into_path).filter(is_source).collect()
 }

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use flate2::Compression;
 use flate2::read::GzDecoder;
@@ -10,28 +11,20 @@ use flate2::write::GzEncoder;
 use regex::Regex;
 
 use super::file_values::picture_ending;
-use super::tool::COPY_TIME;
 use crate::arena::error::{AtPath, Error};
-use crate::arena::process::{Log, Score};
+use crate::arena::process::{Log, Score, is_backtrace};
 use crate::arena::store::paths::CaseFiles;
+use crate::arena::store::recorded::without_copy_prefix;
 
 pub(super) const PICTURE_ENDINGS: [&str; 6] = ["html", "svg", "png", "gif", "jpg", "jpeg"];
+/// Copies get this modification time, so that a file that a tool writes can be recognised.
+pub(super) const COPY_TIME: SystemTime = SystemTime::UNIX_EPOCH;
 /// A smaller file takes one block of the disk, compressed or not.
 const MIN_COMPRESSED_BYTES: u64 = 4096;
 
 pub(super) fn fault(tool: &str, what: &str, log: &Log) -> Error {
-    let said = last_lines(log, None);
+    let said = without_copy_prefix(&last_lines(log, None));
     Error::of_problem(format!("{tool} {what}{}{said}", if said.is_empty() { "" } else { ": " }))
-}
-
-/// Whether a line is part of a Rust or Java backtrace. Such lines would hide the error message.
-pub(crate) fn is_backtrace(line: &str) -> bool {
-    let text = line.trim_start();
-    let is_numbered =
-        text.split_once(": ").is_some_and(|(number, _)| number.parse::<u16>().is_ok());
-    (text.len() < line.len() && (is_numbered || text.starts_with("at ")))
-        || text == "stack backtrace:"
-        || (text.starts_with("note: ") && text.contains("RUST_BACKTRACE"))
 }
 
 /// Returns the tool's last few lines, without the score, joined into one line.

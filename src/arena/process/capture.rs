@@ -9,7 +9,7 @@ use regex::Regex;
 use super::curves::CurveRecorder;
 use super::protocol::Log;
 use super::score_line::ScoreLine;
-use crate::arena::Variable;
+use crate::arena::variables::Variable;
 
 /// How much is kept of a log, and of an output that broke its limit.
 pub(super) const KEPT_BYTES: usize = 64 * 1024;

@@ -78,11 +78,8 @@ impl Launcher {
         let line =
             shlex::bytes::try_join(words.iter().map(Vec::as_slice)).map_err(io::Error::other)?;
         let path = self.folder.join(SCRIPT);
-        super::os::write_file(
-            &path,
-            &[b"#!/bin/sh\nexec ", &line[..], b" \"$@\"\n"].concat(),
-            true,
-        )?;
+        let script = [b"#!/bin/sh\nexec ", &line[..], b" \"$@\"\n"].concat();
+        super::os::write_program(&path, &script)?;
         let is_plain = |path: &&str| {
             path.bytes().all(|it| it.is_ascii_alphanumeric() || b"/._-".contains(&it))
         };
@@ -140,7 +137,7 @@ fn run_solver(
     let errors = File::options().write(true).open(folder.join(ERRORS))?;
     let spawn = Spawn {
         command: solver.iter().map(OsString::as_os_str).collect(),
-        environment: &[],
+        environment: &Default::default(),
         folder: Some(directory.as_os_str()),
         streams: [None, None, Some(errors.into())],
         has_own_group: false,

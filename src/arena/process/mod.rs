@@ -27,9 +27,10 @@ use std::process::ExitCode;
 
 pub(super) use client::{Supervisor, keep_exit_codes};
 pub(super) use program::find_program;
-pub(crate) use protocol::SUPERVISOR_ARGUMENT;
+pub(crate) use protocol::{EnvironmentChanges, Limits, SUPERVISOR_ARGUMENT};
 pub(super) use protocol::{
     Finished, Log, OsArg, Role, SOLVER_PLACEHOLDER, SpawnRequest, Termination, TesterEnd, Usage,
+    is_backtrace,
 };
 pub(super) use score_line::Score;
 

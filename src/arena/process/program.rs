@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::arena::store::recorded::quoted;
+use crate::arena::shell::quoted;
 
 /// Finds the program, so that a typing error is reported before anything is recorded.
 pub(crate) fn find_program(word: &OsStr) -> Result<PathBuf, String> {

@@ -1,5 +1,6 @@
 //! What the runner and a supervisor say to each other, as one line of JSON each way.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::ops::Deref;
@@ -9,7 +10,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::curves::Curves;
 use super::score_line::Score;
-use crate::arena::store::format::Limits;
 use crate::arena::variables::Variables;
 
 pub(crate) const SUPERVISOR_ARGUMENT: &str = "__supervise";
@@ -55,13 +55,23 @@ impl<'de> Deserialize<'de> for OsArg {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Limits {
+    pub time_ms: u64,
+    pub memory_bytes: u64,
+    pub output_bytes: u64,
+}
+
+/// How a child's environment differs from this process's. `None` removes a variable.
+pub(crate) type EnvironmentChanges = BTreeMap<String, Option<String>>;
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SpawnRequest {
     pub command: Vec<OsArg>,
     pub role: Role,
     /// The solver's working folder, if it is not the runner's.
     pub directory: Option<OsArg>,
-    pub environment: Vec<(String, String)>,
+    pub environment: EnvironmentChanges,
     pub limits: Limits,
     /// How long the process may run past its time limit, so that the record shows how late it is.
     pub overtime: Duration,
@@ -140,12 +150,24 @@ pub(crate) struct Log {
     pub curves: Curves,
 }
 
+/// Whether a line is part of a Rust or Java backtrace. Such lines would hide the error message.
+pub(crate) fn is_backtrace(line: &str) -> bool {
+    let text = line.trim_start();
+    let is_numbered =
+        text.split_once(": ").is_some_and(|(number, _)| number.parse::<u16>().is_ok());
+    (text.len() < line.len() && (is_numbered || text.starts_with("at ")))
+        || text == "stack backtrace:"
+        || (text.starts_with("note: ") && text.contains("RUST_BACKTRACE"))
+}
+
 /// How the command ended. Under a tester, this describes the solver.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Finished {
     pub usage: Usage,
     pub log: Log,
     pub tester: Option<TesterEnd>,
+    /// Whether the job was stopped and continued meanwhile, as Slurm may do.
+    pub was_suspended: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use regex::Regex;
-use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGTERM};
 
 use super::capture::{KEPT_BYTES, LogReader, OutputFile};
 use super::launcher::Launcher;
@@ -27,6 +27,7 @@ struct Supervisor {
     /// Gets a byte whenever a child ends.
     child_signals: UnixStream,
     must_end: Arc<AtomicBool>,
+    was_continued: Arc<AtomicBool>,
     buffer: Vec<u8>,
     descendants: Descendants,
     score_pattern: Option<Regex>,
@@ -39,6 +40,7 @@ pub(super) fn serve_requests() -> io::Result<()> {
     let mut supervisor = Supervisor {
         child_signals,
         must_end: Arc::default(),
+        was_continued: Arc::default(),
         buffer: vec![0; KEPT_BYTES],
         descendants: Descendants::of(std::process::id()),
         score_pattern: None,
@@ -46,6 +48,7 @@ pub(super) fn serve_requests() -> io::Result<()> {
     for signal in [SIGTERM, SIGINT, SIGHUP] {
         signal_hook::flag::register(signal, Arc::clone(&supervisor.must_end))?;
     }
+    signal_hook::flag::register(SIGCONT, Arc::clone(&supervisor.was_continued))?;
     for line in io::stdin().lines() {
         let result = supervisor.carry_out(&serde_json::from_str(&line?)?);
         if supervisor.must_end.load(Ordering::Relaxed) {
@@ -95,6 +98,7 @@ impl Supervisor {
         if !matches!(request.role, Role::Tool { .. }) {
             system::raise_stack_limit(request.limits.memory_bytes);
         }
+        self.was_continued.store(false, Ordering::Relaxed);
         let mut watch = Watch::start(request, tester);
         let mut tree = ProcessTree::new(spawn.start().map_err(io::Error::other)?);
         let followed = self.follow(&mut tree, &mut streams, &mut watch);
@@ -118,7 +122,12 @@ impl Supervisor {
             streams.log.finish()
         };
         let log = finish_logs().map_err(cannot_write)?;
-        Ok(Finished { usage, log, tester })
+        Ok(Finished {
+            usage,
+            log,
+            tester,
+            was_suspended: self.was_continued.load(Ordering::Relaxed),
+        })
     }
 
     fn follow(

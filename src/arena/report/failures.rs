@@ -38,6 +38,10 @@ struct FailedCase {
     stderr: Vec<String>,
     /// The shell command that runs the case again. `None` if the input has been deleted.
     replay: Option<String>,
+    /// A file of the run that has changed since, so that `replay` runs another solver.
+    changed_file: Option<String>,
+    /// The command that runs the case with the solver that the run had.
+    frozen_replay: Option<String>,
     /// The `gridwright view` command. It needs a built-in puzzle, and the input and output files.
     view: Option<String>,
     /// For an exact problem, the files that explain the failure, each with its heading.
@@ -47,10 +51,13 @@ struct FailedCase {
 
 impl Failures {
     pub fn of(run: &Recorded) -> Self {
+        let changed = failed(run).next().and_then(|_| run.changed_file());
         Self {
             name: run.name.clone(),
             recorded: run.records.len(),
-            failures: failed(run).map(|record| FailedCase::of(run, record)).collect(),
+            failures: failed(run)
+                .map(|record| FailedCase::of(run, record, changed.clone()))
+                .collect(),
             unjudged: run.unjudged.values().cloned().collect(),
             build_error: run.manifest.progress.build_error.clone(),
         }
@@ -58,7 +65,9 @@ impl Failures {
 
     /// The first failure alone, as `text` lists it.
     pub fn first_of(run: &Recorded) -> Option<String> {
-        failed(run).next().map(|record| FailedCase::of(run, record).text().trim().into())
+        failed(run)
+            .next()
+            .map(|record| FailedCase::of(run, record, run.changed_file()).text().trim().into())
     }
 
     pub fn text(&self) -> String {
@@ -109,7 +118,7 @@ fn failed(run: &Recorded) -> impl Iterator<Item = &Record> {
 }
 
 impl FailedCase {
-    fn of(run: &Recorded, record: &Record) -> Self {
+    fn of(run: &Recorded, record: &Record, changed_file: Option<String>) -> Self {
         let files = run.files(&record.case);
         let has_input = files.input.is_file();
         let mut texts = Vec::new();
@@ -127,6 +136,8 @@ impl FailedCase {
             detail: record.detail.clone(),
             stderr: run.last_errors(&record.case, LAST_LINES),
             replay: has_input.then(|| run.replay_command(&record.case)),
+            changed_file,
+            frozen_replay: run.frozen_replay_command(&record.case),
             view: run.view_command(&record.case).filter(|_| has_input && files.output.is_file()),
         }
     }
@@ -140,6 +151,11 @@ impl FailedCase {
             Some(command) => format!("  replay: {}", command_text(command)),
             None => "  Its input is no longer in the run's folder.".into(),
         });
+        if let Some(name) = &self.changed_file {
+            let command = self.frozen_replay.as_deref().unwrap_or("gridwright history restore");
+            lines.push(printable(&format!("  The project has changed since, in {name}.")));
+            lines.push(format!("  For the recorded solver: {}", command_text(command)));
+        }
         lines
             .extend(self.view.iter().map(|command| format!("  view:   {}", command_text(command))));
         lines.join("\n") + "\n"

@@ -1,52 +1,61 @@
-//! The scheduler of a plain run or a sweep: every variant on every case of the shard.
+//! The scheduler of a plain run, a sweep or an extension: every variant on each of its cases.
 
+use super::contender::Draft;
 use super::early_stop::EarlyStop;
-use super::plan::{Plan, Variant};
+use super::runner::Heat;
 use super::scheduler::{Scheduler, Task, TaskResult};
 use crate::arena::error::Error;
-use crate::arena::store::format::{Manifest, Record, Verdict};
+use crate::arena::store::format::{CaseList, Record, Verdict};
 
 /// With early stopping or `--fail-fast`, no new case starts while this many tasks per slot are
 /// unfinished. An executor that takes tasks in bulk would otherwise run everything before it stops.
 const LOOK_AHEAD: usize = 8;
 
 pub(super) struct GridScheduler<'a> {
-    plan: &'a Plan<'a>,
-    variants: &'a [Variant],
-    builds: usize,
+    heat: &'a Heat<'a>,
+    /// For each variant, its cases and whether it keeps their files.
+    cases: Vec<(CaseList, bool)>,
     /// Whether `--fail-fast` has seen a failure.
     is_halted: bool,
-    /// For each variant, the cases that an earlier run of the same command recorded.
+    /// For each variant, the cases that an earlier part of the run recorded.
     is_recorded: Vec<Vec<bool>>,
-    /// The next task, as `case * variants.len() + variant`, where `case` counts within the shard.
-    /// All variants of a case run close together, so that a change in the machine's load affects
-    /// them equally.
-    position: u64,
-    shard_size: u64,
+    /// For each variant, the index of the first case that has not been looked at.
+    next: Vec<u64>,
+    /// The seed, or else the index, of the last task's case.
+    last_turn: Option<u64>,
     running: usize,
     early_stop: Option<EarlyStop>,
 }
 
 impl<'a> GridScheduler<'a> {
-    pub fn new(
-        plan: &'a Plan,
-        variants: &'a [Variant],
-        builds: usize,
-        manifest: &Manifest,
-    ) -> Self {
-        let cases = manifest.cases.count();
+    pub fn new(heat: &'a Heat, drafts: &[Draft]) -> Self {
+        let manifests = || drafts.iter().map(|draft| &draft.manifest);
         Self {
-            plan,
-            variants,
-            builds,
+            heat,
+            cases: manifests()
+                .map(|it| (it.cases.clone(), !it.purpose.keeps_only_scores()))
+                .collect(),
             is_halted: false,
-            is_recorded: vec![vec![false; cases as usize]; variants.len()],
-            position: 0,
-            shard_size: plan.shard.indices(cases).count() as u64,
+            is_recorded: manifests().map(|it| vec![false; it.cases.count() as usize]).collect(),
+            next: vec![heat.shard.number - 1; drafts.len()],
+            last_turn: None,
             running: 0,
-            early_stop: (plan.stops_early && variants.len() > 1)
-                .then(|| EarlyStop::new(manifest, variants.len())),
+            early_stop: (heat.stops_early && drafts.len() > 1)
+                .then(|| EarlyStop::new(&drafts[0].manifest, drafts.len())),
         }
+    }
+
+    /// Returns the seed, or else the index, of the next case that a variant needs.
+    fn turn(&mut self, variant: usize) -> Option<u64> {
+        let next = &mut self.next[variant];
+        while *self.is_recorded[variant].get(*next as usize)? {
+            *next += self.heat.shard.count;
+        }
+        let is_needed = self.early_stop.as_ref().is_none_or(|stop| stop.has_use_for(variant));
+        is_needed.then(|| match &self.cases[variant].0 {
+            CaseList::Generated { seeds, .. } => seeds.get(*next),
+            CaseList::Files { .. } => *next,
+        })
     }
 
     /// Takes a result from an earlier run. Returns false if that case already has one.
@@ -67,37 +76,30 @@ impl<'a> GridScheduler<'a> {
 
 impl Scheduler for GridScheduler<'_> {
     fn next_task(&mut self, slots: usize) -> Option<Task> {
-        let (variants, shard) = (self.variants, self.plan.shard);
-        let count = variants.len() as u64;
-        let is_far_ahead =
-            self.running >= LOOK_AHEAD * slots && self.position.is_multiple_of(count);
-        if self.is_halted
-            || ((self.early_stop.is_some() || self.plan.stops_at_failure) && is_far_ahead)
-        {
+        // All variants of a case run close together, so that a change in the machine's load affects
+        // them equally. They take turns at going first.
+        let count = self.next.len();
+        let place = |turn: u64, variant: usize| (variant + count - turn as usize % count) % count;
+        let turns = (0..count).filter_map(|variant| Some((self.turn(variant)?, variant)));
+        let (turn, variant) = turns.min_by_key(|&(turn, variant)| (turn, place(turn, variant)))?;
+        let may_stop = self.early_stop.is_some() || self.heat.stops_at_failure;
+        let is_far_ahead = self.running >= LOOK_AHEAD * slots && self.last_turn != Some(turn);
+        if self.is_halted || (may_stop && is_far_ahead) {
             return None;
         }
-        while self.position / count < self.shard_size {
-            let case = shard.number - 1 + self.position / count * shard.count;
-            let variant = (self.position % count) as usize;
-            self.position += 1;
-            let is_needed = self.early_stop.as_ref().is_none_or(|stop| stop.has_use_for(variant));
-            if is_needed && !self.is_recorded[variant][case as usize] {
-                self.running += 1;
-                let settings = variants[variant].settings.clone();
-                let folder = (!self.plan.purpose.keeps_only_scores())
-                    .then(|| variants[variant].folder.clone());
-                let solver = variant.min(self.builds - 1);
-                return Some(Task { case, variant, solver, settings, folder });
-            }
-        }
-        None
+        let (case, about) = (self.next[variant], &self.heat.variants[variant]);
+        self.next[variant] += self.heat.shard.count;
+        self.last_turn = Some(turn);
+        self.running += 1;
+        let folder = self.cases[variant].1.then(|| about.folder.clone());
+        Some(Task { case, variant, contender: variant, settings: about.settings.clone(), folder })
     }
 
     fn observe(&mut self, task: &Task, result: TaskResult) -> Result<(), Error> {
         self.running -= 1;
         let has_failed =
             matches!(&result, TaskResult::Judged(record) if record.verdict != Verdict::Accepted);
-        self.is_halted |= has_failed && self.plan.stops_at_failure;
+        self.is_halted |= has_failed && self.heat.stops_at_failure;
         if let Some(early_stop) = &mut self.early_stop {
             let record = match &result {
                 TaskResult::Judged(record) => Some(record),

@@ -1,44 +1,53 @@
 //! Where the inputs of a run come from.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use tempfile::TempDir;
 
-use super::input_cache::{InputCache, KnownInput};
-use crate::arena::case_runner::CaseRunner;
 use crate::arena::error::{AtPath, Error};
-use crate::arena::hash::{copy_with_sha1, sha1_of_bytes, sha1_of_file};
+use crate::arena::hash::{sha1_of_bytes, sha1_of_file};
 use crate::arena::pool::{lock, run_workers};
+use crate::arena::problem::case_runner::CaseRunner;
 use crate::arena::problem::{InputFacts, Problem};
+use crate::arena::project::Cache;
 use crate::arena::seeds::Seeds;
-use crate::arena::store::format::{CaseList, Manifest};
+use crate::arena::store::format::CaseList;
 use crate::arena::store::paths::CaseFiles;
 use crate::arena::test_folder::TestFolder;
-use crate::arena::variables::Variables;
 use crate::puzzle::Recipe;
 
 /// More threads than this would only wait for the disk, and each may hold a whole input.
 const MAX_READERS: usize = 4;
 
-struct InputFile {
+/// An input in a file that neither a solver nor a tool ever gets.
+#[derive(Clone)]
+struct KnownInput {
     path: PathBuf,
     sha1: String,
-    side: usize,
-    variables: Variables,
-    warnings: Vec<String>,
+    facts: InputFacts,
 }
 
+/// The generated inputs that are needed again. The job that holds a case's lock makes its input,
+/// and other jobs wait.
 #[derive(Default)]
+struct Made {
+    cases: Mutex<HashMap<u64, Arc<Mutex<Option<KnownInput>>>>>,
+    /// Holds those that no record keeps.
+    folder: OnceLock<Option<TempDir>>,
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Inputs {
     pub(crate) list: CaseList,
-    files: Vec<InputFile>,
+    /// The inputs that the user supplied, each with its own path and its copy in the cache.
+    files: Arc<Vec<(PathBuf, KnownInput)>>,
     /// Whether an input is needed by more than one task, as in a sweep.
     pub are_reused: bool,
-    cache: InputCache,
-    /// A temporary folder for inputs that are needed again, when the tasks' own files are deleted.
-    spare_folder: OnceLock<Option<TempDir>>,
+    made: Arc<Made>,
 }
 
 impl Inputs {
@@ -48,29 +57,63 @@ impl Inputs {
 
     /// Every file is read now, so that a bad one is found before any solver is blamed for it.
     pub fn in_folder(problem: &dyn Problem, folder: TestFolder) -> Result<Self, Error> {
-        let paths: Vec<&PathBuf> = folder.inputs.values().collect();
-        let readers = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_READERS);
-        let mut shares: Vec<_> = paths.chunks(paths.len().div_ceil(readers).max(1)).collect();
-        let read_all = |share: &mut &[&PathBuf]| {
-            share.iter().map(|path| InputFile::read(problem, path)).collect::<Result<Vec<_>, _>>()
+        Self::read(problem, folder.inputs)
+    }
+
+    /// Returns the inputs of a record. The cache must have those that the user supplied.
+    pub fn recorded(
+        problem: &dyn Problem,
+        list: &CaseList,
+        hashes: &BTreeMap<String, String>,
+    ) -> Result<Self, Error> {
+        let CaseList::Files { names, .. } = list else {
+            return Ok(Self { list: list.clone(), ..Self::default() });
         };
+        let cache = Cache::open()?;
+        let path = |name: &String| Some((name.clone(), cache.object(hashes.get(name)?)));
+        let paths = names.iter().map(path).collect::<Option<_>>();
+        Self::read(problem, paths.ok_or_else(|| Error::Other("the record lacks an input".into()))?)
+    }
+
+    fn read(problem: &dyn Problem, paths: BTreeMap<String, PathBuf>) -> Result<Self, Error> {
+        let cache = Cache::open()?;
+        let read = |path: &&PathBuf| {
+            let (facts, sha1) = (problem.inspect(path)?, sha1_of_file(path)?);
+            if !cache.gather(&sha1, None, std::slice::from_ref(path)) {
+                return Err(Error::at(path, "this input cannot be copied, or is being changed"));
+            }
+            Ok(((*path).clone(), KnownInput { path: cache.object(&sha1), sha1, facts }))
+        };
+        let all: Vec<&PathBuf> = paths.values().collect();
+        let readers = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_READERS);
+        let mut shares: Vec<_> = all.chunks(all.len().div_ceil(readers).max(1)).collect();
         let mut files = Vec::new();
-        for share in run_workers(&mut shares, read_all)? {
+        for share in
+            run_workers(&mut shares, |it| it.iter().map(read).collect::<Result<Vec<_>, _>>())?
+        {
             files.extend(share?);
         }
-        let sha1 = sha1_of_all(&files);
-        let list = CaseList::Files { names: folder.inputs.into_keys().collect(), sha1 };
-        Ok(Self { list, files, ..Self::default() })
+        let sha1 = sha1_of_all(files.iter().map(|(_, file)| &file.sha1));
+        let list = CaseList::Files { names: paths.into_keys().collect(), sha1 };
+        Ok(Self { list, files: Arc::new(files), ..Self::default() })
     }
 
     /// Returns the warnings from reading the files, ready to print.
-    pub fn warnings(&self) -> impl Iterator<Item = &String> {
-        self.files.iter().flat_map(|file| &file.warnings)
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.files.iter().flat_map(|(path, file)| {
+            file.facts.warnings.iter().map(|warning| warning.annotated(&path.to_string_lossy()))
+        })
     }
 
-    /// Returns the files of `--inputs`.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(|file| file.path.as_path())
+    /// Returns the user's files, with their links resolved.
+    pub fn real_paths(&self) -> HashSet<PathBuf> {
+        self.files.iter().filter_map(|(path, _)| path.canonicalize().ok()).collect()
+    }
+
+    /// Returns the hash of each input that the user supplied, by its case.
+    pub fn hashes(&self) -> BTreeMap<String, String> {
+        let files = self.files.iter().zip(0..);
+        files.map(|((_, file), index)| (self.list.name(index), file.sha1.clone())).collect()
     }
 
     /// Keeps only the cases at these indices, which must be in rising order and not be empty.
@@ -80,147 +123,106 @@ impl Inputs {
                 *seeds = kept.iter().map(|&index| seeds.get(index)).collect()
             }
             CaseList::Files { names, sha1 } => {
-                let mut index = 0..;
-                self.files.retain(|_| {
-                    index.next().is_some_and(|index| kept.binary_search(&index).is_ok())
-                });
+                self.files = Arc::new(
+                    kept.iter().map(|&index| self.files[index as usize].clone()).collect(),
+                );
                 *names = kept.iter().map(|&index| names[index as usize].clone()).collect();
-                *sha1 = sha1_of_all(&self.files);
+                *sha1 = sha1_of_all(self.files.iter().map(|(_, file)| &file.sha1));
             }
         }
     }
 
-    /// Returns the list of the first `count` cases. There must be at least that many.
-    pub fn first(&self, count: u64) -> CaseList {
-        match &self.list {
-            CaseList::Generated { seeds, recipe } => CaseList::Generated {
-                seeds: seeds.iter().take(count as usize).collect(),
-                recipe: recipe.clone(),
-            },
-            CaseList::Files { names, .. } => CaseList::Files {
-                names: names[..count as usize].into(),
-                sha1: sha1_of_all(&self.files[..count as usize]),
-            },
-        }
+    /// Returns the list of the cases at these indices, which must be in rising order.
+    pub fn list_of(&self, indices: &[u64]) -> CaseList {
+        let mut part = self.clone();
+        part.narrow(indices);
+        part.list
     }
 
-    /// Lets later tasks share the inputs that the runs in `folders` already have.
-    pub fn share_with(&self, folders: &[PathBuf], manifest: &Manifest) {
-        self.cache.learn(folders, manifest);
-    }
-
-    /// Whether these inputs include every case of `earlier`, unchanged.
-    pub(crate) fn include(&self, earlier: &CaseList) -> bool {
-        match (&self.list, earlier) {
-            (
-                CaseList::Generated { seeds, recipe },
-                CaseList::Generated { seeds: fewer, recipe: same },
-            ) => recipe == same && seeds.includes(fewer),
-            (CaseList::Files { .. }, CaseList::Files { names, sha1 }) => {
-                let file = |name: &String| self.files.get(self.list.index_of(name)? as usize);
-                let files: Option<Vec<&InputFile>> = names.iter().map(file).collect();
-                files.is_some_and(|files| sha1_of_all(files) == *sha1)
-            }
-            _ => false,
-        }
-    }
-
-    /// Stores an input that another machine has made, as a link to an equal one if there is one.
-    pub fn store_received(&self, case: &str, path: &Path, content: &[u8]) -> Result<(), Error> {
-        _ = fs::remove_file(path);
-        let (slot, sha1) = (self.cache.slot(case, self.are_reused), sha1_of_bytes(content));
-        let mut known = lock(&slot);
-        if !known.as_ref().is_some_and(|known| known.sha1 == sha1 && known.share(path)) {
-            fs::write(path, content).at(path)?;
-            *known = Some(KnownInput {
-                path: path.into(),
-                sha1,
-                side: 0,
-                generator_variables: Variables::default(),
-            });
-        }
-        Ok(())
-    }
-
-    /// Writes one input to `files.input`, and returns its facts and its hash. `is_lasting` says
-    /// whether that file is kept after the task ends.
+    /// Writes one input to `files.input`, which a solver or a tool may change at will, and returns
+    /// its facts and its hash. `kept` has the path at which a record keeps the input, and the paths
+    /// of other runs' files that may have the same content.
     pub(crate) fn write(
         &self,
         index: u64,
         files: &CaseFiles,
-        is_lasting: bool,
+        kept: Option<(&Path, &[PathBuf])>,
         runner: &mut CaseRunner,
     ) -> Result<(InputFacts, String), Error> {
-        let (case, path) = (self.list.name(index), &files.input);
-        if let Some(folder) = path.parent().filter(|_| case.contains('/')) {
-            fs::create_dir_all(folder).at(folder)?;
-        }
-        // A file from an earlier attempt may be shared with another run, so it is never
-        // overwritten.
-        _ = fs::remove_file(path);
-        let slot = self.cache.slot(&case, self.are_reused);
-        let mut known = lock(&slot);
-        let source = self.files.get(index as usize);
-        let is_wanted = |known: &&KnownInput| source.is_none_or(|source| source.sha1 == known.sha1);
-        if let Some(known) = known.as_ref().filter(is_wanted).filter(|known| known.share(path)) {
-            let facts = match source {
-                Some(source) => source.facts(),
-                None => InputFacts {
-                    side: known.side,
-                    variables: runner.parameters(path)?,
-                    generator_variables: known.generator_variables.clone(),
-                    ..InputFacts::default()
-                },
-            };
-            return Ok((facts, known.sha1.clone()));
-        }
-        let (facts, sha1) = match (&self.list, source) {
-            (CaseList::Generated { seeds, .. }, _) => {
-                (runner.generate(seeds.get(index), files)?, sha1_of_file(path)?)
-            }
-            (_, source) => source.expect("each name has a file").copy_to(path)?,
+        let seed = match &self.list {
+            CaseList::Generated { seeds, .. } => Some(seeds.get(index)),
+            CaseList::Files { .. } => None,
         };
-        let lasting_path = || match is_lasting {
-            true => Some(path.clone()),
-            false => {
+        let slot = seed
+            .filter(|_| self.are_reused)
+            .map(|seed| Arc::clone(lock(&self.made.cases).entry(seed).or_default()));
+        let slot = slot.unwrap_or_default();
+        let mut made = lock(&slot);
+        let supplied = self.files.get(index as usize).map(|(_, file)| file);
+        let (facts, sha1) = match (supplied.or(made.as_ref()), seed) {
+            (Some(known), _) => {
+                copy(&known.path, &files.input).at(&known.path)?;
+                (known.facts.clone(), known.sha1.clone())
+            }
+            (None, seed) => {
+                (runner.generate(seed.unwrap_or_default(), files)?, sha1_of_file(&files.input)?)
+            }
+        };
+        if let Some((path, others)) = kept {
+            let others = made.iter().map(|known| &known.path).chain(others);
+            store(path, &sha1, others, || copy(&files.input, path))?;
+        }
+        if made.is_none() && seed.is_some() && self.are_reused {
+            let spare = || {
                 let folder =
-                    self.spare_folder.get_or_init(|| TempDir::with_prefix("gridwright-").ok());
-                let spare = folder.as_ref()?.path().join(sha1_of_bytes(&case));
-                fs::hard_link(path, &spare).ok().map(|()| spare)
-            }
-        };
-        *known = self.are_reused.then(lasting_path).flatten().map(|path| KnownInput {
-            path,
-            sha1: sha1.clone(),
-            side: facts.side,
-            generator_variables: facts.generator_variables.clone(),
-        });
+                    self.made.folder.get_or_init(|| TempDir::with_prefix("gridwright-").ok());
+                let path = folder.as_ref()?.path().join(seed?.to_string());
+                copy(&files.input, &path).ok().map(|()| path)
+            };
+            // Such a tester's record keeps the input that it made, in place of the seed.
+            let lasting = kept.filter(|_| !runner.tester_makes_case()).map(|it| it.0.to_owned());
+            *made = lasting.or_else(spare).map(|path| KnownInput {
+                path,
+                sha1: sha1.clone(),
+                facts: facts.clone(),
+            });
+        }
         Ok((facts, sha1))
     }
 }
 
-impl InputFile {
-    fn read(problem: &dyn Problem, path: &Path) -> Result<Self, Error> {
-        let InputFacts { side, variables, warnings, .. } = problem.inspect(path)?;
-        let name = path.to_string_lossy();
-        let warnings = warnings.iter().map(|warning| warning.annotated(&name)).collect();
-        Ok(Self { path: path.into(), sha1: sha1_of_file(path)?, side, variables, warnings })
-    }
-
-    fn facts(&self) -> InputFacts {
-        InputFacts { side: self.side, variables: self.variables.clone(), ..InputFacts::default() }
-    }
-
-    fn copy_to(&self, path: &Path) -> Result<(InputFacts, String), Error> {
-        let original = File::open(&self.path).at(&self.path)?;
-        if File::create(path).and_then(|copy| copy_with_sha1(original, copy)).at(path)? != self.sha1
-        {
-            return Err(Error::at(&self.path, "this input changed during the run"));
-        }
-        Ok((self.facts(), self.sha1.clone()))
-    }
+/// The copy can be written, even if the original cannot.
+fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    io::copy(&mut File::open(from)?, &mut File::create(to)?).map(drop)
 }
 
-fn sha1_of_all<'a>(files: impl IntoIterator<Item = &'a InputFile>) -> String {
-    sha1_of_bytes(files.into_iter().map(|file| file.sha1.as_str()).collect::<String>())
+/// Puts an input at `path`: a hard link to one of `others` with the same content, or else what
+/// `write` writes there.
+pub(crate) fn store<'a>(
+    path: &Path,
+    sha1: &str,
+    mut others: impl Iterator<Item = &'a PathBuf>,
+    write: impl FnOnce() -> io::Result<()>,
+) -> Result<(), Error> {
+    // A file from an earlier attempt may be shared with another run, so it is never overwritten.
+    _ = fs::remove_file(path);
+    let link = |other: &PathBuf| {
+        let Some(file) = other.symlink_metadata().ok().filter(fs::Metadata::is_file) else {
+            return false;
+        };
+        let is_linked =
+            sha1_of_file(other).is_ok_and(|it| it == sha1) && fs::hard_link(other, path).is_ok();
+        let mut permissions = file.permissions();
+        if is_linked && !permissions.readonly() {
+            // An edit through one link would change the input of every run that shares it.
+            permissions.set_readonly(true);
+            _ = fs::set_permissions(path, permissions);
+        }
+        is_linked
+    };
+    if others.any(link) { Ok(()) } else { write().at(path) }
+}
+
+pub(super) fn sha1_of_all<'a>(hashes: impl Iterator<Item = &'a String>) -> String {
+    sha1_of_bytes(hashes.map(String::as_str).collect::<String>())
 }

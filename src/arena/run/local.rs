@@ -1,177 +1,96 @@
 //! The executor for this machine: one thread and one supervisor for each job.
 
-use std::fs::{File, TryLockError};
-use std::path::Path;
+use std::fs;
+use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
-use std::time::Duration;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use tempfile::TempDir;
 
+use super::contender::Contender;
 use super::inputs::Inputs;
 use super::queue::{Executor, TaskQueue};
 use super::scheduler::{Task, TaskResult};
-use crate::arena::analysis::Filter;
-use crate::arena::analysis::case::SIZE;
-use crate::arena::case_runner::{CaseRunner, Outcome};
 use crate::arena::error::{AtPath, Error};
-use crate::arena::pool::{cannot_start, lock, run_workers};
-use crate::arena::problem::Problem;
-use crate::arena::solver::Solver;
+use crate::arena::pool::{cannot_start, run_workers};
+use crate::arena::problem::case_runner::{CaseRunner, Outcome};
+use crate::arena::problem::{Problem, Solver};
 use crate::arena::store::format::{Limits, Record, Unjudged};
 use crate::arena::store::paths::{CASES, CaseFiles};
-use crate::arena::variables::Variable;
+use crate::arena::variables::{Variable, Variables};
 
-const SLOT_POLL: Duration = Duration::from_millis(10);
-
-pub(crate) struct LocalExecutor<'a> {
-    problem: &'a dyn Problem,
-    inputs: &'a Inputs,
-    solvers: &'a [Solver],
-    limits: Limits,
-    jobs: usize,
-    /// Each running case holds a read lock. A case that must run alone takes the write lock.
-    machine: RwLock<()>,
-    has_warned_of_load: AtomicBool,
-    /// Executors with the same folder together run at most `jobs` tasks at a time. Each running job
-    /// locks one file in the folder.
-    pub slot_folder: Option<&'a Path>,
+pub(crate) struct LocalExecutor {
+    pub jobs: usize,
 }
 
-impl Executor for LocalExecutor<'_> {
-    fn execute(&self, queue: &TaskQueue) -> Result<(), Error> {
-        if let Some(folder) = self.slot_folder {
-            return self.execute_in_shared_slots(folder, queue);
-        }
-        let work = |runner: &mut _| {
-            while let Some(task) = queue.take(self.jobs) {
-                queue.finish(&task, self.run_task(&task, runner, queue));
-            }
-        };
-        run_workers(&mut self.runners(queue.stop)?, work).map(drop)
-    }
-}
-
-impl<'a> LocalExecutor<'a> {
-    pub fn new(
-        problem: &'a dyn Problem,
-        inputs: &'a Inputs,
-        solvers: &'a [Solver],
-        limits: Limits,
-        jobs: usize,
-    ) -> Self {
-        let (machine, has_warned_of_load) = Default::default();
-        Self {
-            problem,
-            inputs,
-            solvers,
-            limits,
-            jobs,
-            machine,
-            has_warned_of_load,
-            slot_folder: None,
-        }
-    }
-
-    fn runners(&self, stop: &Arc<AtomicBool>) -> Result<Vec<CaseRunner<'a>>, Error> {
-        let start = |_| CaseRunner::new(self.problem, &self.solvers[0], self.limits, stop);
-        let runners: Result<Vec<_>, _> = (0..self.jobs).map(start).collect();
-        runners.map_err(|cause| cannot_start(self.jobs, cause))
-    }
-
-    /// The scheduler must give all its tasks without waiting for results.
-    fn execute_in_shared_slots(&self, folder: &Path, queue: &TaskQueue) -> Result<(), Error> {
-        let is_drained = AtomicBool::new(false);
-        let work = |number: &mut usize| {
-            let slot = File::create(folder.join(format!("slot-{number}"))).at(folder)?;
-            while matches!(slot.try_lock(), Err(TryLockError::WouldBlock)) {
-                if is_drained.load(Ordering::Relaxed) || queue.stop.load(Ordering::Relaxed) {
-                    return Ok(());
-                }
-                std::thread::sleep(SLOT_POLL);
-            }
-            let mut runner = None;
-            while let Some(task) = queue.try_take(self.jobs) {
-                let runner = match &mut runner {
-                    Some(runner) => runner,
-                    None => runner.insert(CaseRunner::new(
-                        self.problem,
-                        &self.solvers[0],
-                        self.limits,
-                        queue.stop,
-                    )?),
-                };
-                queue.finish(&task, self.run_task(&task, runner, queue));
-            }
-            is_drained.store(true, Ordering::Relaxed);
-            drop(slot);
-            Ok(())
-        };
-        run_workers(&mut Vec::from_iter(0..self.jobs), work)?.into_iter().collect()
-    }
-
-    /// Makes every input, and returns the indices of those whose parameters meet the filter.
-    pub fn cases_meeting(
+impl Executor for LocalExecutor {
+    fn execute(
         &self,
-        filter: &Filter,
-        stop: &Arc<AtomicBool>,
-    ) -> Result<Vec<u64>, Error> {
-        let (next, kept) = (AtomicU64::new(0), Mutex::new(Vec::new()));
-        let work = |runner: &mut CaseRunner| {
-            let folder = TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())?;
-            let files = CaseFiles::new(folder.path(), "input");
-            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            for index in indices.take_while(|&index| index < self.inputs.list.count()) {
-                if stop.load(Ordering::Relaxed) {
-                    return Err(Error::Interrupted);
-                }
-                let (facts, _) = self.inputs.write(index, &files, false, runner)?;
-                let variables = facts.variables.with_others(&facts.generator_variables);
-                let mut cells: Vec<_> =
-                    variables.iter().map(|(name, value)| (name, value.clone())).collect();
-                cells.extend(
-                    (facts.side > 0).then_some((SIZE, Variable::Number(facts.side as f64))),
-                );
-                cells.push(("case", Variable::parse(&self.inputs.list.name(index))));
-                filter.check_names(&cells.iter().map(|cell| cell.0).collect::<Vec<_>>()).map_err(
-                    |error| {
-                        Error::Other(format!(
-                            "{error}. Only an input's parameters are known before a run"
-                        ))
-                    },
-                )?;
-                lock(&kept).extend(filter.keeps(&cells).then_some(index));
-            }
-            Ok(())
-        };
-        run_workers(&mut self.runners(stop)?, work)?.into_iter().collect::<Result<(), _>>()?;
-        let mut kept = std::mem::take(&mut *lock(&kept));
-        kept.sort_unstable();
-        Ok(kept)
-    }
-
-    fn run_task(
-        &self,
-        task: &Task,
-        runner: &mut CaseRunner<'a>,
+        contenders: &[Contender],
+        tasks: u64,
         queue: &TaskQueue,
-    ) -> Result<TaskResult, Error> {
-        if queue.stop.load(Ordering::Relaxed) {
+    ) -> Result<(), Error> {
+        let (count, machine) = (tasks.min(self.jobs as u64) as usize, Machine::default());
+        let jobs: Result<Vec<_>, _> =
+            (0..count).map(|_| Job::new(contenders, &machine, queue.stop)).collect();
+        let work = |job: &mut Job| {
+            while let Some(task) = queue.take(count) {
+                queue.finish(&task, job.run(&task, queue.warn));
+            }
+        };
+        run_workers(&mut jobs.map_err(|cause| cannot_start(count, cause))?, work).map(drop)
+    }
+}
+
+/// What the jobs of one machine share.
+#[derive(Default)]
+pub(crate) struct Machine {
+    /// Each running case holds a read lock. A case that must run alone takes the write lock.
+    load: RwLock<()>,
+    has_warned_of_load: AtomicBool,
+}
+
+/// Runs one task at a time.
+pub(crate) struct Job<'a> {
+    contenders: &'a [Contender],
+    machine: &'a Machine,
+    stop: &'a AtomicBool,
+    runner: CaseRunner<'a>,
+    /// Holds the copy of the input that the solver and the tools get.
+    folder: TempDir,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        contenders: &'a [Contender],
+        machine: &'a Machine,
+        stop: &'a Arc<AtomicBool>,
+    ) -> Result<Self, Error> {
+        let Contender { problem, solver, draft, .. } = &contenders[0];
+        let runner = CaseRunner::new(&**problem, solver, draft.manifest.limits, stop)?;
+        Ok(Self { contenders, machine, stop, runner, folder: temporary_folder()? })
+    }
+
+    pub fn run(&mut self, task: &Task, warn: &dyn Fn(&str)) -> Result<TaskResult, Error> {
+        if self.stop.load(Ordering::Relaxed) {
             return Err(Error::Interrupted);
         }
-        let case = self.inputs.list.name(task.case);
-        let scratch;
-        let files = match &task.folder {
-            Some(folder) => CaseFiles::new(&folder.join(CASES), &case),
-            None => {
-                scratch = TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())?;
-                CaseFiles::new(scratch.path(), &case)
-            }
-        };
-        runner.settings.clone_from(&task.settings);
-        runner.keep_pictures(task.folder.is_some());
-        runner.solver = &self.solvers[task.solver];
-        match self.run_case(task, &case, &files, runner, queue.warn) {
+        let Contender { problem, solver, draft, inputs, .. } = &self.contenders[task.contender];
+        self.runner.switch_to(&**problem, solver, draft.manifest.limits);
+        self.runner.settings.clone_from(&task.settings);
+        self.runner.keep_pictures(task.folder.is_some());
+        let case = inputs.list.name(task.case);
+        let private = CaseFiles::new(self.folder.path(), &case);
+        let cases = task.folder.as_ref().map_or(self.folder.path().into(), |it| it.join(CASES));
+        let files = CaseFiles { input: private.input, ..CaseFiles::new(&cases, &case) };
+        for folder in [&files.input, &files.output].into_iter().filter_map(|it| it.parent()) {
+            case.contains('/').then(|| fs::create_dir_all(folder)).transpose().at(folder)?;
+        }
+        let result = self.run_case(task, &case, &files, warn);
+        let unkept = [&files.output, &files.errors].into_iter().filter(|_| task.folder.is_none());
+        unkept.chain([&files.input]).for_each(|path| _ = fs::remove_file(path));
+        match result {
             Err(Error::Unjudged { reason, is_out_of_budget }) => {
                 Ok(TaskResult::Unjudged { case: Unjudged { case, reason }, is_out_of_budget })
             }
@@ -180,26 +99,28 @@ impl<'a> LocalExecutor<'a> {
     }
 
     fn run_case(
-        &self,
+        &mut self,
         task: &Task,
         case: &str,
         files: &CaseFiles,
-        runner: &mut CaseRunner,
         warn: &dyn Fn(&str),
     ) -> Result<Record, Error> {
-        let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let (contender, machine) = (&self.contenders[task.contender], self.machine);
+        let shared = machine.load.read().unwrap_or_else(PoisonError::into_inner);
+        let (kept, others) = (files.with_ending("in"), contender.equal_inputs(case));
+        let kept = task.folder.as_ref().map(|_| (&*kept, &others[..]));
         let (input, input_sha1) =
-            self.inputs.write(task.case, files, task.folder.is_some(), runner)?;
-        let mut outcome = runner.run(case, files)?;
+            contender.inputs.write(task.case, files, kept, &mut self.runner)?;
+        let mut outcome = self.runner.run(case, files)?;
         drop(shared);
         if outcome.was_starved {
-            if !self.has_warned_of_load.swap(true, Ordering::Relaxed) {
+            if !machine.has_warned_of_load.swap(true, Ordering::Relaxed) {
                 warn(&format!(
                     "{case} ran out of time while it waited for a CPU, so the machine is busy. Such cases are run again alone. Try a smaller --jobs"
                 ));
             }
-            let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-            outcome = runner.run(case, files)?;
+            let _alone = machine.load.write().unwrap_or_else(PoisonError::into_inner);
+            outcome = self.runner.run(case, files)?;
         }
         let Outcome { assessment, usage, .. } = outcome;
         if let Some(warning) = &assessment.warning {
@@ -223,12 +144,56 @@ impl<'a> LocalExecutor<'a> {
             cpu_ms: usage.cpu.as_micros() as f64 / 1e3,
             peak_bytes: usage.peak_bytes,
             variables,
-            generator_variables: Some(input.generator_variables)
-                .filter(|it| !it.is_empty())
-                .map(Box::new),
             picture: assessment.picture,
-            host: None,
             no_score: assessment.has_no_score,
+            ..Record::default()
         })
     }
+}
+
+impl Contender {
+    /// Returns the paths at which other runs may keep the same input.
+    pub fn equal_inputs(&self, case: &str) -> Vec<PathBuf> {
+        self.donors.iter().map(|run| CaseFiles::new(&run.join(CASES), case).input).collect()
+    }
+}
+
+fn temporary_folder() -> Result<TempDir, Error> {
+    TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())
+}
+
+/// Makes the inputs at these indices, and returns what is known of each before any solver has run:
+/// its parameters, its `size` if it has one, and its `case`.
+pub(crate) fn survey(
+    problem: &dyn Problem,
+    inputs: &Inputs,
+    indices: Range<u64>,
+    jobs: usize,
+    stop: &Arc<AtomicBool>,
+) -> Result<Vec<(u64, Variables)>, Error> {
+    let (next, solver) = (AtomicU64::new(indices.start), Solver::default());
+    let work = |runner: &mut CaseRunner| {
+        let (folder, mut surveyed) = (temporary_folder()?, Vec::new());
+        let files = CaseFiles::new(folder.path(), "input");
+        let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        for index in taken.take_while(|index| indices.contains(index)) {
+            if stop.load(Ordering::Relaxed) {
+                return Err(Error::Interrupted);
+            }
+            let (facts, _) = inputs.write(index, &files, None, runner)?;
+            let mut variables = facts.variables.with_others(&facts.generator_variables);
+            if facts.side > 0 {
+                variables.set("size", Variable::Number(facts.side as f64));
+            }
+            variables.set("case", Variable::parse(&inputs.list.name(index)));
+            surveyed.push((index, variables));
+        }
+        Ok(surveyed)
+    };
+    let start = |_| CaseRunner::new(problem, &solver, Limits::default(), stop);
+    let runners: Result<Vec<_>, _> = (0..jobs).map(start).collect();
+    let shares = run_workers(&mut runners.map_err(|cause| cannot_start(jobs, cause))?, work)?;
+    let mut surveyed = shares.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
+    surveyed.sort_unstable_by_key(|(index, _)| *index);
+    Ok(surveyed)
 }

@@ -9,6 +9,7 @@ use jiff::{Timestamp, ZonedDateTime};
 
 use crate::arena::error::{AtPath, Error};
 use crate::arena::process::{keep_exit_codes, os};
+use crate::arena::project::environment::is_withheld;
 use crate::arena::store::format::{Commit, Origin};
 use crate::arena::store::paths::RUNS;
 
@@ -16,24 +17,31 @@ pub(crate) fn origin(note: Option<String>) -> Origin {
     let directory = std::env::current_dir().ok().and_then(|it| it.to_str().map(String::from));
     let arguments = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     Origin {
-        number: None,
         started: Some(Timestamp::now()),
         note,
         commit: commit(),
         directory,
         machine: Some(os::machine_kind()),
         arguments: without_out_and_note(arguments),
+        ..Origin::default()
     }
 }
 
 /// Removes `--out` and `--note`. The resume command adds its own `--out`, and must not undo an edit
-/// of the note.
+/// of the note. Also removes a `--set` that gives a credential.
 fn without_out_and_note(mut arguments: impl Iterator<Item = String>) -> Vec<String> {
+    let is_secret =
+        |it: &str| it.split_once('=').is_some_and(|(name, value)| is_withheld(name, value));
     let mut kept = Vec::new();
     while let Some(word) = arguments.next() {
         match word.as_str() {
             "--" => kept.extend([word].into_iter().chain(&mut arguments)),
             "--out" | "--note" => _ = arguments.next(),
+            "--set" => {
+                let value = arguments.next().filter(|it| !is_secret(it));
+                kept.extend(value.into_iter().flat_map(|value| [word.clone(), value]));
+            }
+            _ if word.strip_prefix("--set=").is_some_and(is_secret) => {}
             _ if word.starts_with("--out=") || word.starts_with("--note=") => {}
             _ => kept.push(word),
         }

@@ -1,18 +1,31 @@
-//! What a run is asked to do.
+//! What a run is asked to do, and the frozen version of the project that does it.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::contender::Draft;
 use super::inputs::Inputs;
-use super::local::LocalExecutor;
-use super::queue::Executor;
-use crate::arena::error::Error;
+use crate::arena::error::{AtPath, Error};
+use crate::arena::hash::{sha1_of_bytes, sha1_of_file};
 use crate::arena::problem::Problem;
-use crate::arena::remote::{Destination, RemoteExecutor};
+use crate::arena::process::{find_program, os};
+use crate::arena::project::environment::{Texts, recordable};
+use crate::arena::project::{Build, Cache, Freeze, Patterns, Scope, cargo, freeze, holds_token};
 use crate::arena::seeds::Shard;
-use crate::arena::solver::{Solver, SolverSpec};
-use crate::arena::store::format::{FORMAT, Limits, Manifest, Origin, Purpose, Setting};
+use crate::arena::shell::fill_command;
+use crate::arena::store::format::{
+    BuildCommand, Environment, FORMAT, Limits, Manifest, Origin, Purpose, Setting,
+};
+use crate::arena::store::frozen::{Content, name_of};
+
+/// The name of our own program among a run's files, wherever it is installed.
+const THIS_PROGRAM: &str = "gridwright";
+/// What the solver's command is called in a frozen project's list.
+pub(crate) const SOLVER_KEY: &str = "solver";
 
 pub(crate) struct Plan<'a> {
+    /// The problem as it lies in the user's folder.
     pub problem: &'a dyn Problem,
     pub inputs: Inputs,
     /// The board's side length, for a puzzle whose input does not state it.
@@ -24,15 +37,18 @@ pub(crate) struct Plan<'a> {
     pub strict: bool,
     pub shard: Shard,
     pub jobs: usize,
-    /// Where the tasks run. `None` means on this machine.
-    pub destination: Option<Destination>,
-    /// The user's `--jobs`, for use at `destination`.
-    pub remote_jobs: Option<usize>,
     pub origin: Origin,
     pub purpose: Purpose,
-    /// Whether a setting is dropped once another is clearly better.
-    pub stops_early: bool,
-    pub stops_at_failure: bool,
+}
+
+pub(crate) struct SolverSpec<'a> {
+    /// Returns the solver's command. Call it after the build, which may create the files that the
+    /// command names.
+    pub command: Box<dyn Fn() -> Vec<String> + Sync + 'a>,
+    pub build: Option<Build>,
+    /// The variables of `--set`, each name once.
+    pub variables: Vec<Setting>,
+    pub patterns: Patterns,
 }
 
 /// One combination of a sweep's values, and the folder for its results. A plain run has one
@@ -43,47 +59,177 @@ pub(crate) struct Variant {
 }
 
 impl Plan<'_> {
-    pub fn build_reads(&self, variable: &str) -> bool {
-        let build = self.solver.as_ref().and_then(|spec| spec.build.as_ref());
-        build.is_some_and(|build| build.reads(variable))
-    }
-
-    /// Builds the solver, and takes its snapshot.
-    pub fn prepare(&self, settings: &[Setting]) -> Result<Solver, Error> {
-        match &self.solver {
-            Some(spec) => spec.prepare(settings),
-            None => Solver::own(self.manifest(&Solver::default(), &[]).own_arguments()),
+    /// Builds the solver and freezes the project, for each of `settings`.
+    pub fn drafts(&self, settings: &[&[Setting]]) -> Result<Vec<Draft>, Error> {
+        let Some(spec) = &self.solver else { return Ok(vec![self.own_draft()?]) };
+        let root = self.origin.directory.as_deref().map(Path::new);
+        let root = root.ok_or_else(|| Error::Other("this folder's path is not UTF-8".into()))?;
+        let is_built = spec.build.is_some() || cargo::run_position(&(spec.command)()).is_some();
+        // Two runs in one project must not build at once. If locking fails, build anyway.
+        let lock = is_built.then(|| File::open(root).ok()).flatten();
+        _ = lock.as_ref().map(File::lock);
+        let mut drafts = Vec::new();
+        for group in settings.chunks(if is_built { 1 } else { settings.len() }) {
+            let draft = self.draft(spec, root, group)?;
+            drafts.extend(group.iter().map(|&settings| {
+                let mut draft = draft.clone();
+                draft.manifest.settings = settings.into();
+                draft
+            }));
         }
+        Ok(drafts)
     }
 
-    pub fn manifest(&self, solver: &Solver, settings: &[Setting]) -> Manifest {
+    fn manifest(&self) -> Manifest {
+        let judge_time_ms = Some(self.problem.judge_time().as_millis() as u64);
         Manifest {
             format: FORMAT,
             puzzle: self.problem.name().into(),
             problem: self.problem.facts(),
-            command: solver.given.iter().map(|word| word.to_string_lossy().into_owned()).collect(),
             threads: self.threads,
-            solver_sha1: solver.snapshot.main_sha1.clone(),
-            solver_files: Some(solver.snapshot.used.clone()),
-            settings: settings.into(),
-            environment: Some(solver.snapshot.environment.clone()),
+            environment: Some(Environment::default()),
             cases: self.inputs.list.clone(),
             size: self.side,
             limits: self.limits,
             strict: self.strict,
             shards: self.shard.count,
             purpose: self.purpose,
-            origin: self.origin.clone(),
+            origin: Origin { judge_time_ms, ..self.origin.clone() },
             ..Manifest::default()
         }
     }
 
-    /// Returns the executor that the user asked for. A task's `solver` is an index into `solvers`.
-    pub fn executor<'a>(&'a self, solvers: &'a [Solver], tasks: u64) -> Box<dyn Executor + 'a> {
-        if let Some(destination) = &self.destination {
-            return Box::new(RemoteExecutor { plan: self, solvers, destination });
-        }
-        let jobs = tasks.min(self.jobs as u64) as usize;
-        Box::new(LocalExecutor::new(self.problem, &self.inputs, solvers, self.limits, jobs))
+    fn own_draft(&self) -> Result<Draft, Error> {
+        let solver_sha1 = own_sha1()?;
+        let solver_files = Some([(THIS_PROGRAM.into(), solver_sha1.clone())].into());
+        let manifest = Manifest { solver_sha1, solver_files, ..self.manifest() };
+        Ok(self.with_inputs(manifest, Freeze::default()))
     }
+
+    fn with_inputs(&self, manifest: Manifest, mut freeze: Freeze) -> Draft {
+        freeze.frozen.inputs = self.inputs.hashes();
+        Draft {
+            manifest,
+            root: self.origin.directory.as_deref().unwrap_or_default().into(),
+            frozen: Arc::new(freeze.frozen),
+            source: Arc::new(freeze.source),
+            inputs: Some(self.inputs.clone()),
+            remarks: freeze.remarks,
+            ..Draft::default()
+        }
+    }
+
+    /// Makes one draft that serves all settings of `group`. A build gets the first.
+    fn draft(&self, spec: &SolverSpec, root: &Path, group: &[&[Setting]]) -> Result<Draft, Error> {
+        let variables = [&spec.variables, group[0]].concat();
+        spec.build.iter().try_for_each(|build| build.run(&variables))?;
+        let mut manifest = Manifest { command: (spec.command)(), ..self.manifest() };
+        manifest.build = spec.build.as_ref().map(|build| BuildCommand {
+            words: build.command.clone(),
+            folder: name_of(root, build.folder.as_deref().unwrap_or(root)),
+        });
+        let values = group.iter().flat_map(|it| it.iter()).map(|it| &it.value);
+        let mut recorded = manifest
+            .command
+            .iter()
+            .chain(manifest.build.iter().flat_map(|it| &it.words))
+            .chain(values);
+        if recorded.any(|word| holds_token(word.as_bytes())) {
+            return Err(Error::Other(
+                "a command or a swept value holds a credential, which the record would keep. Give it with --set NAME=VALUE".into(),
+            ));
+        }
+        let (mut scope, programs) = self.scope(spec, &manifest, root, group)?;
+        scope
+            .solver
+            .extend(programs.iter().filter(|it| it.0 == SOLVER_KEY).flat_map(|it| it.1.clone()));
+        let cache = Cache::open()?;
+        let mut freeze = freeze(&scope, &cache)?;
+        freeze.frozen.programs = programs.into_iter().collect();
+
+        let hash = |name: &String| Some((name.clone(), freeze.frozen.file(name)?.sha1.clone()));
+        let named: Vec<(String, String)> = freeze.named.iter().filter_map(hash).collect();
+        manifest.solver_sha1 = named.first().map_or_else(|| sha1_of_bytes(""), |it| it.1.clone());
+        manifest.solver_files = Some(named.into_iter().collect());
+        let mut found =
+            Texts::of(&manifest, &freeze.frozen, &cache, &scope.other_words).variables();
+        found.retain(|name, _| group[0].iter().all(|it| it.name != *name));
+        manifest.environment = Some(recordable(found, &spec.variables));
+        if spec.build.is_none() {
+            freeze.remarks.extend(stale_program(&freeze));
+        }
+        Ok(Draft { secrets: spec.variables.clone(), ..self.with_inputs(manifest, freeze) })
+    }
+
+    /// Returns what to freeze, and the programs that start in place of `cargo run`.
+    fn scope(
+        &self,
+        spec: &SolverSpec,
+        manifest: &Manifest,
+        root: &Path,
+        group: &[&[Setting]],
+    ) -> Result<(Scope, Vec<(String, Vec<String>)>), Error> {
+        let problem_file = manifest.problem.file.as_deref().map(Path::new);
+        let problem_folder = problem_file.and_then(Path::parent);
+        let mut scope = Scope {
+            root: root.into(),
+            problem_folder: problem_folder.map(Path::to_owned),
+            other_words: manifest.problem.file.iter().cloned().collect(),
+            patterns: spec.patterns.clone(),
+            inputs: self.inputs.real_paths(),
+            ..Scope::default()
+        };
+        for settings in group {
+            let values = settings.iter().chain(&spec.variables).map(|it| (&*it.name, &*it.value));
+            let words = fill_command(&manifest.command, &values.collect::<Vec<_>>());
+            if std::env::current_dir().is_ok_and(|here| here == root) && !words[0].contains('{') {
+                find_program(words[0].as_ref()).map_err(Error::Other)?;
+            }
+            scope.solver.extend(words);
+        }
+        scope.other_words.extend(manifest.build.iter().flat_map(|build| build.words.clone()));
+        let mut programs = Vec::new();
+        let mut freeze_program = |word: &str, folder: &Path| {
+            let path = folder.join(word).canonicalize().at(word.as_ref())?;
+            scope.patterns.include.push(name_of(root, &path));
+            Ok::<_, Error>(())
+        };
+        let variables = [&spec.variables, group[0]].concat();
+        if let Some(program) = cargo::program(&manifest.command, root, &variables)? {
+            freeze_program(&program.words[0], root)?;
+            programs.push((SOLVER_KEY.into(), program.with_package()));
+        }
+        for tool in self.problem.commands() {
+            let folder = problem_folder.unwrap_or(root);
+            if let Some(program) = cargo::program(&tool.words, folder, &[])? {
+                freeze_program(&program.words[0], folder)?;
+                programs.push((tool.key.into(), program.words));
+            }
+            scope.other_words.extend(tool.words);
+        }
+        Ok((scope, programs))
+    }
+}
+
+pub(super) fn own_sha1() -> Result<String, Error> {
+    sha1_of_file(&os::own_program().at(THIS_PROGRAM.as_ref())?)
+}
+
+/// Returns a remark if the program is older than the source that it seems to come from.
+fn stale_program(freeze: &Freeze) -> Option<String> {
+    let mut named = freeze.named.iter().filter_map(|name| Some((name, freeze.frozen.file(name)?)));
+    let (program, built) = named.next().filter(|(name, file)| {
+        file.content == Content::Binary
+            && file.mode & os::EXECUTABLE != 0
+            && !name.starts_with("..")
+    })?;
+    let stem = |name: &str| Path::new(name).file_stem().map(std::ffi::OsStr::to_owned);
+    let (source, _) = freeze.frozen.files().find(|(name, file)| {
+        file.content == Content::Code
+            && file.modified > built.modified
+            && [stem("main"), stem(program)].contains(&stem(name))
+    })?;
+    Some(format!(
+        "{source} is newer than {program}, so the run may keep a source that it did not run"
+    ))
 }

@@ -3,26 +3,31 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
+use super::contender::Contender;
 use super::scheduler::{Scheduler, Task, TaskResult};
 use crate::arena::error::Error;
 use crate::arena::pool::lock;
 
 /// Turns tasks into results, on this machine or on others.
-pub(crate) trait Executor {
-    /// Takes tasks until the queue has no more, and finishes each task that it took.
-    fn execute(&self, queue: &TaskQueue) -> Result<(), Error>;
+pub(crate) trait Executor: Sync {
+    /// Takes tasks until the queue has no more, and finishes each task that it took. There are
+    /// at most `tasks`.
+    fn execute(&self, contenders: &[Contender], tasks: u64, queue: &TaskQueue)
+    -> Result<(), Error>;
 }
 
 /// Runs every task of the scheduler, and returns the first error.
 pub(crate) fn run_tasks(
     executor: &dyn Executor,
+    contenders: &[Contender],
+    tasks: u64,
     scheduler: &mut dyn Scheduler,
     stop: &Arc<AtomicBool>,
     warn: &(dyn Fn(&str) + Sync),
 ) -> Result<(), Error> {
     let state = Mutex::new(State { scheduler, running: 0, waiting: 0, error: None });
     let queue = TaskQueue { state, has_changed: Condvar::new(), stop, warn };
-    let executed = executor.execute(&queue);
+    let executed = executor.execute(contenders, tasks, &queue);
     lock(&queue.state).error.take().map_or(executed, Err)
 }
 
@@ -108,7 +113,13 @@ mod tests {
             let case = self.given;
             let is_due = case < 30 && case / 3 <= self.observed.len() as u64 / 3;
             self.given += u64::from(is_due);
-            is_due.then(|| Task { case, variant: 0, solver: 0, settings: Vec::new(), folder: None })
+            is_due.then(|| Task {
+                case,
+                variant: 0,
+                contender: 0,
+                settings: Vec::new(),
+                folder: None,
+            })
         }
 
         fn observe(&mut self, task: &Task, _: TaskResult) -> Result<(), Error> {
@@ -122,7 +133,7 @@ mod tests {
     }
 
     impl Executor for FiveThreads {
-        fn execute(&self, queue: &TaskQueue) -> Result<(), Error> {
+        fn execute(&self, _: &[Contender], _: u64, queue: &TaskQueue) -> Result<(), Error> {
             let work = |_: &mut ()| {
                 while let Some(task) = queue.take(5) {
                     let case = Unjudged { case: String::new(), reason: String::new() };
@@ -138,7 +149,7 @@ mod tests {
     fn run(failing_case: u64) -> (bool, Vec<u64>) {
         let mut scheduler = Generations::default();
         let executor = FiveThreads { failing_case };
-        let result = run_tasks(&executor, &mut scheduler, &Arc::default(), &|_| ());
+        let result = run_tasks(&executor, &[], 30, &mut scheduler, &Arc::default(), &|_| ());
         scheduler.observed.sort_unstable();
         (result.is_ok(), scheduler.observed)
     }

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use super::contender::Contender;
 use super::grid::GridScheduler;
-use super::plan::{Plan, Variant};
+use super::plan::Variant;
+use super::runner::Heat;
 use super::scheduler::{Scheduler, Task, TaskResult};
 use crate::arena::error::Error;
-use crate::arena::solver::Solver;
-use crate::arena::solver::guard::{Finding, Guard};
 use crate::arena::store::format::{Manifest, Record, Unjudged, Verdict};
+use crate::arena::store::paths::{CASES, CaseFiles};
 use crate::arena::store::reader::{load_one, read_manifest, runs_beside};
-use crate::arena::store::sources;
 use crate::arena::store::writer::Store;
 
 /// The run stops if the problem's tools fail this many times before they first succeed.
@@ -34,7 +34,7 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, record: &Record) {
+    pub(super) fn add(&mut self, record: &Record) {
         self.done += 1;
         self.accepted += u64::from(record.verdict == Verdict::Accepted);
         self.score += record.score;
@@ -42,21 +42,22 @@ impl Tally {
 }
 
 pub(crate) enum Event<'a> {
-    /// Earlier results are being kept. The manifest says which of the solver's files were compared.
-    Resumed(&'a Path, u64, &'a Manifest),
+    /// This many earlier results are being kept.
+    Resumed(&'a Path, u64),
     /// The counts of all variants. This is sent after every change.
     Counted(&'a [Tally]),
     Failed(&'a Variant, &'a Record),
     Unjudged(&'a Variant, &'a Unjudged),
+    Note(&'a str),
     Warning(&'a str),
 }
 
 /// Wraps the scheduler, which sees each result only after it is stored.
 pub(super) struct Recorder<'a> {
     on_event: &'a (dyn Fn(Event) + Sync),
-    variants: &'a [Variant],
-    manifest: Manifest,
-    guard: Guard<'a>,
+    heat: &'a Heat<'a>,
+    contenders: &'a [Contender],
+    has_seen_failure: bool,
     stores: Vec<Store>,
     tallies: Vec<Tally>,
     scheduler: GridScheduler<'a>,
@@ -68,63 +69,26 @@ pub(super) struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    /// Claims the folder of each variant.
-    pub fn open(
-        plan: &'a Plan,
-        variants: &'a [Variant],
-        solvers: &'a [Solver],
+    /// There is one contender, store and tally for each variant.
+    pub fn new(
+        heat: &'a Heat,
+        contenders: &'a [Contender],
+        stores: Vec<Store>,
+        tallies: Vec<Tally>,
+        scheduler: GridScheduler<'a>,
         on_event: &'a (dyn Fn(Event) + Sync),
-    ) -> Result<Self, Error> {
-        let first = plan.manifest(&solvers[0], &[]);
-        let mut scheduler = GridScheduler::new(plan, variants, solvers.len(), &first);
-        let (mut stores, mut tallies) = (Vec::new(), Vec::new());
-        let mut neighbours = neighbours(variants);
-        for (number, variant) in variants.iter().enumerate() {
-            let solver = &solvers[number.min(solvers.len() - 1)];
-            let manifest = plan.manifest(solver, &variant.settings);
-            let planned = plan.shard.indices(manifest.cases.count()).count() as u64;
-            let mut tally = Tally { planned, ..Tally::default() };
-            let store =
-                Store::claim(&variant.folder, &manifest, &plan.inputs, plan.shard, |record| {
-                    if scheduler.resume(number, &record) {
-                        tally.add(&record);
-                    }
-                })?;
-            tally.resumed = tally.done;
-            if tally.resumed > 0 {
-                on_event(Event::Resumed(&variant.folder, tally.resumed, &store.manifest));
-            }
-            // A resumed run of format 1 gets no source, because the source that it began with is
-            // unknown.
-            if !plan.purpose.keeps_only_scores()
-                && !solver.given.is_empty()
-                && store.manifest.environment.is_some()
-            {
-                let files = solver
-                    .snapshot
-                    .source
-                    .iter()
-                    .map(|(name, kept)| (name, &kept.file, &kept.bytes[..]));
-                sources::save(&variant.folder, files, &neighbours)?;
-            }
-            neighbours.insert(0, variant.folder.clone());
-            stores.push(store);
-            tallies.push(tally);
-        }
+    ) -> Self {
         if stores.iter().any(|store| !store.is_locked) {
             on_event(Event::Warning(
                 "this file system has no locks, so nothing keeps a second run out",
             ));
         }
-        plan.inputs.share_with(&neighbours, &first);
         let unscored = tallies.iter().all(|tally| tally.done == 0).then(Vec::new);
-        // Watch the last solver, because the project's folder holds the files of the last build.
-        let guard = Guard::new(&solvers[solvers.len() - 1], plan.problem.tool_files(), plan.jobs);
         let mut recorder = Self {
             on_event,
-            variants,
-            manifest: first,
-            guard,
+            heat,
+            contenders,
+            has_seen_failure: false,
             stores,
             tallies,
             scheduler,
@@ -132,7 +96,7 @@ impl<'a> Recorder<'a> {
             unscored,
         };
         recorder.announce();
-        Ok(recorder)
+        recorder
     }
 
     /// Call this when the scheduler has no more tasks. Any case that is left was skipped on
@@ -151,13 +115,21 @@ impl<'a> Recorder<'a> {
         self.tallies.iter().map(|tally| tally.planned.saturating_sub(tally.done)).sum()
     }
 
-    /// Fails if the solver or the tools have changed, so that the current result is not stored.
-    fn check_files(&mut self) -> Result<(), Error> {
-        let findings = self.guard.check()?;
-        let note = |store: &mut Store| {
-            store.update_manifest(|manifest| Finding::apply(&findings, manifest))
+    /// At the first failure, looks for a file that the frozen copy lacks.
+    fn explain(&mut self, task: &Task, result: &TaskResult) {
+        let (case, reason) = match result {
+            TaskResult::Judged(record) if record.verdict == Verdict::Accepted => return,
+            TaskResult::Judged(record) => (&record.case, &record.detail),
+            TaskResult::Unjudged { case, .. } => (&case.case, &case.reason),
         };
-        if findings.is_empty() { Ok(()) } else { self.stores.iter_mut().try_for_each(note) }
+        if !std::mem::replace(&mut self.has_seen_failure, true) {
+            let errors =
+                task.folder.as_ref().map(|it| CaseFiles::new(&it.join(CASES), case).errors);
+            let errors = errors.and_then(|path| std::fs::read(path).ok()).unwrap_or_default();
+            let messages = format!("{reason}\n{}", String::from_utf8_lossy(&errors));
+            let advice = self.contenders[task.contender].missing_file_advice(&messages);
+            advice.iter().for_each(|advice| (self.on_event)(Event::Warning(advice)));
+        }
     }
 
     /// Stores the cases in `unscored`. They are rejections if this tool has given a readable score,
@@ -166,7 +138,8 @@ impl<'a> Recorder<'a> {
     fn settle_unscored(&mut self, has_seen_score: bool) -> Result<(), Error> {
         let waiting = self.unscored.take().unwrap_or_default();
         let has_scores = |folder: &PathBuf| {
-            let is_alike = |other: Manifest| other.problem.has_same_judge(&self.manifest.problem);
+            let is_alike =
+                |other: Manifest| other.problem.has_same_judge(&self.stores[0].manifest.problem);
             read_manifest(folder).is_ok_and(is_alike)
                 && load_one(folder)
                     .is_ok_and(|run| run.records.values().any(|it| it.verdict == Verdict::Accepted))
@@ -174,7 +147,7 @@ impl<'a> Recorder<'a> {
         let Some(printed) = waiting.first().map(|(_, record)| record.detail.clone()) else {
             return Ok(());
         };
-        let are_rejections = has_seen_score || neighbours(self.variants).iter().any(has_scores);
+        let are_rejections = has_seen_score || runs_beside(self.heat.out).iter().any(has_scores);
         for (variant, record) in waiting {
             let case = Unjudged {
                 case: record.case.clone(),
@@ -211,7 +184,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn store(&mut self, variant: usize, result: &TaskResult) -> Result<(), Error> {
-        let about = &self.variants[variant];
+        let about = &self.heat.variants[variant];
         let tally = &mut self.tallies[variant];
         match result {
             TaskResult::Judged(record) => {
@@ -252,7 +225,7 @@ impl Scheduler for Recorder<'_> {
     }
 
     fn observe(&mut self, task: &Task, result: TaskResult) -> Result<(), Error> {
-        self.check_files()?;
+        self.explain(task, &result);
         // A failed write may leave half a line, which would damage any line after it.
         if !self.can_write {
             return Ok(());
@@ -267,12 +240,4 @@ impl Scheduler for Recorder<'_> {
         }
         Ok(())
     }
-}
-
-/// Returns the runs that the variants may share files with, in reverse order of name. That usually
-/// puts the latest run first.
-fn neighbours(variants: &[Variant]) -> Vec<PathBuf> {
-    let Variant { folder, settings } = &variants[0];
-    let out = folder.parent().filter(|_| !settings.is_empty()).unwrap_or(folder);
-    runs_beside(out).into_iter().rev().collect()
 }

@@ -8,18 +8,18 @@ use crate::arena::store::format::{Record, Setting, Unjudged};
 /// One run of the solver: a setting on a case.
 #[derive(Clone)]
 pub(crate) struct Task {
-    /// The index of the case among the run's inputs.
+    /// The index of the case among the contender's inputs.
     pub case: u64,
     /// The scheduler's own number for the setting.
     pub variant: usize,
-    /// The index of the solver build to run.
-    pub solver: usize,
+    /// The index of the contender that runs it.
+    pub contender: usize,
     pub settings: Vec<Setting>,
     /// The run's folder, which keeps the case's files. Without one, the files are thrown away.
     pub folder: Option<PathBuf>,
 }
 
-#[derive(serde::Serialize, serde::Deserialize)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) enum TaskResult {
     Judged(Record),
     /// The problem's tools failed, or the judge ran out of time or memory.

@@ -10,10 +10,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use super::record::{Record, Unjudged, Verdict};
+pub(crate) use crate::arena::process::Limits;
 use crate::arena::seeds::Seeds;
 use crate::puzzle::Recipe;
 
-pub(crate) const FORMAT: u64 = 2;
+pub(crate) const FORMAT: u64 = 3;
 
 /// `run.json`: what the run is, and where it came from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,12 +28,13 @@ pub(crate) struct Manifest {
     pub command: Vec<String>,
     /// The threads of our own solver.
     pub threads: usize,
-    /// The hash of the program if the command gives its path. Otherwise the hash of the script that
-    /// the program runs.
+    /// The hash of the first file that the command names, or of Gridwright itself.
     pub solver_sha1: String,
-    /// The hash of each file that the solver uses. Some records of format 1 lack this.
+    /// The hash of each file that the command names. Some records of format 1 lack this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub solver_files: Option<BTreeMap<String, String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build: Option<BuildCommand>,
     /// What `--sweep` put into the solver's environment.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub settings: Vec<Setting>,
@@ -89,12 +91,40 @@ impl Manifest {
         all.filter(|(name, _)| self.settings.iter().all(|setting| setting.name != *name))
     }
 
+    /// Returns the variables that `{NAME}` may stand for in the command.
+    pub fn given_variables(&self) -> Vec<Setting> {
+        let is_set = |name: &String| self.environment.iter().any(|it| it.set.contains(name));
+        let mut variables = self.variables();
+        variables.retain(|it| is_set(&it.name) || self.settings.contains(it));
+        variables
+    }
+
+    /// Rewrites the recorded paths, for a project that has been moved or copied to `directory`.
+    pub fn move_to(&mut self, directory: &str) {
+        let Some(old) = self.origin.directory.replace(directory.into()).filter(|it| it != "/")
+        else {
+            return;
+        };
+        let build = self.build.iter_mut().flat_map(|build| &mut build.words);
+        let problem = self.problem.tester.iter_mut().chain(&mut self.problem.file);
+        for word in self.command.iter_mut().chain(build).chain(problem) {
+            *word = word.replace(&format!("{old}/"), &format!("{directory}/"));
+        }
+    }
+
     /// Whether two runs belong to the same history.
     pub fn is_same_problem(&self, other: &Self) -> bool {
         self.puzzle == other.puzzle
             && self.objective() == other.objective()
             && self.is_built_in() == other.is_built_in()
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct BuildCommand {
+    pub words: Vec<String>,
+    /// Where it runs, from the project's folder.
+    pub folder: String,
 }
 
 /// What a report must know of the problem.
@@ -108,15 +138,15 @@ pub(crate) struct ProblemFacts {
     /// The absolute path of the user's problem file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    /// The hash of the commands and the code that make inputs and score outputs.
+    /// Stands for `judge_sha1` in a comparison with a record of format 1, which has only this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sha1: Option<String>,
-    /// The hash of the scorer or tester alone, with its modules and the rules that read its score.
+    /// Runs have the same value if their scorer or tester gives the same scores.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub judge_sha1: Option<String>,
-    /// The hash of the generator, with its modules.
+    /// The hash of the scorer's command, of the files that it names, and of the rules for its score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub generator_sha1: Option<String>,
+    pub scorer_sha1: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scoring: Option<Scoring>,
     /// The tester's command, if the problem is interactive.
@@ -181,6 +211,9 @@ pub(crate) struct Environment {
     /// to reveal the value.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub withheld: BTreeMap<String, String>,
+    /// The names that `--set` gave. The others came from the shell, so the tools have them too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub set: Vec<String>,
 }
 
 /// What has happened to a run since it began.
@@ -190,6 +223,9 @@ pub(crate) struct Progress {
     /// another chance of a false positive, so the significance test gets stricter.
     #[serde(default, skip_serializing_if = "is_default")]
     pub extensions: u32,
+    /// When cases were last added.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extended: Option<Timestamp>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stopped_early: bool,
     /// When the run was made the baseline. If several are pinned, the latest pin counts.
@@ -239,12 +275,21 @@ pub(crate) struct Origin {
     pub note: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commit: Option<Commit>,
-    /// The folder that the solver was started in.
+    /// The project's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub directory: Option<String>,
     /// The kind of processor on which the run was started.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub machine: Option<String>,
+    /// The conditions of `--where`, if the run has only the inputs that meet them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub filter: Option<String>,
+    /// The absolute path of the run whose failures this run tries again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry_of: Option<String>,
+    /// How long one output could take to judge.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judge_time_ms: Option<u64>,
     /// The arguments of the last `gridwright` command that ran this run, without `--out` and
     /// `--note`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -276,13 +321,6 @@ impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}={}", self.name, self.value)
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Limits {
-    pub time_ms: u64,
-    pub memory_bytes: u64,
-    pub output_bytes: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-//! All that records of format 1 need in order to open and resume.
+//! All that records of format 1 need in order to open.
 
 use serde_json::Value;
 
@@ -23,17 +23,4 @@ fn built_in_problem(puzzle: &str) -> ProblemFacts {
         other => (other, Objective::Exact, None),
     };
     ProblemFacts { title: title.into(), objective, cost_noun, ..ProblemFacts::default() }
-}
-
-/// The earliest records have only one hash of the solver. Fails if that has changed.
-pub(super) fn check_main_file(stored: &mut Manifest, wanted: &Manifest) -> Result<(), String> {
-    let is_same = stored.solver_sha1 == wanted.solver_sha1;
-    // The hash of Gridwright's own solver covers the whole program, so a difference is allowed:
-    // these records must resume after an upgrade. Different builds of an exact solver give the same
-    // answers, but different builds of a heuristic search may not.
-    if stored.command.is_empty() {
-        stored.progress.mixed_builds |= !is_same && stored.objective() != Objective::Exact;
-        return Ok(());
-    }
-    if is_same { Ok(()) } else { Err("the solver has changed since".into()) }
 }

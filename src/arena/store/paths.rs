@@ -11,6 +11,9 @@ pub(crate) const REMOVED: &str = ".removed";
 pub(crate) const MANIFEST: &str = "run.json";
 pub(crate) const SOURCE_LIST: &str = "source.json";
 pub(crate) const SOURCE_CONTENT: &str = "source";
+pub(crate) const FROZEN_LIST: &str = "frozen.json";
+/// The folder, in the user's cache, that stands for `/` while a solver runs.
+pub(crate) const COPY_ROOT: &str = "frozen-root";
 pub(crate) const CASES: &str = "cases";
 /// The extension of the file with a case's curves.
 pub(crate) const CURVES: &str = "curves";
@@ -20,6 +23,11 @@ pub(crate) const UNJUDGED: &str = "unjudged";
 /// Returns the file name of one shard's log. `kind` is `RESULTS` or `UNJUDGED`.
 pub(crate) fn log_name(kind: &str, shard: Shard) -> String {
     if shard.count == 1 { format!("{kind}.jsonl") } else { format!("{kind}-{shard}.jsonl") }
+}
+
+/// Returns the name of the folder for what one shard's solver writes.
+pub(crate) fn files_name(shard: Shard) -> String {
+    if shard.count == 1 { "files".into() } else { format!("files-{shard}") }
 }
 
 /// Whether a run with this many shards writes this file. A user's copy of such a file is ignored.
@@ -43,7 +51,7 @@ impl CaseFiles {
 
     /// `ending` may have two parts, such as `html.gz`.
     pub fn with_ending(&self, ending: &str) -> PathBuf {
-        self.input.with_extension(ending)
+        self.output.with_extension(ending)
     }
 }
 

@@ -12,8 +12,8 @@ use walkdir::WalkDir;
 use super::format::{CaseList, FORMAT, Manifest, Record, Unjudged};
 use super::migration;
 use super::paths::{CASES, MANIFEST, REMOVED, RESULTS, RUNS, UNJUDGED, is_log_name};
-use super::recorded::{Recorded, State};
-use super::resume::why_not_joined;
+use super::recorded::Recorded;
+pub(crate) use super::shards::{join_shards, unjoined_shards};
 use crate::arena::error::{AtPath, Error};
 
 /// In bytes. This limit is far longer than any real record.
@@ -93,39 +93,6 @@ pub(crate) fn load(folders: &[PathBuf]) -> Result<Vec<Recorded>, Error> {
         runs.push(run);
     }
     Ok(join_shards(runs))
-}
-
-pub(crate) fn join_shards(parts: impl IntoIterator<Item = Recorded>) -> Vec<Recorded> {
-    let mut runs: Vec<Recorded> = Vec::new();
-    for mut run in parts {
-        match runs.iter_mut().find(|other| are_shards_of_one_run(other, &run)) {
-            Some(whole) => {
-                whole.name = format!("{} + …", whole.name.trim_end_matches(" + …"));
-                whole.folders.append(&mut run.folders);
-                whole.records.append(&mut run.records);
-                whole.unjudged.append(&mut run.unjudged);
-                whole.update_state([whole.state, run.state].contains(&State::Running));
-            }
-            None => runs.push(run),
-        }
-    }
-    runs
-}
-
-fn are_shards_of_one_run(one: &Recorded, other: &Recorded) -> bool {
-    may_be_shards(one, other) && why_not_joined(&one.manifest, &other.manifest).is_none()
-}
-
-/// Whether two folders hold different parts of a run that is split in the same way.
-fn may_be_shards(one: &Recorded, other: &Recorded) -> bool {
-    one.manifest.shards > 1
-        && one.manifest.shards == other.manifest.shards
-        && !other.records.keys().any(|index| one.records.contains_key(index))
-}
-
-/// Explains why two runs that look like shards of one run were not joined.
-pub(crate) fn unjoined_shards(one: &Recorded, other: &Recorded) -> Option<String> {
-    why_not_joined(&one.manifest, &other.manifest).filter(|_| may_be_shards(one, other))
 }
 
 /// Reads the run in one folder, with all the shards that are there.

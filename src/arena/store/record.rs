@@ -25,8 +25,7 @@ pub(crate) struct Record {
     /// The input's parameters, and the solver's `[DATA]` lines.
     #[serde(default, skip_serializing_if = "Variables::is_empty")]
     pub variables: Variables,
-    /// The entries of `variables` that the generator printed. A run that reuses the input needs
-    /// them.
+    /// The entries of `variables` that the generator printed. Only format 2 has this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub generator_variables: Option<Box<Variables>>,
     /// The file extension of the case's picture, which is stored beside the input.

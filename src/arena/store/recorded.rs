@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use jiff::Timestamp;
+use regex::Regex;
 use serde::Serialize;
 
 use super::format::{Manifest, Record, Unjudged};
-use super::paths::{CASES, CURVES, CaseFiles, MANIFEST};
-use crate::arena::problem::is_backtrace;
+use super::paths::{CASES, COPY_ROOT, CURVES, CaseFiles, FROZEN_LIST, MANIFEST};
 use crate::arena::process::curves::Curves;
-use crate::arena::solver::without_copy_prefix;
+use crate::arena::process::is_backtrace;
 use crate::arena::variables::Variables;
 
-pub(crate) use super::replay::quoted;
+pub(crate) use crate::arena::shell::quoted;
 
 /// The environment variable that tells a solver its case.
 pub(crate) const CASE_VARIABLE: &str = "GRIDWRIGHT_CASE";
@@ -70,6 +71,11 @@ impl Recorded {
         };
     }
 
+    /// Whether the record lists a frozen project. Those of formats 1 and 2 do not.
+    pub fn is_frozen(&self) -> bool {
+        self.folders.iter().any(|folder| folder.join(FROZEN_LIST).is_file())
+    }
+
     /// Returns the kind of processor that a case ran on, if the record says.
     pub fn machine(&self, record: &Record) -> Option<&str> {
         match &record.host {
@@ -121,4 +127,12 @@ impl Recorded {
             .collect();
         lines[lines.len().saturating_sub(max_lines)..].iter().map(|&line| line.into()).collect()
     }
+}
+
+/// Removes the working folder from the paths in a message, which then name the user's own files.
+pub(crate) fn without_copy_prefix(text: &str) -> String {
+    static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&format!("/[^ \"'(]*/{COPY_ROOT}/")).expect("the pattern is valid")
+    });
+    if text.contains(COPY_ROOT) { PREFIX.replace_all(text, "/").into_owned() } else { text.into() }
 }

@@ -2,11 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use super::format::Purpose;
+use super::frozen::{Content, Frozen, path_of};
 use super::recorded::{CASE_VARIABLE, Recorded, State};
+use crate::arena::hash::sha1_of_file;
 use crate::arena::process::SOLVER_PLACEHOLDER;
+use crate::arena::shell::{fill_command, quoted, shell_line};
 
 impl Recorded {
-    /// Returns the folder that the solver was started in, or the folder's new path if it has been
+    /// Returns the project's folder, or its new path if it has been
     /// moved or copied.
     pub fn project(&self) -> Option<PathBuf> {
         let original = Path::new(self.manifest.origin.directory.as_deref()?);
@@ -39,13 +43,16 @@ impl Recorded {
     pub fn replay_command(&self, case: &str) -> String {
         let manifest = &self.manifest;
         let relocate = self.relocator();
+        let input = self.files(case).input;
+        let whole_input = std::path::absolute(&input).unwrap_or_default();
         let solver: Vec<String> = if manifest.command.is_empty() {
             ["gridwright".to_owned()].into_iter().chain(manifest.own_arguments()).collect()
         } else {
-            manifest.command.iter().map(|word| relocate(word)).collect()
+            let (given, input) = (manifest.given_variables(), whole_input.to_string_lossy());
+            let values = given.iter().map(|it| (&*it.name, &*it.value)).chain([("input", &*input)]);
+            let words: Vec<String> = manifest.command.iter().map(|word| relocate(word)).collect();
+            fill_command(&words, &values.collect::<Vec<_>>())
         };
-        let input = self.files(case).input;
-        let whole_input = std::path::absolute(&input).unwrap_or_default();
         let seed = case.parse::<u64>().map_or(case.into(), |seed| seed.to_string());
         let for_case = |word: &String| {
             // The recorded output must not be overwritten.
@@ -65,10 +72,44 @@ impl Recorded {
         format!("{command} < {}", quoted(&input.to_string_lossy()))
     }
 
-    /// Returns the command that resumes an unfinished run, if the record has its arguments.
+    /// Returns a file of the run that the project no longer has in that version. A replay would
+    /// then run another solver.
+    pub fn changed_file(&self) -> Option<String> {
+        let root = self.project().filter(|_| !self.manifest.command.is_empty())?;
+        let has_changed = |name: &str, sha1: &str| {
+            let path = path_of(&root, name);
+            !path.is_file() || sha1_of_file(&path).is_ok_and(|now| now != sha1)
+        };
+        let mut named = self.manifest.solver_files.iter().flatten();
+        named.find(|(name, sha1)| has_changed(name, sha1)).map(|it| it.0.clone()).or_else(|| {
+            let frozen = Frozen::read(self.folders.first()?).ok()??;
+            let mut files: Vec<_> =
+                frozen.files().filter(|it| !it.1.is_untouched(&path_of(&root, it.0))).collect();
+            files.sort_by_key(|(_, file)| file.content != Content::Code);
+            files
+                .into_iter()
+                .find(|(name, file)| has_changed(name, &file.sha1))
+                .map(|it| it.0.clone())
+        })
+    }
+
+    /// Returns the command that runs the run's own version of the solver on this case again.
+    pub fn frozen_replay_command(&self, case: &str) -> Option<String> {
+        let folder = self.folders.first().filter(|_| self.is_frozen())?.to_string_lossy();
+        Some(format!("gridwright history replay {} {}", quoted(&folder), quoted(case)))
+    }
+
+    /// Returns the command that resumes an unfinished run, if the record says enough.
     pub fn resume_command(&self) -> Option<String> {
         let manifest = &self.manifest;
         let is_resumable = matches!(self.state, State::Interrupted | State::StoppedEarly);
+        let is_plain = manifest.shards == 1 && manifest.purpose != Purpose::Tuning;
+        if is_resumable && is_plain && self.is_frozen() {
+            return Some(format!(
+                "gridwright extend {}",
+                quoted(&self.folders[0].to_string_lossy())
+            ));
+        }
         let (subcommand, rest) =
             manifest.origin.arguments.split_first().filter(|_| is_resumable)?;
         let folder = self.folders.first()?.canonicalize().ok()?;
@@ -122,13 +163,4 @@ impl Recorded {
             None => command.into(),
         }
     }
-}
-
-fn shell_line(words: &[String]) -> String {
-    words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
-}
-
-/// Quotes one word for a shell. A NUL cannot be quoted, but no real command holds one.
-pub(crate) fn quoted(word: &str) -> String {
-    shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned()
 }

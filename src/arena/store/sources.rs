@@ -3,18 +3,19 @@
 //! Content that a neighbouring run already has is a hard link to that run's file. The disk then
 //! holds it once, and each run's folder is still complete by itself.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use similar::TextDiff;
 
+pub(crate) use super::diff::diff;
+use super::frozen::{Frozen, Kept};
 use super::paths::{SOURCE_CONTENT, SOURCE_LIST};
 use super::recorded::Recorded;
 use super::writer::replace_file;
 use crate::arena::error::{AtPath, Error};
-use crate::arena::hash::sha1_of_bytes;
+use crate::arena::hash::{is_sha1, sha1_of_bytes};
 use crate::arena::process::os;
 
 /// `source.json`: the files by their path from the project's folder.
@@ -27,39 +28,42 @@ pub(crate) struct SourceFile {
     pub executable: bool,
 }
 
-/// Stores the files in the run's folder, unless the run already has a source. `donors` are other
-/// runs, whose identical files are hard-linked.
-pub(crate) fn save<'a>(
+/// Stores the source in a new run's folder. `objects` is a folder that has each file under its
+/// hash, and `donors` are other runs.
+pub(crate) fn save(
     folder: &Path,
-    files: impl Iterator<Item = (&'a String, &'a SourceFile, &'a [u8])>,
+    list: &SourceList,
+    frozen: &Frozen,
+    objects: &Path,
     donors: &[PathBuf],
 ) -> Result<(), Error> {
-    if folder.join(SOURCE_LIST).exists() {
-        return Ok(());
-    }
     let contents = folder.join(SOURCE_CONTENT);
     fs::create_dir_all(&contents).at(&contents)?;
-    let mut list = SourceList::new();
-    for (name, file, bytes) in files {
-        let path = contents.join(&file.sha1);
+    // A copy is readable only by those who can read each file with that content.
+    let mut copies = BTreeMap::new();
+    for (_, file) in frozen.files().filter(|(_, file)| file.kept == Kept::Source) {
+        copies.entry(&file.sha1).or_insert((file.size, 0o444)).1 &= file.mode | 0o400;
+    }
+    for (sha1, (size, mode)) in copies {
+        let path = contents.join(sha1);
         let link = |donor: &PathBuf| {
-            let shared = donor.join(SOURCE_CONTENT).join(&file.sha1);
-            fs::read(&shared).is_ok_and(|theirs| theirs == bytes)
-                && fs::hard_link(shared, &path).is_ok()
+            let theirs = donor.join(SOURCE_CONTENT).join(sha1);
+            theirs.symlink_metadata().is_ok_and(|it| it.len() == size && os::mode(&it) == mode)
+                && fs::hard_link(theirs, &path).is_ok()
         };
-        if !donors.iter().any(link) && !fs::read(&path).is_ok_and(|own| own == bytes) {
-            replace_file(&path, bytes, false)?;
+        if !donors.iter().any(link) {
+            os::copy_file(&objects.join(sha1), &path, mode).at(&path)?;
         }
-        list.insert(name.clone(), file.clone());
     }
     let path = folder.join(SOURCE_LIST);
-    replace_file(&path, &serde_json::to_vec(&list).at(&path)?, false)
+    replace_file(&path, &serde_json::to_vec(list).at(&path)?, false)
 }
 
 /// The source of one run.
 pub(crate) struct Source {
     folder: PathBuf,
     pub files: SourceList,
+    pub frozen: Option<Frozen>,
 }
 
 impl Source {
@@ -77,76 +81,27 @@ impl Source {
         let files: SourceList = serde_json::from_slice(&fs::read(&path).at(&path)?)
             .map_err(|_| Error::at(&path, "this list of the run's source is damaged"))?;
         // Names and hashes become paths, and a record may have come from anyone.
-        let stays_inside = |name: &str| {
-            !name.is_empty()
-                && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
-        };
-        match files
-            .iter()
-            .find(|(name, file)| !stays_inside(name) || hex::decode(&file.sha1).is_err())
-        {
+        match files.iter().find(|(name, file)| !stays_inside(name) || !is_sha1(&file.sha1)) {
             Some((name, _)) => Err(Error::at(&path, format!("{name} is not a file of a project"))),
-            None => Ok(Self { folder: folder.clone(), files }),
+            None => Ok(Self { folder: folder.clone(), files, frozen: Frozen::read(folder)? }),
         }
     }
 
-    fn content(&self, name: &str) -> Result<Vec<u8>, Error> {
-        let Some(file) = self.files.get(name) else { return Ok(Vec::new()) };
-        let path = self.folder.join(SOURCE_CONTENT).join(&file.sha1);
+    pub fn path(&self, file: &SourceFile) -> PathBuf {
+        self.folder.join(SOURCE_CONTENT).join(&file.sha1)
+    }
+
+    /// Returns `None` if the file is not part of the source.
+    pub fn content(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        let Some(file) = self.files.get(name) else { return Ok(None) };
+        let path = self.path(file);
         let bytes = path.is_file().then(|| fs::read(&path).ok()).flatten();
-        bytes.filter(|bytes| sha1_of_bytes(bytes) == file.sha1).ok_or_else(|| {
+        bytes.filter(|bytes| sha1_of_bytes(bytes) == file.sha1).map(Some).ok_or_else(|| {
             Error::at(&path, format!("the stored copy of {name} is missing or damaged"))
         })
     }
-
-    /// Writes the files into a folder that is new or empty.
-    pub fn restore(&self, target: &Path) -> Result<(), Error> {
-        if target.exists() && fs::read_dir(target).at(target)?.next().is_some() {
-            return Err(Error::at(target, "this folder has files in it. Give a new or empty one"));
-        }
-        let contents: Vec<Vec<u8>> =
-            self.files.keys().map(|name| self.content(name)).collect::<Result<_, _>>()?;
-        fs::create_dir_all(target).at(target)?;
-        for ((name, file), bytes) in self.files.iter().zip(contents) {
-            let path = target.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(target)).at(&path)?;
-            os::write_file(&path, &bytes, file.executable).at(&path)?;
-        }
-        Ok(())
-    }
 }
 
-/// Returns a unified diff of the variables, the commands and the sources of two runs.
-pub(crate) fn diff(from: &Recorded, to: &Recorded) -> Result<String, Error> {
-    let (old, new) = (Source::of(from)?, Source::of(to)?);
-    let variables = |run: &Recorded| -> String {
-        run.manifest.variables().iter().map(|variable| format!("{variable}\n")).collect()
-    };
-    let command = |run: &Recorded| run.manifest.command.join(" ") + "\n";
-    let mut text = unified("(variables)", "(variables)", &variables(from), &variables(to));
-    text += &unified("(command)", "(command)", &command(from), &command(to));
-    let names: BTreeSet<&String> = old.files.keys().chain(new.files.keys()).collect();
-    for name in names {
-        let hash = |source: &Source| source.files.get(name).map(|file| file.sha1.clone());
-        if hash(&old) == hash(&new) {
-            continue;
-        }
-        let label =
-            |side, source| hash(source).map_or("/dev/null".into(), |_| format!("{side}/{name}"));
-        let (before, after) = (old.content(name)?, new.content(name)?);
-        text += &if before.contains(&0) || after.contains(&0) {
-            format!("Binary files {} and {} differ\n", label("a", &old), label("b", &new))
-        } else {
-            let [before, after] = [&before, &after].map(|bytes| String::from_utf8_lossy(bytes));
-            unified(&label("a", &old), &label("b", &new), &before, &after)
-        };
-    }
-    Ok(text)
-}
-
-fn unified(old_name: &str, new_name: &str, old: &str, new: &str) -> String {
-    // After this time the diff is still correct, but may not be the shortest.
-    let limit = std::time::Duration::from_secs(1);
-    let diff = TextDiff::configure().timeout(limit).diff_lines(old, new);
-    diff.unified_diff().header(old_name, new_name).to_string()
+pub(crate) fn stays_inside(name: &str) -> bool {
+    !name.is_empty() && Path::new(name).components().all(|it| matches!(it, Component::Normal(_)))
 }

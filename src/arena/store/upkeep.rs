@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::paths::{CURVES, MANIFEST, REMOVED, RESULTS, is_log_name};
+use super::paths::{CASES, CURVES, MANIFEST, REMOVED, RESULTS, is_log_name};
 use super::reader::{history_folder, is_locked, load_one, read_manifest};
 use super::recorded::Recorded;
 use super::writer::update_manifest;
@@ -31,15 +31,16 @@ pub(crate) fn prune(folder: &Path, is_dry: bool) -> Result<u64, Error> {
     };
     let files: Vec<PathBuf> =
         outputs(&run).filter(|path| path.symlink_metadata().is_ok()).filter(is_inside).collect();
-    if !is_dry && !files.is_empty() {
-        update_manifest(folder, |manifest| manifest.progress.pruned = true)?;
-    }
     let mut freed = 0;
     for path in files {
         freed += path.symlink_metadata().map_or(0, |file| bytes_freed_by_deleting(&file));
         if !is_dry {
             fs::remove_file(&path).at(&path)?;
         }
+    }
+    // This comes last, because a full disk has no room for a new manifest before.
+    if !is_dry {
+        update_manifest(folder, |manifest| manifest.progress.pruned = true)?;
     }
     Ok(freed)
 }
@@ -54,38 +55,79 @@ fn outputs(run: &Recorded) -> impl Iterator<Item = PathBuf> {
     logs.chain(run.records.values().filter_map(|record| run.picture(record)))
 }
 
+/// Fails if the run cannot be removed without harm to a run that the user did not name.
+pub(crate) fn check_removable(folder: &Path) -> Result<(), Error> {
+    read_manifest(folder)?;
+    if is_in_use(folder) {
+        return Err(Error::at(folder, "this run is still running"));
+    }
+    let folders = WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| {
+        entry.file_type().is_dir() && !(entry.depth() == 1 && entry.file_name() == CASES)
+    });
+    match folders.flatten().find(|entry| read_manifest(entry.path()).is_ok()) {
+        Some(inner) => Err(Error::at(
+            folder,
+            format!(
+                "this folder holds another run, {}. Move or remove that first",
+                inner.path().display()
+            ),
+        )),
+        None => Ok(()),
+    }
+}
+
 /// Deletes a run, and keeps only its scores beside the other runs. Returns the bytes freed.
 pub(crate) fn remove(given: &Path) -> Result<u64, Error> {
-    let manifest = read_manifest(given)?;
-    if is_in_use(given) {
-        return Err(Error::at(given, "this run is still running"));
-    }
+    let is_in_sweep = !read_manifest(given)?.settings.is_empty();
     let folder = given.canonicalize().at(given)?;
     let removed = history_folder(&folder).join(REMOVED);
-    fs::create_dir_all(&removed).at(&removed)?;
-    // One rename takes the run out of the history and keeps its scores.
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    let place = tempfile::Builder::new()
-        .prefix(&format!("{name}-"))
-        .tempdir_in(&removed)
-        .at(&removed)?
-        .keep();
-    fs::rename(&folder, &place).at(given)?;
-    let is_score = |name: &str| name == MANIFEST || is_log_name(name, RESULTS, manifest.shards);
-    let mut freed = 0;
-    for entry in WalkDir::new(&place).contents_first(true).into_iter().flatten() {
-        let is_kept = entry.depth() == 0
-            || (entry.depth() == 1 && is_score(&entry.file_name().to_string_lossy()));
-        if is_kept && !manifest.purpose.keeps_only_scores() {
-            continue;
-        }
-        let path = entry.path();
-        freed += path.symlink_metadata().map_or(0, |file| bytes_freed_by_deleting(&file));
-        if entry.file_type().is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) }
-            .at(path)?;
+    let make_place = || {
+        fs::create_dir_all(&removed)?;
+        tempfile::Builder::new()
+            .prefix(&format!("{name}-"))
+            .tempdir_in(&removed)
+            .map(|it| it.keep())
+    };
+    let (mut freed, mut place) = (0, make_place());
+    if place.is_err() {
+        // The disk may be too full even for a folder.
+        freed = prune(&folder, false)?;
+        place = make_place();
     }
-    // These succeed only if the folders are empty, as a sweep's is after its last run.
-    _ = fs::remove_dir(&removed);
-    _ = folder.parent().filter(|_| !manifest.settings.is_empty()).map(fs::remove_dir);
+    // One rename takes the run out of the history and keeps its scores.
+    fs::rename(&folder, place.at(&removed)?).at(given)?;
+    freed += finish_removals(history_folder(&folder), false)?;
+    // This succeeds only if the folder is empty, as a sweep's is after its last run.
+    _ = folder.parent().filter(|_| is_in_sweep).map(fs::remove_dir);
+    Ok(freed)
+}
+
+/// Deletes all but the scores of a history's removed runs, unless `is_dry`. That covers a removal
+/// that was killed. Returns the bytes that this frees.
+pub(crate) fn finish_removals(history: &Path, is_dry: bool) -> Result<u64, Error> {
+    let removed = history.join(REMOVED);
+    let entries = fs::read_dir(&removed).into_iter().flatten().flatten();
+    let places =
+        entries.filter(|it| !removed.is_symlink() && it.file_type().is_ok_and(|it| it.is_dir()));
+    let mut freed = 0;
+    for place in places {
+        let manifest = read_manifest(&place.path()).ok();
+        let shards = manifest.filter(|it| !it.purpose.keeps_only_scores()).map(|it| it.shards);
+        for entry in WalkDir::new(place.path()).contents_first(true).into_iter().flatten() {
+            let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
+            let is_kept = shards.is_some_and(|shards| match entry.depth() {
+                1 => name == MANIFEST || is_log_name(&name, RESULTS, shards),
+                depth => depth == 0,
+            });
+            if !is_kept {
+                freed += path.symlink_metadata().map_or(0, |file| bytes_freed_by_deleting(&file));
+                let delete =
+                    if entry.file_type().is_dir() { fs::remove_dir } else { fs::remove_file };
+                (!is_dry).then(|| delete(path)).transpose().at(path)?;
+            }
+        }
+    }
+    _ = (!is_dry).then(|| fs::remove_dir(&removed));
     Ok(freed)
 }

@@ -9,9 +9,7 @@ use tempfile::NamedTempFile;
 use super::format::{Manifest, Record, Unjudged};
 use super::paths::{CASES, MANIFEST, RESULTS, UNJUDGED, log_name};
 use super::reader::{read_manifest, read_results};
-use super::resume::continued;
 use crate::arena::error::{AtPath, Error};
-use crate::arena::run::inputs::Inputs;
 use crate::arena::seeds::Shard;
 use crate::puzzle::push_json_line;
 
@@ -22,6 +20,8 @@ pub(crate) struct Store {
     pub manifest: Manifest,
     /// False on a file system that has no locks.
     pub is_locked: bool,
+    /// Whether this call of `claim` has started the run.
+    pub is_new: bool,
     folder: PathBuf,
     results: File,
     results_path: PathBuf,
@@ -32,25 +32,22 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Starts a run in `folder`, or resumes the same run there. It calls `on_earlier` with each
-    /// stored result.
+    /// Starts a run in `folder`, or resumes the one that is there. `resumed` turns that run's
+    /// manifest into the new one, or refuses it. `on_earlier` is called with each stored result.
     pub fn claim(
         folder: &Path,
         wanted: &Manifest,
-        inputs: &Inputs,
         shard: Shard,
+        resumed: impl FnOnce(&Manifest) -> Result<Manifest, Error>,
         mut on_earlier: impl FnMut(Record),
     ) -> Result<Self, Error> {
         if folder.is_file() {
             return Err(Error::at(folder, "this is a file. Give --out a folder"));
         }
         fs::create_dir_all(folder).at(folder)?;
-        write_manifest_if_new(folder, wanted)?;
+        let is_new = write_manifest_if_new(folder, wanted)?;
         let stored = read_manifest(folder)?;
-        let manifest = continued(&stored, wanted, inputs).map_err(|difference| {
-            let advice = "Choose another --out, or leave it out for a new folder";
-            Error::at(folder, format!("this folder holds a different run: {difference}. {advice}"))
-        })?;
+        let manifest = if is_new { stored.clone() } else { resumed(&stored)? };
         let path = folder.join(log_name(RESULTS, shard));
         let results = File::options().read(true).append(true).create(true).open(&path).at(&path)?;
         let is_locked = lock(&results, folder)?;
@@ -67,6 +64,7 @@ impl Store {
         let mut store = Self {
             manifest,
             is_locked,
+            is_new,
             folder: folder.to_owned(),
             results,
             results_path: path,
@@ -201,14 +199,15 @@ fn manifest_text(manifest: &Manifest) -> Vec<u8> {
     (text + "\n").into_bytes()
 }
 
-/// Creates the manifest atomically, because several shards may start together.
-fn write_manifest_if_new(folder: &Path, manifest: &Manifest) -> Result<(), Error> {
+/// Creates the manifest atomically, because several shards may start together. Returns false if
+/// there is one already.
+fn write_manifest_if_new(folder: &Path, manifest: &Manifest) -> Result<bool, Error> {
     let path = folder.join(MANIFEST);
     let mut entries = fs::read_dir(folder).at(folder)?.flatten();
     let has_files =
         entries.any(|entry| !entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX));
     if path.exists() {
-        return Ok(());
+        return Ok(false);
     }
     if has_files {
         return Err(Error::at(
@@ -220,7 +219,7 @@ fn write_manifest_if_new(folder: &Path, manifest: &Manifest) -> Result<(), Error
         Err(failed) if failed.error.kind() != ErrorKind::AlreadyExists => {
             Err(Error::at(&path, failed.error))
         }
-        _ => Ok(()),
+        outcome => Ok(outcome.is_ok()),
     }
 }
 

@@ -21,11 +21,11 @@ pub(crate) use finding::{FEW, Finding, Report, Shrinking, Source};
 use shrinker::Shrinker;
 use worker::Worker;
 
-use super::case_runner::CaseRunner;
 use super::error::Error;
 use super::pool::cannot_start;
+use super::problem::Solver;
+use super::problem::case_runner::CaseRunner;
 use super::problem::{BuiltIn, Problem};
-use super::solver::Solver;
 use crate::arena::store::format::Limits;
 use crate::puzzle::Puzzle;
 use crate::random::Rng;

@@ -8,9 +8,9 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::finding::Failure;
-use crate::arena::case_runner::CaseRunner;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::sha1_of_file;
+use crate::arena::problem::case_runner::CaseRunner;
 use crate::arena::store::format::Verdict;
 use crate::arena::store::paths::CaseFiles;
 use crate::puzzle::{Puzzle, write_input};

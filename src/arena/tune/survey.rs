@@ -8,7 +8,7 @@ use super::journal::Line;
 use super::pool::Input;
 use super::study::Study;
 use crate::arena::analysis::Filter;
-use crate::arena::run::Plan;
+use crate::arena::run::{self, Plan};
 use crate::arena::store::format::CaseList;
 use crate::arena::variables::Variables;
 use crate::arena::{Error, Variable};
@@ -58,7 +58,9 @@ impl Survey {
             if end <= survey.until {
                 break;
             }
-            for (index, variables) in self::survey(plan, survey.until..end, stop)? {
+            for (index, variables) in
+                run::survey(plan.problem, &plan.inputs, survey.until..end, plan.jobs, stop)?
+            {
                 survey.add(index, &variables, &plan.inputs.list.name(index))?;
             }
             survey.until = end;
@@ -110,27 +112,4 @@ impl Survey {
             ))),
         }
     }
-}
-
-fn survey(
-    plan: &Plan,
-    indices: std::ops::Range<u64>,
-    stop: &Arc<AtomicBool>,
-) -> Result<Vec<(u64, Variables)>, Error> {
-    use crate::arena::error::AtPath;
-    let solver = crate::arena::Solver::default();
-    let mut runner =
-        crate::arena::case_runner::CaseRunner::new(plan.problem, &solver, plan.limits, stop)?;
-    let folder = tempfile::TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())?;
-    let files = crate::arena::store::paths::CaseFiles::new(folder.path(), "input");
-    let look = |index| {
-        let (facts, _) = plan.inputs.write(index, &files, false, &mut runner)?;
-        let mut variables = facts.variables.with_others(&facts.generator_variables);
-        if facts.side > 0 {
-            variables.set("size", Variable::Number(facts.side as f64));
-        }
-        variables.set("case", Variable::parse(&plan.inputs.list.name(index)));
-        Ok((index, variables))
-    };
-    indices.map(look).collect()
 }

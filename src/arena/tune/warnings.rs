@@ -4,11 +4,10 @@ use super::planner::{BLOCK_SETTINGS, PROBE_INPUTS};
 use super::space::Parameter;
 use super::study::Study;
 use crate::arena::error::Error;
-use crate::arena::run::Plan;
+use crate::arena::run::Draft;
 use crate::arena::run::scheduler::TaskResult;
-use crate::arena::solver::Solver;
+use crate::arena::shell::quoted;
 use crate::arena::store::format::{Setting, Verdict};
-use crate::arena::store::recorded::quoted;
 
 /// This many cases after the first block are enough to sample all parts of the ranges.
 const OPENING_CASES: u64 = BLOCK_SETTINGS as u64;
@@ -17,15 +16,11 @@ const READ_IT: &str = "The solver must read it from its environment when it runs
 /// Returns the warnings about the parameters that are possible before any case has run.
 pub(crate) fn opening_warnings(
     parameters: &[Parameter],
-    plan: &Plan,
-    solver: &Solver,
-) -> Vec<String> {
-    let names = parameters.iter().map(|it| it.name.as_str());
-    let (built_in, others): (Vec<_>, Vec<_>) = names.partition(|name| plan.build_reads(name));
-    let of_build = |name| format!("the build names {name}, but tuning builds only once");
-    let warnings = built_in.into_iter().map(of_build);
-    let warnings = warnings.chain(solver.unnamed_warnings(others.into_iter()));
-    warnings.map(|warning| format!("{warning}. {READ_IT}")).collect()
+    draft: &Draft,
+) -> Result<Vec<String>, Error> {
+    let names: Vec<&str> = parameters.iter().map(|it| it.name.as_str()).collect();
+    let warnings = draft.unread_warnings(&names)?.into_iter();
+    Ok(warnings.map(|warning| format!("{warning}. {READ_IT}")).collect())
 }
 
 /// Watches the first results after a start or a resume.

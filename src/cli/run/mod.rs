@@ -1,25 +1,28 @@
 //! `gridwright run`.
 
 pub(super) mod setup;
-mod watcher;
+pub(super) mod watcher;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use self::setup::{RunArgs, Setup};
+use self::setup::{RunArgs, Setup, same_command};
 use self::watcher::Watcher;
 use super::args;
 use super::console;
 use super::failure::{Exit, Failure};
 use crate::arena::analysis::Filter;
-use crate::arena::run::{self, Inputs, LocalExecutor, Plan, Sweep};
+use crate::arena::run::{self, Contender, Draft, Heat, Inputs, Plan, Sweep};
 use crate::arena::store::format::{CaseList, Purpose, Setting, Verdict};
-use crate::arena::{self, Recorded, Shard, Solver, TestFolder};
+use crate::arena::{self, Problem, Recorded, Seeds, Shard, TestFolder};
 use crate::text::printable;
 
 /// Run a solver on many inputs, and judge and record each. Without COMMAND, our own solver runs
 #[derive(clap::Args)]
 #[command(after_help = "\
-With --out, the same command resumes a run that was cut short, and more seeds extend it.
+The solver works in a frozen copy of the current folder, so you can go on editing.
+`gridwright extend` finishes a run that was cut short, or adds seeds to it.
 A solver finds the name of its case in GRIDWRIGHT_CASE. Its lines `[DATA] name = value` on
 standard error become variables of the case.
 
@@ -88,28 +91,23 @@ impl Run {
         let stop = console::catch_interrupts()?;
         plan.inputs.are_reused = unplaced.len() > 1 || self.filter.is_some();
         if let Some(filter) = &self.filter {
-            let solvers = [Solver::default()];
-            let executor =
-                LocalExecutor::new(plan.problem, &plan.inputs, &solvers, plan.limits, plan.jobs);
-            let kept = executor.cases_meeting(filter, &stop)?;
+            let kept = cases_meeting(filter, plan.problem, &plan.inputs, plan.jobs, &stop)?;
+            plan.origin.filter = Some(filter.text.clone());
             if kept.is_empty() {
                 return Err(Failure::new("no case meets --where"));
             }
             plan.inputs.narrow(&kept);
         }
-        let solvers = run::prepare_solvers(&plan, &unplaced)
-            .map_err(|error| console::unless_interrupted(error, &stop))?;
-        solvers[0]
-            .snapshot
-            .remarks
-            .iter()
-            .for_each(|remark| console::say(printable(&format!("note: {remark}"))));
-        let names = unplaced[0].settings.iter().chain(&common.set).map(|it| it.name.as_str());
-        let names: Vec<&str> = names.filter(|name| !plan.build_reads(name)).collect();
-        if !names.is_empty() {
-            for warning in solvers[0].unnamed_warnings(names.into_iter()) {
-                console::say(printable(&format!("warning: {warning}")));
-            }
+        let retried = failed.as_ref().and_then(|run| run.folders[0].canonicalize().ok());
+        plan.origin.retry_of = retried.map(|folder| folder.to_string_lossy().into_owned());
+        let executor = common.machines.executor(plan.threads)?;
+        let settings: Vec<&[Setting]> = unplaced.iter().map(|it| &it.settings[..]).collect();
+        let drafts =
+            plan.drafts(&settings).map_err(|error| console::unless_interrupted(error, &stop))?;
+        let names: Vec<&str> =
+            settings[0].iter().chain(&common.set).map(|it| it.name.as_str()).collect();
+        for warning in drafts[0].unread_warnings(&names)? {
+            console::say(printable(&format!("warning: {warning}")));
         }
 
         let out = common.out.clone().map_or_else(run::new_folder, Ok)?;
@@ -117,9 +115,25 @@ impl Run {
             return Err(Failure::at_path(&out, "this folder holds a run. Choose another --out"));
         }
         let variants = run::variants(&self.sweep, &out)?;
-        let watcher = Watcher::new(&plan, &variants, &out, common.out.is_none(), self.json);
-        let result = run::run(&plan, &variants, &solvers, &stop, &|event| watcher.hear(event));
-        drop(solvers);
+        let heat = Heat {
+            out: &out,
+            variants: &variants,
+            shard: plan.shard,
+            stops_early: self.stop_early,
+            stops_at_failure: self.fail_fast,
+            executor: &*executor,
+            stop: &stop,
+        };
+        let mut watcher = Watcher::new(
+            &heat,
+            &drafts[0].manifest,
+            same_command(&out, common.out.is_none()),
+            self.json,
+        );
+        watcher.is_new_folder = common.out.is_none();
+        let result = heat.run(drafts, &|event| watcher.hear(event));
+        // This succeeds only if the run never began.
+        _ = watcher.is_new_folder.then(|| std::fs::remove_dir(&out));
         watcher.conclude(result)
     }
 
@@ -130,17 +144,14 @@ impl Run {
                     "--threads applies only to our own solver of the built-in puzzles",
                 ));
             }
-            Some(solver) => solver.is_shard = self.shard.is_some(),
+            Some(_) => {}
             None if self.sweep.is_empty() => {}
             None => {
                 return Err(Failure::new("--sweep is for a solver of your own: give it after --"));
             }
         }
         plan.threads = self.threads.unwrap_or(1);
-        plan.jobs = self.common.jobs.unwrap_or((plan.jobs / plan.threads).max(1));
         plan.shard = self.shard.unwrap_or(plan.shard);
-        plan.stops_early = self.stop_early;
-        plan.stops_at_failure = self.fail_fast;
         plan.purpose = match (self.scratch, &self.failed) {
             (true, _) => Purpose::Scratch,
             (false, Some(_)) => Purpose::Retry,
@@ -148,6 +159,47 @@ impl Run {
         };
         Ok(())
     }
+}
+
+/// Makes every input, and returns the indices of those whose parameters meet the filter.
+fn cases_meeting(
+    filter: &Filter,
+    problem: &dyn Problem,
+    inputs: &Inputs,
+    jobs: usize,
+    stop: &Arc<AtomicBool>,
+) -> Result<Vec<u64>, Failure> {
+    let mut kept = Vec::new();
+    for (index, variables) in run::survey(problem, inputs, 0..inputs.list.count(), jobs, stop)? {
+        let cells: Vec<_> = variables.iter().map(|(name, value)| (name, value.clone())).collect();
+        filter.check_names(&cells.iter().map(|cell| cell.0).collect::<Vec<_>>()).map_err(
+            |error| {
+                arena::Error::Other(format!(
+                    "{error}. Only an input's parameters are known before a run"
+                ))
+            },
+        )?;
+        kept.extend(filter.keeps(&cells).then_some(index));
+    }
+    Ok(kept)
+}
+
+/// Returns those of `seeds` that meet the run's `--where`, or `None` if none does.
+pub(super) fn seeds_meeting(
+    draft: &Draft,
+    seeds: &Seeds,
+    stop: &Arc<AtomicBool>,
+) -> Result<Option<Seeds>, Failure> {
+    let (Some(text), CaseList::Generated { recipe, .. }) =
+        (&draft.manifest.origin.filter, &draft.manifest.cases)
+    else {
+        return Ok(Some(seeds.clone()));
+    };
+    let (filter, contender) =
+        (text.parse().map_err(Failure::new)?, Contender::open(draft.clone())?);
+    let inputs = Inputs::generated(seeds.clone(), recipe.clone());
+    let kept = cases_meeting(&filter, &*contender.problem, &inputs, console::cores(), stop)?;
+    Ok((!kept.is_empty()).then(|| kept.into_iter().map(|index| seeds.get(index)).collect()))
 }
 
 /// A retry needs the failed run's variables, or else a bug that depends on one would seem fixed.

@@ -1,15 +1,16 @@
 //! The arguments that `run` and `tune` share, and the plan that they make.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::arena::remote::{Destination, Host};
-use crate::arena::run::{self, Inputs, Plan};
-use crate::arena::solver::SolverSpec;
-use crate::arena::solver::named_files::all_absolute;
+use crate::arena::project::Patterns;
+use crate::arena::remote::{Engine, Host, RemoteExecutor};
+use crate::arena::run::queue::Executor;
+use crate::arena::run::{self, Inputs, LocalExecutor, Plan, SolverSpec};
 use crate::arena::store::format::{Purpose, Setting};
-use crate::arena::{Build, BuiltIn, Error, External, Limits, Problem, Seeds, Shard, quoted};
+use crate::arena::{
+    Build, BuiltIn, Error, External, Limits, Problem, Seeds, Shard, Solver, quoted,
+};
 use crate::cli::args::{self, ProblemName, RecipeArgs, SolverArgs};
 use crate::cli::console;
 use crate::cli::failure::Failure;
@@ -42,15 +43,17 @@ pub(in crate::cli) struct RunArgs {
     /// Skip the problem file's build step
     #[arg(long, conflicts_with = "build")]
     no_build: bool,
-    /// Run on these machines, over ssh. Write 8/NAME to give one its own --jobs
-    #[arg(long, value_name = "NAME,NAME", value_delimiter = ',')]
-    hosts: Vec<Host>,
-    /// Run as a Slurm job array, with these flags for sbatch
-    #[arg(long, value_name = "FLAGS", num_args = 0..=1, require_equals = true, default_missing_value = "", conflicts_with = "hosts", allow_hyphen_values = true)]
-    slurm: Option<String>,
-    /// The number of cases to run at a time, on each host [default: its cores, or 64 with --slurm]
-    #[arg(short, long, value_name = "N", value_parser = args::positive)]
-    pub jobs: Option<usize>,
+    /// Also freeze this path or glob, such as a hidden file or a folder outside the project
+    #[arg(long, value_name = "PATH")]
+    include: Vec<String>,
+    /// Leave this path or glob out of the frozen project
+    #[arg(long, value_name = "PATH")]
+    exclude: Vec<String>,
+    /// Let the solver read and write this path or glob in your own folder
+    #[arg(long, value_name = "PATH")]
+    shared: Vec<String>,
+    #[command(flatten)]
+    pub machines: MachineArgs,
     /// The time allowed to judge one output [default: 30s, or the problem file's tool_time]
     #[arg(long, value_name = "TIME", value_parser = args::duration)]
     judge_time: Option<Duration>,
@@ -58,6 +61,36 @@ pub(in crate::cli) struct RunArgs {
     pub solver: SolverArgs,
     #[command(flatten)]
     pub recipe: RecipeArgs,
+}
+
+/// Where the cases run.
+#[derive(clap::Args)]
+pub(in crate::cli) struct MachineArgs {
+    /// The number of cases to run at a time, on each host [default: its cores, or 64 with --slurm]
+    #[arg(short, long, value_name = "N", value_parser = args::positive)]
+    pub jobs: Option<usize>,
+    /// Run on these machines, over ssh. Write 8/NAME to give one its own --jobs
+    #[arg(long, value_name = "NAME,NAME", value_delimiter = ',')]
+    hosts: Vec<Host>,
+    /// Run as Slurm jobs, with these flags for srun
+    #[arg(long, value_name = "FLAGS", num_args = 0..=1, require_equals = true, default_missing_value = "", conflicts_with = "hosts", allow_hyphen_values = true)]
+    slurm: Option<String>,
+}
+
+impl MachineArgs {
+    /// `threads` is how many cores each case uses.
+    pub fn executor(&self, threads: usize) -> Result<Box<dyn Executor>, Failure> {
+        let unclosed = || Failure::new("--slurm has a quote that is not closed");
+        let engine = match &self.slurm {
+            Some(flags) => Engine::Slurm(shlex::split(flags).ok_or_else(unclosed)?),
+            None if !self.hosts.is_empty() => Engine::Ssh(self.hosts.clone()),
+            None => {
+                let jobs = self.jobs.unwrap_or((console::cores() / threads.max(1)).max(1));
+                return Ok(Box::new(LocalExecutor { jobs }));
+            }
+        };
+        Ok(Box::new(RemoteExecutor { engine, jobs: self.jobs }))
+    }
 }
 
 /// The problem that the arguments name.
@@ -155,21 +188,13 @@ impl RunArgs {
         Ok(inputs)
     }
 
-    fn destination(&self) -> Result<Option<Destination>, Failure> {
-        let Some(flags) = &self.slurm else {
-            return Ok((!self.hosts.is_empty()).then(|| Destination::Hosts(self.hosts.clone())));
-        };
-        let flags = shlex::split(flags)
-            .ok_or_else(|| Failure::new("--slurm has a quote that is not closed"))?;
-        Ok(Some(Destination::Slurm(flags)))
-    }
-
     /// Returns the plan of an ordinary run.
     pub fn plan<'a>(&'a self, setup: &'a Setup, inputs: Inputs) -> Result<Plan<'a>, Failure> {
         let given = self.build.as_deref().map(Build::parse).transpose()?;
         let build = given.or_else(|| setup.external()?.build()).filter(|_| !self.no_build);
-        let command = move || -> Vec<OsString> {
-            let given = Some(self.solver.command.clone()).filter(|command| !command.is_empty());
+        let words = Solver::words(&self.solver.command)?;
+        let command = move || {
+            let given = Some(words.clone()).filter(|command| !command.is_empty());
             given.or_else(|| setup.external()?.solver()).unwrap_or_default()
         };
         let is_own = command().is_empty();
@@ -182,15 +207,16 @@ impl RunArgs {
             variables.retain(|earlier| earlier.name != variable.name);
             variables.push(variable.clone());
         }
-        let others = all_absolute(inputs.paths().chain(self.problem.file())).into_iter();
-        let foreign_files = others.chain(setup.problem().tool_files()).collect();
-        let solver = SolverSpec {
-            command: Box::new(command),
-            build,
-            variables,
-            foreign_files,
-            is_shard: false,
-        };
+        let (root, mut patterns) = (std::env::current_dir()?, Patterns::default());
+        let [include, exclude, shared] =
+            [&self.include, &self.exclude, &self.shared].map(Vec::clone);
+        patterns.add(&Patterns { include, exclude, shared }, &root, &root);
+        setup
+            .external()
+            .map(External::patterns)
+            .into_iter()
+            .for_each(|(written, folder)| patterns.add(written, folder, &root));
+        let solver = SolverSpec { command: Box::new(command), build, variables, patterns };
         Ok(Plan {
             problem: setup.problem(),
             inputs,
@@ -200,13 +226,9 @@ impl RunArgs {
             limits: setup.limits,
             strict: self.solver.strict && setup.external().is_none(),
             shard: Shard { number: 1, count: 1 },
-            jobs: self.jobs.unwrap_or_else(console::cores),
-            destination: self.destination()?,
-            remote_jobs: self.jobs,
+            jobs: self.machines.jobs.unwrap_or_else(console::cores),
             origin: run::origin(self.note.clone()),
             purpose: Purpose::Ordinary,
-            stops_early: false,
-            stops_at_failure: false,
         })
     }
 }

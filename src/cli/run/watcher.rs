@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indicatif::ProgressBar;
 
-use super::setup::{resume_hint, same_command};
+use super::setup::resume_hint;
 use crate::arena::report::export::text;
 use crate::arena::report::table::Medium;
 use crate::arena::report::{Failures, Selection, figures};
-use crate::arena::run::{Event, Plan, Tally, Variant};
+use crate::arena::run::{Event, Heat, Tally, Variant};
 use crate::arena::store::format::{Manifest, Objective, Setting};
 use crate::arena::{Error, load_one, quoted};
 use crate::cli::console;
@@ -20,35 +20,31 @@ use crate::text::{counted, printable};
 /// Only this many unjudged cases are printed. The record has all of them.
 const MAX_UNJUDGED_SHOWN: usize = 10;
 
-pub(super) struct Watcher<'a> {
-    plan: &'a Plan<'a>,
+pub(in crate::cli) struct Watcher<'a> {
+    heat: &'a Heat<'a>,
     variants: &'a [Variant],
     objective: Objective,
     prints_json: bool,
     out: &'a Path,
     /// Whether `out` is a new folder that was made because `--out` was not given.
-    is_new_folder: bool,
+    pub is_new_folder: bool,
+    /// A phrase for the command that resumes the run.
+    again: String,
     bar: ProgressBar,
     unjudged: AtomicUsize,
 }
 
 impl<'a> Watcher<'a> {
-    pub fn new(
-        plan: &'a Plan,
-        variants: &'a [Variant],
-        out: &'a Path,
-        is_new_folder: bool,
-        prints_json: bool,
-    ) -> Self {
+    pub fn new(heat: &'a Heat, manifest: &Manifest, again: String, prints_json: bool) -> Self {
         let bar = console::progress_bar(0, "[{bar:30}] {pos}/{len}  eta {eta:>3}  {msg}");
-        let objective = plan.problem.facts().objective;
         Self {
-            plan,
-            variants,
+            heat,
+            variants: heat.variants,
             prints_json,
-            objective,
-            out,
-            is_new_folder,
+            objective: manifest.objective(),
+            out: heat.out,
+            is_new_folder: false,
+            again,
             bar,
             unjudged: AtomicUsize::new(0),
         }
@@ -60,14 +56,17 @@ impl<'a> Watcher<'a> {
 
     pub fn hear(&self, event: Event) {
         match event {
-            Event::Resumed(folder, count, manifest) => {
-                self.say(&reuse_note(folder, count, manifest))
-            }
+            Event::Resumed(folder, count) => self.say(&format!(
+                "note: reusing {} from {}. The solver is unchanged.",
+                counted(count, "old result"),
+                folder.display()
+            )),
+            Event::Note(note) => self.say(&format!("note: {note}")),
             Event::Counted(_) if self.bar.is_hidden() => {}
             Event::Counted(tallies) => self.show(tallies),
             Event::Failed(variant, record) => self.bar.println(printable(&format!(
                 "{}{}: {}: {}",
-                label(variant),
+                self.label(variant),
                 record.case,
                 record.verdict.words(),
                 record.detail
@@ -76,13 +75,22 @@ impl<'a> Watcher<'a> {
                 if self.unjudged.fetch_add(1, Ordering::Relaxed) < MAX_UNJUDGED_SHOWN {
                     self.say(&format!(
                         "{}{}: not judged: {}",
-                        label(variant),
+                        self.label(variant),
                         case.case,
                         case.reason
                     ));
                 }
             }
             Event::Warning(warning) => self.say(&format!("warning: {warning}")),
+        }
+    }
+
+    /// Returns what tells a variant from the others, to put before a line about it.
+    fn label(&self, variant: &Variant) -> String {
+        match variant.folder.parent() == Some(self.out) && !variant.settings.is_empty() {
+            true => settings(&variant.settings) + ": ",
+            false if self.variants.len() > 1 => format!("{}: ", variant.folder.display()),
+            false => String::new(),
         }
     }
 
@@ -124,9 +132,9 @@ impl<'a> Watcher<'a> {
     pub fn conclude(&self, result: Result<Vec<Tally>, Error>) -> Result<Exit, Failure> {
         self.bar.finish_and_clear();
         let out = quoted(&self.out.to_string_lossy());
-        let again = same_command(self.out, self.is_new_folder);
+        let again = &self.again;
         let tallies = result
-            .inspect_err(|error| resume_hint(error, &again).iter().for_each(|it| self.say(it)))?;
+            .inspect_err(|error| resume_hint(error, again).iter().for_each(|it| self.say(it)))?;
         self.show_first_failure(&tallies);
         let summary = self.summary(&tallies);
         let printed = match self.prints_json {
@@ -142,7 +150,7 @@ impl<'a> Watcher<'a> {
         let printed = printed.and_then(|_| self.compare());
         if tallies.iter().any(|tally| tally.accepted < tally.done) {
             self.say(&format!("To inspect the failures: gridwright report {out} --failures"));
-            if self.plan.stops_at_failure {
+            if self.heat.stops_at_failure {
                 return printed.map(|_| Exit::REJECTED);
             }
         }
@@ -167,7 +175,7 @@ impl<'a> Watcher<'a> {
             && let Ok(run) = load_one(&variant.folder)
             && let Some(failure) = Failures::first_of(&run)
         {
-            console::say(format!("First failure: {}{failure}", printable(&label(variant))));
+            console::say(format!("First failure: {}{failure}", printable(&self.label(variant))));
         }
     }
 
@@ -175,7 +183,7 @@ impl<'a> Watcher<'a> {
     fn summary(&self, tallies: &[Tally]) -> String {
         let line = |(variant, tally): (&Variant, &Tally)| {
             let cases = counted(tally.done + tally.faults + tally.undecided, "case");
-            let mut line = format!("{}{cases}", label(variant));
+            let mut line = format!("{}{cases}", self.label(variant));
             if tally.resumed > 0 {
                 line += &format!(" ({} recorded earlier)", tally.resumed);
             }
@@ -192,7 +200,7 @@ impl<'a> Watcher<'a> {
     /// Prints the ranking of a sweep, and compares the run with the others in its folder. A single
     /// shard is not compared.
     fn compare(&self) -> Result<Exit, Failure> {
-        if self.plan.shard.count > 1 && !self.prints_json {
+        if self.heat.shard.count > 1 && !self.prints_json {
             return Ok(Exit::DONE);
         }
         let folders: Vec<PathBuf> = self.variants.iter().map(|it| it.folder.clone()).collect();
@@ -226,24 +234,4 @@ impl<'a> Watcher<'a> {
 
 fn settings(settings: &[Setting]) -> String {
     settings.iter().map(Setting::to_string).collect::<Vec<_>>().join(" ")
-}
-
-fn label(variant: &Variant) -> String {
-    if variant.settings.is_empty() { String::new() } else { settings(&variant.settings) + ": " }
-}
-
-/// Returns a note that earlier results are kept, and which of the solver's files were checked.
-fn reuse_note(folder: &Path, count: u64, manifest: &Manifest) -> String {
-    let assurance = match (&manifest.solver_files, &manifest.environment) {
-        (None, _) if manifest.command.is_empty() => "They may be from another build of gridwright.",
-        (Some(_), Some(_)) => "The solver is unchanged.",
-        _ => {
-            "This run is from before runs kept their source, so a change to a module or a variable cannot be seen."
-        }
-    };
-    format!(
-        "note: reusing {} from {}. {assurance} To start afresh, choose another --out or leave it out.",
-        counted(count, "old result"),
-        folder.display()
-    )
 }

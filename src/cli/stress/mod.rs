@@ -115,7 +115,9 @@ impl Stress {
         let given = Some(self.solver.command.clone()).filter(|command| !command.is_empty());
         let setup = Setup {
             problem: &problem,
-            command: &given.or_else(|| problem.solver()).unwrap_or_default(),
+            command: &given
+                .or_else(|| Some(problem.solver()?.into_iter().map(OsString::from).collect()))
+                .unwrap_or_default(),
             limits: self.solver.limits_or(problem.time_limit(), problem.memory_limit()),
             generated: Generated::Seeds {
                 first: self.seed.unwrap_or(0),

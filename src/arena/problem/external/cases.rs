@@ -1,26 +1,26 @@
 //! Generating and judging one case with the tools of a problem file.
 
-use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use walkdir::WalkDir;
 
-use super::External;
+use super::{External, TOOL_KEYS};
 use crate::arena::error::{AtPath, Error};
-use crate::arena::problem::interface::{Assessment, InputFacts, Problem};
+use crate::arena::hash::sha1_of_bytes;
+use crate::arena::problem::file::Judging;
+use crate::arena::problem::interface::{Assessment, InputFacts, Problem, ToolCommand};
 use crate::arena::problem::parameters::parameters;
 use crate::arena::problem::tool::Tool;
-use crate::arena::problem::tool_build::inputs_of_build;
 use crate::arena::problem::tool_output::{fault, keep_picture};
+use crate::arena::problem::workspace::Workspace;
 use crate::arena::process::{Log, Termination, TesterEnd};
 use crate::arena::store::format::ProblemFacts;
 use crate::arena::store::paths::CaseFiles;
 use crate::arena::variables::Variables;
-use crate::arena::workspace::Workspace;
 
 impl External {
     /// Fails unless the tool ended with exit code 0.
@@ -101,23 +101,46 @@ impl Problem for External {
     }
 
     fn facts(&self) -> ProblemFacts {
-        self.facts.clone()
+        let rules = &self.file.rules;
+        let stated = serde_json::json!([
+            self.judge.written.words,
+            self.judge.file_hashes(&self.folder),
+            rules.failure_score.map(|score| [score]),
+            rules.failure_has_reason,
+            rules.failure_exits,
+            rules.pattern,
+        ]);
+        let sha1 = Some(sha1_of_bytes(stated.to_string()));
+        let tester = self.is_interactive().then(|| self.judge.resolved.words.clone());
+        ProblemFacts {
+            title: self.file.name.clone(),
+            objective: self.file.objective,
+            file: Some(self.path.to_string_lossy().into_owned()),
+            sha1: sha1.clone(),
+            judge_sha1: sha1.clone(),
+            scorer_sha1: sha1,
+            scoring: self.file.scoring,
+            tester: tester.unwrap_or_default(),
+            ..ProblemFacts::default()
+        }
     }
 
-    fn tool_files(&self) -> Vec<PathBuf> {
-        let tools = self.generator.iter().chain([&self.judge]).chain(&self.visualizer);
-        tools.flat_map(|tool| tool.files.keys().cloned()).collect()
+    fn commands(&self) -> Vec<ToolCommand> {
+        let judge = Some(&self.judge);
+        let tools =
+            TOOL_KEYS.into_iter().zip([self.generator.as_ref(), judge, self.visualizer.as_ref()]);
+        let command = |(key, tool): (_, Option<&Tool>)| {
+            Some(ToolCommand { key, words: tool?.resolved.words.clone() })
+        };
+        tools.filter_map(command).collect()
     }
 
-    fn files_to_send(&self) -> Vec<PathBuf> {
-        let tools = self.generator.iter().chain([&self.judge]).chain(&self.visualizer);
-        let sources =
-            self.file.build_tools.iter().flat_map(|build| inputs_of_build(build, &self.folder));
-        tools.flat_map(Tool::files_to_send).chain(sources).collect()
+    fn is_interactive(&self) -> bool {
+        matches!(self.file.judging, Judging::Tester(_))
     }
 
-    fn variables(&self) -> BTreeMap<String, String> {
-        self.tool_variables.clone()
+    fn tester_makes_case(&self) -> bool {
+        self.generator.is_none() && self.judge.written.uses("seed")
     }
 
     fn judge_time(&self) -> Duration {
@@ -168,14 +191,6 @@ impl Problem for External {
         Ok(InputFacts { variables, generator_variables: log.variables, ..InputFacts::default() })
     }
 
-    fn parameters(&self, input: &Path) -> Result<Variables, Error> {
-        if self.tester_makes_case() {
-            Ok(Variables::default())
-        } else {
-            Ok(self.inspect(input)?.variables)
-        }
-    }
-
     fn inspect(&self, input: &Path) -> Result<InputFacts, Error> {
         if self.tester_makes_case() {
             return Err(Error::at(&self.path, "this tester makes its own cases, so give --seeds"));
@@ -201,12 +216,13 @@ impl Problem for External {
         }
         let (folder, seed) = (space.folder()?, seed_of(space.case()));
         let mut variables = None;
-        for (ending, kept) in [("in", &files.input), ("out", &files.output)] {
+        for (ending, kept) in [("in", &files.with_ending("in")), ("out", &files.output)] {
             let mut left = WalkDir::new(&folder).max_depth(2).into_iter().flatten();
             if let Some(saved) =
                 left.find(|entry| entry.file_name() == &*format!("{seed}.{ending}"))
             {
-                fs::remove_file(kept).and_then(|()| fs::copy(saved.path(), kept)).at(kept)?;
+                _ = fs::remove_file(kept);
+                fs::copy(saved.path(), kept).at(kept)?;
                 variables = variables.or((ending == "in")
                     .then(|| parameters(kept, self.file.parameters.as_deref()))
                     .transpose()?

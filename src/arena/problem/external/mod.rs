@@ -2,24 +2,23 @@
 
 mod cases;
 
-use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::command::Template;
 use super::file::{Judging, ProblemFile, mistake};
+use super::interface::Problem;
 use super::tool::Tool;
 use super::tool_build::{build_if_needed, build_in};
 use crate::arena::error::{AtPath, Error};
-use crate::arena::hash::sha1_of_bytes;
 use crate::arena::process::find_program;
+use crate::arena::project::{Build, Checkout, Patterns};
 use crate::arena::seeds::Seeds;
-use crate::arena::solver::build::Build;
-use crate::arena::store::format::ProblemFacts;
-use crate::arena::tune::Parameter;
 
+/// What the generator, the judge and the visualiser are called in a frozen project's list.
+const TOOL_KEYS: [&str; 3] = ["generate", "score", "visualize"];
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_MEMORY: u64 = 1024 << 20;
 
@@ -31,42 +30,46 @@ pub(crate) struct External {
     /// The scorer or the tester.
     judge: Tool,
     visualizer: Option<Tool>,
-    facts: ProblemFacts,
     has_warned_of_score: AtomicBool,
     /// How long a generator or scorer may take on one case.
     pub tool_time: Duration,
-    pub tool_variables: BTreeMap<String, String>,
 }
 
 impl External {
     /// Reads a problem file, and builds its tools if they need it and the file says how.
     pub fn read(given: &Path) -> Result<Self, Error> {
-        Self::read_with(given, true)
-    }
-
-    /// Reads a problem file whose tools have been built.
-    pub fn read_built(given: &Path) -> Result<Self, Error> {
-        Self::read_with(given, false)
-    }
-
-    /// Builds the tools even if they are up to date. Returns false if the file has no
-    /// `build_tools`.
-    pub fn build_tools(path: &Path) -> Result<bool, Error> {
-        let build = ProblemFile::read(path)?.build_tools;
-        let folder = path.parent().unwrap_or(path);
-        build.map_or(Ok(false), |build| build_in(folder, &build).run(&[]).map(|()| true))
-    }
-
-    fn read_with(given: &Path, may_build: bool) -> Result<Self, Error> {
-        let file = ProblemFile::read(given)?;
-        let path = std::path::absolute(given).at(given)?;
-        let folder = path.parent().unwrap_or(&path).canonicalize().at(given)?;
+        let (file, folder) = (ProblemFile::read(given)?, folder_of(given)?);
         let (Judging::Scorer(judge) | Judging::Tester(judge)) = &file.judging;
-        if let Some(build) = file.build_tools.as_ref().filter(|_| may_build) {
+        if let Some(build) = &file.build_tools {
             let tools: Vec<&Template> =
                 file.generate.iter().chain([judge]).chain(&file.visualize).collect();
             build_if_needed(build, &tools, &folder)?;
         }
+        Self::new(file, given, folder)
+    }
+
+    /// Reads the frozen copy of the problem file at `path`, whose tools are those of the copy.
+    pub fn frozen(path: &Path, checkout: &Checkout) -> Result<Self, Error> {
+        let copy = checkout.path(path);
+        let mut file = ProblemFile::read(&copy)?;
+        let (Judging::Scorer(judge) | Judging::Tester(judge)) = &mut file.judging;
+        let tools = [file.generate.as_mut(), Some(judge), file.visualize.as_mut()];
+        for (key, tool) in TOOL_KEYS.into_iter().zip(tools) {
+            tool.into_iter().for_each(|tool| tool.words = checkout.command(key, &tool.words));
+        }
+        Self::new(file, path, folder_of(&copy)?)
+    }
+
+    /// Builds the tools even if they are up to date.
+    pub fn build_tools(path: &Path) -> Result<(), Error> {
+        let build = ProblemFile::read(path)?.build_tools;
+        build.map_or(Ok(()), |build| build_in(path.parent().unwrap_or(path), &build).run(&[]))
+    }
+
+    /// `folder` is where the file's paths start.
+    fn new(file: ProblemFile, given: &Path, folder: PathBuf) -> Result<Self, Error> {
+        let path = folder.join(given.file_name().unwrap_or_default());
+        let (Judging::Scorer(judge) | Judging::Tester(judge)) = &file.judging;
         let outputs: Vec<&Path> =
             file.generated.iter().chain(&file.picture).map(PathBuf::as_path).collect();
         let tool = |template: &Template| {
@@ -76,13 +79,6 @@ impl External {
         };
         let generator = file.generate.as_ref().map(tool).transpose()?;
         let (judge, visualizer) = (tool(judge)?, file.visualize.as_ref().map(tool).transpose()?);
-        let tool_variables = generator.iter().chain([&judge]).flat_map(Tool::variables).collect();
-        let facts = facts(
-            &file,
-            &path,
-            &tool_variables,
-            [generator.as_ref(), Some(&judge), visualizer.as_ref()],
-        );
         let tool_time =
             file.tool_time.unwrap_or(DEFAULT_TIME.max(2 * file.time.unwrap_or_default()));
         let has_warned_of_score = AtomicBool::new(false);
@@ -93,10 +89,8 @@ impl External {
             generator,
             judge,
             visualizer,
-            facts,
             has_warned_of_score,
             tool_time,
-            tool_variables,
         })
     }
 
@@ -113,17 +107,18 @@ impl External {
     }
 
     /// Returns the parameters of the `tune` table.
-    pub fn tuned(&self) -> &[Parameter] {
-        &self.file.tune
+    pub fn tuned<Parameter: FromStr<Err: std::fmt::Display>>(
+        &self,
+    ) -> Result<Vec<Parameter>, Error> {
+        let parse = |(text, line): &(String, usize)| {
+            text.parse().map_err(|it| mistake(&self.path, *line, it))
+        };
+        self.file.tune.iter().map(parse).collect()
     }
 
-    pub fn is_interactive(&self) -> bool {
-        matches!(self.file.judging, Judging::Tester(_))
-    }
-
-    /// Whether the tester is given a seed in place of an input, as Topcoder's is.
-    pub fn tester_makes_case(&self) -> bool {
-        self.generator.is_none() && self.judge.written.uses("seed")
+    /// Returns `include`, `exclude` and `shared`, and the folder that they start from.
+    pub fn patterns(&self) -> (&Patterns, &Path) {
+        (&self.file.patterns, &self.folder)
     }
 
     pub fn takes_seeds(&self) -> bool {
@@ -148,15 +143,20 @@ impl External {
 
     /// Returns the solver command from the problem file. This call resolves the command's paths, so
     /// build the solver first.
-    pub fn solver(&self) -> Option<Vec<OsString>> {
+    pub fn solver(&self) -> Option<Vec<String>> {
         let solver = self.file.solver.as_ref()?;
         let is_here = std::env::current_dir().is_ok_and(|here| here == self.folder);
         Some(if is_here {
-            solver.filled(&[("dir", self.folder.as_os_str())])
+            solver.in_folder(&self.folder)
         } else {
-            solver.resolved(&self.folder).filled(&[])
+            solver.resolved(&self.folder).words
         })
     }
+}
+
+fn folder_of(file: &Path) -> Result<PathBuf, Error> {
+    let path = std::path::absolute(file).at(file)?;
+    path.parent().unwrap_or(&path).canonicalize().at(file)
 }
 
 fn check_program(tool: &Template, folder: &Path) -> Result<(), String> {
@@ -169,34 +169,4 @@ fn check_program(tool: &Template, folder: &Path) -> Result<(), String> {
             cause
         }
     })
-}
-
-/// `tools` are the generator, the judge and the visualizer.
-fn facts(
-    file: &ProblemFile,
-    path: &Path,
-    variables: &BTreeMap<String, String>,
-    tools: [Option<&Tool>; 3],
-) -> ProblemFacts {
-    let (rules, [generator, judge, _]) = (&file.rules, tools);
-    let of_all = format!(
-        "{:?}",
-        (rules.failure_score.unwrap_or(Some(0.0)), &rules.failure_exits, &file.generated)
-    );
-    let of_generator = |tool: &Tool| format!("{:?}", (tool.identity(), variables, &file.generated));
-    let tester = judge.filter(|_| matches!(file.judging, Judging::Tester(_)));
-    ProblemFacts {
-        title: file.name.clone(),
-        objective: file.objective,
-        cost_noun: None,
-        file: Some(path.to_string_lossy().into_owned()),
-        sha1: Some(sha1_of_bytes(
-            of_all + &tools.into_iter().flatten().map(Tool::words_and_code).collect::<String>(),
-        )),
-        judge_sha1: judge.map(|tool| sha1_of_bytes(format!("{rules:?}{}", tool.identity()))),
-        generator_sha1: generator.map(|tool| sha1_of_bytes(of_generator(tool))),
-        scoring: file.scoring,
-        tester: tester.map(|tool| tool.resolved.words.clone()).unwrap_or_default(),
-        fixed_inputs: false,
-    }
 }

@@ -11,10 +11,11 @@ use std::os::fd::OwnedFd;
 #[cfg(target_os = "linux")]
 use linux::start;
 
+use crate::arena::process::protocol::EnvironmentChanges;
+
 pub(crate) struct Spawn<'a> {
     pub command: Vec<&'a OsStr>,
-    /// Variables that are added to this process's environment.
-    pub environment: &'a [(String, String)],
+    pub environment: &'a EnvironmentChanges,
     pub folder: Option<&'a OsStr>,
     /// Standard input, output and error. `None` means that the child inherits the stream.
     pub streams: [Option<OwnedFd>; 3],
@@ -75,8 +76,8 @@ mod linux {
         if program.as_bytes().contains(&b'/') {
             return Ok(vec![CString::new(program.as_bytes())?]);
         }
-        let set = spawn.environment.iter().find(|(name, _)| name == "PATH");
-        let path = set.map(|(_, path)| path.into()).or_else(|| std::env::var_os("PATH"));
+        let set = spawn.environment.get("PATH").and_then(Option::as_ref);
+        let path = set.map(|path| path.into()).or_else(|| std::env::var_os("PATH"));
         let place =
             |folder: PathBuf| Ok(CString::new(folder.join(program).as_os_str().as_bytes())?);
         std::env::split_paths(&path.unwrap_or_default()).map(place).collect()
@@ -86,7 +87,7 @@ mod linux {
         let c_string = |word: &&OsStr| CString::new(word.as_bytes());
         let words = spawn.command.iter().map(c_string).collect::<Result<Vec<_>, _>>()?;
         let added = (spawn.environment.iter())
-            .map(|(name, value)| assignment(name.as_ref(), value.as_ref()))
+            .filter_map(|(name, value)| Some(assignment(name.as_ref(), value.as_ref()?.as_ref())))
             .collect::<io::Result<Vec<_>>>()?;
         let kept = OWN_ENVIRONMENT.iter().filter(|own| {
             spawn.environment.iter().all(|(name, _)| {
@@ -157,7 +158,13 @@ fn start(spawn: &Spawn) -> std::io::Result<u32> {
         None => Ok(Stdio::inherit()),
     };
     let mut command = Command::new(spawn.command[0]);
-    command.args(&spawn.command[1..]).envs(spawn.environment.iter().cloned());
+    command.args(&spawn.command[1..]);
+    for (name, value) in spawn.environment {
+        match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
     command.stdin(stream(0)?).stdout(stream(1)?).stderr(stream(2)?);
     if let Some(folder) = spawn.folder {
         command.current_dir(folder);

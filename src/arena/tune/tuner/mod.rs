@@ -19,14 +19,11 @@ use super::study::Study;
 use super::summary::{self, Context, Summary};
 use super::survey::Survey;
 use super::warnings::Opening;
-use crate::arena::TestFolder;
 use crate::arena::error::Error;
-use crate::arena::run::queue::run_tasks;
+use crate::arena::run::queue::{Executor, run_tasks};
 use crate::arena::run::scheduler::{Scheduler, Task, TaskResult};
-use crate::arena::run::{Inputs, Plan};
-use crate::arena::solver::Solver;
-use crate::arena::solver::guard::{Finding, Guard};
-use crate::arena::store::format::{CaseList, Record, Setting};
+use crate::arena::run::{Draft, Plan};
+use crate::arena::store::format::{Record, Setting};
 use crate::arena::store::writer::Store;
 
 pub(crate) struct Request<'a> {
@@ -54,37 +51,25 @@ pub(crate) enum Event<'a> {
 /// Starts or resumes the study in `folder`, and returns its last summary.
 pub(crate) fn tune(
     request: &Request,
-    solver: &Solver,
+    draft: Draft,
+    executor: &dyn Executor,
     folder: &Path,
     stop: &Arc<AtomicBool>,
     on_event: &(dyn Fn(Event) + Sync),
 ) -> Result<Summary, Error> {
-    let mut tuner = Tuner::open(request, solver, folder, on_event)?;
+    let (mut tuner, mut contender) = Tuner::open(request, draft, folder, stop, on_event)?;
     tuner.advance()?;
     let mut outcome = Ok(());
     if !tuner.study.is_finished() {
         let tasks = request.budget.cases.unwrap_or(u64::MAX).max(tuner.waiting.len() as u64);
-        let executor = request.plan.executor(std::slice::from_ref(solver), tasks);
-        outcome = run_tasks(&*executor, &mut tuner, stop, &|it| on_event(Event::Warning(it)));
+        let (contenders, warn) =
+            (std::slice::from_ref(&contender), |it: &str| on_event(Event::Warning(it)));
+        outcome = run_tasks(executor, contenders, tasks, &mut tuner, stop, &warn);
     }
+    contender.finish(request.plan.shard)?.iter().for_each(|note| on_event(Event::Warning(note)));
     tuner.study.fit();
     let summary = tuner.save_summary();
     outcome.and(summary)
-}
-
-/// Returns the list of the cases at these indices, which must be in rising order.
-fn cases_at(plan: &Plan, indices: &[u64]) -> Result<CaseList, Error> {
-    let Inputs { list, .. } = &plan.inputs;
-    let mut inputs = match list {
-        CaseList::Generated { seeds, recipe } => Inputs::generated(seeds.clone(), recipe.clone()),
-        CaseList::Files { names, .. } => {
-            let inputs =
-                names.iter().cloned().zip(plan.inputs.paths().map(Path::to_owned)).collect();
-            Inputs::in_folder(plan.problem, TestFolder { inputs, left_out: Vec::new() })?
-        }
-    };
-    inputs.narrow(indices);
-    Ok(inputs.list)
 }
 
 #[derive(Clone, Copy)]
@@ -101,7 +86,6 @@ struct Tuner<'a> {
     study: Study,
     store: Store,
     journal: Journal,
-    guard: Guard<'a>,
     opening: Opening,
     /// The blocks that have been planned since the last result.
     unwritten: Vec<Line>,
@@ -162,7 +146,7 @@ impl Tuner<'_> {
             let values: Vec<&str> = check.choice.split.iter().map(|it| &*it.1[axis]).collect();
             setting.value = values.join("|");
         }
-        let cases = cases_at(self.request.plan, &Vec::from_iter(results.keys().copied()))?;
+        let cases = self.request.plan.inputs.list_of(&Vec::from_iter(results.keys().copied()));
         self.store.clear_results()?;
         self.store.update_manifest(|manifest| {
             (manifest.cases, manifest.settings) = (cases, settings);
@@ -214,15 +198,11 @@ impl Scheduler for Tuner<'_> {
         self.tasks_given += 1;
         self.running.insert(self.tasks_given, job);
         let (case, settings) = self.case_and_settings(job);
-        Some(Task { case, variant: self.tasks_given, solver: 0, settings, folder: None })
+        Some(Task { case, variant: self.tasks_given, contender: 0, settings, folder: None })
     }
 
     fn observe(&mut self, task: &Task, result: TaskResult) -> Result<(), Error> {
         let Some(job) = self.running.remove(&task.variant) else { return Ok(()) };
-        let findings = self.guard.check()?;
-        if !findings.is_empty() {
-            self.store.update_manifest(|manifest| Finding::apply(&findings, manifest))?;
-        }
         let score = Score::new(&result, self.seconds_before + self.began.elapsed().as_secs_f64());
         match job {
             Job::Trial(trial) => {

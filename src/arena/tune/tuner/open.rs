@@ -2,16 +2,16 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use super::{Event, Request, Tuner};
 use crate::arena::error::Error;
 use crate::arena::hash::sha1_of_bytes;
-use crate::arena::solver::Solver;
-use crate::arena::solver::guard::Guard;
+use crate::arena::run::{Contender, Draft, Enrolment};
 use crate::arena::stats::measure::{Entry, Measure};
 use crate::arena::store::reader::{is_run, read_manifest};
-use crate::arena::store::writer::Store;
 use crate::arena::tune::check::Arm;
 use crate::arena::tune::journal::{Journal, Line, Start};
 use crate::arena::tune::pool::Pool;
@@ -22,12 +22,13 @@ use crate::arena::tune::warnings::Opening;
 impl<'a> Tuner<'a> {
     pub(super) fn open(
         request: &'a Request<'a>,
-        solver: &'a Solver,
+        mut draft: Draft,
         folder: &'a Path,
+        stop: &Arc<AtomicBool>,
         on_event: &'a (dyn Fn(Event) + Sync),
-    ) -> Result<Self, Error> {
+    ) -> Result<(Self, Contender), Error> {
         let Request { plan, parameters, budget, seed, survey, .. } = request;
-        let mut manifest = plan.manifest(solver, &[]);
+        let manifest = &mut draft.manifest;
         let objective = manifest.objective();
         let start = Start {
             parameters: parameters.iter().map(Parameter::to_string).collect(),
@@ -45,14 +46,15 @@ impl<'a> Tuner<'a> {
         let mut study = Study::new(parameters.clone(), *seed, measure, pool);
 
         // The run's cases and settings are those of the check, which the study decides.
-        manifest.cases = plan.inputs.first(1);
+        manifest.cases = plan.inputs.list_of(&[0]);
         if is_run(folder) {
             let stored = read_manifest(folder)?;
             (manifest.cases, manifest.settings) = (stored.cases, stored.settings);
         }
         let mut chosen = Vec::new();
-        let mut store =
-            Store::claim(folder, &manifest, &plan.inputs, plan.shard, |it| chosen.push(it))?;
+        let (contender, mut store) =
+            Enrolment::begin(folder, plan.shard, stop)
+                .enrol(draft, folder, |it| chosen.push(it))?;
         // `None` until the `Start` line is read. Then it holds how the stored study differs from
         // the requested one, if they differ.
         let mut stored: Option<Option<String>> = None;
@@ -103,7 +105,7 @@ impl<'a> Tuner<'a> {
             store.clear_results()?;
             store.update_manifest(|manifest| manifest.settings.clear())?;
         }
-        Ok(Self {
+        let tuner = Self {
             request,
             folder,
             on_event,
@@ -111,7 +113,6 @@ impl<'a> Tuner<'a> {
             study,
             store,
             journal,
-            guard: Guard::new(solver, plan.problem.tool_files(), plan.jobs),
             opening: Opening::default(),
             unwritten: Vec::new(),
             waiting: VecDeque::new(),
@@ -120,6 +121,7 @@ impl<'a> Tuner<'a> {
             tasks_given: 0,
             began: Instant::now(),
             summary_due: Instant::now(),
-        })
+        };
+        Ok((tuner, contender))
     }
 }

@@ -9,8 +9,10 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::error::{AtPath, Error};
-use super::process::{Finished, Log, OsArg, Role, SpawnRequest, Supervisor, Termination};
+use crate::arena::error::{AtPath, Error};
+use crate::arena::process::{
+    EnvironmentChanges, Finished, Log, OsArg, Role, SpawnRequest, Supervisor, Termination,
+};
 use crate::arena::store::format::Limits;
 use crate::arena::store::recorded::CASE_VARIABLE;
 
@@ -27,8 +29,8 @@ pub(crate) struct Workspace {
     is_folder_empty: bool,
     case: String,
     pub score_pattern: Option<String>,
-    /// The variables that the problem's tools read.
-    pub variables: Vec<(String, String)>,
+    /// The changes to the environment of every process.
+    pub environment: EnvironmentChanges,
     /// Whether the picture of the current case should be made and kept.
     pub wants_picture: bool,
     pub(super) stop: Arc<AtomicBool>,
@@ -45,7 +47,7 @@ impl Workspace {
             is_folder_empty: false,
             case: String::new(),
             score_pattern: None,
-            variables: Vec::new(),
+            environment: EnvironmentChanges::new(),
             wants_picture: false,
             stop: Arc::clone(stop),
         })
@@ -91,11 +93,10 @@ impl Workspace {
     }
 
     pub(super) fn execute(&mut self, mut request: SpawnRequest) -> Result<Finished, Error> {
-        let is_unset = |name: &String| request.environment.iter().all(|(given, _)| given != name);
-        let of_tools: Vec<_> =
-            self.variables.iter().filter(|(name, _)| is_unset(name)).cloned().collect();
-        request.environment.extend(of_tools);
-        request.environment.push((CASE_VARIABLE.into(), self.case.clone()));
+        for (name, value) in &self.environment {
+            request.environment.entry(name.clone()).or_insert_with(|| value.clone());
+        }
+        request.environment.insert(CASE_VARIABLE.into(), Some(self.case.clone()));
         self.supervisor.execute(&request, &self.stop)
     }
 
@@ -121,7 +122,7 @@ impl Workspace {
             command,
             directory: None,
             role,
-            environment: Vec::new(),
+            environment: EnvironmentChanges::new(),
             limits,
             overtime,
             score_pattern,

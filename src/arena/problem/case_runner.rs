@@ -1,23 +1,24 @@
 //! One solver on one input, from starting it to the verdict.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::error::{AtPath, Error};
-use super::problem::{Assessment, InputFacts, Problem};
-use super::process::{Finished, OsArg, Role, SpawnRequest, Termination, Usage};
-use super::seeds::Seeds;
-use super::solver::{Solver, without_copy_prefix};
-use super::variables::Variables;
+use super::interface::{Assessment, InputFacts, Problem};
+use super::solver::Solver;
 use super::workspace::Workspace;
+use crate::arena::error::{AtPath, Error};
+use crate::arena::process::{Finished, OsArg, Role, SpawnRequest, Termination, Usage};
+use crate::arena::seeds::Seeds;
+use crate::arena::shell::fill_command;
 use crate::arena::store::format::{Limits, Setting, Verdict};
 use crate::arena::store::paths::{CURVES, CaseFiles};
+use crate::arena::store::recorded::without_copy_prefix;
 
 /// A slow solver may run for up to twice its time limit, so that the record can show how late it
 /// is. This is the upper bound on that extra time.
 const MAX_OVERTIME: Duration = Duration::from_secs(10);
+const MAX_SUSPENSIONS: usize = 10;
 const SIGPIPE: i32 = 13;
 
 pub(crate) struct Outcome {
@@ -30,8 +31,7 @@ pub(crate) struct Outcome {
 /// Runs one case at a time. Each job has its own.
 pub(crate) struct CaseRunner<'a> {
     problem: &'a dyn Problem,
-    /// The solver for the next case.
-    pub solver: &'a Solver,
+    solver: &'a Solver,
     /// The environment variables that the solver gets for the next case.
     pub settings: Vec<Setting>,
     limits: Limits,
@@ -47,11 +47,22 @@ impl<'a> CaseRunner<'a> {
         limits: Limits,
         stop: &Arc<AtomicBool>,
     ) -> Result<Self, Error> {
-        let overtime = Duration::from_millis(limits.time_ms).min(MAX_OVERTIME);
-        let mut space = Workspace::new(stop)?;
-        space.score_pattern = problem.score_pattern();
-        space.variables = problem.variables().into_iter().collect();
-        Ok(Self { problem, solver, settings: Vec::new(), limits, overtime, space })
+        let (space, overtime) = (Workspace::new(stop)?, Duration::ZERO);
+        let mut runner = Self { problem, solver, settings: Vec::new(), limits, overtime, space };
+        runner.switch_to(problem, solver, limits);
+        Ok(runner)
+    }
+
+    /// Sets what the next cases run.
+    pub fn switch_to(&mut self, problem: &'a dyn Problem, solver: &'a Solver, limits: Limits) {
+        (self.problem, self.solver, self.limits) = (problem, solver, limits);
+        self.overtime = Duration::from_millis(limits.time_ms).min(MAX_OVERTIME);
+        self.space.score_pattern = problem.score_pattern();
+        self.space.environment.clone_from(&solver.environment);
+    }
+
+    pub fn tester_makes_case(&self) -> bool {
+        self.problem.tester_makes_case()
     }
 
     pub fn keep_pictures(&mut self, are_kept: bool) {
@@ -71,19 +82,11 @@ impl<'a> CaseRunner<'a> {
         self.problem.generate(seed, &files.input, &mut self.space)
     }
 
-    pub fn parameters(&self, input: &Path) -> Result<Variables, Error> {
-        self.problem.parameters(input)
-    }
-
     /// Runs and judges one case. If several verdicts apply, an exceeded limit comes first, then a
     /// crash, then the verdict on the answer.
     pub fn run(&mut self, case: &str, files: &CaseFiles) -> Result<Outcome, Error> {
         self.space.enter(case);
-        let request = self.request(files)?;
-        let finished = self.space.execute(request).map_err(|error| match error {
-            Error::Other(cause) => Error::Other(without_copy_prefix(&cause)),
-            other => other,
-        })?;
+        let finished = self.execute(files)?;
         let parameters = self.problem.collect(files, &mut self.space)?;
         let assessed = self.assess(&finished, files);
         self.space.leave();
@@ -108,9 +111,34 @@ impl<'a> CaseRunner<'a> {
         Ok(Outcome { assessment, usage, was_starved })
     }
 
+    /// Starts the solver again if it was suspended, since it did not get its time.
+    fn execute(&mut self, files: &CaseFiles) -> Result<Finished, Error> {
+        for _ in 0..MAX_SUSPENSIONS {
+            let request = self.request(files)?;
+            match self.space.execute(request) {
+                Ok(finished) if finished.was_suspended => {}
+                Err(Error::Other(cause)) => return Err(Error::Other(without_copy_prefix(&cause))),
+                outcome => return outcome,
+            }
+        }
+        let reason = format!("the solver was suspended in each of {MAX_SUSPENSIONS} attempts");
+        Err(Error::Unjudged { reason, is_out_of_budget: false })
+    }
+
     fn request(&mut self, files: &CaseFiles) -> Result<SpawnRequest, Error> {
         let [input, output, errors] = [&files.input, &files.output, &files.errors].map(OsArg::from);
-        let solver = self.solver.command.iter().map(OsArg::from).collect();
+        let whole_input = std::path::absolute(&files.input).at(&files.input)?;
+        let whole_input = whole_input.to_string_lossy();
+        // A setting comes first, and so replaces a variable of the same name.
+        let variables = || self.settings.iter().chain(&self.solver.variables);
+        let values =
+            variables().map(|it| (&*it.name, &*it.value)).chain([("input", &*whole_input)]);
+        let words = fill_command(&self.solver.command, &values.collect::<Vec<_>>());
+        let solver = words.iter().map(OsArg::from).collect();
+        let folder =
+            self.solver.folder.iter().map(|it| ("PWD".into(), it.to_str().map(String::from)));
+        let environment = variables().rev().map(|it| (it.name.clone(), Some(it.value.clone())));
+        let environment = folder.chain(environment).collect();
         let (command, role) = match self.problem.tester(files, &mut self.space)? {
             Some((tester, tester_timeout)) => {
                 let folder = OsArg::from(&self.space.folder()?);
@@ -119,8 +147,6 @@ impl<'a> CaseRunner<'a> {
             }
             None => (solver, Role::Solver { input, output, errors }),
         };
-        let settings = self.solver.variables.iter().chain(&self.settings).cloned();
-        let environment = settings.map(|setting| (setting.name, setting.value)).collect();
         Ok(SpawnRequest {
             command,
             directory: self.solver.folder.as_ref().map(OsArg::from),
