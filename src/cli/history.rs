@@ -3,12 +3,13 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::HumanBytes;
 use jiff::Timestamp;
 
 use super::console;
 use super::failure::{Exit, Failure};
-use crate::arena::analysis::{Archive, Reading};
+use crate::arena::analysis::{Archive, Reading, names};
 use crate::arena::project::{self, Cache};
 use crate::arena::run::scheduler::{Task, TaskResult};
 use crate::arena::run::{Contender, Draft, Job, Machine};
@@ -27,7 +28,8 @@ use crate::text::{counted, printable};
 pub(super) enum History {
     /// Write a run's files into a new or empty folder
     Restore {
-        /// The run's folder
+        /// The run: its folder, its number, latest, previous or best
+        #[arg(value_parser = run_name())]
         run: PathBuf,
         /// The folder to write
         #[arg(long, value_name = "DIR")]
@@ -35,23 +37,25 @@ pub(super) enum History {
     },
     /// Print what changed in the files, the commands and the variables from one run to another
     Diff {
-        /// The earlier run's folder
-        #[arg(value_name = "RUN")]
+        /// The earlier run
+        #[arg(value_name = "RUN", value_parser = run_name())]
         from: PathBuf,
-        /// The later run's folder
-        #[arg(value_name = "RUN")]
+        /// The later run
+        #[arg(value_name = "RUN", value_parser = run_name())]
         to: PathBuf,
     },
     /// Run one case again with the run's own version of the solver, and record nothing
     Replay {
-        /// The run's folder
+        /// The run: its folder, its number, latest, previous or best
+        #[arg(value_parser = run_name())]
         run: PathBuf,
         /// The case's name or seed
         case: String,
     },
     /// Change a run's note
     Note {
-        /// The run's folder
+        /// The run: its folder, its number, latest, previous or best
+        #[arg(value_parser = run_name())]
         run: PathBuf,
         /// The new note. An empty text removes the note
         #[arg(allow_hyphen_values = true)]
@@ -59,12 +63,14 @@ pub(super) enum History {
     },
     /// Compare every later run with this one
     Pin {
-        /// The run's folder
+        /// The run: its folder, its number, latest, previous or best
+        #[arg(value_parser = run_name())]
         run: PathBuf,
     },
     /// Stop comparing later runs with this one
     Unpin {
-        /// The run's folder
+        /// The run: its folder, its number, latest, previous or best
+        #[arg(value_parser = run_name())]
         run: PathBuf,
     },
     /// Delete the outputs, pictures and frozen programs of old runs. Scores, inputs and sources stay
@@ -81,10 +87,15 @@ pub(super) enum History {
     },
     /// Delete runs. Their best scores still count for relative scores
     Remove {
-        /// The runs' folders
-        #[arg(value_name = "RUN", required = true)]
+        /// The runs, by folder or by number
+        #[arg(value_name = "RUN", required = true, value_parser = run_name())]
         runs: Vec<PathBuf>,
     },
+}
+
+/// Reads a run's folder, number or role from the command line, and gives its folder.
+pub(super) fn run_name() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|name| names::resolve(&name).map_err(|it| it.to_string()))
 }
 
 impl History {
@@ -229,7 +240,7 @@ fn prune(folder: &Path, keep: usize, is_dry: bool) -> Result<String, Failure> {
     for history in &archive.histories {
         let has_outputs = |run: &usize| !history.runs[*run].purpose.keeps_only_scores();
         let other_best =
-            history.best.and_then(|best| history.other_leader(&history.ordinary_runs(), best));
+            history.best.and_then(|best| history.other_leader(&history.contenders(), best));
         let is_spared =
             |run: &usize| [history.best, other_best, history.pinned()].contains(&Some(*run));
         for run in (0..history.runs.len())

@@ -53,7 +53,7 @@ fn a_run_in_format_1_opens_whole() {
 #[test]
 fn a_newer_or_damaged_record_is_refused() {
     let dir = TestDir::new();
-    dir.write("new/run.json", MANIFEST.replace("\"format\": 1", "\"format\": 3"))
+    dir.write("new/run.json", MANIFEST.replace("\"format\": 1", "\"format\": 999"))
         .run("report new")
         .exits(2)
         .says("needs a newer");

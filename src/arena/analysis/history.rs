@@ -10,7 +10,7 @@ use super::folder::is_same;
 use super::input_index::{InputIndex, UnjudgedCases};
 use super::known_costs::{KnownCosts, known_costs};
 use super::limits::{are_looser, contest_limits};
-use super::reading::stated_in_file;
+use super::reading::read_stated;
 use super::standing::sweeps;
 use super::summary::{Disqualification, Totals};
 use crate::arena::Recorded;
@@ -29,6 +29,8 @@ pub(crate) struct History {
     /// The runs that a report shows. The others still count in every score and verdict.
     pub listed: Vec<usize>,
     pub measure: Measure,
+    /// What is wrong with the problem file, if it exists and cannot be read.
+    pub file_error: Option<String>,
     /// The best of the listed runs. It is `None` if none of them could be submitted.
     pub best: Option<usize>,
     pub(super) best_of_folder: Option<usize>,
@@ -79,7 +81,11 @@ impl History {
         let (mut runs, mut entries): (Vec<Totals>, Vec<Vec<Entry>>) =
             rows.into_iter().map(|row| (row.totals, row.entries)).unzip();
 
-        let limits = contest_limits(&latest, &manifest, &runs);
+        let (in_file, file_error) = match read_stated(&manifest, &latest.folders) {
+            Ok(stated) => (stated, None),
+            Err(error) => (None, Some(error.to_string())),
+        };
+        let limits = contest_limits(&manifest, in_file.as_ref(), &runs);
         index.limits = Some(limits);
         for (run, entries) in runs.iter_mut().zip(&mut entries) {
             let is_looser = are_looser(run.limits, limits);
@@ -95,9 +101,7 @@ impl History {
 
         let recorded =
             runs.iter().filter(|run| run.scoring.is_some()).max_by_key(|run| run.started);
-        let stated = scoring
-            .or(recorded.and_then(|run| run.scoring))
-            .or_else(|| stated_in_file(&manifest, &latest.folders)?.scoring);
+        let stated = scoring.or(recorded.and_then(|run| run.scoring)).or_else(|| in_file?.scoring);
         let mut measure = Measure::new(manifest.objective(), stated);
         let known_costs = known_costs(&manifest);
         for (sha1, &cost) in &known_costs {
@@ -130,6 +134,7 @@ impl History {
             sweeps: sweeps(&runs),
             runs,
             measure,
+            file_error,
             best: None,
             best_of_folder: None,
             leads: Vec::new(),
@@ -182,10 +187,6 @@ impl History {
     /// Returns the listed runs that can be the best.
     pub fn contenders(&self) -> Vec<usize> {
         self.listed.iter().copied().filter(|&run| self.runs[run].can_be_best()).collect()
-    }
-
-    pub fn ordinary_runs(&self) -> Vec<usize> {
-        self.contenders()
     }
 
     /// Returns the first run that reached the best score on the input of `entry`.

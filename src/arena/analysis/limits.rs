@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::reading::stated_in_file;
 use super::summary::Totals;
+use crate::arena::problem::Stated;
 use crate::arena::store::format::{Limits, Manifest, Record, Verdict};
 use crate::puzzle::list::PROFILES;
 
@@ -12,11 +12,15 @@ const CLOSE: f64 = 0.9;
 
 /// Returns the limits under which a run could be submitted. They are the problem's own. If those
 /// are unknown, or if no run keeps to them, they are the most common ones among the runs.
-pub(super) fn contest_limits(latest: &Totals, manifest: &Manifest, runs: &[Totals]) -> Limits {
+pub(super) fn contest_limits(
+    manifest: &Manifest,
+    in_file: Option<&Stated>,
+    runs: &[Totals],
+) -> Limits {
     let stated =
         match PROFILES.iter().find(|it| manifest.is_built_in() && it.name == manifest.puzzle) {
             Some(profile) => Some((profile.contest_time, profile.contest_memory)),
-            None => stated_in_file(manifest, &latest.folders).and(None),
+            None => in_file.map(|stated| (stated.time, stated.memory)),
         };
     let has_ordinary = runs.iter().any(|run| run.purpose.is_ordinary());
     let limit = |stated: Option<u64>, of: fn(&Limits) -> u64| {

@@ -71,6 +71,9 @@ pub(crate) struct Pair<'a> {
     /// Whether the outcome is unclear, and more seeds could settle it.
     #[serde(skip)]
     pub needs_seeds: bool,
+    /// Whether the run tries the baseline's failures again.
+    #[serde(skip)]
+    pub is_retry: bool,
     pub outcome: Outcome,
     /// The difference under the contest's scoring, which decides the outcome. It is `None` if the
     /// runs share no input.
@@ -129,6 +132,7 @@ impl<'a> Pair<'a> {
             places: (run, other),
             totals: (&history.runs[own.place], &history.runs[baseline.place]),
             needs_seeds: history.needs_seeds(own.place, baseline.place, in_value),
+            is_retry: history.retried_by(own.place) == Some(baseline.place),
             outcome: in_value.map_or(Outcome::Unclear, |difference| difference.outcome),
             difference: in_value,
             caveats: caveats(own.run, baseline.run, &cases),

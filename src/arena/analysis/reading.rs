@@ -1,7 +1,7 @@
 //! How a report reads records: under which scoring, which cases, and with which parameter names.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::filter::Filter;
 use crate::arena::problem::{Stated, name_parameters};
@@ -41,8 +41,10 @@ impl Reading {
     }
 
     pub fn prepare(&self, mut run: Recorded) -> Recorded {
-        let names = stated_in_file(&run.manifest, &run.folders).and_then(|it| it.parameters);
-        names.into_iter().for_each(|names| name_parameters(&mut run, &names));
+        if let Some(stated) = stated_in_file(&run.manifest, &run.folders) {
+            stated.parameters.into_iter().for_each(|names| name_parameters(&mut run, &names));
+            run.records.values_mut().for_each(|it| stated.derived.apply(&mut it.variables));
+        }
         let Some(inputs) = &self.inputs else { return run };
         let kept = inputs.get(&run.manifest.puzzle);
         narrowed(run, |sha1| kept.is_some_and(|it| it.contains(sha1)))
@@ -57,10 +59,18 @@ pub(crate) fn narrowed(mut run: Recorded, is_kept: impl Fn(&str) -> bool) -> Rec
 }
 
 /// Returns what the run's problem file says now, if the file still exists. A user can then add a
-/// scoring or name the parameters without running anything again.
+/// scoring, name the parameters or derive variables without running anything again.
 pub(crate) fn stated_in_file(manifest: &Manifest, folders: &[PathBuf]) -> Option<Stated> {
-    let file = manifest.problem.file.as_ref()?;
+    read_stated(manifest, folders).ok()?
+}
+
+pub(super) fn read_stated(
+    manifest: &Manifest,
+    folders: &[PathBuf],
+) -> Result<Option<Stated>, Error> {
     let run =
         Recorded { manifest: manifest.clone(), folders: folders.into(), ..Recorded::default() };
-    Stated::read(Path::new(&run.relocator()(file))).filter(|stated| stated.name == manifest.puzzle)
+    let file = manifest.problem.file.as_ref().map(|file| PathBuf::from(run.relocator()(file)));
+    let stated = file.filter(|file| file.is_file()).map(|file| Stated::read(&file)).transpose()?;
+    Ok(stated.filter(|stated| stated.name == manifest.puzzle))
 }

@@ -5,11 +5,14 @@ use std::ops::Range;
 use super::history::History;
 use super::summary::{Disqualification, Totals};
 use crate::arena::stats::shared::shared;
+use crate::arena::store::format::Purpose;
 
 /// The runs that one run is compared with. Each number is an index into `History::runs`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Standing {
     pub run: usize,
+    /// The run whose failures `run` tries again. A retry is compared with no other run.
+    pub retried: Option<usize>,
     pub pinned: Option<usize>,
     /// The latest earlier run that shares enough inputs (see `History::is_short`), or failing that,
     /// any input. Runs with looser limits or `--where` are passed over, unless `run` is one too. A
@@ -25,7 +28,7 @@ impl Standing {
     /// repeats.
     pub fn places(&self) -> Vec<usize> {
         let mut places = vec![self.run];
-        for other in [self.pinned, self.previous, self.rival].into_iter().flatten() {
+        for other in [self.retried, self.pinned, self.previous, self.rival].into_iter().flatten() {
             places.extend(Some(other).filter(|other| !places.contains(other)));
         }
         places
@@ -42,9 +45,13 @@ impl History {
         self.listed.iter().copied().rfind(|&run| self.runs[run].pinned.is_some())
     }
 
+    pub(super) fn retried_by(&self, run: usize) -> Option<usize> {
+        self.place_of_folder(self.runs[run].retry_of.as_ref()?.as_ref())
+    }
+
     pub fn standing(&self, run: usize) -> Standing {
-        if self.runs[run].is_searching() {
-            return Standing { run, pinned: None, previous: None, rival: None, is_best: false };
+        if self.runs[run].is_searching() || self.runs[run].purpose == Purpose::Retry {
+            return Standing { run, retried: self.retried_by(run), ..Standing::default() };
         }
         let shares_input = |other| shared(self.entries(run), self.entries(other)).next().is_some();
         let sweep = self.sweep_around(run);
@@ -69,6 +76,7 @@ impl History {
         others.retain(|&other| self.runs[other].can_be_best());
         Standing {
             run,
+            retried: None,
             pinned: self.pinned().filter(|&pinned| pinned != run),
             previous,
             rival: if is_best { self.leader(&others) } else { self.best },

@@ -90,6 +90,11 @@ pub(crate) struct Totals {
     pub scoring: Option<Scoring>,
     #[serde(skip)]
     pub extensions: u32,
+    /// When cases were last added. Older records do not say.
+    #[serde(skip)]
+    pub extended: Option<Timestamp>,
+    #[serde(skip)]
+    pub retry_of: Option<String>,
     /// A key that is the same for all runs of one sweep.
     #[serde(skip)]
     pub sweep: Option<String>,
@@ -125,7 +130,7 @@ impl Totals {
             resume: run.resume_command(),
             purpose: manifest.purpose,
             disqualified: None,
-            filter: filter_of(manifest),
+            filter: manifest.origin.filter.clone().or_else(|| filter_in_arguments(manifest)),
             build_error: manifest.progress.build_error.clone(),
             pinned: manifest.progress.pinned,
             has_other_tools: false,
@@ -163,6 +168,8 @@ impl Totals {
             },
             scoring: manifest.problem.scoring,
             extensions: manifest.progress.extensions,
+            extended: manifest.progress.extended,
+            retry_of: manifest.origin.retry_of.clone(),
             sweep: sweep_of(run),
         }
     }
@@ -202,7 +209,8 @@ impl Totals {
     }
 }
 
-fn filter_of(manifest: &Manifest) -> Option<String> {
+/// Records of format 2 have the conditions of `--where` only among their arguments.
+fn filter_in_arguments(manifest: &Manifest) -> Option<String> {
     let mut flags = manifest.origin.arguments.iter().take_while(|word| *word != "--");
     let flag = flags.find(|word| *word == "--where" || word.starts_with("--where="))?;
     flag.strip_prefix("--where=").map(String::from).or_else(|| flags.next().cloned())

@@ -54,11 +54,16 @@ impl History {
 
     fn look(&self, run: usize, other: usize) -> Look {
         let runs = [&self.runs[run], &self.runs[other]];
+        // Seeds that a run got before the other one began were not added in view of this verdict.
+        let is_after_a_look = |extended| runs.iter().all(|run| run.started <= Some(extended));
         if runs.iter().any(|run| run.state != State::Finished) {
             Look::Later
         } else if runs.iter().all(|run| run.is_whole_contest) {
             Look::WholeContest
-        } else if runs.iter().any(|run| run.extensions > 0) {
+        } else if runs
+            .iter()
+            .any(|run| run.extensions > 0 && run.extended.is_none_or(is_after_a_look))
+        {
             Look::Later
         } else {
             Look::First

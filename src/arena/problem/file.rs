@@ -11,10 +11,12 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::command::{PLACEHOLDERS, Template};
+use super::derived::{Derived, Formula};
 use super::file_values::{
     duration, exit_codes, failure_score, inner_path, name, objective, pattern, picture_ending,
     spelled,
 };
+use super::parameters::parameter_names;
 use super::score_rules::ScoreRules;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::project::Patterns;
@@ -23,6 +25,8 @@ use crate::arena::store::format::{Objective, Scoring};
 use crate::arena::units;
 
 const MAX_BYTES: u64 = 1 << 20;
+pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(10);
+pub(super) const DEFAULT_MEMORY: u64 = 1024 << 20;
 
 const PATTERN_EXPECTED: &str =
     r"a regular expression with the score in parentheses, such as 'Cost = (\S+)'";
@@ -60,6 +64,8 @@ struct Keys {
     exclude: Entry,
     shared: Entry,
     #[serde(default)]
+    derived: BTreeMap<String, Spanned<Value>>,
+    #[serde(default)]
     tune: BTreeMap<String, Spanned<Value>>,
 }
 
@@ -79,6 +85,7 @@ pub(super) struct ProblemFile {
     pub generate: Option<Template>,
     pub generated: Option<PathBuf>,
     pub parameters: Option<Vec<String>>,
+    pub derived: Derived,
     pub judging: Judging,
     pub visualize: Option<Template>,
     pub picture: Option<PathBuf>,
@@ -109,19 +116,24 @@ impl ProblemFile {
 pub(crate) struct Stated {
     pub name: String,
     pub scoring: Option<Scoring>,
+    pub time: Duration,
+    pub memory: u64,
     pub parameters: Option<Vec<String>>,
+    pub derived: Derived,
     pub web_visualizer: Option<PathBuf>,
 }
 
 impl Stated {
-    pub fn read(path: &Path) -> Option<Self> {
-        let ProblemFile { name, scoring, parameters, web_visualizer, .. } =
-            path.is_file().then(|| ProblemFile::read(path).ok())??;
-        Some(Self {
-            name,
-            scoring,
-            parameters,
-            web_visualizer: web_visualizer.map(|page| path.with_file_name(page)),
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let file = ProblemFile::read(path)?;
+        Ok(Self {
+            name: file.name,
+            scoring: file.scoring,
+            time: file.time.unwrap_or(DEFAULT_TIME),
+            memory: file.memory.unwrap_or(DEFAULT_MEMORY),
+            parameters: file.parameters,
+            derived: file.derived,
+            web_visualizer: file.web_visualizer.map(|page| path.with_file_name(page)),
         })
     }
 }
@@ -169,6 +181,14 @@ impl Source<'_> {
             let parse = |value: &Value| value.as_array()?.iter().map(name).collect();
             self.value(key, entry, expected, parse).map(Option::unwrap_or_default)
         };
+        let parameters = self
+            .value(
+                "parameters",
+                &keys.parameters,
+                r#"a list of names, such as ["N", "M"]"#,
+                |value| value.as_array()?.iter().map(name).collect(),
+            )?
+            .filter(|names: &Vec<String>| !names.is_empty());
         Ok(ProblemFile {
             name: self.value("name", &keys.name, "a text in quotes", name)?.unwrap_or(stem.into()),
             objective: objective.ok_or_else(|| self.missing(r#"`objective`, "min" or "max""#))?,
@@ -189,12 +209,8 @@ impl Source<'_> {
                 r#"a path in the working folder, such as "in/0000.txt""#,
                 inner_path,
             )?,
-            parameters: self.value(
-                "parameters",
-                &keys.parameters,
-                r#"a list of names, such as ["N", "M"]"#,
-                |value| value.as_array()?.iter().map(name).collect(),
-            )?.filter(|names: &Vec<String>| !names.is_empty()),
+            derived: self.derived(&keys.derived, parameters.as_deref())?,
+            parameters,
             judging,
             visualize: self.command("visualize", &keys.visualize, &[&of_case[..], &["seed"]].concat())?,
             picture: self.value(
@@ -221,6 +237,40 @@ impl Source<'_> {
             },
             tune: self.tuned(&keys.tune),
         })
+    }
+
+    /// Reads the `derived` table, in the order of its lines.
+    fn derived(
+        &self,
+        table: &BTreeMap<String, Spanned<Value>>,
+        parameters: Option<&[String]>,
+    ) -> Result<Derived, Error> {
+        let mut entries: Vec<_> = table.iter().collect();
+        entries.sort_by_key(|(_, entry)| entry.span().start);
+        let mut known = parameter_names(parameters);
+        let mut derived = Derived::default();
+        for (name, entry) in entries {
+            let mistake =
+                |cause: String| self.mistake(entry.span(), format!("derived `{name}`: {cause}"));
+            let text = entry.get_ref().as_str();
+            let text =
+                text.ok_or_else(|| mistake(r#"give a formula in quotes, such as "Q / N""#.into()))?;
+            let formula: Formula = text.parse().map_err(mistake)?;
+            if let Some(unknown) =
+                formula.names().into_iter().find(|used| known.iter().all(|it| it != used))
+            {
+                return Err(mistake(format!(
+                    "there is no parameter {unknown}, only {}",
+                    known.join(", ")
+                )));
+            }
+            if known.contains(name) {
+                return Err(mistake("a parameter has this name".into()));
+            }
+            known.push(name.clone());
+            derived.0.push((name.clone(), formula));
+        }
+        Ok(derived)
     }
 
     /// Reads the `tune` table, in the order of its lines. A TOML array gives a parameter's choices.
@@ -314,6 +364,8 @@ mod tests {
             ("picture = \"../a.svg\"", "`picture` must be"),
             ("picture = \"a.out\"", "`picture` must be"),
             ("shared = \"cache\"", "`shared` must be a list"),
+            ("derived.r = \"p1 / Q\"", "derived `r`: there is no parameter Q, only p1, p2"),
+            ("derived.r = \"p1 /\"", "derived `r`: it ends too soon"),
             ("failure_score = nan", "`failure_score` must be"),
         ] {
             let text = format!("objective = \"min\"\nscore = [\"vis\"]\n\n{line}\n");

@@ -3,6 +3,7 @@
 mod built_in;
 pub(crate) mod case_runner;
 mod command;
+mod derived;
 mod external;
 mod file;
 mod file_values;

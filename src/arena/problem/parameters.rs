@@ -51,6 +51,14 @@ fn name_words(line: &str, names: Option<&[String]>) -> Variables {
     variables
 }
 
+/// Returns the names that an input's parameters can have.
+pub(super) fn parameter_names(names: Option<&[String]>) -> Vec<String> {
+    match names {
+        Some(names) => names.iter().filter(|name| *name != "_").cloned().collect(),
+        None => (0..MAX_UNNAMED_PARAMETERS).map(unnamed).collect(),
+    }
+}
+
 fn unnamed(place: usize) -> String {
     format!("p{}", place + 1)
 }

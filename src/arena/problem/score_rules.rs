@@ -41,6 +41,11 @@ impl ScoreRules {
             let could_be_valid = self.failure_score.is_none()
                 && reason.is_empty()
                 && termination == Termination::Exit(0);
+            if could_be_valid && score == 0.0 && objective == Objective::Min {
+                let what = "gave a score of 0 and no reason, which may be perfect or a rejection. \
+                    In the problem file, set failure_score = \"none\" if 0 is valid, and failure_score = 0 if not";
+                return Some(Err(fault(tool, what, &Log::default())));
+            }
             let warning = could_be_valid.then(|| {
                 format!("a score of {score} is taken for a rejection, though the {tool} gave no reason. If it is a valid score, set failure_score = \"none\" in the problem file")
             });
@@ -57,6 +62,14 @@ impl ScoreRules {
                 Err(fault(tool, &what, &Log::default()))
             }
         })
+    }
+
+    /// Returns the verdict of a tool that printed both the score of a failure and a reason.
+    pub fn stated_rejection(&self, objective: Objective, log: &Log) -> Option<Assessment> {
+        let reason = last_lines(log, self.pattern.as_deref());
+        let is_rejected =
+            matches!(log.score, Score::Number(score) if self.is_failure(score, objective, true));
+        (is_rejected && !reason.is_empty()).then(|| Assessment::failed(Verdict::Wrong, reason))
     }
 
     /// AtCoder's tools reject an answer with 0, and Topcoder's with -1.

@@ -1,6 +1,6 @@
 //! Puts together what is reported about one problem.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::export::text;
 use super::table::{Medium, Table};
@@ -10,7 +10,8 @@ use crate::arena::analysis::matrix::Matrix;
 use crate::arena::analysis::pair::Pair;
 use crate::arena::analysis::source::history_around;
 use crate::arena::analysis::{Comparison, History, Ranking, Reading, Source, Split, Standing};
-use crate::arena::{Error, Recorded, load};
+use crate::arena::store::format::Purpose;
+use crate::arena::{Error, Recorded, load, read_manifest};
 
 /// What a report is mainly about.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,18 +52,40 @@ impl Selection {
         }
     }
 
-    /// Selects the run that has just been recorded in `out`, or the leader of its sweep.
-    pub fn around(_: &Path, own: &[PathBuf]) -> Result<Self, Error> {
+    /// Selects what `report` would for these runs.
+    pub fn of_named(folders: &[PathBuf]) -> Result<Self, Error> {
+        let mut reading = Reading::default();
+        let (source, damaged) = Source::read(folders, None, &mut reading)?;
+        if let Some(run) = damaged.first() {
+            return Err(Error::Other(run.cause.clone()));
+        }
+        Ok(Self::all(source, Focus::Pairs, &reading)?.remove(0))
+    }
+
+    /// Selects the run that has just been recorded, or the leader of its sweep. Several runs that
+    /// are not one sweep are compared with each other.
+    pub fn around(own: &[PathBuf]) -> Result<Self, Error> {
         let reading = Reading::default();
         let unreadable =
             || load(own).err().unwrap_or_else(|| Error::Other("the run cannot be read".into()));
-        let history = history_around(own, &[], &reading).ok_or_else(unreadable)?;
+        let manifest = read_manifest(&own[0])?;
+        let mut history = history_around(own, &[], &reading).ok_or_else(unreadable)?;
+        if let Some(retried) = manifest.origin.retry_of.map(PathBuf::from)
+            && history.place_of_folder(&retried).is_none()
+        {
+            let both = [own, &[retried]].concat();
+            history = history_around(&both, &[], &reading).unwrap_or(history);
+        }
         let is_own =
             |run: &usize| history.runs[*run].folders.iter().any(|folder| own.contains(folder));
         let places: Vec<usize> = (0..history.runs.len()).filter(is_own).collect();
         let run = history.leader(&places).or(places.first().copied()).ok_or_else(unreadable)?;
+        let sweep = &history.runs[run].sweep;
+        let is_sweep = sweep.is_some() && places.iter().all(|&it| history.runs[it].sweep == *sweep);
+        if places.len() > 1 && !is_sweep {
+            return Self::of_named(own);
+        }
         let selection = Self::of_run(history, run, Focus::Pairs, &reading)?;
-        let is_sweep = !selection.history.runs[run].settings.is_empty();
         Ok(Self { sweep: if is_sweep { places } else { Vec::new() }, ..selection })
     }
 
@@ -103,10 +126,7 @@ impl Selection {
             Focus::Ranking | Focus::Matrix => &history.listed,
             _ => &self.sweep,
         };
-        let ranking = (!ranked.is_empty()).then(|| {
-            let ranking = Ranking::of(history, ranked);
-            Ranked { conclusion: words::ranking::lines(&ranking, history).join(" "), ranking }
-        });
+        let ranking = (!ranked.is_empty()).then(|| Ranking::of(history, ranked));
         Contents {
             focus: *focus,
             history,
@@ -119,18 +139,13 @@ impl Selection {
     }
 }
 
-pub(crate) struct Ranked {
-    pub ranking: Ranking,
-    pub conclusion: String,
-}
-
 pub(crate) struct Contents<'a> {
     pub(super) focus: Focus,
     pub history: &'a History,
     pub standing: Option<&'a Standing>,
     pub comparison: Comparison<'a>,
     /// The ranking of all runs if the user asked for it, and otherwise of the current run's sweep.
-    pub ranking: Option<Ranked>,
+    pub ranking: Option<Ranking>,
     pub split: Option<Split>,
     pub filter: Option<&'a Filter>,
 }
@@ -162,24 +177,46 @@ impl<'a> Contents<'a> {
             }
         }
         let has_others = self.history.contenders().iter().any(|&run| run != runs[0].place);
+        let has_others = has_others && runs[0].totals.purpose != Purpose::Retry;
         if pairs.is_empty() && self.standing.is_some() && has_others && runs[0].totals.recorded > 0
         {
             lines.push("No other run has an input in common with it.".into());
         }
-        let differences = pairs.iter().filter_map(|pair| pair.difference.as_ref());
+        let differences =
+            pairs.iter().filter(|pair| !pair.is_retry).filter_map(|pair| pair.difference.as_ref());
         lines.extend(differences.filter_map(words::verdict::legend).max_by_key(String::len));
         lines
     }
 
+    /// Returns the lines that `run` ends with. It has printed the counts and the ranking already.
+    pub fn lines_after_run(&self) -> Vec<String> {
+        let Some(standing) = self.standing else { return self.standing_lines() };
+        let run = &self.history.runs[standing.run];
+        let ranked =
+            |place: usize| self.ranking.iter().flat_map(|it| &it.places).any(|it| it.run == place);
+        if standing.places()[1..].iter().all(|&other| ranked(other)) {
+            return words::run::warnings(run);
+        }
+        let mut lines = self.standing_lines();
+        lines[0] = format!("{}:", run.at_start(run.label()));
+        lines
+    }
+
     pub fn ranking_lines(&self) -> Vec<String> {
-        let lines = |ranked: &Ranked| words::ranking::lines(&ranked.ranking, self.history);
-        self.ranking.iter().flat_map(lines).collect()
+        self.ranking.iter().flat_map(|it| words::ranking::lines(it, self.history)).collect()
     }
 
     /// Returns the lines that a report opens with.
     pub(super) fn opening(&self) -> Vec<String> {
+        let unread =
+            self.history.file_error.iter().map(|it| format!("The problem file is ignored: {it}"));
         let standing = if self.is_only_ranked() { Vec::new() } else { self.standing_lines() };
-        self.ranking_lines().into_iter().chain(standing).chain(self.filter_note()).collect()
+        self.ranking_lines()
+            .into_iter()
+            .chain(standing)
+            .chain(self.filter_note())
+            .chain(unread)
+            .collect()
     }
 
     pub fn filter_note(&self) -> Option<String> {
@@ -221,7 +258,7 @@ impl<'a> Contents<'a> {
         let comparison = &self.comparison;
         let mut tables =
             Vec::from_iter(self.split.iter().map(|it| views::split(it, comparison, medium)));
-        if let Some(Ranked { ranking, .. }) = &self.ranking {
+        if let Some(ranking) = &self.ranking {
             let matrix = self.matrix();
             tables.push(views::ranking(ranking, self.history, matrix.as_ref(), medium));
             tables.extend(matrix.map(|it| views::matrix(&it, ranking, self.history, medium)));

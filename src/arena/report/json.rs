@@ -112,10 +112,8 @@ impl Serialize for Contents<'_> {
                 .collect(),
             total_of_best: matrix.total_of_best(),
         });
-        let ranking = self.ranking.as_ref().map(|ranked| WordedRanking {
-            conclusion: ranked.conclusion.clone(),
-            ranking: &ranked.ranking,
-        });
+        let conclusion = self.ranking_lines().join(" ");
+        let ranking = self.ranking.as_ref().map(|ranking| WordedRanking { conclusion, ranking });
         let json = Json {
             conclusions: self.opening().iter().map(|line| line.trim_start().into()).collect(),
             runs,

@@ -12,6 +12,7 @@ use self::watcher::Watcher;
 use super::args;
 use super::console;
 use super::failure::{Exit, Failure};
+use super::history::run_name;
 use crate::arena::analysis::Filter;
 use crate::arena::run::{self, Contender, Draft, Heat, Inputs, Plan, Sweep};
 use crate::arena::store::format::{CaseList, Purpose, Setting, Verdict};
@@ -35,7 +36,7 @@ Examples:
   gridwright run problem.toml --seeds 0-999 --hosts alpha,beta,gamma")]
 pub(super) struct Run {
     /// Run only the cases on which this run failed, with the variables that it had
-    #[arg(long, value_name = "RUN", conflicts_with_all = ["seeds", "inputs"])]
+    #[arg(long, value_name = "RUN", value_parser = run_name(), conflicts_with_all = ["seeds", "inputs"])]
     failed: Option<PathBuf>,
     /// Run only the cases whose inputs meet these conditions, such as 'n>=80 m<5'
     #[arg(long = "where", value_name = "CONDITIONS", allow_hyphen_values = true)]
@@ -124,12 +125,11 @@ impl Run {
             executor: &*executor,
             stop: &stop,
         };
-        let mut watcher = Watcher::new(
-            &heat,
-            &drafts[0].manifest,
-            same_command(&out, common.out.is_none()),
-            self.json,
-        );
+        let again = match plan.shard.count > 1 || self.stop_early || self.fail_fast {
+            true => same_command(&out, common.out.is_none()),
+            false => format!("`gridwright extend {}`", arena::quoted(&out.to_string_lossy())),
+        };
+        let mut watcher = Watcher::new(&heat, &drafts[0].manifest, again, self.json);
         watcher.is_new_folder = common.out.is_none();
         let result = heat.run(drafts, &|event| watcher.hear(event));
         // This succeeds only if the run never began.

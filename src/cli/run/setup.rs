@@ -78,16 +78,22 @@ pub(in crate::cli) struct MachineArgs {
 }
 
 impl MachineArgs {
+    /// Returns about how many cases are worth starting together. Hosts get more than they may have
+    /// cores, since each start connects to them again.
+    pub fn slots(&self, threads: usize) -> usize {
+        const MIN_REMOTE_SLOTS: usize = 64;
+        let each = self.jobs.unwrap_or((console::cores() / threads.max(1)).max(1));
+        let is_remote = self.slurm.is_some() || !self.hosts.is_empty();
+        if is_remote { MIN_REMOTE_SLOTS.max(each * self.hosts.len().max(1)) } else { each }
+    }
+
     /// `threads` is how many cores each case uses.
     pub fn executor(&self, threads: usize) -> Result<Box<dyn Executor>, Failure> {
         let unclosed = || Failure::new("--slurm has a quote that is not closed");
         let engine = match &self.slurm {
             Some(flags) => Engine::Slurm(shlex::split(flags).ok_or_else(unclosed)?),
             None if !self.hosts.is_empty() => Engine::Ssh(self.hosts.clone()),
-            None => {
-                let jobs = self.jobs.unwrap_or((console::cores() / threads.max(1)).max(1));
-                return Ok(Box::new(LocalExecutor { jobs }));
-            }
+            None => return Ok(Box::new(LocalExecutor { jobs: self.slots(threads) })),
         };
         Ok(Box::new(RemoteExecutor { engine, jobs: self.jobs }))
     }

@@ -204,30 +204,23 @@ impl<'a> Watcher<'a> {
             return Ok(Exit::DONE);
         }
         let folders: Vec<PathBuf> = self.variants.iter().map(|it| it.folder.clone()).collect();
-        let selection = Selection::around(self.out, &folders)?;
+        let selection = Selection::around(&folders)?;
         let contents = selection.contents();
         if self.prints_json {
             let json = Json { first: &contents, other_problems: &[], damaged: &[] };
             return write_json(&json, &mut std::io::stdout().lock()).map(|()| Exit::DONE);
         }
-        let ranking = contents.ranking.as_ref().map(|ranking| ranking.conclusion.clone());
-        let is_sweep = ranking.is_some();
-        if let Some(conclusion) = ranking {
-            console::print(format!(
-                "\n{}",
-                text::report(&[conclusion], &contents.topic_tables(Medium::Text))
-            ))?;
+        if contents.ranking.is_some() {
+            let ranking =
+                text::report(&contents.ranking_lines(), &contents.topic_tables(Medium::Text));
+            console::print(format!("\n{ranking}"))?;
         }
-        let is_own = |name: &str| folders.iter().any(|folder| folder == Path::new(name));
-        if contents.comparison.pairs.iter().all(|pair| is_own(pair.baseline)) {
-            return Ok(Exit::DONE);
-        }
-        let standing = text::report(&contents.standing_lines(), &[]);
-        if self.is_new_folder {
-            return console::print(format!("{}{standing}", if is_sweep { "\n" } else { "" }));
+        let lines = text::report(&contents.lines_after_run(), &[]);
+        if self.is_new_folder || self.variants.len() > 1 && contents.ranking.is_none() {
+            return console::print(lines);
         }
         // With --out, standard output is the one line that scripts read.
-        standing.lines().for_each(console::say);
+        lines.lines().for_each(console::say);
         Ok(Exit::DONE)
     }
 }

@@ -23,6 +23,13 @@ use crate::arena::store::paths::CaseFiles;
 use crate::arena::variables::Variables;
 
 impl External {
+    /// Returns an input's parameters and derived variables, or `None` if the input is blank.
+    fn variables_of(&self, input: &Path) -> Result<Option<Variables>, Error> {
+        let mut variables = parameters(input, self.file.parameters.as_deref())?;
+        variables.iter_mut().for_each(|variables| self.file.derived.apply(variables));
+        Ok(variables)
+    }
+
     /// Fails unless the tool ended with exit code 0.
     fn check_termination(
         &self,
@@ -186,7 +193,8 @@ impl Problem for External {
             }
             fs::copy(folder.join(name), input).at(input)?;
         }
-        let variables = parameters(input, self.file.parameters.as_deref())?
+        let variables = self
+            .variables_of(input)?
             .ok_or_else(|| fault("generator", "made an empty input", &log))?;
         Ok(InputFacts { variables, generator_variables: log.variables, ..InputFacts::default() })
     }
@@ -195,8 +203,8 @@ impl Problem for External {
         if self.tester_makes_case() {
             return Err(Error::at(&self.path, "this tester makes its own cases, so give --seeds"));
         }
-        let variables = parameters(input, self.file.parameters.as_deref())?
-            .ok_or_else(|| Error::at(input, "this input is empty"))?;
+        let variables =
+            self.variables_of(input)?.ok_or_else(|| Error::at(input, "this input is empty"))?;
         Ok(InputFacts { variables, ..InputFacts::default() })
     }
 
@@ -223,10 +231,8 @@ impl Problem for External {
             {
                 _ = fs::remove_file(kept);
                 fs::copy(saved.path(), kept).at(kept)?;
-                variables = variables.or((ending == "in")
-                    .then(|| parameters(kept, self.file.parameters.as_deref()))
-                    .transpose()?
-                    .flatten());
+                variables = variables
+                    .or((ending == "in").then(|| self.variables_of(kept)).transpose()?.flatten());
             }
         }
         Ok(variables.unwrap_or_default())
@@ -238,25 +244,39 @@ impl Problem for External {
         tester: Option<&TesterEnd>,
         space: &mut Workspace,
     ) -> Result<Assessment, Error> {
-        let mut assessment = match tester {
+        let assessed = match tester {
             Some(tester) if !tester.started_solver => {
                 self.check_termination("tester", tester.termination, &tester.log)?;
                 return Err(fault("tester", "never started the solver", &tester.log));
             }
-            Some(tester) => self.verdict("tester", tester.termination, &tester.log)?,
+            Some(tester) => self.verdict("tester", tester.termination, &tester.log),
             None => {
                 let command = for_case(&self.judge, files, space)?;
                 let (termination, log) = space.run_tool(command, None, self.tool_time)?;
                 self.verdict("scorer", termination, &log)
-                    .map_err(|fault| with_odd_output(fault, files))?
+                    .map_err(|fault| with_odd_output(fault, files))
             }
         };
-        if let Some(visualizer) = self.visualizer.as_ref().filter(|_| space.wants_picture) {
-            let command = for_case(visualizer, files, space)?;
-            let (termination, log) = space.run_tool(command, None, self.tool_time)?;
-            let failure = self.check_termination("visualizer", termination, &log).err();
-            assessment.warning = assessment.warning.or(failure.map(|failure| failure.to_string()));
-        }
+        // AtCoder's testers drop the pipes at an illegal move, and exit in silence if the solver
+        // dies of that. Their visualizer still gives the reason.
+        let is_silent = tester.is_some_and(|tester| {
+            matches!(tester.termination, Termination::Exit(1..))
+                && !tester.ended_first
+                && tester.log.text.trim().is_empty()
+        });
+        let is_drawn = is_silent || (space.wants_picture && assessed.is_ok());
+        let mut assessment = match self.visualizer.as_ref().filter(|_| is_drawn) {
+            Some(visualizer) => {
+                let command = for_case(visualizer, files, space)?;
+                let (termination, log) = space.run_tool(command, None, self.tool_time)?;
+                let rejection = self.file.rules.stated_rejection(self.file.objective, &log);
+                let assessment = rejection.filter(|_| is_silent).map_or(assessed, Ok)?;
+                let failure = self.check_termination("visualizer", termination, &log).err();
+                let warning = assessment.warning.or(failure.map(|failure| failure.to_string()));
+                Assessment { warning, ..assessment }
+            }
+            None => assessed?,
+        };
         let (folder, left) = space.left_behind()?;
         if space.wants_picture {
             assessment.picture = keep_picture(

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::command::Template;
-use super::file::{Judging, ProblemFile, mistake};
+use super::file::{DEFAULT_MEMORY, DEFAULT_TIME, Judging, ProblemFile, mistake};
 use super::interface::Problem;
 use super::tool::Tool;
 use super::tool_build::{build_if_needed, build_in};
@@ -19,8 +19,6 @@ use crate::arena::seeds::Seeds;
 
 /// What the generator, the judge and the visualiser are called in a frozen project's list.
 const TOOL_KEYS: [&str; 3] = ["generate", "score", "visualize"];
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
-const DEFAULT_MEMORY: u64 = 1024 << 20;
 
 pub(crate) struct External {
     pub(super) file: ProblemFile,

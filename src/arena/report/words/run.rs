@@ -171,6 +171,7 @@ impl Standing {
     /// Returns the role of the run at `place`, such as "the run before".
     pub fn role(&self, place: usize) -> String {
         let roles = [
+            (self.retried, "which it retries"),
             (self.pinned, "the pinned run"),
             (self.previous, "the run before"),
             (self.rival, if self.is_best { "the next best" } else { "the best" }),

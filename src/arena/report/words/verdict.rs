@@ -47,17 +47,19 @@ impl Wording {
         }
     }
 
+    fn plain(outcome: String, link: &'static str) -> Self {
+        Self { outcome, gain: String::new(), interval: String::new(), link, notes: Vec::new() }
+    }
+
     pub fn of_pair(pair: &Pair) -> Self {
         let (run, baseline) = pair.totals;
+        if pair.is_retry {
+            let failures = counted(baseline.failed() + baseline.unjudged.len(), "failure");
+            return Self::plain(format!("{} of {failures} now pass", run.accepted), "against");
+        }
         let mut wording = match &pair.difference {
             Some(difference) => Self::of(difference, &baseline.short_label()),
-            None => Self {
-                outcome: "no input in common".into(),
-                gain: String::new(),
-                interval: String::new(),
-                link: "with",
-                notes: Vec::new(),
-            },
+            None => Self::plain("no input in common".into(), "with"),
         };
         let tried = run.recorded + run.unjudged.len();
         let shared = pair.difference.map(|it| it.inputs).filter(|&inputs| inputs < tried);

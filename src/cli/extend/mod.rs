@@ -1,5 +1,7 @@
 //! `gridwright extend`.
 
+mod until_clear;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -8,6 +10,7 @@ use std::time::Duration;
 use super::args;
 use super::console;
 use super::failure::{Exit, Failure};
+use super::history::run_name;
 use super::run::setup::MachineArgs;
 use super::run::watcher::Watcher;
 use crate::arena::project::Patterns;
@@ -22,14 +25,25 @@ Several runs take turns, so that a busy machine slows them equally.
 
 Examples:
   gridwright extend runs/beam
-  gridwright extend runs/beam runs/anneal --seeds 100-499")]
+  gridwright extend runs/beam runs/anneal --seeds 100-499
+  gridwright extend 7 12 --until-clear
+  gridwright extend best latest --until-clear --for 20m")]
 pub(super) struct Extend {
-    /// The runs, or a sweep's folder
-    #[arg(value_name = "RUN", required = true)]
+    /// The runs (a folder, a number, latest, previous or best), or a sweep's folder
+    #[arg(value_name = "RUN", required = true, value_parser = run_name())]
     runs: Vec<PathBuf>,
     /// Seeds to add, such as 101-200, or a file with one seed on each line
     #[arg(long, value_name = "LIST", value_parser = Seeds::from_argument)]
     seeds: Option<Seeds>,
+    /// Add fresh seeds to two runs until the verdict on them is clear
+    #[arg(long, conflicts_with = "seeds")]
+    until_clear: bool,
+    /// Stop --until-clear after this many new cases of both runs [default: 2000, or none with --for]
+    #[arg(long, value_name = "CASES", requires = "until_clear", value_parser = args::positive)]
+    budget: Option<usize>,
+    /// Stop --until-clear after about this long
+    #[arg(long = "for", value_name = "TIME", requires = "until_clear", value_parser = args::duration)]
+    time: Option<Duration>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -43,14 +57,13 @@ pub(super) struct Extend {
 impl Extend {
     pub fn execute(&self) -> Result<Exit, Failure> {
         let runs = self.load()?;
+        if self.until_clear {
+            return until_clear::execute(self, &runs);
+        }
         let stop = console::catch_interrupts()?;
         let drafts = runs.iter().map(|run| self.draft(run, self.seeds.as_ref(), &stop));
         let drafts = drafts.collect::<Result<Vec<_>, _>>()?;
-        let variant = |run: &Recorded| Variant {
-            folder: run.folders[0].clone(),
-            settings: run.manifest.settings.clone(),
-        };
-        let variants: Vec<Variant> = runs.iter().map(variant).collect();
+        let variants = variants(runs.iter());
         let (executor, count) = (self.machines.executor(1)?, runs[0].manifest.shards.max(1));
         let out = self.runs.first().filter(|it| it.is_dir() && self.runs.len() == 1);
         let mut exit = Exit::DONE;
@@ -133,6 +146,14 @@ impl Extend {
         *seeds = added.map_or(seeds.clone(), |added| seeds.union(&added));
         Ok(Draft { inputs: None, ..draft })
     }
+}
+
+fn variants<'a>(runs: impl Iterator<Item = &'a Recorded>) -> Vec<Variant> {
+    let variant = |run: &Recorded| Variant {
+        folder: run.folders[0].clone(),
+        settings: run.manifest.settings.clone(),
+    };
+    runs.map(variant).collect()
 }
 
 /// Freezes the project as it is now, for a record that is too old to have a frozen version. The run
