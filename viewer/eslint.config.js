@@ -5,7 +5,7 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
-    // An exported page holds its modules as data: URLs, from which a relative path cannot be resolved.
+    // src/web/modules.rs joins the modules into one script, and knows them only by these names.
     ignores: ["test/**"],
     rules: { "no-restricted-imports": ["error", { patterns: [{ regex: "^\\.", message: 'Import it as "gridwright/PATH".' }] }] },
   },

@@ -10,7 +10,7 @@ pub(crate) const PLAYER_STYLE: &str = include_str!("../../viewer/player.css");
 
 /// The content security policy, which forbids a page to fetch anything.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; \
-    script-src 'unsafe-inline' data:; img-src data:";
+    script-src 'unsafe-inline'; img-src data:";
 
 /// The colours, and the styles of the elements that every page has.
 pub(crate) fn theme_style() -> String {

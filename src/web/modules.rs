@@ -1,19 +1,15 @@
 //! The JavaScript modules in `viewer/`, which are compiled into the binary.
 //!
-//! A module imports another as `gridwright/PATH`. An import map resolves these names: to the
-//! server's URLs in the app, and to `data:` URLs in an exported page.
+//! A page gets the modules that it needs as one script, because a browser takes longer to fetch
+//! thirty small files than to run them, even from its cache. So a module may only import with
+//! `import { NAMES } from "gridwright/PATH";`, and only export declarations.
 
 use maud::{Markup, PreEscaped, html};
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use serde_json::{Map, json};
 
-/// The prefix of every import. It is the package's name in `viewer/package.json`.
-pub(crate) const PACKAGE: &str = "gridwright/";
-
-pub(crate) struct Module {
+struct Module {
     /// The path inside `viewer/`.
-    pub path: &'static str,
-    pub source: &'static str,
+    path: &'static str,
+    source: &'static str,
 }
 
 macro_rules! modules {
@@ -22,7 +18,7 @@ macro_rules! modules {
     };
 }
 
-pub(crate) const MODULES: &[Module] = modules![
+const MODULES: &[Module] = modules![
     "aiming.js",
     "app/case.js",
     "app/compare.js",
@@ -76,54 +72,61 @@ pub(crate) fn of_puzzle(name: &str) -> String {
     format!("{name}.js")
 }
 
-/// Returns the `entries` and every module that they import, directly or not.
-pub(crate) fn with_imports(entries: &[impl AsRef<str>]) -> Vec<&'static Module> {
-    let mut pending: Vec<&str> = entries.iter().map(AsRef::as_ref).collect();
-    let mut found: Vec<&Module> = Vec::new();
-    while let Some(path) = pending.pop() {
-        if found.iter().all(|module| module.path != path) {
-            let module = MODULES.iter().find(|module| module.path == path);
-            let module = module.unwrap_or_else(|| panic!("{path} is not listed in MODULES"));
-            module.imports().for_each(|path| pending.push(path));
-            found.push(module);
-        }
+/// Returns a script that runs the `entries` in order, or `None` if there is no such module.
+pub(crate) fn bundle(entries: &[impl AsRef<str>]) -> Option<String> {
+    let mut ordered = Vec::new();
+    entries.iter().try_for_each(|path| add_with_imports(path.as_ref(), &mut ordered))?;
+    let modules: String = ordered.into_iter().map(Module::as_statement).collect();
+    Some(format!("\"use strict\";\nconst modules = {{}};\n(async () => {{\n{modules}}})();\n"))
+}
+
+/// Adds a module after all that it imports.
+fn add_with_imports(path: &str, ordered: &mut Vec<&'static Module>) -> Option<()> {
+    let module = MODULES.iter().find(|module| module.path == path)?;
+    if ordered.iter().all(|added| added.path != path) {
+        let mut imports = module.source.lines().filter_map(import_in);
+        imports.try_for_each(|(_, path)| add_with_imports(path, ordered))?;
+        ordered.push(module);
     }
-    found
+    Some(())
+}
+
+/// Returns the names, in their braces, and the module's path.
+fn import_in(line: &str) -> Option<(&str, &str)> {
+    line.strip_prefix("import ")?.strip_suffix("\";")?.split_once(" from \"gridwright/")
 }
 
 impl Module {
-    fn imports(&self) -> impl Iterator<Item = &'static str> {
-        self.source.split(" from \"gridwright/").skip(1).filter_map(|rest| rest.split('"').next())
+    /// The module as a statement that runs it in a scope of its own, and keeps its exports.
+    fn as_statement(&self) -> String {
+        let mut text = format!("modules[{:?}] = await (async () => {{\n", self.path);
+        let mut exports = Vec::new();
+        for line in self.source.lines() {
+            if let Some((names, path)) = import_in(line) {
+                text += &format!("const {names} = modules[{path:?}];");
+            } else if let Some(declaration) = line.strip_prefix("export ") {
+                exports.extend(declaration.trim_start_matches("async ").split([' ', '(']).nth(1));
+                text += declaration;
+            } else {
+                text += line;
+            }
+            text.push('\n');
+        }
+        text + &format!("return {{ {} }};\n}})();\n", exports.join(", "))
     }
-
-    fn data_url(&self) -> String {
-        const ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b'#');
-        format!("data:text/javascript,{}", utf8_percent_encode(self.source, ESCAPED))
-    }
-}
-
-/// Serialises data so that it is safe inside a `script` element.
-pub(crate) fn json_for_script(data: &impl serde::Serialize) -> Markup {
-    let json = serde_json::to_string(data).expect("plain data serialises into memory");
-    // Entities are not decoded in a script. Without `<`, the text cannot close the element.
-    PreEscaped(json.replace('<', "\\u003c"))
 }
 
 /// Data for a page's script to read.
 pub(crate) fn json_script(id: &str, data: &impl serde::Serialize) -> Markup {
-    html! { script id=(id) type="application/json" { (json_for_script(data)) } }
+    let json = serde_json::to_string(data).expect("plain data serialises into memory");
+    // Entities are not decoded in a script. Without `<`, the text cannot close the element.
+    let json = if json.contains('<') { json.replace('<', "\\u003c") } else { json };
+    html! { script id=(id) type="application/json" { (PreEscaped(json)) } }
 }
 
-/// The elements that make a self-contained page run the `entries`, in order.
-pub(crate) fn inline(entries: &[impl AsRef<str>]) -> Markup {
-    let entry = |module: &Module| (format!("{PACKAGE}{}", module.path), module.data_url().into());
-    let imports: Map<_, _> = with_imports(entries).into_iter().map(entry).collect();
-    html! {
-        script type="importmap" { (json_for_script(&json!({ "imports": imports }))) }
-        script type="module" {
-            @for path in entries { (PreEscaped(format!("import \"{PACKAGE}{}\";", path.as_ref()))) }
-        }
-    }
+/// The element that makes a self-contained page run the `entries`. It must end the page's body.
+pub(crate) fn inline(entries: &[&str]) -> Markup {
+    html! { script { (PreEscaped(bundle(entries).expect("every module is listed"))) } }
 }
 
 #[cfg(test)]
@@ -131,15 +134,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_imported_module_is_listed() {
+    fn every_module_can_stand_in_a_page() {
         let paths: Vec<_> = MODULES.iter().map(|module| module.path).collect();
-        assert_eq!(with_imports(&paths).len(), MODULES.len());
+        let script = bundle(&paths).unwrap();
+        for unfit in ["\nimport ", "\nexport ", "\ndefault ", "</script", "<!--"] {
+            assert!(!script.contains(unfit), "{unfit}");
+        }
     }
 
     #[test]
-    fn a_page_gets_only_the_modules_that_it_needs() {
-        let needed = with_imports(&["report/masthead.js"]);
-        let paths: Vec<_> = needed.iter().map(|module| module.path).collect();
-        assert_eq!(paths, ["report/masthead.js", "theme.js", "dom.js"]);
+    fn a_page_gets_only_the_modules_that_it_needs_and_each_after_its_imports() {
+        let script = bundle(&["report/masthead.js", "dom.js"]).unwrap();
+        let starts = script.lines().filter_map(|line| line.strip_prefix("modules[\""));
+        let paths: Vec<_> = starts.filter_map(|rest| rest.split('"').next()).collect();
+        assert_eq!(paths, ["dom.js", "theme.js", "report/masthead.js"]);
+        assert!(script.contains("return { isDark, "));
+        assert_eq!(bundle(&["gone.js"]), None);
     }
 }

@@ -53,7 +53,9 @@ impl IntoResponse for Page {
                     title { (self.title) " · Gridwright" }
                     link rel="icon" href=(assets::address("icon.svg"));
                     link rel="stylesheet" href=(assets::address("style.css"));
-                    (assets::scripts(&self.modules))
+                    // Rendering waits for the script, so that the page first appears in the chosen
+                    // theme and with its plot or player.
+                    script defer blocking="render" src=(assets::script_address(&self.modules)) {}
                 }
                 body {
                     header.masthead {
