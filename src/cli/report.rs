@@ -97,7 +97,7 @@ impl Report {
             let selections = Selection::all(source, self.focus(), &reading)?;
             let contents = self.contents(&selections)?;
             if let Some(page) = &page {
-                page.write(pages::page(&contents[0], &contents[1..], &damaged))?;
+                page.write(pages::page(&contents[0], &contents[1..], &damaged, &reading)?)?;
                 if contents.len() > 1 {
                     console::say("note: the page shows only the problem of the latest run");
                 }

@@ -86,6 +86,10 @@ impl Filter {
         Ok(())
     }
 
+    pub fn has_words(&self) -> bool {
+        self.terms.iter().any(|term| matches!(term, Term::Word { .. }))
+    }
+
     pub fn keeps(&self, cells: &Cells) -> bool {
         self.keeps_shown(cells, cells.iter().map(|(_, cell)| cell.to_string()))
     }

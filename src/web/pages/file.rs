@@ -5,13 +5,15 @@ use maud::{Markup, html};
 use super::history::damaged_runs;
 use super::links::Links;
 use super::pair::{conclusion, pair_figures};
-use super::parts::{brand, brief};
+use super::parts::{brand, brief, numbered};
 use super::run::{run_facts, run_figures, unfinished};
 use super::table::side_table;
 use crate::arena::analysis::archive::Damaged;
 use crate::arena::analysis::summary::Summary;
+use crate::arena::analysis::{Comparison, Reading};
 use crate::arena::report::table::Medium;
 use crate::arena::report::{Contents, views};
+use crate::arena::{Error, Recorded};
 use crate::text::printable;
 use crate::web::{document, modules};
 
@@ -22,19 +24,45 @@ const MAX_RUNS: usize = 20;
 /// The page includes fewer runs, but at least two, if their cases would exceed this total.
 const MAX_CASES: usize = 30_000;
 
+/// Reads the latest of the history's runs that the report's verdicts are not about.
+fn further_runs(
+    contents: &Contents,
+    count: usize,
+    reading: &Reading,
+) -> Result<Vec<Recorded>, Error> {
+    let Contents { history, comparison, standing, .. } = contents;
+    let is_further = |place: &&usize| comparison.runs.iter().all(|run| run.place != **place);
+    let places = history.listed.iter().rev().filter(is_further).filter(|_| standing.is_some());
+    let mut runs = Vec::new();
+    for &place in places.take(count) {
+        runs.extend(reading.load(&history.runs[place].folders)?.into_iter().next());
+    }
+    Ok(runs)
+}
+
 /// Returns the report on the problem in `contents`. For `others`, it lists only the titles.
-pub(crate) fn page(contents: &Contents, others: &[Contents], damaged: &[Damaged]) -> String {
-    let comparison = &contents.comparison;
-    let largest = comparison.runs.iter().map(|run| run.cases.len()).max().unwrap_or(0);
-    let detailed = (MAX_CASES / largest.max(1)).clamp(2, MAX_RUNS);
-    let runs = &comparison.runs[..detailed.min(comparison.runs.len())];
-    let pairs = &comparison.pairs[..(detailed - 1).min(comparison.pairs.len())];
-    let links = Links::File(runs.iter().map(|run| &*run.totals.name).collect());
-    let all_runs = if contents.standing.is_some() {
-        contents.history.listed.len()
-    } else {
-        comparison.runs.len()
+pub(crate) fn page(
+    contents: &Contents,
+    others: &[Contents],
+    damaged: &[Damaged],
+    reading: &Reading,
+) -> Result<String, Error> {
+    let Contents { comparison, history, .. } = contents;
+    let (all_runs, largest) = match contents.standing {
+        Some(_) => (
+            history.listed.len(),
+            history.listed.iter().map(|&run| history.runs[run].recorded).max(),
+        ),
+        None => (comparison.runs.len(), comparison.runs.iter().map(|run| run.cases.len()).max()),
     };
+    let detailed = (MAX_CASES / largest.unwrap_or(0).max(1)).clamp(2, MAX_RUNS);
+    let further = further_runs(contents, detailed.saturating_sub(comparison.runs.len()), reading)?;
+    let further = Comparison::unpaired(&Vec::from_iter(&further), history);
+    let runs =
+        [comparison, &further].into_iter().flat_map(|of| of.runs.iter().map(move |run| (run, of)));
+    let runs = Vec::from_iter(runs.take(detailed));
+    let pairs = &comparison.pairs[..(detailed - 1).min(comparison.pairs.len())];
+    let links = Links::File(runs.iter().map(|(run, _)| &*run.totals.name).collect());
     let title = printable(&comparison.subject.title);
     let left_out: Vec<&str> = others.iter().map(|it| &*it.comparison.subject.title).collect();
     let body = html! {
@@ -62,10 +90,10 @@ pub(crate) fn page(contents: &Contents, others: &[Contents], damaged: &[Damaged]
                     }
                 }
             }
-            @for (number, run) in (1..).zip(runs) {
-                details.part id={ "run-" (number) } open[comparison.runs.len() == 1] {
+            @for (number, &(run, comparison)) in (1..).zip(&runs) {
+                details.part id={ "run-" (number) } open[number == 1 && pairs.is_empty()] {
                     summary {
-                        (printable(&run.totals.name))
+                        (numbered(&run.totals))
                         @if let Some(note) = &run.totals.note { span.hint { (brief(note)) } }
                     }
                     div.stack {
@@ -87,7 +115,7 @@ pub(crate) fn page(contents: &Contents, others: &[Contents], damaged: &[Damaged]
         }
         (modules::inline(&["report/masthead.js", "report/start.js"]))
     };
-    document::document(&format!("{title}: run report"), STYLE, body)
+    Ok(document::document(&format!("{title}: run report"), STYLE, body))
 }
 
 /// The first `linked` pairs have a section in the page.

@@ -9,6 +9,8 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b
 
 pub(crate) enum Links<'a> {
     App,
+    /// The app's links, on the page of a run for which the user has chosen this baseline.
+    Beside(&'a str),
     /// Links within an exported report. Holds the names of the runs that have a section there. The
     /// report links to nothing outside itself, so it can be shared as one file.
     File(Vec<&'a str>),
@@ -45,7 +47,7 @@ impl Links<'_> {
 
     pub(super) fn run(&self, run: &str) -> Option<String> {
         match self {
-            Self::App => Some(run_address(run)),
+            Self::App | Self::Beside(_) => Some(run_address(run)),
             Self::File(_) => Some(format!("#run-{}", self.section_of(run)?)),
         }
     }
@@ -65,7 +67,11 @@ impl Links<'_> {
     pub(super) fn failures(&self, run: &str) -> Option<String> {
         let filter = encoded("verdict!=accepted");
         if !self.is_file() {
-            return Some(format!("{}?filter={filter}#cases", run_address(run)));
+            let baseline = match self {
+                Self::Beside(baseline) => format!("&baseline={}", encoded(baseline)),
+                _ => String::new(),
+            };
+            return Some(format!("{}?filter={filter}{baseline}#cases", run_address(run)));
         }
         let number = self.section_of(run)?;
         Some(format!("?cases-{number}.filter={filter}#run-{number}"))

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 use num_format::{Locale, ToFormattedString};
 
+use crate::arena::analysis::summary::Totals;
 use crate::arena::report::table::Tone;
 use crate::arena::store::format::Objective;
 use crate::text::printable;
@@ -51,6 +52,14 @@ pub(crate) fn brief(text: &str) -> String {
     match text.char_indices().nth(MAX_LENGTH) {
         Some((cut, _)) => printable(&text[..cut]) + "…",
         None => printable(text),
+    }
+}
+
+/// A run's name, after the number by which verdicts and commands call it.
+pub(crate) fn numbered(run: &Totals) -> Markup {
+    html! {
+        @if let Some(number) = run.number { span.number title="The run’s number" { (number) } " " }
+        (printable(&run.name))
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::links::Links;
 use super::parts::{class_of, grouped};
-use crate::arena::report::table::{Cell, Column, Kind, Table, Tone};
+use crate::arena::report::table::{Cell, Column, Content, Kind, Table, Tone};
 use crate::text::{counted, printable};
 use crate::web::modules::json_script;
 
@@ -73,9 +73,11 @@ impl ColumnData {
     fn new(table: &Table, at: usize, links: &Links) -> Self {
         let Column { name, kind } = &table.columns[at];
         let cells = || table.rows.iter().map(|row| &row.cells[at]);
-        let text = |cell: &Cell| match cell.shown(*kind) {
-            text if kind.is_figure() && text.len() > 4 => grouped(&printable(&text)),
-            text => printable(&text),
+        let text = |cell: &Cell| match (cell.shown(*kind), &cell.content) {
+            // Most cells are short numbers, which need neither escapes nor commas.
+            (text, Content::Number(number, _)) if number.abs() < 9999.0 => text,
+            (text, _) if kind.is_figure() => grouped(&printable(&text)),
+            (text, _) => printable(&text),
         };
         let values: Vec<_> = cells().map(Cell::value).collect();
         let ranks = Some(table.ranks(at)).filter(|ranks| *ranks != values);

@@ -18,7 +18,8 @@ use super::refusal::Refusal;
 use super::runs::{live, pair_form, place_of};
 use super::shell::{Page, Tab};
 use crate::arena::Recorded;
-use crate::arena::analysis::{Archive, Comparison, Split};
+use crate::arena::analysis::reading::narrowed;
+use crate::arena::analysis::{Archive, Comparison, Filter, Split};
 use crate::arena::report::table::{Medium, Table};
 use crate::arena::report::views;
 use crate::arena::store::sources;
@@ -67,8 +68,7 @@ pub(super) fn seed_table(
     names: [&str; 2],
 ) -> Result<Table, Refusal> {
     let runs = runs_of(catalog, names)?;
-    let (history, place) = place_of(archive, names[0])?;
-    let whole = Comparison::of_standing(&[&runs[0], &runs[1]], history, &history.standing(place));
+    let whole = Comparison::of_first(&[&runs[0], &runs[1]], place_of(archive, names[0])?.0);
     Ok(views::seed_by_seed(&whole, &whole.pairs[0]))
 }
 
@@ -77,29 +77,32 @@ fn compare(catalog: &Catalog, archive: &Archive, choice: &Choice) -> Result<Page
     let runs = runs_of(catalog, [run, baseline])?;
     let (history, place) = place_of(archive, run)?;
     let (_, baseline_place) = place_of(archive, baseline)?;
-    let standing = history.standing(place);
-    let whole = Comparison::of_standing(&[&runs[0], &runs[1]], history, &standing);
+    let whole = Comparison::of_first(&[&runs[0], &runs[1]], history);
     let seeds = views::seed_by_seed(&whole, &whole.pairs[0]);
     let matches = seeds.matches(&choice.filter).filter(|matches| matches.contains(&false));
     let has_no_match = matches.as_ref().is_some_and(|matches| !matches.contains(&true));
     let filtered = matches.map(|matches| filtered_runs(&whole, &matches));
-    let part = filtered
-        .as_ref()
-        .map(|[own, other]| Comparison::of_standing(&[own, other], history, &standing));
+    let part = filtered.as_ref().map(|[own, other]| Comparison::of_first(&[own, other], history));
     let comparison = part.as_ref().unwrap_or(&whole);
     let pair = &comparison.pairs[0];
-    let varies = |name: &&String| Split::of(&whole, name).is_ok_and(|split| split.groups.len() > 1);
+    let varies = |name: &&String| {
+        let mut values = whole.pairs[0].cases.iter().map(|both| both.own.variable(name));
+        values.next().is_some_and(|first| values.any(|value| value != first))
+    };
     let by = whole.variables.iter().find(|name| **name == choice.by);
-    let by = by.or_else(|| whole.variables.iter().take(8).find(varies));
+    let by = by.or_else(|| whole.variables.iter().find(varies));
     let split = by.and_then(|name| Split::of(comparison, name).ok());
-    let link =
-        |run: &str, other: &str| Context::default().with("baseline", other).link(&run_address(run));
+    let is_about_inputs = is_about_inputs(&choice.filter, &whole.variables);
+    // A run's own table has the variables too, but not this table's other columns.
+    let context =
+        Context::default().with("filter", if is_about_inputs { &choice.filter } else { "" });
+    let link = |run: &str, other: &str| context.with("baseline", other).link(&run_address(run));
     let content = html! {
         div #heading .heading {
             h1 {
-                a.name href=(link(run, baseline)) { (printable(run)) }
+                a.name href=(link(run, baseline)) { (pages::numbered(&history.runs[place])) }
                 span.parent { " against baseline " }
-                a.name href=(link(baseline, run)) { (printable(baseline)) }
+                a.name href=(link(baseline, run)) { (pages::numbered(&history.runs[baseline_place])) }
             }
             nav.contents aria-label="On this page" {
                 @if split.is_some() { a href="#grouping" { "Groups" } }
@@ -114,6 +117,7 @@ fn compare(catalog: &Catalog, archive: &Archive, choice: &Choice) -> Result<Page
                 p #filtered .banner.unsure {
                     strong { "Filtered. " } "The verdict, the figures and the groups cover only the "
                     (counted(pair.common, "input")) " matching " code { (printable(&choice.filter)) } "."
+                    @if !is_about_inputs { " Inputs that are picked by their results cannot show which run is better." }
                 }
             }
             div #conclusions .conclusions { (pages::conclusion(pair, baseline, None)) }
@@ -142,12 +146,12 @@ fn filtered_runs(whole: &Comparison, matches: &[bool]) -> [Recorded; 2] {
     let shown = whole.pairs[0].cases.iter().zip(matches).filter(|(_, is_shown)| **is_shown);
     let inputs: HashSet<&str> =
         shown.map(|(both, _)| both.own.record.input_sha1.as_str()).collect();
-    let part = |place: usize| {
-        let mut run = whole.runs[place].run.clone();
-        run.records.retain(|_, record| inputs.contains(record.input_sha1.as_str()));
-        Recorded { all_variables: Some(whole.variables.clone()), ..run }
-    };
-    [part(0), part(1)]
+    [0, 1].map(|place| narrowed(whole.runs[place].run.clone(), |input| inputs.contains(input)))
+}
+
+fn is_about_inputs(filter: &str, variables: &[String]) -> bool {
+    let names = Vec::from_iter(variables.iter().map(String::as_str).chain(["case"]));
+    filter.parse::<Filter>().is_ok_and(|it| !it.has_words() && it.check_names(&names).is_ok())
 }
 
 fn source_diff(from: &Recorded, to: &Recorded) -> Markup {

@@ -12,6 +12,7 @@ use serde::Deserialize;
 
 use super::app::App;
 use super::catalog::Catalog;
+use super::context::Context;
 use super::refusal::{Refusal, on_own_thread};
 use super::shell::{Page, Tab};
 use crate::arena::analysis::{Archive, Comparison, History, Ranking, Standing};
@@ -160,13 +161,12 @@ fn borrowed(runs: &[Arc<Recorded>]) -> Vec<&Recorded> {
     runs.iter().map(Arc::as_ref).collect()
 }
 
-/// Compares a run with the pinned run, the previous run and the best run. `comparison` holds these
-/// runs in the order of `standing.places()`.
+/// The verdict against each of the other runs in `comparison`.
 fn standings(comparison: &Comparison, standing: &Standing) -> Markup {
     html! {
         div #conclusions .conclusions {
-            @for (pair, place) in comparison.pairs.iter().zip(&standing.places()[1..]) {
-                (pages::conclusion(pair, &standing.role(*place), Links::App.pair(pair.run, pair.baseline)))
+            @for (pair, other) in comparison.pairs.iter().zip(&comparison.runs[1..]) {
+                (pages::conclusion(pair, &standing.role(other.place), Links::App.pair(pair.run, pair.baseline)))
             }
         }
     }
@@ -179,6 +179,7 @@ pub(super) fn pair_form(history: &History, run: usize, baseline: usize) -> Marku
             select name=(name) {
                 @for (place, run) in history.runs.iter().enumerate().rev() {
                     option value=(run.name) selected[place == chosen] {
+                        @if let Some(number) = run.number { (number) " · " }
                         // The note goes first. Timestamp names differ only at the end, which a
                         // narrow screen cuts off.
                         @if let Some(note) = &run.note { (pages::brief(note)) " · " }
@@ -201,19 +202,28 @@ pub(super) async fn run(
     State(app): State<Arc<App>>,
     headers: HeaderMap,
     Path(name): Path<String>,
+    context: Result<Query<Context>, QueryRejection>,
 ) -> Result<Response, Refusal> {
+    let Query(context) = context?;
     live(app, headers, String::new(), move |catalog, archive| {
         let run = catalog.run(&name)?;
         let (history, place) = place_of(archive, &name)?;
         let standing = history.standing(place);
-        let runs = runs_of(catalog, history, &standing.places())?;
+        let mut places = standing.places();
+        let baseline = context.get("baseline");
+        if let Some(chosen) = baseline.and_then(|it| history.place_of(it)).filter(|&it| it != place) {
+            places.retain(|&other| other != chosen);
+            places.insert(1, chosen);
+        }
+        let runs = runs_of(catalog, history, &places)?;
         let comparison = Comparison::of_first(&borrowed(&runs), history);
+        let links = baseline.map_or(Links::App, Links::Beside);
         let summary = &comparison.runs[0];
         let content = html! {
             div #heading .heading { div {
                 h1 {
                     span.parent { a href=(history_address(archive, history)) { (printable(&history.subject.title)) } " / " }
-                    span.name { (printable(&name)) }
+                    span.name { (pages::numbered(&history.runs[place])) }
                 }
                 @if let Some(note) = &run.manifest.origin.note { p.note tabindex="0" { (printable(note)) } }
             } }
@@ -221,7 +231,7 @@ pub(super) async fn run(
             @if let Some(tuning) = pages::tuning(&run) {
                 (tuning)
             } @else {
-                div #figures { (pages::run_figures(&comparison, summary, &Links::App)) }
+                div #figures { (pages::run_figures(&comparison, summary, &links)) }
                 div #unfinished .stack { (pages::unfinished(summary, &Links::App)) }
                 (standings(&comparison, &standing))
                 (pages::main_table(&views::cases(summary, &comparison), "cases", &Links::App))

@@ -50,9 +50,11 @@ pub(super) fn texts(run: &Recorded, case: &str, verdict: Option<Verdict>) -> Mar
     if expected.exists() {
         cards.push(card("Expected output", read(&expected), &link("expected"), None));
     }
+    cards.push(card("Standard error", errors, &link("stderr"), errors_cut));
     let errors_first = verdict.is_some_and(errors_come_first);
-    let errors = card("Standard error", errors, &link("stderr"), errors_cut);
-    cards.insert(if errors_first { 0 } else { cards.len() }, errors);
+    if errors_first {
+        cards.reverse();
+    }
     html! {
         div.files.errors-first[errors_first] { @for card in cards { (card) } }
         @if paths.input.is_file() {
