@@ -148,8 +148,17 @@ fn every_puzzle_makes_pictures_that_decode_and_follow_the_step() {
                 && draw("", "a.svg") != draw(" --step 0", "a.svg")
         );
 
-        let mut reader =
-            png::Decoder::new(std::io::Cursor::new(draw("", "a.png"))).read_info().unwrap();
+        // The default picture of Centipedes adds the start to the last step.
+        let last_step = match puzzle {
+            "centipedes" => {
+                let svg = String::from_utf8(draw("", "a.svg")).unwrap();
+                let turns = svg.split_once("the sites after ").unwrap().1;
+                format!(" --step {}", turns.split(' ').next().unwrap())
+            }
+            _ => String::new(),
+        };
+        let last = std::io::Cursor::new(draw(&last_step, "a.png"));
+        let mut reader = png::Decoder::new(last).read_info().unwrap();
         let mut still = vec![0; reader.output_buffer_size().unwrap()];
         reader.next_frame(&mut still).unwrap();
 

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { BROWSERS, close, file, folder, gridwright, shows, text, visit } from "./browser.js";
+import { BROWSERS, close, file, folder, follow, gridwright, shows, text, visit } from "./browser.js";
 import { boxOf, finish } from "./replay.js";
 import { serve } from "./served.js";
 
@@ -50,7 +50,6 @@ const app = await serve("runs");
 after(app.stop);
 after(close);
 
-const follow = (page, act) => Promise.all([page.waitForNavigation(), act()]);
 const hears = (page, expected) => page.evaluate((wanted) => new Promise((heard) => addEventListener("message", ({ data }) => data.drawn === wanted && heard(true))), expected);
 
 for (const browser of BROWSERS) {

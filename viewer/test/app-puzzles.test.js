@@ -78,7 +78,7 @@ test("the user's answer keeps its verdict beside Gridwright's, and Show returns 
   await page.waitForSelector("#player .banner.bad");
   await page.tap("#solve");
   await shows(page, "#solver-status", /2 shifts.*proven optimal/);
-  await shows(page, "#player .verdict", /Gridwright/);
+  await shows(page, "#player .verdict", /Wrong answer[^]*Gridwright's answer: 2 shifts/);
   assert.deepEqual(await tabNames(page), ["Answer", "Gridwright", "Yours"]);
   assert.equal((await page.$$("main .tabs")).length, 1);
   await pickTab(page, "Answer");

@@ -129,12 +129,12 @@ test("Solve works on the board that was pasted, or whose seed was typed", async 
   await finish(page);
 });
 
-test("solving an exact puzzle adds Gridwright's tab beside a wrong answer", async () => {
+test("solving an exact puzzle adds Gridwright's tab, and keeps the verdict on a wrong answer in view", async () => {
   const page = await open("roses?seed=1");
   await show(page, { answer: "At most 99 rose(s) trampled.\n".repeat(10) });
   await shows(page, "#player .verdict", /^Wrong answer/);
   await page.click("#solve");
-  await shows(page, "#player .verdict", /^Gridwright's answer/);
+  await shows(page, "#player .verdict", /Wrong answer[^]*Gridwright's answer/);
   assert.equal(await page.$(".tally:not([hidden])"), null);
   await pickTab(page, "Answer");
   await shows(page, ".tally", /^10 failed$/);
@@ -163,9 +163,54 @@ test("pasting an answer keeps the user's game and Gridwright's answer", async ()
   await shows(page, "#player .verdict", /^Wrong answer/);
   assert.deepEqual(await tabNames(page), ["Answer", "Gridwright", "Best known", "Yours"]);
   await pickTab(page, "Gridwright");
-  await shows(page, "#player .verdict", new RegExp(`^Gridwright's answer ${shifts}`));
+  await shows(page, "#player .verdict", new RegExp(`Wrong answer[^]*Gridwright's answer: ${shifts}`));
   await pickTab(page, "Yours");
   assert.equal(await savedText(page), game);
+  await finish(page);
+});
+
+test("closing the editor judges what was pasted", async () => {
+  const page = await open("black-white?pasted");
+  await show(page, { input: BOARD, answer: WIN });
+  await shows(page, "#player", /Accepted/);
+  await fill(page, { answer: "0\n" });
+  await page.click("#edit");
+  assert.doesNotMatch(await text(page, "#player"), /Accepted/);
+  await shows(page, "#player", /Wrong answer/);
+  await finish(page);
+});
+
+test("an output that is given before its input is judged on that input, and not on the next", async () => {
+  const page = await open("black-white?seed=1");
+  await show(page, { answer: "1\n-1 0\n" });
+  await shows(page, "#player .verdict", /^Wrong answer/);
+  await show(page, { input: BOARD });
+  await shows(page, "#player .verdict", /^Wrong answer 2 groups|^Wrong answer.*held/);
+  await drop(page, { "next.txt": "2\nX.\n.X\n" });
+  await shows(page, "#player .verdict", /^No answer yet/);
+  await finish(page);
+});
+
+test("Save gives a malformed answer as it was given", async () => {
+  const page = await open("black-white?pasted");
+  for (const answer of ["3\n-1 0\nnonsense\n", "no shift at all"]) {
+    await show(page, { input: BOARD, answer });
+    await shows(page, "#player .verdict", /^Malformed/);
+    assert.equal(await savedText(page), answer);
+  }
+  await finish(page);
+});
+
+test("Solve stays on a late case, and a double click does not stop it", async () => {
+  const page = await open("roses?pasted");
+  const counts = Array.from({ length: 800 }, (_, index) => Number(index === 776));
+  await show(page, { input: "1\nP\n".repeat(800), answer: counts.map((count) => `At most ${count} rose(s) trampled.\n`).join("") });
+  await shows(page, "#player .verdict", /^Wrong answer/);
+  assert.equal(await valueOf(page, ".picker select"), "777");
+  await page.click("#solve", { count: 2 });
+  await shows(page, "#solver-status", /^Solved 800 gardens/);
+  await shows(page, '.player .tabs [aria-pressed="true"]', /Gridwright/);
+  assert.equal(await valueOf(page, ".picker select"), "777");
   await finish(page);
 });
 

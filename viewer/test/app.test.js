@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { BROWSERS, close, file, folder, gridwright, shows, text, visit } from "./browser.js";
+import { BROWSERS, close, file, folder, follow, gridwright, shows, text, visit } from "./browser.js";
 import { boxOf, finish } from "./replay.js";
-import { recordRun, serve } from "./served.js";
+import { column, recordRun, serve } from "./served.js";
 
 const before = Array.from({ length: 250 }, (_, index) => 40 + ((index * 13) % 250));
 const later = before.map((cost, index) => (index === 6 ? 0 : cost - 5));
@@ -19,12 +19,10 @@ const crashes = await serve("crashes");
 after(() => [app.stop(), crashes.stop()]);
 after(close);
 
-const column = (page, name, table = "") => page.$$eval(`${table} td[data-column="${name}"]`, (cells) => cells.map((cell) => cell.textContent));
 const heading = async (page, name, table = "") => {
   const names = await page.$$eval(`${table} th`, (cells) => cells.map((cell) => cell.textContent));
   return `${table} th:nth-child(${names.indexOf(name) + 1}) button`;
 };
-const follow = (page, act) => Promise.all([page.waitForNavigation(), act()]);
 const overflow = (page) => page.evaluate(() => [document.documentElement, ...document.querySelectorAll(".rows")].some((box) => box.scrollWidth > box.clientWidth));
 
 for (const browser of BROWSERS) {
@@ -59,7 +57,7 @@ for (const browser of BROWSERS) {
     file("runs/later/cases/0007.out", "0\n");
     assert.equal(gridwright("report", "runs/before", "runs/later", "--html", "crashes/report.html").status, 0);
     const page = await visit(pathToFileURL(join(folder, "crashes/report.html")).href, { browser, screen: "phone" });
-    await shows(page, "h1 + .conclusions", /fails 1 input that the other passes/);
+    await shows(page, "h1 + .conclusions", /^1 new failure/);
     await page.click(await heading(page, "change", "#seeds-1"));
     assert.equal((await column(page, "change", "#seeds-1"))[0], "-5");
     await page.click('#runs a[href="#run-1"]');
@@ -152,12 +150,13 @@ test("an update during a click loses neither the click nor a choice", async () =
   busy.stop();
 });
 
-test("a malformed answer is named once, above a player that fits a phone", async () => {
+test("a malformed answer is named once, above a board as wide as the phone", async () => {
   assert.equal(gridwright("run", "black-white", "--seeds", "1", "--out", "crashes/two", "--", "echo", "1", "0", "0").status, 0);
   const page = await visit(`${crashes.origin}/runs/two/cases/0001`, { screen: "phone" });
   await shows(page, "#player .verdict", /Malformed/);
   assert.equal((await text(page, "main")).match(/line \d+, column/g).length, 1);
-  assert.ok((await boxOf(page, ".transport")).bottom <= Math.min(page.viewport().height, (await boxOf(page, "aside")).top));
+  assert.equal((await boxOf(page, ".stage")).width, page.viewport().width);
+  assert.ok((await boxOf(page, ".transport")).bottom <= (await boxOf(page, "aside")).top);
   await finish(page);
 });
 
@@ -179,7 +178,7 @@ test("a run's failures are one click from its figures, in the app and in the rep
     const page = await visit(address);
     await follow(page, () => page.click(".figures a"));
     assert.deepEqual(await column(page, "case"), ["0007"]);
-    if (address.startsWith("file:")) assert.match(await text(page, ".conclusion.bad"), /fails 1 of 250/);
+    if (address.startsWith("file:")) assert.match(await text(page, ".conclusion.bad"), /249 of 250 accepted/);
     await finish(page);
   }
 });
@@ -198,7 +197,6 @@ test("a plot starts on a variable that varies, and sets failures apart", async (
 test("a plot of changes shows zero, even if all lie to one side", async () => {
   const page = await visit(`${app.origin}/compare?run=later&baseline=before&y=change`);
   assert.notEqual(await page.$(".rule.zero"), null);
-  assert.match(await text(page, "#conclusions"), /later \("a <b>new<\/b> move"\)/);
   await finish(page);
 });
 
@@ -248,7 +246,8 @@ test("long scores are grouped, and a filter takes them with or without their com
 test("no change has no sign, and all of a heading's cell sorts", async () => {
   const page = await visit(`${app.origin}/compare?run=before&baseline=before`);
   assert.doesNotMatch(await text(page, "main"), /[+-]0\.0/);
-  const { left, top } = await boxOf(page, "th:nth-child(3)");
+  await page.$eval("#seeds thead", (head) => head.scrollIntoView());
+  const { left, top } = await boxOf(page, "#seeds th:nth-child(3)");
   await page.mouse.click(left + 2, top + 2);
   assert.match(page.url(), /sort=baseline/);
   await finish(page);

@@ -84,6 +84,9 @@ export async function visit(url, { browser = "chromium", screen = "desktop", dar
 
 export const text = (page, selector) => page.$eval(selector, (found) => found.innerText);
 
+/** Does something that opens another page, and waits for that page. */
+export const follow = (page, act) => Promise.all([page.waitForNavigation(), act()]);
+
 /** Waits until the text of an element matches. */
 export async function shows(page, selector, pattern) {
   const matches = (selector, source, flags) => new RegExp(source, flags).test(document.querySelector(selector)?.innerText ?? "");

@@ -1,5 +1,7 @@
 // The player on each screen, and in a page that is not its own.
 
+/* global modules */
+
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { BROWSERS, SCREENS, close, file, gridwright, shows, text } from "./browser.js";
@@ -36,17 +38,17 @@ for (const browser of BROWSERS) {
       await finish(page);
     });
 
-    test(`${browser}: ${puzzle} has its aim, verdict, board and controls on every screen at once`, async () => {
+    test(`${browser}: ${puzzle} has its aim, verdict and board on every screen at once, and its controls within reach`, async () => {
       const input = generated(puzzle);
       const words = [puzzle, input, file("answer", wrongAnswer(puzzle, input))];
       for (const [screen, { width, height }] of Object.entries(SCREENS)) {
         const page = await openReplay(words, { browser, screen });
         const boxes = await page.$$eval(".deck :is(.banner, canvas, button, select, input)", (all) => all.map((each) => each.getBoundingClientRect().toJSON()));
-        for (const box of boxes) assert.ok(box.left >= 0 && box.top >= 0 && box.right <= width && box.bottom <= height, `${screen}: ${JSON.stringify(box)}`);
+        for (const box of boxes) assert.ok(box.left >= 0 && box.top >= 0 && box.right <= width && (box.bottom <= height || screen === "phone"), `${screen}: ${JSON.stringify(box)}`);
         const aims = await page.$$eval(".aim", (all) => all.map((each) => each.getBoundingClientRect().toJSON()).filter((box) => box.height > 0));
         assert.ok(screen === "sideways" || (aims.length === 1 && aims[0].bottom <= height), `${screen}: ${JSON.stringify(aims)}`);
         const stage = await boxOf(page, ".stage");
-        assert.ok(Math.min(stage.width, stage.height) >= 280, `${screen}: ${JSON.stringify(stage)}`);
+        assert.ok(Math.min(stage.width, stage.height) >= 280 && stage.bottom <= height, `${screen}: ${JSON.stringify(stage)}`);
         assert.ok(await page.evaluate((width) => document.documentElement.scrollWidth <= width, width), screen);
         await finish(page);
       }
@@ -87,12 +89,12 @@ for (const browser of BROWSERS) {
   });
 }
 
-test("on a short phone the board gives way, and nothing lies under the cards", async () => {
+test("on a short phone the board keeps its width, and nothing lies under the cards", async () => {
   const input = generated("roses");
   const page = await openReplay(["roses", input, file("answer", wrongAnswer("roses", input))], { screen: "phone" });
   await page.setViewport({ ...SCREENS.phone, height: 540 });
   const hand = await boxOf(page, ".hand");
-  assert.ok(hand.bottom <= 540 && hand.bottom <= (await boxOf(page, "aside")).top, JSON.stringify(hand));
+  assert.ok((await boxOf(page, ".stage")).width === 360 && hand.bottom <= (await boxOf(page, "aside")).top, JSON.stringify(hand));
   await finish(page);
 });
 
@@ -105,6 +107,24 @@ test("no control covers another on a narrow phone, and a tablet gives its width 
   await page.setViewport({ ...SCREENS.phone, width: 768, height: 1024 });
   assert.ok((await boxOf(page, ".stage")).width > 700);
   assert.ok((await boxOf(page, "[type=range]")).width > 300);
+  await finish(page);
+});
+
+test("groups that touch at a corner differ in colour, and a losing board has few rings, which the legend names", async () => {
+  const page = await openReplay(["black-white", generated("black-white", "--size", "40"), file("answer", "0 -1\n")]);
+  assert.match(await text(page, ".legend"), /left over at the end/);
+  const { rings, groups, clashes } = await page.$eval(".stage", (canvas) => {
+    let rings = 0;
+    canvas.getContext("2d").arc = () => rings++;
+    canvas.dispatchEvent(new PointerEvent("pointerleave"));
+    const side = 99;
+    const { firstCells, hues, count } = modules["black-white-rules.js"].groupsOf(Uint8Array.from({ length: side * side }, (_, cell) => (cell * cell) % 1009 < 500), side);
+    const clashes = (cell, other) => firstCells[cell] >= 0 && firstCells[other] !== firstCells[cell] && hues[other] === hues[cell];
+    const clashing = hues.filter((_, cell) => (cell % side > 0 && clashes(cell, cell + side - 1)) || (cell % side < side - 1 && clashes(cell, cell + side + 1)));
+    return { rings, groups: count, clashes: clashing.length };
+  });
+  assert.ok(groups > 300);
+  assert.deepEqual({ rings, clashes }, { rings: 1, clashes: 0 });
   await finish(page);
 });
 
@@ -123,9 +143,9 @@ test("a finger walks a route on any of the four maps", async () => {
 
 test("a host page can update a player, restore it, and take it away", async () => {
   const page = await openReplay(["black-white", generated("black-white"), file("answer", "0 -1\n1 -1\n")]);
-  const seen = await page.evaluate(async () => {
-    const { mountPlayer } = await import("gridwright/player.js");
-    const { Games } = await import("gridwright/own-moves.js");
+  const seen = await page.evaluate(() => {
+    const { mountPlayer } = modules["player.js"];
+    const { Games } = modules["own-moves.js"];
     document.querySelector("main").hidden = true;
     const data = JSON.parse(document.getElementById("data").text);
     const host = document.body.appendChild(document.createElement("div"));

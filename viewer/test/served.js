@@ -43,3 +43,6 @@ export function recordRun(name, costs, { planned = costs.length, ...manifest } =
   }));
   file(`${name}/results.jsonl`, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
 }
+
+/** The texts of a column, in the table that `table` selects or else in all tables. */
+export const column = (page, name, table = "") => page.$$eval(`${table} td[data-column="${name}"]`, (cells) => cells.map((cell) => cell.textContent));

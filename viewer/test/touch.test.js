@@ -34,54 +34,50 @@ async function label(page) {
 
 const movesMade = async (page) => Number((await text(page, ".headline")).match(/^Your shift \d+ of (\d+)$/)?.[1] ?? 0);
 
-test("on thin lines the first tap selects, and the line that is named moves", async () => {
-  const page = await openBoard(87);
-  const arrow = await pointAt(page, 87, 37, -1);
-  const expected = [];
-  for (const [first, second] of [[0, 2], [2, -3], [-3, 3]]) {
-    await page.touchscreen.tap(arrow.x - 6, arrow.y + first);
-    const [, row] = (await label(page)).match(/^row (\d+) right →$/);
-    assert.equal(await movesMade(page), expected.length);
-    await page.touchscreen.tap(arrow.x - 4, arrow.y + second);
-    expected.push(`${row} -1`);
-    await shows(page, ".headline", new RegExp(`^Your shift ${expected.length} of`));
-  }
+/** The corners of the board, found from what the page says is under a mouse. */
+const boardBox = (page) =>
+  page.$eval(".stage", (canvas) => {
+    const box = canvas.getBoundingClientRect();
+    const isOnBoard = (clientX, clientY) => canvas.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY })) && /, column/.test(document.querySelector(".tip").textContent);
+    const steps = Array.from({ length: box.width }, (_, step) => step);
+    const across = steps.map((step) => box.left + step).filter((x) => isOnBoard(x, box.top + box.height / 2));
+    const down = steps.map((step) => box.top + step).filter((y) => isOnBoard(box.left + box.width / 2, y));
+    canvas.dispatchEvent(new PointerEvent("pointerleave"));
+    return { left: across[0], right: across.at(-1), top: down[0], bottom: down.at(-1) };
+  });
 
-  await page.touchscreen.tap(arrow.x - 6, arrow.y);
-  const next = Number((await label(page)).match(/\d+/)) + 1;
+test("on thin lines a touch selects the nearest line, every correction counts, and only the button pushes", async () => {
+  const page = await openBoard(87);
+  const { left, right, top } = await boardBox(page);
+  assert.ok(right - left > 0.85 * 390, `${right - left}`);
+  const rowAt = (row) => top + ((right - left + 1) * (row + 0.5)) / 87;
+  // The last touch is on the board, where it keeps the direction.
+  for (const [x, row] of [[left - 5, 37], [left - 5, 38], [left - 25, 36], [left - 5, 36], [right - 30, 40]]) {
+    await page.touchscreen.tap(x, rowAt(row));
+    assert.equal(await label(page), `row ${row} right →`);
+  }
+  await swipe(page, { x: left - 5, y: rowAt(40) }, 60, rowAt(41) - rowAt(40));
+  assert.equal(await label(page), "row 41 right →");
+  assert.equal(await movesMade(page), 0);
   await page.tap(button("Next line"));
-  assert.equal(await text(page, ".selection .primary"), `Push row ${next} right →`);
+  assert.equal(await text(page, ".selection .primary"), "Push row 42 right →");
   await page.tap(".selection .primary");
-  await page.touchscreen.tap(arrow.x - 6, arrow.y);
+  await page.touchscreen.tap(left - 5, rowAt(9));
   await page.tap(button("Cancel"));
   assert.equal(await label(page), "");
-  assert.equal(await savedText(page), `4\n${expected.join("\n")}\n${next} -1\n`);
+  assert.equal(await savedText(page), "1\n42 -1\n");
   await finish(page);
 });
 
-test("a finger slides along the rim until the line is named, and a push that drifts moves that line", async () => {
+test("the outermost lines are selected from beyond the board's corners", async () => {
   const page = await openBoard(87);
-  // Each start is the rim at line 30. `along` follows the rim, and `inward` points into the board.
-  for (const [start, along, inward, name] of [
-    [[30, -1], [0, 1], [1, 0], "row 37 right"],
-    [[87, 30], [1, 0], [0, -1], "column 37 up"],
-  ]) {
-    for (const drift of [0, -14, 14]) {
-      const rim = await pointAt(page, 87, ...start);
-      let at = { x: rim.x - 6 * inward[0], y: rim.y - 6 * inward[1] };
-      const finger = await page.touchscreen.touchStart(at.x, at.y);
-      for (let step = 0; !(await label(page)).startsWith(name); step++) {
-        assert.ok(step < 40, await label(page));
-        const wobble = step % 2 ? 1 : -1;
-        at = await glide(finger, at, along[0] + wobble * inward[0], along[1] + wobble * inward[1], 1);
-      }
-      await glide(finger, at, 40 * inward[0] + drift * along[0], 40 * inward[1] + drift * along[1], 10);
-      assert.ok((await label(page)).startsWith(name), await label(page));
-      await finger.end();
-      await shows(page, ".state", new RegExp(`after ${name}$`));
-    }
+  const { left, right, top, bottom } = await boardBox(page);
+  for (const [x, y, name] of [[left - 12, top - 4, "row 0 right"], [right + 12, bottom + 4, "row 86 left"], [left - 4, bottom + 12, "column 0 up"], [right + 4, top - 12, "column 86 down"]]) {
+    await page.touchscreen.tap(x, y);
+    assert.ok((await label(page)).startsWith(name), await label(page));
   }
-  assert.equal(await savedText(page), `6\n${"37 -1\n".repeat(3)}${"87 37\n".repeat(3)}`);
+  await swipe(page, { x: left - 8, y: top + 60 }, 0, -80);
+  assert.equal(await label(page), "row 0 right →");
   await finish(page);
 });
 
