@@ -7,6 +7,8 @@ mod invented;
 mod measure;
 mod pairs;
 mod ranking;
+#[cfg(unix)]
+mod settling;
 mod simulation;
 mod verdicts;
 

@@ -13,12 +13,12 @@ use super::limits::{are_looser, contest_limits};
 use super::reading::read_stated;
 use super::standing::sweeps;
 use super::summary::{Disqualification, Totals};
-use crate::arena::Recorded;
 use crate::arena::stats::leader::{Candidate, is_short, leader};
 use crate::arena::stats::measure::{Entry, Measure};
 use crate::arena::stats::shared::{distinct_inputs, gap, shared_inputs};
 use crate::arena::store::format::{Manifest, Scoring};
 use crate::arena::store::recorded::State;
+use crate::arena::{Error, Recorded};
 
 /// A history keeps only a few bytes of each case, so the runs are never all in memory together.
 pub(crate) struct History {
@@ -163,6 +163,12 @@ impl History {
     pub fn list_only(&mut self, runs: impl Iterator<Item = usize>) {
         self.listed = runs.collect();
         self.best = self.leader(&self.contenders());
+    }
+
+    /// Adds the mistake in the problem file to the error about a variable that it may have defined.
+    pub(super) fn with_file_error(&self, error: Error) -> Error {
+        let Some(cause) = &self.file_error else { return error };
+        Error::Other(format!("{error}. The problem file is ignored: {cause}"))
     }
 
     pub fn latest(&self) -> usize {

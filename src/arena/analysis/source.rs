@@ -68,7 +68,9 @@ impl Source {
             let variables = source.variables();
             let names: Vec<&str> =
                 variables.iter().map(String::as_str).chain(RESULT_NAMES).collect();
-            filter.check_names(&names)?;
+            filter
+                .check_names(&names)
+                .map_err(|error| source.histories()[0].with_file_error(error))?;
             let is_empty = |it: &History| it.listed.iter().all(|&run| it.runs[run].recorded == 0);
             if source.histories().iter().all(is_empty) {
                 return Err(Error::Other("no case meets --where".into()));

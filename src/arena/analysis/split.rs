@@ -90,6 +90,11 @@ type Members<'a> = Vec<(Vec<Case<'a>>, Vec<Entry>)>;
 
 impl Split {
     pub fn of(comparison: &Comparison, wanted: &str) -> Result<Self, Error> {
+        Self::by_known(comparison, wanted)
+            .map_err(|error| comparison.history.with_file_error(error))
+    }
+
+    fn by_known(comparison: &Comparison, wanted: &str) -> Result<Self, Error> {
         let known = &comparison.variables;
         let names = match wanted.split_once(',').filter(|_| variable_named(known, wanted).is_err())
         {

@@ -13,7 +13,7 @@ use crate::arena::store::format::{Objective, Scoring};
 
 /// The significance level of the first look. All later looks share the rest of `RISK`.
 const FIRST_RISK: f64 = 0.015;
-const LATER_RISK: f64 = RISK - FIRST_RISK;
+pub(super) const LATER_RISK: f64 = RISK - FIRST_RISK;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

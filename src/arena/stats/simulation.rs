@@ -1,9 +1,9 @@
 //! Pairs of simulated solvers that are extended until their verdict is clear, thousands of times.
-//! `tests/cli/settling.rs` does the same, fewer times, through the commands.
+//! `tests/cli/reports/settling.rs` does the same, fewer times, through the commands.
 
 use super::measure::{Entry, Measure};
-use super::paired::{Chances, Difference, Look, Outcome};
-use super::sequential::next_batch;
+use super::paired::{Chances, Difference, LATER_RISK, Look, Outcome};
+use super::sequential::{critical_t, next_batch};
 use crate::arena::store::format::{Objective, Record, Scoring, Verdict};
 use crate::random::Rng;
 
@@ -71,16 +71,36 @@ impl Pair {
 
 #[test]
 #[ignore = "a full simulation"]
-fn equal_solvers_are_seldom_told_apart_however_long_they_are_extended() {
+fn equal_solvers_are_seldom_told_apart_within_the_default_budget() {
     for scoring in SCORINGS {
         for (name, draw, spread) in [("2% noise", SMOOTH, 0.0), ("skewed and failing", ROUGH, 1.5)]
         {
-            let pair = Pair { scoring, draw, spread, gain: 0.0, first_seeds: 30, max_seeds: 2000 };
+            let pair = Pair { scoring, draw, spread, gain: 0.0, first_seeds: 30, max_seeds: 1030 };
             let (rate, _) = pair.rate(&[Outcome::Better, Outcome::Worse], 1000);
             println!("equal solvers, {scoring:?}, {name}: {rate:.1}% of 1000");
             assert!(rate <= 5.0);
         }
     }
+}
+
+#[test]
+#[ignore = "a full simulation"]
+fn a_look_after_each_of_ten_thousand_seeds_keeps_within_the_risk() {
+    const TRIALS: u64 = 4000;
+    let bounds: Vec<Option<f64>> =
+        (1..=10_000).map(|count| critical_t(count, LATER_RISK)).collect();
+    let errs = |seed: &u64| {
+        let (mut rng, mut sum, mut squares) = (Rng::new(*seed), 0.0, 0.0);
+        (1..).map(f64::from).zip(&bounds).any(|(count, bound)| {
+            let difference = normal(&mut rng);
+            (sum, squares) = (sum + difference, squares + difference * difference);
+            let error = ((squares - sum * sum / count) / (count - 1.0) / count).sqrt();
+            bound.is_some_and(|bound| (sum / count).abs() > bound * error)
+        })
+    };
+    let rate = (0..TRIALS).filter(errs).count() as f64 / TRIALS as f64;
+    println!("equal solvers, a look after every seed: {:.1}% of {TRIALS}", 100.0 * rate);
+    assert!(rate <= LATER_RISK);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Seeded records whose truth is known, read by the real `report`.
 //!
-//! `.ci/run simulation` runs the full simulations, and prints the rates.
+//! `.ci/run simulate` runs the full simulations, and prints the rates.
 
 use proptest::prelude::{Rng, RngExt};
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -128,7 +128,7 @@ fn rates(name: &str, scenario: Scenario, is_rough: bool, trials: usize) -> [f64;
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "a full simulation"]
 fn false_verdicts_are_rare_and_a_true_gain_is_seen() {
     let scenarios: [(&str, Scenario); 3] = [
         ("30 equal settings against an equal baseline", sweep_of_equal_settings),
