@@ -41,14 +41,18 @@ cat >main.c <<'C'
 #include <string.h>
 int main(void) {
     int seed;
+    if (system("test ! -e \"$HOME/broken\"")) return 5;
     if (scanf("%d", &seed) != 1 || seed == 13) return 3;
     if (getenv("PAUSE") && system(getenv("PAUSE"))) return 4;
     printf("%d\n", seed * 1000 + (int)strlen(getenv("WORDS")) + (getenv("K") ? atoi(getenv("K")) : 0));
 }
 C
 export HOME=$work/local
+unset XDG_CACHE_HOME
 mkdir "$HOME"
 words='--set=WORDS=$(touch pwned) {} %j `x` "é"; b'
+# The first case is the proof, and must pass.
+hang='PAUSE=[ $GRIDWRIGHT_CASE = 0001 ] || sleep 600'
 run problem.toml --seeds 1-40 --out local "$words" || fail "the local run"
 
 # The score rises with K. A search that learns from its results ends among the highest values.
@@ -70,20 +74,21 @@ start_hosts() {
     # Each server has a process namespace of its own, so killing it is like pulling its plug.
     unshare --pid --fork --kill-child --mount-proc /usr/sbin/sshd -D -f /dev/null -h "$work/key" \
       -o "ListenAddress=127.0.0.1:220$number" -o "AuthorizedKeysFile=$work/key.pub" -o StrictModes=no \
-      -o PidFile=none -o "SetEnv=HOME=$work/h$number" &
+      -o PidFile=none -o "SetEnv=HOME=$work/h$number" -o MaxSessions=1 &
     server[number]=$!
     disown
     echo "Host h$number"$'\n'"  Port 220$number" >>"$work/ssh_config"
     echo "[127.0.0.1]:220$number $(cat "$work/key.pub")" >>"$work/known_hosts"
     await "ss -ltn | grep -q :220$number"
   done
-  printf 'Host same-home-*\n  Port 2203\nHost *\n  HostName 127.0.0.1\n  IdentityFile %s\n  UserKnownHostsFile %s\n' "$work/key" "$work/known_hosts" >>"$work/ssh_config"
+  printf 'Host behind-*\n  Port 2202\n  ProxyJump h1\nHost same-home-*\n  Port 2203\nHost *\n  HostName 127.0.0.1\n  IdentityFile %s\n  UserKnownHostsFile %s\n' "$work/key" "$work/known_hosts" >>"$work/ssh_config"
   printf '#!/bin/sh\nexec %s -F %s "$@"\n' "$(command -v ssh)" "$work/ssh_config" >"$work/bin/ssh"
   chmod +x "$work/bin/ssh"
   PATH=$work/bin:$PATH
 }
 
 test_hosts() {
+  # The program fails on h3, which cannot build its own either.
   touch "$work/h3/broken"
   run problem.toml --seeds 1-40 --out hosts --hosts h1,h2,h3,nowhere "$words" || fail "a run on hosts"
   [[ $(scores hosts) == "$(scores local)" ]] || fail "the scores differ from the local ones"
@@ -100,7 +105,10 @@ test_hosts() {
   run problem.toml --seeds 1-12 --out sweep --hosts h1,h2 --sweep K=1,2 "$words" || fail "a sweep"
   hosts_of() { python3 -c 'import json,sys; print(sorted((r["case"], r["host"]) for r in map(json.loads, sys.stdin)))' <"$1/results.jsonl"; }
   [[ $(hosts_of sweep/K=1) == "$(hosts_of sweep/K=2)" ]] || fail "the settings of a seed ran on two hosts"
-  (($(wc -l <"$work/h1/builds") == 1)) || fail "a host built twice"
+  [[ ! -e $work/h1/builds ]] || fail "a host built a program that it could have used"
+
+  run problem.toml --seeds 1-9 --out jumped -j 1 --hosts "$(seq -s, -f 'behind-%g' 20)" --set 'PAUSE=sleep 1' "$words" &&
+    ! grep -q 'left out' "$work/log" || fail "hosts behind one jump host"
 
   test_tuning tuned-on-hosts h2 --hosts h1,h2
 
@@ -113,16 +121,16 @@ test_hosts() {
 
   for signal in INT KILL; do
     rm -rf stopped
-    env --default-signal=INT "$gridwright" run problem.toml --seeds 1-9 --out stopped --hosts h1,h2 --set 'PAUSE=sleep 600' "$words" >"$work/log" 2>&1 &
+    env --default-signal=INT "$gridwright" run problem.toml --seeds 1-9 --out stopped --hosts h1,h2 --set "$hang" "$words" >"$work/log" 2>&1 &
     await "pgrep -xf 'sleep 600' >/dev/null"
     kill -$signal $!
     wait $! 2>/dev/null || true
     await is_clean
-    (($(results stopped) == 0)) || fail "a stopped solver got a verdict"
+    (($(results stopped) <= 1)) || fail "a stopped solver got a verdict"
   done
   run problem.toml --seeds 1-50 --out hosts "$words" && grep -q '40 recorded earlier' "$work/log" || fail "resuming with no hosts"
   run roses --seeds 1-4 --out ours --hosts h1 --time 1m && grep -q '4 accepted' "$work/log" || fail "our own solver"
-  [[ $(cd "$work/h1" && ls -A) == $'.cache\nbuilds' ]] || fail "files were written outside our folder"
+  [[ $(cd "$work/h1" && ls -A) == .cache ]] || fail "files were written outside our folder"
   echo "--hosts works"
 }
 
@@ -172,9 +180,17 @@ test_slurm() {
   run problem.toml --seeds 1-40 --out slurm --slurm='--partition=main --comment="a b"' -j 4 "$words" || fail "a run on Slurm"
   [[ $(scores slurm) == "$(scores local)" ]] || fail "the scores differ from the local ones"
   grep -q '"host":"node"' slurm/results.jsonl || fail "the node is not recorded"
-  ! run problem.toml --seeds 1 --slurm=--partition=none "$words" && grep -q 'sbatch refused' "$work/log" || fail "a bad flag"
+  ! run problem.toml --seeds 1 --slurm=--partition=none "$words" && grep -q 'invalid partition' "$work/log" || fail "a bad flag"
 
   test_tuning tuned-on-slurm node --slurm -j 4
+
+  SQUEUE_PARTITION=other run problem.toml --seeds 1-6 --time 3s --out suspended --slurm -j 1 --set 'PAUSE=sleep 0.5; sleep 0.5' "$words" &
+  await '(($(results suspended) > 0))'
+  job=$(squeue --noheader --format %i)
+  scontrol suspend "$job"
+  sleep 7
+  scontrol resume "$job"
+  wait $! && grep -q '6 accepted' "$work/log" && ! grep -q 'only on' "$work/log" || fail "a suspended job"
 
   run problem.toml --seeds 1-40 --out cancelled --slurm -j 2 --set 'PAUSE=sleep 0.3' "$words" &
   await '(($(results cancelled) > 2))'
@@ -184,7 +200,7 @@ test_slurm() {
 
   for signal in INT KILL; do
     rm -rf stopped
-    env --default-signal=INT "$gridwright" run problem.toml --seeds 1-9 --out stopped --slurm --set 'PAUSE=sleep 600' "$words" >"$work/log" 2>&1 &
+    env --default-signal=INT "$gridwright" run problem.toml --seeds 1-9 --out stopped --slurm --set "$hang" "$words" >"$work/log" 2>&1 &
     await "pgrep -xf 'sleep 600' >/dev/null"
     kill -$signal $!
     wait $! 2>/dev/null || true

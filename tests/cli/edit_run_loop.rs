@@ -71,7 +71,7 @@ fn more_seeds_or_inputs_extend_a_run() {
         .prints("3 cases (2 recorded earlier)")
         .says("The solver is unchanged");
     run("--out run --seeds 2-7").exits(0).prints("6 cases (3 recorded earlier)");
-    assert_eq!(dir.read("calls"), "4\n5\n6\n2\n3\n7\n");
+    assert_eq!(dir.read("run/files/calls"), "4\n5\n6\n2\n3\n7\n");
     assert_eq!(column(&dir, "run", "index"), json!([0, 1, 2, 3, 4, 5]));
     assert_eq!(column(&dir, "run", "score"), json!([2.0, 3.0, 4.0, 5.0, 6.0, 7.0]));
     run("--out run --seeds 8-9").exits(2).says("--seeds 2-9 would keep");
@@ -92,7 +92,9 @@ fn more_seeds_or_inputs_extend_a_run() {
 fn a_sweep_runs_each_setting_and_ranks_them() {
     let dir = with_problem("");
     let sweep = "run p/least.toml --seeds 1-4 --sweep EXTRA=5,0,2 --out sweep -- sh solver.sh";
-    dir.run(sweep).exits(0).prints("1  EXTRA=0").prints("2  EXTRA=2").prints("3  EXTRA=5");
+    let out = dir.run(sweep).exits(0).out;
+    let places = ["0", "2", "5"].map(|value| out.rfind(&format!("  EXTRA={value}  ")).unwrap());
+    assert!(places.is_sorted(), "{out}");
     assert_eq!(column(&dir, "sweep/EXTRA=2", "score"), json!([3.0, 4.0, 5.0, 6.0]));
     dir.run(&sweep.replace("5,0,2", "0,1"))
         .exits(0)

@@ -14,17 +14,16 @@ fn an_edit_is_seen_however_the_solver_is_started() {
         ("bin/python3 -u main.py", "main.py"),
         ("bin/python3 -m package", "package/part.py"),
         ("bin/java -cp classes Main", "classes/Main$Inner.class"),
-        ("bin/cargo run --release", "src/deep/module.rs"),
         ("/bin/sh -c bin/solver;true", "bin/solver"),
         ("bin/solver --settings=beam.txt", "beam.txt"),
     ] {
         let dir = TestDir::new();
-        for program in ["timeout", "python3", "java", "cargo", "solver"] {
+        for program in ["timeout", "python3", "java", "solver"] {
             dir.write_program(&format!("bin/{program}"), "#!/bin/sh\n");
         }
         let run = format!("{RUN} {command}");
-        dir.write("Cargo.toml", "").write(file, "#!/bin/sh\n# one").output(&run);
-        dir.run(&run).exits(0).says("reusing 3 old results").says("To start afresh");
+        dir.write(file, "#!/bin/sh\n# one").output(&run);
+        dir.run(&run).exits(0).says("reusing 3 old results");
         let cause = format!("the solver has changed since, in {file}");
         dir.write(file, "#!/bin/sh\n# two").run(&run).exits(2).says(&cause);
     }
@@ -49,21 +48,14 @@ fn a_record_with_only_the_first_fields_resumes() {
 }
 
 #[test]
-fn such_a_record_of_our_own_search_resumes_and_says_that_builds_differ() {
+fn a_run_of_our_own_solver_goes_on_only_with_the_same_build() {
     let dir = TestDir::new();
-    let run = "run black-white --seeds 1 --size 3 --time 200ms --out run";
+    let run = "run roses --seeds 1 --size 3 --time 1h --out run";
     dir.output(run);
+    dir.output("extend run --seeds 2");
     let mut manifest: serde_json::Value = serde_json::from_str(&dir.read("run/run.json")).unwrap();
     manifest["solver_sha1"] = "another build".into();
-    manifest["solver_files"]["gridwright"] = "another build".into();
-    dir.write("run/run.json", manifest.to_string())
-        .run(run)
-        .exits(2)
-        .says("the solver has changed");
-
-    manifest["solver_files"].take();
     dir.write("run/run.json", manifest.to_string());
-    dir.run(&run.replace("1 --size", "1-2 --size")).exits(0).says("another build");
-    assert_eq!(dir.json("report run --json")["runs"][0]["note"], serde_json::Value::Null);
-    dir.run("report run").prints("resumed by another build");
+    dir.run(&run.replace("1 --size", "1-2 --size")).exits(2).says("the solver has changed");
+    dir.run("extend run").exits(2).says("another build");
 }

@@ -22,6 +22,7 @@ fn a_source_comes_back_and_two_are_compared() {
     std::fs::remove_file(dir.path("lib/old.txt")).unwrap();
     dir.write("s.sh", "echo 6\n").output("run p.toml --set K=2 --out runs/b -- sh s.sh");
     let diff = dir.output("history diff runs/a runs/b");
+    assert!(diff.starts_with("deleted lib/old.txt\nchanged s.sh\n"), "{diff}");
     for line in ["+K=2", "-echo 5", "+echo 6", "--- a/lib/old.txt", "+++ /dev/null"] {
         assert!(diff.lines().any(|it| it == line), "{line} in {diff}");
     }
@@ -37,7 +38,7 @@ fn a_source_comes_back_and_two_are_compared() {
 }
 
 #[test]
-fn each_input_is_made_once_and_each_file_is_stored_once() {
+fn a_run_makes_each_input_once_and_each_file_is_stored_once() {
     let dir = project();
     let generator =
         format!("echo $1 >> {}; echo $1; echo '[DATA] kind = x' >&2", dir.path(".calls").display());
@@ -47,7 +48,7 @@ fn each_input_is_made_once_and_each_file_is_stored_once() {
     );
     record(&dir, "a", 5);
     dir.output("run p.toml --seeds 1-8 --sweep K=1,2 --out runs/s -- sh s.sh");
-    assert_eq!(dir.read(".calls").lines().count(), 8);
+    assert_eq!(dir.read(".calls").lines().count(), 16);
     assert_eq!(dir.path("runs/s/K=2/cases/0003.in").metadata().unwrap().nlink(), 3);
     assert_eq!(column(&dir, "runs/s/K=2", "variables")[2], json!({"p1": 3, "kind": "x"}));
     let sources = std::fs::read_dir(dir.path("runs/a/source")).unwrap();
@@ -178,4 +179,59 @@ fn a_sweep_in_format_1_opens_whole_and_resumes() {
     let next = dir.json("run problem.toml --seeds 1-4 --json --set STEP=3");
     assert_eq!(next["pairs"][0]["caveats"], json!([]));
     assert_eq!(next["runs"][0]["note"], "first try");
+}
+
+#[test]
+fn a_record_in_format_2_opens_whole_and_goes_on_while_its_files_are_unchanged() {
+    let dir = TestDir::new();
+    shell(&dir, &format!("cp -r '{}/tests/fixtures/format-2/.' .", env!("CARGO_MANIFEST_DIR")))
+        .exits(0);
+    let run = dir.json("report runs/first --json")["runs"][0].take();
+    assert_eq!([&run["note"], &run["environment"]["STEP"]], ["first try", "10"]);
+    let stored = crate::problems::results(&dir, "runs/first");
+    for (line, case) in stored.iter().zip(run["cases"].as_array().unwrap()) {
+        line.as_object().unwrap().iter().for_each(|(field, value)| assert_eq!(&case[field], value));
+    }
+    dir.output("history restore runs/first --to .back");
+    assert_eq!(dir.read(".back/solver.sh"), dir.read("solver.sh"));
+
+    dir.output("extend runs/first --seeds 4");
+    dir.output("run problem.toml --seeds 1-5 --set STEP=10 --out runs/first");
+    assert_eq!(column(&dir, "runs/first", "score"), json!([111.0, 0.0, 113.0, 114.0, 115.0]));
+    let next = dir.json("run problem.toml --seeds 1-5 --set STEP=10 --json");
+    assert_eq!(next["pairs"][0]["outcome"], "same");
+    for (file, cause) in [("generate.sh", "tools have changed"), ("bonus.txt", "in bonus.txt")] {
+        dir.write(file, "echo 7").run("extend runs/first --seeds 6").exits(2).says(cause);
+    }
+}
+
+#[test]
+fn a_diff_covers_what_is_not_source() {
+    let dir = project();
+    dir.write(".gitignore", "table").write("table", "5");
+    for (run, flags) in [("a", ""), ("b", ""), ("c", "--build true ")] {
+        dir.output(&format!("run p.toml {flags}--out runs/{run} -- cat table"));
+    }
+    dir.write("table", "6").output("run p.toml --out runs/d -- cat table");
+    dir.run("history diff runs/a runs/b").says("are the same");
+    dir.run("history diff runs/a runs/c").prints("+++ (build)");
+    dir.run("history diff runs/a runs/d").prints("changed table (not source");
+
+    // Only the best and the latest run are spared, and both have the new table.
+    dir.output("history restore runs/a --to .whole");
+    dir.output("history prune runs --keep 1");
+    dir.run("history restore runs/a --to .pruned").says("cannot be given back: table");
+    dir.run("extend runs/a --seeds 5").exits(2).says("it was pruned: table");
+    dir.write("table", "5").output("extend runs/a --seeds 5");
+    assert_eq!([dir.read(".whole/table"), dir.read(".pruned/table")], ["5", ""]);
+}
+
+#[test]
+fn removing_spares_a_run_inside_and_finishes_a_killed_removal() {
+    let dir = project();
+    ["a", "a/inner", "b"].into_iter().for_each(|name| record(&dir, name, 5));
+    dir.run("history remove runs/a").exits(2).says("holds another run");
+    shell(&dir, "mkdir runs/.removed; mv runs/b runs/.removed/b-killed").exits(0);
+    dir.output("history prune runs --keep 9");
+    assert_eq!(shell(&dir, "ls runs/.removed/b-killed").out, "results.jsonl\nrun.json\n");
 }

@@ -43,7 +43,7 @@ fn the_solver_runs_in_its_own_folder_and_cannot_give_itself_a_score() {
     assert_eq!(results(&dir, "run")[0]["variables"], json!({"p1": 21, "turns": 1}));
     assert_eq!(dir.read("run/cases/0021.svg"), "42\n");
     assert_eq!(dir.read("run/cases/0021.err"), "[DATA] turns = 1\nScore = 999\nScore = 42\n");
-    assert!(dir.path("here").exists());
+    assert!(dir.path("run/files/here").exists());
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The command line, run as users run it.
 
 #[cfg(unix)]
+mod changed_tools;
+#[cfg(unix)]
 mod contests;
 #[cfg(unix)]
 mod edit_run_loop;
@@ -8,10 +10,15 @@ mod files;
 #[cfg(unix)]
 mod fingerprints;
 #[cfg(unix)]
+mod frozen_property;
+#[cfg(unix)]
 mod history;
+#[cfg(unix)]
+mod hosts;
 #[cfg(unix)]
 mod interactive;
 mod judging;
+mod layers;
 mod misreads;
 #[cfg(unix)]
 mod problems;

@@ -117,10 +117,10 @@ fn a_broken_tool_is_the_problems_fault() {
 #[test]
 fn a_case_that_was_not_judged_is_tried_again_and_a_hopeless_run_stops() {
     let dir = with_problem("");
-    let flag = dir.path("broken");
+    let flag = dir.path(".broken");
     let scorer =
         format!("[ -e {} -a $GRIDWRIGHT_CASE = 0002 ] && exit 1; echo Score = 4", flag.display());
-    dir.write("p/score.sh", scorer).write("broken", "");
+    dir.write("p/score.sh", scorer).write(".broken", "");
     dir.run(RUN).exits(2).prints("2 accepted, 0 failed, 1 not judged, mean score 4");
     std::fs::remove_file(flag).unwrap();
     dir.run(RUN).exits(0).prints("3 cases (2 recorded earlier): 3 accepted");

@@ -18,7 +18,7 @@ fn verdict_of(flags: &str, script: &str) -> Value {
 }
 
 /// One child in the solver's process group, and an orphan in a session of its own.
-const BREED: &str = "sleep 600 & echo $! >> pids; (setsid sleep 600 & echo $! >> pids)";
+const BREED: &str = "sleep 600 & echo $! >> \"$GRIDWRIGHT_TEST/pids\"; (setsid sleep 600 & echo $! >> \"$GRIDWRIGHT_TEST/pids\")";
 
 /// A stalled machine may stop the solver before it has done its part, so try again with more time.
 fn with_growing_limit<T>(attempt: impl Fn(u32) -> Option<T>) -> T {
@@ -228,7 +228,7 @@ fn a_solver_dies_even_if_the_runner_and_its_supervisor_are_killed_together() {
     let dir = TestDir::new();
     dir.write(
         "solver.sh",
-        "[ $GRIDWRIGHT_CASE = 0001 ] && exit; echo $PPID $$ > pids; exec sleep 600",
+        "[ $GRIDWRIGHT_CASE = 0001 ] && exit; echo $PPID $$ > \"$GRIDWRIGHT_TEST/pids\"; exec sleep 600",
     );
     let runner = dir.start("run roses --seeds 1-2 -j 1 --out run --time 1h -- sh solver.sh");
     wait_until(|| dir.read("pids").ends_with('\n'));

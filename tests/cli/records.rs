@@ -2,14 +2,14 @@ use crate::test_dir::{Ran, TestDir, signal, wait_until};
 
 const RUN: &str = "run roses --seeds 1-6 --out run --jobs 1 --time 1h -- sh solver.sh";
 /// Counts its calls, and hangs on the fourth while the file `hang` exists.
-const SOLVER: &str = "echo >> calls; [ -e hang -a $(wc -l < calls) -eq 4 ] && sleep 600; \"$GRIDWRIGHT\" solve roses";
+const SOLVER: &str = "cd \"$GRIDWRIGHT_TEST\"; echo >> .calls; [ -e hang -a $(wc -l < .calls) -eq 4 ] && sleep 600; \"$GRIDWRIGHT\" solve roses";
 
 #[test]
 fn a_folder_in_use_is_refused_and_a_killed_run_resumes() {
     let dir = TestDir::new();
     let runner = dir.write("solver.sh", SOLVER).write("hang", "").start(RUN);
     wait_until(|| {
-        dir.read("calls").len() == 4 && dir.read("run/results.jsonl").lines().count() == 3
+        dir.read(".calls").len() == 4 && dir.read("run/results.jsonl").lines().count() == 3
     });
     dir.run(RUN).exits(2).says("in use");
     signal(&runner, "KILL");
@@ -20,7 +20,7 @@ fn a_folder_in_use_is_refused_and_a_killed_run_resumes() {
     dir.run("report run").exits(0).prints("missing 3 cases: 0004 0005 0006");
     dir.run(RUN).exits(0).prints("6 cases (3 recorded earlier): 6 accepted");
     assert!(dir.read("run/results.jsonl").starts_with(&finished));
-    assert_eq!(dir.read("calls").len(), 7);
+    assert_eq!(dir.read(".calls").len(), 7);
 }
 
 #[test]

@@ -199,10 +199,17 @@ impl<'a> Walk<'a> {
             }
             Found::InPlace
         } else if file.is_symlink() {
-            // `reach` replaces this with a link, unless the target belongs to the machine.
-            self.found.insert(path.to_owned(), Found::InPlace);
-            let target = path.canonicalize().ok().filter(|it| self.scope.root.starts_with(it));
-            self.found.extend(target.map(|target| (path.to_owned(), Found::Link(target))));
+            let found = match path.canonicalize() {
+                Ok(target) if self.scope.root.starts_with(&target) => Found::Link(target),
+                // `reach` replaces this with a link, unless the target belongs to the machine.
+                Ok(_) => Found::InPlace,
+                // A link that leads nowhere must not lead to a file that appears later.
+                Err(_) => Found::Link(path_of(
+                    path.parent().unwrap_or(path),
+                    fs::read_link(path).unwrap_or_default(),
+                )),
+            };
+            self.found.insert(path.to_owned(), found);
             self.reach(path, Claim::Reached);
             return;
         } else if file.is_dir() {

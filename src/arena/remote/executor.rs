@@ -409,6 +409,11 @@ impl Pool<'_, '_> {
 
     /// Ends the workers, and stores what the solver wrote on each.
     fn collect_files(&mut self, reports: &Receiver<(usize, Report)>) -> Result<(), Error> {
+        for number in self.remote(&[Stage::Opening, Stage::Proving]) {
+            if let Some(cause) = self.workers[number].first_fault.take() {
+                self.leave_out(number, &cause);
+            }
+        }
         let mut ending = self.remote(&[Stage::Working]);
         ending.retain(|&it| self.workers[it].has_worked);
         ending.iter().for_each(|&it| self.workers[it].connection.order(Order::End));

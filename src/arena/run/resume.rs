@@ -145,6 +145,10 @@ fn check_cases(stored: &Manifest, wanted: &Draft) -> Result<(), String> {
 /// Fails if a file or a variable that the run has recorded is different now.
 fn check_version(stored: &Manifest, frozen: Option<&Frozen>, wanted: &Draft) -> Result<(), String> {
     let new = &wanted.manifest;
+    if stored.problem.scorer_sha1.is_some() && stored.problem.scorer_sha1 != new.problem.scorer_sha1
+    {
+        return Err(TOOLS_CHANGED.into());
+    }
     let changed: Vec<String> = match (frozen, &stored.solver_files) {
         _ if stored.command.is_empty() => {
             Vec::from_iter((stored.solver_sha1 != new.solver_sha1).then(|| "gridwright".into()))
@@ -166,10 +170,6 @@ fn check_version(stored: &Manifest, frozen: Option<&Frozen>, wanted: &Draft) -> 
     };
     if !changed.is_empty() {
         return Err(format!("the solver has changed since, in {}", listed(&changed)));
-    }
-    if stored.problem.scorer_sha1.is_some() && stored.problem.scorer_sha1 != new.problem.scorer_sha1
-    {
-        return Err(TOOLS_CHANGED.into());
     }
     match (&stored.environment, &new.environment) {
         (Some(old), Some(new)) => check_environment(old, new),

@@ -15,8 +15,6 @@ use crate::arena::process::curves::Curves;
 use crate::arena::process::is_backtrace;
 use crate::arena::variables::Variables;
 
-pub(crate) use crate::arena::shell::quoted;
-
 /// The environment variable that tells a solver its case.
 pub(crate) const CASE_VARIABLE: &str = "GRIDWRIGHT_CASE";
 
