@@ -219,6 +219,12 @@ BY_SIZE = [
         crash_chance="above(X2, 0.9 - 0.6 * Z)",
     ),
     Landscape(
+        "curved-timeouts-3",
+        {"WIDTH": "1..200:log", **reals(2)},
+        "0.01 * log(120.0 / (1.0 + 9.0 * Z) / WIDTH) + " + bowl(2, 0.1),
+        crash_chance="above(WIDTH * (1.0 + 9.0 * Z), 120.0)",
+    ),
+    Landscape(
         "step-3",
         reals(3),
         "0.15 * sq(X2 - 0.25 - 0.5 * above(Z, 0.45)) + " + bowl(2, 0.1),

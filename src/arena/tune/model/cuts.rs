@@ -4,7 +4,7 @@
 use crate::arena::tune::space::Parameter;
 
 /// How far along a parameter's range a cut may move, from the smallest input to the largest.
-const SIZE_SLOPES: [f64; 6] = [0.15, 0.3, 0.5, 0.7, 1.0, 1.5];
+const SIZE_SLOPES: [f64; 12] = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.1, 1.4, 2.0];
 
 /// The direction across a cut. It maps each setting to a position along that direction.
 #[derive(Clone, Copy, PartialEq)]
