@@ -32,6 +32,11 @@ impl Display for Error {
 }
 
 impl Error {
+    /// Whether the work was only cut short, so that it can go on as it is.
+    pub fn is_a_pause(&self) -> bool {
+        matches!(self, Self::Interrupted | Self::NoHostLeft)
+    }
+
     pub(super) fn at(path: &Path, cause: impl Display) -> Self {
         Self::Other(format!("{}: {cause}", path.display()))
     }

@@ -177,6 +177,10 @@ fn replay(folder: &Path, case: &str) -> Result<Exit, Failure> {
     let index = run.manifest.cases.index_of(case);
     let index =
         index.ok_or_else(|| Failure::at_path(folder, format!("this run has no case {case}")))?;
+    if run.manifest.progress.is_split {
+        let advice = "this tuning's values differ by size. Use `gridwright run` with --set";
+        return Err(Failure::at_path(folder, advice));
+    }
     let too_old = || Failure::at_path(folder, "this record is from before runs were frozen");
     let contenders = [Contender::open(Draft::recorded(&run)?.ok_or_else(too_old)?)?];
     let (scratch, machine, stop) =

@@ -1,21 +1,23 @@
 //! `gridwright tune`.
 
-use std::sync::Mutex;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::args;
 use super::console;
 use super::failure::{Exit, Failure};
-use super::run::setup::{RunArgs, Setup, resume_hint, same_command};
+use super::run::setup::{MachineArgs, RunArgs, Setup, resume_hint};
 use crate::arena::analysis::Filter;
-use crate::arena::project::Cache;
-use crate::arena::quoted;
 use crate::arena::report::export::text;
-use crate::arena::run::{self, Inputs};
+use crate::arena::run::queue::Executor;
+use crate::arena::run::{self, Contender, Draft, Inputs};
 use crate::arena::store::format::Purpose;
 use crate::arena::tune::space::MAX_PARAMETERS;
-use crate::arena::tune::summary::Summary;
-use crate::arena::tune::{self, Budget, Event, Language, Parameter, Request, Survey};
+use crate::arena::tune::summary::{self, Saved, Summary};
+use crate::arena::tune::{self, Budget, Event, Language, Parameter, Request, Start, Survey};
+use crate::arena::{Recorded, quoted};
 use crate::text::{counted, printable};
 
 const DEFAULT_CASES: u64 = 1000;
@@ -26,8 +28,9 @@ const BAR_STEPS: f64 = 10_000.0;
 /// Search for your solver's best constants, and check them against its present ones
 #[derive(clap::Args)]
 #[command(after_help = "\
-The solver gets each parameter as an environment variable. It must fall back on its present
-constants when the variables are not set. A SPEC is one of:
+The solver gets each parameter as an environment variable, and in place of {NAME} in its command.
+The check compares with the values of --set, or else with what the solver does when the variables
+are not set. A SPEC is one of:
   RATE=0.0..1.0         real numbers
   HEAT=1e2..1e6:log     real numbers on a logarithmic scale
   WIDTH=1..50           whole numbers, which may have :log too
@@ -35,7 +38,7 @@ constants when the variables are not set. A SPEC is one of:
   MODE=beam,anneal      choices
 
 New seeds are generated as needed, unless --seeds or --inputs limits them.
-With --out, the same command resumes a tuning that was cut short, and a larger budget extends it.
+`gridwright extend RUN` resumes a tuning that was cut short, and its --budget adds more cases.
 
 Examples:
   gridwright tune problem.toml --param HEAT=1e2..1e6:log WIDTH=1..50 --budget 2000 -- ./solver
@@ -90,37 +93,18 @@ impl Tune {
         let executor = common.machines.executor(1)?;
         let drafts = plan.drafts(&[&[]]).map_err(|error| console::unless_interrupted(error, &stop));
         let draft = drafts?.remove(0);
-        let survey = (self.by.is_some() || self.filter.is_some())
-            .then(|| Survey::take(&plan, self.by.clone(), self.filter.clone(), budget, &stop))
-            .transpose()?;
-        let build = draft.manifest.build.iter().flat_map(|build| &build.words);
-        let words: Vec<String> = draft.manifest.command.iter().chain(build).cloned().collect();
-        let cache = Cache::open()?;
-        let sources = draft.frozen.code().filter_map(|(name, file)| {
-            Some((name.as_str(), std::fs::read_to_string(cache.object(&file.sha1)).ok()?))
-        });
-        let language = self.code.or_else(|| Language::of_solver(&words, &parameters, sources));
-        let request =
-            Request { plan: &plan, parameters, budget, seed: self.seed, survey, language };
         for warning in
-            [draft.remarks.clone(), tune::opening_warnings(&request.parameters, &draft)?].concat()
+            [draft.remarks.clone(), tune::opening_warnings(&parameters, &draft)?].concat()
         {
             console::say(printable(&format!("warning: {warning}")));
         }
+        let choice = (self.by.clone(), self.filter.clone());
+        let survey = Survey::take((plan.problem, &plan.inputs), choice, budget, plan.jobs, &stop)?;
+        let language = self.code.or_else(|| Language::of_solver(&draft, &parameters));
+        let inputs = plan.inputs.clone();
+        let request = Request { inputs, parameters, budget, seed: self.seed, survey, language };
         let out = common.out.clone().map_or_else(run::new_folder, Ok)?;
-        let shown_out = printable(&quoted(&out.to_string_lossy()));
-        let watcher = Watcher::new(request.budget);
-        let result =
-            tune::tune(&request, draft, &*executor, &out, &stop, &|event| watcher.hear(event));
-        watcher.bar.finish_and_clear();
-        let again = same_command(&out, common.out.is_none());
-        if let Some(hint) = result.as_ref().err().and_then(|error| resume_hint(error, &again)) {
-            console::say(format!("{}\n{}", watcher.bar.message(), printable(&hint)).trim());
-        }
-        let summary = result?;
-        let printed = self.print(&summary);
-        console::say(format!("{} recorded in {shown_out}", counted(summary.cases, "case")));
-        printed
+        carry_out(&request, draft, &*executor, &out, &stop, self.json)
     }
 
     fn parameters(&self, setup: &Setup) -> Result<Vec<Parameter>, Failure> {
@@ -144,28 +128,94 @@ impl Tune {
 
     /// Ignores the problem file's `seeds`, because tuning overfits to seeds that it uses often.
     fn inputs(&self, setup: &Setup) -> Result<Inputs, Failure> {
-        if self.common.seeds.is_some() || self.common.inputs.is_some() {
+        if self.common.seeds.is_some()
+            || self.common.inputs.is_some()
+            || setup.problem().facts().fixed_inputs
+        {
             return self.common.inputs(setup);
         }
         Ok(Inputs::generated(ALL_SEEDS.parse().map_err(Failure::new)?, setup.recipe.clone()))
     }
+}
 
-    fn print(&self, summary: &Summary) -> Result<Exit, Failure> {
-        if self.json {
-            return console::print(format!("{:#}\n", serde_json::json!(summary)));
-        }
-        let mut text = text::report(&summary.conclusions(), &summary.tables());
-        if let Some(code) = &summary.code {
-            text += "\n";
-            text.extend(code.lines().map(|line| printable(line) + "\n"));
-        }
-        if summary.split().is_empty() {
-            text += &format!("\n{}\n", printable(&summary.assignments()));
-        } else if summary.code.is_none() {
-            text += "\nFor code to paste, repeat the command with its --out and with --code.\n";
-        }
-        console::print(text)
+/// Goes on with a recorded tuning, in the version of the project that it began with. `cases` and
+/// `time` are a budget for more work. Without them, the tuning keeps the budget that it had.
+pub(super) fn extend(
+    run: &Recorded,
+    (cases, time): (Option<u64>, Option<Duration>),
+    machines: &MachineArgs,
+    as_json: bool,
+) -> Result<Exit, Failure> {
+    let folder = &run.folders[0];
+    let start = Start::read(folder)?;
+    let found = Draft::recorded(run)?.zip(start.cases).zip(summary::load(folder));
+    let Some(((mut draft, list), Saved { summary: so_far, .. })) = found else {
+        return Err(Failure::at_path(
+            folder,
+            "this tuning goes on only with its `tune` command and --out",
+        ));
+    };
+    let budget = match (cases, time) {
+        (None, None) => so_far.budget,
+        _ => Budget {
+            cases: cases.map(|more| so_far.cases.saturating_add(more)),
+            seconds: time.map(|more| so_far.seconds + more.as_secs_f64()),
+        },
+    };
+    let parameters = start.parameters.iter().map(|spec| spec.parse());
+    let parameters: Vec<Parameter> = parameters.collect::<Result<_, _>>().map_err(Failure::new)?;
+    let filter = start.filter.map(|text| text.parse()).transpose().map_err(Failure::new)?;
+    let stop = console::catch_interrupts()?;
+    draft.manifest.cases = list;
+    let mut frozen = Contender::open(draft.clone())?;
+    frozen.inputs.are_reused = true;
+    let (inputs, choice) = (frozen.inputs.clone(), (start.by, filter));
+    let survey =
+        Survey::take((&*frozen.problem, &inputs), choice, budget, console::cores(), &stop)?;
+    drop(frozen);
+    draft.inputs = Some(inputs.clone());
+    let language = Language::of_solver(&draft, &parameters);
+    let request = Request { inputs, parameters, budget, seed: start.seed, survey, language };
+    carry_out(&request, draft, &*machines.executor(1)?, folder, &stop, as_json)
+}
+
+fn carry_out(
+    request: &Request,
+    draft: Draft,
+    executor: &dyn Executor,
+    out: &Path,
+    stop: &Arc<AtomicBool>,
+    as_json: bool,
+) -> Result<Exit, Failure> {
+    let shown_out = quoted(&out.to_string_lossy());
+    let watcher = Watcher::new(request.budget);
+    let result = tune::tune(request, draft, executor, out, stop, &|event| watcher.hear(event));
+    watcher.bar.finish_and_clear();
+    let again = format!("`gridwright extend {shown_out}`");
+    if let Some(hint) = result.as_ref().err().and_then(|error| resume_hint(error, &again)) {
+        console::say(format!("{}\n{}", watcher.bar.message(), printable(&hint)).trim());
     }
+    let summary = result?;
+    let printed = print(&summary, as_json);
+    console::say(printable(&format!("{} recorded in {shown_out}", counted(summary.cases, "case"))));
+    printed
+}
+
+fn print(summary: &Summary, as_json: bool) -> Result<Exit, Failure> {
+    if as_json {
+        return console::print(format!("{:#}\n", serde_json::json!(summary)));
+    }
+    let mut text = text::report(&summary.conclusions(), &summary.tables());
+    if let Some(code) = &summary.code {
+        text += "\n";
+        text.extend(code.lines().map(|line| printable(line) + "\n"));
+    }
+    if summary.split().is_empty() {
+        text += &format!("\n{}\n", printable(&summary.assignments()));
+    } else if summary.code.is_none() {
+        text += "\nFor code to paste, repeat the command with its --out and with --code.\n";
+    }
+    console::print(text)
 }
 
 /// Shows a progress bar on a terminal. Elsewhere it prints a line after each tenth of the budget.

@@ -20,7 +20,7 @@ fn project(objective: &str, body: &str) -> TestDir {
         r#"function get(name, otherwise) {{ return name in ENVIRON ? ENVIRON[name] : otherwise }}
         {{
             x = get("X", 0.6) + 0; width = get("WIDTH", 3) + 0; mode = get("MODE", "a")
-            print $1 >> "seeds.log"
+            print $1 >> (ENVIRON["GRIDWRIGHT_TEST"] "/.seeds.log")
             {body}
             printf "Score = %d\n", (1 + $1 % 7) * 100000 * (2 {sign} loss)
         }}"#
@@ -54,7 +54,7 @@ fn it_finds_the_constants_and_proves_the_gain_on_fresh_seeds() {
         assert_eq!(result["check"]["outcome"], "better");
         assert!(result["check"]["low"].as_f64().unwrap() > 0.0);
         assert_eq!(result["parameters"][1]["edge"], "high");
-        assert_eq!((&result["cases"], dir.read("seeds.log").lines().count()), (&200.into(), 200));
+        assert_eq!((&result["cases"], dir.read(".seeds.log").lines().count()), (&200.into(), 200));
 
         let cases =
             |lines: &[Value]| lines.iter().map(|it| it["case"].to_string()).collect::<HashSet<_>>();
@@ -98,10 +98,10 @@ fn a_tuning_survives_being_killed_and_takes_more_budget() {
         .collect();
     assert_eq!((places.len(), trials(&dir).len()), (160, 160));
 
-    let log = dir.read("seeds.log");
+    let log = dir.read(".seeds.log");
     let again = dir.json(&format!("{TUNE} --budget 200 --json"));
     assert_eq!(
-        (&again["best"], &again["check"], dir.read("seeds.log")),
+        (&again["best"], &again["check"], dir.read(".seeds.log")),
         (&first["best"], &first["check"], log)
     );
 
@@ -127,7 +127,7 @@ fn the_problem_file_may_hold_the_parameters_and_time_may_be_the_budget() {
     let names: Vec<_> =
         result["parameters"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
     assert_eq!(names, ["X", "MODE"]);
-    assert!(dir.read("seeds.log").lines().all(|seed| seed.parse::<u32>().unwrap() <= 12));
+    assert!(dir.read(".seeds.log").lines().all(|seed| seed.parse::<u32>().unwrap() <= 12));
     dir.write("p.toml", dir.read("p.toml") + "WIDTH = '9..1'\n");
     dir.run("tune p.toml").exits(2).says("p.toml, line 8: WIDTH: the start of the range");
 }
@@ -163,20 +163,19 @@ fn mistakes_get_a_quick_and_clear_message() {
     assert!(!dir.path("runs").exists());
 
     let ran = dir.run("tune p.toml --param X=0.0..1.0 WITDH=1..9 --budget 60").exits(0);
-    let ran =
-        ran.says("WITDH is not in the solver's files").says("changing WITDH left every score");
+    let ran = ran.says("WITDH is not in the solver's files").says("changing WITDH had no effect");
     assert!(!ran.err.contains("X is not") && !ran.err.contains("changing X"), "{ran:?}");
     dir.run("tune p.toml --param WITDH=1..9 --budget 5000")
         .exits(2)
         .says("seems never to read WITDH");
-    assert!(dir.read("seeds.log").lines().count() < 200);
+    assert!(dir.read(".seeds.log").lines().count() < 200);
 
     let dir = project("max", "exit 3");
     dir.run(&format!("{TUNE} --budget 5000 -j2"))
         .exits(2)
         .says("the solver failed on all")
         .says("--set X=");
-    assert!(dir.read("seeds.log").lines().count() < 30);
+    assert!(dir.read(".seeds.log").lines().count() < 30);
 }
 
 #[test]
@@ -188,4 +187,34 @@ fn a_tuning_is_one_row_of_the_history_and_has_a_page() {
     let server = Server::start(&dir, "serve runs --port 0");
     let page = server.get("/runs/t").is(200).has("Better than the present constants");
     page.has("The loss against MODE").has("&lt;b&gt;").lacks("<b>,");
+}
+
+#[test]
+fn a_tuning_that_ends_in_an_error_keeps_it_and_advises_nothing() {
+    let dir = project("max", LOSS);
+    dir.run("tune p.toml --param WITDH=1..9 --out runs/t").exits(2).says("seems never to read");
+    let ran = dir.run("report runs/t").prints("failed: every setting gave the same scores");
+    assert!(!ran.out.contains("interrupted") && !ran.out.contains("resume"), "{ran:?}");
+    assert_eq!(dir.json("report runs/t --json")["runs"][0]["state"], "failed");
+    let server = Server::start(&dir, "serve runs --port 0");
+    server.get("/runs/t").is(200).has("seems never to read WITDH").lacks("Best so far");
+}
+
+#[test]
+fn a_tuning_at_work_is_searching_and_extend_finishes_it_after_an_edit() {
+    let wait = r#"if ($1 > 5008) system("until [ -e $GRIDWRIGHT_TEST/go ]; do sleep 0.02; done")"#;
+    let dir = project("max", &format!("{wait}; {LOSS}"));
+    let child = dir.start(&format!("{TUNE} --budget 200 --time 100s -j1"));
+    wait_until(|| dir.read(".seeds.log").contains("5009"));
+    let state = || dir.json("report runs/t --json")["runs"][0]["state"].clone();
+    assert_eq!(state(), "searching");
+    signal(&child, "INT");
+    Ran::of(child).exits(130).says("gridwright extend runs/t");
+    assert_eq!(state(), "interrupted");
+
+    dir.write("go", "").write("solver.awk", "{ exit 1 }");
+    let result = dir.json("extend runs/t --json -j1");
+    assert_near_best(&result);
+    assert_eq!((&result["cases"], state()), (&200.into(), "finished".into()));
+    assert_eq!(dir.json("extend runs/t --budget 100 --json")["cases"], 300);
 }

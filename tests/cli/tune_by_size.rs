@@ -191,3 +191,30 @@ fn a_few_fixed_inputs_are_all_searched_and_the_check_repeats_them() {
     let widths: Vec<_> = groups(&result).iter().map(|it| &it["best"]["WIDTH"]).collect();
     assert_eq!(widths, [20, 60]);
 }
+
+#[test]
+fn a_compiled_solver_gets_the_tuned_value_and_not_that_of_set() {
+    let dir = project();
+    let tune = "tune p.toml --param WIDTH=10..90:step=10 --budget 100 -j1 --json";
+    let result = dir.json(&format!("{tune} --set WIDTH=90 -- ./solver 20"));
+    assert_eq!((&result["best"]["WIDTH"], &result["check"]["mean"]), (&20.into(), &4900.0.into()));
+
+    // The solver's own WIDTH is 50, so the best argument is 50 too.
+    let tune = "tune p.toml --param BEST=30..90:step=10 --where N>=30 --budget 100 -j1 --json";
+    dir.run(&format!("{tune} -- ./solver {{BEST}}")).exits(2).says("Add --set BEST=VALUE");
+    let result = dir.json(&format!("{tune} --set BEST=80 -- ./solver {{BEST}}"));
+    assert_eq!((&result["best"]["BEST"], &result["check"]["mean"]), (&50.into(), &900.0.into()));
+}
+
+#[test]
+fn a_sweep_names_the_variable_that_had_no_effect() {
+    let dir = project();
+    let ran = dir.run("run p.toml --seeds 1-4 --sweep WIDTH=20,30 --sweep seed=1,2 -- ./solver 20");
+    let ran = ran
+        .exits(0)
+        .says("changing seed had no effect: it gave the same program and the same outputs");
+    assert!(!ran.err.contains("changing WIDTH"), "{ran:?}");
+    // The solver crashes without its argument, which shows nothing about the variable.
+    let ran = dir.run("run p.toml --seeds 3-4 --sweep WIDTH=20,30 -- ./solver");
+    assert!(ran.out.contains("0 accepted") && !ran.err.contains("no effect"), "{ran:?}");
+}

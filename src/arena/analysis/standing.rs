@@ -50,7 +50,7 @@ impl History {
     }
 
     pub fn standing(&self, run: usize) -> Standing {
-        if self.runs[run].is_searching() || self.runs[run].purpose == Purpose::Retry {
+        if self.runs[run].planned == 0 || self.runs[run].purpose == Purpose::Retry {
             return Standing { run, retried: self.retried_by(run), ..Standing::default() };
         }
         let shares_input = |other| shared(self.entries(run), self.entries(other)).next().is_some();

@@ -48,6 +48,9 @@ pub(crate) struct Totals {
     /// The solver's recorded environment variables, apart from `settings`.
     pub environment: BTreeMap<String, String>,
     pub state: State,
+    /// The error that ended a failed tuning.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
     /// The command that resumes an unfinished run.
     pub resume: Option<String>,
     pub purpose: Purpose,
@@ -100,10 +103,6 @@ pub(crate) struct Totals {
     pub sweep: Option<String>,
 }
 
-fn is_searching(purpose: Purpose, settings: &[Setting]) -> bool {
-    purpose == Purpose::Tuning && settings.is_empty()
-}
-
 impl Totals {
     /// Leaves out what depends on the other runs, such as the means and the number.
     pub(crate) fn of(run: &Recorded) -> Self {
@@ -127,6 +126,7 @@ impl Totals {
             settings: manifest.settings.clone(),
             environment: manifest.other_variables().collect(),
             state: run.state,
+            error: manifest.progress.error.clone(),
             resume: run.resume_command(),
             purpose: manifest.purpose,
             disqualified: None,
@@ -139,13 +139,7 @@ impl Totals {
             note: manifest.origin.note.clone(),
             commit: manifest.origin.commit.clone(),
             time_limit_ms: manifest.limits.time_ms,
-            planned: if run.all_variables.is_some()
-                || is_searching(manifest.purpose, &manifest.settings)
-            {
-                tried as u64
-            } else {
-                manifest.cases.count()
-            },
+            planned: if run.all_variables.is_some() { tried as u64 } else { manifest.planned() },
             recorded: run.records.len(),
             accepted: verdicts.get(&Verdict::Accepted).copied().unwrap_or(0),
             unjudged: run.unjudged.values().cloned().collect(),
@@ -191,12 +185,6 @@ impl Totals {
             Some(number) => vec![number],
             None => self.folders.iter().map(|it| it.to_string_lossy().into_owned()).collect(),
         }
-    }
-
-    /// Tells whether this is a tuning run that has no results yet, because it has not chosen its
-    /// parameter values.
-    pub fn is_searching(&self) -> bool {
-        is_searching(self.purpose, &self.settings)
     }
 
     pub fn failed(&self) -> usize {

@@ -9,6 +9,7 @@ mod enrol;
 mod grid;
 pub(crate) mod inputs;
 mod local;
+pub(crate) mod no_effect;
 mod origin;
 mod plan;
 pub(crate) mod queue;

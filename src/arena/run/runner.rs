@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicBool;
 use super::contender::{Contender, Draft};
 use super::enrol::Enrolment;
 use super::grid::GridScheduler;
+use super::no_effect;
 use super::plan::Variant;
 use super::queue::{Executor, run_tasks};
 use super::recorder::{Event, Recorder, Tally};
@@ -71,7 +72,7 @@ impl Heat<'_> {
                 Err(error) => on_event(Event::Warning(&error.to_string())),
             }
         }
-        outcome
+        outcome.inspect(|_| no_effect::of_sweep(&contenders).iter().for_each(|it| warn(it)))
     }
 }
 

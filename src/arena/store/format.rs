@@ -62,6 +62,12 @@ impl Manifest {
         self.problem.objective
     }
 
+    /// Returns the number of cases that the run is to have. A tuning has none until its check ends.
+    pub fn planned(&self) -> u64 {
+        let is_open = self.purpose == Purpose::Tuning && self.settings.is_empty();
+        if is_open { 0 } else { self.cases.count() }
+    }
+
     /// Whether the problem is a built-in puzzle. If so, `puzzle` is that puzzle's name.
     pub fn is_built_in(&self) -> bool {
         self.problem.file.is_none()
@@ -239,6 +245,13 @@ pub(crate) struct Progress {
     /// What the build printed, if it failed. Such a run has no results.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub build_error: Option<String>,
+    /// The error that ended a tuning.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// Whether a tuning advises a setting for each range of sizes. Each of `settings` then lists
+    /// the values of all ranges, and cannot be given to the solver.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_split: bool,
     /// The kind of processor of each `host` in the results.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub hosts: BTreeMap<String, String>,

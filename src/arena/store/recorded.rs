@@ -37,16 +37,22 @@ pub(crate) struct Recorded {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum State {
     Running,
+    /// A tuning is at work. It has no results until its check ends.
+    Searching,
     #[default]
     Finished,
     Interrupted,
     StoppedEarly,
+    /// The build failed, or a tuning ended in an error.
+    Failed,
 }
 
 impl State {
     pub fn words(self) -> &'static str {
         match self {
             Self::Running => "running",
+            Self::Searching => "searching",
+            Self::Failed => "failed",
             Self::Finished => "finished",
             Self::Interrupted => "interrupted",
             Self::StoppedEarly => "stopped early",
@@ -58,11 +64,14 @@ impl Recorded {
     /// Works out `state`. `is_locked` says whether a runner holds the run's results.
     pub(super) fn update_state(&mut self, is_locked: bool) {
         let tried = (self.records.len() + self.unjudged.len()) as u64;
-        self.state = if tried >= self.manifest.cases.count() {
+        let (planned, progress) = (self.manifest.planned(), &self.manifest.progress);
+        self.state = if planned > 0 && tried >= planned {
             State::Finished
         } else if is_locked {
-            State::Running
-        } else if self.manifest.progress.stopped_early {
+            if planned == 0 { State::Searching } else { State::Running }
+        } else if progress.error.is_some() || progress.build_error.is_some() {
+            State::Failed
+        } else if progress.stopped_early {
             State::StoppedEarly
         } else {
             State::Interrupted

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::format::Purpose;
 use super::frozen::{Content, Frozen, path_of};
 use super::recorded::{CASE_VARIABLE, Recorded, State};
 use crate::arena::hash::sha1_of_file;
@@ -95,7 +94,8 @@ impl Recorded {
 
     /// Returns the command that runs the run's own version of the solver on this case again.
     pub fn frozen_replay_command(&self, case: &str) -> Option<String> {
-        let folder = self.folders.first().filter(|_| self.is_frozen())?.to_string_lossy();
+        let can_replay = self.is_frozen() && !self.manifest.progress.is_split;
+        let folder = self.folders.first().filter(|_| can_replay)?.to_string_lossy();
         Some(format!("gridwright history replay {} {}", quoted(&folder), quoted(case)))
     }
 
@@ -103,8 +103,7 @@ impl Recorded {
     pub fn resume_command(&self) -> Option<String> {
         let manifest = &self.manifest;
         let is_resumable = matches!(self.state, State::Interrupted | State::StoppedEarly);
-        let is_plain = manifest.shards == 1 && manifest.purpose != Purpose::Tuning;
-        if is_resumable && is_plain && self.is_frozen() {
+        if is_resumable && manifest.shards == 1 && self.is_frozen() {
             return Some(format!(
                 "gridwright extend {}",
                 quoted(&self.folders[0].to_string_lossy())

@@ -6,6 +6,9 @@ use std::path::Path;
 
 use super::journal::Values;
 use super::space::{Domain, Parameter};
+use crate::arena::project::Cache;
+use crate::arena::run::Draft;
+use crate::arena::store::frozen::FrozenFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub(crate) enum Language {
@@ -67,16 +70,17 @@ impl Type {
 }
 
 impl Language {
-    /// Returns the language of the source file that is most likely the solver: one that `words`,
-    /// its command and its build, name, or else the one that mentions most parameters. Python comes
-    /// last, because a compiled solver often has scripts beside it.
-    pub fn of_solver<'a>(
-        words: &[String],
-        parameters: &[Parameter],
-        sources: impl Iterator<Item = (&'a str, String)>,
-    ) -> Option<Self> {
-        let evidence = |(name, text): (&str, String)| {
+    /// Returns the language of the source file that is most likely the solver: one that its command
+    /// or its build names, or else the one that mentions most parameters. Python comes last,
+    /// because a compiled solver often has scripts beside it.
+    pub fn of_solver(draft: &Draft, parameters: &[Parameter]) -> Option<Self> {
+        let (manifest, cache) = (&draft.manifest, Cache::open().ok()?);
+        let build = manifest.build.iter().flat_map(|build| &build.words);
+        let words: Vec<&String> = manifest.command.iter().chain(build).collect();
+        let evidence = |(name, file): (&String, &FrozenFile)| {
             let language = Self::of_file(name.as_ref())?;
+            let text = std::fs::read(cache.object(&file.sha1)).ok()?;
+            let text = String::from_utf8_lossy(&text);
             let mut words = words.iter().flat_map(|word| word.split_whitespace());
             let is_named = words.any(|word| Path::new(word).ends_with(name));
             let names: HashSet<&str> =
@@ -89,7 +93,7 @@ impl Language {
                 language,
             ))
         };
-        sources.filter_map(evidence).max().map(|best| best.3)
+        draft.frozen.code().filter_map(evidence).max().map(|best| best.3)
     }
 
     fn of_file(path: &Path) -> Option<Self> {

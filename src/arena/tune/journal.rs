@@ -2,6 +2,7 @@
 //! file. The rules of `store/format.rs` apply here too.
 
 use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,7 @@ use super::search::Trial;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::run::scheduler::TaskResult;
 use crate::arena::stats::measure::Entry;
-use crate::arena::store::format::{Objective, Record, Verdict};
+use crate::arena::store::format::{CaseList, Objective, Record, Verdict};
 use crate::arena::store::{reader, writer};
 
 const TRIALS: &str = "trials.jsonl";
@@ -58,10 +59,13 @@ pub(super) enum Line {
 
 /// What must stay the same when a study is resumed, in addition to the fields of `run.json`.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Start {
+pub(crate) struct Start {
     pub parameters: Vec<String>,
     pub seed: u64,
     pub inputs_sha1: String,
+    /// All inputs that the study may use. The run's own list has only those of the check.
+    #[serde(default)]
+    pub cases: Option<CaseList>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
     #[serde(default, rename = "where", skip_serializing_if = "Option::is_none")]
@@ -69,6 +73,16 @@ pub(super) struct Start {
 }
 
 impl Start {
+    pub fn read(folder: &Path) -> Result<Self, Error> {
+        let path = folder.join(TRIALS);
+        let lines =
+            serde_json::Deserializer::from_reader(BufReader::new(File::open(&path).at(&path)?));
+        match lines.into_iter().next() {
+            Some(Ok(Line::Start(start))) => Ok(start),
+            _ => Err(Error::at(&path, "its first line is damaged")),
+        }
+    }
+
     /// Says how the stored study differs from the wanted one.
     pub fn difference(&self, wanted: &Self) -> Option<String> {
         if self.parameters != wanted.parameters {

@@ -30,6 +30,7 @@ mod warnings;
 
 pub(crate) use budget::Budget;
 pub(crate) use code::Language;
+pub(crate) use journal::Start;
 pub(crate) use space::Parameter;
 pub(crate) use survey::Survey;
 pub(crate) use tuner::{Event, Request, tune};

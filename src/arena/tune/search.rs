@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::model::{Block, Model, Row, Sizes};
 use super::planner::{PROBE_INPUTS, Planned, Planner};
 use super::space::{Parameter, Point};
+use crate::arena::run::no_effect;
 
 /// One case to run: a block's setting on one of the block's inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -71,7 +72,7 @@ impl Search {
     }
 
     fn is_needed(&self, Trial { block, row, setting }: Trial) -> bool {
-        let is_suspect = |axis| self.probes(axis).all(|is_equal| is_equal);
+        let is_suspect = |axis| self.inputs_unchanged_by(axis).is_some();
         let is_of_use = block > 0
             || match setting.checked_sub(1) {
                 Some(axis) => row == 0 || is_suspect(axis),
@@ -80,16 +81,16 @@ impl Search {
         is_of_use && self.blocks[block].rows[row][setting].is_none()
     }
 
-    /// For each input of the first block that has both results: whether the base setting and the
-    /// setting with this parameter changed gave the same valid score.
-    fn probes(&self, axis: usize) -> impl Iterator<Item = bool> {
-        let rows = self.blocks.first().into_iter().flat_map(|block| &block.rows);
-        rows.filter_map(move |row| row[0].zip(row[axis + 1])).map(|(a, b)| a == b && !a.failed)
+    /// Returns the number of inputs on which the first block has changed this parameter, or `None`
+    /// if that changed a score or met a failure.
+    fn inputs_unchanged_by(&self, axis: usize) -> Option<usize> {
+        let Block { points, rows, .. } = self.blocks.first()?;
+        no_effect::inputs_unchanged_by(axis, points, rows, |a, b| a == b && !a.failed)
     }
 
     /// Tells whether this parameter has left every score of the first block exactly as it was.
     pub fn seems_unread(&self, axis: usize) -> bool {
-        self.probes(axis).filter(|is_equal| *is_equal).count() == PROBE_INPUTS
+        self.inputs_unchanged_by(axis) == Some(PROBE_INPUTS)
     }
 
     /// Tells whether any two settings have had different results on one input.

@@ -8,10 +8,10 @@ use super::journal::Line;
 use super::pool::Input;
 use super::study::Study;
 use crate::arena::analysis::Filter;
-use crate::arena::run::{self, Plan};
+use crate::arena::run::{self, Inputs};
 use crate::arena::store::format::CaseList;
 use crate::arena::variables::Variables;
-use crate::arena::{Error, Variable};
+use crate::arena::{Error, Problem, Variable};
 
 /// The budget that is assumed if only the time is limited.
 const ASSUMED_CASES: u64 = 2000;
@@ -32,18 +32,22 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    /// Makes inputs until enough for the budget meet the filter.
+    /// Makes inputs until enough for the budget meet the filter. Returns `None` if the tuning takes
+    /// every input, whatever its size.
     pub fn take(
-        plan: &Plan,
-        by: Option<String>,
-        filter: Option<Filter>,
+        (problem, inputs): (&dyn Problem, &Inputs),
+        (by, filter): (Option<String>, Option<Filter>),
         budget: Budget,
+        jobs: usize,
         stop: &Arc<AtomicBool>,
-    ) -> Result<Self, Error> {
-        let count = plan.inputs.list.count();
+    ) -> Result<Option<Self>, Error> {
+        if by.is_none() && filter.is_none() {
+            return Ok(None);
+        }
+        let count = inputs.list.count();
         // The check needs most of them, and it gets a third.
         let cases_per_input = if by.is_some() { 2 } else { 6 };
-        let wanted = match plan.inputs.list {
+        let wanted = match inputs.list {
             CaseList::Files { .. } => count,
             CaseList::Generated { .. } => (budget.cases.unwrap_or(ASSUMED_CASES) / cases_per_input)
                 .clamp(MIN_WANTED, MAX_WANTED),
@@ -58,10 +62,8 @@ impl Survey {
             if end <= survey.until {
                 break;
             }
-            for (index, variables) in
-                run::survey(plan.problem, &plan.inputs, survey.until..end, plan.jobs, stop)?
-            {
-                survey.add(index, &variables, &plan.inputs.list.name(index))?;
+            for (index, variables) in run::survey(problem, inputs, survey.until..end, jobs, stop)? {
+                survey.add(index, &variables, &inputs.list.name(index))?;
             }
             survey.until = end;
         }
@@ -69,7 +71,7 @@ impl Survey {
             let seen = survey.until;
             return Err(Error::Other(format!("none of the first {seen} inputs meets --where")));
         }
-        Ok(survey)
+        Ok(Some(survey))
     }
 
     /// Returns the journal line that adds the inputs which the study lacks. A check that repeats

@@ -4,23 +4,30 @@ use super::planner::{BLOCK_SETTINGS, PROBE_INPUTS};
 use super::space::Parameter;
 use super::study::Study;
 use crate::arena::error::Error;
-use crate::arena::run::Draft;
 use crate::arena::run::scheduler::TaskResult;
-use crate::arena::shell::quoted;
+use crate::arena::run::{Draft, no_effect};
+use crate::arena::shell::{placeholders, quoted};
 use crate::arena::store::format::{Setting, Verdict};
 
 /// This many cases after the first block are enough to sample all parts of the ranges.
 const OPENING_CASES: u64 = BLOCK_SETTINGS as u64;
-const READ_IT: &str = "The solver must read it from its environment when it runs";
 
-/// Returns the warnings about the parameters that are possible before any case has run.
+/// Returns the warnings about the parameters that are possible before any case has run. Fails if
+/// the check would have no present constant to compare with.
 pub(crate) fn opening_warnings(
     parameters: &[Parameter],
     draft: &Draft,
 ) -> Result<Vec<String>, Error> {
     let names: Vec<&str> = parameters.iter().map(|it| it.name.as_str()).collect();
-    let warnings = draft.unread_warnings(&names)?.into_iter();
-    Ok(warnings.map(|warning| format!("{warning}. {READ_IT}")).collect())
+    let given = draft.manifest.given_variables();
+    let mut arguments = draft.manifest.command.iter().flat_map(|word| placeholders(word));
+    let has_no_value = |name: &str| names.contains(&name) && given.iter().all(|it| it.name != name);
+    if let Some((_, name)) = arguments.find(|it| has_no_value(it.1)) {
+        return Err(Error::Other(format!(
+            "the command has {{{name}}}, so the check needs its present value. Add --set {name}=VALUE"
+        )));
+    }
+    draft.unread_warnings(&names)
 }
 
 /// Watches the first results after a start or a resume.
@@ -29,7 +36,7 @@ pub(super) struct Opening {
     cases: u64,
     first_failure: Option<String>,
     is_any_judged: bool,
-    /// The indices of the parameters that have already had a "may never be read" warning.
+    /// The indices of the parameters that have already had a warning that they had no effect.
     unread: Vec<usize>,
 }
 
@@ -58,14 +65,17 @@ impl Opening {
     }
 
     /// Returns a warning for each parameter that has just turned out to change nothing.
-    pub fn new_warnings(&mut self, study: &Study) -> Vec<String> {
+    pub fn new_warnings(&mut self, study: &Study, block: usize) -> Vec<String> {
         let mut warnings = Vec::new();
+        // Only the first block tells, and a resumed study has it already.
+        if block > 0 && self.cases > 1 {
+            return warnings;
+        }
         for (axis, Parameter { name, .. }) in study.search.parameters().iter().enumerate() {
             if !self.unread.contains(&axis) && study.search.seems_unread(axis) {
                 self.unread.push(axis);
-                warnings.push(format!(
-                    "changing {name} left every score the same, so it may never be read. {READ_IT}"
-                ));
+                let evidence = format!("the same scores in the first {PROBE_INPUTS} trials");
+                warnings.push(no_effect::warning(name, &evidence));
             }
         }
         warnings
@@ -83,7 +93,7 @@ impl Opening {
         if is_due && !study.search.has_seen_difference() {
             let names: Vec<&str> = parameters.iter().map(|it| it.name.as_str()).collect();
             return Err(Error::Other(format!(
-                "every setting gave the same scores, so the solver seems never to read {}. It must read the parameters from its environment",
+                "every setting gave the same scores, so the solver seems never to read {}. It must read the parameters from its environment, or get them as {{NAME}} in its command",
                 names.join(", ")
             )));
         }

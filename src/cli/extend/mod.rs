@@ -38,11 +38,11 @@ pub(super) struct Extend {
     /// Add fresh seeds to two runs until the verdict on them is clear
     #[arg(long, conflicts_with = "seeds")]
     until_clear: bool,
-    /// Stop --until-clear after this many new cases of both runs [default: 2000, or none with --for]
-    #[arg(long, value_name = "CASES", requires = "until_clear", value_parser = args::positive)]
+    /// The most new cases, for a tuning or for both runs of --until-clear [default there: 2000, or none with --for]
+    #[arg(long, value_name = "CASES", value_parser = args::positive)]
     budget: Option<usize>,
-    /// Stop --until-clear after about this long
-    #[arg(long = "for", value_name = "TIME", requires = "until_clear", value_parser = args::duration)]
+    /// Stop a tuning or --until-clear after about this long
+    #[arg(long = "for", value_name = "TIME", value_parser = args::duration)]
     time: Option<Duration>,
     /// Print the result as JSON
     #[arg(long)]
@@ -59,6 +59,15 @@ impl Extend {
         let runs = self.load()?;
         if self.until_clear {
             return until_clear::execute(self, &runs);
+        }
+        if let ([run], None) = (&runs[..], &self.seeds)
+            && run.manifest.purpose == Purpose::Tuning
+        {
+            let more = (self.budget.map(|cases| cases as u64), self.time);
+            return super::tune::extend(run, more, &self.machines, self.json);
+        }
+        if self.budget.is_some() || self.time.is_some() {
+            return Err(Failure::new("--budget and --for need --until-clear, or a tuning"));
         }
         let stop = console::catch_interrupts()?;
         let drafts = runs.iter().map(|run| self.draft(run, self.seeds.as_ref(), &stop));
@@ -126,13 +135,8 @@ impl Extend {
     ) -> Result<Draft, Failure> {
         let folder = &run.folders[0];
         if run.manifest.purpose == Purpose::Tuning {
-            let command = run
-                .resume_command()
-                .unwrap_or("its `tune` command, with --out and a larger budget".into());
-            return Err(Failure::at_path(
-                folder,
-                format!("this is a tuning. It goes on with: {command}"),
-            ));
+            let advice = "this is a tuning. Extend it alone, and with --budget in place of seeds";
+            return Err(Failure::at_path(folder, advice));
         }
         let mut draft = Draft::recorded(run)?.map_or_else(|| present_version(run), Ok)?;
         let manifest = &mut draft.manifest;

@@ -204,7 +204,8 @@ pub(super) fn seeds_meeting(
 
 /// A retry needs the failed run's variables, or else a bug that depends on one would seem fixed.
 fn inherit_variables(failed: &Recorded, swept: &[Setting], variables: &mut Vec<Setting>) {
-    let mut inherited = failed.manifest.variables();
+    let (manifest, mut inherited) = (&failed.manifest, failed.manifest.variables());
+    inherited.retain(|old| !(manifest.progress.is_split && manifest.settings.contains(old)));
     inherited.retain(|old| variables.iter().chain(swept).all(|new| new.name != old.name));
     if !inherited.is_empty() {
         let words: Vec<String> = inherited.iter().map(Setting::to_string).collect();

@@ -138,8 +138,7 @@ pub(in crate::cli) fn same_command(out: &Path, is_new_folder: bool) -> String {
 
 /// Returns a hint on how to resume the run, if that is possible after this error.
 pub(in crate::cli) fn resume_hint(error: &Error, command: &str) -> Option<String> {
-    matches!(error, Error::Interrupted | Error::NoHostLeft)
-        .then(|| format!("What was finished is recorded; {command} resumes."))
+    error.is_a_pause().then(|| format!("What was finished is recorded; {command} resumes."))
 }
 
 impl Visitor for RunArgs {

@@ -90,7 +90,7 @@ pub(crate) fn unfinished(run: &Summary, links: &Links) -> Markup {
     let totals = &run.totals;
     let tried = totals.planned - totals.missing_count();
     html! {
-        @if totals.state != State::Finished && !totals.is_searching() {
+        @if !matches!(totals.state, State::Finished | State::Failed) && totals.planned > 0 {
             div.banner.(if totals.state == State::Interrupted { "unsure" } else { "plain" }) {
                 strong {
                     (printable(&totals.name)) @if totals.state == State::Running { " is " } @else { " was " }

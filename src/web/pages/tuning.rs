@@ -22,6 +22,14 @@ const MIN_LABEL_GAP: f64 = 0.12;
 
 /// Returns the parts of the page, or `None` if the run is not a tuning that has a summary.
 pub(crate) fn tuning(run: &Recorded) -> Option<Markup> {
+    if let Some(error) = run.manifest.progress.error.as_ref().filter(|_| run.state == State::Failed)
+    {
+        return Some(html! {
+            div #tuning-state .stack {
+                div.banner.bad { strong { "The tuning failed: " } (printable(error)) }
+            }
+        });
+    }
     let Saved { summary, plots } = summary::load(run.folders.first()?)?;
     let scale = Scale::of(&plots);
     let is_split = !summary.split().is_empty();

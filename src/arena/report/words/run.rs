@@ -9,7 +9,7 @@ use crate::arena::analysis::limits::CloseToLimit;
 use crate::arena::analysis::summary::{Disqualification, Totals};
 use crate::arena::quoted;
 use crate::arena::report::figures;
-use crate::arena::store::format::{Objective, Setting, Verdict};
+use crate::arena::store::format::{Objective, Purpose, Setting, Verdict};
 use crate::arena::store::recorded::State;
 use crate::text::counted;
 
@@ -102,12 +102,6 @@ pub(super) fn shortened(note: &str) -> String {
 /// Returns the line that says how a run did.
 pub(crate) fn headline(run: &Totals, objective: Objective) -> String {
     let label = run.at_start(run.label());
-    if run.is_searching() {
-        return match run.state {
-            State::Running => format!("{label} is a tuning that is still searching."),
-            _ => format!("{label} is a tuning that stopped before it chose its values."),
-        };
-    }
     if run.build_error.is_some() {
         return format!("{label} was not built: {}", run.failures_in_words());
     }
@@ -128,6 +122,11 @@ pub(crate) fn headline(run: &Totals, objective: Objective) -> String {
     match run.state {
         State::Finished => words + ".",
         State::Running => format!("{words}. It is running, with {left} to go."),
+        State::Searching => format!("{label} is a tuning that is still searching."),
+        State::Failed => format!("{label} failed: {}", run.error.as_deref().unwrap_or_default()),
+        _ if run.purpose == Purpose::Tuning => {
+            format!("{label} is a tuning that stopped before it chose its values.")
+        }
         state => format!("{words}. It was {}, with {left} not run.", state.words()),
     }
 }

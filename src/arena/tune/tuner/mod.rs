@@ -22,12 +22,13 @@ use super::warnings::Opening;
 use crate::arena::error::Error;
 use crate::arena::run::queue::{Executor, run_tasks};
 use crate::arena::run::scheduler::{Scheduler, Task, TaskResult};
-use crate::arena::run::{Draft, Plan};
+use crate::arena::run::{Draft, Inputs};
+use crate::arena::seeds::Shard;
 use crate::arena::store::format::{Record, Setting};
 use crate::arena::store::writer::Store;
 
-pub(crate) struct Request<'a> {
-    pub plan: &'a Plan<'a>,
+pub(crate) struct Request {
+    pub inputs: Inputs,
     pub parameters: Vec<Parameter>,
     pub budget: Budget,
     pub seed: u64,
@@ -35,6 +36,8 @@ pub(crate) struct Request<'a> {
     pub survey: Option<Survey>,
     pub language: Option<Language>,
 }
+
+const WHOLE: Shard = Shard { number: 1, count: 1 };
 
 pub(crate) enum Event<'a> {
     /// The study was resumed, with this many search cases already recorded.
@@ -58,15 +61,17 @@ pub(crate) fn tune(
     on_event: &(dyn Fn(Event) + Sync),
 ) -> Result<Summary, Error> {
     let (mut tuner, mut contender) = Tuner::open(request, draft, folder, stop, on_event)?;
-    tuner.advance()?;
-    let mut outcome = Ok(());
-    if !tuner.study.is_finished() {
+    let mut outcome = tuner.advance();
+    if outcome.is_ok() && !tuner.study.is_finished() {
         let tasks = request.budget.cases.unwrap_or(u64::MAX).max(tuner.waiting.len() as u64);
         let (contenders, warn) =
             (std::slice::from_ref(&contender), |it: &str| on_event(Event::Warning(it)));
         outcome = run_tasks(executor, contenders, tasks, &mut tuner, stop, &warn);
     }
-    contender.finish(request.plan.shard)?.iter().for_each(|note| on_event(Event::Warning(note)));
+    if let Some(error) = outcome.as_ref().err().filter(|error| !error.is_a_pause()) {
+        _ = tuner.store.update_manifest(|it| it.progress.error = Some(error.to_string()));
+    }
+    contender.finish(WHOLE)?.iter().for_each(|note| on_event(Event::Warning(note)));
     tuner.study.fit();
     let summary = tuner.save_summary();
     outcome.and(summary)
@@ -80,7 +85,7 @@ enum Job {
 }
 
 struct Tuner<'a> {
-    request: &'a Request<'a>,
+    request: &'a Request,
     folder: &'a Path,
     on_event: &'a (dyn Fn(Event) + Sync),
     study: Study,
@@ -146,11 +151,12 @@ impl Tuner<'_> {
             let values: Vec<&str> = check.choice.split.iter().map(|it| &*it.1[axis]).collect();
             setting.value = values.join("|");
         }
-        let cases = self.request.plan.inputs.list_of(&Vec::from_iter(results.keys().copied()));
+        let cases = self.request.inputs.list_of(&Vec::from_iter(results.keys().copied()));
         self.store.clear_results()?;
         self.store.update_manifest(|manifest| {
             (manifest.cases, manifest.settings) = (cases, settings);
             manifest.progress.extensions = check.earlier;
+            manifest.progress.is_split = advised == Arm::Split;
         })?;
         (0..).zip(results.into_values()).try_for_each(|(index, result)| match result {
             Ok(record) => self.store.add(&Record { index, ..record.clone() }),
@@ -208,7 +214,7 @@ impl Scheduler for Tuner<'_> {
             Job::Trial(trial) => {
                 self.record(&Line::Trial { trial, result: score })?;
                 self.opening.observe(&result, &task.settings);
-                for warning in self.opening.new_warnings(&self.study) {
+                for warning in self.opening.new_warnings(&self.study, trial.block) {
                     (self.on_event)(Event::Warning(&warning));
                 }
                 self.opening.check(&self.study)?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use super::{Event, Request, Tuner};
+use super::{Event, Request, Tuner, WHOLE};
 use crate::arena::error::Error;
 use crate::arena::hash::sha1_of_bytes;
 use crate::arena::run::{Contender, Draft, Enrolment};
@@ -21,40 +21,40 @@ use crate::arena::tune::warnings::Opening;
 
 impl<'a> Tuner<'a> {
     pub(super) fn open(
-        request: &'a Request<'a>,
+        request: &'a Request,
         mut draft: Draft,
         folder: &'a Path,
         stop: &Arc<AtomicBool>,
         on_event: &'a (dyn Fn(Event) + Sync),
     ) -> Result<(Self, Contender), Error> {
-        let Request { plan, parameters, budget, seed, survey, .. } = request;
+        let Request { inputs, parameters, budget, seed, survey, .. } = request;
         let manifest = &mut draft.manifest;
         let objective = manifest.objective();
         let start = Start {
             parameters: parameters.iter().map(Parameter::to_string).collect(),
             seed: *seed,
-            inputs_sha1: sha1_of_bytes(serde_json::json!(manifest.cases).to_string()),
+            inputs_sha1: sha1_of_bytes(serde_json::json!(inputs.list).to_string()),
+            cases: Some(inputs.list.clone()),
             by: survey.as_ref().and_then(|it| it.by.clone()),
             filter: survey.as_ref().and_then(|it| Some(it.filter.as_ref()?.text.clone())),
         };
         let is_fixed = manifest.problem.fixed_inputs;
         let pool = match survey {
             Some(_) => Pool::new(is_fixed),
-            None => Pool::of_all(plan.inputs.list.count(), *seed, is_fixed),
+            None => Pool::of_all(inputs.list.count(), *seed, is_fixed),
         };
         let measure = Measure::new(objective, manifest.problem.scoring);
         let mut study = Study::new(parameters.clone(), *seed, measure, pool);
 
         // The run's cases and settings are those of the check, which the study decides.
-        manifest.cases = plan.inputs.list_of(&[0]);
+        manifest.cases = inputs.list_of(&[0]);
         if is_run(folder) {
             let stored = read_manifest(folder)?;
             (manifest.cases, manifest.settings) = (stored.cases, stored.settings);
         }
         let mut chosen = Vec::new();
         let (contender, mut store) =
-            Enrolment::begin(folder, plan.shard, stop)
-                .enrol(draft, folder, |it| chosen.push(it))?;
+            Enrolment::begin(folder, WHOLE, stop).enrol(draft, folder, |it| chosen.push(it))?;
         // `None` until the `Start` line is read. Then it holds how the stored study differs from
         // the requested one, if they differ.
         let mut stored: Option<Option<String>> = None;
@@ -105,6 +105,7 @@ impl<'a> Tuner<'a> {
             store.clear_results()?;
             store.update_manifest(|manifest| manifest.settings.clear())?;
         }
+        store.update_manifest(|manifest| manifest.progress.error = None)?;
         let tuner = Self {
             request,
             folder,
