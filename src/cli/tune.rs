@@ -83,7 +83,6 @@ impl Tune {
             return Err(Failure::new("tune is for a solver of your own: give it after --"));
         }
         plan.purpose = Purpose::Tuning;
-        plan.inputs.are_reused = true;
         let seconds = self.duration.map(|time| time.as_secs_f64());
         let cases = self.budget.or(seconds.is_none().then_some(DEFAULT_CASES));
         let budget = Budget { cases, seconds };
@@ -99,6 +98,9 @@ impl Tune {
             console::say(printable(&format!("warning: {warning}")));
         }
         let choice = (self.by.clone(), self.filter.clone());
+        if self.by.is_some() || self.filter.is_some() {
+            console::say("Reading the parameters of the inputs.");
+        }
         let survey = Survey::take((plan.problem, &plan.inputs), choice, budget, plan.jobs, &stop)?;
         let language = self.code.or_else(|| Language::of_solver(&draft, &parameters));
         let inputs = plan.inputs.clone();
@@ -167,13 +169,11 @@ pub(super) fn extend(
     let filter = start.filter.map(|text| text.parse()).transpose().map_err(Failure::new)?;
     let stop = console::catch_interrupts()?;
     draft.manifest.cases = list;
-    let mut frozen = Contender::open(draft.clone())?;
-    frozen.inputs.are_reused = true;
+    let frozen = Contender::open(draft.clone())?;
     let (inputs, choice) = (frozen.inputs.clone(), (start.by, filter));
     let survey =
         Survey::take((&*frozen.problem, &inputs), choice, budget, console::cores(), &stop)?;
     drop(frozen);
-    draft.inputs = Some(inputs.clone());
     let language = Language::of_solver(&draft, &parameters);
     let request = Request { inputs, parameters, budget, seed: start.seed, survey, language };
     carry_out(&request, draft, &*machines.executor(1)?, folder, &stop, as_json)

@@ -25,9 +25,11 @@ fn main() {
 const PROBLEM: &str = r#"
 objective = "max"
 scoring = "absolute"
-parameters = ["N", "seed", "half", "kind"]
-generate = ["sh", "-c", "echo $((10 + $0 * 7 % 40)) $0 $((5 + $0 * 7 % 40 / 2)).$(($0 % 2 * 5)) grid", "{seed}"]
+parameters = ["N", "seed", "kind"]
+generate = ["sh", "-c", "echo $((10 + $0 * 7 % 40)) $0 grid", "{seed}"]
 score = ["cat", "{output}"]
+[derived]
+ratio = "N / 7"
 [tune]
 WIDTH = "10..90:step=10"
 RATE = "0..1:step=0.1"
@@ -134,9 +136,9 @@ fn a_step_gets_two_ranges_and_code_that_gives_their_values() {
 }
 
 #[test]
-fn a_variable_with_fractions_gets_code_too() {
+fn a_derived_variable_with_fractions_gets_code_too() {
     let dir = project();
-    let tune = "tune p.toml --by half --budget 400 -j1 --out runs/t";
+    let tune = "tune p.toml --by ratio --budget 400 -j1 --out runs/t";
     assert!(groups(&dir.json(&format!("{tune} --json -- ./solver 80"))).len() > 1);
     assert_code_gives_the_groups(&dir, tune);
     dir.run("tune p.toml --by kind -- ./solver 80").exits(2).says("use --where kind=grid");
@@ -173,7 +175,7 @@ fn where_keeps_the_search_and_the_check_to_some_inputs() {
 fn a_few_fixed_inputs_are_all_searched_and_the_check_repeats_them() {
     let dir = project();
     for (name, n) in [("a", 10), ("b", 15), ("c", 40), ("d", 45)] {
-        dir.write(&format!("in/{name}.txt"), format!("{n} 1 0.5 grid\n"));
+        dir.write(&format!("in/{name}.txt"), format!("{n} 1 grid\n"));
     }
     let result =
         dir.json("tune p.toml --inputs in --budget 200 -j1 --out runs/t --json -- ./solver 60");

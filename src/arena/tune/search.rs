@@ -65,7 +65,7 @@ impl Search {
             match self.waiting.pop_front() {
                 Some(trial) if self.is_needed(trial) => return Some(trial),
                 Some(_) => {}
-                None if running < slots => self.add_planned_block(slots),
+                None if running < slots => self.add_planned_blocks(slots),
                 None => return None,
             }
         }
@@ -138,11 +138,10 @@ impl Search {
         Planner { parameters, sizes: self.sizes.clone(), seed: *seed, blocks, model, slots }
     }
 
-    fn add_planned_block(&mut self, slots: usize) {
+    fn add_planned_blocks(&mut self, slots: usize) {
         let planned = self.planning.take().and_then(|thread| thread.join().ok());
-        let Planned { points, inputs, model } =
-            planned.unwrap_or_else(|| self.planner(slots).plan());
+        let Planned { blocks, model } = planned.unwrap_or_else(|| self.planner(slots).plan());
         self.model = model;
-        self.add_block(points, inputs);
+        blocks.into_iter().for_each(|(points, inputs)| self.add_block(points, inputs));
     }
 }

@@ -103,16 +103,16 @@ impl Study {
         })
     }
 
-    /// Returns the next trial. If a new block was planned, also returns that block's journal line.
-    pub fn ask(&mut self, slots: usize, running: usize) -> Option<(Trial, Option<Line>)> {
-        let trial = self.search.ask(slots, running)?;
-        let Some(block) = self.search.blocks().get(self.blocks.len()) else {
-            return Some((trial, None));
-        };
-        let settings: Vec<Values> = block.points.iter().map(|point| self.values(point)).collect();
-        let inputs = block.rows.len();
-        self.add_block(settings.clone(), inputs);
-        Some((trial, Some(Line::Block { settings, inputs })))
+    /// Returns the next trial, and the journal line of each block that was planned for it.
+    pub fn ask(&mut self, slots: usize, running: usize) -> Option<(Trial, Vec<Line>)> {
+        let (trial, mut lines) = (self.search.ask(slots, running)?, Vec::new());
+        while let Some(block) = self.search.blocks().get(self.blocks.len()) {
+            let settings: Vec<Values> = block.points.iter().map(|it| self.texts(it)).collect();
+            let inputs = block.rows.len();
+            self.add_block(settings.clone(), inputs);
+            lines.push(Line::Block { settings, inputs });
+        }
+        Some((trial, lines))
     }
 
     fn add_block(&mut self, settings: Vec<Values>, inputs: usize) {
@@ -138,11 +138,14 @@ impl Study {
     }
 
     /// Returns a setting as the solver gets it. One that ran keeps the very text that it ran with.
-    pub fn values(&self, point: &[f64]) -> Values {
+    fn values(&self, point: &[f64]) -> Values {
         let blocks = self.search.blocks().iter().zip(&self.blocks);
         let mut tried = blocks.flat_map(|(block, ran)| block.points.iter().zip(&ran.settings));
-        let texts = || self.search.parameters().iter().zip(point).map(|(it, &at)| it.text(at));
-        tried.find(|it| it.0 == point).map_or_else(|| texts().collect(), |it| it.1.clone())
+        tried.find(|it| it.0 == point).map_or_else(|| self.texts(point), |it| it.1.clone())
+    }
+
+    fn texts(&self, point: &[f64]) -> Values {
+        self.search.parameters().iter().zip(point).map(|(it, &at)| it.text(at)).collect()
     }
 
     /// Returns the chosen setting for all sizes, or the best so far.

@@ -118,11 +118,16 @@ fn sizes_are_divided_at_a_step_and_only_the_parameter_that_moves_differs() {
     let loss = |x: &[f64], band| {
         Some(0.4 * (x[0] - if band < 5 { 0.2 } else { 0.8 }).powi(2) + 0.2 * (x[1] - 0.4).powi(2))
     };
-    let search = search_by_size("A=0.0..1.0 B=0.0..1.0", 8, 350, 1, loss);
-    let (_, groups) = search.model().unwrap().divide();
-    assert_eq!(groups.iter().map(|it| it.bands.clone()).collect::<Vec<_>>(), [0..5, 5..8]);
-    assert!(groups.iter().all(|it| loss(&it.best, it.bands.start).unwrap() < 0.003), "{groups:?}");
-    assert_eq!(groups[0].best[1], groups[1].best[1]);
+    for slots in [1, 40] {
+        let search = search_by_size("A=0.0..1.0 B=0.0..1.0", 8, 350, slots, loss);
+        let (_, groups) = search.model().unwrap().divide();
+        assert_eq!(groups.iter().map(|it| it.bands.clone()).collect::<Vec<_>>(), [0..5, 5..8]);
+        assert!(
+            groups.iter().all(|it| loss(&it.best, it.bands.start).unwrap() < 0.003),
+            "{groups:?}"
+        );
+        assert_eq!(groups[0].best[1], groups[1].best[1]);
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::arena::Recorded;
 use crate::arena::report::figures;
 use crate::arena::stats::paired::Outcome;
 use crate::arena::store::recorded::State;
-use crate::arena::tune::summary::{self, Axis, Band, Plots, Saved, Summary};
+use crate::arena::tune::summary::{self, Axis, Band, Group, Plots, Saved, Summary};
 use crate::text::printable;
 
 /// `LEFT`, `WIDTH`, `TOP` and `HEIGHT` give the plot area, in the units of the SVG's `viewBox`.
@@ -50,7 +50,11 @@ pub(crate) fn tuning(run: &Recorded) -> Option<Markup> {
             @if !summary.parameters.is_empty() {
                 section.card {
                     h2 { @if summary.check.is_some() || summary.is_checking { "Chosen values" } @else { "Best so far" } }
-                    @if !is_split { pre.assignments { (printable(&summary.assignments())) } }
+                    @if let Some(by) = by.filter(|_| is_split) {
+                        p { "The ranges of " (printable(by)) ": " (summary.groups.iter().map(Group::label).collect::<Vec<_>>().join(" | ")) }
+                    } @else {
+                        pre.assignments { (printable(&summary.assignments())) }
+                    }
                     @if let Some(code) = &summary.code {
                         pre.assignments { @for line in code.lines() { (printable(line)) "\n" } }
                     }

@@ -38,6 +38,9 @@ pub(crate) struct Summary {
     /// The variable of `--by`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
+    /// The conditions of `--where`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub filter: Option<String>,
     /// With `--by`, the advised ranges. There is one unless a split has proved better.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<Group>,
@@ -142,11 +145,12 @@ fn typed(parameters: &[Parameter], values: &Values) -> Map<String, Value> {
 pub(super) struct Context<'a> {
     pub budget: Budget,
     pub by: Option<&'a str>,
+    pub filter: Option<&'a str>,
     pub language: Option<Language>,
 }
 
 pub(super) fn save(study: &Study, context: Context, folder: &Path) -> Result<Summary, Error> {
-    let Context { budget, by, language } = context;
+    let Context { budget, by, filter, language } = context;
     let parameters = study.search.parameters();
     let compared = |arm: Option<Arm>, other| {
         let check = study.check.as_ref()?;
@@ -156,6 +160,7 @@ pub(super) fn save(study: &Study, context: Context, folder: &Path) -> Result<Sum
         best: Map::new(),
         check: compared(None, Arm::Baseline),
         by: by.map(String::from),
+        filter: filter.map(String::from),
         groups: Vec::new(),
         split_check: compared(Some(Arm::Split), Arm::Single),
         code: None,

@@ -15,7 +15,7 @@ pub(crate) struct Plots {
     pub tried: Vec<(Vec<f64>, f64)>,
     /// The settings that failed on some input.
     pub failed: Vec<Vec<f64>>,
-    /// Empty unless the tuning is by size.
+    /// Empty unless the tuning is by size and has finished.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub bands: Vec<Band>,
 }
@@ -66,7 +66,7 @@ impl Plots {
         let axes = parameters.iter().zip(model.best()).zip(findings);
         let tried = model.observed_losses().filter(|it| it.1.is_finite());
         let mut bands = Vec::new();
-        for Advice { bands: range, model, .. } in advice {
+        for Advice { bands: range, model, .. } in advice.iter().filter(|_| study.is_finished()) {
             for (inner, band) in range.clone().enumerate() {
                 let share = study.search.sizes.0[band];
                 bands.push(Band {

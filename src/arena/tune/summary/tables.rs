@@ -64,7 +64,7 @@ impl Summary {
 }
 
 impl Group {
-    fn label(&self) -> String {
+    pub fn label(&self) -> String {
         let Self { from, to, .. } = self;
         if from == to { from.to_string() } else { format!("{from} to {to}") }
     }

@@ -44,6 +44,8 @@ impl Summary {
                 format!("Split by {by}: {} {advice}", split.conclusion)
             }
         });
-        [check.conclusion.clone()].into_iter().chain(of_split).collect()
+        let scope =
+            self.filter.as_ref().map(|it| format!("This holds only for inputs that meet `{it}`."));
+        [check.conclusion.clone()].into_iter().chain(of_split).chain(scope).collect()
     }
 }

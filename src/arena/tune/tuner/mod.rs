@@ -149,7 +149,8 @@ impl Tuner<'_> {
         let mut settings = self.study.settings(&check.choice.chosen);
         for (axis, setting) in settings.iter_mut().enumerate().filter(|_| advised == Arm::Split) {
             let values: Vec<&str> = check.choice.split.iter().map(|it| &*it.1[axis]).collect();
-            setting.value = values.join("|");
+            let is_level = values.iter().all(|value| *value == values[0]);
+            setting.value = if is_level { values[0].into() } else { values.join("|") };
         }
         let cases = self.request.inputs.list_of(&Vec::from_iter(results.keys().copied()));
         self.store.clear_results()?;
@@ -168,7 +169,8 @@ impl Tuner<'_> {
         let began = Instant::now();
         let Request { budget, survey, language, .. } = self.request;
         let by = survey.as_ref().and_then(|survey| survey.by.as_deref());
-        let context = Context { budget: *budget, by, language: *language };
+        let filter = survey.as_ref().and_then(|survey| Some(&*survey.filter.as_ref()?.text));
+        let context = Context { budget: *budget, by, filter, language: *language };
         let summary = summary::save(&self.study, context, self.folder)?;
         (self.on_event)(Event::Summary(&summary));
         // Spend about 1% of the time on summaries, but keep the interval between 1 and 30 seconds.
@@ -195,8 +197,8 @@ impl Scheduler for Tuner<'_> {
         let job = if self.is_checking {
             self.waiting.pop_front()?
         } else if self.study.can_search(self.request.budget, self.running.len() as u64) {
-            let (trial, new_block) = self.study.ask(slots, self.running.len())?;
-            self.unwritten.extend(new_block);
+            let (trial, new_blocks) = self.study.ask(slots, self.running.len())?;
+            self.unwritten.extend(new_blocks);
             Job::Trial(trial)
         } else {
             return None;

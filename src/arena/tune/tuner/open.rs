@@ -28,6 +28,7 @@ impl<'a> Tuner<'a> {
         on_event: &'a (dyn Fn(Event) + Sync),
     ) -> Result<(Self, Contender), Error> {
         let Request { inputs, parameters, budget, seed, survey, .. } = request;
+        draft.inputs.insert(inputs.clone()).are_reused = true;
         let manifest = &mut draft.manifest;
         let objective = manifest.objective();
         let start = Start {
