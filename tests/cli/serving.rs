@@ -190,7 +190,7 @@ fn a_case_shows_its_recorded_verdict_and_runs_nothing() {
     run_script(
         &dir,
         "crash",
-        "echo >> started; $GRIDWRIGHT solve black-white; echo why >&2; exit 3",
+        "echo >> $GRIDWRIGHT_TEST/started; $GRIDWRIGHT solve black-white; echo why >&2; exit 3",
     );
     server.get("/runs/crash/cases/one").is(200).has("exit code 3").has("why");
     let replay = "/runs/crash/cases/one/replay";

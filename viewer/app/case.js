@@ -11,7 +11,7 @@ if (host) {
     /** @type {import("../views.js").PageData} */
     const data = enclosed ? JSON.parse(enclosed) : await (await post(`${location.pathname}/replay`, {})).json();
     const saysItFailed = data.verdict?.tone === "bad";
-    if (saysItFailed) document.querySelector("#recorded:has(+ #player)")?.remove();
+    if (saysItFailed) document.querySelector("#recorded:not(:has(~ .errors-first))")?.remove();
     mountReplay(host, [data], location.pathname);
   } catch (error) {
     host.replaceChildren(element("p", { className: "banner unsure" }, element("strong", {}, "No replay. "), messageOf(error)));

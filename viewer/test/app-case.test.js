@@ -24,9 +24,9 @@ function record(name, script, ...flags) {
   const ran = gridwright("run", "problem.toml", "--out", `runs/${name}`, ...flags);
   assert.equal(ran.status, 0, ran.stderr);
 }
-record("pruned", "");
-assert.equal(gridwright("history", "prune", "runs/pruned").status, 0);
+record("pruned", "seed=$((seed + 50))");
 record("sound", "");
+assert.equal(gridwright("history", "prune", "--keep", "1").status, 0);
 record("faulty", `[ $seed = 2 ] && printf '\\033[1;31merror\\033[0m: no move\\n' >&2 && exit 1`);
 record("loud", "yes 5 | head -n 100000 >&2; yes 5 | head -n 900000", "--output-limit", "1MB");
 const { origin, stop } = await serve("runs");
@@ -76,6 +76,14 @@ test("a pruned case and a cut output say what is gone", async () => {
   assert.match(await text(page, "#baseline"), /curves and picture have been pruned/);
   await page.goto(`${origin}/runs/loud/cases/0001`);
   assert.match(await text(page, "main"), /its middle was cut[^]*only its start was kept[^]*No visualiser\. It needs the whole output/);
+  await finish(page);
+});
+
+test("the command that runs a case again says if the solver has changed since", async () => {
+  const page = await visit(`${origin}/runs/sound/cases/0001`);
+  assert.match(await text(page, "#commands"), /solver\.sh has changed since this run[^]*gridwright history replay runs\/sound 0001/);
+  await page.goto(`${origin}/runs/loud/cases/0001`);
+  assert.doesNotMatch(await text(page, "#commands"), /has changed/);
   await finish(page);
 });
 

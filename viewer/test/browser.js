@@ -13,6 +13,8 @@ const PATIENCE = 120000;
 
 export const binary = resolve(process.env.GRIDWRIGHT ?? "../target/release/gridwright");
 export const folder = mkdtempSync(join(tmpdir(), "gridwright-"));
+// Runs keep their builds in the cache, which must not be the user's own.
+process.env.XDG_CACHE_HOME = join(folder, ".cache");
 export const BROWSERS = (process.env.BROWSERS ?? "chromium,firefox").split(",");
 export const SCREENS = {
   desktop: { width: 1280, height: 800 },

@@ -8,7 +8,6 @@ use super::bands::bands;
 use super::case::SIZE;
 use super::history::History;
 use super::pair::Pair;
-use super::standing::Standing;
 use super::summary::Summary;
 use crate::arena::Recorded;
 use crate::arena::stats::measure::Measure;
@@ -63,10 +62,6 @@ impl<'a> Comparison<'a> {
     /// Compares the first run with each of the others.
     pub fn of_first(runs: &[&'a Recorded], history: &'a History) -> Self {
         Self::unpaired(runs, history).with_pairs((1..runs.len()).map(|baseline| (0, baseline)))
-    }
-
-    pub fn of_standing(runs: &[&'a Recorded], history: &'a History, _: &Standing) -> Self {
-        Self::of_first(runs, history)
     }
 
     pub fn unpaired(runs: &[&'a Recorded], history: &'a History) -> Self {

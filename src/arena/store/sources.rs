@@ -9,7 +9,6 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use super::diff::diff;
 use super::frozen::{Frozen, Kept};
 use super::paths::{SOURCE_CONTENT, SOURCE_LIST};
 use super::recorded::Recorded;

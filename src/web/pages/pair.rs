@@ -66,6 +66,7 @@ pub(crate) fn pair_figures(subject: &Subject, pair: &Pair) -> Markup {
                 @let sign = if ratio.mean < 1.0 { "-" } else if ratio.mean > 1.0 { "+" } else { "" };
                 (figure(&name, &format!("{sign}{}", figures::percent_from_one(ratio.mean)), html! {
                     "geometric mean, where both pass"
+                    @if pair.cost_ratio.is_some() || objective == Objective::Min { "; lower is better" }
                 }, None))
             }
             @if let Some(cpu) = pair.cpu_ms_difference {

@@ -10,7 +10,8 @@ use super::limits::MAX_CASES_KEPT;
 use super::refusal::Refusal;
 use crate::arena::analysis::{Archive, Damaged, Reading};
 use crate::arena::store::paths::RESULTS;
-use crate::arena::store::reader::{is_locked, join_shards, runs_under};
+use crate::arena::store::reader::{is_locked, runs_under};
+use crate::arena::store::shards::join_shards;
 use crate::arena::{Error, Recorded, is_run, load_one};
 
 pub(super) struct Catalog {

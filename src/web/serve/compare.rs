@@ -22,7 +22,7 @@ use crate::arena::analysis::reading::narrowed;
 use crate::arena::analysis::{Archive, Comparison, Filter, Split};
 use crate::arena::report::table::{Medium, Table};
 use crate::arena::report::views;
-use crate::arena::store::sources;
+use crate::arena::store::diff::{diff, sameness};
 use crate::text::{counted, printable};
 use crate::web::pages::{self, Links, run_address};
 
@@ -164,9 +164,9 @@ fn source_diff(from: &Recorded, to: &Recorded) -> Markup {
     html! {
         section #sources .card {
             h2 { "What changed in the source" }
-            @match sources::diff(from, to) {
+            @match diff(from, to) {
                 Err(error) => p.hint { (printable(&error.to_string())) },
-                Ok(diff) if diff.is_empty() => p.hint { "The sources and the variables are the same." },
+                Ok(diff) if diff.is_empty() => p.hint { (sameness(from, to)) },
                 Ok(diff) => {
                     pre.diff tabindex="0" {
                         @for line in diff.lines().take(MAX_DIFF_LINES) { span class=(class(line)) { (line) "\n" } }

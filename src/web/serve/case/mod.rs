@@ -87,6 +87,9 @@ fn judged(catalog: &Catalog, own: &Side, context: &Context, viewer: Markup) -> M
     let texts_first = texts::errors_come_first(record.verdict);
     html! {
         (own.facts())
+        @if !record.detail.is_empty() {
+            p #recorded .banner.bad { strong { (title_of(record.verdict)) ". " } (printable(&record.detail)) }
+        }
         @match &baseline {
             Some(Ok(side)) => p #baseline .hint { "On the same input, " (side.caption()) (side.remarks()) },
             Some(Err(cause)) if context.other(&run.name).is_some() => {
@@ -98,9 +101,6 @@ fn judged(catalog: &Catalog, own: &Side, context: &Context, viewer: Markup) -> M
             p #pruned .banner.unsure {
                 strong { "Pruned. " } "This case’s output, standard error, curves and picture have been deleted."
             }
-        }
-        @if !record.detail.is_empty() {
-            p #recorded .banner.bad { strong { (title_of(record.verdict)) ". " } (printable(&record.detail)) }
         }
         @if !texts_first { (graphics) }
         (texts::texts(run, &record.case, Some(record.verdict)))

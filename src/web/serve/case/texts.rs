@@ -57,10 +57,21 @@ pub(super) fn texts(run: &Recorded, case: &str, verdict: Option<Verdict>) -> Mar
     }
     html! {
         div.files.errors-first[errors_first] { @for card in cards { (card) } }
-        @if paths.input.is_file() {
-            section.card {
-                h2 { "To run this case again" }
-                pre.command { (printable(&run.replay_command(case))) }
+        @if paths.input.is_file() { (commands(run, case)) }
+    }
+}
+
+fn commands(run: &Recorded, case: &str) -> Markup {
+    html! {
+        section #commands .card {
+            h2 { "To run this case again" }
+            pre.command { (printable(&run.replay_command(case))) }
+            @if let Some(file) = run.changed_file() {
+                p.cut { (printable(&file)) " has changed since this run, so that command runs another solver." }
+                @if let Some(command) = run.frozen_replay_command(case) {
+                    p.hint { "To run this run’s own version:" }
+                    pre.command { (printable(&command)) }
+                }
             }
         }
     }
