@@ -113,7 +113,7 @@
     }, TICK_MS);
     for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, () => isTyped && clearInterval(timer), true);
   };
-  addEventListener("message", ({ source, data }) => source === parent && load(data), { once: true });
+  addEventListener("message", ({ source, data }) => source === parent && load(data));
   tell({ wantsCase: true });
 
   // A page whose size follows the frame's overflows by the same amount at every size. It must not grow for ever.

@@ -84,7 +84,8 @@ for (const browser of BROWSERS) {
 
   test(`${browser}: a build that links to /assets/ opens, and keeps its doctype`, async () => {
     const page = await open({
-      "index.html": `<!DOCTYPE html><script type="module" crossorigin src="/assets/index-1f.js"></script>${FIELDS}${REPORT}`,
+      // Some libraries send a message to their own window, which is not the case.
+      "index.html": `<!DOCTYPE html><script>postMessage("ping", "*")</script><script type="module" crossorigin src="/assets/index-1f.js"></script>${FIELDS}${REPORT}`,
       "assets/index-1f.js": `await WebAssembly.instantiateStreaming(fetch(new URL("/assets/a_bg-2e.wasm", self.location)));
         window.draw = () => (result.textContent = document.compatMode + output.value.trim());`,
       "assets/a_bg-2e.wasm": WASM,
