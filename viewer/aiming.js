@@ -74,8 +74,6 @@ export class Aiming {
   release() {
     this.selected = this.aim?.move ?? null;
     if (this.aim?.commits) this.confirm();
-    // The button that pushes the line may lie below a short screen.
-    else if (this.selected !== null) this.bar.parentElement?.scrollIntoView({ block: "nearest" });
   }
 
   forgetPointer() {

@@ -96,7 +96,11 @@ for (const side of [8, 20]) {
     for (const tab of ["Yours", "Answer"]) {
       await pickTab(page, tab);
       await page.evaluate(() => void (window.scrolled = new Promise((rested) => addEventListener("scrollend", rested, { once: true }))));
-      for (const each of swipes) await swipe(page, ...each);
+      for (const each of swipes) {
+        // While a thin line is selected, a swipe on the board corrects it.
+        if (await page.$(".selection:not([hidden])")) await page.tap(button("Cancel"));
+        await swipe(page, ...each);
+      }
       assert.ok(await page.evaluate(() => window.scrolled.then(() => scrollY > 0)));
       await page.evaluate(() => scrollTo(0, 0));
       if (await page.$(".selection:not([hidden])")) await page.tap(button("Cancel"));
@@ -125,7 +129,7 @@ test("fingers swipe a wide row, pinch and pan", async () => {
   const zoomed = await picture(page);
   await swipe(page, { x, y }, -80, 60);
   await page.waitForFunction((before) => document.querySelector(".stage").toDataURL() !== before, {}, zoomed);
-  assert.equal(await savedText(page), "1\n6 10\n");
   assert.equal(await page.evaluate(() => scrollY + visualViewport.scale), 1);
+  assert.equal(await savedText(page), "1\n6 10\n");
   await finish(page);
 });
