@@ -17,6 +17,11 @@ pub(crate) enum Error {
         reason: String,
         is_out_of_budget: bool,
     },
+    /// The build failed, and printed `output`.
+    NotBuilt {
+        reason: String,
+        output: String,
+    },
     Other(String),
 }
 
@@ -26,7 +31,9 @@ impl Display for Error {
             Self::Interrupted => f.write_str("interrupted"),
             Self::NoHostLeft => f.write_str("no host is left to run the remaining cases"),
             Self::BadInput(name, error) => write!(f, "{name}: {error}"),
-            Self::Unjudged { reason, .. } | Self::Other(reason) => f.write_str(reason),
+            Self::Unjudged { reason, .. } | Self::NotBuilt { reason, .. } | Self::Other(reason) => {
+                f.write_str(reason)
+            }
         }
     }
 }

@@ -2,6 +2,21 @@
 
 use std::ffi::{OsStr, OsString};
 
+use super::error::Error;
+
+/// Splits the value of `flag` into words as a shell would, but runs no shell.
+pub(crate) fn split_command(flag: &str, text: &str) -> Result<Vec<String>, Error> {
+    let words = shlex::split(text).filter(|words| !words.is_empty());
+    let words = words
+        .ok_or_else(|| Error::Other(format!("{flag} needs a command, with its quotes closed")))?;
+    match words.iter().find(|word| ["&&", "||", "|", ";", "<", ">"].contains(&word.as_str())) {
+        Some(operator) => Err(Error::Other(format!(
+            "no shell is used, so {operator} needs {flag} \"sh -c '...'\""
+        ))),
+        None => Ok(words),
+    }
+}
+
 /// Quotes one word for a shell. A NUL cannot be quoted, but no real command holds one.
 pub(crate) fn quoted(word: &str) -> String {
     shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned()

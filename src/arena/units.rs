@@ -34,6 +34,11 @@ pub(crate) fn bytes(text: &str) -> Result<u64, &'static str> {
     Some((number * f64::from(1 << shift)) as u64).filter(|&bytes| bytes > 0).ok_or(EXPECTED)
 }
 
+pub(crate) fn tolerance(text: &str) -> Result<f64, &'static str> {
+    let tolerance = text.trim().parse().ok().filter(|it: &f64| it.is_finite() && *it >= 0.0);
+    tolerance.ok_or("expected a number from 0, such as 1e-6")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

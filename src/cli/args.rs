@@ -9,11 +9,17 @@ use clap::error::{ContextKind, ContextValue};
 
 use super::failure::Failure;
 use crate::arena::Limits;
+use crate::arena::shell::split_command;
+use crate::arena::store::format::ExactRules;
+use crate::arena::units::tolerance;
 pub(super) use crate::arena::units::{bytes, duration};
 use crate::puzzle::judge::Strictness;
 use crate::puzzle::list::PROFILES;
 use crate::puzzle::{Profile, Recipe, RecipeField};
 use crate::text::printable;
+
+/// A heading of `--help`.
+pub(super) const PUZZLES: &str = "The built-in puzzles";
 
 #[derive(clap::Args)]
 pub(super) struct PuzzleName {
@@ -24,8 +30,8 @@ pub(super) struct PuzzleName {
 
 #[derive(clap::Args)]
 pub(super) struct ProblemName {
-    /// The puzzle, or a .toml file that describes a problem of your own
-    #[arg(id = "PUZZLE", value_parser = PuzzleOrFile)]
+    /// A built-in puzzle, or a problem's .toml file
+    #[arg(id = "PUZZLE", value_parser = ProblemParser { takes_folder: false })]
     pub name: String,
 }
 
@@ -35,14 +41,36 @@ impl ProblemName {
     }
 }
 
+/// What the first argument of `run`, `tune` or `stress` names.
+pub(super) enum Named<'a> {
+    Puzzle(&'a str),
+    File(&'a Path),
+    Tests(&'a Path),
+}
+
+impl<'a> Named<'a> {
+    /// A puzzle's name wins over a folder of that name.
+    pub fn of(name: &'a str) -> Self {
+        if PROFILES.iter().any(|profile| profile.name == name) {
+            Self::Puzzle(name)
+        } else if is_problem_file(name) {
+            Self::File(name.as_ref())
+        } else {
+            Self::Tests(name.as_ref())
+        }
+    }
+}
+
 fn is_problem_file(name: &str) -> bool {
     name.to_ascii_lowercase().ends_with(".toml")
 }
 
 #[derive(Clone)]
-struct PuzzleOrFile;
+pub(super) struct ProblemParser {
+    pub takes_folder: bool,
+}
 
-impl TypedValueParser for PuzzleOrFile {
+impl TypedValueParser for ProblemParser {
     type Value = String;
 
     fn parse_ref(
@@ -51,13 +79,18 @@ impl TypedValueParser for PuzzleOrFile {
         argument: Option<&clap::Arg>,
         value: &OsStr,
     ) -> Result<String, clap::Error> {
-        if let Some(file) = value.to_str().filter(|name| is_problem_file(name)) {
+        let is_path =
+            |name: &&str| is_problem_file(name) || self.takes_folder && Path::new(name).is_dir();
+        if let Some(file) = value.to_str().filter(is_path) {
             return Ok(file.into());
         }
         let names = PROFILES.iter().map(|profile| profile.name);
         PossibleValuesParser::new(names).parse_ref(command, argument, value).map_err(|mut error| {
-            let tip = "for a problem of your own, give its FILE.toml; \
-                       `gridwright init` writes one for a contest's tools";
+            let own = if self.takes_folder { "its folder of tests or " } else { "" };
+            let tip = format!(
+                "for a problem of your own, give {own}its FILE.toml; \
+                 `gridwright init` writes one for a contest's tools"
+            );
             error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
             error
         })
@@ -102,7 +135,7 @@ pub(super) fn warn_if(is_idle: bool, flag: &str, profile: &Profile) {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Generated inputs")]
+#[command(next_help_heading = PUZZLES)]
 pub(super) struct RecipeArgs {
     /// The side of the board or garden [default: within the contest's limits]
     #[arg(long, value_name = "N")]
@@ -151,25 +184,38 @@ impl RecipeArgs {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "The solver")]
+#[command(next_help_heading = "Limits and judging")]
 pub(super) struct SolverArgs {
-    /// The wall time allowed on each input [default: 10s for black-white, 3s for the others, or the problem file's]
+    /// The solver's time limit on each input [default: the problem's, or 10s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
-    time: Option<Duration>,
-    /// The resident memory allowed [default: 1024MB]
+    pub time: Option<Duration>,
+    /// The solver's memory limit [default: 1024MB]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     memory: Option<u64>,
-    /// The output allowed on each input
+    /// The solver's output limit
     #[arg(long, value_name = "SIZE", value_parser = bytes, default_value = "64MB")]
     output_limit: u64,
-    /// Accept only what the contest's own judge would accept
+    /// The time limit for a generator, a checker or a scorer on each input [default: 10s; 30s for a puzzle]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub judge_time: Option<Duration>,
+    /// Accept numbers with this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "ERROR", value_parser = tolerance, conflicts_with_all = ["checker", "strict"])]
+    tolerance: Option<f64>,
+    /// Judge with this testlib checker, which gets the input, the output and the answer as files
+    #[arg(long, value_name = "COMMAND", conflicts_with = "strict")]
+    checker: Option<String>,
+    /// A trusted solver, such as a brute force, for inputs that have no answer file
+    #[arg(long, value_name = "COMMAND")]
+    reference: Option<String>,
+    /// Require the exact spacing and line ends of the answer, or of the contest's judge
     #[arg(long)]
     pub strict: bool,
     /// These words are collected only to tell the user that `--` is missing.
     #[arg(hide = true)]
     stray_words: Vec<OsString>,
-    /// The program and its arguments, after `--`. It is run as given, with no shell and no sandbox
-    #[arg(last = true, value_name = "COMMAND")]
+    /// Your solver and its arguments, after `--`. {input} stands for the input's path. There is no
+    /// shell and no sandbox
+    #[arg(last = true, value_name = "COMMAND", help_heading = None)]
     pub command: Vec<OsString>,
 }
 
@@ -182,6 +228,28 @@ impl SolverArgs {
             false => "",
         };
         Err(Failure::new(format!("unexpected argument '{word}'{advice}")))
+    }
+
+    pub fn exact_rules(&self) -> Result<ExactRules, Failure> {
+        let words = |flag, text: &Option<String>| {
+            text.as_ref().map(|it| split_command(flag, it)).transpose()
+        };
+        Ok(ExactRules {
+            tolerance: self.tolerance,
+            checker: words("--checker", &self.checker)?,
+            reference: words("--reference", &self.reference)?,
+        })
+    }
+
+    /// Refuses the flags of a folder of tests, for a problem that has its own judge.
+    pub fn refuse_exact_rules(&self) -> Result<(), Failure> {
+        if self.exact_rules()? == ExactRules::default() {
+            return Ok(());
+        }
+        Err(Failure::new(
+            "--tolerance, --checker and --reference do not apply to a built-in puzzle or a problem \
+             file. A file with objective = \"exact\" has keys of those names",
+        ))
     }
 
     pub fn limits(&self, profile: &Profile) -> Limits {

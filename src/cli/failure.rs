@@ -79,7 +79,9 @@ impl From<crate::arena::Error> for Failure {
             Error::Unjudged { reason, is_out_of_budget: true } => {
                 Self::new(printable(&reason)).with_exit(Exit::OUT_OF_BUDGET)
             }
-            Error::Unjudged { reason, .. } | Error::Other(reason) => Self::new(printable(&reason)),
+            Error::Unjudged { reason, .. }
+            | Error::NotBuilt { reason, .. }
+            | Error::Other(reason) => Self::new(printable(&reason)),
         }
     }
 }

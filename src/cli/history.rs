@@ -9,23 +9,25 @@ use jiff::Timestamp;
 
 use super::console;
 use super::failure::{Exit, Failure};
+use crate::arena::analysis::best_outputs::BestOutputs;
 use crate::arena::analysis::{Archive, Reading, names};
 use crate::arena::project::{self, Cache};
 use crate::arena::run::scheduler::{Task, TaskResult};
 use crate::arena::run::{Contender, Draft, Job, Machine};
 use crate::arena::store::format::{Purpose, Verdict};
 use crate::arena::store::paths::{CASES, CaseFiles, RUNS};
-use crate::arena::store::reader::{runs_beside, runs_under};
+use crate::arena::store::reader::{history_folder, runs_beside, runs_under};
 use crate::arena::store::recorded::without_copy_prefix;
 use crate::arena::store::writer::update_manifest;
 use crate::arena::store::{diff, upkeep};
 use crate::arena::{listed, load_one, quoted, read_manifest};
 use crate::text::{counted, printable};
 
-/// Get back a run's source, compare sources, change notes, and free disk space
+/// Get back a run's source or the best outputs, compare sources, and free disk space
 #[derive(clap::Subcommand)]
 #[command(after_help = "`gridwright report runs` lists the runs.")]
 pub(super) enum History {
+    Best(super::best::Best),
     /// Write a run's files into a new or empty folder
     Restore {
         /// The run: its folder, its number, latest, previous or best
@@ -73,7 +75,7 @@ pub(super) enum History {
         #[arg(value_parser = run_name())]
         run: PathBuf,
     },
-    /// Delete the outputs, pictures and frozen programs of old runs. Scores, inputs and sources stay
+    /// Delete the outputs, pictures and frozen programs of old runs. Scores, inputs, sources and best outputs stay
     Prune {
         /// The folder of runs
         #[arg(value_name = "DIR", default_value = RUNS)]
@@ -85,7 +87,7 @@ pub(super) enum History {
         #[arg(long)]
         dry_run: bool,
     },
-    /// Delete runs. Their best scores still count for relative scores
+    /// Delete runs. Their best scores still count, and any best outputs stay
     Remove {
         /// The runs, by folder or by number
         #[arg(value_name = "RUN", required = true, value_parser = run_name())]
@@ -101,6 +103,7 @@ pub(super) fn run_name() -> impl TypedValueParser<Value = PathBuf> {
 impl History {
     pub fn execute(&self) -> Result<Exit, Failure> {
         let message = match self {
+            Self::Best(job) => return job.execute(),
             Self::Restore { run, to } => restore(run, to)?,
             Self::Diff { from, to } => return diff(from, to),
             Self::Replay { run, case } => return replay(run, case),
@@ -115,18 +118,7 @@ impl History {
                 format!("{} is not pinned.", run.display())
             }
             Self::Prune { folder, keep, dry_run } => prune(folder, *keep, *dry_run)?,
-            Self::Remove { runs } => {
-                runs.iter().try_for_each(|run| upkeep::check_removable(run))?;
-                let released: Vec<PathBuf> =
-                    runs.iter().flat_map(|run| run.canonicalize()).collect();
-                let freed = runs.iter().map(|run| upkeep::remove(run)).sum::<Result<u64, _>>()?;
-                let freed = freed + Cache::open().map_or(0, |cache| cache.tidy(&released, false));
-                format!(
-                    "Removed {}, which freed {}.",
-                    counted(runs.len(), "run"),
-                    HumanBytes(freed)
-                )
-            }
+            Self::Remove { runs } => remove(runs)?,
         };
         console::print(printable(&message) + "\n")
     }
@@ -227,6 +219,28 @@ fn pin(run: &Path) -> Result<String, Failure> {
     Ok(format!("Later runs will be compared with {}.", run.display()))
 }
 
+fn remove(runs: &[PathBuf]) -> Result<String, Failure> {
+    runs.iter().try_for_each(|run| upkeep::check_removable(run))?;
+    let released: Vec<PathBuf> = runs.iter().flat_map(|run| run.canonicalize()).collect();
+    let spared = |run: &Path| {
+        BestOutputs::spared(&BestOutputs::read(&runs_beside(run), history_folder(run), &released))
+    };
+    let (mut freed, mut kept) = (0, 0);
+    let mut histories: Vec<&PathBuf> = released.iter().collect();
+    histories.sort_by_key(|run| history_folder(run));
+    for group in histories.chunk_by(|a, b| history_folder(a) == history_folder(b)) {
+        let before = spared(group[0]);
+        kept += before.iter().filter(|(run, _)| group.contains(&run)).count();
+        freed += group.iter().map(|run| upkeep::remove(run, &before)).sum::<Result<u64, _>>()?;
+        freed += upkeep::finish_removals(history_folder(group[0]), &spared(group[0]), false)?;
+    }
+    freed += Cache::open().map_or(0, |cache| cache.tidy(&released, false));
+    let kept =
+        (kept > 0).then(|| format!(" Kept {} for `history best`.", counted(kept, "best output")));
+    let (runs, freed) = (counted(runs.len(), "run"), HumanBytes(freed));
+    Ok(format!("Removed {runs}, which freed {freed}.{}", kept.unwrap_or_default()))
+}
+
 fn prune(folder: &Path, keep: usize, is_dry: bool) -> Result<String, Failure> {
     let folders = runs_under(folder);
     if folders.is_empty() {
@@ -239,8 +253,7 @@ fn prune(folder: &Path, keep: usize, is_dry: bool) -> Result<String, Failure> {
     for run in &archive.damaged {
         console::say(printable(&format!("warning: a run is left as it is: {}", run.cause)));
     }
-    let (mut pruned, mut freed) = (0, upkeep::finish_removals(folder, is_dry)?);
-    let mut released = Vec::new();
+    let mut doomed: Vec<Vec<&PathBuf>> = Vec::new();
     for history in &archive.histories {
         let has_outputs = |run: &usize| !history.runs[*run].purpose.keeps_only_scores();
         let other_best =
@@ -254,11 +267,17 @@ fn prune(folder: &Path, keep: usize, is_dry: bool) -> Result<String, Failure> {
             .filter(|run| !is_spared(run))
         {
             let idle = history.runs[run].folders.iter().filter(|folder| !upkeep::is_in_use(folder));
-            released.extend(idle.clone().flat_map(|folder| folder.canonicalize()));
-            let bytes = idle.map(|folder| upkeep::prune(folder, is_dry)).sum::<Result<u64, _>>()?;
-            pruned += usize::from(bytes > 0);
-            freed += bytes;
+            doomed.push(idle.collect());
         }
+    }
+    let released: Vec<PathBuf> = doomed.iter().flatten().flat_map(|it| it.canonicalize()).collect();
+    let spared = BestOutputs::spared(&BestOutputs::read(&folders, folder, &released));
+    let (mut pruned, mut freed) = (0, upkeep::finish_removals(folder, &spared, is_dry)?);
+    for run in doomed {
+        let bytes =
+            run.iter().map(|it| upkeep::prune(it, &spared, is_dry)).sum::<Result<u64, _>>()?;
+        pruned += usize::from(bytes > 0);
+        freed += bytes;
     }
     freed += Cache::open().map_or(0, |cache| cache.tidy(&released, is_dry));
     let (runs, freed) = (counted(pruned, "run"), HumanBytes(freed));

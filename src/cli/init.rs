@@ -111,7 +111,7 @@ impl Init {
 /// Builds the tools, makes one input and judges an empty answer. Returns why there is no picture.
 fn try_tools(path: &Path) -> Result<Option<String>, Error> {
     let problem = External::read(path)?;
-    let Some(seed) = problem.seeds().map(|seeds| seeds.get(0)) else { return Ok(None) };
+    let Some(seed) = problem.seeds()?.map(|seeds| seeds.get(0)) else { return Ok(None) };
     let stop = console::catch_interrupts().map_err(|error| Error::Other(error.to_string()))?;
     let mut case = SingleCase::new(&problem, &stop)?;
     case.generate(seed)?;

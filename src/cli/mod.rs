@@ -2,6 +2,7 @@
 //! prints the result.
 
 mod args;
+mod best;
 mod check;
 mod console;
 mod extend;
@@ -41,11 +42,13 @@ use job::dispatch;
     max_term_width = 100,
     after_help = "\
 Examples:
+  gridwright run tests -- ./solver
+  gridwright stress --generator ./gen --reference ./brute -- ./solver
+  gridwright run problem.toml --seeds 1-100 -- ./solver
   gridwright gen black-white --seed 1 > board.txt
   gridwright solve black-white board.txt --time 2s > answer.txt
   gridwright check black-white board.txt answer.txt
   gridwright view black-white board.txt answer.txt -o replay.html
-  gridwright run problem.toml -- ./solver
 
 Exit codes: 0 done or accepted; 1 rejected, invalid, or a failure found; 2 bad input or usage;
 3 an exact search ran out of time or memory; 130 interrupted."
@@ -57,20 +60,20 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Solve(solve::Solve),
-    Gen(generate::Generate),
-    Check(check::Check),
-    Validate(validate::Validate),
-    View(view::View),
-    Init(init::Init),
     Run(Box<run::Run>),
+    Stress(Box<stress::Stress>),
     Extend(extend::Extend),
     Tune(Box<tune::Tune>),
     Report(report::Report),
     #[command(subcommand)]
     History(history::History),
-    Stress(stress::Stress),
     Serve(serve::Serve),
+    Init(init::Init),
+    Gen(generate::Generate),
+    Solve(solve::Solve),
+    Check(check::Check),
+    Validate(validate::Validate),
+    View(view::View),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  gridwright completions bash > ~/.local/share/bash-completion/completions/gridwright"

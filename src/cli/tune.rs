@@ -130,13 +130,10 @@ impl Tune {
 
     /// Ignores the problem file's `seeds`, because tuning overfits to seeds that it uses often.
     fn inputs(&self, setup: &Setup) -> Result<Inputs, Failure> {
-        if self.common.seeds.is_some()
-            || self.common.inputs.is_some()
-            || setup.problem().facts().fixed_inputs
-        {
+        if self.common.seeds.is_some() || self.common.input_folder(setup).is_some() {
             return self.common.inputs(setup);
         }
-        Ok(Inputs::generated(ALL_SEEDS.parse().map_err(Failure::new)?, setup.recipe.clone()))
+        setup.generated(ALL_SEEDS.parse().map_err(Failure::new)?)
     }
 }
 

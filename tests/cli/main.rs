@@ -1,11 +1,15 @@
 //! The command line, run as users run it.
 
 #[cfg(unix)]
+mod best_outputs;
+#[cfg(unix)]
 mod changed_tools;
 #[cfg(unix)]
 mod contests;
 #[cfg(unix)]
 mod edit_run_loop;
+#[cfg(unix)]
+mod exact;
 mod files;
 #[cfg(unix)]
 mod fingerprints;

@@ -76,7 +76,7 @@ fn judging_has_a_deadline_that_does_not_blame_the_solver() {
 #[test]
 fn judging_hears_a_request_to_stop() {
     let dir = TestDir::new();
-    let solver = "touch begun; until [ -e go ]; do sleep 0.01; done; \"$GRIDWRIGHT\" solve roses; touch done";
+    let solver = "cd \"$GRIDWRIGHT_TEST\"; touch begun; until [ -e go ]; do sleep 0.01; done; \"$GRIDWRIGHT\" solve roses; touch done";
     let run = "run roses --seeds 1 --size 5 --cases 50000 --out run --time 1h -- sh solver.sh";
     let runner = dir.write("solver.sh", solver).start(run);
     // The runner is held until the answer is there, so that the request finds it about to judge.

@@ -3,6 +3,7 @@
 
 pub(crate) mod archive;
 pub(crate) mod bands;
+pub(crate) mod best_outputs;
 pub(crate) mod case;
 pub(crate) mod comparison;
 pub(crate) mod filter;

@@ -75,6 +75,17 @@ impl<P: Puzzle> Problem for BuiltIn<P> {
         Ok(InputFacts { side, warnings: survey.warnings, ..InputFacts::default() })
     }
 
+    fn fault_of_answer(&self, input: &Path, answer: &Path) -> Option<String> {
+        let answer =
+            File::open(answer).ok().filter(|it| it.metadata().is_ok_and(|it| it.len() > 0))?;
+        let budget = Options::new().time(self.judge_time);
+        let judge = Judge { strictness: Strictness::Content, budget, max_faults: 1 };
+        let judgement = judge.answer::<P>(&mut self.read(input).ok()?, answer).ok()?;
+        let is_wrong =
+            matches!(judgement.verdict, judge::Verdict::Wrong | judge::Verdict::Malformed);
+        is_wrong.then(|| judgement.describe::<P>())
+    }
+
     fn assess(
         &self,
         files: &CaseFiles,

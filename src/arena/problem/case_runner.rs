@@ -69,9 +69,15 @@ impl<'a> CaseRunner<'a> {
         self.space.wants_picture = are_kept;
     }
 
+    fn begin(&mut self, case: &str, files: &CaseFiles) -> Result<(), Error> {
+        self.space.enter(case);
+        let Some(exact) = self.problem.exact() else { return Ok(()) };
+        exact.provide_answer(files, &mut self.space, self.problem.judge_time())
+    }
+
     /// Judges an output that already exists. The problem must not be interactive.
     pub fn judge(&mut self, case: &str, files: &CaseFiles) -> Result<Assessment, Error> {
-        self.space.enter(case);
+        self.begin(case, files)?;
         self.problem.assess(files, None, &mut self.space)
     }
 
@@ -85,7 +91,7 @@ impl<'a> CaseRunner<'a> {
     /// Runs and judges one case. If several verdicts apply, an exceeded limit comes first, then a
     /// crash, then the verdict on the answer.
     pub fn run(&mut self, case: &str, files: &CaseFiles) -> Result<Outcome, Error> {
-        self.space.enter(case);
+        self.begin(case, files)?;
         let finished = self.execute(files)?;
         let parameters = self.problem.collect(files, &mut self.space)?;
         let assessed = self.assess(&finished, files);
@@ -210,7 +216,11 @@ fn failure_of(usage: &Usage, limits: Limits) -> Option<Assessment> {
             let took = usage.wall.as_micros().div_ceil(1000);
             let excess = took.saturating_sub(limits.time_ms.into());
             let extent = if was_stopped {
-                format!("still running at {took} ms, and stopped")
+                // The time is rounded, so that the cases of an endless loop have the same reason.
+                format!(
+                    "still running at {} ms, and stopped",
+                    if took > 1000 { took / 100 * 100 } else { took }
+                )
             } else {
                 format!("took {took} ms, {excess} ms too long")
             };

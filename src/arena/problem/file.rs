@@ -14,19 +14,18 @@ use super::command::{PLACEHOLDERS, Template};
 use super::derived::{Derived, Formula};
 use super::file_values::{
     duration, exit_codes, failure_score, inner_path, name, objective, pattern, picture_ending,
-    spelled,
+    seeds, spelled,
 };
 use super::parameters::parameter_names;
 use super::score_rules::ScoreRules;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::project::Patterns;
-use crate::arena::seeds::Seeds;
-use crate::arena::store::format::{Objective, Scoring};
+use crate::arena::store::format::{ExactRules, Objective, Scoring};
 use crate::arena::units;
 
 const MAX_BYTES: u64 = 1 << 20;
-pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(10);
-pub(super) const DEFAULT_MEMORY: u64 = 1024 << 20;
+pub(crate) const DEFAULT_TIME: Duration = Duration::from_secs(10);
+pub(crate) const DEFAULT_MEMORY: u64 = 1024 << 20;
 
 const PATTERN_EXPECTED: &str =
     r"a regular expression with the score in parentheses, such as 'Cost = (\S+)'";
@@ -44,11 +43,15 @@ struct Keys {
     time: Entry,
     memory: Entry,
     seeds: Entry,
+    inputs: Entry,
     generate: Entry,
     generated: Entry,
     parameters: Entry,
     score: Entry,
     tester: Entry,
+    tolerance: Entry,
+    checker: Entry,
+    reference: Entry,
     visualize: Entry,
     picture: Entry,
     failure_score: Entry,
@@ -72,6 +75,7 @@ struct Keys {
 pub(super) enum Judging {
     Scorer(Template),
     Tester(Template),
+    Exact(ExactRules),
 }
 
 /// `docs/contests.md` describes each key.
@@ -81,7 +85,9 @@ pub(super) struct ProblemFile {
     pub scoring: Option<Scoring>,
     pub time: Option<Duration>,
     pub memory: Option<u64>,
-    pub seeds: Option<Seeds>,
+    /// A list of seeds, or the path of a file of them.
+    pub seeds: Option<String>,
+    pub inputs: Option<String>,
     pub generate: Option<Template>,
     pub generated: Option<PathBuf>,
     pub parameters: Option<Vec<String>>,
@@ -154,20 +160,10 @@ impl Source<'_> {
             self.mistake(error.span().unwrap_or_default(), cause.trim())
         })?;
         let of_case = ["input", "output", "case"];
-        let scorer = self.command("score", &keys.score, &of_case)?;
-        let judging = match (
-            scorer,
-            self.command("tester", &keys.tester, &[&of_case[..], &["seed", "solver"]].concat())?,
-        ) {
-            (Some(scorer), None) => Judging::Scorer(scorer),
-            (None, Some(tester)) => Judging::Tester(tester),
-            (Some(scorer), Some(tester)) => {
-                let cause = "give `score` or `tester`, not both; a picture comes from `visualize`";
-                return Err(mistake(self.path, scorer.line.max(tester.line), cause));
-            }
-            (None, None) => return Err(self.missing("`score`, or `tester` if it is interactive")),
-        };
-        let objective = self.value("objective", &keys.objective, r#""min" or "max""#, objective)?;
+        let objectives = r#""min", "max" or "exact""#;
+        let objective = self.value("objective", &keys.objective, objectives, objective)?;
+        let judging = self.judging(&keys, objective == Some(Objective::Exact))?;
+        self.refuse_together(("seeds", &keys.seeds), ("inputs", &keys.inputs))?;
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
         let time = |key, entry| self.value(key, entry, r#"a time such as "2s""#, duration);
         let failure_score = self.value(
@@ -191,7 +187,7 @@ impl Source<'_> {
             .filter(|names: &Vec<String>| !names.is_empty());
         Ok(ProblemFile {
             name: self.value("name", &keys.name, "a text in quotes", name)?.unwrap_or(stem.into()),
-            objective: objective.ok_or_else(|| self.missing(r#"`objective`, "min" or "max""#))?,
+            objective: objective.ok_or_else(|| self.missing(&format!("`objective`, {objectives}")))?,
             scoring: self.value("scoring", &keys.scoring, r#""absolute", "relative" or "rank""#, |value| {
                 clap::ValueEnum::from_str(value.as_str()?.trim(), true).ok()
             })?,
@@ -199,9 +195,8 @@ impl Source<'_> {
             memory: self.value("memory", &keys.memory, r#"a size such as "1024MB""#, |value| {
                 units::bytes(&spelled(value)?).ok()
             })?,
-            seeds: self.value("seeds", &keys.seeds, r#"seeds such as "0-99""#, |value| {
-                spelled(value)?.parse().ok()
-            })?,
+            seeds: self.value("seeds", &keys.seeds, r#"seeds such as "0-99", or a file of them"#, seeds)?,
+            inputs: self.value("inputs", &keys.inputs, r#"a folder such as "tests""#, spelled)?,
             generate: self.command("generate", &keys.generate, &["seed", "seed_file", "case"])?,
             generated: self.value(
                 "generated",
@@ -271,6 +266,59 @@ impl Source<'_> {
             derived.0.push((name.clone(), formula));
         }
         Ok(derived)
+    }
+
+    fn judging(&self, keys: &Keys, is_exact: bool) -> Result<Judging, Error> {
+        let of_exact = [
+            ("tolerance", &keys.tolerance),
+            ("checker", &keys.checker),
+            ("reference", &keys.reference),
+        ];
+        let of_scores =
+            [("score", &keys.score), ("tester", &keys.tester), ("scoring", &keys.scoring)];
+        let (misplaced, cause) = match is_exact {
+            true => {
+                (of_scores, r#"does not apply to objective = "exact", which may have a `checker`"#)
+            }
+            false => (of_exact, r#"applies only to objective = "exact""#),
+        };
+        if let Some((key, Some(entry))) = misplaced.into_iter().find(|(_, entry)| entry.is_some()) {
+            return Err(self.mistake(entry.span(), format!("`{key}` {cause}")));
+        }
+        if is_exact {
+            self.refuse_together(of_exact[0], of_exact[1])?;
+            let tolerance = |value: &Value| units::tolerance(&spelled(value)?).ok();
+            return Ok(Judging::Exact(ExactRules {
+                tolerance: self.value(
+                    "tolerance",
+                    &keys.tolerance,
+                    "a number such as 1e-6",
+                    tolerance,
+                )?,
+                checker: self.command("checker", &keys.checker, &[])?.map(|it| it.words),
+                reference: self
+                    .command("reference", &keys.reference, &["input"])?
+                    .map(|it| it.words),
+            }));
+        }
+        let scorer = self.command("score", &keys.score, &["input", "output", "case"])?;
+        let of_tester = ["input", "output", "case", "seed", "solver"];
+        match (scorer, self.command("tester", &keys.tester, &of_tester)?) {
+            (Some(scorer), None) => Ok(Judging::Scorer(scorer)),
+            (None, Some(tester)) => Ok(Judging::Tester(tester)),
+            (Some(scorer), Some(tester)) => {
+                let cause = "give `score` or `tester`, not both; a picture comes from `visualize`";
+                Err(mistake(self.path, scorer.line.max(tester.line), cause))
+            }
+            (None, None) => Err(self.missing(
+                r#"`score`, or `tester` if it is interactive, or else objective = "exact""#,
+            )),
+        }
+    }
+
+    fn refuse_together(&self, one: (&str, &Entry), other: (&str, &Entry)) -> Result<(), Error> {
+        let Some(entry) = one.1.as_ref().and(other.1.as_ref()) else { return Ok(()) };
+        Err(self.mistake(entry.span(), format!("give `{}` or `{}`, not both", one.0, other.0)))
     }
 
     /// Reads the `tune` table, in the order of its lines. A TOML array gives a parameter's choices.
@@ -366,6 +414,8 @@ mod tests {
             ("shared = \"cache\"", "`shared` must be a list"),
             ("derived.r = \"p1 / Q\"", "derived `r`: there is no parameter Q, only p1, p2"),
             ("derived.r = \"p1 /\"", "derived `r`: it ends too soon"),
+            ("tolerance = 1e-6", "applies only to objective = \"exact\""),
+            ("seeds = \"5-\"", "`seeds` must be"),
             ("failure_score = nan", "`failure_score` must be"),
         ] {
             let text = format!("objective = \"min\"\nscore = [\"vis\"]\n\n{line}\n");

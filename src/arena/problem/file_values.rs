@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use toml::Value;
 
+use crate::arena::seeds::Seeds;
 use crate::arena::store::format::Objective;
 use crate::arena::units;
 
@@ -26,8 +27,14 @@ pub(super) fn objective(value: &Value) -> Option<Objective> {
     match value.as_str()?.trim().to_lowercase().as_str() {
         "min" | "minimize" | "minimise" => Some(Objective::Min),
         "max" | "maximize" | "maximise" => Some(Objective::Max),
+        "exact" => Some(Objective::Exact),
         _ => None,
     }
+}
+
+/// Accepts a list of seeds, or a text with a letter in it, which is the name of a file.
+pub(super) fn seeds(value: &Value) -> Option<String> {
+    spelled(value).filter(|it| it.parse::<Seeds>().is_ok() || it.contains(char::is_alphabetic))
 }
 
 pub(super) fn duration(value: &Value) -> Option<Duration> {
@@ -63,5 +70,6 @@ pub(super) fn inner_path(value: &Value) -> Option<PathBuf> {
 pub(super) fn picture_ending(path: &Path) -> Option<String> {
     let ending = path.extension()?.to_str()?.to_lowercase();
     let is_plain = !ending.is_empty() && ending.chars().all(char::is_alphanumeric);
-    (is_plain && !["in", "out", "err", "curves"].contains(&ending.as_str())).then_some(ending)
+    (is_plain && !["in", "out", "err", "curves", "ans", "best"].contains(&ending.as_str()))
+        .then_some(ending)
 }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::time::Duration;
 
+use super::exact::Exact;
 use super::workspace::Workspace;
 use crate::InputError;
 use crate::arena::error::Error;
@@ -22,6 +23,16 @@ pub(crate) trait Problem: Send + Sync {
     /// Returns the commands of the problem's tools. The paths in them are frozen with the project.
     fn commands(&self) -> Vec<ToolCommand> {
         Vec::new()
+    }
+
+    /// Returns the judge, if outputs are judged against answer files or a reference solver.
+    fn exact(&self) -> Option<&Exact> {
+        None
+    }
+
+    /// For a problem that works out its own answers, says what is wrong with an answer file.
+    fn fault_of_answer(&self, _input: &Path, _answer: &Path) -> Option<String> {
+        None
     }
 
     fn is_interactive(&self) -> bool {

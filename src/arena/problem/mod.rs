@@ -4,6 +4,7 @@ mod built_in;
 pub(crate) mod case_runner;
 mod command;
 mod derived;
+mod exact;
 mod external;
 mod file;
 mod file_values;
@@ -20,8 +21,10 @@ mod tool_output;
 mod workspace;
 
 pub(crate) use built_in::BuiltIn;
+pub(crate) use exact::FromFlags;
 pub(crate) use external::External;
 pub(crate) use file::Stated;
+pub(crate) use file::{DEFAULT_MEMORY, DEFAULT_TIME};
 pub(crate) use interface::{Assessment, InputFacts, Problem};
 pub(crate) use open::open;
 pub(crate) use parameters::name_parameters;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{BuiltIn, External, Problem};
+use super::{BuiltIn, DEFAULT_TIME, External, FromFlags, Problem};
 use crate::arena::error::Error;
 use crate::arena::project::Checkout;
 use crate::arena::store::format::{CaseList, Manifest};
@@ -16,12 +16,19 @@ pub(crate) fn open(
     manifest: &Manifest,
     checkout: Option<&Checkout>,
 ) -> Result<Box<dyn Problem>, Error> {
+    if let Some(rules) = manifest.problem.flags.clone() {
+        let time = judge_time(manifest).unwrap_or(DEFAULT_TIME);
+        let mut problem = FromFlags::new(manifest.puzzle.clone(), rules, checkout, time)?;
+        problem.exact.is_strict = manifest.strict;
+        return Ok(Box::new(problem));
+    }
     let Some((file, checkout)) = manifest.problem.file.as_ref().zip(checkout) else {
         let unknown = || Error::Other(format!("there is no puzzle called {}", manifest.puzzle));
         return list::visit(&manifest.puzzle, manifest).ok_or_else(unknown);
     };
     let mut problem = External::frozen(Path::new(file), checkout)?;
     problem.tool_time = judge_time(manifest).unwrap_or(problem.tool_time);
+    problem.set_strict(manifest.strict);
     Ok(Box::new(problem))
 }
 

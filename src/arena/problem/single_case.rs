@@ -101,6 +101,11 @@ impl<'a> SingleCase<'a> {
             .map(drop)
     }
 
+    /// Sets the answer file of an exact problem.
+    pub fn take_answer(&mut self, answer: Option<PathBuf>) {
+        self.files.given_answer = answer;
+    }
+
     /// Judges an output against the input that was made or taken last.
     pub fn judge(&self, mut output: impl Read, wants_picture: bool) -> Result<Assessment, Error> {
         let moves = self.folder.path().join("moves");

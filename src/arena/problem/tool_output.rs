@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::time::SystemTime;
 
 use flate2::Compression;
@@ -12,7 +13,7 @@ use regex::Regex;
 
 use super::file_values::picture_ending;
 use crate::arena::error::{AtPath, Error};
-use crate::arena::process::{Log, Score, is_backtrace};
+use crate::arena::process::{Log, Score, Termination, is_backtrace};
 use crate::arena::store::paths::CaseFiles;
 use crate::arena::store::recorded::without_copy_prefix;
 
@@ -21,6 +22,17 @@ pub(super) const PICTURE_ENDINGS: [&str; 6] = ["html", "svg", "png", "gif", "jpg
 pub(super) const COPY_TIME: SystemTime = SystemTime::UNIX_EPOCH;
 /// A smaller file takes one block of the disk, compressed or not.
 const MIN_COMPRESSED_BYTES: u64 = 4096;
+
+/// The error for a tool that did not end well. `time` was its limit.
+pub(super) fn failure(tool: &str, termination: Termination, log: &Log, time: Duration) -> Error {
+    let what = match termination {
+        Termination::TooSlow { .. } => {
+            format!("did not finish within {}", humantime::format_duration(time))
+        }
+        _ => format!("failed ({termination})"),
+    };
+    fault(tool, &what, log)
+}
 
 pub(super) fn fault(tool: &str, what: &str, log: &Log) -> Error {
     let said = without_copy_prefix(&last_lines(log, None));

@@ -19,6 +19,16 @@ use crate::arena::store::recorded::CASE_VARIABLE;
 /// The largest input that a generator may print, in bytes.
 const MAX_TOOL_OUTPUT: u64 = 1 << 30;
 
+/// Where a tool starts and what it reads and writes.
+#[derive(Default)]
+pub(super) struct ToolFiles<'a> {
+    /// The default is the case's working folder.
+    pub folder: Option<&'a Path>,
+    pub input: Option<&'a Path>,
+    /// Without this, the tool's standard output goes to its log.
+    pub output: Option<&'a Path>,
+}
+
 pub(crate) struct Workspace {
     // This field is dropped first, so that no process is still writing when the folder is deleted.
     supervisor: Supervisor,
@@ -100,17 +110,16 @@ impl Workspace {
         self.supervisor.execute(&request, &self.stop)
     }
 
-    /// Runs one of the problem's tools. Without `output`, the tool's standard output goes to its
-    /// log.
     pub(super) fn run_tool(
         &mut self,
         command: Vec<OsString>,
-        output: Option<&Path>,
+        files: ToolFiles,
         time: Duration,
     ) -> Result<(Termination, Log), Error> {
         let command = command.into_iter().map(OsArg).collect();
-        let output = output.as_ref().map(OsArg::from);
-        let role = Role::Tool { folder: OsArg::from(&self.folder()?), output };
+        let [input, output] = [files.input, files.output].map(|it| it.as_ref().map(OsArg::from));
+        let folder = files.folder.map_or_else(|| self.folder(), |folder| Ok(folder.into()))?;
+        let role = Role::Tool { folder: OsArg::from(&folder), input, output };
         let limits = Limits {
             time_ms: time.as_millis() as u64,
             memory_bytes: u64::MAX,

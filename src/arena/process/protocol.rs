@@ -86,9 +86,10 @@ pub(crate) enum Role {
         output: OsArg,
         errors: OsArg,
     },
-    /// A generator or scorer. Without `output`, its standard output goes to the log.
+    /// One of the problem's tools. Without `output`, its standard output goes to the log.
     Tool {
         folder: OsArg,
+        input: Option<OsArg>,
         output: Option<OsArg>,
     },
     /// The command is a tester, which is given a command that starts `solver`. The limits apply to

@@ -23,6 +23,9 @@ use super::protocol::{Finished, Role, SOLVER_PLACEHOLDER, SpawnRequest, Terminat
 use super::watch::Watch;
 use crate::puzzle::push_json_line;
 
+/// A tool that reads the input is a reference solver, and a brute force often recurses deeply.
+const REFERENCE_STACK_BYTES: u64 = 1 << 30;
+
 struct Supervisor {
     /// Gets a byte whenever a child ends.
     child_signals: UnixStream,
@@ -95,8 +98,10 @@ impl Supervisor {
         if let Some(command) = &tester_command {
             spawn.command = command.iter().map(OsString::as_os_str).collect();
         }
-        if !matches!(request.role, Role::Tool { .. }) {
-            system::raise_stack_limit(request.limits.memory_bytes);
+        match request.role {
+            Role::Tool { input: None, .. } => {}
+            Role::Tool { .. } => system::raise_stack_limit(REFERENCE_STACK_BYTES),
+            _ => system::raise_stack_limit(request.limits.memory_bytes),
         }
         self.was_continued.store(false, Ordering::Relaxed);
         let mut watch = Watch::start(request, tester);
@@ -248,9 +253,9 @@ fn connect<'a>(request: &'a SpawnRequest, streams: &mut Streams) -> io::Result<S
             streams.log_pipe = error_pipe;
             (input, Some(output), request.directory.as_deref())
         }
-        Role::Tool { folder, output } => {
+        Role::Tool { folder, input, output } => {
             streams.log_pipe = error_pipe;
-            ("/dev/null".as_ref(), output.as_ref(), Some(folder))
+            (input.as_deref().unwrap_or("/dev/null".as_ref()), output.as_ref(), Some(folder))
         }
         Role::Tester { folder, input, output, errors, .. } => {
             streams.log = LogReader::to_file(create(errors)?);

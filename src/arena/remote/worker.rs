@@ -100,7 +100,7 @@ fn receive_files(projects: &[Frozen]) -> Result<(), Error> {
     for project in projects {
         cache.hold(project, None)?;
         let files = project.files().map(|(_, file)| (&file.sha1, Some(file.size)));
-        let all = files.chain(project.inputs.values().map(|sha1| (sha1, None)));
+        let all = files.chain(project.case_hashes().map(|sha1| (sha1, None)));
         needed.extend(all.filter(|(sha1, size)| !cache.has(sha1, *size)).map(|it| it.0.clone()));
     }
     tell(&Report::Needs(needed.iter().cloned().collect()));
@@ -222,7 +222,8 @@ fn run_task(
     let Some(folder) = folder else { return Ok(outcome) };
     let files = CaseFiles::new(&folder.join(CASES), &contender.inputs.list.name(task.case));
     let picture = outcome.record().and_then(|record| record.picture.clone());
-    for ending in ["in", "out", "err", CURVES].into_iter().chain(picture.as_deref()) {
+    for ending in ["in", "out", "err", "ans", "best", CURVES].into_iter().chain(picture.as_deref())
+    {
         if let Ok(file) = File::open(files.with_ending(ending)) {
             outcome.files.push((ending.into(), Packed::new(file).at(folder)?));
         }
@@ -239,11 +240,11 @@ fn judge(
 ) -> Result<Outcome, Error> {
     let (list, mut case) = (&contender.inputs.list, run::single_case(contender, stop)?);
     let name = list.name(index);
+    let (cache, frozen) = (Cache::open()?, &contender.draft.frozen);
+    case.take_answer(frozen.answers.get(&name).map(|sha1| cache.object(sha1)));
     let prepared = match list {
         CaseList::Generated { seeds, .. } => case.generate(seeds.get(index)).map(drop),
-        CaseList::Files { .. } => {
-            case.take_case(&name, &Cache::open()?.object(&contender.draft.frozen.inputs[&name]))
-        }
+        CaseList::Files { .. } => case.take_case(&name, &cache.object(&frozen.inputs[&name])),
     };
     let output = output.unpack().at(CONNECTION.as_ref())?;
     let result = match prepared.and_then(|()| case.judge(&output[..], false)) {

@@ -125,7 +125,7 @@ impl FailedCase {
         if run.manifest.objective() == Objective::Exact {
             texts.push(("input", files.input.clone()));
             if matches!(record.verdict, Verdict::Wrong | Verdict::Malformed) {
-                texts.push(("expected", files.with_ending("ans")));
+                texts.push(("expected", files.answer()));
                 texts.push(("given", files.output.clone()));
             }
         }

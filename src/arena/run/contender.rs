@@ -12,6 +12,7 @@ use crate::arena::project::environment::{Texts, checksum};
 use crate::arena::project::{Cache, Checkout};
 use crate::arena::store::format::{Manifest, Setting};
 use crate::arena::store::frozen::{BYTECODE, Entry, Frozen, Kept, name_of};
+use crate::arena::store::paths::{CASES, CaseFiles};
 use crate::arena::store::recorded::{Recorded, without_copy_prefix};
 use crate::arena::store::sources::SourceList;
 
@@ -105,7 +106,14 @@ pub(super) fn recall(
     root: &Path,
     manifest: &Manifest,
 ) -> Result<Frozen, Error> {
-    let mut lost = Cache::open()?.gather_all(&frozen, folder, root);
+    let cache = Cache::open()?;
+    let mut lost = cache.gather_all(&frozen, folder, root);
+    let is_lost = |(case, sha1): &(&String, &String)| {
+        !cache.gather(sha1, None, &[CaseFiles::new(&folder.join(CASES), case).answer()])
+    };
+    lost.extend(
+        frozen.answers.iter().filter(is_lost).map(|(case, _)| format!("the answer {case}")),
+    );
     lost.retain(|name| !(name.contains(BYTECODE) && frozen.entries.remove(name).is_some()));
     if lost.is_empty() {
         return Ok(frozen);
@@ -161,7 +169,7 @@ impl Contender {
         };
         let inputs = match &draft.inputs {
             Some(inputs) => inputs.clone(),
-            None => Inputs::recorded(&*problem, &draft.manifest.cases, &draft.frozen.inputs)?,
+            None => Inputs::recorded(&*problem, &draft.manifest.cases, &draft.frozen)?,
         };
         Ok(Self {
             draft,

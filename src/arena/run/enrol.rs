@@ -15,6 +15,7 @@ use crate::arena::store::frozen::Frozen;
 use crate::arena::store::paths::{REMOVED, files_name};
 use crate::arena::store::reader::{history_folder, is_run, read_manifest, runs_beside, runs_in};
 use crate::arena::store::sources;
+use crate::arena::store::upkeep::forget_failed_build;
 use crate::arena::store::writer::Store;
 
 /// This many recent runs are searched for files that need not be stored again.
@@ -71,6 +72,7 @@ impl<'a> Enrolment<'a> {
         folder: &Path,
         on_earlier: impl FnMut(Record),
     ) -> Result<(Contender, Store), Error> {
+        forget_failed_build(folder)?;
         let stored = is_run(folder).then(|| read_manifest(folder)).transpose()?;
         let resumed = |stored: &Manifest| resume::continued(stored, wanted.clone(), folder);
         let mut contender =
@@ -86,6 +88,9 @@ impl<'a> Enrolment<'a> {
             self.next_number = self.next_number.saturating_add(1);
         } else if tool_check::have_changed(&contender, folder, self.stop)? {
             return Err(resume::refusal(folder, resume::TOOLS_CHANGED));
+        } else if tool_check::has_other_answers(&contender, folder) {
+            tool_check::judge(&contender, &self.neighbours, self.stop)?
+                .apply(&mut contender.draft.manifest);
         }
         let Draft { manifest, frozen, source, .. } = &contender.draft;
         // Another shard may have started the run meanwhile.
@@ -93,7 +98,14 @@ impl<'a> Enrolment<'a> {
             true => Ok(manifest.clone()),
             false => resumed(now).map(|draft| draft.manifest),
         };
-        let store = Store::claim(folder, manifest, self.shard, checked, on_earlier)?;
+        let store = Store::claim(
+            folder,
+            manifest,
+            self.shard,
+            checked,
+            |it| frozen.has_answer_of(it),
+            on_earlier,
+        )?;
 
         let is_donor =
             |(other, it): &&(PathBuf, Manifest)| other != folder && !it.purpose.keeps_only_scores();
@@ -112,8 +124,10 @@ impl<'a> Enrolment<'a> {
         if store.is_new {
             frozen.write(folder)?;
             self.neighbours.insert(0, (folder.to_owned(), manifest.clone()));
-        } else if let Some(listed) = Frozen::read(folder)?.filter(|it| it.inputs != frozen.inputs) {
-            Frozen { inputs: frozen.inputs.clone(), ..listed }.write(folder)?;
+        } else if let Some(listed) =
+            Frozen::read(folder)?.filter(|it| it.case_hashes().ne(frozen.case_hashes()))
+        {
+            listed.with_cases_of(frozen).write(folder)?;
         }
         cache.hold(frozen, Some(folder))?;
         if let Some(checkout) = &mut contender.checkout {

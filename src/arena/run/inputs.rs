@@ -9,16 +9,18 @@ use std::sync::{Arc, Mutex, OnceLock};
 use tempfile::TempDir;
 
 use crate::arena::error::{AtPath, Error};
-use crate::arena::hash::{sha1_of_bytes, sha1_of_file};
+use crate::arena::hash::{sha1_of, sha1_of_bytes, sha1_of_file};
 use crate::arena::pool::{lock, run_workers};
 use crate::arena::problem::case_runner::CaseRunner;
 use crate::arena::problem::{InputFacts, Problem};
 use crate::arena::project::Cache;
 use crate::arena::seeds::Seeds;
 use crate::arena::store::format::CaseList;
+use crate::arena::store::frozen::Frozen;
 use crate::arena::store::paths::CaseFiles;
 use crate::arena::test_folder::TestFolder;
 use crate::puzzle::Recipe;
+use crate::text::{InputError, decoding_reader, printable};
 
 /// More threads than this would only wait for the disk, and each may hold a whole input.
 const MAX_READERS: usize = 4;
@@ -45,6 +47,10 @@ pub(crate) struct Inputs {
     pub(crate) list: CaseList,
     /// The inputs that the user supplied, each with its own path and its copy in the cache.
     files: Arc<Vec<(PathBuf, KnownInput)>>,
+    /// Each answer file by its case, with its own path and the hash of its copy in the cache.
+    answers: Arc<BTreeMap<String, (PathBuf, String)>>,
+    /// Whether these are the inputs of the whole contest.
+    pub are_fixed: bool,
     /// Whether an input is needed by more than one task, as in a sweep.
     pub are_reused: bool,
     made: Arc<Made>,
@@ -55,47 +61,63 @@ impl Inputs {
         Self { list: CaseList::Generated { seeds, recipe }, ..Self::default() }
     }
 
-    /// Every file is read now, so that a bad one is found before any solver is blamed for it.
-    pub fn in_folder(problem: &dyn Problem, folder: TestFolder) -> Result<Self, Error> {
-        Self::read(problem, folder.inputs)
-    }
-
     /// Returns the inputs of a record. The cache must have those that the user supplied.
     pub fn recorded(
         problem: &dyn Problem,
         list: &CaseList,
-        hashes: &BTreeMap<String, String>,
+        frozen: &Frozen,
     ) -> Result<Self, Error> {
         let CaseList::Files { names, .. } = list else {
             return Ok(Self { list: list.clone(), ..Self::default() });
         };
         let cache = Cache::open()?;
-        let path = |name: &String| Some((name.clone(), cache.object(hashes.get(name)?)));
-        let paths = names.iter().map(path).collect::<Option<_>>();
-        Self::read(problem, paths.ok_or_else(|| Error::Other("the record lacks an input".into()))?)
+        let path = |hashes: &BTreeMap<_, String>, name: &String| {
+            Some((name.clone(), cache.object(hashes.get(name)?)))
+        };
+        let inputs = names.iter().map(|name| path(&frozen.inputs, name)).collect::<Option<_>>();
+        let inputs = inputs.ok_or_else(|| Error::Other("the record lacks an input".into()))?;
+        let answers = names.iter().filter_map(|name| path(&frozen.answers, name)).collect();
+        Self::in_folder(problem, TestFolder { inputs, answers, ..TestFolder::default() })
     }
 
-    fn read(problem: &dyn Problem, paths: BTreeMap<String, PathBuf>) -> Result<Self, Error> {
-        let cache = Cache::open()?;
-        let read = |path: &&PathBuf| {
-            let (facts, sha1) = (problem.inspect(path)?, sha1_of_file(path)?);
-            if !cache.gather(&sha1, None, std::slice::from_ref(path)) {
-                return Err(Error::at(path, "this input cannot be copied, or is being changed"));
+    /// Every file is read now, so that a bad one is found before any solver is blamed for it.
+    pub fn in_folder(problem: &dyn Problem, folder: TestFolder) -> Result<Self, Error> {
+        let (cache, is_exact) = (Cache::open()?, problem.exact().is_some());
+        let keep = |path: &PathBuf| {
+            if is_exact {
+                return keep_as_utf8(path, &cache);
             }
-            Ok(((*path).clone(), KnownInput { path: cache.object(&sha1), sha1, facts }))
+            let sha1 = sha1_of_file(path)?;
+            let is_kept = cache.gather(&sha1, None, std::slice::from_ref(path));
+            let error = || Error::at(path, "this input cannot be copied, or is being changed");
+            is_kept.then_some(sha1).ok_or_else(error)
         };
-        let all: Vec<&PathBuf> = paths.values().collect();
+        let read = |&(case, path): &(&String, &PathBuf)| {
+            let (mut facts, sha1, answer) =
+                (problem.inspect(path)?, keep(path)?, folder.answers.get(case));
+            facts.warnings.extend(answer.and_then(|answer| {
+                let fault = problem.fault_of_answer(path, answer)?;
+                let name = printable(&answer.to_string_lossy());
+                Some(InputError::new(format!("its answer file, {name}, is not right. {fault}")))
+            }));
+            let answer = answer.filter(|_| is_exact);
+            let answer = answer.map(|it| keep(it).map(|sha1| (case.clone(), (it.clone(), sha1))));
+            let input = KnownInput { path: cache.object(&sha1), sha1, facts };
+            Ok::<_, Error>(((path.clone(), input), answer.transpose()?))
+        };
+        let all: Vec<_> = folder.inputs.iter().collect();
         let readers = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_READERS);
         let mut shares: Vec<_> = all.chunks(all.len().div_ceil(readers).max(1)).collect();
-        let mut files = Vec::new();
+        let mut both = (Vec::new(), Vec::new());
         for share in
             run_workers(&mut shares, |it| it.iter().map(read).collect::<Result<Vec<_>, _>>())?
         {
-            files.extend(share?);
+            both.extend(share?);
         }
+        let (files, answers) = (both.0, Arc::new(both.1.into_iter().flatten().collect()));
         let sha1 = sha1_of_all(files.iter().map(|(_, file)| &file.sha1));
-        let list = CaseList::Files { names: paths.into_keys().collect(), sha1 };
-        Ok(Self { list, files: Arc::new(files), ..Self::default() })
+        let list = CaseList::Files { names: folder.inputs.into_keys().collect(), sha1 };
+        Ok(Self { list, files: Arc::new(files), answers, ..Self::default() })
     }
 
     /// Returns the warnings from reading the files, ready to print.
@@ -107,7 +129,13 @@ impl Inputs {
 
     /// Returns the user's files, with their links resolved.
     pub fn real_paths(&self) -> HashSet<PathBuf> {
-        self.files.iter().filter_map(|(path, _)| path.canonicalize().ok()).collect()
+        let paths = self.files.iter().map(|it| &it.0).chain(self.answers.values().map(|it| &it.0));
+        paths.filter_map(|path| path.canonicalize().ok()).collect()
+    }
+
+    /// Returns the hash of each answer file, by its case.
+    pub fn answer_hashes(&self) -> BTreeMap<String, String> {
+        self.answers.iter().map(|(case, (_, sha1))| (case.clone(), sha1.clone())).collect()
     }
 
     /// Returns the hash of each input that the user supplied, by its case.
@@ -191,8 +219,15 @@ impl Inputs {
     }
 }
 
+/// Puts a text into the cache without its byte-order mark, and returns its hash.
+fn keep_as_utf8(path: &Path, cache: &Cache) -> Result<String, Error> {
+    let text = || File::open(path).map(decoding_reader).at(path);
+    let sha1 = sha1_of(text()?).at(path)?;
+    if cache.has(&sha1, None) { Ok(sha1) } else { Ok(cache.add(text()?)?.0) }
+}
+
 /// The copy can be written, even if the original cannot.
-fn copy(from: &Path, to: &Path) -> io::Result<()> {
+pub(super) fn copy(from: &Path, to: &Path) -> io::Result<()> {
     io::copy(&mut File::open(from)?, &mut File::create(to)?).map(drop)
 }
 

@@ -9,15 +9,16 @@ use std::sync::{Arc, PoisonError, RwLock};
 use tempfile::TempDir;
 
 use super::contender::Contender;
-use super::inputs::Inputs;
+use super::inputs::{self, Inputs};
 use super::queue::{Executor, TaskQueue};
 use super::scheduler::{Task, TaskResult};
 use crate::arena::error::{AtPath, Error};
 use crate::arena::pool::{cannot_start, run_workers};
 use crate::arena::problem::case_runner::{CaseRunner, Outcome};
 use crate::arena::problem::{Problem, Solver};
-use crate::arena::store::format::{Limits, Record, Unjudged};
-use crate::arena::store::paths::{CASES, CaseFiles};
+use crate::arena::project::Cache;
+use crate::arena::store::format::{Limits, Record, Setting, Unjudged};
+use crate::arena::store::paths::{BEST_VARIABLE, CASES, CaseFiles};
 use crate::arena::variables::{Variable, Variables};
 
 pub(crate) struct LocalExecutor {
@@ -59,6 +60,7 @@ pub(crate) struct Job<'a> {
     runner: CaseRunner<'a>,
     /// Holds the copy of the input that the solver and the tools get.
     folder: TempDir,
+    cache: Cache,
 }
 
 impl<'a> Job<'a> {
@@ -69,7 +71,14 @@ impl<'a> Job<'a> {
     ) -> Result<Self, Error> {
         let Contender { problem, solver, draft, .. } = &contenders[0];
         let runner = CaseRunner::new(&**problem, solver, draft.manifest.limits, stop)?;
-        Ok(Self { contenders, machine, stop, runner, folder: temporary_folder()? })
+        Ok(Self {
+            contenders,
+            machine,
+            stop,
+            runner,
+            folder: temporary_folder()?,
+            cache: Cache::open()?,
+        })
     }
 
     pub fn run(&mut self, task: &Task, warn: &dyn Fn(&str)) -> Result<TaskResult, Error> {
@@ -83,13 +92,17 @@ impl<'a> Job<'a> {
         let case = inputs.list.name(task.case);
         let private = CaseFiles::new(self.folder.path(), &case);
         let cases = task.folder.as_ref().map_or(self.folder.path().into(), |it| it.join(CASES));
-        let files = CaseFiles { input: private.input, ..CaseFiles::new(&cases, &case) };
+        let given_answer = draft.frozen.answers.get(&case).map(|sha1| self.cache.object(sha1));
+        let files =
+            CaseFiles { input: private.input, given_answer, ..CaseFiles::new(&cases, &case) };
         for folder in [&files.input, &files.output].into_iter().filter_map(|it| it.parent()) {
             case.contains('/').then(|| fs::create_dir_all(folder)).transpose().at(folder)?;
         }
         let result = self.run_case(task, &case, &files, warn);
-        let unkept = [&files.output, &files.errors].into_iter().filter(|_| task.folder.is_none());
-        unkept.chain([&files.input]).for_each(|path| _ = fs::remove_file(path));
+        let unkept = [files.answer(), files.best(), files.output, files.errors]
+            .into_iter()
+            .filter(|_| task.folder.is_none());
+        unkept.chain([files.input]).for_each(|path| _ = fs::remove_file(path));
         match result {
             Err(Error::Unjudged { reason, is_out_of_budget }) => {
                 Ok(TaskResult::Unjudged { case: Unjudged { case, reason }, is_out_of_budget })
@@ -111,6 +124,25 @@ impl<'a> Job<'a> {
         let kept = task.folder.as_ref().map(|_| (&*kept, &others[..]));
         let (input, input_sha1) =
             contender.inputs.write(task.case, files, kept, &mut self.runner)?;
+        let frozen = &contender.draft.frozen;
+        let answer_sha1 = frozen.answers.get(case);
+        if let Some((answer, sha1)) =
+            files.given_answer.as_ref().zip(answer_sha1).filter(|_| kept.is_some())
+        {
+            let others: Vec<_> = others.iter().map(|input| input.with_extension("ans")).collect();
+            inputs::store(&files.answer(), sha1, others.iter(), || {
+                inputs::copy(answer, &files.answer())
+            })?;
+        } else if contender.problem.exact().is_some() {
+            // The reference must not write into a file that an earlier attempt shares with other runs.
+            _ = fs::remove_file(files.answer());
+        }
+        if let Some(best) = frozen.best.get(&input_sha1).map(|sha1| self.cache.object(sha1)) {
+            let copy = std::path::absolute(files.best()).at(&best)?;
+            inputs::copy(&best, &copy).at(&best)?;
+            let value = copy.to_string_lossy().into_owned();
+            self.runner.settings.push(Setting { name: BEST_VARIABLE.into(), value });
+        }
         let mut outcome = self.runner.run(case, files)?;
         drop(shared);
         if outcome.was_starved {
@@ -136,6 +168,7 @@ impl<'a> Job<'a> {
             case: case.into(),
             size: input.side,
             input_sha1,
+            answer_sha1: answer_sha1.map(|it| it.as_str().into()),
             verdict: assessment.verdict,
             detail: assessment.detail,
             score: assessment.score,

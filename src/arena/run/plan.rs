@@ -15,9 +15,12 @@ use crate::arena::project::{Build, Cache, Freeze, Patterns, Scope, cargo, freeze
 use crate::arena::seeds::Shard;
 use crate::arena::shell::fill_command;
 use crate::arena::store::format::{
-    BuildCommand, Environment, FORMAT, Limits, Manifest, Origin, Purpose, Setting,
+    BuildCommand, Environment, FORMAT, Limits, Manifest, Origin, ProblemFacts, Purpose, Setting,
 };
 use crate::arena::store::frozen::{Content, name_of};
+use crate::arena::store::reader::is_run;
+use crate::arena::store::upkeep::forget_failed_build;
+use crate::arena::store::writer::Store;
 
 /// The name of our own program among a run's files, wherever it is installed.
 const THIS_PROGRAM: &str = "gridwright";
@@ -46,6 +49,8 @@ pub(crate) struct SolverSpec<'a> {
     /// command names.
     pub command: Box<dyn Fn() -> Vec<String> + Sync + 'a>,
     pub build: Option<Build>,
+    /// Whether a failed build's output is wanted for the record.
+    pub records_build: bool,
     /// The variables of `--set`, each name once.
     pub variables: Vec<Setting>,
     pub patterns: Patterns,
@@ -80,12 +85,25 @@ impl Plan<'_> {
         Ok(drafts)
     }
 
+    /// Records in `folder` that the solver did not build, unless a run with results is there.
+    pub fn record_failed_build(&self, folder: &Path, output: &str) -> Result<(), Error> {
+        let mut manifest = self.manifest();
+        manifest.command = self.solver.as_ref().map(|spec| (spec.command)()).unwrap_or_default();
+        manifest.progress.build_error = Some(output.into());
+        let has_secret = manifest.command.iter().any(|word| holds_token(word.as_bytes()));
+        forget_failed_build(folder)?;
+        if !is_run(folder) && !has_secret && !holds_token(output.as_bytes()) {
+            Store::claim(folder, &manifest, self.shard, |it| Ok(it.clone()), |_| true, drop)?;
+        }
+        Ok(())
+    }
+
     fn manifest(&self) -> Manifest {
         let judge_time_ms = Some(self.problem.judge_time().as_millis() as u64);
         Manifest {
             format: FORMAT,
             puzzle: self.problem.name().into(),
-            problem: self.problem.facts(),
+            problem: ProblemFacts { fixed_inputs: self.inputs.are_fixed, ..self.problem.facts() },
             threads: self.threads,
             environment: Some(Environment::default()),
             cases: self.inputs.list.clone(),
@@ -108,6 +126,7 @@ impl Plan<'_> {
 
     fn with_inputs(&self, manifest: Manifest, mut freeze: Freeze) -> Draft {
         freeze.frozen.inputs = self.inputs.hashes();
+        freeze.frozen.answers = self.inputs.answer_hashes();
         Draft {
             manifest,
             root: self.origin.directory.as_deref().unwrap_or_default().into(),
@@ -122,7 +141,8 @@ impl Plan<'_> {
     /// Makes one draft that serves all settings of `group`. A build gets the first.
     fn draft(&self, spec: &SolverSpec, root: &Path, group: &[&[Setting]]) -> Result<Draft, Error> {
         let variables = [&spec.variables, group[0]].concat();
-        spec.build.iter().try_for_each(|build| build.run(&variables))?;
+        let run = if spec.records_build { Build::run_recorded } else { Build::run };
+        spec.build.iter().try_for_each(|build| run(build, &variables))?;
         let mut manifest = Manifest { command: (spec.command)(), ..self.manifest() };
         manifest.build = spec.build.as_ref().map(|build| BuildCommand {
             words: build.command.clone(),

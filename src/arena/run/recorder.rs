@@ -162,10 +162,7 @@ impl<'a> Recorder<'a> {
         if are_rejections {
             return Ok(());
         }
-        Err(Error::Other(format!(
-            "the problem's tool printed no `Score = NUMBER` on any of the first cases. It printed: {printed}. \
-             If that holds the score, set `score_regex` in the problem file. If it rejects the answer, set `failure_has_reason = true`"
-        )))
+        Err(Error::no_score(&printed))
     }
 
     fn store_or_hold(&mut self, variant: usize, result: &TaskResult) -> Result<(), Error> {
@@ -233,7 +230,10 @@ impl Scheduler for Recorder<'_> {
         self.store_or_hold(task.variant, &result).inspect_err(|_| self.can_write = false)?;
         self.scheduler.observe(task, result)?;
         self.announce();
-        if self.tallies.iter().all(|tally| tally.done == 0 && tally.faults >= MAX_OPENING_FAULTS) {
+        // Inputs without an answer may come first, and show nothing about the others.
+        let has_answers = !self.contenders[task.contender].draft.frozen.answers.is_empty();
+        let is_hopeless = |tally: &Tally| tally.done == 0 && tally.faults >= MAX_OPENING_FAULTS;
+        if !has_answers && self.tallies.iter().all(is_hopeless) {
             return Err(Error::Other(format!(
                 "the problem's tools failed on each of the first {MAX_OPENING_FAULTS} cases"
             )));

@@ -75,7 +75,7 @@ pub(super) fn continued(
                 listed(&added)
             )
         }));
-        let frozen = Frozen { inputs: wanted.frozen.inputs.clone(), ..frozen };
+        let frozen = frozen.with_cases_of(&wanted.frozen);
         wanted.frozen = Arc::new(recall(frozen, folder, &wanted.root, &manifest)?);
     } else {
         wanted.remarks.clear();

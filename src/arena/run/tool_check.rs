@@ -63,12 +63,16 @@ pub(super) fn judge(
         let Some(known) = alike.first().map(|(_, other)| other.problem.clone()) else { break };
         let runs;
         (runs, alike) = alike.into_iter().partition(|(_, it)| it.problem.has_same_judge(&known));
+        let is_corrected = runs.iter().take(MAX_RUNS).any(|it| has_other_answers(contender, &it.0));
         let with_outputs =
             runs.iter().filter(|(_, it)| !it.purpose.keeps_only_scores() && !it.progress.pruned);
         let mut loaded =
             with_outputs.take(MAX_RUNS).filter_map(|(folder, _)| load_one(folder).ok());
         let run = loaded.find(|run| run.records.values().any(|it| it.verdict == Verdict::Accepted));
         match run.map_or(Ok(Finding::Unknown), |run| rescore(contender, &run, stop))? {
+            _ if is_corrected => {
+                differences.push(serde_json::json!([known.sha1, contender.draft.frozen.answers]))
+            }
             Finding::Differs(score) => differences.push(serde_json::json!([known.sha1, score])),
             Finding::Unknown if known.scorer_sha1.is_none() => {}
             _ => {
@@ -82,6 +86,16 @@ pub(super) fn judge(
         facts.judge_sha1.clone_from(&facts.sha1);
     }
     Ok(Judge(facts))
+}
+
+/// Whether the run in `folder` has judged one of these inputs against another answer file.
+pub(super) fn has_other_answers(contender: &Contender, folder: &Path) -> bool {
+    let frozen = &contender.draft.frozen;
+    let differs = |it: &Record| {
+        frozen.inputs.get(&it.case) == Some(&it.input_sha1) && !frozen.has_answer_of(it)
+    };
+    !frozen.answers.is_empty()
+        && load_one(folder).is_ok_and(|run| run.records.values().any(differs))
 }
 
 /// Whether the tools differ from those that the run in `folder` has used so far.
@@ -122,6 +136,9 @@ fn rescore(
     run: &Recorded,
     stop: &Arc<AtomicBool>,
 ) -> Result<Finding, Error> {
+    if contender.problem.commands().is_empty() {
+        return Ok(Finding::Unknown);
+    }
     let is_interactive = contender.problem.is_interactive();
     let with = |verdict| run.records.values().filter(move |it: &&Record| it.verdict == verdict);
     let step = with(Verdict::Accepted).count().saturating_sub(1) / (ACCEPTED_SAMPLES - 1);
@@ -131,12 +148,14 @@ fn rescore(
         let files = run.files(&record.case);
         if !files.input.is_file()
             || !files.output.is_file()
+            || record.answer_sha1.is_some() && !files.answer().is_file()
             || record.host.is_some() && is_interactive
         {
             continue;
         }
         let mut score = || {
             case.take_case(&record.case, &files.input)?;
+            case.take_answer(record.answer_sha1.as_ref().map(|_| files.answer()));
             match case.judge(File::open(&files.output).at(&files.output)?, false) {
                 Ok(it) if it.verdict == Verdict::Accepted => Ok(Some(Some(it.score))),
                 // Some testers save an output that they cannot read back.

@@ -70,7 +70,7 @@ impl Manifest {
 
     /// Whether the problem is a built-in puzzle. If so, `puzzle` is that puzzle's name.
     pub fn is_built_in(&self) -> bool {
-        self.problem.file.is_none()
+        self.problem.file.is_none() && self.problem.flags.is_none()
     }
 
     /// The arguments that make gridwright itself the solver.
@@ -161,6 +161,18 @@ pub(crate) struct ProblemFacts {
     /// Whether the inputs are the whole contest, and not a sample.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fixed_inputs: bool,
+    /// The flags of an exact problem that has no file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flags: Option<ExactRules>,
+}
+
+/// How the outputs of an exact problem are judged.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct ExactRules {
+    pub tolerance: Option<f64>,
+    pub checker: Option<Vec<String>>,
+    pub reference: Option<Vec<String>>,
 }
 
 impl ProblemFacts {

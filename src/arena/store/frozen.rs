@@ -11,6 +11,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 
 use super::paths::FROZEN_LIST;
+use super::record::Record;
 use super::writer::replace_file;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::is_sha1;
@@ -28,6 +29,10 @@ pub(crate) struct Frozen {
     pub programs: BTreeMap<String, Vec<String>>,
     /// The hash of each input that the user supplied, by its case.
     pub inputs: BTreeMap<String, String>,
+    /// The hash of each answer file, by its case.
+    pub answers: BTreeMap<String, String>,
+    /// With `--from-best`, the hash of each best output, by the hash of its input.
+    pub best: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -124,7 +129,24 @@ impl Frozen {
 
     /// Returns the hashes of all files and inputs.
     pub fn hashes(&self) -> impl Iterator<Item = &str> {
-        self.files().map(|(_, file)| &file.sha1).chain(self.inputs.values()).map(String::as_str)
+        self.files().map(|(_, file)| &file.sha1).chain(self.case_hashes()).map(String::as_str)
+    }
+
+    /// Returns the hashes of the files that belong to cases, and not to the project.
+    pub fn case_hashes(&self) -> impl Iterator<Item = &String> {
+        self.inputs.values().chain(self.answers.values()).chain(self.best.values())
+    }
+
+    /// Returns this project with the cases of `other`.
+    pub fn with_cases_of(self, other: &Self) -> Self {
+        let [inputs, answers, best] =
+            [&other.inputs, &other.answers, &other.best].map(Clone::clone);
+        Self { inputs, answers, best, ..self }
+    }
+
+    /// Whether a result was judged against the answer that its case has here.
+    pub fn has_answer_of(&self, record: &Record) -> bool {
+        self.answers.get(&record.case).map(String::as_str) == record.answer_sha1.as_deref()
     }
 
     /// Returns the files and links of this version that are different or missing in `later`.

@@ -14,6 +14,8 @@ pub(crate) const SOURCE_CONTENT: &str = "source";
 pub(crate) const FROZEN_LIST: &str = "frozen.json";
 /// The folder, in the user's cache, that stands for `/` while a solver runs.
 pub(crate) const COPY_ROOT: &str = "frozen-root";
+/// The environment variable that holds the path of `CaseFiles::best`.
+pub(crate) const BEST_VARIABLE: &str = "GRIDWRIGHT_BEST";
 pub(crate) const CASES: &str = "cases";
 /// The extension of the file with a case's curves.
 pub(crate) const CURVES: &str = "curves";
@@ -41,12 +43,24 @@ pub(crate) struct CaseFiles {
     pub input: PathBuf,
     pub output: PathBuf,
     pub errors: PathBuf,
+    /// The answer that came with the input of an exact problem. It is only read.
+    pub given_answer: Option<PathBuf>,
 }
 
 impl CaseFiles {
     pub fn new(folder: &Path, case: &str) -> Self {
         let file = |ending: &str| folder.join(format!("{case}.{ending}"));
-        Self { input: file("in"), output: file("out"), errors: file("err") }
+        Self { input: file("in"), output: file("out"), errors: file("err"), given_answer: None }
+    }
+
+    /// Where the expected output is kept, whether it was given or made by a reference solver.
+    pub fn answer(&self) -> PathBuf {
+        self.with_ending("ans")
+    }
+
+    /// Where the output is kept that `--from-best` has handed to the solver.
+    pub fn best(&self) -> PathBuf {
+        self.with_ending("best")
     }
 
     /// `ending` may have two parts, such as `html.gz`.

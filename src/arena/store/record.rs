@@ -13,6 +13,9 @@ pub(crate) struct Record {
     /// The longest side of any board in the input; 0 for a problem of the user's own.
     pub size: usize,
     pub input_sha1: String,
+    /// The hash of the answer file that the output was judged against.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer_sha1: Option<Box<str>>,
     pub verdict: Verdict,
     pub detail: String,
     /// The contest's score; for an exact puzzle, 100. Always 0 for a failure, even when minimising.

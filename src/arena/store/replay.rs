@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::frozen::{Content, Frozen, path_of};
+use super::paths::BEST_VARIABLE;
 use super::recorded::{CASE_VARIABLE, Recorded, State};
 use crate::arena::hash::sha1_of_file;
 use crate::arena::process::SOLVER_PLACEHOLDER;
@@ -66,7 +67,10 @@ impl Recorded {
         if !tester.iter().any(|word| word.contains(SOLVER_PLACEHOLDER)) {
             words.extend(solver);
         }
-        let command = format!("{}{CASE_VARIABLE}={}", self.assignments(|_| true), quoted(case));
+        let mut command = format!("{}{CASE_VARIABLE}={}", self.assignments(|_| true), quoted(case));
+        if let Ok(best) = self.files(case).best().canonicalize() {
+            command += &format!(" {BEST_VARIABLE}={}", quoted(&best.to_string_lossy()));
+        }
         let command = self.in_project(&format!("{command} {}", shell_line(&words)));
         format!("{command} < {}", quoted(&input.to_string_lossy()))
     }

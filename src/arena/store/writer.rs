@@ -33,12 +33,14 @@ pub(crate) struct Store {
 
 impl Store {
     /// Starts a run in `folder`, or resumes the one that is there. `resumed` turns that run's
-    /// manifest into the new one, or refuses it. `on_earlier` is called with each stored result.
+    /// manifest into the new one, or refuses it. `on_earlier` is called with each stored result
+    /// that `is_current`, and the others are deleted.
     pub fn claim(
         folder: &Path,
         wanted: &Manifest,
         shard: Shard,
         resumed: impl FnOnce(&Manifest) -> Result<Manifest, Error>,
+        is_current: impl Fn(&Record) -> bool,
         mut on_earlier: impl FnMut(Record),
     ) -> Result<Self, Error> {
         if folder.is_file() {
@@ -51,10 +53,12 @@ impl Store {
         let path = folder.join(log_name(RESULTS, shard));
         let results = File::options().read(true).append(true).create(true).open(&path).at(&path)?;
         let is_locked = lock(&results, folder)?;
-        let mut have_moved = false;
+        let mut is_outdated = false;
         let whole_lines = read_results(&results, &path, &manifest.cases, |record, has_moved| {
-            have_moved |= has_moved;
-            on_earlier(record);
+            is_outdated |= has_moved || !is_current(&record);
+            if is_current(&record) {
+                on_earlier(record);
+            }
         })?;
         results.set_len(whole_lines).at(&path)?;
         if !manifest.purpose.keeps_only_scores() {
@@ -74,8 +78,8 @@ impl Store {
         if store.manifest != stored {
             replace_file(&folder.join(MANIFEST), &manifest_text(&store.manifest), true)?;
         }
-        if have_moved {
-            store.renumber()?;
+        if is_outdated {
+            store.rewrite(is_current)?;
         }
         // The unjudged cases will be tried again, so their list is deleted.
         _ = fs::remove_file(&store.unjudged_path);
@@ -105,13 +109,15 @@ impl Store {
         Ok(())
     }
 
-    /// Rewrites the results, each with its index in the extended run.
-    fn renumber(&mut self) -> Result<(), Error> {
+    /// Rewrites the results that are kept, each with its index in the extended run.
+    fn rewrite(&mut self, is_kept: impl Fn(&Record) -> bool) -> Result<(), Error> {
         let path = &self.results_path;
         let mut lines = Vec::new();
         self.results.rewind().at(path)?;
         read_results(&self.results, path, &self.manifest.cases, |record, _| {
-            push_json_line(&record, &mut lines);
+            if is_kept(&record) {
+                push_json_line(&record, &mut lines);
+            }
         })?;
         let draft = draft(&self.folder, &lines).at(path)?;
         draft.as_file().sync_all().at(path)?;

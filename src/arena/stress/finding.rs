@@ -9,6 +9,13 @@ use crate::arena::store::format::Verdict;
 /// A search of fewer different inputs than this shows little.
 pub(crate) const FEW: usize = 100;
 
+/// One of the user's own inputs.
+pub(crate) struct TestFile {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+}
+
 pub(crate) struct Report {
     /// The number of generated inputs, or of a puzzle's cases up to the input that failed.
     pub generated: usize,
@@ -24,8 +31,6 @@ pub(crate) struct Finding {
     pub shrinking: Shrinking,
     /// The smallest failure.
     pub failure: Failure,
-    /// The answer of Gridwright's own solver to the failing input, if there is one.
-    pub expected: Option<Vec<u8>>,
 }
 
 impl Finding {
@@ -37,7 +42,7 @@ impl Finding {
     ) -> Self {
         let repeats =
             again.map_or(true, |again| again.is_some_and(|again| again.verdict == failure.verdict));
-        Self { source, repeats, shrinking: Shrinking::NotTried, failure, expected: None }
+        Self { source, repeats, shrinking: Shrinking::NotTried, failure }
     }
 }
 
@@ -77,6 +82,8 @@ pub(crate) struct Failure {
     /// The start of the solver's output.
     pub given: Vec<u8>,
     pub errors: Vec<u8>,
+    /// The start of the answer file, or of the answer of the reference or of our own solver.
+    pub expected: Option<Vec<u8>>,
 }
 
 /// A failure together with its parsed cases.

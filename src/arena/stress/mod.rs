@@ -9,7 +9,6 @@ mod shrinker;
 mod smaller;
 mod worker;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -17,7 +16,7 @@ use std::time::{Duration, Instant};
 use batches::Batches;
 use find_first::find_first;
 use finding::FailingCases;
-pub(crate) use finding::{FEW, Finding, Report, Shrinking, Source};
+pub(crate) use finding::{FEW, Finding, Report, Shrinking, Source, TestFile};
 use shrinker::Shrinker;
 use worker::Worker;
 
@@ -39,8 +38,8 @@ const GENERATED: &str = "stress";
 pub(crate) struct StressTest<'a> {
     pub solver: &'a Solver,
     pub limits: Limits,
-    /// The user's own inputs by name, which are all tried before any is generated.
-    pub files: &'a [(String, PathBuf)],
+    /// The user's own inputs, which are all tried before any is generated.
+    pub files: &'a [TestFile],
     pub seed: u64,
     pub search_time: Duration,
     /// The most inputs to generate.
@@ -93,7 +92,10 @@ impl<'a> StressTest<'a> {
                 return Err(Error::Interrupted);
             }
             let runner = CaseRunner::new(problem, self.solver, self.limits, self.stop);
-            Worker::new(runner.map_err(|cause| cannot_start(self.jobs, cause))?)
+            Worker::new(
+                runner.map_err(|cause| cannot_start(self.jobs, cause))?,
+                problem.exact().is_some(),
+            )
         };
         (0..self.jobs).map(start).collect()
     }
@@ -110,24 +112,23 @@ impl<'a> StressTest<'a> {
     /// Tries the user's files, and returns the first failure with its file's name.
     fn try_files(&self, workers: &mut [Worker]) -> Result<Option<(&'a str, Finding)>, Error> {
         let passed = AtomicUsize::new(0);
-        let found = find_first(workers, self.files.iter(), |worker, (name, path)| {
-            let failure = worker.try_file(name, path);
-            let failure = failure.map_err(|error| blamed_on(&path.to_string_lossy(), error))?;
+        let found = find_first(workers, self.files.iter(), |worker, file| {
+            let failure = worker.try_file(file);
+            let failure =
+                failure.map_err(|error| blamed_on(&file.input.to_string_lossy(), error))?;
             if failure.is_none() {
                 self.show_passed(passed.fetch_add(1, Ordering::Relaxed) + 1, "file");
             }
-            Ok::<_, Error>(failure.map(|failure| (name, path, failure)))
+            Ok::<_, Error>(failure.map(|failure| (file, failure)))
         })?;
-        let Some((name, path, failure)) = found else { return Ok(None) };
-        let passes = |(name, path): &(String, PathBuf), worker: &mut Worker| {
-            matches!(worker.try_file(name, path), Ok(None))
-        };
+        let Some((file, failure)) = found else { return Ok(None) };
+        let passes = |file| matches!(workers[0].try_file(file), Ok(None));
         // A missing score is a rejection only if the scorer does print scores.
-        if failure.has_no_score && !self.files.iter().any(|file| passes(file, &mut workers[0])) {
+        if failure.has_no_score && !self.files.iter().any(passes) {
             return Err(Error::no_score(&failure.detail));
         }
-        let again = workers[0].try_file(name, path);
-        Ok(Some((name, Finding::new(Source::File(path.clone()), failure, again))))
+        let again = workers[0].try_file(file);
+        Ok(Some((&file.name, Finding::new(Source::File(file.input.clone()), failure, again))))
     }
 
     /// Tries generated cases, and also returns how many were tried.

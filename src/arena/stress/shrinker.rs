@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::batches::{Batches, Searched};
 use super::expected::expected;
 use super::find_first::find_first;
-use super::finding::{FailingCases, Finding, Shrinking, Source};
+use super::finding::{FailingCases, Failure, Finding, Shrinking, Source};
 use super::smaller::{SmallerCases, line_count};
 use super::worker::Worker;
 use crate::arena::error::{AtPath, Error};
@@ -78,11 +78,8 @@ impl Shrinker<'_, '_> {
             Err(Halt::Error(Error::Interrupted)) => Shrinking::Interrupted,
             Err(Halt::Error(error)) => return Err(error),
         };
-        Ok(Finding {
-            expected: expected::<P>(&failing.cases, self.stop),
-            failure: failing.failure,
-            ..finding
-        })
+        let expected = expected::<P>(&failing.cases, self.stop);
+        Ok(Finding { failure: Failure { expected, ..failing.failure }, ..finding })
     }
 
     /// `None` if the input is too large.

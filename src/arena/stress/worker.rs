@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::finding::Failure;
+use super::finding::{Failure, TestFile};
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::sha1_of_file;
 use crate::arena::problem::case_runner::CaseRunner;
 use crate::arena::store::format::Verdict;
 use crate::arena::store::paths::CaseFiles;
 use crate::puzzle::{Puzzle, write_input};
+use crate::text::decoding_reader;
 
 /// How many bytes of output are kept. This is enough for an answer that prints the largest board of
 /// the centipede puzzle.
@@ -24,20 +25,30 @@ pub(super) struct Worker<'a> {
     pub runner: CaseRunner<'a>,
     files: CaseFiles,
     _folder: TempDir,
+    is_exact: bool,
     /// The wall time of the solver's last run.
     pub took: Duration,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(runner: CaseRunner<'a>) -> Result<Self, Error> {
+    pub fn new(runner: CaseRunner<'a>, is_exact: bool) -> Result<Self, Error> {
         let folder = TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())?;
         let files = CaseFiles::new(folder.path(), "case");
-        Ok(Self { runner, files, _folder: folder, took: Duration::ZERO })
+        Ok(Self { runner, files, _folder: folder, is_exact, took: Duration::ZERO })
     }
 
-    pub fn try_file(&mut self, name: &str, path: &Path) -> Result<Option<Failure>, Error> {
-        File::open(path).and_then(|file| self.copy_input(&file)).at(path)?;
-        self.try_input(name)
+    pub fn try_file(&mut self, test: &TestFile) -> Result<Option<Failure>, Error> {
+        let file = File::open(&test.input).at(&test.input)?;
+        let copied = if self.is_exact {
+            self.copy_input(decoding_reader(file))
+        } else {
+            self.copy_input(file)
+        };
+        copied.at(&test.input)?;
+        self.files.given_answer.clone_from(&test.answer);
+        let tried = self.try_input(&test.name);
+        self.files.given_answer = None;
+        tried
     }
 
     /// The input is not generated again, because many generators take no seed.
@@ -48,7 +59,7 @@ impl<'a> Worker<'a> {
         self.try_input(name)
     }
 
-    fn copy_input(&self, mut input: &File) -> io::Result<()> {
+    fn copy_input(&self, mut input: impl Read) -> io::Result<()> {
         io::copy(&mut input, &mut File::create(&self.files.input)?).map(drop)
     }
 
@@ -91,7 +102,10 @@ impl<'a> Worker<'a> {
         if outcome.assessment.verdict == Verdict::Accepted {
             return Ok(None);
         }
+        let answer = self.files.given_answer.clone().unwrap_or_else(|| self.files.answer());
+        let expected = self.is_exact.then(|| read_start(&answer)).transpose()?;
         Ok(Some(Failure {
+            expected,
             input: nameless_copy(&self.files.input).at(&self.files.input)?,
             verdict: outcome.assessment.verdict,
             detail: outcome.assessment.detail,

@@ -180,7 +180,7 @@ fn present_version(run: &Recorded) -> Result<Draft, Failure> {
         CaseList::Generated { seeds, recipe } => Inputs::generated(seeds.clone(), recipe.clone()),
         CaseList::Files { names, .. } => {
             let inputs = names.iter().map(|name| (name.clone(), run.files(name).input)).collect();
-            Inputs::in_folder(&*problem, TestFolder { inputs, left_out: Vec::new() })?
+            Inputs::in_folder(&*problem, TestFolder { inputs, ..TestFolder::default() })?
         }
     };
     let variables =
@@ -188,6 +188,7 @@ fn present_version(run: &Recorded) -> Result<Draft, Failure> {
     let solver = SolverSpec {
         command: Box::new(|| manifest.command.clone()),
         build: None,
+        records_build: false,
         variables,
         patterns,
     };

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use self::setup::{RunArgs, Setup, same_command};
+use self::setup::{MACHINES, RunArgs, Setup, VARIABLES, same_command};
 use self::watcher::Watcher;
 use super::args;
 use super::console;
@@ -15,64 +15,77 @@ use super::failure::{Exit, Failure};
 use super::history::run_name;
 use crate::arena::analysis::Filter;
 use crate::arena::run::{self, Contender, Draft, Heat, Inputs, Plan, Sweep};
-use crate::arena::store::format::{CaseList, Purpose, Setting, Verdict};
+use crate::arena::store::format::{CaseList, Objective, Purpose, Setting, Verdict};
 use crate::arena::{self, Problem, Recorded, Seeds, Shard, TestFolder};
 use crate::text::printable;
 
-/// Run a solver on many inputs, and judge and record each. Without COMMAND, our own solver runs
+const CASES: &str = "Building on earlier runs";
+
+/// Run a solver on many inputs, and judge and record the results
 #[derive(clap::Args)]
 #[command(after_help = "\
 The solver works in a frozen copy of the current folder, so you can go on editing.
 `gridwright extend` finishes a run that was cut short, or adds seeds to it.
-A solver finds the name of its case in GRIDWRIGHT_CASE. Its lines `[DATA] name = value` on
-standard error become variables of the case.
+For a built-in puzzle, Gridwright's own solver runs if you give no COMMAND.
 
 Examples:
-  gridwright run black-white --seeds 1-100 --out runs/ours --time 1s
-  gridwright run roses --inputs tests --strict -- java -cp . Main
+  gridwright run tests -- ./solver
+  gridwright run tests --time 2s --tolerance 1e-6 -- python3 solver.py
   gridwright run problem.toml --seeds 0-99 --build make --note 'wider beam' -- ./solver
-  gridwright run problem.toml --failed runs/before --fail-fast
   gridwright run problem.toml --seeds 0-999 --sweep HEAT=1,10,100 --stop-early -- ./solver
-  gridwright run problem.toml --seeds 0-999 --hosts alpha,beta,gamma")]
+  gridwright run problem.toml --failed latest --fail-fast -- ./solver
+  gridwright run black-white --seeds 1-100 -- java -cp . Main")]
 pub(super) struct Run {
-    /// Run only the cases on which this run failed, with the variables that it had
-    #[arg(long, value_name = "RUN", value_parser = run_name(), conflicts_with_all = ["seeds", "inputs"])]
-    failed: Option<PathBuf>,
-    /// Run only the cases whose inputs meet these conditions, such as 'n>=80 m<5'
-    #[arg(long = "where", value_name = "CONDITIONS", allow_hyphen_values = true)]
-    filter: Option<Filter>,
-    /// Run once for each value of an environment variable, and rank them. Repeat it for a grid
-    #[arg(long, value_name = "NAME=a,b,c")]
-    sweep: Vec<Sweep>,
-    /// Drop a setting of the sweep once another is clearly better
-    #[arg(long, requires = "sweep", conflicts_with = "shard")]
-    stop_early: bool,
-    /// Stop at the first failure, and exit with 1
-    #[arg(long)]
-    fail_fast: bool,
-    /// Keep only the scores. Such a run is never "the run before" or "the best"
-    #[arg(long)]
-    scratch: bool,
-    /// Print the result as JSON, whose `value` is the number to maximise
-    #[arg(long)]
-    json: bool,
-    /// Run only the Kth of N equal parts. K counts from 1 to N, or from 0 to N-1
-    #[arg(long, value_name = "K/N", requires = "out")]
-    shard: Option<Shard>,
-    /// Threads for our own solver. The default of --jobs is divided by this [default: 1]
-    #[arg(long, value_name = "N", value_parser = args::positive, conflicts_with = "command")]
-    threads: Option<usize>,
     #[command(flatten)]
     common: RunArgs,
+    /// Stop at the first failure, and exit with 1
+    #[arg(long, help_heading = None)]
+    fail_fast: bool,
+    /// Run only the inputs that meet these conditions, such as 'n>=80 m<5'
+    #[arg(long = "where", value_name = "CONDITIONS", allow_hyphen_values = true, help_heading = None)]
+    filter: Option<Filter>,
+    /// Print the result as JSON. Its `value` is the number to maximise
+    #[arg(long, help_heading = None)]
+    json: bool,
+    /// Make a run for each value of a variable, and rank them. Repeat it for every combination
+    #[arg(long, value_name = "NAME=a,b,c", help_heading = VARIABLES)]
+    sweep: Vec<Sweep>,
+    /// Drop a value of the sweep once another is clearly better
+    #[arg(long, requires = "sweep", conflicts_with = "shard", help_heading = VARIABLES)]
+    stop_early: bool,
+    /// Run only the cases that RUN failed, with the variables that it had
+    #[arg(long, value_name = "RUN", value_parser = run_name(), conflicts_with_all = ["seeds", "inputs"], help_heading = CASES)]
+    failed: Option<PathBuf>,
+    /// Give the solver the best output so far, as a path in GRIDWRIGHT_BEST
+    #[arg(long, help_heading = CASES)]
+    from_best: bool,
+    /// Keep only the scores, and never compare later runs with this one
+    #[arg(long, help_heading = CASES)]
+    scratch: bool,
+    /// Run only part K of N. K counts from 1 to N, or from 0 to N-1
+    #[arg(long, value_name = "K/N", requires = "out", help_heading = MACHINES)]
+    shard: Option<Shard>,
+    /// Threads for Gridwright's own solver. The default of --jobs is divided by this [default: 1]
+    #[arg(long, value_name = "N", value_parser = args::positive, conflicts_with = "command", help_heading = args::PUZZLES)]
+    threads: Option<usize>,
+    /// `gen` and `stress` have this flag, so it is often typed here.
+    #[arg(long, hide = true)]
+    seed: Option<String>,
 }
 
 impl Run {
     pub fn execute(&self) -> Result<Exit, Failure> {
+        if let Some(seed) = &self.seed {
+            return Err(Failure::new(format!(
+                "`run` has no --seed; use --seeds {}",
+                printable(seed)
+            )));
+        }
         let common = &self.common;
         let setup = common.setup(self.failed.is_some())?;
         let failed = self.failed.as_deref().map(arena::load_one).transpose()?;
         let inputs = match &failed {
-            Some(run) => failed_cases(run, &setup)?,
+            Some(run) => failed_cases(run, &setup, common.input_folder(&setup))?,
             None => Some(common.inputs(&setup)?),
         };
         let Some(inputs) = inputs else { return Ok(Exit::DONE) };
@@ -103,8 +116,15 @@ impl Run {
         plan.origin.retry_of = retried.map(|folder| folder.to_string_lossy().into_owned());
         let executor = common.machines.executor(plan.threads)?;
         let settings: Vec<&[Setting]> = unplaced.iter().map(|it| &it.settings[..]).collect();
-        let drafts =
-            plan.drafts(&settings).map_err(|error| console::unless_interrupted(error, &stop))?;
+        let drafts = plan.drafts(&settings).map_err(|it| console::unless_interrupted(it, &stop));
+        if let (Err(arena::Error::NotBuilt { output, .. }), Some(out), []) =
+            (&drafts, &common.out, &self.sweep[..])
+            && self.shard.is_none()
+            && let Err(error) = plan.record_failed_build(out, output)
+        {
+            console::say(printable(&format!("warning: {error}")));
+        }
+        let mut drafts = drafts?;
         let names: Vec<&str> =
             settings[0].iter().chain(&common.set).map(|it| it.name.as_str()).collect();
         for warning in drafts[0].unread_warnings(&names)? {
@@ -114,6 +134,9 @@ impl Run {
         let out = common.out.clone().map_or_else(run::new_folder, Ok)?;
         if !self.sweep.is_empty() && arena::is_run(&out) {
             return Err(Failure::at_path(&out, "this folder holds a run. Choose another --out"));
+        }
+        if self.from_best {
+            super::best::hand_over(&mut drafts, &out)?;
         }
         let variants = run::variants(&self.sweep, &out)?;
         let heat = Heat {
@@ -149,6 +172,13 @@ impl Run {
             None => {
                 return Err(Failure::new("--sweep is for a solver of your own: give it after --"));
             }
+        }
+        if self.from_best
+            && (plan.solver.is_none() || plan.problem.facts().objective == Objective::Exact)
+        {
+            return Err(Failure::new(
+                "--from-best is for your own solver of a problem with scores",
+            ));
         }
         plan.threads = self.threads.unwrap_or(1);
         plan.shard = self.shard.unwrap_or(plan.shard);
@@ -219,7 +249,12 @@ fn inherit_variables(failed: &Recorded, swept: &[Setting], variables: &mut Vec<S
 }
 
 /// Returns the inputs on which a run failed or was not judged, or `None` if there are none.
-fn failed_cases(run: &Recorded, setup: &Setup) -> Result<Option<Inputs>, Failure> {
+/// They are judged against the answers that `tests` has now.
+fn failed_cases(
+    run: &Recorded,
+    setup: &Setup,
+    tests: Option<&Path>,
+) -> Result<Option<Inputs>, Failure> {
     let folder = &run.folders[0];
     if run.manifest.puzzle != setup.problem().name() {
         return Err(Failure::at_path(folder, format!("this is a run of {}", run.manifest.puzzle)));
@@ -244,12 +279,23 @@ fn failed_cases(run: &Recorded, setup: &Setup) -> Result<Option<Inputs>, Failure
             recipe.clone(),
         ))),
         list @ CaseList::Files { .. } => {
-            let names = indices.iter().map(|&index| list.name(index));
-            let inputs = names.map(|name| (name.clone(), run.files(&name).input)).collect();
-            Ok(Some(Inputs::in_folder(
-                setup.problem(),
-                TestFolder { inputs, left_out: Vec::new() },
-            )?))
+            let mut failed = TestFolder::default();
+            let mut present = tests.map(TestFolder::find).transpose()?.unwrap_or_default();
+            for name in indices.iter().map(|&index| list.name(index)) {
+                let files = run.files(&name);
+                // A test is taken whole, from the folder if that still has it.
+                let (input, answer) = match present
+                    .inputs
+                    .remove(&name)
+                    .filter(|_| setup.problem().exact().is_some())
+                {
+                    Some(input) => (input, present.answers.remove(&name)),
+                    None => (files.input.clone(), Some(files.answer()).filter(|it| it.is_file())),
+                };
+                failed.answers.extend(answer.map(|answer| (name.clone(), answer)));
+                failed.inputs.insert(name, input);
+            }
+            Ok(Some(Inputs::in_folder(setup.problem(), failed)?))
         }
     }
 }

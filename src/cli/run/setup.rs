@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::arena::problem::{DEFAULT_MEMORY, DEFAULT_TIME};
 use crate::arena::project::Patterns;
 use crate::arena::remote::{Engine, Host, RemoteExecutor};
 use crate::arena::run::queue::Executor;
@@ -11,54 +12,57 @@ use crate::arena::store::format::{Purpose, Setting};
 use crate::arena::{
     Build, BuiltIn, Error, External, Limits, Problem, Seeds, Shard, Solver, quoted,
 };
-use crate::cli::args::{self, ProblemName, RecipeArgs, SolverArgs};
+use crate::cli::args::{self, Named, ProblemParser, RecipeArgs, SolverArgs};
 use crate::cli::console;
 use crate::cli::failure::Failure;
-use crate::cli::problem::{find_tests, read_problem};
+use crate::cli::problem::{check_reference, exact_problem, find_tests, read_problem};
 use crate::puzzle::list::{self, Visitor};
 use crate::puzzle::{Puzzle, Recipe};
 
+// The headings of `--help`.
+pub(super) const VARIABLES: &str = "The solver's variables";
+pub(super) const MACHINES: &str = "Other machines";
+const PROJECT: &str = "The run's frozen copy of the project";
+
 #[derive(clap::Args)]
 pub(in crate::cli) struct RunArgs {
-    #[command(flatten)]
-    pub problem: ProblemName,
-    /// Seeds and ranges such as 1-100,200, or a file with one seed on each line
+    /// A folder of tests, a problem's .toml file, or a built-in puzzle (black-white, roses or centipedes)
+    #[arg(value_name = "PROBLEM", hide_possible_values = true, value_parser = ProblemParser { takes_folder: true })]
+    problem: String,
+    /// The seeds of the inputs, such as 1-100,200, or a file with one seed on each line
     #[arg(long, value_name = "LIST", value_parser = Seeds::from_argument)]
     pub seeds: Option<Seeds>,
-    /// A folder of inputs, which may be nested, in place of seeds
+    /// A folder of inputs, in place of seeds
     #[arg(long, value_name = "DIR", conflicts_with = "seeds")]
-    pub inputs: Option<PathBuf>,
+    inputs: Option<PathBuf>,
+    /// Build the solver first with this command
+    #[arg(long, value_name = "COMMAND")]
+    build: Option<String>,
+    /// A note to keep with the run
+    #[arg(long, value_name = "TEXT")]
+    pub note: Option<String>,
     /// The folder to record the run in [default: a new one under runs/]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// A remark to keep with the run
-    #[arg(long, value_name = "TEXT")]
-    pub note: Option<String>,
-    /// Give the solver and its build this environment variable, and record it
-    #[arg(long, value_name = "NAME=VALUE", value_parser = run::parse_setting)]
-    pub set: Vec<Setting>,
-    /// A command that builds the solver first, in place of the problem file's
-    #[arg(long, value_name = "COMMAND")]
-    build: Option<String>,
-    /// Skip the problem file's build step
-    #[arg(long, conflicts_with = "build")]
-    no_build: bool,
-    /// Also freeze this path or glob, such as a hidden file or a folder outside the project
-    #[arg(long, value_name = "PATH")]
-    include: Vec<String>,
-    /// Leave this path or glob out of the frozen project
-    #[arg(long, value_name = "PATH")]
-    exclude: Vec<String>,
-    /// Let the solver read and write this path or glob in your own folder
-    #[arg(long, value_name = "PATH")]
-    shared: Vec<String>,
-    #[command(flatten)]
-    pub machines: MachineArgs,
-    /// The time allowed to judge one output [default: 30s, or the problem file's tool_time]
-    #[arg(long, value_name = "TIME", value_parser = args::duration)]
-    judge_time: Option<Duration>,
     #[command(flatten)]
     pub solver: SolverArgs,
+    /// Give the solver and its build this variable, in the environment and as {NAME}
+    #[arg(long, value_name = "NAME=VALUE", value_parser = run::parse_setting, help_heading = VARIABLES)]
+    pub set: Vec<Setting>,
+    /// Also copy this path or glob, such as a hidden file or a folder outside the project
+    #[arg(long, value_name = "PATH", help_heading = PROJECT)]
+    include: Vec<String>,
+    /// Do not copy this path or glob
+    #[arg(long, value_name = "PATH", help_heading = PROJECT)]
+    exclude: Vec<String>,
+    /// Let the solver read and write this path or glob in your own folder
+    #[arg(long, value_name = "PATH", help_heading = PROJECT)]
+    shared: Vec<String>,
+    /// Skip the problem file's build step
+    #[arg(long, conflicts_with = "build", help_heading = PROJECT)]
+    no_build: bool,
+    #[command(flatten)]
+    pub machines: MachineArgs,
     #[command(flatten)]
     pub recipe: RecipeArgs,
 }
@@ -66,14 +70,14 @@ pub(in crate::cli) struct RunArgs {
 /// Where the cases run.
 #[derive(clap::Args)]
 pub(in crate::cli) struct MachineArgs {
-    /// The number of cases to run at a time, on each host [default: its cores, or 64 with --slurm]
-    #[arg(short, long, value_name = "N", value_parser = args::positive)]
+    /// How many cases to run at a time on each machine [default: its cores, or 64 with --slurm]
+    #[arg(short, long, value_name = "N", value_parser = args::positive, help_heading = None)]
     pub jobs: Option<usize>,
     /// Run on these machines, over ssh. Write 8/NAME to give one its own --jobs
-    #[arg(long, value_name = "NAME,NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME,NAME", value_delimiter = ',', help_heading = MACHINES)]
     hosts: Vec<Host>,
     /// Run as Slurm jobs, with these flags for srun
-    #[arg(long, value_name = "FLAGS", num_args = 0..=1, require_equals = true, default_missing_value = "", conflicts_with = "hosts", allow_hyphen_values = true)]
+    #[arg(long, value_name = "FLAGS", num_args = 0..=1, require_equals = true, default_missing_value = "", conflicts_with = "hosts", allow_hyphen_values = true, help_heading = MACHINES)]
     slurm: Option<String>,
 }
 
@@ -105,24 +109,35 @@ pub(in crate::cli) struct Setup {
     pub recipe: Recipe,
     side: Option<usize>,
     limits: Limits,
+    /// The folder of the inputs that are the whole contest.
+    fixed_inputs: Option<PathBuf>,
 }
 
 enum AnyProblem {
-    BuiltIn(Box<dyn Problem>),
+    /// A built-in puzzle, or a folder of tests.
+    Fileless(Box<dyn Problem>),
     External(Box<External>),
 }
 
 impl Setup {
     pub fn problem(&self) -> &dyn Problem {
         match &self.problem {
-            AnyProblem::BuiltIn(problem) => &**problem,
+            AnyProblem::Fileless(problem) => &**problem,
             AnyProblem::External(problem) => &**problem,
         }
     }
 
+    pub fn generated(&self, seeds: Seeds) -> Result<Inputs, Failure> {
+        check_reference(self.problem())?;
+        if self.external().is_some_and(External::ignores_seed) {
+            console::say("warning: `generate` has no {seed}, so the inputs may all be the same");
+        }
+        Ok(Inputs::generated(seeds, self.recipe.clone()))
+    }
+
     pub fn external(&self) -> Option<&External> {
         match &self.problem {
-            AnyProblem::BuiltIn(_) => None,
+            AnyProblem::Fileless(_) => None,
             AnyProblem::External(problem) => Some(problem),
         }
     }
@@ -145,18 +160,25 @@ impl Visitor for RunArgs {
     type Output = Result<Setup, Failure>;
 
     fn visit<P: Puzzle>(&self) -> Self::Output {
+        self.solver.refuse_exact_rules()?;
         let recipe = self.recipe.checked(&P::PROFILE)?;
         let limits = self.solver.limits(&P::PROFILE);
         let mut problem = BuiltIn::<P>::new(recipe.clone(), self.solver.strictness());
         let ample = problem.judge_time.max(3 * Duration::from_millis(limits.time_ms));
-        problem.judge_time = self.judge_time.unwrap_or(ample);
+        problem.judge_time = self.solver.judge_time.unwrap_or(ample);
         let side = problem.side();
         if self.inputs.is_none() {
             drop(P::generate(0, &recipe)?);
         } else if recipe != (Recipe { size: side, ..Recipe::default() }) {
             return Err(Failure::new("the generator's flags do not apply to --inputs"));
         }
-        Ok(Setup { problem: AnyProblem::BuiltIn(Box::new(problem)), recipe, side, limits })
+        Ok(Setup {
+            problem: AnyProblem::Fileless(Box::new(problem)),
+            recipe,
+            side,
+            limits,
+            fixed_inputs: None,
+        })
     }
 }
 
@@ -164,33 +186,56 @@ impl RunArgs {
     /// Reads the problem, and builds its tools. `has_inputs` says that no generator is needed.
     pub fn setup(&self, has_inputs: bool) -> Result<Setup, Failure> {
         self.solver.check_no_stray_word()?;
-        let Some(path) = self.problem.file() else {
-            return list::visit(&self.problem.name, self).expect("clap accepts only known names");
+        let (problem, limits, fixed_inputs) = match Named::of(&self.problem) {
+            Named::Puzzle(name) => return list::visit(name, self).expect("the name is a puzzle's"),
+            _ if self.recipe.is_given() => {
+                return Err(Failure::new(
+                    "the generator's flags apply only to the built-in puzzles",
+                ));
+            }
+            Named::Tests(_) if self.seeds.is_some() => {
+                return Err(Failure::new(
+                    "a folder of tests has no seeds. To pick cases, use --where or --inputs",
+                ));
+            }
+            Named::Tests(folder) => {
+                let problem = Box::new(exact_problem(folder, &self.solver)?);
+                let limits = self.solver.limits_or(DEFAULT_TIME, DEFAULT_MEMORY);
+                (AnyProblem::Fileless(problem), limits, Some(folder.into()))
+            }
+            Named::File(path) => {
+                let problem =
+                    read_problem(path, &self.solver, has_inputs || self.inputs.is_some())?;
+                let limits = self.solver.limits_or(problem.time_limit(), problem.memory_limit());
+                let inputs = problem.inputs();
+                (AnyProblem::External(Box::new(problem)), limits, inputs)
+            }
         };
-        if self.recipe.is_given() {
-            return Err(Failure::new("the generator's flags apply only to the built-in puzzles"));
-        }
-        let mut problem = read_problem(path, &self.solver, has_inputs || self.inputs.is_some())?;
-        problem.tool_time = self.judge_time.unwrap_or(problem.tool_time);
-        let limits = self.solver.limits_or(problem.time_limit(), problem.memory_limit());
-        let problem = AnyProblem::External(Box::new(problem));
-        Ok(Setup { problem, recipe: Recipe::default(), side: None, limits })
+        Ok(Setup { problem, recipe: Recipe::default(), side: None, limits, fixed_inputs })
     }
 
-    /// Returns the inputs of `--inputs`, of `--seeds`, or of the problem file's `seeds`.
+    /// Returns the folder of inputs, unless the inputs are generated.
+    pub fn input_folder<'a>(&'a self, setup: &'a Setup) -> Option<&'a Path> {
+        self.inputs.as_deref().or(setup.fixed_inputs.as_deref().filter(|_| self.seeds.is_none()))
+    }
+
+    /// Returns the inputs that the flags name, or else those that the problem names.
     pub fn inputs(&self, setup: &Setup) -> Result<Inputs, Failure> {
-        let Some(path) = &self.inputs else {
-            let seeds = self.seeds.as_ref().or(setup.external().and_then(External::seeds));
-            let in_file =
-                self.problem.file().map_or("", |_| ", or put seeds = \"1-100\" in the file");
-            let missing = || {
-                Failure::new(format!("give --seeds, such as --seeds 1-100, or --inputs{in_file}"))
-            };
-            return Ok(Inputs::generated(seeds.ok_or_else(missing)?.clone(), setup.recipe.clone()));
+        let problem = setup.problem();
+        if let Some(path) = self.input_folder(setup) {
+            let mut inputs = Inputs::in_folder(problem, find_tests(path, problem)?)?;
+            inputs.warnings().for_each(|warning| console::say(format!("warning: {warning}")));
+            inputs.are_fixed = self.inputs.is_none();
+            return Ok(inputs);
+        }
+        let seeds = match (&self.seeds, setup.external()) {
+            (None, Some(file)) => file.seeds()?,
+            (seeds, _) => seeds.clone(),
         };
-        let inputs = Inputs::in_folder(setup.problem(), find_tests(path)?)?;
-        inputs.warnings().for_each(|warning| console::say(format!("warning: {warning}")));
-        Ok(inputs)
+        let in_file = setup.external().map_or("", |_| ", or put seeds = \"1-100\" in the file");
+        let missing =
+            || Failure::new(format!("give --seeds, such as --seeds 1-100, or --inputs{in_file}"));
+        setup.generated(seeds.ok_or_else(missing)?)
     }
 
     /// Returns the plan of an ordinary run.
@@ -221,7 +266,13 @@ impl RunArgs {
             .map(External::patterns)
             .into_iter()
             .for_each(|(written, folder)| patterns.add(written, folder, &root));
-        let solver = SolverSpec { command: Box::new(command), build, variables, patterns };
+        let solver = SolverSpec {
+            command: Box::new(command),
+            build,
+            records_build: self.out.is_some(),
+            variables,
+            patterns,
+        };
         Ok(Plan {
             problem: setup.problem(),
             inputs,
@@ -229,7 +280,8 @@ impl RunArgs {
             solver: (!is_own).then_some(solver),
             threads: 1,
             limits: setup.limits,
-            strict: self.solver.strict && setup.external().is_none(),
+            strict: self.solver.strict
+                && (setup.external().is_none() || setup.problem().exact().is_some()),
             shard: Shard { number: 1, count: 1 },
             jobs: self.machines.jobs.unwrap_or_else(console::cores),
             origin: run::origin(self.note.clone()),

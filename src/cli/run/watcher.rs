@@ -1,6 +1,8 @@
 //! What `run` says while it works, and when it has finished.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indicatif::ProgressBar;
@@ -10,7 +12,7 @@ use crate::arena::report::export::text;
 use crate::arena::report::table::Medium;
 use crate::arena::report::{Failures, Selection, figures};
 use crate::arena::run::{Event, Heat, Tally, Variant};
-use crate::arena::store::format::{Manifest, Objective, Setting};
+use crate::arena::store::format::{Manifest, Objective, Record, Setting, Verdict};
 use crate::arena::{Error, load_one, quoted};
 use crate::cli::console;
 use crate::cli::failure::{Exit, Failure};
@@ -24,6 +26,10 @@ pub(in crate::cli) struct Watcher<'a> {
     heat: &'a Heat<'a>,
     variants: &'a [Variant],
     objective: Objective,
+    /// Whether the user's own problem has right and wrong answers, so that a failure is the news.
+    is_test: bool,
+    /// The failures that have been printed.
+    shown: Mutex<BTreeSet<(String, Verdict, String)>>,
     prints_json: bool,
     out: &'a Path,
     /// Whether `out` is a new folder that was made because `--out` was not given.
@@ -42,6 +48,8 @@ impl<'a> Watcher<'a> {
             variants: heat.variants,
             prints_json,
             objective: manifest.objective(),
+            is_test: manifest.objective() == Objective::Exact && !manifest.is_built_in(),
+            shown: Mutex::default(),
             out: heat.out,
             is_new_folder: false,
             again,
@@ -64,13 +72,7 @@ impl<'a> Watcher<'a> {
             Event::Note(note) => self.say(&format!("note: {note}")),
             Event::Counted(_) if self.bar.is_hidden() => {}
             Event::Counted(tallies) => self.show(tallies),
-            Event::Failed(variant, record) => self.bar.println(printable(&format!(
-                "{}{}: {}: {}",
-                self.label(variant),
-                record.case,
-                record.verdict.words(),
-                record.detail
-            ))),
+            Event::Failed(variant, record) => self.show_failure(variant, record),
             Event::Unjudged(variant, case) => {
                 if self.unjudged.fetch_add(1, Ordering::Relaxed) < MAX_UNJUDGED_SHOWN {
                     self.say(&format!(
@@ -82,6 +84,19 @@ impl<'a> Watcher<'a> {
                 }
             }
             Event::Warning(warning) => self.say(&format!("warning: {warning}")),
+        }
+    }
+
+    /// Prints a failure as it happens, unless the same one has been printed.
+    fn show_failure(&self, variant: &Variant, record: &Record) {
+        let (label, Record { case, verdict, detail, .. }) = (self.label(variant), record);
+        let is_new = || {
+            self.shown
+                .lock()
+                .is_ok_and(|mut it| it.insert((label.clone(), *verdict, detail.clone())))
+        };
+        if (self.is_test || !self.bar.is_hidden()) && is_new() {
+            self.say(&format!("{label}{case}: {}: {detail}", verdict.words()));
         }
     }
 
@@ -150,7 +165,7 @@ impl<'a> Watcher<'a> {
         let printed = printed.and_then(|_| self.compare());
         if tallies.iter().any(|tally| tally.accepted < tally.done) {
             self.say(&format!("To inspect the failures: gridwright report {out} --failures"));
-            if self.heat.stops_at_failure {
+            if self.heat.stops_at_failure || self.is_test {
                 return printed.map(|_| Exit::REJECTED);
             }
         }
@@ -161,6 +176,9 @@ impl<'a> Watcher<'a> {
         }
         let (advice, exit) = match faults {
             0 => (format!("give {again} a longer --judge-time"), Exit::OUT_OF_BUDGET),
+            _ if self.is_test => {
+                ("an answer file is missing, or a tool failed".into(), Exit::BAD_INPUT)
+            }
             _ => ("the problem's tools failed on them".into(), Exit::BAD_INPUT),
         };
         let message = format!("{} could not be judged: {advice}", counted(unjudged, "case"));

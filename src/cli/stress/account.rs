@@ -121,10 +121,10 @@ impl Account {
     }
 
     /// The verdict, the two answers, and the solver's standard error.
-    pub fn of_failure(&self, Finding { failure, expected, .. }: &Finding) -> String {
+    pub fn of_failure(&self, Finding { failure, .. }: &Finding) -> String {
         let is_exact = self.generated.profile().is_some_and(Profile::is_exact);
         let given = String::from_utf8_lossy(&failure.given);
-        let expected = expected.as_deref().map(String::from_utf8_lossy);
+        let expected = failure.expected.as_deref().map(String::from_utf8_lossy);
         let comparable =
             expected.as_ref().filter(|_| is_exact && failure.verdict == Verdict::Wrong);
 
@@ -137,8 +137,9 @@ impl Account {
             text += &section("Given", &given);
         } else {
             if let Some(expected) = expected {
+                let has_others = self.generated.profile().is_some() && !is_exact;
                 let heading =
-                    if is_exact { "Expected" } else { "Expected a winning answer, such as" };
+                    if !has_others { "Expected" } else { "Expected a winning answer, such as" };
                 text += &section(heading, &excerpt::start_of(&expected));
             }
             text += &section("Given", &excerpt::start_of(&given));

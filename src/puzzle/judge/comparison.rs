@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 pub(super) const MAX_UNCOMPARED: usize = 32 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Spacing {
+pub(crate) enum Spacing {
     Exact,
     /// Allows any kind of line end, trailing blanks, and any number of line ends after the last
     /// line.
@@ -16,7 +16,7 @@ pub(super) enum Spacing {
     Any,
 }
 
-pub(super) struct Comparison {
+pub(crate) struct Comparison {
     spacing: Spacing,
     case_sensitive: bool,
     given: Queue,

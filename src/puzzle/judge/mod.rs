@@ -10,6 +10,8 @@ use std::cell::RefCell;
 use std::io::Read;
 use std::ops::ControlFlow;
 
+#[cfg(feature = "cli")]
+pub(crate) use comparison::{Comparison, Spacing};
 pub(crate) use judgement::{CaseFault, Judgement, Verdict};
 pub(crate) use layout::Strictness;
 use layout::{Layout, Tee};

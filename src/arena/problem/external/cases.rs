@@ -8,15 +8,16 @@ use std::time::Duration;
 
 use walkdir::WalkDir;
 
-use super::{External, TOOL_KEYS};
+use super::{External, Judge, TOOL_KEYS};
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::sha1_of_bytes;
+use crate::arena::problem::exact::Exact;
 use crate::arena::problem::file::Judging;
 use crate::arena::problem::interface::{Assessment, InputFacts, Problem, ToolCommand};
 use crate::arena::problem::parameters::parameters;
 use crate::arena::problem::tool::Tool;
-use crate::arena::problem::tool_output::{fault, keep_picture};
-use crate::arena::problem::workspace::Workspace;
+use crate::arena::problem::tool_output::{failure, fault, keep_picture};
+use crate::arena::problem::workspace::{ToolFiles, Workspace};
 use crate::arena::process::{Log, Termination, TesterEnd};
 use crate::arena::store::format::ProblemFacts;
 use crate::arena::store::paths::CaseFiles;
@@ -40,18 +41,8 @@ impl External {
         if termination == Termination::Exit(0) {
             Ok(())
         } else {
-            Err(self.failure(tool, termination, log))
+            Err(failure(tool, termination, log, self.tool_time))
         }
-    }
-
-    fn failure(&self, tool: &str, termination: Termination, log: &Log) -> Error {
-        let what = match termination {
-            Termination::TooSlow { .. } => {
-                format!("did not finish within {}", humantime::format_duration(self.tool_time))
-            }
-            _ => format!("failed ({termination})"),
-        };
-        fault(tool, &what, log)
     }
 
     fn verdict(
@@ -62,7 +53,7 @@ impl External {
     ) -> Result<Assessment, Error> {
         let assessed = self.file.rules.assess(tool, self.file.objective, termination, log);
         let mut assessment =
-            assessed.unwrap_or_else(|| Err(self.failure(tool, termination, log)))?;
+            assessed.unwrap_or_else(|| Err(failure(tool, termination, log, self.tool_time)))?;
         assessment.warning.take_if(|_| self.has_warned_of_score.swap(true, Ordering::Relaxed));
         Ok(Assessment { variables: log.variables.clone(), ..assessment })
     }
@@ -108,21 +99,25 @@ impl Problem for External {
     }
 
     fn facts(&self) -> ProblemFacts {
-        let rules = &self.file.rules;
+        let file = Some(self.path.to_string_lossy().into_owned());
+        let (judge, rules) = match &self.judge {
+            Judge::Tool(judge) => (judge, &self.file.rules),
+            Judge::Exact(exact) => return ProblemFacts { file, ..exact.facts(&self.file.name) },
+        };
         let stated = serde_json::json!([
-            self.judge.written.words,
-            self.judge.file_hashes(&self.folder),
+            judge.written.words,
+            judge.file_hashes(&self.folder),
             rules.failure_score.map(|score| [score]),
             rules.failure_has_reason,
             rules.failure_exits,
             rules.pattern,
         ]);
         let sha1 = Some(sha1_of_bytes(stated.to_string()));
-        let tester = self.is_interactive().then(|| self.judge.resolved.words.clone());
+        let tester = self.is_interactive().then(|| judge.resolved.words.clone());
         ProblemFacts {
             title: self.file.name.clone(),
             objective: self.file.objective,
-            file: Some(self.path.to_string_lossy().into_owned()),
+            file,
             sha1: sha1.clone(),
             judge_sha1: sha1.clone(),
             scorer_sha1: sha1,
@@ -133,13 +128,20 @@ impl Problem for External {
     }
 
     fn commands(&self) -> Vec<ToolCommand> {
-        let judge = Some(&self.judge);
+        let judge = self.judge.tool();
         let tools =
             TOOL_KEYS.into_iter().zip([self.generator.as_ref(), judge, self.visualizer.as_ref()]);
         let command = |(key, tool): (_, Option<&Tool>)| {
             Some(ToolCommand { key, words: tool?.resolved.words.clone() })
         };
-        tools.filter_map(command).collect()
+        tools
+            .filter_map(command)
+            .chain(self.exact().into_iter().flat_map(Exact::commands))
+            .collect()
+    }
+
+    fn exact(&self) -> Option<&Exact> {
+        if let Judge::Exact(exact) = &self.judge { Some(exact) } else { None }
     }
 
     fn is_interactive(&self) -> bool {
@@ -147,7 +149,7 @@ impl Problem for External {
     }
 
     fn tester_makes_case(&self) -> bool {
-        self.generator.is_none() && self.judge.written.uses("seed")
+        self.generator.is_none() && self.judge.tool().is_some_and(|it| it.written.uses("seed"))
     }
 
     fn judge_time(&self) -> Duration {
@@ -185,7 +187,11 @@ impl Problem for External {
         ];
         let command = generator.prepare(&values, space)?;
         let output = self.file.generated.is_none().then_some(input);
-        let (termination, log) = space.run_tool(command, output, self.tool_time)?;
+        let (termination, log) = space.run_tool(
+            command,
+            ToolFiles { output, ..ToolFiles::default() },
+            self.tool_time,
+        )?;
         self.check_termination("generator", termination, &log)?;
         if let Some(name) = &self.file.generated {
             if !folder.join(name).is_file() {
@@ -203,8 +209,8 @@ impl Problem for External {
         if self.tester_makes_case() {
             return Err(Error::at(&self.path, "this tester makes its own cases, so give --seeds"));
         }
-        let variables =
-            self.variables_of(input)?.ok_or_else(|| Error::at(input, "this input is empty"))?;
+        let variables = self.variables_of(input)?.or(self.exact().map(|_| Variables::default()));
+        let variables = variables.ok_or_else(|| Error::at(input, "this input is empty"))?;
         Ok(InputFacts { variables, ..InputFacts::default() })
     }
 
@@ -213,8 +219,8 @@ impl Problem for External {
         files: &CaseFiles,
         space: &mut Workspace,
     ) -> Result<Option<(Vec<OsString>, Duration)>, Error> {
-        let command =
-            self.is_interactive().then(|| for_case(&self.judge, files, space)).transpose()?;
+        let tester = self.judge.tool().filter(|_| self.is_interactive());
+        let command = tester.map(|tester| for_case(tester, files, space)).transpose()?;
         Ok(command.map(|command| (command, self.tool_time)))
     }
 
@@ -244,15 +250,17 @@ impl Problem for External {
         tester: Option<&TesterEnd>,
         space: &mut Workspace,
     ) -> Result<Assessment, Error> {
-        let assessed = match tester {
-            Some(tester) if !tester.started_solver => {
+        let assessed = match (&self.judge, tester) {
+            (Judge::Exact(exact), _) => exact.assess(files, space, self.tool_time),
+            (_, Some(tester)) if !tester.started_solver => {
                 self.check_termination("tester", tester.termination, &tester.log)?;
                 return Err(fault("tester", "never started the solver", &tester.log));
             }
-            Some(tester) => self.verdict("tester", tester.termination, &tester.log),
-            None => {
-                let command = for_case(&self.judge, files, space)?;
-                let (termination, log) = space.run_tool(command, None, self.tool_time)?;
+            (_, Some(tester)) => self.verdict("tester", tester.termination, &tester.log),
+            (Judge::Tool(scorer), None) => {
+                let command = for_case(scorer, files, space)?;
+                let (termination, log) =
+                    space.run_tool(command, ToolFiles::default(), self.tool_time)?;
                 self.verdict("scorer", termination, &log)
                     .map_err(|fault| with_odd_output(fault, files))
             }
@@ -268,7 +276,8 @@ impl Problem for External {
         let mut assessment = match self.visualizer.as_ref().filter(|_| is_drawn) {
             Some(visualizer) => {
                 let command = for_case(visualizer, files, space)?;
-                let (termination, log) = space.run_tool(command, None, self.tool_time)?;
+                let (termination, log) =
+                    space.run_tool(command, ToolFiles::default(), self.tool_time)?;
                 let rejection = self.file.rules.stated_rejection(self.file.objective, &log);
                 let assessment = rejection.filter(|_| is_silent).map_or(assessed, Ok)?;
                 let failure = self.check_termination("visualizer", termination, &log).err();

@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::command::Template;
+use super::exact::Exact;
 use super::file::{DEFAULT_MEMORY, DEFAULT_TIME, Judging, ProblemFile, mistake};
 use super::interface::Problem;
 use super::tool::Tool;
@@ -25,37 +26,57 @@ pub(crate) struct External {
     path: PathBuf,
     folder: PathBuf,
     generator: Option<Tool>,
-    /// The scorer or the tester.
-    judge: Tool,
+    judge: Judge,
     visualizer: Option<Tool>,
     has_warned_of_score: AtomicBool,
     /// How long a generator or scorer may take on one case.
     pub tool_time: Duration,
 }
 
+enum Judge {
+    /// The scorer or the tester.
+    Tool(Tool),
+    Exact(Exact),
+}
+
+impl Judge {
+    fn tool(&self) -> Option<&Tool> {
+        if let Self::Tool(tool) = self { Some(tool) } else { None }
+    }
+}
+
 impl External {
     /// Reads a problem file, and builds its tools if they need it and the file says how.
     pub fn read(given: &Path) -> Result<Self, Error> {
         let (file, folder) = (ProblemFile::read(given)?, folder_of(given)?);
-        let (Judging::Scorer(judge) | Judging::Tester(judge)) = &file.judging;
+        let judges = match &file.judging {
+            Judging::Scorer(judge) | Judging::Tester(judge) => vec![judge.clone()],
+            Judging::Exact(rules) => {
+                let tools = rules.checker.iter().chain(&rules.reference).cloned();
+                tools.map(|words| Template { words, line: 0 }).collect()
+            }
+        };
         if let Some(build) = &file.build_tools {
             let tools: Vec<&Template> =
-                file.generate.iter().chain([judge]).chain(&file.visualize).collect();
+                file.generate.iter().chain(&judges).chain(&file.visualize).collect();
             build_if_needed(build, &tools, &folder)?;
         }
-        Self::new(file, given, folder)
+        Self::new(file, given, folder, None)
     }
 
     /// Reads the frozen copy of the problem file at `path`, whose tools are those of the copy.
     pub fn frozen(path: &Path, checkout: &Checkout) -> Result<Self, Error> {
         let copy = checkout.path(path);
         let mut file = ProblemFile::read(&copy)?;
-        let (Judging::Scorer(judge) | Judging::Tester(judge)) = &mut file.judging;
-        let tools = [file.generate.as_mut(), Some(judge), file.visualize.as_mut()];
+        let judge = match &mut file.judging {
+            Judging::Scorer(judge) | Judging::Tester(judge) => Some(judge),
+            Judging::Exact(_) => None,
+        };
+        let tools = [file.generate.as_mut(), judge, file.visualize.as_mut()];
         for (key, tool) in TOOL_KEYS.into_iter().zip(tools) {
             tool.into_iter().for_each(|tool| tool.words = checkout.command(key, &tool.words));
         }
-        Self::new(file, path, folder_of(&copy)?)
+        Self::new(file, path, folder_of(&copy)?, Some(checkout))
     }
 
     /// Builds the tools even if they are up to date.
@@ -65,9 +86,13 @@ impl External {
     }
 
     /// `folder` is where the file's paths start.
-    fn new(file: ProblemFile, given: &Path, folder: PathBuf) -> Result<Self, Error> {
+    fn new(
+        file: ProblemFile,
+        given: &Path,
+        folder: PathBuf,
+        checkout: Option<&Checkout>,
+    ) -> Result<Self, Error> {
         let path = folder.join(given.file_name().unwrap_or_default());
-        let (Judging::Scorer(judge) | Judging::Tester(judge)) = &file.judging;
         let outputs: Vec<&Path> =
             file.generated.iter().chain(&file.picture).map(PathBuf::as_path).collect();
         let tool = |template: &Template| {
@@ -76,7 +101,13 @@ impl External {
             tool.map_err(|cause| mistake(given, template.line, cause))
         };
         let generator = file.generate.as_ref().map(tool).transpose()?;
-        let (judge, visualizer) = (tool(judge)?, file.visualize.as_ref().map(tool).transpose()?);
+        let judge = match &file.judging {
+            Judging::Scorer(judge) | Judging::Tester(judge) => Judge::Tool(tool(judge)?),
+            Judging::Exact(rules) => {
+                Judge::Exact(Exact::new(rules.clone(), folder.clone(), checkout)?)
+            }
+        };
+        let visualizer = file.visualize.as_ref().map(tool).transpose()?;
         let tool_time =
             file.tool_time.unwrap_or(DEFAULT_TIME.max(2 * file.time.unwrap_or_default()));
         let has_warned_of_score = AtomicBool::new(false);
@@ -100,8 +131,27 @@ impl External {
         self.file.memory.unwrap_or(DEFAULT_MEMORY)
     }
 
-    pub fn seeds(&self) -> Option<&Seeds> {
-        self.file.seeds.as_ref()
+    /// A file of seeds is read only now, since a recorded run does not need it.
+    pub fn seeds(&self) -> Result<Option<Seeds>, Error> {
+        let read = |text: &String| {
+            let file = || Seeds::from_argument(&self.folder.join(text).to_string_lossy());
+            text.parse().or_else(|_| file()).at(&self.path)
+        };
+        self.file.seeds.as_ref().map(read).transpose()
+    }
+
+    /// Returns the folder of the inputs that are the whole contest.
+    pub fn inputs(&self) -> Option<PathBuf> {
+        let here = std::env::current_dir().unwrap_or_default();
+        let inputs = self.file.inputs.as_ref()?;
+        Some(self.folder.strip_prefix(here).unwrap_or(&self.folder).join(inputs))
+    }
+
+    /// Makes an exact problem compare bytes.
+    pub fn set_strict(&mut self, is_strict: bool) {
+        if let Judge::Exact(exact) = &mut self.judge {
+            exact.is_strict = is_strict;
+        }
     }
 
     /// Returns the parameters of the `tune` table.
@@ -132,7 +182,7 @@ impl External {
 
     /// Whether the scorer is never told where the solver's output is.
     pub fn ignores_output(&self) -> bool {
-        !self.is_interactive() && !self.judge.written.uses("output")
+        !self.is_interactive() && self.judge.tool().is_some_and(|it| !it.written.uses("output"))
     }
 
     pub fn build(&self) -> Option<Build> {

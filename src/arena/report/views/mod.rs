@@ -1,11 +1,13 @@
 //! Each view of the runs, defined once for the terminal, CSV and pages.
 
+mod best;
 mod cases;
 mod groups;
 mod pair;
 mod ranking;
 mod runs;
 
+pub(crate) use best::best_outputs;
 pub(crate) use cases::{cases, cases_for_csv, worst_cases};
 pub(crate) use groups::{by_size, split};
 pub(crate) use pair::{grounds, seed_by_seed};
