@@ -6,6 +6,6 @@ document.addEventListener("change", ({ target }) => {
   if (target instanceof HTMLSelectElement && target.name === "by") keepInAddress({ by: target.value });
 });
 
-document.querySelector("form")?.addEventListener("formdata", ({ formData }) => {
+document.addEventListener("formdata", ({ formData }) => {
   for (const [name, value] of new URLSearchParams(location.search)) if (!formData.has(name)) formData.set(name, value);
 });

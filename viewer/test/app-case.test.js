@@ -138,6 +138,16 @@ test("a long note leaves a phone's screen to the results, and is whole on its ru
   noted.stop();
 });
 
+test("a run that cannot be submitted says why, once", async () => {
+  assert.equal(gridwright("run", "problem.toml", "--where", "p1<3", "--out", "runs/part", "--", "echo", "1").status, 0);
+  const page = await visit(`${origin}/runs/part`);
+  for (const path of ["/runs/part", "/compare?run=sound&baseline=part"]) {
+    await page.goto(origin + path);
+    assert.equal((await text(page, "main")).match(/cannot be the best, because it ran only on inputs that meet p1<3/g).length, 1);
+  }
+  await finish(page);
+});
+
 test("the report's file has the cases of every run", async () => {
   for (const [day, cost] of [[1, 9], [2, 7], [3, 5]]) recordRun(`three/day${day}`, [cost], { started: `2020-01-0${day}T00:00:00Z` });
   assert.equal(gridwright("report", "three", "--html", "three.html").status, 0);

@@ -113,3 +113,13 @@ test("a filter that matches nothing says so, and gives no verdict", async () => 
   assert.equal(await page.evaluate(() => document.activeElement.value), "size>900");
   await finish(page);
 });
+
+test("an address may name a run as a command does", async () => {
+  const page = await visit(`${origin}/compare?run=latest&baseline=1&sort=change`);
+  assert.deepEqual(await queryOf(page), { run: "last", baseline: "first", sort: "change" });
+  await page.goto(`${origin}/runs/previous/cases/0002?baseline=best`);
+  assert.equal(page.url(), `${origin}/runs/twin/cases/0002?baseline=first`);
+  await page.goto(`${origin}/runs/9`);
+  await shows(page, "main", /There is no run 9/);
+  await page.close();
+});

@@ -6,7 +6,7 @@ use super::history::damaged_runs;
 use super::links::Links;
 use super::pair::{conclusion, pair_figures};
 use super::parts::{brand, brief, numbered};
-use super::run::{run_facts, run_figures, unfinished};
+use super::run::{caveats, run_facts, run_figures, unfinished};
 use super::table::side_table;
 use crate::arena::analysis::archive::Damaged;
 use crate::arena::analysis::summary::Summary;
@@ -71,6 +71,7 @@ pub(crate) fn page(
             h1 { (title) }
             @if let Some(note) = contents.filter_note() { p.banner.unsure { (printable(&note.replace('`', ""))) } }
             (conclusions(contents, pairs.len()))
+            @if let Some(pair) = comparison.pairs.first() { (caveats(pair.totals.0, comparison.subject.objective)) }
             (damaged_runs(damaged))
             @if !left_out.is_empty() {
                 p #left-out .hint {
@@ -102,6 +103,7 @@ pub(crate) fn page(
                         }
                         (run_facts(run.run))
                         (run_figures(comparison, run, &links))
+                        (caveats(&run.totals, comparison.subject.objective))
                         (unfinished(run, &links))
                         (side_table(&views::cases(run, comparison), &format!("cases-{number}"), &links))
                     }

@@ -7,7 +7,6 @@ use crate::arena::analysis::comparison::Subject;
 use crate::arena::analysis::pair::Pair;
 use crate::arena::report::figures;
 use crate::arena::report::words::capitalised;
-use crate::arena::report::words::run::warnings;
 use crate::arena::report::words::verdict::{self, Wording};
 use crate::arena::stats::paired::Outcome;
 use crate::arena::store::format::Objective;
@@ -31,7 +30,7 @@ pub(crate) fn conclusion(pair: &Pair, other: &str, link: Option<String>) -> Mark
     html! {
         section.banner.conclusion.(class) {
             h2 { strong { (printable(&capitalised(&wording.line(&(baseline.label() + &role))))) } }
-            @for note in wording.notes.iter().chain(&warnings(run)) { p { (printable(&note.replace('`', ""))) } }
+            @for note in &wording.notes { p { (printable(&note.replace('`', ""))) } }
             @if pair.needs_seeds { p { "To settle it: " code { (printable(&verdict::settle_command(run, baseline))) } } }
             @if pair.common > 0 {
                 svg.outcomes viewBox={ "0 0 " (pair.common) " 1" } preserveAspectRatio="none" aria-hidden="true" {

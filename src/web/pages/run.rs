@@ -5,10 +5,10 @@ use maud::{Markup, html};
 use super::links::Links;
 use super::parts::{fact, figure, grouped, named, which_is_better};
 use crate::arena::analysis::comparison::Comparison;
-use crate::arena::analysis::summary::Summary;
-use crate::arena::report::figures;
+use crate::arena::analysis::summary::{Summary, Totals};
 use crate::arena::report::table::Tone;
-use crate::arena::store::format::Scoring;
+use crate::arena::report::{figures, words};
+use crate::arena::store::format::{Objective, Scoring};
 use crate::arena::store::recorded::State;
 use crate::arena::{Recorded, quoted};
 use crate::text::{counted, printable};
@@ -25,6 +25,9 @@ pub(crate) fn run_figures(comparison: &Comparison, run: &Summary, links: &Links)
         _ => named(&unbroken_counts(&totals.failures_in_words()), links.failures(&totals.name)),
     };
     let limits = run.run.manifest.limits;
+    if totals.recorded + totals.unjudged.len() == 0 {
+        return html! {};
+    }
     html! {
         dl.figures {
             (figure("Accepted", &accepted, failures, (totals.failed() > 0).then_some(Tone::Bad)))
@@ -85,15 +88,31 @@ pub(crate) fn run_facts(run: &Recorded) -> Markup {
     }
 }
 
+/// Why a run has no results, cannot be submitted, or could fail if it were.
+pub(crate) fn caveats(run: &Totals, objective: Objective) -> Markup {
+    let warnings = words::run::warnings(run);
+    html! {
+        @if run.build_error.is_some() || run.state == State::Failed {
+            p.banner.bad { strong { (printable(&words::run::headline(run, objective))) } }
+        }
+        @if !warnings.is_empty() {
+            p.banner.unsure {
+                strong { (printable(&run.at_start(run.short_label()))) ". " }
+                (printable(&warnings.join(" ").replace('`', "")))
+            }
+        }
+    }
+}
+
 /// The state of a run that is not finished, and the cases that were not judged.
 pub(crate) fn unfinished(run: &Summary, links: &Links) -> Markup {
     let totals = &run.totals;
     let tried = totals.planned - totals.missing_count();
     html! {
-        @if !matches!(totals.state, State::Finished | State::Failed) && totals.planned > 0 {
+        @if !matches!(totals.state, State::Finished | State::Failed) && totals.planned > 0 && totals.build_error.is_none() {
             div.banner.(if totals.state == State::Interrupted { "unsure" } else { "plain" }) {
                 strong {
-                    (printable(&totals.name)) @if totals.state == State::Running { " is " } @else { " was " }
+                    (printable(&totals.name)) @if matches!(totals.state, State::Running | State::Searching) { " is " } @else { " was " }
                     (totals.state.words()) ": " (tried) " of " (counted(totals.planned, "case")) " done. "
                 }
                 "Its figures cover only those."

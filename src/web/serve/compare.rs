@@ -91,7 +91,7 @@ fn compare(catalog: &Catalog, archive: &Archive, choice: &Choice) -> Result<Page
     };
     let by = whole.variables.iter().find(|name| **name == choice.by);
     let by = by.or_else(|| whole.variables.iter().find(varies));
-    let split = by.and_then(|name| Split::of(comparison, name).ok());
+    let split = by.filter(|_| !has_no_match).and_then(|name| Split::of(comparison, name).ok());
     let is_about_inputs = is_about_inputs(&choice.filter, &whole.variables);
     // A run's own table has the variables too, but not this table's other columns.
     let context =
@@ -123,8 +123,11 @@ fn compare(catalog: &Catalog, archive: &Archive, choice: &Choice) -> Result<Page
             div #conclusions .conclusions { (pages::conclusion(pair, baseline, None)) }
             div #figures { (pages::pair_figures(comparison.subject, pair)) }
         }
+        div #caveats .stack {
+            @for run in &whole.runs { (pages::caveats(&run.totals, history.subject.objective)) }
+        }
         (pair_form(history, place, baseline_place))
-        @if let Some(split) = split.as_ref().filter(|_| !has_no_match) {
+        @if let Some(split) = &split {
             div #grouping {
                 label { span { "Group by" } select name="by" autocomplete="off" {
                     @for name in whole.variables.iter().take(100) {

@@ -18,6 +18,7 @@ mod runs;
 mod secret;
 mod served;
 mod shell;
+mod short_names;
 mod solving;
 mod upload;
 mod visualizer;
@@ -63,6 +64,7 @@ fn routes(app: App) -> Router {
         .route("/puzzles/{puzzle}/replay", post(puzzles::replay))
         .route("/puzzles/{puzzle}/solve", post(solving::solve))
         .fallback(async || Refusal::not_found("There is no page at this address."))
+        .layer(axum::middleware::from_fn_with_state(Arc::clone(&app), short_names::redirect))
         .layer(axum::middleware::from_fn_with_state(Arc::clone(&app), login::require_token))
         // The routes below need no token.
         .route("/visualizer/{key}/{run}/{*name}", get(visualizer::file))

@@ -107,7 +107,10 @@ pub(super) async fn history(
             }
             div #damages .stack { (pages::damaged_runs(&archive.damaged)) }
             div #figures { (pages::history_figures(history, &Links::App)) }
-            div #unfinished .stack { (pages::unfinished(&comparison.runs[0], &Links::App)) }
+            div #unfinished .stack {
+                (pages::caveats(&comparison.runs[0].totals, history.subject.objective))
+                (pages::unfinished(&comparison.runs[0], &Links::App))
+            }
             div #sweep .stack {
                 @if let Some(ranking) = &ranking {
                     p.banner.plain { strong { "The latest sweep. " } (printable(&words::ranking::lines(ranking, history).join(" ").replace('`', ""))) }
@@ -232,7 +235,10 @@ pub(super) async fn run(
                 (tuning)
             } @else {
                 div #figures { (pages::run_figures(&comparison, summary, &links)) }
-                div #unfinished .stack { (pages::unfinished(summary, &Links::App)) }
+                div #unfinished .stack {
+                    (pages::caveats(&summary.totals, history.subject.objective))
+                    (pages::unfinished(summary, &Links::App))
+                }
                 (standings(&comparison, &standing))
                 (pages::main_table(&views::cases(summary, &comparison), "cases", &Links::App))
             }
