@@ -85,7 +85,7 @@ fn a_pair_of_runs_is_told_from_noise() {
     assert_eq!(report["runs"][2]["worst"][0]["case"], "0004");
     dir.run("report base better")
         .prints("unclear  +4.3%  against run 1 (base)\n      Too few inputs differ");
-    dir.run("report base mixed").prints("1 new failure, unclear").prints("mixed failed: 1 wrong");
+    dir.run("report base mixed").prints("1 new failure, unclear").prints("Run 3 failed: 1 wrong");
 }
 
 #[cfg(unix)]

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::folder::{Numbering, is_same};
+use super::folder::{Numbering, is_same, removed_from};
 use super::history::History;
 use super::reading::Reading;
 use crate::arena::store::format::Manifest;
-use crate::arena::store::paths::{REMOVED, RUNS};
-use crate::arena::{Error, Recorded, load, load_one, read_manifest, runs_in};
+use crate::arena::store::paths::RUNS;
+use crate::arena::{Error, Recorded, load, load_one, read_manifest};
 
 /// A run that cannot be read.
 #[derive(Clone, Serialize)]
@@ -55,7 +55,8 @@ impl Archive {
     ) -> Self {
         let mut damaged = Vec::new();
         let mut problems: Vec<ProblemFolders> = Vec::new();
-        let mut numbering = Numbering::default();
+        let removed: Vec<PathBuf> = parents.iter().flat_map(|it| removed_from(it)).collect();
+        let mut numbering = Numbering::after_removed(&removed);
         for folder in folders {
             match read_manifest(folder) {
                 Ok(manifest) => {
@@ -64,11 +65,6 @@ impl Archive {
                 }
                 Err(error) => damaged.push(Damaged::new(folder, &error)),
             }
-        }
-        let removed = parents.iter().flat_map(|parent| runs_in(&parent.join(REMOVED)));
-        let removed: Vec<PathBuf> = removed.flatten().collect();
-        for folder in &removed {
-            read_manifest(folder).iter().for_each(|manifest| numbering.add(folder, manifest));
         }
         let numbers = numbering.finish();
         let mut histories = Vec::new();

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 
 use crate::arena::store::format::{Manifest, Purpose};
-use crate::arena::store::paths::RUNS;
+use crate::arena::store::paths::{REMOVED, RUNS};
 use crate::arena::store::reader::{history_folder, runs_beside, runs_under};
-use crate::arena::{Recorded, read_manifest};
+use crate::arena::{Recorded, read_manifest, runs_in};
 
 /// Returns the folder whose history a run belongs to. An empty path means the current folder.
 pub(super) fn folder_of(run: &Path) -> &Path {
@@ -30,6 +30,10 @@ pub(super) fn members(folder: &Path) -> Vec<PathBuf> {
     runs.filter(|run| folder_of(run) == folder).collect()
 }
 
+pub(super) fn removed_from(folder: &Path) -> Vec<PathBuf> {
+    runs_in(&folder.join(REMOVED)).unwrap_or_default()
+}
+
 pub(super) fn is_same(one: &Path, other: &Path) -> bool {
     let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
     one == other || real(one).is_some_and(|one| Some(one) == real(other))
@@ -40,6 +44,15 @@ pub(super) fn is_same(one: &Path, other: &Path) -> bool {
 pub(super) struct Numbering(Vec<(Option<Timestamp>, PathBuf, Option<u64>)>);
 
 impl Numbering {
+    /// Starts with the runs that were removed from the folder, so that no other run's number changes.
+    pub fn after_removed(removed: &[PathBuf]) -> Self {
+        let mut numbering = Self::default();
+        for folder in removed {
+            read_manifest(folder).iter().for_each(|manifest| numbering.add(folder, manifest));
+        }
+        numbering
+    }
+
     pub fn add(&mut self, folder: &Path, manifest: &Manifest) {
         let unread = || Recorded { folders: vec![folder.into()], ..Recorded::default() }.started();
         self.0.push((

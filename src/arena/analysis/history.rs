@@ -42,6 +42,11 @@ pub(crate) struct History {
     pub(super) sweeps: Vec<Range<usize>>,
     /// The entries of each run, sorted by input.
     entries: Vec<Vec<Entry>>,
+    /// The most inputs of any run that was never extended. Settling one pair on many seeds must not
+    /// turn all later runs into short trials.
+    usual_size: usize,
+    /// Whether `--where` has left out some results.
+    pub(super) is_narrowed: bool,
     index: InputIndex,
     known_costs: KnownCosts,
 }
@@ -61,11 +66,12 @@ impl History {
     ) -> Option<Self> {
         let mut index = InputIndex::default();
         let mut variables = VariableNames::default();
-        let mut rows = Vec::new();
+        let (mut rows, mut is_narrowed) = (Vec::new(), false);
         let mut latest: Option<(Totals, Manifest)> = None;
         for run in runs {
             let run = run.borrow();
             variables.add(run);
+            is_narrowed |= run.all_variables.is_some();
             let (totals, entries) = (Totals::of(run), index.add(run));
             if latest.as_ref().is_none_or(|(latest, _)| latest.order() < totals.order()) {
                 latest = Some((totals.clone(), run.manifest.clone()));
@@ -127,7 +133,12 @@ impl History {
         runs.iter_mut()
             .for_each(|run| run.pinned = run.pinned.filter(|&pin| Some(pin) == last_pin));
         let subject = Subject::of(&manifest, &measure);
+        let unextended =
+            runs.iter().zip(&entries).filter(|(run, _)| run.can_be_best() && run.extensions == 0);
+        let usual_size = unextended.map(|(_, entries)| distinct_inputs(entries)).max();
         let mut history = Self {
+            usual_size: usual_size.unwrap_or(usize::MAX),
+            is_narrowed,
             subject,
             variables: variables.in_order,
             listed: (0..runs.len()).collect(),
@@ -226,7 +237,7 @@ impl History {
             is_finished: self.runs[run].state == State::Finished,
         };
         let candidates: Vec<Candidate> = runs.iter().map(candidate).collect();
-        Some(runs[leader(&self.measure, scoring, &candidates)?])
+        Some(runs[leader(&self.measure, scoring, &candidates, self.usual_size)?])
     }
 
     /// If the problem states no scoring, returns the run that would lead under the other scoring.
@@ -244,7 +255,10 @@ impl History {
     /// Whether `run` has too few of the inputs of `full` for a fair comparison with `full`.
     pub fn is_short(&self, run: usize, full: usize) -> bool {
         let full = &self.entries[full];
-        is_short(shared_inputs(&self.entries[run], full), distinct_inputs(full))
+        is_short(
+            shared_inputs(&self.entries[run], full),
+            distinct_inputs(full).min(self.usual_size),
+        )
     }
 
     pub fn have_same_inputs(&self, runs: impl Iterator<Item = usize>) -> bool {

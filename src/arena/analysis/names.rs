@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::archive::Archive;
+use super::folder::{Numbering, removed_from};
 use super::history::History;
 use super::reading::Reading;
 use crate::arena::store::paths::RUNS;
 use crate::arena::store::reader::runs_under;
-use crate::arena::{Error, is_run};
+use crate::arena::{Error, is_run, read_manifest};
 
 #[derive(Clone, Copy)]
 enum Name {
@@ -28,13 +29,18 @@ pub(crate) fn resolve_all(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
             folders.push(path.clone());
             continue;
         };
+        if let Name::Number(number) = name
+            && let Some(folder) = whole_run_numbered(parent, number)
+        {
+            folders.push(folder);
+            continue;
+        }
         let archive = match read.take() {
             Some((known, archive)) if known == parent => archive,
             _ => Archive::read(&runs_under(parent), &[parent], &Reading::default()),
         };
-        let found = find(&archive.histories, name).map_err(|cause| {
-            Error::Other(format!("{}: {} {cause}", path.display(), parent.display()))
-        });
+        let found = find(&archive.histories, name)
+            .map_err(|cause| Error::Other(format!("the folder {} {cause}", parent.display())));
         folders.extend_from_slice(found?);
         read = Some((parent, archive));
     }
@@ -46,6 +52,18 @@ pub(crate) fn resolve(path: &Path) -> Result<PathBuf, Error> {
     let folders = <[PathBuf; 1]>::try_from(resolve_all(&[path.into()])?);
     let several = "this run is in several folders, one for each shard. Name one of them";
     folders.map(|[only]| only).map_err(|_| Error::Other(format!("{}: {several}", path.display())))
+}
+
+/// Finds a run that is not a shard by its number, without reading any results.
+fn whole_run_numbered(parent: &Path, number: u64) -> Option<PathBuf> {
+    let (mut numbering, mut whole) = (Numbering::after_removed(&removed_from(parent)), Vec::new());
+    for folder in runs_under(parent) {
+        let Ok(manifest) = read_manifest(&folder) else { continue };
+        numbering.add(&folder, &manifest);
+        whole.extend((manifest.shards <= 1).then_some(folder));
+    }
+    let numbers = numbering.finish();
+    whole.into_iter().find(|folder| numbers.get(folder) == Some(&number))
 }
 
 fn parse(path: &Path) -> Option<(&Path, Name)> {
@@ -72,7 +90,7 @@ fn find(histories: &[History], name: Name) -> Result<&[PathBuf], String> {
             let runs = || histories.iter().flat_map(|history| &history.runs);
             let last = runs().filter_map(|run| run.number).max().unwrap_or(0);
             let run = runs().find(|run| run.number == Some(number));
-            let missing = || format!("has no run with that number. The highest is {last}");
+            let missing = || format!("has no run {number}. The highest is {last}");
             return run.map(|run| &run.folders[..]).ok_or_else(missing);
         }
         Name::Latest => current,

@@ -131,7 +131,8 @@ impl<'a> Pair<'a> {
             baseline: &baseline.run.name,
             places: (run, other),
             totals: (&history.runs[own.place], &history.runs[baseline.place]),
-            needs_seeds: history.needs_seeds(own.place, baseline.place, in_value),
+            needs_seeds: own.run.all_variables.is_none()
+                && history.needs_seeds(own.place, baseline.place, in_value),
             is_retry: history.retried_by(own.place) == Some(baseline.place),
             outcome: in_value.map_or(Outcome::Unclear, |difference| difference.outcome),
             difference: in_value,

@@ -193,7 +193,8 @@ fn winner(comparison: &Comparison, members: &Members) -> Option<String> {
         })
         .map(|(run, it)| (run, Candidate { entries: &it.1, is_finished: true }))
         .unzip();
-    let first = leader(measure, measure.scoring(), &candidates).filter(|_| runs.len() > 1)?;
+    let first =
+        leader(measure, measure.scoring(), &candidates, usize::MAX).filter(|_| runs.len() > 1)?;
     let is_tied = |other: &&Candidate| {
         gap(measure, measure.scoring(), other.entries, candidates[first].entries) == Some(0.0)
     };

@@ -46,10 +46,11 @@ impl History {
         self.can_extend(run, other) && have_results && difference.is_none_or(is_open)
     }
 
-    /// Whether both runs can be given the same new seeds.
+    /// Whether both runs can be given the same new seeds. Those would settle only the verdict on all
+    /// inputs, and not a filtered one.
     pub fn can_extend(&self, run: usize, other: usize) -> bool {
         let (one, other) = (&self.runs[run], &self.runs[other]);
-        one.generator.is_some() && one.generator == other.generator
+        !self.is_narrowed && one.generator.is_some() && one.generator == other.generator
     }
 
     fn look(&self, run: usize, other: usize) -> Look {

@@ -199,6 +199,7 @@ impl<'a> Contents<'a> {
         }
         let mut lines = self.standing_lines();
         lines[0] = format!("{}:", run.at_start(run.label()));
+        lines.splice(..0, self.ranking.as_ref().map(|_| String::new()));
         lines
     }
 

@@ -27,16 +27,18 @@ pub(crate) fn is_short(cases: usize, full_cases: usize) -> bool {
 ///
 /// The first leader is the run with the most shared results. A challenger replaces the leader if it
 /// has at least half of the leader's inputs, and a higher mean on the shared inputs. A challenger
-/// that shares fewer inputs must be finished, not short, and significantly better.
+/// that shares fewer inputs must be finished, not short, and significantly better. No run needs
+/// more than `usual_size` inputs in order not to be short.
 pub(crate) fn leader(
     measure: &Measure,
     scoring: Scoring,
     candidates: &[Candidate],
+    usual_size: usize,
 ) -> Option<usize> {
     let sizes: Vec<usize> = candidates.iter().map(|run| distinct_inputs(run.entries)).collect();
     let longest = *sizes.iter().max()?;
     let mut order: Vec<usize> = (0..candidates.len()).collect();
-    order.retain(|&run| !is_short(sizes[run], longest));
+    order.retain(|&run| !is_short(sizes[run], longest.min(usual_size)));
     let inputs = |run: usize| {
         let inputs = candidates[run].entries.iter().map(|entry| entry.input);
         inputs.filter(|&input| input != UNKNOWN_INPUT).map(|input| input as usize)
@@ -61,7 +63,9 @@ pub(crate) fn leader(
         };
         let shared = shared_inputs(challenger.entries, leader.entries);
         2 * shared >= leader_size
-            || (challenger.is_finished && !is_short(shared, leader_size) && is_clearly_better())
+            || (challenger.is_finished
+                && !is_short(shared, leader_size.min(usual_size))
+                && is_clearly_better())
     };
     let mut leader = *order.first()?;
     for _ in 0..MAX_ROUNDS {

@@ -56,7 +56,7 @@ fn a_run_that_fails_everything_or_was_not_built_is_not_the_best() {
     dir.write("runs/9/results.jsonl", "");
     assert_eq!(dir.json("report --json")["best"], "runs/5");
     dir.run("report").prints("Run 3 (runs/9) was not built: a.c:1: error: no x");
-    dir.run("report --rank").prints("Not built: runs/9.").prints("not built, a.c:1");
+    dir.run("report --rank").prints("Not built: runs/9.").prints("not built; a.c:1");
 }
 
 #[test]
@@ -73,10 +73,18 @@ fn a_run_is_named_by_its_folder_its_number_or_its_role() {
         [30, 10, 20, 20, 10, 90, 90, 90].map(|it| json!(format!("runs/{it}")))
     );
     assert!(verdict_line(&dir, "report best latest").starts_with("worse -77.8%"));
-    dir.run("report 4").exits(2).says("4: runs has no run with that number. The highest is 7");
+    dir.run("report 4").exits(2).says("the folder runs has no run 4. The highest is 7");
     assert_eq!(name("runs/10"), "runs/10", "a folder comes before a number");
 
     dir.output("history remove runs/30");
     assert_eq!(column(&dir.json("report --json")["runs"], "number"), json!([2, 3, 7]));
     TestDir::new().run("report latest").exits(2).says("runs holds no runs");
+}
+
+#[test]
+fn a_run_of_the_usual_size_can_beat_a_best_run_that_was_extended() {
+    let dir = TestDir::new();
+    Run::new("max", &[50.0; 300]).with("extensions", json!(9)).at_hour(1).save(&dir, "runs/long");
+    Run::new("max", &[70.0; 20]).at_hour(2).save(&dir, "runs/usual");
+    assert_eq!(dir.json("report --json")["best"], "runs/usual");
 }

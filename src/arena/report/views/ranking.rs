@@ -38,7 +38,11 @@ pub(crate) fn ranking(
             Cell::number(totals(place).number.map(|it| it as f64), 0)
         })
         .column(in_text("run"), Kind::Name, |place| {
-            Cell::text(if totals(place).is_named_by_time() { "" } else { &place.label })
+            Cell::text(if place.label == place.name {
+                totals(place).short_name()
+            } else {
+                place.label.clone()
+            })
         })
         .column(on_page("run"), Kind::Name, |place| {
             Cell::text(&place.label).linked(Link::Run(place.name.clone()))
@@ -63,18 +67,18 @@ pub(crate) fn ranking(
         .column(on_page("won/tied/lost").when(is_scored), Kind::Category, |place| {
             unless_leader(place, format!("{}/{}/{}", place.wins, place.ties, place.losses))
         })
-        .column(shown("against the first"), Kind::Prose, |place| {
+        .column(on_page("against the first"), Kind::Prose, |place| {
             unless_leader(place, against_leader(place, totals(place)))
         })
-        .column(shown("notes"), Kind::Prose, |place| {
-            let run = totals(place);
-            let reason =
-                run.disqualified.filter(|_| place.comparability == Comparability::Disqualified);
-            let marks = run.state_in_words().into_iter().chain(reason.map(Disqualification::words));
-            let note = run.note.iter().filter(|_| place.label == place.name);
-            let words = marks.map(String::from).chain([run.failures_in_words()]);
-            let words = words.chain(note.map(|note| format!("\"{note}\"")));
-            Cell::text(words.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", "))
+        .column(on_page("notes"), Kind::Prose, |place| {
+            Cell::text(notes(place, totals(place)).join(", "))
+        })
+        .column(in_text("against the first, notes"), Kind::Prose, |place| {
+            let verdict = Some(against_leader(place, totals(place)));
+            let verdict = verdict.filter(|it| place.run != places[0].run && !it.is_empty());
+            Cell::text(
+                Vec::from_iter(verdict.into_iter().chain(notes(place, totals(place)))).join("; "),
+            )
         });
     if let Some(matrix) = matrix {
         for (case, name) in matrix.cases.iter().enumerate() {
@@ -100,10 +104,21 @@ pub(crate) fn ranking(
                 "Each run is placed by its {name} on the inputs that it shares with the first."
             ),
         ),
-        (places.iter().any(|place| place.is_short), "Short trials come last.".into()),
+        (
+            places.iter().any(|place| place.is_short),
+            "Trials, and runs that share few inputs with the first, come last.".into(),
+        ),
         (has_unjudged, "For the places, a case that was not judged counts as a failure.".into()),
     ];
     table.notes(notes.into_iter().filter(|note| note.0).map(|note| note.1)).finish()
+}
+
+fn notes(place: &Place, run: &Totals) -> Vec<String> {
+    let reason = run.disqualified.filter(|_| place.comparability == Comparability::Disqualified);
+    let marks = run.state_in_words().into_iter().chain(reason.map(Disqualification::words));
+    let note = run.note.iter().filter(|_| place.label == place.name);
+    let words = marks.map(String::from).chain([run.failures_in_words()]);
+    words.chain(note.map(|note| format!("\"{note}\""))).filter(|it| !it.is_empty()).collect()
 }
 
 fn against_leader(place: &Place, run: &Totals) -> String {
@@ -128,7 +143,7 @@ pub(crate) fn matrix(
     let number = |value: Option<f64>| Cell::number(value, measure_decimals(value, objective));
     let has_winners = ranking.places.len() > 1 && matrix.total_of_best().is_some();
     let label = |place: &Place| match &history.runs[place.run] {
-        run if run.is_named_by_time() => run.short_label(),
+        run if run.is_named_by_time() && place.label == place.name => run.short_label(),
         _ => place.label.clone(),
     };
     let labels: Vec<String> = ranking.places.iter().map(label).collect();

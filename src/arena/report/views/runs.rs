@@ -62,7 +62,9 @@ pub(crate) fn history(history: &History, current: usize, medium: Medium) -> Tabl
             _ if Some(place) == other_best => {
                 (best_by(history.measure.other_scoring()), Tone::Good)
             }
-            Comparability::Trial if row.marks.is_empty() => ("short trial".into(), Tone::Faint),
+            Comparability::Trial if row.marks.is_empty() => {
+                ("few inputs shared".into(), Tone::Faint)
+            }
             Comparability::NoSharedInput if row.run.recorded > 0 => {
                 ("other inputs".into(), Tone::Faint)
             }
@@ -118,6 +120,11 @@ pub(crate) fn overview(comparison: &Comparison, medium: Medium) -> Table {
         ]);
     }
     if medium == Medium::Text {
+        let abbreviated = totals.iter().filter(|run| run.is_named_by_time());
+        table.notes(
+            abbreviated
+                .map(|run| format!("{} is in {}", run.at_start(run.short_label()), run.name)),
+        );
         table.notes(comparison.runs.iter().flat_map(shortfalls)).notes(advice(&totals));
     }
     table.finish()
@@ -140,7 +147,8 @@ fn runs<'a, 'r>(
     let mut table = TableBuilder::new(medium, title, "run", rows);
     table
         .column(in_text("no."), Kind::Figure, number)
-        .column(shown("run"), Kind::Name, |row| {
+        .column(in_text("run"), Kind::Name, |row| Cell::text(row.run.short_name()))
+        .column(on_page("run"), Kind::Name, |row| {
             Cell::text(&row.run.name).linked(Link::Run(row.run.name.clone()))
         })
         .column(on_page("number"), Kind::Figure, number)
@@ -193,7 +201,7 @@ fn notes(row: &RunRow) -> Cell {
     let run = row.run;
     let note = run.note.as_ref().map(|note| format!("\"{note}\""));
     let variables = run.variables_in_words();
-    let is_in_name = run.name.ends_with(&variables.replace(' ', ","));
+    let is_in_name = run.short_name().replace(',', " ").ends_with(&variables);
     let words =
         [row.marks.join(", ")].into_iter().chain(note).chain((!is_in_name).then_some(variables));
     let words = words.chain(run.commit.as_ref().map(ToString::to_string));
@@ -213,7 +221,7 @@ fn advice(runs: &[&Totals]) -> Vec<String> {
 
 fn shortfalls(run: &Summary) -> Vec<String> {
     let totals = &run.totals;
-    let name = &totals.name;
+    let name = totals.at_start(totals.short_label());
     let mut notes = Vec::new();
     if totals.failed() > 0 {
         notes.push(format!("{name} failed: {}.", totals.failures_in_words()));

@@ -14,7 +14,7 @@ use crate::text::counted;
 pub(crate) fn lines(ranking: &Ranking, history: &History) -> Vec<String> {
     let (places, subject) = (&ranking.places, &history.subject);
     let (leader, first) = (label(&places[0], history), &history.runs[places[0].run]);
-    let leader = if first.is_named_by_time() { first.at_start(leader) } else { leader };
+    let leader = if leader == first.label() { first.at_start(leader) } else { leader };
     let others = |is_meant: &dyn Fn(&Place) -> bool| -> Vec<&Place> {
         places[1..].iter().filter(|place| is_meant(place)).collect()
     };
@@ -79,7 +79,7 @@ pub(crate) fn lines(ranking: &Ranking, history: &History) -> Vec<String> {
 
 fn label(place: &Place, history: &History) -> String {
     let run = &history.runs[place.run];
-    if run.is_named_by_time() {
+    if run.is_named_by_time() && place.label == place.name {
         return run.label();
     }
     let note = run.note.as_deref();

@@ -35,8 +35,18 @@ impl Totals {
 
     /// Whether `run` chose the folder's name, which then tells a reader less than the number does.
     pub fn is_named_by_time(&self) -> bool {
-        let folder = self.name.rsplit(['/', '\\']).next().unwrap_or_default();
-        self.number.is_some() && BrokenDownTime::parse_prefix("%Y-%m-%d_%H-%M-%S", folder).is_ok()
+        let is_time = |name| BrokenDownTime::parse_prefix("%Y-%m-%d_%H-%M-%S", name).is_ok();
+        self.number.is_some() && self.name.rsplit(['/', '\\']).take(2).any(is_time)
+    }
+
+    /// Returns the name for a table that also has the number. A folder that `run` named is replaced
+    /// by the setting of its sweep, or by its time.
+    pub fn short_name(&self) -> String {
+        match self.is_named_by_time() {
+            false => self.name.clone(),
+            true if self.sweep.is_some() => self.settings_in_words(),
+            true => figures::time(self.started),
+        }
     }
 
     /// Returns a label for the start of a sentence. A label that is a folder keeps its letter case.

@@ -143,7 +143,13 @@ fn spell(difference: &Difference, value: f64) -> String {
     let size = scale * ends.fold(difference.mean.abs(), |size, it| size.max(it.abs()));
     let needed = if size > 0.0 { 1.0 - size.log10().floor() } else { 0.0 };
     let fewest = if size < 100.0 { 1.0 } else { 0.0 };
-    figures::signed(scale * value, needed.clamp(fewest, 12.0) as usize)
+    let decimals = needed.clamp(fewest, 12.0) as usize;
+    // The sign stays even if the digits round to zero, since it decides the outcome.
+    if value == 0.0 {
+        format!("{:.decimals$}", 0.0)
+    } else {
+        format!("{:+.decimals$}", scale * value)
+    }
 }
 
 /// Says what the figures of a verdict are.
@@ -177,6 +183,7 @@ fn reasons(difference: &Difference, baseline: &str) -> Vec<String> {
     let inputs = |count: usize| (count > 0).then(|| counted(count, "input"));
     let is_unclear = difference.outcome == Outcome::Unclear;
     let cpu_loss = |who: &str, loss: Option<CpuLoss>| {
+        let loss = loss.filter(|loss| is_unclear || 2 * loss.inputs > difference.inputs);
         let (inputs, percent) = (counted(loss?.inputs, "input"), 100.0 * loss?.share);
         let effect = if is_unclear { ", which could explain the difference" } else { "" };
         Some(format!(
