@@ -75,13 +75,12 @@ impl Archive {
             let removed = removed.filter(|run| run.manifest.is_same_problem(&problem.manifest));
             histories.extend(History::new(runs, removed, reading.scoring));
         }
-        // Runs of different folders have no common numbers.
-        if let [parent] = parents {
-            let is_default = is_same(parent, Path::new(RUNS));
-            for run in histories.iter_mut().flat_map(|history: &mut History| &mut history.runs) {
-                run.number = run.folders.iter().filter_map(|it| numbers.get(it).copied()).min();
-                run.is_in_default_folder = is_default;
-            }
+        let is_default = matches!(parents, [parent] if is_same(parent, Path::new(RUNS)));
+        for run in histories.iter_mut().flat_map(|history: &mut History| &mut history.runs) {
+            let own = run.folders.iter().filter_map(|folder| numbers.get(folder).copied());
+            // Runs of different folders have no common numbers.
+            run.number = own.min().filter(|_| parents.len() == 1);
+            run.is_in_default_folder = is_default;
         }
         histories.sort_by_key(|history| Reverse(history.runs[history.latest()].started));
         damaged.sort_by(|a, b| a.folder.cmp(&b.folder));

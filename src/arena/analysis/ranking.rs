@@ -9,7 +9,7 @@ use super::history::History;
 use super::summary::{Disqualification, Totals};
 use crate::arena::stats::measure::Entry;
 use crate::arena::stats::paired::{Difference, Outcome};
-use crate::arena::store::format::{Scoring, Setting};
+use crate::arena::store::format::{Purpose, Scoring, Setting};
 
 #[derive(Serialize)]
 pub(crate) struct Ranking {
@@ -70,7 +70,9 @@ impl History {
     /// Returns a mean that can be compared with the best run's, even if their inputs differ. It is
     /// the best run's mean plus this run's lead on the inputs that they share.
     pub fn adjusted(&self, run: usize) -> Option<f64> {
-        let best = self.best?;
+        // A retry's inputs were chosen by another run's results, and failures give no score to adjust.
+        let Totals { purpose, accepted, .. } = self.runs[run];
+        let best = self.best.filter(|_| purpose != Purpose::Retry && accepted > 0)?;
         let value = self.runs[best].means.value? + self.comparability(run, best).1?;
         let is_absolute = self.subject.scoring == Scoring::Absolute;
         Some(if is_absolute { self.subject.objective.points(value) } else { value })

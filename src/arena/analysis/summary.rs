@@ -104,7 +104,7 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
-    /// Leaves out what depends on the other runs, such as the means and the number.
+    /// Leaves out what depends on the other runs, such as the means.
     pub(crate) fn of(run: &Recorded) -> Self {
         let manifest = &run.manifest;
         // A list is much quicker to walk than the map, and a history does this for every run.
@@ -119,7 +119,7 @@ impl Totals {
         records().for_each(|record| *verdicts.entry(record.verdict).or_default() += 1);
         Self {
             name: run.name.clone(),
-            number: None,
+            number: manifest.origin.number,
             is_in_default_folder: false,
             folders: run.folders.clone(),
             command: manifest.command.clone(),
@@ -169,8 +169,8 @@ impl Totals {
     }
 
     /// Runs of a history are sorted by this.
-    pub fn order(&self) -> (Option<Timestamp>, &str) {
-        (self.started, &self.name)
+    pub fn order(&self) -> (Option<Timestamp>, Option<u64>, &str) {
+        (self.started, self.number, &self.name)
     }
 
     pub fn can_be_best(&self) -> bool {

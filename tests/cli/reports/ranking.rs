@@ -20,7 +20,7 @@ fn a_sweep_is_ranked_and_a_setting_dropped_early_narrows_nothing() {
         first_line(&dir, "report s")
             .starts_with("K=1 leads by total score, but is not clearly ahead of K=3.")
     );
-    let clear = "K=1 is the best, clearly ahead of every other by total score.";
+    let clear = "K=1 is the best setting, clearly ahead of every other by total score.";
     assert_eq!(first_line(&dir, "report s/2 s/1 --rank"), clear);
 }
 

@@ -43,7 +43,9 @@ pub(crate) fn lines(ranking: &Ranking, history: &History) -> Vec<String> {
     } else if !tied.is_empty() {
         format!("{leader} shares first place with {}.", listed(&tied))
     } else if close.is_empty() {
-        format!("{leader} is the best, clearly ahead of every other{by_measure}.")
+        let is_sweep = places.iter().all(|place| history.runs[place.run].sweep.is_some());
+        let noun = if is_sweep { " setting" } else { "" };
+        format!("{leader} is the best{noun}, clearly ahead of every other{by_measure}.")
     } else {
         format!("{leader} leads{by_measure}, but is not clearly ahead of {}.", listed(&close))
     }];
