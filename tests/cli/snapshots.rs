@@ -16,7 +16,7 @@ generate = ["echo", "{seed}"]
 score = ["sed", "s/^/Score = /", "{output}"]
 "#;
 /// Holds up the second case until the test has made its change.
-pub const GATE: &str = r#"[ $GRIDWRIGHT_CASE = 0002 ] && { : > "$GRIDWRIGHT_TEST/.waiting"; until [ -e "$GRIDWRIGHT_TEST/.go" ]; do sleep 0.01; done; }"#;
+pub const GATE: &str = r#"[ $GRIDWRIGHT_CASE = 0002 ] && { : > "$GRIDWRIGHT_TEST/.waiting"; until [ -e "$GRIDWRIGHT_TEST/.go" -o ! -d "$GRIDWRIGHT_TEST" ]; do sleep 0.01; done; }"#;
 
 pub fn project() -> TestDir {
     let dir = TestDir::new();

@@ -20,6 +20,9 @@ use crate::arena::store::paths::{CASES, CaseFiles, SOURCE_CONTENT};
 use crate::arena::store::reader::read_manifest;
 use crate::arena::store::writer::replace_file;
 
+/// Cargo and other tools mark their output folders with this file.
+pub(super) const CACHE_MARK: &str = "CACHEDIR.TAG";
+const MARK_TEXT: &[u8] = b"Signature: 8a477f597d28d172789f06886806bc55\n";
 const OBJECTS: &str = "objects";
 const HOLDS: &str = "holds";
 const WORK: &str = "work";
@@ -42,6 +45,9 @@ impl Cache {
         let open = |folder: PathBuf| {
             os::make_private_folder(&folder)?;
             [OBJECTS, HOLDS, WORK].iter().try_for_each(|it| fs::create_dir_all(folder.join(it)))?;
+            // Backups skip a folder with this mark, and so does a project that holds the cache.
+            _ = File::create_new(folder.join(CACHE_MARK))
+                .and_then(|mut it| it.write_all(MARK_TEXT));
             folder.canonicalize().map(|folder| Self { folder })
         };
         // A container or a cluster's node may have no home folder that can be written.

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::cache::CACHE_MARK;
 use super::credentials::has_credential_name;
 use super::kinds::{
     has_code_name, is_environment, is_hidden, is_installed, is_record, is_too_broad,
@@ -19,8 +20,6 @@ use crate::arena::store::frozen::{name_of, path_of};
 const MAX_FILES: u64 = 50_000;
 const MAX_BYTES: u64 = 2 << 30;
 const LIMITS: &str = "2 GB or 50,000 files";
-/// Cargo and other tools mark their output folders with this file.
-pub(super) const CACHE_MARK: &str = "CACHEDIR.TAG";
 
 /// What to freeze. All paths are absolute.
 #[derive(Default)]

@@ -12,9 +12,8 @@ use std::path::{Component, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::cache::{Cache, Stamp, read_notes, write_notes};
+use super::cache::{CACHE_MARK, Cache, Stamp, read_notes, write_notes};
 use super::patterns::Matcher;
-use super::walk::CACHE_MARK;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::sha1_of_file;
 use crate::arena::process::os;
