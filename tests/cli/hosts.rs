@@ -86,7 +86,7 @@ fn a_host_that_differs_is_named_with_the_cause() {
             .exits(2)
             .says("odd is left out")
             .says(cause)
-            .says("nowhere is left out, and its cases go to the others: Could not resolve");
+            .says("nowhere is left out: Could not resolve");
         assert_eq!(dir.read("p/r/results.jsonl"), "");
     }
 }

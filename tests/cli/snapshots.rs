@@ -102,6 +102,49 @@ fn a_path_that_is_named_or_included_is_frozen_wherever_it_lies() {
 }
 
 #[test]
+fn search_paths_and_variables_lead_to_the_copy_in_any_later_shell() {
+    let dir = project();
+    dir.write(
+        ".venv/lib/python3/site-packages/mine.pth",
+        dir.path("").canonicalize().unwrap().join("src").to_str().unwrap(),
+    );
+    dir.write("src/a", "5").write("data/b", "6").write_program("bin/tool", "#!/bin/sh\necho 7");
+    dir.write("s.sh", "echo $(cat $(printenv PYTHON''PATH)/a $DATA/b; tool) | tr -d ' '; echo >> ../frozen-test-log");
+    shell(&dir, "unset PYTHONPATH; here=$(pwd -P); PATH=$here/bin:$PATH DATA=$here/data \"$GRIDWRIGHT\" run p.toml --seeds 1 --out r -- sh s.sh").exits(0);
+    dir.write("src/a", "1").write("data/b", "1").write_program("bin/tool", "#!/bin/sh\necho 1");
+    shell(&dir, "unset PYTHONPATH; gridwright extend r --seeds 2").exits(0);
+    assert_eq!(scores(&dir, "r"), [567.0; 2]);
+    assert_eq!(dir.read("r/files/outside/frozen-test-log"), "\n\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_shared_library_is_loaded_from_the_copy() {
+    let dir = project();
+    dir.write(
+        "main.rs",
+        "extern \"C\" { fn value() -> i32; } fn main() { println!(\"{}\", unsafe { value() }) }",
+    );
+    let library = |value: u32| {
+        format!(
+            "echo '#[no_mangle] pub extern \"C\" fn value() -> i32 {{ {value} }}' | rustc --crate-type cdylib -o lib/libvalue.so -"
+        )
+    };
+    let program =
+        "rustc main.rs -L lib -l value -C link-arg=-Wl,--enable-new-dtags,-rpath,$(pwd -P)/lib";
+    shell(
+        &dir,
+        &format!(
+            "mkdir lib && {} && {program} && gridwright run p.toml --seeds 1 --out r -- ./main",
+            library(5)
+        ),
+    )
+    .exits(0);
+    shell(&dir, &format!("{} && gridwright extend r --seeds 2", library(9))).exits(0);
+    assert_eq!(scores(&dir, "r"), [5.0; 2]);
+}
+
+#[test]
 fn a_missing_file_is_named_with_the_key_that_adds_it() {
     let dir = project();
     dir.write("target/CACHEDIR.TAG", "")
@@ -227,6 +270,7 @@ fn no_secret_enters_a_record() {
     shell(&dir, &format!("API_TOKEN=other {run}")).exits(2).says("API_TOKEN");
     dir.run("extend runs/a").exits(2).says("does not keep the value of API_TOKEN");
     dir.run("run p.toml -- echo ghp_hunter2").exits(2).says("holds a credential");
+    dir.run("run p.toml -- echo --password hunter2x").exits(2).says("holds a credential");
     dir.run("history restore runs/a --to back").exits(0).says("secrets.py").says("submit.py");
     shell(&dir, "grep -rl hunter2 back").prints("back/mine.txt");
 

@@ -71,6 +71,13 @@ impl Build {
         }
         match command.status() {
             Ok(status) if status.success() => Ok(()),
+            Ok(status)
+                if self.command.iter().any(|word| word.contains("*.") && !word.contains(' ')) =>
+            {
+                Err(failed(format!(
+                    "{status}. No shell expands its *, unless you write sh -c '...'"
+                )))
+            }
             Ok(status) => Err(failed(status.to_string())),
             Err(error) => Err(failed(error.to_string())),
         }

@@ -42,7 +42,10 @@ pub(crate) fn program(
     let Some(place) = run_position(words) else { return Ok(None) };
     keep_exit_codes();
     let mut cargo = Command::new(&words[0]);
-    cargo.args(&words[1..=place]).args(["--config", RUNNER]).args(&words[place + 1..]);
+    cargo
+        .args(&words[1..=place])
+        .args(["--config", RUNNER, "--config", "term.quiet=true"])
+        .args(&words[place + 1..]);
     cargo.envs(variables.iter().map(|it| (&it.name, &it.value))).current_dir(folder);
     let output =
         cargo.stdin(Stdio::null()).stderr(Stdio::inherit()).output().at("cargo".as_ref())?;

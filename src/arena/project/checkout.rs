@@ -99,6 +99,19 @@ impl Checkout {
         word
     }
 
+    /// Returns the value of each search path: the run's own folders, and then this process's.
+    pub fn search_paths(&self) -> impl Iterator<Item = (&String, String)> {
+        self.frozen.search_paths.iter().map(|(variable, names)| {
+            let present = std::env::var(variable).unwrap_or_default();
+            let mut folders: Vec<String> = Vec::new();
+            for name in names.iter().map(String::as_str).chain(present.split_terminator(':')) {
+                let folder = self.word(&path_of(&self.root, name).to_string_lossy());
+                folders.extend((!folders.contains(&folder)).then_some(folder));
+            }
+            (variable, folders.join(":"))
+        })
+    }
+
     /// Returns a file that `text` mentions and the project has, but the working folder lacks.
     pub fn missing_file(&self, text: &str) -> Option<String> {
         let paths = paths_in(text).into_iter().map(|(_, path)| path_of(&self.root, path));

@@ -55,7 +55,16 @@ pub(super) fn has_credential_name(path: &Path) -> bool {
         || [".env", ".netrc"].iter().any(|start| name.starts_with(start))
 }
 
-pub(crate) fn holds_token(text: &[u8]) -> bool {
+/// Whether a command has a key in it, or a password after a flag that says so.
+pub(crate) fn is_credential_in(words: &str) -> bool {
+    let has_flag =
+        ["key", "pass", "token", "secret"].iter().any(|it| words.to_lowercase().contains(it));
+    let flagged =
+        r"(?i)(-|\b\w+_)(api[_-]?key|passw(or)?d|token|secret)[= ][A-Za-z][\w+-]{7,}( |$)";
+    holds_token(words.as_bytes()) || (has_flag && pattern(flagged).is_match(words.as_bytes()))
+}
+
+fn holds_token(text: &[u8]) -> bool {
     TOKEN.is_match(text)
 }
 

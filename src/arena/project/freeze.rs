@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::cache::{Cache, Stamp, read_notes, write_notes};
 use super::credentials::{has_credential_name, holds_credential};
 use super::kinds::content;
-use super::source;
 use super::walk::{Claim, Found, Scope, Walk};
+use super::{search_paths, source};
 use crate::arena::error::{AtPath, Error};
 use crate::arena::process::os;
 use crate::arena::store::frozen::{Content, Entry, Frozen, FrozenFile, Kept, name_of};
@@ -82,6 +82,7 @@ pub(crate) fn freeze(scope: &Scope, cache: &Cache) -> Result<Freeze, Error> {
     }));
     let mut named: Vec<String> = named.iter().map(|path| name_of(root, path)).collect();
     named.retain(|name| frozen.file(name).is_some());
+    frozen.search_paths = search_paths::find(&frozen, &named, root, cache);
     Ok(Freeze { frozen, source, named, remarks })
 }
 

@@ -10,6 +10,7 @@ use crate::arena::store::reader::read_manifest;
 const CODE: &str = "bash c cc cjs cmake cpp cs cxx d fs go h hh hpp hs inc java jl js kt lua mjs mk \
                     ml nim pas php pl pm py pyx r rb rs scala sh swift ts zig zsh \
                     CMakeLists.txt GNUmakefile Makefile justfile makefile";
+pub(crate) const CMAKE_MARK: &str = "CMakeCache.txt";
 const SYSTEM_FOLDERS: [&str; 11] =
     ["/bin", "/dev", "/etc", "/lib", "/nix", "/opt", "/proc", "/sbin", "/snap", "/sys", "/usr"];
 
@@ -35,6 +36,14 @@ pub(super) fn is_hidden(path: &Path) -> bool {
 pub(super) fn is_environment(folder: &Path) -> bool {
     folder.ends_with("node_modules")
         || ["pyvenv.cfg", "conda-meta"].iter().any(|mark| folder.join(mark).exists())
+}
+
+/// Whether CMake has made this file to build with. It has absolute paths, so in a copy it would
+/// build the user's own files.
+pub(super) fn is_cmake_recipe(path: &Path) -> bool {
+    let names = [CMAKE_MARK, "CMakeFiles", "Makefile", "build.ninja"];
+    path.file_name().is_some_and(|name| names.iter().any(|it| name == *it))
+        && path.with_file_name(CMAKE_MARK).exists()
 }
 
 /// A project may have a `run.json` of its own, so the name alone is not enough.

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use ignore::WalkBuilder;
 
-use super::kinds::is_hidden;
+use super::kinds::{CMAKE_MARK, is_hidden};
 use super::walk::{Claim, Found};
 use crate::arena::process::{keep_exit_codes, os};
 use crate::arena::store::frozen::{Content, Entry, Frozen, Kept, inner_name, name_of};
@@ -80,7 +80,7 @@ fn unignored(root: &Path, found: &HashMap<PathBuf, Found>) -> impl Iterator<Item
     let folders: HashSet<PathBuf> = found.iter().filter(is_folder).map(|it| it.0.clone()).collect();
     let is_copied = move |path: &Path| {
         (folders.contains(path) || path.canonicalize().is_ok_and(|real| folders.contains(&real)))
-            && !path.join("CMakeCache.txt").exists()
+            && !path.join(CMAKE_MARK).exists()
     };
     let mut builder = WalkBuilder::new(root);
     builder.follow_links(true).require_git(false).filter_entry(move |entry| {

@@ -9,7 +9,8 @@ use walkdir::WalkDir;
 use super::cache::CACHE_MARK;
 use super::credentials::has_credential_name;
 use super::kinds::{
-    has_code_name, is_environment, is_hidden, is_installed, is_record, is_too_broad,
+    has_code_name, is_cmake_recipe, is_environment, is_hidden, is_installed, is_record,
+    is_too_broad,
 };
 use super::patterns::{Matcher, Patterns, base_of, is_glob};
 use super::words::paths_in;
@@ -187,7 +188,7 @@ impl<'a> Walk<'a> {
             claim < Claim::Listed && !is_named_code && !file.is_dir() && has_credential_name(path);
         let found = if self.shared.matches(path) {
             Found::InPlace
-        } else if claim == Claim::Met && self.excluded.matches(path) {
+        } else if claim == Claim::Met && (self.excluded.matches(path) || is_cmake_recipe(path)) {
             Found::Absent
         } else if is_withheld || (claim == Claim::Met && is_hidden(path)) {
             if is_withheld && has_code_name(path) {

@@ -17,7 +17,7 @@ use super::patterns::Matcher;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::sha1_of_file;
 use crate::arena::process::os;
-use crate::arena::store::frozen::{inner_name, name_of, path_of};
+use crate::arena::store::frozen::{OUTSIDE, inner_name, name_of, path_of};
 use crate::arena::store::paths::COPY_ROOT;
 
 /// The content and the stamp that each file and link had when it was checked out.
@@ -69,7 +69,14 @@ impl Slot {
     pub fn adopt(&self, destination: &Path, root: &Path, shared: &[String]) -> Result<(), Error> {
         let earlier = WalkDir::new(destination).into_iter().flatten();
         for entry in earlier.filter(|entry| entry.file_type().is_file()) {
-            let path = self.mirrored(root).join(entry.path().strip_prefix(destination).at(root)?);
+            let mut name = entry.path().strip_prefix(destination).at(root)?;
+            let mut folder = root;
+            while let Some(inner) =
+                name.strip_prefix(OUTSIDE).ok().filter(|_| !root.join(OUTSIDE).exists())
+            {
+                (name, folder) = (inner, folder.parent().unwrap_or(folder));
+            }
+            let path = self.mirrored(folder).join(name);
             // The copy must not go through a link to one of the user's folders.
             let folders = path.ancestors().skip(1).take_while(|it| *it != self.0);
             if let Some(link) = folders.filter(|it| it.is_symlink()).last() {

@@ -13,6 +13,8 @@ use crate::arena::project::is_credential_variable;
 
 const SSH_OPTIONS: [&str; 4] =
     ["BatchMode=yes", "ConnectTimeout=15", "ServerAliveInterval=5", "ServerAliveCountMax=3"];
+/// What a worker is called until its node is known.
+pub(super) const SLURM_JOB: &str = "a Slurm job";
 const DEFAULT_SLURM_JOBS: usize = 64;
 
 /// An ssh name, written like `alpha`, `me@beta` or, with a number of jobs, `8/gamma`.
@@ -57,7 +59,7 @@ impl Engine {
             }
             Self::Slurm(_) => {
                 let count = tasks.min(jobs.unwrap_or(DEFAULT_SLURM_JOBS) as u64) as usize;
-                ("--slurm", "srun", vec![Host { name: "a Slurm job".into(), slots: None }; count])
+                ("--slurm", "srun", vec![Host { name: SLURM_JOB.into(), slots: None }; count])
             }
         };
         let missing = |_| Error::Other(format!("{flag} needs {program}, which is not on the PATH"));

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use super::REMOTE_ARGUMENT;
 use super::connection::{Connection, HEARTBEAT, Supplies};
-use super::engine::{Engine, Host, bootstrap};
+use super::engine::{Engine, Host, SLURM_JOB, bootstrap};
 use super::messages::{Job, Order, Outcome, RemoteTask, Report};
 use super::proof::{Finding, HERE, Proofs, Question};
 use super::received::{folder_for, keep_result, keep_written};
@@ -92,6 +92,8 @@ struct Worker {
     slots: usize,
     tasks: usize,
     has_worked: bool,
+    /// The nodes that Slurm was told to avoid for it.
+    avoided: BTreeSet<String>,
 }
 
 enum Ticket {
@@ -142,6 +144,7 @@ impl Pool<'_, '_> {
             slots,
             tasks,
             has_worked,
+            avoided: self.failed_nodes.clone(),
         });
         Ok(())
     }
@@ -299,9 +302,9 @@ impl Pool<'_, '_> {
         if number == HERE {
             return;
         }
-        if self.is_slurm() && has_started {
+        if self.is_slurm() && name != SLURM_JOB && !self.workers[number].avoided.contains(&name) {
             // A job that has worked may have met its time limit. Otherwise its node is at fault.
-            self.unstarted.push_back(Host { name: "a Slurm job".into(), slots: None });
+            self.unstarted.push_back(Host { name: SLURM_JOB.into(), slots: None });
             if has_worked {
                 return self.warn(format!(
                     "a Slurm job on {name} has ended, and a new one gets its cases"
@@ -309,7 +312,7 @@ impl Pool<'_, '_> {
             }
             self.failed_nodes.insert(name.clone());
         }
-        self.warn(format!("{name} is left out, and its cases go to the others: {cause}"));
+        self.warn(format!("{name} is left out: {cause}"));
     }
 
     /// Returns the least busy worker that is not on the machine of `avoided`.
@@ -448,7 +451,7 @@ impl Pool<'_, '_> {
         folders.sort();
         if !folders.is_empty() {
             self.warn(format!(
-                "each host had its own copy of what the solver wrote: {}",
+                "the solver wrote files on its hosts, which are kept in {}",
                 listed(&folders)
             ));
         }

@@ -49,6 +49,8 @@ impl Job {
                     .values_mut()
                     .filter(|it| is_credential(it))
                     .for_each(|it| *it = Entry::InPlace);
+                let lists = project.search_paths.values_mut();
+                lists.for_each(|folders| folders.retain(|name| !name.starts_with('/')));
                 secrets.retain(|it| {
                     draft.manifest.environment.iter().any(|all| all.set.contains(&it.name))
                 });

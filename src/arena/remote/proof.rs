@@ -196,7 +196,10 @@ impl Proofs {
         }
         let has_same_output = own.file("out") == known.file("out");
         if !has_same_output && repeats(&|it| it.file("out") == known.file("out"))? {
-            return differs("the solver gives another output");
+            let difference = first_difference(&own, &known);
+            return Ok(Finding::Unfit(format!(
+                "on case {name}, the solver gives another output there than {place}: {difference}"
+            )));
         }
         let is_scored_alike = if has_same_output {
             own.score() == known.score() || !repeats(&|it| it.score() == known.score())?
@@ -210,4 +213,13 @@ impl Proofs {
         };
         if is_scored_alike { Ok(Finding::Fit) } else { differs("the scorer gives another score") }
     }
+}
+
+fn first_difference(own: &Outcome, known: &Outcome) -> String {
+    let [own, known] =
+        [own, known].map(|it| it.file("out").and_then(|out| out.unpack().ok()).unwrap_or_default());
+    let [own, known] = [&own, &known].map(|bytes| String::from_utf8_lossy(bytes));
+    let line = own.lines().zip(known.lines()).take_while(|(one, other)| one == other).count();
+    let [own, known] = [&own, &known].map(|text| text.lines().nth(line).unwrap_or_default());
+    format!("line {} is `{own:.60}`, not `{known:.60}`", line + 1)
 }

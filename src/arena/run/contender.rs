@@ -9,9 +9,9 @@ use crate::arena::error::{AtPath, Error, listed};
 use crate::arena::problem::{self, Problem, Solver};
 use crate::arena::process::{find_program, os};
 use crate::arena::project::environment::{Texts, checksum};
-use crate::arena::project::{Cache, Checkout};
+use crate::arena::project::{CMAKE_MARK, Cache, Checkout};
 use crate::arena::store::format::{Manifest, Setting};
-use crate::arena::store::frozen::{BYTECODE, Entry, Frozen, Kept, name_of};
+use crate::arena::store::frozen::{BYTECODE, Entry, Frozen, Kept};
 use crate::arena::store::paths::{CASES, CaseFiles};
 use crate::arena::store::recorded::{Recorded, without_copy_prefix};
 use crate::arena::store::sources::SourceList;
@@ -186,6 +186,16 @@ impl Contender {
     pub fn missing_file_advice(&self, messages: &str) -> Option<String> {
         let (checkout, cache) = (self.checkout.as_ref()?, Cache::open().ok()?);
         let frozen = &self.draft.frozen;
+        let is_cmake = |(name, entry): (&String, &Entry)| {
+            *entry == Entry::Absent && name.ends_with(CMAKE_MARK)
+        };
+        if (messages.contains("make") || messages.contains("cache"))
+            && frozen.entries.iter().any(is_cmake)
+        {
+            return Some(format!(
+                "{CMAKE_MARK} and CMake's build files are not frozen, as they lead to your own folder. Build with --build, and start the program itself"
+            ));
+        }
         let lacks_some = frozen.entries.values().any(|entry| *entry == Entry::Absent);
         let code = frozen.code().filter(|_| lacks_some);
         let code =
@@ -201,7 +211,12 @@ impl Contender {
 fn frozen_solver(draft: &Draft, checkout: &Checkout) -> Result<Solver, Error> {
     let (manifest, folder) = (&draft.manifest, checkout.folder());
     let recorded = manifest.environment.clone().unwrap_or_default();
-    let values = recorded.values.into_iter().map(|(name, value)| Setting { name, value });
+    // A variable must not lead back to the user's own files.
+    let root = draft.root.to_string_lossy();
+    let values = recorded.values.into_iter().map(|(name, value)| Setting {
+        name,
+        value: if value.contains(&*root) { checkout.word(&value) } else { value },
+    });
     let secrets = draft.secrets.iter().filter(|it| recorded.withheld.contains_key(&it.name));
     let (variables, of_shell): (Vec<_>, Vec<_>) =
         values.chain(secrets.cloned()).partition(|it| recorded.set.contains(&it.name));
@@ -212,32 +227,18 @@ fn frozen_solver(draft: &Draft, checkout: &Checkout) -> Result<Solver, Error> {
         environment: draft.unset.iter().map(|name| (name.clone(), None)).collect(),
     };
     solver.environment.extend(of_shell.into_iter().map(|it| (it.name, Some(it.value))));
-
-    // A search path such as PYTHONPATH must not lead back to the user's own files.
-    let to_copy = |list: &str| {
-        let is_own = |entry: &str| !name_of(&draft.root, entry.as_ref()).starts_with("..");
-        let copy = |entry: &str| if is_own(entry) { checkout.word(entry) } else { entry.into() };
-        list.split(':').map(copy).collect::<Vec<String>>().join(":")
-    };
-    for (name, value) in std::env::vars_os() {
-        if let Some((name, value)) =
-            name.to_str().filter(|it| it.ends_with("PATH")).zip(value.to_str())
-            && to_copy(value) != value
-        {
-            solver.environment.entry(name.into()).or_insert(Some(value.into()));
-        }
-    }
-    let of_shell =
-        solver.environment.iter_mut().filter_map(|(name, value)| Some((name, value.as_mut()?)));
-    let given = solver.variables.iter_mut().map(|it| (&it.name, &mut it.value));
-    of_shell
-        .chain(given)
-        .filter(|it| it.0.ends_with("PATH"))
-        .for_each(|(_, list)| *list = to_copy(list));
+    solver
+        .environment
+        .extend(checkout.search_paths().map(|(name, list)| (name.clone(), Some(list))));
 
     let program = &solver.command[0];
     if !program.contains('{') && !solver.variables.iter().any(|it| it.name == "PATH") {
-        let path = if program.contains('/') { folder.join(program) } else { program.into() };
+        let search_path = solver.environment.get("PATH").cloned().flatten().unwrap_or_default();
+        let mut places = std::env::split_paths(&search_path).map(|it| it.join(program));
+        let path = match program.contains('/') {
+            true => folder.join(program),
+            false => places.find(|path| path.is_file()).unwrap_or(program.into()),
+        };
         find_program(path.as_ref()).map_err(Error::Other)?;
     }
     Ok(solver)

@@ -10,7 +10,7 @@ use super::{resume, tool_check};
 use crate::arena::error::Error;
 use crate::arena::project::Cache;
 use crate::arena::seeds::Shard;
-use crate::arena::store::format::{Manifest, Record};
+use crate::arena::store::format::{Manifest, Purpose, Record};
 use crate::arena::store::frozen::Frozen;
 use crate::arena::store::paths::{REMOVED, files_name};
 use crate::arena::store::reader::{history_folder, is_run, read_manifest, runs_beside, runs_in};
@@ -129,7 +129,7 @@ impl<'a> Enrolment<'a> {
         {
             listed.with_cases_of(frozen).write(folder)?;
         }
-        cache.hold(frozen, Some(folder))?;
+        cache.hold(frozen, Some(folder).filter(|_| manifest.purpose != Purpose::Scratch))?;
         if let Some(checkout) = &mut contender.checkout {
             checkout.keep_writes_in(&folder.join(files_name(self.shard)))?;
         }

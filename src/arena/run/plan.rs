@@ -11,7 +11,9 @@ use crate::arena::hash::{sha1_of_bytes, sha1_of_file};
 use crate::arena::problem::Problem;
 use crate::arena::process::{find_program, os};
 use crate::arena::project::environment::{Texts, recordable};
-use crate::arena::project::{Build, Cache, Freeze, Patterns, Scope, cargo, freeze, holds_token};
+use crate::arena::project::{
+    Build, Cache, Freeze, Patterns, Scope, cargo, freeze, is_credential_in,
+};
 use crate::arena::seeds::Shard;
 use crate::arena::shell::fill_command;
 use crate::arena::store::format::{
@@ -90,9 +92,9 @@ impl Plan<'_> {
         let mut manifest = self.manifest();
         manifest.command = self.solver.as_ref().map(|spec| (spec.command)()).unwrap_or_default();
         manifest.progress.build_error = Some(output.into());
-        let has_secret = manifest.command.iter().any(|word| holds_token(word.as_bytes()));
+        let has_secret = is_credential_in(&manifest.command.join(" "));
         forget_failed_build(folder)?;
-        if !is_run(folder) && !has_secret && !holds_token(output.as_bytes()) {
+        if !is_run(folder) && !has_secret && !is_credential_in(output) {
             Store::claim(folder, &manifest, self.shard, |it| Ok(it.clone()), |_| true, drop)?;
         }
         Ok(())
@@ -149,12 +151,12 @@ impl Plan<'_> {
             folder: name_of(root, build.folder.as_deref().unwrap_or(root)),
         });
         let values = group.iter().flat_map(|it| it.iter()).map(|it| &it.value);
-        let mut recorded = manifest
+        let recorded = manifest
             .command
             .iter()
             .chain(manifest.build.iter().flat_map(|it| &it.words))
             .chain(values);
-        if recorded.any(|word| holds_token(word.as_bytes())) {
+        if is_credential_in(&recorded.cloned().collect::<Vec<_>>().join(" ")) {
             return Err(Error::Other(
                 "a command or a swept value holds a credential, which the record would keep. Give it with --set NAME=VALUE".into(),
             ));

@@ -10,6 +10,7 @@ use crate::arena::error::Error;
 use crate::arena::problem::External;
 use crate::arena::project::{Build, cargo};
 use crate::arena::store::frozen::path_of;
+use crate::arena::store::recorded::without_copy_prefix;
 
 impl Contender {
     pub fn rebuilt(draft: Draft) -> Result<Self, Error> {
@@ -24,7 +25,9 @@ impl Contender {
         if let Some(build) = &manifest.build {
             let command = checkout.command("build", &build.words);
             let folder = checkout.path(&path_of(&draft.root, &build.folder));
-            Build { command, folder: Some(folder) }.run(&variables)?;
+            Build { command, folder: Some(folder) }
+                .run_recorded(&variables)
+                .map_err(with_first_line)?;
         }
         let words: Vec<String> = manifest.command.iter().map(|word| checkout.word(word)).collect();
         let program = cargo::program(&words, &folder, &variables)?;
@@ -36,4 +39,13 @@ impl Contender {
         program.into_iter().for_each(|it| checkout.use_program(SOLVER_KEY, it.with_package()));
         Self::in_checkout(draft, Some(checkout))
     }
+}
+
+fn with_first_line(error: Error) -> Error {
+    let Error::NotBuilt { output, .. } = error else { return error };
+    let line = output.lines().find(|line| line.contains("error")).or(output.lines().last());
+    Error::Other(format!(
+        "the build failed there: {:.200}",
+        without_copy_prefix(line.unwrap_or_default())
+    ))
 }

@@ -113,7 +113,8 @@ impl Manifest {
         };
         let build = self.build.iter_mut().flat_map(|build| &mut build.words);
         let problem = self.problem.tester.iter_mut().chain(&mut self.problem.file);
-        for word in self.command.iter_mut().chain(build).chain(problem) {
+        let values = self.environment.iter_mut().flat_map(|it| it.values.values_mut());
+        for word in self.command.iter_mut().chain(build).chain(problem).chain(values) {
             *word = word.replace(&format!("{old}/"), &format!("{directory}/"));
         }
     }

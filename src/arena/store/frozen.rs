@@ -27,6 +27,8 @@ pub(crate) struct Frozen {
     pub shared: Vec<String>,
     /// What starts in place of `cargo run`, by the command's key in the problem file.
     pub programs: BTreeMap<String, Vec<String>>,
+    /// The folders of PATH and the like. Those that belong to the machine have absolute paths.
+    pub search_paths: BTreeMap<String, Vec<String>>,
     /// The hash of each input that the user supplied, by its case.
     pub inputs: BTreeMap<String, String>,
     /// The hash of each answer file, by its case.
@@ -204,12 +206,13 @@ pub(crate) fn path_of(root: &Path, name: impl AsRef<Path>) -> PathBuf {
     path
 }
 
+/// Stands for `../` in a folder that must hold the whole project.
+pub(crate) const OUTSIDE: &str = "outside/";
+
 /// Returns where a file goes when the project is written into a folder of its own.
 pub(crate) fn inner_name(name: &str) -> String {
-    match name.trim_start_matches("../") {
-        inner if inner.len() < name.len() => format!("outside/{inner}"),
-        _ => name.into(),
-    }
+    let inner = name.trim_start_matches("../");
+    OUTSIDE.repeat((name.len() - inner.len()) / "../".len()) + inner
 }
 
 #[cfg(unix)]
