@@ -167,3 +167,16 @@ fn a_case_that_was_suspended_runs_again() {
     run(&dir, "", "--seeds 1 --out r").exits(0);
     assert_eq!(column(&dir, "p/r", "score"), json!([5.0]));
 }
+
+#[test]
+fn a_verdict_is_settled_on_hosts() {
+    let dir = cluster("read seed; echo $((100 + seed + GAIN))", &[("one", ""), ("two", "")]);
+    for gain in [0, 5] {
+        run(&dir, "", &format!("--seeds 1-2 --set GAIN={gain} --out runs/gain{gain}")).exits(0);
+    }
+    let extend =
+        "PATH=$PWD/bin:$PATH; cd p; \"$GRIDWRIGHT\" extend 1 2 --until-clear --hosts one,two";
+    shell(&dir, extend).exits(0).prints("  better  +").prints("Settled after");
+    assert!(hosts_of(&dir, "p/runs/gain5").len() > 1);
+    assert_eq!(dir.json("report p/runs/1 p/runs/2 --json")["pairs"][0]["outcome"], "better");
+}

@@ -30,7 +30,7 @@ pub(crate) fn resolve_all(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
             continue;
         };
         if let Name::Number(number) = name
-            && let Some(folder) = whole_run_numbered(parent, number)
+            && let Some(folder) = whole_run_numbered(parent, number)?
         {
             folders.push(folder);
             continue;
@@ -55,15 +55,20 @@ pub(crate) fn resolve(path: &Path) -> Result<PathBuf, Error> {
 }
 
 /// Finds a run that is not a shard by its number, without reading any results.
-fn whole_run_numbered(parent: &Path, number: u64) -> Option<PathBuf> {
-    let (mut numbering, mut whole) = (Numbering::after_removed(&removed_from(parent)), Vec::new());
+fn whole_run_numbered(parent: &Path, number: u64) -> Result<Option<PathBuf>, Error> {
+    let removed = removed_from(parent);
+    let (mut numbering, mut whole) = (Numbering::after_removed(&removed), Vec::new());
     for folder in runs_under(parent) {
         let Ok(manifest) = read_manifest(&folder) else { continue };
         numbering.add(&folder, &manifest);
         whole.extend((manifest.shards <= 1).then_some(folder));
     }
     let numbers = numbering.finish();
-    whole.into_iter().find(|folder| numbers.get(folder) == Some(&number))
+    let has_it = |folder: &PathBuf| numbers.get(folder) == Some(&number);
+    if removed.iter().any(has_it) {
+        return Err(Error::Other(format!("run {number} was removed from {}", parent.display())));
+    }
+    Ok(whole.into_iter().find(has_it))
 }
 
 fn parse(path: &Path) -> Option<(&Path, Name)> {

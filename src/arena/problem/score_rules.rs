@@ -43,7 +43,7 @@ impl ScoreRules {
                 && termination == Termination::Exit(0);
             if could_be_valid && score == 0.0 && objective == Objective::Min {
                 let what = "gave a score of 0 and no reason, which may be perfect or a rejection. \
-                    In the problem file, set failure_score = \"none\" if 0 is valid, and failure_score = 0 if not";
+                    In the problem file, set failure_has_reason = true if such a 0 is valid, and failure_score = 0 if not";
                 return Some(Err(fault(tool, what, &Log::default())));
             }
             let warning = could_be_valid.then(|| {

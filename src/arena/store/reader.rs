@@ -143,7 +143,11 @@ pub(crate) fn is_locked(results: &Path) -> bool {
 pub(crate) fn read_manifest(folder: &Path) -> Result<Manifest, Error> {
     if !is_run(folder) {
         let cause = match folder.try_exists() {
-            Ok(false) => "there is no such folder".into(),
+            Ok(false) if folder == Path::new(RUNS) => "there is no such folder".into(),
+            Ok(false) => {
+                "there is no such folder. Give a run's folder, its number, latest, previous or best"
+                    .into()
+            }
             _ if folder.is_file() => "this is a file; give a run's folder".into(),
             _ => match runs_under(folder).first() {
                 Some(run) => format!("give one of the runs inside it, such as {}", run.display()),

@@ -86,8 +86,9 @@ impl Extend {
                 executor: &*executor,
                 stop: &stop,
             };
-            let watcher =
+            let mut watcher =
                 Watcher::new(&heat, &drafts[0].manifest, "the same command".into(), self.json);
+            watcher.assurance = "The run goes on with the solver that it began with.";
             exit = watcher.conclude(heat.run(drafts.clone(), &|event| watcher.hear(event)))?;
         }
         Ok(exit)

@@ -153,7 +153,9 @@ pub(in crate::cli) fn same_command(out: &Path, is_new_folder: bool) -> String {
 
 /// Returns a hint on how to resume the run, if that is possible after this error.
 pub(in crate::cli) fn resume_hint(error: &Error, command: &str) -> Option<String> {
-    error.is_a_pause().then(|| format!("What was finished is recorded; {command} resumes."))
+    let lacks_hosts = matches!(error, Error::NoHostLeft) && command.contains("extend");
+    let place = if lacks_hosts { " It runs here, unless you add --hosts or --slurm." } else { "" };
+    error.is_a_pause().then(|| format!("What was finished is recorded; {command} resumes.{place}"))
 }
 
 impl Visitor for RunArgs {

@@ -34,6 +34,8 @@ pub(in crate::cli) struct Watcher<'a> {
     out: &'a Path,
     /// Whether `out` is a new folder that was made because `--out` was not given.
     pub is_new_folder: bool,
+    /// Says why earlier results still count.
+    pub assurance: &'static str,
     /// A phrase for the command that resumes the run.
     again: String,
     bar: ProgressBar,
@@ -52,6 +54,7 @@ impl<'a> Watcher<'a> {
             shown: Mutex::default(),
             out: heat.out,
             is_new_folder: false,
+            assurance: "The solver is unchanged.",
             again,
             bar,
             unjudged: AtomicUsize::new(0),
@@ -65,9 +68,10 @@ impl<'a> Watcher<'a> {
     pub fn hear(&self, event: Event) {
         match event {
             Event::Resumed(folder, count) => self.say(&format!(
-                "note: reusing {} from {}. The solver is unchanged.",
+                "note: reusing {} from {}. {}",
                 counted(count, "old result"),
-                folder.display()
+                folder.display(),
+                self.assurance
             )),
             Event::Note(note) => self.say(&format!("note: {note}")),
             Event::Counted(_) if self.bar.is_hidden() => {}

@@ -56,7 +56,13 @@ fn a_run_that_fails_everything_or_was_not_built_is_not_the_best() {
     dir.write("runs/9/results.jsonl", "");
     assert_eq!(dir.json("report --json")["best"], "runs/5");
     dir.run("report").prints("Run 3 (runs/9) was not built: a.c:1: error: no x");
-    dir.run("report --rank").prints("Not built: runs/9.").prints("not built; a.c:1");
+    dir.run("report --rank")
+        .prints("Not built: runs/9.")
+        .prints("not built; a.c:1")
+        .prints(" 0/10 ");
+    dir.run("report --table --csv")
+        .prints(",0010,build_error\n")
+        .prints(",not_built,a.c:1: error: no x\n");
 }
 
 #[test]
@@ -78,6 +84,8 @@ fn a_run_is_named_by_its_folder_its_number_or_its_role() {
 
     dir.output("history remove runs/30");
     assert_eq!(column(&dir.json("report --json")["runs"], "number"), json!([2, 3, 7]));
+    dir.run("report 1").exits(2).says("run 1 was removed from runs");
+    dir.run("extend lastest").exits(2).says("its number, latest, previous or best");
     TestDir::new().run("report latest").exits(2).says("runs holds no runs");
 }
 

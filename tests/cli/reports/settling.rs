@@ -172,14 +172,24 @@ fn derived_variables_apply_to_earlier_runs_and_a_mistake_is_named() {
 
 #[test]
 fn a_silent_zero_is_not_judged_when_minimising_until_the_file_says_what_it_is() {
-    for (keys, verdict) in
-        [("", "unjudged"), ("failure_score = 0", "wrong"), ("failure_score = 'none'", "accepted")]
-    {
+    for (keys, verdict) in [
+        ("", "unjudged"),
+        ("failure_score = 0", "wrong"),
+        ("failure_has_reason = true", "accepted"),
+    ] {
         let dir = problem(&format!("objective = 'min'\n{keys}"));
         let ran = dir.run("run p.toml --seeds 1 -- echo Score = 0");
         assert_eq!(ran.err.contains("may be perfect or a rejection"), keys.is_empty(), "{ran:?}");
         dir.run("report --csv").prints(&format!(",0001,{verdict},"));
     }
+}
+
+#[test]
+fn runs_stay_comparable_when_a_silent_zero_is_called_valid() {
+    let dir = problem("objective = 'min'");
+    dir.output("run p.toml --seeds 1-10 -- echo Score = 5");
+    dir.write("p.toml", dir.read("p.toml") + "failure_has_reason = true");
+    dir.run("run p.toml --seeds 1-10 -- echo Score = 0").exits(0).prints("  better  +");
 }
 
 #[test]

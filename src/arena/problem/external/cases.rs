@@ -19,7 +19,7 @@ use crate::arena::problem::tool::Tool;
 use crate::arena::problem::tool_output::{failure, fault, keep_picture};
 use crate::arena::problem::workspace::{ToolFiles, Workspace};
 use crate::arena::process::{Log, Termination, TesterEnd};
-use crate::arena::store::format::ProblemFacts;
+use crate::arena::store::format::{Objective, ProblemFacts};
 use crate::arena::store::paths::CaseFiles;
 use crate::arena::variables::Variables;
 
@@ -104,11 +104,15 @@ impl Problem for External {
             Judge::Tool(judge) => (judge, &self.file.rules),
             Judge::Exact(exact) => return ProblemFacts { file, ..exact.facts(&self.file.name) },
         };
+        // Without either key, a silent 0 is not judged when minimising. So calling it valid changes
+        // no recorded verdict, and earlier runs stay comparable.
+        let only_decides_zero =
+            self.file.objective == Objective::Min && rules.failure_score.is_none();
         let stated = serde_json::json!([
             judge.written.words,
             judge.file_hashes(&self.folder),
             rules.failure_score.map(|score| [score]),
-            rules.failure_has_reason,
+            rules.failure_has_reason && !only_decides_zero,
             rules.failure_exits,
             rules.pattern,
         ]);

@@ -62,7 +62,7 @@ pub(crate) fn ranking(
             Cell::count(totals(place).unjudged.len())
         })
         .column(shown("max ms"), Kind::Figure, |place| {
-            Cell::number(Some(totals(place).max_wall_ms), 0)
+            Cell::number(totals(place).mean_wall_ms.and(Some(totals(place).max_wall_ms)), 0)
         })
         .column(on_page("won/tied/lost").when(is_scored), Kind::Category, |place| {
             unless_leader(place, format!("{}/{}/{}", place.wins, place.ties, place.losses))
@@ -89,11 +89,17 @@ pub(crate) fn ranking(
                     }
                     Attempt::Judged(record) => Cell::text(record.verdict.words().replace(' ', "_")),
                     Attempt::Unjudged => Cell::text("unjudged"),
+                    Attempt::None if totals(place).build_error.is_some() => Cell::text("not_built"),
                     Attempt::None => Cell::default(),
                 }
             });
         }
     }
+    let has_unbuilt = places.iter().any(|place| totals(place).build_error.is_some());
+    table.column(in_csv("build_error").when(has_unbuilt), Kind::Prose, |place| {
+        let run = totals(place);
+        Cell::text(run.build_error.as_ref().map(|_| run.failures_in_words()).unwrap_or_default())
+    });
     let name = figures::mean_name(subject.scoring, subject.objective);
     let has_same_inputs = history.have_same_inputs(places.iter().map(|place| place.run));
     let notes = [

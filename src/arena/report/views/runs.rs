@@ -160,7 +160,9 @@ fn runs<'a, 'r>(
             Cell::labelled(run.accepted_of_tried(), Some(run.accepted as f64)).toned(failure)
         })
         .column(shown("not judged"), Kind::Figure, |row| unless_zero(row.run.unjudged.len() as u64))
-        .column(shown("not run"), Kind::Figure, |row| unless_zero(row.run.missing_count()));
+        .column(shown("not run"), Kind::Figure, |row| {
+            unless_zero(if row.run.build_error.is_some() { 0 } else { row.run.missing_count() })
+        });
     add_means(&mut table, rows, subject, |row| row.run.means);
     let has_unjudged = rows.iter().any(|row| !row.run.unjudged.is_empty());
     table.notes(
@@ -178,7 +180,10 @@ fn runs<'a, 'r>(
             Cell::number(row.run.mean_wall_ms, 1)
         })
         .column(shown("max ms"), Kind::Figure, |row| {
-            Cell::number(Some(row.run.max_wall_ms), usize::from(!is_history))
+            Cell::number(
+                row.run.mean_wall_ms.and(Some(row.run.max_wall_ms)),
+                usize::from(!is_history),
+            )
         })
         .column(on_page("CPU ms").when(!is_history), Kind::Figure, |row| {
             Cell::number(row.run.mean_cpu_ms, 1)

@@ -64,9 +64,15 @@ impl Totals {
         figures::own_mean(self.total_score, self.accepted as u64, self.recorded as u64, objective)
     }
 
-    /// Returns a text such as "98/100". Unjudged cases count as tried.
+    /// Returns a text such as "98/100". Unjudged cases count as tried, and so do all cases of a run
+    /// that was not built.
     pub fn accepted_of_tried(&self) -> String {
-        format!("{}/{}", self.accepted, self.recorded + self.unjudged.len())
+        let tried = (self.recorded + self.unjudged.len()) as u64;
+        format!(
+            "{}/{}",
+            self.accepted,
+            if self.build_error.is_some() { self.planned } else { tried }
+        )
     }
 
     /// Returns a text such as "2 wrong, 1 too slow", or the line that says why the build failed.
