@@ -49,7 +49,7 @@ fn a_solver_that_fails_quickly_is_neither_within_noise_nor_faster() {
     hasty.results[..2].iter_mut().for_each(|result| result["cpu_ms"] = json!(0.0));
     hasty.save(&dir, "hasty");
     let text = dir.output("report right hasty");
-    assert!(text.contains("\n  worse, 2 new failures  -2 passed  than run"), "{text}");
+    assert!(text.contains("\n  worse, 2 new failures  -2 cases  than run"), "{text}");
     assert!(!text.contains("within noise") && !text.contains("better"), "{text}");
     let pair = dir.json("report right hasty --json")["pairs"][0].take();
     assert_eq!(pair["cpu_ms_difference"]["mean"], 0.0);

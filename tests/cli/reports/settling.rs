@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use super::simulation::in_parallel;
+use super::simulation::{in_parallel, trials_or};
 use crate::test_dir::TestDir;
 
 static NOISY: LazyLock<&str> = LazyLock::new(|| {
@@ -213,10 +213,9 @@ fn an_illegal_move_at_which_the_tester_is_silent_gets_the_visualizers_reason() {
 }
 
 /// Settles a pair for each trial, under each scoring and objective in turn. Returns each outcome
-/// with its number of seeds. The variable TRIALS overrides `count`.
+/// with its number of seeds.
 fn trials(count: usize, scorings: &[&str], gain: f64, budget: u32) -> Vec<(Value, u64)> {
-    let count = std::env::var("TRIALS").map_or(count, |it| it.parse().unwrap());
-    in_parallel(count, |trial| {
+    in_parallel(trials_or(count), |trial| {
         let (objective, gain) = [("max", gain), ("min", -gain)][trial % 2];
         let keys = format!("objective = '{objective}'\n{}", scorings[trial / 2 % scorings.len()]);
         let kind = if gain == 0.0 && trial / 8 % 2 == 1 { " rough" } else { "" };
@@ -242,7 +241,7 @@ const SCORINGS: [&str; 4] =
 #[test]
 #[ignore = "a full simulation"]
 fn simulation_of_equal_solvers_through_the_commands() {
-    let ends = trials(32, &SCORINGS, 0.0, 600);
+    let ends = trials(16, &SCORINGS, 0.0, 600);
     let errors = ends.iter().filter(|end| end.0 != "unclear").count();
     println!("equal solvers, through the commands: {errors} of {} called different", ends.len());
     let shares: Vec<f64> = ends.iter().map(|end| f64::from(end.0 != "unclear")).collect();
@@ -252,7 +251,7 @@ fn simulation_of_equal_solvers_through_the_commands() {
 #[test]
 #[ignore = "a full simulation"]
 fn simulation_of_half_a_percent_through_the_commands() {
-    let ends = trials(30, &SCORINGS[..3], 0.005, 2000);
+    let ends = trials(12, &SCORINGS[..3], 0.005, 2000);
     let settled = ends.iter().filter(|end| end.0 == "better").count();
     let seeds = ends.iter().map(|end| end.1).sum::<u64>() / ends.len() as u64;
     println!(

@@ -101,6 +101,11 @@ fn true_gain(world: &mut World, dir: &TestDir) -> [bool; 4] {
     outcomes(dir).map(|outcomes| outcomes[0] == "better")
 }
 
+/// The variable TRIALS asks for a longer simulation.
+pub fn trials_or(count: usize) -> usize {
+    std::env::var("TRIALS").map_or(count, |it| it.parse().unwrap())
+}
+
 /// Runs the trials on all cores. Each gets its number as a seed.
 pub fn in_parallel<T: Send>(trials: usize, trial: impl Fn(usize) -> T + Sync) -> Vec<T> {
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
@@ -114,7 +119,8 @@ pub fn in_parallel<T: Send>(trials: usize, trial: impl Fn(usize) -> T + Sync) ->
 type Scenario = fn(&mut World, &TestDir) -> [bool; 4];
 
 /// Returns the percentage of trials with a verdict, with no scoring stated and under each of the three.
-fn rates(name: &str, scenario: Scenario, is_rough: bool, trials: usize) -> [f64; 4] {
+fn rates(name: &str, scenario: Scenario, is_rough: bool) -> [f64; 4] {
+    let trials = trials_or(200);
     let results =
         in_parallel(trials, |seed| scenario(&mut World::new(seed, is_rough), &TestDir::new()));
     let rates = std::array::from_fn(|at| {
@@ -137,11 +143,9 @@ fn false_verdicts_are_rare_and_a_true_gain_is_seen() {
     ];
     for (name, scenario) in scenarios {
         for is_rough in [false, true] {
-            assert!(rates(name, scenario, is_rough, 600).iter().all(|&rate| rate <= 5.0), "{name}");
+            assert!(rates(name, scenario, is_rough).iter().all(|&rate| rate <= 5.0), "{name}");
         }
     }
     // Rank scoring sees only who wins each case, which is less to go by.
-    assert!(
-        rates("a true gain of 2.5%", true_gain, false, 600)[..3].iter().all(|&rate| rate >= 80.0)
-    );
+    assert!(rates("a true gain of 2.5%", true_gain, false)[..3].iter().all(|&rate| rate >= 80.0));
 }

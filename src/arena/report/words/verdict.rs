@@ -111,8 +111,10 @@ pub(crate) fn outcome(difference: &Difference) -> String {
 pub(crate) fn gain(difference: &Difference) -> String {
     match difference.base {
         _ if difference.objective == Objective::Exact => {
-            let passes = difference.mean * difference.inputs as f64 / 100.0;
-            format!("{} passed", figures::signed(passes, 0))
+            match difference.tally.wins as i64 - difference.tally.losses as i64 {
+                0 => String::new(),
+                net => format!("{}{}", if net < 0 { '-' } else { '+' }, counted(net.abs(), "case")),
+            }
         }
         _ if !difference.mean.is_finite() => String::new(),
         Some(_) => spell(difference, difference.mean) + "%",
