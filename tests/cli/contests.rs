@@ -144,12 +144,12 @@ fn no_score_is_a_rejection_once_the_tool_is_known_to_give_scores() {
 
 #[test]
 fn a_score_that_could_be_a_rejection_names_the_key() {
-    for score in ["0", "-1"] {
+    for (score, exit, count) in [("0", 2, "4 not judged"), ("-1", 0, "4 failed")] {
         let dir = project();
         dir.write("p.toml", ECHO_PROBLEM.replace("max", "min"));
         dir.run(&format!("run p.toml -- echo {score}"))
-            .exits(0)
-            .prints("4 failed")
+            .exits(exit)
+            .prints(count)
             .says("failure_score");
     }
 }

@@ -17,7 +17,6 @@ use crate::arena::stats::leader::{Candidate, is_short, leader};
 use crate::arena::stats::measure::{Entry, Measure};
 use crate::arena::stats::shared::{distinct_inputs, gap, shared_inputs};
 use crate::arena::store::format::{Manifest, Scoring};
-use crate::arena::store::recorded::State;
 use crate::arena::{Error, Recorded};
 
 /// A history keeps only a few bytes of each case, so the runs are never all in memory together.
@@ -43,7 +42,7 @@ pub(crate) struct History {
     /// The entries of each run, sorted by input.
     entries: Vec<Vec<Entry>>,
     /// The most inputs of any run that was never extended. Settling one pair on many seeds must not
-    /// turn all later runs into short trials.
+    /// make all later runs look short.
     usual_size: usize,
     /// Whether `--where` has left out some results.
     pub(super) is_narrowed: bool,
@@ -234,10 +233,11 @@ impl History {
             runs.iter().copied().filter(|run| judge(run) == chosen_judge).collect();
         let candidate = |&run: &usize| Candidate {
             entries: &self.entries[run],
-            is_finished: self.runs[run].state == State::Finished,
+            is_finished: self.runs[run].has_run_its_plan(),
         };
         let candidates: Vec<Candidate> = runs.iter().map(candidate).collect();
-        Some(runs[leader(&self.measure, scoring, &candidates, self.usual_size)?])
+        let is_better = |run: usize, other: usize| self.is_clearly_better(runs[run], runs[other]);
+        Some(runs[leader(&self.measure, scoring, &candidates, is_better)?])
     }
 
     /// If the problem states no scoring, returns the run that would lead under the other scoring.

@@ -112,19 +112,17 @@ impl<'a> Pair<'a> {
             history.difference_on((own.place, &own.entries), (baseline.place, &baseline.entries));
         let tally = in_value.map(|difference| difference.tally).unwrap_or_default();
         let cases = matched(own, baseline, &history.measure);
-        let accepted: Vec<(&Record, &Record)> = cases
-            .iter()
-            .filter(|case| case.own.is_accepted() && case.baseline.is_accepted())
-            .map(|case| (case.own.record, case.baseline.record))
-            .collect();
+        let accepted =
+            || cases.iter().filter(|it| it.own.is_accepted() && it.baseline.is_accepted());
         let difference = |figure: fn(&Record) -> Option<f64>| {
-            Interval::of(
-                accepted.iter().filter_map(|(own, theirs)| Some(figure(own)? - figure(theirs)?)),
-            )
+            mean_by_input(accepted(), |it| {
+                Some(figure(it.own.record)? - figure(it.baseline.record)?)
+            })
         };
         let ratio = |logarithm| difference(logarithm).map(Interval::exp);
         let is_by_score = matches!(objective, Objective::Min | Objective::Max);
-        let are_positive = accepted.iter().all(|(own, theirs)| own.score.min(theirs.score) > 0.0);
+        let are_positive =
+            accepted().all(|it| it.own.record.score.min(it.baseline.record.score) > 0.0);
         let score = |case: Case| objective.counted_score(case.record);
         Self {
             run: &own.run.name,
@@ -146,9 +144,9 @@ impl<'a> Pair<'a> {
             ties: tally.ties,
             losses: tally.losses,
             failures: FailureTest::of(tally),
-            score_difference: Interval::of(
-                cases.iter().filter_map(|case| Some(score(case.own)? - score(case.baseline)?)),
-            ),
+            score_difference: mean_by_input(cases.iter(), |it| {
+                Some(score(it.own)? - score(it.baseline)?)
+            }),
             cost_ratio: ratio(|record| Some((record.cost?.max(1) as f64).ln())),
             score_ratio: (is_by_score && are_positive)
                 .then(|| ratio(|record| Some(record.score.ln())))
@@ -164,6 +162,20 @@ impl<'a> Pair<'a> {
     pub fn is_comparable(&self) -> bool {
         self.difference.is_none_or(|it| it.obstacle != Some(Obstacle::OtherTools))
     }
+}
+
+/// Returns the mean of a figure, in which the copies of an input count as one.
+fn mean_by_input<'c, 'a: 'c>(
+    cases: impl Iterator<Item = &'c Paired<'a>>,
+    figure: impl Fn(&Paired) -> Option<f64>,
+) -> Option<Interval> {
+    let mut figures: Vec<(u32, f64)> =
+        cases.filter_map(|it| Some((it.own.entry.input, figure(it)?))).collect();
+    figures.sort_by_key(|figure| figure.0);
+    let inputs = figures.chunk_by(|one, next| one.0 == next.0);
+    Interval::of(
+        inputs.map(|copies| copies.iter().map(|it| it.1).sum::<f64>() / copies.len() as f64),
+    )
 }
 
 /// Matches cases by the content of their input, not by their names.

@@ -78,11 +78,19 @@ impl Axis<'_> {
 
     fn label(&self, group: usize) -> String {
         match self.ranges.get(group) {
-            Some((from, to)) if from == to => from.to_string(),
-            Some((from, to)) => format!("{from} to {to}"),
+            Some((from, to)) if from == to => rounded(*from),
+            Some((from, to)) => format!("{} to {}", rounded(*from), rounded(*to)),
             None => self.texts.get(group - self.ranges.len()).map_or("(none)", |text| text).into(),
         }
     }
+}
+
+/// Writes a number in full, unless it is a long fraction such as a derived ratio.
+pub(crate) fn rounded(number: f64) -> String {
+    let whole = number.to_string();
+    let is_long = number.fract() != 0.0 && whole.len() > 10;
+    let short = format!("{number:.4e}").parse::<f64>().ok().filter(|_| is_long);
+    short.map_or(whole, |short| short.to_string())
 }
 
 /// For each run of the comparison, its cases and its entries in one group.
@@ -155,7 +163,7 @@ fn common_inputs<'c, 'a>(comparison: &'c Comparison<'a>) -> (HashMap<u32, &'c Ca
         let own: HashSet<u32> = run.entries.iter().map(|entry| entry.input).collect();
         common.retain(|input, _| own.contains(input));
     }
-    if !common.is_empty() {
+    if !common.is_empty() && comparison.runs.iter().filter(overlaps).count() > 1 {
         inputs = common;
     }
     let left_out = all - inputs.len();
@@ -194,9 +202,10 @@ fn winner(comparison: &Comparison, members: &Members) -> Option<String> {
         .map(|(run, it)| (run, Candidate { entries: &it.1, is_finished: true }))
         .unzip();
     let first =
-        leader(measure, measure.scoring(), &candidates, usize::MAX).filter(|_| runs.len() > 1)?;
+        leader(measure, measure.scoring(), &candidates, |_, _| false).filter(|_| runs.len() > 1)?;
     let is_tied = |other: &&Candidate| {
-        gap(measure, measure.scoring(), other.entries, candidates[first].entries) == Some(0.0)
+        gap(measure, measure.scoring(), other.entries, candidates[first].entries)
+            .is_none_or(|gap| gap == 0.0)
     };
     (candidates.iter().filter(is_tied).count() == 1).then(|| runs[first].totals.name.clone())
 }

@@ -18,6 +18,8 @@ pub(crate) struct Standing {
     /// any input. Runs with looser limits or `--where` are passed over, unless `run` is one too. A
     /// sweep is represented by its leader.
     pub previous: Option<usize>,
+    /// Whether other runs lie between `previous` and `run`.
+    pub skips_runs: bool,
     /// The best run, or the best of the others if `run` is the best.
     pub rival: Option<usize>,
     pub is_best: bool,
@@ -73,12 +75,13 @@ impl History {
             self.leader(&earlier().filter(|other| its_sweep.contains(other)).collect::<Vec<_>>())
         });
         let is_best = self.best == Some(run);
-        others.retain(|&other| self.runs[other].can_be_best());
+        others.retain(|&other| self.runs[other].can_be_best() && !self.runs[other].has_other_tools);
         Standing {
             run,
             retried: None,
             pinned: self.pinned().filter(|&pinned| pinned != run),
             previous,
+            skips_runs: previous.is_some_and(|it| self.sweep_around(it).end < sweep.start),
             rival: if is_best { self.leader(&others) } else { self.best },
             is_best,
         }

@@ -173,6 +173,12 @@ impl Totals {
         (self.started, self.number, &self.name)
     }
 
+    /// Whether the run got as far as it first set out to, or as far as `--stop-early` needed.
+    pub fn has_run_its_plan(&self) -> bool {
+        let is_decided = self.state == State::StoppedEarly && self.sweep.is_some();
+        self.state == State::Finished || self.extensions > 0 || is_decided
+    }
+
     pub fn can_be_best(&self) -> bool {
         self.purpose.is_ordinary() && self.disqualified.is_none()
     }

@@ -39,6 +39,16 @@ impl History {
         Some(difference)
     }
 
+    /// Whether the verdict would be "better" if `run` were not the best. This helps to find the best,
+    /// so it cannot depend on it.
+    pub(super) fn is_clearly_better(&self, run: usize, other: usize) -> bool {
+        let chances =
+            Chances { look: self.look(run, other), ..Chances::among(self.sweep_around(run).len()) };
+        let difference =
+            Difference::of(&self.measure, self.entries(run), self.entries(other), chances);
+        difference.is_some_and(|difference| difference.outcome == Outcome::Better)
+    }
+
     /// Whether more seeds could settle the verdict on two runs that have this difference.
     pub fn needs_seeds(&self, run: usize, other: usize, difference: Option<Difference>) -> bool {
         let is_open = |it: Difference| it.outcome == Outcome::Unclear && it.obstacle.is_none();

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use super::measure::{Entry, Measure, UNKNOWN_INPUT};
-use super::paired::{Chances, Difference, Outcome};
 use super::shared::{distinct_inputs, gap, shared_inputs};
 use crate::arena::store::format::Scoring;
 
@@ -15,6 +14,7 @@ const MAX_ROUNDS: usize = 4;
 pub(crate) struct Candidate<'a> {
     /// The run's entries, sorted by input.
     pub entries: &'a [Entry],
+    /// Whether the run has all the cases that it first set out to run.
     pub is_finished: bool,
 }
 
@@ -25,20 +25,20 @@ pub(crate) fn is_short(cases: usize, full_cases: usize) -> bool {
 
 /// Returns the index of the best candidate, or of the first if several are equal.
 ///
-/// The first leader is the run with the most shared results. A challenger replaces the leader if it
-/// has at least half of the leader's inputs, and a higher mean on the shared inputs. A challenger
-/// that shares fewer inputs must be finished, not short, and significantly better. No run needs
-/// more than `usual_size` inputs in order not to be short.
+/// The first leader is the finished run with the most shared results, unless that run is short. A
+/// challenger replaces the leader if it has at least half of the leader's inputs, and a higher mean
+/// on the shared inputs. With fewer shared inputs, it must be clearly better. An unfinished run never
+/// replaces a finished one.
 pub(crate) fn leader(
     measure: &Measure,
     scoring: Scoring,
     candidates: &[Candidate],
-    usual_size: usize,
+    is_clearly_better: impl Fn(usize, usize) -> bool,
 ) -> Option<usize> {
     let sizes: Vec<usize> = candidates.iter().map(|run| distinct_inputs(run.entries)).collect();
     let longest = *sizes.iter().max()?;
     let mut order: Vec<usize> = (0..candidates.len()).collect();
-    order.retain(|&run| !is_short(sizes[run], longest.min(usual_size)));
+    order.retain(|&run| !is_short(sizes[run], longest));
     let inputs = |run: usize| {
         let inputs = candidates[run].entries.iter().map(|entry| entry.input);
         inputs.filter(|&input| input != UNKNOWN_INPUT).map(|input| input as usize)
@@ -49,34 +49,32 @@ pub(crate) fn leader(
     order.sort_by_cached_key(|&run| {
         let comparisons: usize = inputs(run).map(|input| runs_with[input] - 1).sum();
         let has_valid = candidates[run].entries.iter().any(Entry::is_valid);
-        Reverse((has_valid, comparisons, candidates[run].is_finished))
+        Reverse((has_valid, candidates[run].is_finished, comparisons))
     });
 
-    let takes_over = |challenger: &Candidate, leader: &Candidate, leader_size: usize| {
-        if gap(measure, scoring, challenger.entries, leader.entries) <= Some(0.0) {
-            return false;
-        }
-        let is_clearly_better = || {
-            let chances = Chances::among(order.len());
-            let difference = Difference::of(measure, challenger.entries, leader.entries, chances);
-            difference.is_some_and(|difference| difference.outcome == Outcome::Better)
+    let takes_over = |run: usize, leader: usize| {
+        let (own, theirs) = (&candidates[run], &candidates[leader]);
+        let is_full = || {
+            !is_short(sizes[run], longest)
+                && 2 * shared_inputs(own.entries, theirs.entries) >= sizes[leader]
         };
-        let shared = shared_inputs(challenger.entries, leader.entries);
-        2 * shared >= leader_size
-            || (challenger.is_finished
-                && !is_short(shared, leader_size.min(usual_size))
-                && is_clearly_better())
+        (own.is_finished || !theirs.is_finished)
+            && gap(measure, scoring, own.entries, theirs.entries) > Some(0.0)
+            && (is_full() || (own.is_finished && is_clearly_better(run, leader)))
     };
+    let short: Vec<usize> =
+        (0..candidates.len()).filter(|&run| is_short(sizes[run], longest)).collect();
     let mut leader = *order.first()?;
     for _ in 0..MAX_ROUNDS {
         let before = leader;
-        for &run in &order {
-            if takes_over(&candidates[run], &candidates[leader], sizes[leader]) {
+        for &run in order.iter().chain(&short) {
+            if takes_over(run, leader) {
                 leader = run;
             }
         }
         // Among runs on the same inputs, one round finds the best.
-        if leader == before || runs_with.iter().all(|&runs| runs == 0 || runs == order.len()) {
+        let have_same_inputs = runs_with.iter().all(|&runs| runs == 0 || runs == order.len());
+        if leader == before || (have_same_inputs && short.is_empty()) {
             break;
         }
     }

@@ -27,7 +27,7 @@ Examples:
   gridwright extend runs/beam
   gridwright extend runs/beam runs/anneal --seeds 100-499
   gridwright extend 7 12 --until-clear
-  gridwright extend best latest --until-clear --for 20m")]
+  gridwright extend previous latest --until-clear --for 20m")]
 pub(super) struct Extend {
     /// The runs (a folder, a number, latest, previous or best), or a sweep's folder
     #[arg(value_name = "RUN", required = true, value_parser = run_name())]
@@ -109,7 +109,8 @@ impl Extend {
                     .iter()
                     .any(|it| it.folders[0].canonicalize().ok() == folder.canonicalize().ok())
                 {
-                    return Err(Failure::at_path(&folder, "this run is given twice"));
+                    let cause = "this run is given twice. `gridwright report` shows its rivals";
+                    return Err(Failure::at_path(&folder, cause));
                 }
                 let is_like = |it: &Recorded| {
                     it.manifest.is_same_problem(&run.manifest)

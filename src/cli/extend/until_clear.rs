@@ -48,6 +48,8 @@ struct Settling<'a> {
     began: Instant,
     /// The cases that have been run, in both runs.
     spent: u64,
+    /// The seeds that each run has been given.
+    added: u64,
     /// The number of shared inputs before the last round, if that round added seeds.
     inputs_before: Option<usize>,
     /// The notes and warnings that have been printed. Each round would repeat them.
@@ -57,7 +59,9 @@ struct Settling<'a> {
 pub(super) fn execute(arguments: &Extend, runs: &[Recorded]) -> Result<Exit, Failure> {
     let folders: Vec<PathBuf> = runs.iter().map(|run| run.folders[0].clone()).collect();
     if folders.len() != 2 {
-        return Err(Failure::new("--until-clear compares two runs, such as: extend best latest"));
+        return Err(Failure::new(
+            "--until-clear compares two runs, as in: extend 7 12 --until-clear",
+        ));
     }
     let mut settling = Settling {
         arguments,
@@ -65,6 +69,7 @@ pub(super) fn execute(arguments: &Extend, runs: &[Recorded]) -> Result<Exit, Fai
         bar: console::progress_bar(0, "{pos} new cases, {elapsed}  {msg}"),
         began: Instant::now(),
         spent: 0,
+        added: 0,
         inputs_before: None,
         said: Mutex::default(),
     };
@@ -134,6 +139,7 @@ impl Settling<'_> {
         }
         self.run(runs, &drafts)?;
         self.spent += lacking + 2 * fresh.count();
+        self.added += fresh.count();
         self.inputs_before = Some(inputs);
         Ok(None)
     }
@@ -214,7 +220,11 @@ impl Settling<'_> {
 
     /// Returns the line that says why the command stopped. It is an error if it could not start.
     fn ending(&self, end: &End, pair: &Pair) -> Result<String, Failure> {
-        let cases = counted(self.spent, "new case");
+        let cases = format!(
+            "{} ({} for each run)",
+            counted(self.spent, "new case"),
+            counted(self.added, "seed")
+        );
         let bound = pair.difference.as_ref().and_then(largest_possible);
         let bound =
             bound.map(|it| format!(" The largest difference that is still possible is {it}."));
@@ -226,12 +236,16 @@ impl Settling<'_> {
             End::Decided if pair.outcome != Outcome::Unclear => format!("Settled after {cases}."),
             End::Decided if self.spent == 0 => {
                 let verdict = Wording::of_pair(pair).paragraph(&pair.totals.1.short_label());
-                let cause = match pair.totals.0.generator.is_some()
-                    && pair.totals.0.generator == pair.totals.1.generator
-                {
-                    true => format!("more seeds cannot settle this verdict. {verdict}"),
-                    false => "--until-clear needs two ordinary runs on seeds of the same generator"
-                        .into(),
+                let (run, baseline) = pair.totals;
+                let cause = match [run, baseline].into_iter().find(|it| it.generator.is_none()) {
+                    Some(run) => format!(
+                        "{} cannot get more seeds: it is a retry or a tuning, or has files as inputs",
+                        run.label()
+                    ),
+                    None if run.generator != baseline.generator => {
+                        "these runs gave the generator different flags".into()
+                    }
+                    None => format!("more seeds cannot settle this verdict. {verdict}"),
                 };
                 return Err(Failure::new(printable(&cause)));
             }

@@ -183,7 +183,7 @@ impl<'a> Watcher<'a> {
             _ if self.is_test => {
                 ("an answer file is missing, or a tool failed".into(), Exit::BAD_INPUT)
             }
-            _ => ("the problem's tools failed on them".into(), Exit::BAD_INPUT),
+            _ => ("see what the problem's tools said".into(), Exit::BAD_INPUT),
         };
         let message = format!("{} could not be judged: {advice}", counted(unjudged, "case"));
         Err(Failure::new(printable(&message)).with_exit(exit))

@@ -96,3 +96,14 @@ fn a_run_of_the_usual_size_can_beat_a_best_run_that_was_extended() {
     Run::new("max", &[70.0; 20]).at_hour(2).save(&dir, "runs/usual");
     assert_eq!(dir.json("report --json")["best"], "runs/usual");
 }
+
+#[test]
+fn a_run_that_stopped_at_a_failure_is_not_the_best() {
+    let dir = TestDir::new();
+    Run::new("max", &[50.0; 30]).at_hour(1).save(&dir, "runs/whole");
+    let mut halted = Run::new("max", &[&[70.0; 19][..], &[FAILED; 11]].concat());
+    halted.results.truncate(20);
+    halted.with("stopped_early", json!(true)).at_hour(2).save(&dir, "runs/halted");
+    assert_eq!(dir.json("report --json")["best"], "runs/whole");
+    dir.run("report").prints("until it is finished");
+}

@@ -64,10 +64,21 @@ fn the_budget_counts_both_runs_and_leaves_a_bound() {
     let figure = |name: &str| report["pairs"][0]["difference"][name].as_f64().unwrap().abs();
     let largest = 100.0 * figure("low").max(figure("high")) / figure("base");
     let ending = format!(
-        "after 40 new cases. The largest difference that is still possible is {largest:.1}%."
+        "after 40 new cases (20 seeds for each run). The largest difference that is still possible is {largest:.1}%."
     );
-    assert!(text.contains(&ending), "{text}");
+    assert!(text.replace("\n  ", " ").contains(&ending), "{text}");
     dir.run("extend 1 2 --until-clear --for 1ms").exits(0).prints("The time ran out after 0 new");
+}
+
+#[test]
+fn a_small_run_that_is_settled_as_better_becomes_the_best() {
+    for seeds in ["1-5", "101-130"] {
+        let dir = problem(MAX);
+        dir.output(&format!("run p.toml --seeds 1-30 -- {} 1 0", *NOISY));
+        dir.output(&format!("run p.toml --seeds {seeds} --out runs/double -- {} 2 1", *NOISY));
+        dir.run("extend 1 2 --until-clear").exits(0).prints("Settled after");
+        assert_eq!(dir.json("report --json")["best"], "runs/double");
+    }
 }
 
 #[test]
@@ -91,7 +102,7 @@ fn what_seeds_cannot_settle_is_not_run_for_long() {
     for salt in [1, 2] {
         dir.output(&format!("run p.toml --inputs in -- {} {salt} 0", *NOISY));
     }
-    dir.run("extend 4 5 --until-clear").exits(2).says("on seeds of the same generator");
+    dir.run("extend 4 5 --until-clear").exits(2).says("run 5 cannot get more seeds");
 
     let dir = problem(MAX);
     dir.write("p.toml", dir.read("p.toml").replace("{seed}", "7"));

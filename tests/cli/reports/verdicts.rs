@@ -56,7 +56,15 @@ fn copies_of_an_input_are_one_input() {
     let pair = pair(&dir);
     assert_eq!([&pair["common"], &pair["wins"], &pair["difference"]["inputs"]], [1, 1, 1]);
     assert_eq!(pair["outcome"], "unclear");
-    dir.run("report").prints("They have 1 distinct input in common.");
+    dir.run("report").prints("They have 1 distinct input in common. Copies count once");
+
+    let mostly_copies = |scores: &[f64]| {
+        let mut run = Run::new("max", scores);
+        run.results[1..].iter_mut().for_each(|result| result["input_sha1"] = json!("same"));
+        run
+    };
+    let dir = saved(mostly_copies(&[10.0; 4]), mostly_copies(&[2.0, 14.0, 14.0, 14.0]));
+    assert_eq!(dir.json("report 1 2 --json")["pairs"][0]["score_difference"]["mean"], -2.0);
 }
 
 #[test]
@@ -141,7 +149,7 @@ fn each_group_names_its_winner_among_all_settings() {
             json!(["runs/s/K=1", "runs/s/K=6", "runs/s/K=6", "runs/s/K=6"])
         );
     }
-    dir.run("report runs/s --by N").prints("1 to 10   K=1  wins");
+    dir.run("report runs/s --by N").prints("1 to 10   K=1  leads");
 }
 
 #[test]
@@ -162,4 +170,13 @@ fn only_a_run_that_was_picked_from_many_is_held_to_a_stricter_test() {
     assert_eq!(outcome(), "better");
     (1..20).for_each(|hour| save(&format!("r{hour}"), hour, &[100.5; 40]));
     assert_eq!(outcome(), "unclear");
+}
+
+#[test]
+fn runs_on_other_inputs_are_grouped_but_not_compared() {
+    let apart = with_results(Run::new("max", &[9.0]), json!({"input_sha1": "other"}));
+    let dir = saved(Run::new("max", &[5.0]), apart);
+    let group = dir.json("report 1 2 --by N --json")["split"]["groups"][0].take();
+    assert_eq!((column(&group["runs"], "cases"), &group["winner"]), (json!([1, 1]), &Value::Null));
+    dir.run("report 1 2 --by N").prints("these means cannot be compared");
 }

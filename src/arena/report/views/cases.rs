@@ -2,15 +2,16 @@
 
 use std::cell::Cell as Counter;
 
-use crate::arena::Recorded;
 use crate::arena::analysis::case::{Case, SIZE};
 use crate::arena::analysis::comparison::{Comparison, Subject};
 use crate::arena::analysis::history::History;
+use crate::arena::analysis::split::rounded;
 use crate::arena::analysis::summary::Summary;
 use crate::arena::report::figures::{self, MEGABYTE};
 use crate::arena::report::table::{Cell, End, Kind, Link, Medium, Table, TableBuilder, Tone};
 use crate::arena::report::table::{in_csv, on_page, shown};
 use crate::arena::store::format::{Objective, Setting, Unjudged, Verdict};
+use crate::arena::{Recorded, Variable};
 
 /// A page shows no more variables than this. A solver may name new ones in every case.
 pub(super) const MAX_VARIABLES: usize = 40;
@@ -124,7 +125,10 @@ pub(crate) fn worst_cases(run: &Summary, subject: &Subject) -> Table {
         .column(shown("parameters"), Kind::Prose, |it| {
             let size = it.case.variable(SIZE).filter(|_| it.case.record.size > 0);
             let all = size.iter().map(|size| (SIZE, size)).chain(it.case.record.variables.iter());
-            let words = all.take(MAX_PARAMETERS).map(|(name, value)| format!("{name}={value}"));
+            let words = all.take(MAX_PARAMETERS).map(|(name, value)| match value {
+                Variable::Number(number) => format!("{name}={}", rounded(*number)),
+                Variable::Text(text) => format!("{name}={text}"),
+            });
             Cell::text(words.collect::<Vec<_>>().join(" "))
         })
         .column(shown("failure"), Kind::Prose, |it| {

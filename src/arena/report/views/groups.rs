@@ -9,7 +9,7 @@ use crate::arena::report::figures::{self, figure};
 use crate::arena::report::table::{Cell, Kind, Link, Medium, Table, TableBuilder};
 use crate::arena::report::table::{in_csv, in_text, on_page, shown};
 use crate::arena::report::words::verdict;
-use crate::arena::stats::paired::Difference;
+use crate::arena::stats::paired::{Difference, Outcome};
 use crate::arena::store::format::Objective;
 use crate::text::counted;
 
@@ -75,7 +75,7 @@ pub(crate) fn split(split: &Split, comparison: &Comparison, medium: Medium) -> T
             })
         })
         .column(in_text("").page("winner"), Kind::Category, |(group, run, _)| {
-            Cell::text(if wins(group, run) { "wins" } else { "" })
+            Cell::text(if wins(group, run) { "leads" } else { "" })
         })
         .column(in_csv("cases"), Kind::Figure, |(_, run, _)| Cell::count(run.cases))
         .column(in_csv("accepted"), Kind::Figure, |(_, run, _)| Cell::count(run.accepted))
@@ -98,7 +98,8 @@ pub(crate) fn split(split: &Split, comparison: &Comparison, medium: Medium) -> T
             .then(|| "Each group shows its winner and the first run. --csv has all runs.".into()),
     );
     let Some(first) = rows.iter().find_map(|(_, run, _)| run.difference) else {
-        return table.finish();
+        let note = "The runs have no input in common, so these means cannot be compared.";
+        return table.notes(has_rivals.then(|| note.into())).finish();
     };
     let of_difference = |cell: fn(&Difference) -> Cell| {
         move |(_, run, _): &(&Group, &GroupFigures, &Totals)| {
@@ -127,7 +128,10 @@ pub(crate) fn split(split: &Split, comparison: &Comparison, medium: Medium) -> T
         .column(
             shown("interval"),
             Kind::Category,
-            of_difference(|it| Cell::text(verdict::interval(it).unwrap_or_default())),
+            of_difference(|it| {
+                let lacks_inputs = (it.outcome == Outcome::Unclear).then_some("too few inputs");
+                Cell::text(verdict::interval(it).as_deref().or(lacks_inputs).unwrap_or_default())
+            }),
         )
         .column(
             shown("verdict"),

@@ -41,12 +41,18 @@ pub(crate) fn grounds(pair: &Pair, subject: &Subject) -> Table {
     if let Some(difference) =
         pair.difference.filter(|_| objective != Objective::Exact && pair.is_comparable())
     {
-        if difference.scoring != Scoring::Absolute {
+        if difference.scoring == Scoring::Absolute {
+            let [own, other] = <[f64; 2]>::from(difference.totals)
+                .map(|it| figures::score(Some(objective.points(it)), objective));
+            let penalty =
+                if difference.has_penalties { " (with a penalty for each failure)" } else { "" };
+            notes.push(format!("mean score {own} against {other}{penalty}"));
+        } else {
             let (name, (own, other)) =
                 (figures::scoring_name(difference.scoring), difference.values);
             notes.push(format!("{name} {own:.2} against {other:.2}"));
+            notes.push(verdict::total_in_words(&difference));
         }
-        notes.push(verdict::total_in_words(&difference));
     }
     let scope = match pair.both_accepted == pair.common {
         true => String::new(),

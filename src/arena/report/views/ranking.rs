@@ -30,7 +30,11 @@ pub(crate) fn ranking(
         Cell::text(if place.run == places[0].run { String::new() } else { words })
     };
     let has_unjudged = places.iter().any(|place| !totals(place).unjudged.is_empty());
-    let title = if medium == Medium::Page { "Ranking".into() } else { title(subject) };
+    let title = if medium == Medium::Page {
+        "Ranking".into()
+    } else {
+        format!("Ranking: {}", title(subject))
+    };
     let mut table = TableBuilder::new(medium, title, "run", places);
     table
         .column(shown("place").csv("place"), Kind::Figure, |place| Cell::count(place.place))

@@ -22,7 +22,10 @@ pub(crate) fn lines(ranking: &Ranking, history: &History) -> Vec<String> {
     let is_compared = |place: &Place| place.comparability <= Comparability::Trial;
     let is_built = |place: &Place| history.runs[place.run].build_error.is_none();
     let tied = others(&|place| place.place == 1);
-    let close = others(&|place| is_compared(place) && place.outcome != Outcome::Worse);
+    let close = others(&|place| {
+        is_compared(place) && matches!(place.outcome, Outcome::Unclear | Outcome::Same)
+    });
+    let ahead = others(&|place| is_compared(place) && place.outcome == Outcome::Better);
     let apart = others(&|it| it.comparability == Comparability::NoSharedInput && is_built(it));
     let by = |scoring| match subject.objective {
         Objective::Exact => String::new(),
@@ -42,6 +45,8 @@ pub(crate) fn lines(ranking: &Ranking, history: &History) -> Vec<String> {
         format!("{leader} leads{by_measure}, but {other} leads{by_other}. {STATE_THE_SCORING}")
     } else if !tied.is_empty() {
         format!("{leader} shares first place with {}.", listed(&tied))
+    } else if close.is_empty() && !ahead.is_empty() {
+        format!("{leader} leads{by_measure}.")
     } else if close.is_empty() {
         let is_sweep = places.iter().all(|place| history.runs[place.run].sweep.is_some());
         let noun = if is_sweep { " setting" } else { "" };
@@ -59,6 +64,7 @@ pub(crate) fn lines(ranking: &Ranking, history: &History) -> Vec<String> {
     let has_other_limits =
         |it: &Place| history.runs[it.run].limits != first.limits && is_compared(it);
     let caveats = [
+        (ahead, "Better, but a trial or not finished"),
         (apart, "No input in common with it"),
         (others(&|place| !is_built(place)), "Not built"),
         (others(&is_unfair), "Not competing, because of looser limits or --where"),

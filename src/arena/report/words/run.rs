@@ -163,6 +163,9 @@ pub(crate) fn warnings(run: &Totals) -> Vec<String> {
             Some(Disqualification::Restricted) => run.filter.as_ref().and_then(|conditions| {
                 cannot_be_best(format!("it ran only on inputs that meet `{conditions}`"))
             }),
+            None if run.state == State::StoppedEarly && !run.has_run_its_plan() => {
+                Some("It cannot replace the best run until it is finished.".into())
+            }
             _ => None,
         },
         close("time", &run.close_to_time_limit, run.limits.time_ms, figures::duration),
@@ -188,7 +191,10 @@ impl Standing {
         let roles = [
             (self.retried, "which it retries"),
             (self.pinned, "the pinned run"),
-            (self.previous, "the run before"),
+            (
+                self.previous,
+                if self.skips_runs { "the last run like it" } else { "the run before" },
+            ),
             (self.rival, if self.is_best { "the next best" } else { "the best" }),
         ];
         let roles = roles.iter().filter(|it| it.0 == Some(place)).map(|it| it.1);

@@ -63,14 +63,25 @@ impl Wording {
         };
         let tried = run.recorded + run.unjudged.len();
         let shared = pair.difference.map(|it| it.inputs).filter(|&inputs| inputs < tried);
-        let shared =
-            shared.map(|it| format!("They have {} in common.", counted(it, "distinct input")));
+        let copies = match pair.cases.len() > pair.common {
+            true => " Copies count once here, but each time in a run's own mean.",
+            false => "",
+        };
+        let shared = shared
+            .map(|it| format!("They have {} in common.{copies}", counted(it, "distinct input")));
+        let is_widened =
+            |it: &Difference| it.chances.look == Look::Later && it.more_seeds.is_some();
+        let is_extended = run.extensions + baseline.extensions > 0;
+        let widened = pair.difference.filter(|it| is_extended && is_widened(it));
+        let widened = widened.map(|_| {
+            "Seeds were added, so the interval is wider to allow for repeated looks.".into()
+        });
         let is_unfinished = matches!(baseline.state, State::Running | State::Interrupted);
         let unfinished = is_unfinished
             .then(|| format!("{} is not finished.", baseline.at_start(baseline.short_label())));
         let caveats = pair.caveats.iter().filter(|caveat| !matches!(caveat, Caveat::Tools));
         let caveats = caveats.map(|it| caveat(it, pair));
-        wording.notes.extend(shared.into_iter().chain(unfinished).chain(caveats));
+        wording.notes.extend(shared.into_iter().chain(widened).chain(unfinished).chain(caveats));
         wording.notes.extend(pair.difference.as_ref().and_then(more_seeds));
         wording
     }
