@@ -33,7 +33,17 @@ score = ["sh", "the scorer.sh", "{output}"]
 build = ["sh", "build.sh"]
 solver = ["./solver"]
 TOML
-echo 'echo "Score = $(cat "$1")"; echo "<svg/>" >vis.svg' >"the scorer.sh"
+cat >"the scorer.sh" <<'SH'
+# Never commit .env.
+[ ! -e "$HOME/no-java" ] || { echo "java: not found" >&2; exit 127; }
+echo "Score = $(($(cat "$1") + $(cat "$(dirname "$0")/bonus")))"
+echo "<svg/>" >vis.svg
+SH
+printf 'table\nbonus\n' >.gitignore
+echo 7 >bonus
+{ echo 500; head -c 2000000 /dev/zero; } >table
+echo 'KEY=made-up-secret' >.env
+export P_HEAT=30
 echo '[ ! -e "$HOME/broken" ] || { echo "no compiler" >&2; exit 1; }; echo >>"$HOME/builds"; cc -o solver main.c' >build.sh
 cat >main.c <<'C'
 #include <stdio.h>
@@ -44,7 +54,12 @@ int main(void) {
     if (system("test ! -e \"$HOME/broken\"")) return 5;
     if (scanf("%d", &seed) != 1 || seed == 13) return 3;
     if (getenv("PAUSE") && system(getenv("PAUSE"))) return 4;
-    printf("%d\n", seed * 1000 + (int)strlen(getenv("WORDS")) + (getenv("K") ? atoi(getenv("K")) : 0));
+    int table = 0;
+    char name[9] = "P_";
+    FILE *file = fopen("table", "r");
+    if (file && fscanf(file, "%d", &table) != 1) return 6;
+    char *heat = getenv(strcat(name, "HEAT"));
+    printf("%d\n", seed * 1000 + table + (heat ? atoi(heat) : 0) + (int)strlen(getenv("WORDS")) + (getenv("K") ? atoi(getenv("K")) : 0));
 }
 C
 export HOME=$work/local
@@ -88,15 +103,17 @@ start_hosts() {
 }
 
 test_hosts() {
-  # The program fails on h3, which cannot build its own either.
-  touch "$work/h3/broken"
-  run problem.toml --seeds 1-40 --out hosts --hosts h1,h2,h3,nowhere "$words" || fail "a run on hosts"
+  # The program fails on h3, which cannot build its own either. The scorer fails on h4.
+  touch "$work/h3/broken" "$work/h4/no-java"
+  run problem.toml --seeds 1-40 --out hosts --hosts h1,h2,h3,h4,nowhere --set 'PAUSE=sleep 0.3' "$words" || fail "a run on hosts"
   [[ $(scores hosts) == "$(scores local)" ]] || fail "the scores differ from the local ones"
   grep -q 'h3 is left out.*no compiler' "$work/log" || fail "a failed build is not named"
+  grep -q 'h4 is left out.*java: not found' "$work/log" || fail "a host without the scorer is not named"
+  ! grep -rq made-up-secret "$work"/h? || fail "a secret was sent"
   grep -q 'nowhere is left out' "$work/log" || fail "an unreachable host is not named"
   cmp hosts/cases/0007.out local/cases/0007.out && [[ -s hosts/cases/0007.svg ]] || fail "files are missing"
   [[ -z $(find "$work" -name pwned) ]] || fail "a value was run as a command"
-  rm "$work/h3/broken"
+  rm "$work/h3/broken" "$work/h4/no-java"
 
   rm -r "$work/h3/.cache"
   run problem.toml --seeds 1-9 --out shared --hosts h3,same-home-1,same-home-2 "$words" || fail "hosts with one home"
@@ -128,7 +145,7 @@ test_hosts() {
     await is_clean
     (($(results stopped) <= 1)) || fail "a stopped solver got a verdict"
   done
-  run problem.toml --seeds 1-50 --out hosts "$words" && grep -q '40 recorded earlier' "$work/log" || fail "resuming with no hosts"
+  run problem.toml --seeds 1-42 --out hosts --set 'PAUSE=sleep 0.3' "$words" && grep -q '40 recorded earlier' "$work/log" || fail "resuming with no hosts"
   run roses --seeds 1-4 --out ours --hosts h1 --time 1m && grep -q '4 accepted' "$work/log" || fail "our own solver"
   [[ $(cd "$work/h1" && ls -A) == .cache ]] || fail "files were written outside our folder"
   echo "--hosts works"

@@ -145,6 +145,15 @@ fn a_shared_library_is_loaded_from_the_copy() {
 }
 
 #[test]
+fn neither_a_cache_in_the_project_nor_a_maze_of_links_is_followed() {
+    let dir = project();
+    let maze = "for n in $(seq 30); do mkdir d$n; ln -s ../d$((n + 1)) d$n/a; ln -s ../d$((n + 1)) d$n/b; done";
+    let run = "XDG_CACHE_HOME=$PWD/cache \"$GRIDWRIGHT\" run p.toml --seeds 1 -- cat";
+    shell(&dir, &format!("{maze}; {run} && {run}")).exits(0);
+    dir.run("history diff 1 2").exits(0).says("are the same");
+}
+
+#[test]
 fn a_missing_file_is_named_with_the_key_that_adds_it() {
     let dir = project();
     dir.write("target/CACHEDIR.TAG", "")

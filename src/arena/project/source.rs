@@ -3,11 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
 
 use ignore::WalkBuilder;
 
 use super::kinds::{CMAKE_MARK, is_hidden};
 use super::walk::{Claim, Found};
+use crate::arena::pool::lock;
 use crate::arena::process::{keep_exit_codes, os};
 use crate::arena::store::frozen::{Content, Entry, Frozen, Kept, inner_name, name_of};
 use crate::arena::store::sources::{SourceFile, SourceList};
@@ -78,14 +80,19 @@ pub(super) fn choose(
 fn unignored(root: &Path, found: &HashMap<PathBuf, Found>) -> impl Iterator<Item = String> {
     let is_folder = |(_, found): &(&PathBuf, &Found)| matches!(found, Found::Folder);
     let folders: HashSet<PathBuf> = found.iter().filter(is_folder).map(|it| it.0.clone()).collect();
+    // Links can lead to one folder in very many ways, and only the first is followed.
+    let linked = Mutex::new(HashSet::new());
     let is_copied = move |path: &Path| {
-        (folders.contains(path) || path.canonicalize().is_ok_and(|real| folders.contains(&real)))
+        let is_first = |real: PathBuf| folders.contains(&real) && lock(&linked).insert(real);
+        (folders.contains(path) || path.canonicalize().is_ok_and(is_first))
             && !path.join(CMAKE_MARK).exists()
     };
     let mut builder = WalkBuilder::new(root);
-    builder.follow_links(true).require_git(false).filter_entry(move |entry| {
-        !entry.file_type().is_some_and(|kind| kind.is_dir()) || is_copied(entry.path())
-    });
+    builder.sort_by_file_name(Ord::cmp).follow_links(true).require_git(false).filter_entry(
+        move |entry| {
+            !entry.file_type().is_some_and(|kind| kind.is_dir()) || is_copied(entry.path())
+        },
+    );
     // Outside a repository, a parent folder's ignore files were not written for this project.
     builder.parents(is_in_repository(root));
     let files =
