@@ -119,6 +119,8 @@ fn a_step_gets_two_ranges_and_code_that_gives_their_values() {
     assert_eq!(high["best"], serde_json::json!({"WIDTH": 80, "RATE": 0.3, "MODE": "other"}));
     assert_eq!([&result["check"]["outcome"], &result["split_check"]["outcome"]], ["better"; 2]);
     assert!(result["cases"].as_u64().unwrap() <= 600);
+    let results = dir.read("runs/t/results.jsonl");
+    assert_eq!(results.lines().count(), result["split_check"]["inputs"]);
     assert!(result["code"].as_str().unwrap().contains("fn tuned(n: usize)"));
     assert_code_gives_the_groups(&dir, tune);
 
@@ -219,4 +221,20 @@ fn a_sweep_names_the_variable_that_had_no_effect() {
     // The solver crashes without its argument, which shows nothing about the variable.
     let ran = dir.run("run p.toml --seeds 3-4 --sweep WIDTH=20,30 -- ./solver");
     assert!(ran.out.contains("0 accepted") && !ran.err.contains("no effect"), "{ran:?}");
+}
+
+#[test]
+fn a_range_with_the_single_setting_runs_once_for_both() {
+    let dir = project();
+    // Four in five inputs want the same MODE, which is then that of the single setting.
+    let tune =
+        "tune p.toml --param MODE=a\"\\b,other --by N --where N<35 --budget 300 -j1 --out runs/t";
+    let result = dir.json(&format!("{tune} --json -- ./solver 80"));
+    assert_eq!((groups(&result).len(), &groups(&result)[0]["best"]), (2, &result["best"]));
+    let inputs = result["split_check"]["inputs"].as_u64().unwrap() as usize;
+    let of_split = dir.read("runs/t/trials.jsonl").matches(r#""arm":"split""#).count();
+    assert!((1..inputs / 2).contains(&of_split), "{of_split} of {inputs}");
+    let gain = result["split_check"]["mean"].as_f64().unwrap();
+    assert!((gain - 600.0 * of_split as f64 / inputs as f64).abs() < 1e-6, "{result:#}");
+    assert_eq!(dir.read("runs/t/results.jsonl").lines().count(), inputs);
 }

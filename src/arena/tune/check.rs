@@ -4,12 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use super::budget::Budget;
 use super::journal::Values;
+use super::pool::Pool;
 use crate::arena::stats::measure::{Entry, Measure};
 use crate::arena::stats::paired::{Chances, Difference, Look, Outcome};
 use crate::arena::store::format::{Record, Unjudged};
 
 /// With fewer repeats of each input, their spread says too little about the solver's noise.
 const MIN_ROUNDS: usize = 3;
+
+/// A case's result, as a run keeps it.
+type Whole = Result<Record, Unjudged>;
 
 /// What the check runs.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,13 +44,20 @@ pub(super) struct Choice {
 }
 
 impl Choice {
-    /// Returns the setting that an arm gives to an input of this band.
-    pub fn values(&self, arm: Arm, band: usize) -> &[String] {
+    /// Returns the setting of an arm in the comparison with this number.
+    pub fn values(&self, arm: Arm, number: usize, pool: &Pool) -> &[String] {
+        let band = pool.band_of(pool.check_input(number).1);
         match arm {
             Arm::Baseline => &[],
             Arm::Single => &self.chosen,
             Arm::Split => self.split.iter().rfind(|it| it.0 <= band).map_or(&[], |it| &it.1),
         }
+    }
+
+    /// Whether the split has the single setting in this comparison. One result then serves both,
+    /// which saves a case and adds no noise to their difference.
+    pub fn is_shared(&self, number: usize, pool: &Pool) -> bool {
+        self.values(Arm::Split, number, pool) == self.chosen
     }
 }
 
@@ -54,33 +65,55 @@ pub(super) struct Check {
     pub choice: Choice,
     /// For each arm, its result in each comparison.
     entries: [Vec<Option<Entry>>; 3],
+    /// For each comparison of the split, `Choice::is_shared`.
+    shared: Vec<bool>,
     /// The whole results of the tuned arms. Those of the advised arm become the run's results.
-    pub results: Vec<(Arm, usize, Result<Record, Unjudged>)>,
+    results: Vec<(Arm, usize, Whole)>,
     /// The number of earlier checks. Each was another chance of a false verdict.
     pub earlier: u32,
     /// The comparisons begin again at the first input after this many.
-    pub round: usize,
+    round: usize,
 }
 
 impl Check {
-    pub fn new(choice: Choice, earlier: u32, round: usize) -> Self {
+    pub fn new(choice: Choice, earlier: u32, pool: &Pool) -> Self {
         let counts = [choice.inputs, choice.inputs.max(choice.split_inputs), choice.split_inputs];
         Self {
             entries: counts.map(|it| vec![None; it]),
+            shared: (0..choice.split_inputs).map(|number| choice.is_shared(number, pool)).collect(),
             choice,
             results: Vec::new(),
             earlier,
-            round,
+            round: pool.held_count() as usize,
         }
     }
 
-    /// Returns whether the result is new, or `None` if the check has no such case.
-    pub fn add(&mut self, arm: Arm, entry: Entry) -> Option<bool> {
-        Some(self.entries[arm as usize].get_mut(entry.input as usize)?.replace(entry).is_none())
+    /// Returns the arm whose case gives `arm` its result in this comparison.
+    fn source(&self, arm: Arm, number: usize) -> Arm {
+        if arm == Arm::Split && self.shared.get(number) == Some(&true) { Arm::Single } else { arm }
+    }
+
+    /// Keeps the first result of a case. Returns `None` if the check has no such case.
+    pub fn add(&mut self, arm: Arm, entry: Entry, whole: Option<Whole>) -> Option<()> {
+        let number = entry.input as usize;
+        let known = self.entries[arm as usize].get_mut(number)?;
+        if known.is_none() {
+            *known = Some(entry);
+            self.results.extend(whole.map(|whole| (arm, number, whole)));
+        }
+        Some(())
     }
 
     pub fn entries(&self, arm: Arm) -> impl Iterator<Item = Entry> {
-        self.entries[arm as usize].iter().flatten().copied()
+        let entry = move |number| self.entries[self.source(arm, number) as usize][number];
+        (0..self.entries[arm as usize].len()).filter_map(entry)
+    }
+
+    /// Returns an arm's whole results in the first round, each with its comparison's number.
+    pub fn results(&self, arm: Arm) -> impl Iterator<Item = (usize, &Whole)> {
+        let is_own =
+            move |it: &&(Arm, usize, _)| it.0 == self.source(arm, it.1) && it.1 < self.round;
+        self.results.iter().filter(is_own).map(|it| (it.1, &it.2))
     }
 
     /// Returns the number of comparisons against this arm.
@@ -97,7 +130,9 @@ impl Check {
     pub fn missing(&self) -> impl Iterator<Item = (Arm, usize)> {
         let turns = |number: usize| {
             let mut arms = vec![Arm::Baseline, Arm::Single, Arm::Split];
-            arms.retain(|&arm| number < self.entries[arm as usize].len());
+            arms.retain(|&arm| {
+                number < self.entries[arm as usize].len() && self.source(arm, number) == arm
+            });
             let first = number % arms.len();
             arms.rotate_left(first);
             arms.into_iter().map(move |arm| (arm, number))
@@ -107,7 +142,8 @@ impl Check {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.entries.iter().flatten().all(Option::is_some)
+        let cases: usize = self.entries.iter().map(Vec::len).sum();
+        self.cases_run() == (cases - self.shared.iter().filter(|it| **it).count()) as u64
     }
 
     /// Returns the gain of one arm over another, once the check is complete.

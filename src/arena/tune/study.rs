@@ -90,17 +90,25 @@ impl Study {
         }
         let wanted = comparisons_after(self.searched);
         let inputs = self.pool.comparisons(wanted);
-        let fits = |count: &u64| budget.allows(self.spent(), self.seconds, inputs + 2 * count);
-        let affordable = (1..=SPLIT_FACTOR * wanted).rfind(fits).unwrap_or(1);
-        let split_inputs = if is_split { self.pool.comparisons(affordable) } else { 0 };
         let split = groups.iter().filter(|_| is_split);
-        Some(Choice {
+        let mut choice = Choice {
             chosen: self.values(&single),
-            inputs: if is_split { inputs.min(split_inputs) } else { inputs } as usize,
+            inputs: inputs as usize,
             budget,
             split: split.map(|group| (group.bands.start, self.values(&group.best))).collect(),
-            split_inputs: split_inputs as usize,
-        })
+            split_inputs: 0,
+        };
+        if is_split {
+            let mut cases = inputs;
+            let fits = |&number: &usize| {
+                cases += if choice.is_shared(number, &self.pool) { 1 } else { 2 };
+                budget.allows(self.spent(), self.seconds, cases)
+            };
+            let affordable = (0..(2 * SPLIT_FACTOR * wanted) as usize).take_while(fits).count();
+            choice.split_inputs = self.pool.comparisons(affordable.max(1) as u64) as usize;
+            choice.inputs = choice.inputs.min(choice.split_inputs);
+        }
+        Some(choice)
     }
 
     /// Returns the next trial, and the journal line of each block that was planned for it.
@@ -230,22 +238,20 @@ impl Study {
                     && self.pool.comparisons(most as u64) == most as u64;
                 fits.then_some(())?;
                 self.reopen();
-                let round = self.pool.held_count() as usize;
-                self.check = Some(Check::new(choice.clone(), self.old_checks, round));
+                self.check = Some(Check::new(choice.clone(), self.old_checks, &self.pool));
                 self.may_split = self.search.sizes.0.len() > 1;
             }
             Line::Chosen { arm, index, result, seconds } => {
-                let check = self.check.as_mut()?;
-                check.add(*arm, Score::new(result, *seconds).entry(*index, objective))?;
+                let entry = Score::new(result, *seconds).entry(*index, objective);
                 let result = match &**result {
                     TaskResult::Judged(record) => Ok(record.clone()),
                     TaskResult::Unjudged { case, .. } => Err(case.clone()),
                 };
-                check.results.push((*arm, *index, result));
+                self.check.as_mut()?.add(*arm, entry, Some(result))?;
                 self.seconds = *seconds;
             }
             Line::Baseline { index, result } => {
-                self.check.as_mut()?.add(Arm::Baseline, result.entry(*index, objective))?;
+                self.check.as_mut()?.add(Arm::Baseline, result.entry(*index, objective), None)?;
                 self.seconds = result.seconds;
             }
         }

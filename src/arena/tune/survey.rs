@@ -19,6 +19,8 @@ const MIN_WANTED: u64 = 100;
 const MAX_WANTED: u64 = 6000;
 /// Seeds are endless, so a rare condition gets fewer inputs than it wants.
 const MAX_SEEN_PER_WANTED: u64 = 30;
+/// With fewer inputs than this, the check says little, so ten times as many are looked at.
+const ENOUGH: u64 = 18;
 /// If none of this many seeds meets the condition, it is taken to be a mistake.
 const MAX_SEEN_IN_VAIN: u64 = 2000;
 
@@ -46,16 +48,21 @@ impl Survey {
         }
         let count = inputs.list.count();
         // The check needs most of them, and it gets a third.
-        let cases_per_input = if by.is_some() { 2 } else { 6 };
+        let sixths = if by.is_some() { 4 } else { 1 };
         let wanted = match inputs.list {
             CaseList::Files { .. } => count,
-            CaseList::Generated { .. } => (budget.cases.unwrap_or(ASSUMED_CASES) / cases_per_input)
-                .clamp(MIN_WANTED, MAX_WANTED),
+            CaseList::Generated { .. } => {
+                (budget.cases.unwrap_or(ASSUMED_CASES) / 6 * sixths).clamp(MIN_WANTED, MAX_WANTED)
+            }
         };
         let mut survey = Self { by, filter, inputs: Vec::new(), until: 0 };
         loop {
             let found = survey.inputs.len() as u64;
-            let limit = if found == 0 { MAX_SEEN_IN_VAIN } else { MAX_SEEN_PER_WANTED * wanted };
+            let limit = match found {
+                0 => MAX_SEEN_IN_VAIN,
+                1..ENOUGH => 10 * MAX_SEEN_PER_WANTED * wanted,
+                _ => MAX_SEEN_PER_WANTED * wanted,
+            };
             // The first input comes alone, so that a wrong name is reported at once.
             let more = if survey.until == 0 { 1 } else { wanted.saturating_sub(found) };
             let end = count.min(limit.max(wanted)).min(survey.until + more);

@@ -11,6 +11,10 @@ const MIN_SHARE_OF_GAIN: f64 = 0.03;
 /// Two neighbouring ranges must prefer their own settings by this many standard deviations.
 const MIN_DEVIATIONS: f64 = 1.5;
 
+/// A range keeps the best single setting unless its own is better by this many standard deviations.
+/// The check then has no noise from that range, and so can prove a smaller gain.
+const MIN_DEVIATIONS_FROM_SINGLE: f64 = 1.0;
+
 /// Neighbouring bands, and the setting for them.
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
@@ -47,7 +51,7 @@ impl Model {
         // Dynamic programming: `ending[end]` is the best division of the bands before `end`.
         let mut ending: Vec<Division> =
             (0..=count).map(|end| extended(&(0.0, Vec::new()), 0..end)).collect();
-        let single = ending[count].1[0].best.clone();
+        let single = ending[count].1[0].clone();
         let (mut kept, least_gain) = (ending[count].clone(), MIN_SHARE_OF_GAIN * ending[count].0);
         for groups in 2..=MAX_GROUPS.min(count) {
             for end in (groups..=count).rev() {
@@ -64,37 +68,48 @@ impl Model {
         let loss_of = |Group { bands, best }: &Group| {
             losses[bands.clone()].iter().map(|loss| loss(best)).sum::<f64>()
         };
-        (single, levelled(kept, loss_of, least_gain / 3.0))
+        let mut groups = [kept.1, vec![single]].concat();
+        level(&mut groups, loss_of, least_gain / 3.0);
+        let single = groups.pop().expect("it was just added").best;
+        for group in &mut groups {
+            let (gain, variance) = self.advantage(group, &single);
+            if gain < MIN_DEVIATIONS_FROM_SINGLE * variance.sqrt() {
+                group.best.clone_from(&single);
+            }
+        }
+        groups.dedup_by(|next, last| {
+            (next.best == last.best).then(|| last.bands.end = next.bands.end).is_some()
+        });
+        (single, groups)
+    }
+
+    /// Returns how much more merit a group has with its own setting than with `other`, and the
+    /// variance of that estimate.
+    fn advantage(&self, group: &Group, other: &Point) -> (f64, f64) {
+        let model = Self { best: group.best.clone(), ..self.within(group.bands.clone()) };
+        let variance = model.uncertainty(std::slice::from_ref(other))[0][0].max(1e-12);
+        (model.merit(&group.best) - model.merit(other), variance)
     }
 
     fn is_credible(&self, low: &Group, high: &Group) -> bool {
-        let (mut gain, mut variance) = (0.0, 1e-12);
-        for (own, other) in [(low, high), (high, low)] {
-            let model = Self { best: own.best.clone(), ..self.within(own.bands.clone()) };
-            gain += model.merit(&own.best) - model.merit(&other.best);
-            variance += model.uncertainty(std::slice::from_ref(&other.best))[0][0].max(0.0);
-        }
-        gain > MIN_DEVIATIONS * variance.sqrt()
+        let (below, above) = (self.advantage(low, &high.best), self.advantage(high, &low.best));
+        below.0 + above.0 > MIN_DEVIATIONS * (below.1 + above.1).sqrt()
     }
 }
 
 /// Gives a parameter one value in all groups, unless that loses more than `tolerance`. Its values
 /// then differed only by noise.
-fn levelled(mut division: Division, loss_of: impl Fn(&Group) -> f64, tolerance: f64) -> Vec<Group> {
-    for axis in 0..division.1[0].best.len() {
+fn level(groups: &mut Vec<Group>, loss_of: impl Fn(&Group) -> f64, tolerance: f64) {
+    let total = |groups: &[Group]| groups.iter().map(&loss_of).sum::<f64>();
+    for axis in 0..groups[0].best.len() {
         let with_value_of = |source: &Group| {
-            let mut groups = division.1.clone();
+            let mut groups = groups.clone();
             groups.iter_mut().for_each(|group| group.best[axis] = source.best[axis]);
-            (groups.iter().map(&loss_of).sum::<f64>(), groups)
+            (total(&groups), groups)
         };
-        let level = division.1.iter().map(with_value_of).min_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some(level) = level.filter(|level| level.0 < division.0 + tolerance) {
-            division = level;
+        let level = groups.iter().map(with_value_of).min_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some((_, level)) = level.filter(|level| level.0 < total(groups) + tolerance) {
+            *groups = level;
         }
     }
-    let mut groups = division.1;
-    groups.dedup_by(|next, last| {
-        (next.best == last.best).then(|| last.bands.end = next.bands.end).is_some()
-    });
-    groups
 }

@@ -143,9 +143,8 @@ impl Tuner<'_> {
     fn store_results(&mut self) -> Result<(), Error> {
         let Study { check: Some(check), measure, pool, .. } = &self.study else { return Ok(()) };
         let advised = check.advised(measure);
-        let results = check.results.iter().filter(|it| it.0 == advised && it.1 < check.round);
         let results: BTreeMap<u64, _> =
-            results.map(|it| (pool.check_input(it.1).0, &it.2)).collect();
+            check.results(advised).map(|(number, it)| (pool.check_input(number).0, it)).collect();
         let mut settings = self.study.settings(&check.choice.chosen);
         for (axis, setting) in settings.iter_mut().enumerate().filter(|_| advised == Arm::Split) {
             let values: Vec<&str> = check.choice.split.iter().map(|it| &*it.1[axis]).collect();
@@ -184,9 +183,9 @@ impl Tuner<'_> {
         match job {
             Job::Trial(trial) => (study.input_of(trial), study.settings(study.values_of(trial))),
             Job::Check(arm, number) => {
-                let Input(index, size) = study.pool.check_input(number);
+                let Input(index, _) = study.pool.check_input(number);
                 let choice = &study.check.as_ref().expect("the check has begun").choice;
-                (index, study.settings(choice.values(arm, study.pool.band_of(size))))
+                (index, study.settings(choice.values(arm, number, &study.pool)))
             }
         }
     }

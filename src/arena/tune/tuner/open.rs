@@ -85,12 +85,8 @@ impl<'a> Tuner<'a> {
         if let Some(check) = &mut study.check {
             // An older journal lacks the chosen setting's results, which the run has.
             for record in chosen.into_iter().filter(|_| survey.is_none()) {
-                let number = record.index as usize;
-                if check.add(Arm::Single, Entry::new(number as u32, objective, Some(&record)))
-                    == Some(true)
-                {
-                    check.results.push((Arm::Single, number, Ok(record)));
-                }
+                let entry = Entry::new(record.index as u32, objective, Some(&record));
+                check.add(Arm::Single, entry, Some(Ok(record)));
             }
             if check.choice.budget != *budget {
                 if study.can_search(*budget, 0) {
