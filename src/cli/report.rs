@@ -90,6 +90,12 @@ impl Report {
 
         let mut out = BufWriter::new(io::stdout().lock());
         let is_by_case = self.failures || (self.csv && !self.has_other_table());
+        if let [folder] = &folders[..]
+            && !(is_by_case || self.json || self.csv || page.is_some() || self.has_other_table())
+            && let Some(result) = super::tune::recorded_result(folder)
+        {
+            writeln!(out, "{result}")?;
+        }
         if is_by_case {
             self.write_cases(&source, &reading, &mut out)?;
         }

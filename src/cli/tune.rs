@@ -13,6 +13,7 @@ use crate::arena::analysis::Filter;
 use crate::arena::report::export::text;
 use crate::arena::run::queue::Executor;
 use crate::arena::run::{self, Contender, Draft, Inputs};
+use crate::arena::stats::paired::Outcome;
 use crate::arena::store::format::Purpose;
 use crate::arena::tune::space::MAX_PARAMETERS;
 use crate::arena::tune::summary::{self, Saved, Summary};
@@ -142,6 +143,7 @@ impl Tune {
 pub(super) fn extend(
     run: &Recorded,
     (cases, time): (Option<u64>, Option<Duration>),
+    code: Option<Language>,
     machines: &MachineArgs,
     as_json: bool,
 ) -> Result<Exit, Failure> {
@@ -171,7 +173,7 @@ pub(super) fn extend(
     let survey =
         Survey::take((&*frozen.problem, &inputs), choice, budget, console::cores(), &stop)?;
     drop(frozen);
-    let language = Language::of_solver(&draft, &parameters);
+    let language = code.or_else(|| Language::of_solver(&draft, &parameters));
     let request = Request { inputs, parameters, budget, seed: start.seed, survey, language };
     carry_out(&request, draft, &*machines.executor(1)?, folder, &stop, as_json)
 }
@@ -202,6 +204,15 @@ fn print(summary: &Summary, as_json: bool) -> Result<Exit, Failure> {
     if as_json {
         return console::print(format!("{:#}\n", serde_json::json!(summary)));
     }
+    console::print(text(summary))
+}
+
+/// Returns the result of the tuning in `folder`, if it holds a finished one.
+pub(super) fn recorded_result(folder: &Path) -> Option<String> {
+    Some(text(&summary::load(folder).filter(|it| it.summary.check.is_some())?.summary))
+}
+
+fn text(summary: &Summary) -> String {
     let mut text = text::report(&summary.conclusions(), &summary.tables());
     if let Some(code) = &summary.code {
         text += "\n";
@@ -209,10 +220,11 @@ fn print(summary: &Summary, as_json: bool) -> Result<Exit, Failure> {
     }
     if summary.split().is_empty() {
         text += &format!("\n{}\n", printable(&summary.assignments()));
-    } else if summary.code.is_none() {
-        text += "\nFor code to paste, repeat the command with its --out and with --code.\n";
+    } else if summary.code.is_none() && summary.check.iter().all(|it| it.outcome != Outcome::Worse)
+    {
+        text += "\nFor code to paste, use `gridwright extend RUN --code LANGUAGE`.\n";
     }
-    console::print(text)
+    text
 }
 
 /// Shows a progress bar on a terminal. Elsewhere it prints a line after each tenth of the budget.
@@ -237,7 +249,7 @@ impl Watcher {
         match event {
             Event::Resumed(0) => {}
             Event::Resumed(trials) => {
-                self.say(&format!("note: reusing {}.", counted(trials, "old trial")))
+                self.say(&format!("note: reusing {} of the search.", counted(trials, "case")))
             }
             Event::Progress { cases, seconds } => {
                 self.bar.set_position((BAR_STEPS * self.budget.share_used(cases, seconds)) as u64);

@@ -71,6 +71,9 @@ fn good_present_constants_are_not_beaten() {
     let ran =
         dir.run(tune).exits(0).prints("Worse -2.2% (-2.2 to -2.2) than the present constants");
     ran.prints("X lies at the lower edge").prints("\nX=0.5\n");
+    let ran = dir.run("extend runs/t --code cpp").exits(0).prints("Keep the present constants.");
+    assert!(!ran.out.contains("constexpr"), "{ran:?}");
+    dir.run("report runs/t").exits(0).prints("Keep the present constants.");
     let history = dir.output("report runs");
     assert!(history.contains("X=0.5") && !history.contains("X=0.3"), "{history}");
 }
@@ -169,6 +172,9 @@ fn mistakes_get_a_quick_and_clear_message() {
         .exits(2)
         .says("seems never to read WITDH");
     assert!(dir.read(".seeds.log").lines().count() < 200);
+
+    let ran = dir.run("tune p.toml --param X=0..1 --budget 10 -- awk -f solver.awk -v y={Y}");
+    ran.says("For real numbers, write 0.0..1.0").says("the solver gets {Y} as it stands");
 
     let dir = project("max", "exit 3");
     dir.run(&format!("{TUNE} --budget 5000 -j2"))

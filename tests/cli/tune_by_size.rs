@@ -189,7 +189,7 @@ fn a_few_fixed_inputs_are_all_searched_and_the_check_repeats_them() {
     // The solver has no noise, so the gain on these inputs is certain, though it differs among them.
     assert_eq!([&result["check"]["low"], &result["check"]["high"]], [1540.0; 2]);
     let conclusion = result["check"]["conclusion"].as_str().unwrap();
-    assert!(conclusion.contains("on 5 new runs of 4 inputs that the search used"), "{conclusion}");
+    assert!(conclusion.contains("on the search's own 4 inputs, 5 more runs each"), "{conclusion}");
 
     let result = dir.json("tune p.toml --inputs in --by N --budget 300 -j1 --json -- ./solver 60");
     let widths: Vec<_> = groups(&result).iter().map(|it| &it["best"]["WIDTH"]).collect();

@@ -36,8 +36,8 @@ pub(crate) fn inputs_unchanged_by<Value: PartialEq, Outcome>(
 /// `evidence` is what stayed as it was, such as "the same scores".
 pub(crate) fn warning(name: &str, evidence: &str) -> String {
     format!(
-        "changing {name} had no effect: it gave {evidence}. The solver must read it from its \
-         environment, or get it as {{{name}}} in its command"
+        "changing {name} had no effect: it gave {evidence}. Check that the solver reads it \
+         from its environment, or gets it as {{{name}}} in its command"
     )
 }
 

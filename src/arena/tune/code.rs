@@ -161,9 +161,11 @@ impl Language {
         let ends = [pieces[0].from, pieces[pieces.len() - 1].to].map(|end| end.to_string());
         let size_type = if is_whole { Type::of_all(&ends).min(Type::Real) } else { Type::Real };
         // A longer name could be a keyword, or no identifier at all.
+        let is_word = by.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
         let size = match by.as_bytes() {
             [letter] if letter.is_ascii_alphabetic() && self == Self::Rust => by.to_lowercase(),
             [letter] if letter.is_ascii_alphabetic() => by.into(),
+            _ if is_word => format!("input_{}", by.trim_matches('_').to_lowercase()),
             _ => "size".into(),
         };
         let list = |item: &dyn Fn(usize, &str, Type) -> String, separator: &str| {

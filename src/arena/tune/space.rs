@@ -151,6 +151,9 @@ impl Parameter {
             let (low, high) = values.split_once("..").ok_or(format!("give {FORMS}"))?;
             return Range::parse(low, high).map(Domain::Range);
         }
+        if values.trim().starts_with(['[', '(']) && values.trim().ends_with([']', ')']) {
+            return Err(format!("leave out the brackets, and give {FORMS}"));
+        }
         let choices: Vec<String> = values.split(',').map(|choice| choice.trim().into()).collect();
         if choices.len() > MAX_CHOICES {
             return Err(format!(
@@ -229,7 +232,9 @@ impl FromStr for Parameter {
 
     fn from_str(spec: &str) -> Result<Self, String> {
         if !spec.contains('=') {
-            return Err(format!("write NAME= and then {FORMS}"));
+            return Err(format!(
+                "write NAME= and then {FORMS}. The solver's command goes after --"
+            ));
         }
         let setting = parse_setting(spec)?;
         let domain = Self::parse_domain(&setting.value);

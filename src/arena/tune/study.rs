@@ -66,13 +66,18 @@ impl Study {
 
     /// Tells whether the budget covers the running trials, one more trial, and the check.
     pub fn can_search(&self, budget: Budget, running: u64) -> bool {
+        budget.allows(self.spent(), self.seconds, self.room_needed(running))
+    }
+
+    /// Returns the number of cases in the running trials, one more trial, and the check.
+    pub fn room_needed(&self, running: u64) -> u64 {
         let wanted = comparisons_after(self.searched + running + 1);
         let plain = self.pool.comparisons(wanted);
         let check = match self.may_split {
             true => plain + 2 * self.pool.comparisons(SPLIT_FACTOR * wanted),
             false => 2 * plain,
         };
-        budget.allows(self.spent(), self.seconds, running + 1 + check)
+        running + 1 + check
     }
 
     /// Ends the search. Returns `None` if no setting gave a valid answer, or if no split seems to

@@ -180,7 +180,7 @@ fn specs_are_read_as_they_are_written() {
     assert_eq!(read("A=1..100 : Step = 7").unwrap(), ["1", "50", "99"]);
     assert_eq!(read("A=-0.3..0.3:step=0.1").unwrap(), ["-0.3", "0.0", "0.3"]);
     assert_eq!(read("A=0..1:step=0.25").unwrap(), ["0.0", "0.5", "1.0"]);
-    let wrong = "A=1..9:step=0 A=1..9:step=-1 A=1..9:step=9 A=1..9:step= A=1..9:step=2:log A=1..9:log:step=2 A =1..2 A= A=5 A=2..1 A=1..1 A=0..9:log A=1..9:lin A=1..x A=0..inf A=0...5 A=0,1..0,5 A=a,,b A=a,a A=-1e308..1e308";
+    let wrong = "A=[0.1,0.9] A=1..9:step=0 A=1..9:step=-1 A=1..9:step=9 A=1..9:step= A=1..9:step=2:log A=1..9:log:step=2 A =1..2 A= A=5 A=2..1 A=1..1 A=0..9:log A=1..9:lin A=1..x A=0..inf A=0...5 A=0,1..0,5 A=a,,b A=a,a A=-1e308..1e308";
     for spec in wrong.split(' ') {
         assert!(read(spec).is_err(), "{spec}");
     }

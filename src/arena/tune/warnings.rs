@@ -27,7 +27,25 @@ pub(crate) fn opening_warnings(
             "the command has {{{name}}}, so the check needs its present value. Add --set {name}=VALUE"
         )));
     }
-    draft.unread_warnings(&names)
+    let mut warnings = draft.unread_warnings(&names)?;
+    for word in &draft.manifest.command {
+        let name = word.rsplit('=').next().and_then(|it| it.strip_prefix('{')?.strip_suffix('}'));
+        let is_name = |name: &&str| name.chars().all(|it| it.is_ascii_uppercase() || it == '_');
+        let is_known = |name: &str| {
+            name.is_empty() || names.contains(&name) || given.iter().any(|it| it.name == name)
+        };
+        if let Some(name) = name.filter(is_name).filter(|name| !is_known(name)) {
+            warnings.push(format!(
+                "nothing is called {name}, so the solver gets {{{name}}} as it stands"
+            ));
+        }
+    }
+    for Parameter { name, .. } in parameters.iter().filter(|it| it.domain.to_string() == "0..1") {
+        warnings.push(format!(
+            "{name}=0..1 has only the values 0 and 1. For real numbers, write 0.0..1.0"
+        ));
+    }
+    Ok(warnings)
 }
 
 /// Watches the first results after a start or a resume.
@@ -49,7 +67,7 @@ impl Opening {
                 let set = |it: &Setting| format!(" --set {}={}", it.name, quoted(&it.value));
                 self.first_failure = (record.verdict != Verdict::Accepted).then(|| {
                     format!(
-                        "The first was case {}: {}: {}. To see its messages, use `gridwright run` with{}",
+                        "The first was case {}: {}: {}. To see its messages, give that case to `gridwright run`, and add{}",
                         record.case,
                         record.verdict.words(),
                         record.detail,
@@ -71,11 +89,15 @@ impl Opening {
         if block > 0 && self.cases > 1 {
             return warnings;
         }
-        for (axis, Parameter { name, .. }) in study.search.parameters().iter().enumerate() {
+        for (axis, parameter) in study.search.parameters().iter().enumerate() {
             if !self.unread.contains(&axis) && study.search.seems_unread(axis) {
                 self.unread.push(axis);
-                let evidence = format!("the same scores in the first {PROBE_INPUTS} trials");
-                warnings.push(no_effect::warning(name, &evidence));
+                // Two values can also tie by chance, so the warning names them.
+                let probes = &study.search.blocks()[0].points;
+                let [from, to] = [0, axis + 1].map(|probe| parameter.text(probes[probe][axis]));
+                let evidence =
+                    format!("the same scores at {from} and {to}, in {PROBE_INPUTS} trials");
+                warnings.push(no_effect::warning(&parameter.name, &evidence));
             }
         }
         warnings

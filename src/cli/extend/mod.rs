@@ -44,6 +44,9 @@ pub(super) struct Extend {
     /// Stop a tuning or --until-clear after about this long
     #[arg(long = "for", value_name = "TIME", value_parser = args::duration)]
     time: Option<Duration>,
+    /// Print a tuning's result as code in this language
+    #[arg(long, value_name = "LANGUAGE", ignore_case = true, conflicts_with_all = ["seeds", "until_clear"])]
+    code: Option<crate::arena::tune::Language>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -64,7 +67,10 @@ impl Extend {
             && run.manifest.purpose == Purpose::Tuning
         {
             let more = (self.budget.map(|cases| cases as u64), self.time);
-            return super::tune::extend(run, more, &self.machines, self.json);
+            return super::tune::extend(run, more, self.code, &self.machines, self.json);
+        }
+        if self.code.is_some() {
+            return Err(Failure::new("--code is for a tuning"));
         }
         if self.budget.is_some() || self.time.is_some() {
             return Err(Failure::new("--budget and --for need --until-clear, or a tuning"));

@@ -47,7 +47,7 @@ pub(crate) struct Summary {
     /// The split against `best`. `None` if the search found no split worth checking.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub split_check: Option<CheckResult>,
-    /// The advised result in the solver's language, once the check is complete.
+    /// The advised result in the solver's language, unless it has proved worse or is not checked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
     pub parameters: Vec<ParameterResult>,
@@ -66,6 +66,8 @@ pub(crate) struct Summary {
 pub(crate) struct Group {
     pub from: Variable,
     pub to: Variable,
+    /// The number of the search's cases that ran on this range.
+    pub cases: usize,
     pub best: Map<String, Value>,
 }
 
@@ -184,6 +186,7 @@ pub(super) fn save(study: &Study, context: Context, folder: &Path) -> Result<Sum
             findings(parameters, model, &scale)
         };
         let found: Vec<Vec<Finding>> = advice.iter().map(of_range).collect();
+        let most = if study.measure.scoring() == Scoring::Absolute { f64::MAX } else { 100.0 };
         let weights = || advice.iter().map(|it| it.model.sizes().weight());
         for (axis, (parameter, value)) in parameters.iter().zip(&best).enumerate() {
             let found = || found.iter().map(|all| &all[axis]);
@@ -194,7 +197,7 @@ pub(super) fn save(study: &Study, context: Context, folder: &Path) -> Result<Sum
                 range: parameter.domain.to_string(),
                 value: value.clone(),
                 matters,
-                loss: (matters && scale.is_some()).then(|| loss / weights().sum::<f64>()),
+                loss: (matters && scale.is_some()).then(|| most.min(loss / weights().sum::<f64>())),
                 edge: found().find_map(|it| it.edge),
             });
         }
@@ -203,14 +206,20 @@ pub(super) fn save(study: &Study, context: Context, folder: &Path) -> Result<Sum
             Piece { from, to, values: it.values.clone() }
         };
         let pieces: Vec<Piece> = advice.iter().map(piece).collect();
-        let group = |it: &Piece| Group {
+        let cases = |bands: &Range<usize>| {
+            let blocks = study.search.blocks().iter().filter(|it| bands.contains(&it.band));
+            blocks.flat_map(|it| &it.rows).flatten().flatten().count()
+        };
+        let group = |(it, advice): (&Piece, &Advice)| Group {
+            cases: cases(&advice.bands),
             from: Variable::Number(it.from),
             to: Variable::Number(it.to),
             best: typed(parameters, &it.values),
         };
         summary.best = typed(parameters, &best);
-        summary.groups = pieces.iter().filter(|_| by.is_some()).map(group).collect();
-        let language = language.filter(|_| study.is_finished());
+        summary.groups = pieces.iter().zip(&advice).filter(|_| by.is_some()).map(group).collect();
+        let is_advised = summary.check.as_ref().is_some_and(|it| it.outcome != Outcome::Worse);
+        let language = language.filter(|_| is_advised);
         summary.code = language.map(|it| it.code(parameters, by.unwrap_or_default(), &pieces));
         plots = Plots::new(study, &advice, &found[0]);
     }

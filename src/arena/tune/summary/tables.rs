@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::{Edge, Group, ParameterResult, Summary};
-use crate::arena::quoted;
 use crate::arena::report::figures;
 use crate::arena::report::table::{Cell, Column, Kind, Row, Table};
+use crate::arena::{Variable, quoted};
 
 impl Summary {
     /// Returns the advised ranges, or nothing if one setting is advised.
@@ -33,7 +33,13 @@ impl Summary {
         let ranges = by.map(|by| {
             let names = [by.clone()].into_iter().chain(self.groups.iter().map(Group::label));
             let cells = |it: &ParameterResult| [vec![it.name.clone()], self.values(it)].concat();
-            self.table(&format!("Values by {by}"), names.collect(), cells)
+            let mut table = self.table(&format!("Values by {by}"), names.collect(), cells);
+            let cases: Vec<String> = self.groups.iter().map(|it| it.cases.to_string()).collect();
+            table.notes.push(format!(
+                "The values and the borders are estimates, from {} cases. A larger budget improves them.",
+                cases.join(" + ")
+            ));
+            table
         });
         let row = |name: &str, value: &str, range: &str, effect: &str| {
             let cells = [Some(name), by.is_none().then_some(value), Some(range), Some(effect)];
@@ -65,8 +71,14 @@ impl Summary {
 
 impl Group {
     pub fn label(&self) -> String {
-        let Self { from, to, .. } = self;
-        if from == to { from.to_string() } else { format!("{from} to {to}") }
+        let rounded = |end: &Variable| match end {
+            Variable::Number(real) if real.fract() != 0.0 => {
+                format!("{real:.3e}").parse().unwrap_or(*real).to_string()
+            }
+            whole => whole.to_string(),
+        };
+        let (from, to) = (rounded(&self.from), rounded(&self.to));
+        if from == to { from } else { format!("{from} to {to}") }
     }
 
     fn value(&self, name: &str) -> String {

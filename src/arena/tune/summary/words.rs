@@ -2,7 +2,7 @@
 
 use super::Summary;
 use crate::arena::report::words::verdict::{Wording, legend};
-use crate::arena::stats::paired::Difference;
+use crate::arena::stats::paired::{Difference, Outcome};
 use crate::arena::tune::check::Arm;
 use crate::text::counted;
 
@@ -11,9 +11,8 @@ pub(super) fn conclusion(difference: &Difference, other: Arm, repeats: Option<us
     let inputs = match repeats {
         None => counted(difference.inputs, "fresh input"),
         Some(repeats) => {
-            let (repeats, inputs) =
-                (counted(repeats, "new run"), counted(difference.inputs, "input"));
-            format!("{repeats} of {inputs} that the search used")
+            let inputs = counted(difference.inputs, "input");
+            format!("the search's own {inputs}, {} each", counted(repeats, "more run"))
         }
     };
     if other != Arm::Baseline {
@@ -46,6 +45,19 @@ impl Summary {
         });
         let scope =
             self.filter.as_ref().map(|it| format!("This holds only for inputs that meet `{it}`."));
-        [check.conclusion.clone()].into_iter().chain(of_split).chain(scope).collect()
+        let subject = match &self.by {
+            Some(by) if self.groups.len() > 1 => format!("Split by {by}: "),
+            Some(_) => "One setting: ".into(),
+            None => String::new(),
+        };
+        let keep = (check.outcome == Outcome::Worse).then(|| "Keep the present constants.".into());
+        let failures = (self.failures > 0).then(|| {
+            let cases = counted(self.failures, "case");
+            format!(
+                "In the search, {cases} failed. The tuning's page in the app shows at which values."
+            )
+        });
+        let verdict = subject + &check.conclusion;
+        [Some(verdict), of_split, scope, failures, keep].into_iter().flatten().collect()
     }
 }

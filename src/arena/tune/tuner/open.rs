@@ -92,9 +92,10 @@ impl<'a> Tuner<'a> {
                 if study.can_search(*budget, 0) {
                     study.reopen();
                 } else {
-                    on_event(Event::Warning(
-                        "this budget has no room for more trials and a new check",
-                    ));
+                    let least = study.room_needed(0);
+                    on_event(Event::Warning(&format!(
+                        "this budget has no room for more trials and a new check. They need at least {least} more cases"
+                    )));
                 }
             }
         }
