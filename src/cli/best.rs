@@ -8,15 +8,16 @@ use std::sync::Arc;
 use super::console;
 use super::failure::{Exit, Failure};
 use crate::arena::analysis::best_outputs::BestOutputs;
-use crate::arena::listed;
 use crate::arena::project::Cache;
 use crate::arena::report::export::text;
 use crate::arena::report::views;
-use crate::arena::run::Draft;
+use crate::arena::run::{self, Contender, Draft};
+use crate::arena::store::format::{Manifest, Verdict};
 use crate::arena::store::paths::{CaseFiles, RUNS};
 use crate::arena::store::reader::{history_folder, runs_beside, runs_under};
+use crate::arena::{Error, listed, load_one};
 use crate::output::Output;
-use crate::text::{counted, printable};
+use crate::text::printable;
 
 /// Collect the best output that any run has made for each input
 #[derive(clap::Args)]
@@ -33,7 +34,11 @@ impl Best {
     pub fn execute(&self) -> Result<Exit, Failure> {
         let all = BestOutputs::read(&runs_under(&self.folder), &self.folder, &[]);
         let none = || Failure::at_path(&self.folder, "there is no run with scores in this folder");
-        let (best, others) = all.split_first().ok_or_else(none)?;
+        let latest = all.first().ok_or_else(none)?.manifest.clone();
+        if all.iter().any(|it| !it.manifest.is_same_problem(&latest)) {
+            console::say("note: only the runs of the latest run's problem count");
+        }
+        let best = &merged(all, &latest)?.ok_or_else(none)?;
         for (case, input) in &best.inputs {
             let Some((to, output)) = self.to.as_ref().zip(best.outputs.get(input)) else {
                 continue;
@@ -45,13 +50,6 @@ impl Best {
                 fs::read(&output.path).map_err(|it| Failure::at_path(&output.path, it))?;
             Output::new(&path, &[&output.path])?.write(content)?;
         }
-        let left_out: usize = others.iter().map(|other| other.runs).sum();
-        if left_out > 0 {
-            console::say(format!(
-                "note: left out {} with another problem or scorer than the latest run",
-                counted(left_out, "run")
-            ));
-        }
         let beaten = best.inputs.iter().filter(|(_, input)| best.has_lost_better(input));
         let beaten: Vec<String> = beaten.map(|(case, _)| case.clone()).collect();
         if !beaten.is_empty() {
@@ -62,13 +60,45 @@ impl Best {
     }
 }
 
-/// Gives each draft the best outputs of the runs beside `out`. An earlier scorer's best output is
-/// used where the latest scorer has none.
+/// Returns the best outputs of one problem. Those of an earlier scorer are scored again, by the
+/// frozen scorer of the latest run.
+fn merged(all: Vec<BestOutputs>, problem: &Manifest) -> Result<Option<BestOutputs>, Failure> {
+    let mut scorers = all.into_iter().filter(|it| it.manifest.is_same_problem(problem)).peekable();
+    let Some(mut best) = scorers.next() else { return Ok(None) };
+    if scorers.peek().is_none() {
+        return Ok(Some(best));
+    }
+    console::say("note: the scorer has changed, so the earlier outputs are scored again");
+    let unfrozen =
+        || Failure::at_path(&best.latest, "this run has no frozen scorer; make a new run first");
+    let contender =
+        Contender::open(Draft::recorded(&load_one(&best.latest)?)?.ok_or_else(unfrozen)?)?;
+    let stop = console::catch_interrupts()?;
+    let mut case = run::single_case(&contender, &stop)?;
+    for earlier in scorers {
+        best.absorb(earlier, |input, output| {
+            case.take_case(&output.case, input)?;
+            let file = File::open(&output.path).map_err(|it| Error::Other(it.to_string()))?;
+            match case.judge(file, false) {
+                Ok(it) => Ok((it.verdict == Verdict::Accepted).then_some(it.score)),
+                Err(Error::Unjudged { reason, .. }) => {
+                    let path = output.path.display();
+                    console::say(printable(&format!("warning: {path} is left out: {reason}")));
+                    Ok(None)
+                }
+                Err(error) => Err(error),
+            }
+        })?;
+    }
+    Ok(Some(best))
+}
+
+/// Gives each draft the best outputs of the runs beside `out`.
 pub(super) fn hand_over(drafts: &mut [Draft], out: &Path) -> Result<(), Failure> {
     let Draft { manifest, frozen, .. } = &drafts[0];
     let (cache, mut hashes) = (Cache::open()?, BTreeMap::new());
     let all = BestOutputs::read(&runs_beside(out), history_folder(out), &[]);
-    for best in all.iter().filter(|best| best.manifest.is_same_problem(manifest)) {
+    if let Some(best) = merged(all, manifest)? {
         let same_name = best.inputs.iter().filter(|it| manifest.cases.index_of(it.0).is_some());
         for input in frozen.inputs.values().chain(same_name.map(|(_, input)| input)) {
             if let Some(output) = best.outputs.get(input).filter(|_| !hashes.contains_key(input)) {

@@ -64,6 +64,18 @@ fn a_solver_improves_a_copy_of_the_best_output() {
 }
 
 #[test]
+fn the_outputs_of_an_earlier_scorer_are_scored_again() {
+    let dir = contest("max");
+    dir.write("p.toml", dir.read("p.toml").replace("'s/^/Score = /'", "'s/.*/Score = &0/'"));
+    dir.output("run p.toml -- echo 120");
+    assert_eq!(best(&dir), ["150", "120"]);
+    dir.run("history best").exits(0).prints("Total: 2700").says("scored again");
+    dir.write("again.sh", "cat \"$GRIDWRIGHT_BEST\"");
+    dir.output("run p.toml --from-best --out runs/again -- sh again.sh");
+    assert_eq!(column(&dir, "runs/again", "score"), json!([1500.0, 1200.0]));
+}
+
+#[test]
 fn a_better_score_without_an_output_is_named() {
     let dir = contest("max");
     dir.output("run p.toml --scratch -- echo 999");

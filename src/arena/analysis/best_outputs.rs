@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::arena::store::format::{Manifest, Objective};
 use crate::arena::store::paths::REMOVED;
 use crate::arena::store::upkeep::Spared;
-use crate::arena::{Recorded, load_one, read_manifest, runs_in};
+use crate::arena::{Error, Recorded, load_one, read_manifest, runs_in};
 
 pub(crate) struct BestOutput {
     /// The run's folder, and the case's name in that run.
@@ -22,7 +22,10 @@ pub(crate) struct BestOutput {
 pub(crate) struct BestOutputs {
     /// The manifest of the latest of these runs.
     pub manifest: Manifest,
-    pub runs: usize,
+    /// The folder of the latest of these runs.
+    pub latest: PathBuf,
+    /// A stored copy of each input, by its hash.
+    input_files: HashMap<String, PathBuf>,
     /// The hash of each case's input, as the latest run with that case has it.
     pub inputs: BTreeMap<String, String>,
     /// By the hash of the input.
@@ -53,8 +56,8 @@ impl BestOutputs {
     }
 
     fn new(run: &Recorded) -> Self {
-        let (inputs, outputs, merits) = Default::default();
-        Self { manifest: run.manifest.clone(), runs: 0, inputs, outputs, merits }
+        let (latest, input_files, inputs, outputs, merits) = Default::default();
+        Self { manifest: run.manifest.clone(), latest, input_files, inputs, outputs, merits }
     }
 
     /// Whether these outputs would get the same scores in that run.
@@ -69,6 +72,10 @@ impl BestOutputs {
         for record in run.records.values() {
             let (case, input) = (record.case.clone(), record.input_sha1.clone());
             self.inputs.insert(case.clone(), input.clone());
+            let files = run.files(&case);
+            if !self.input_files.contains_key(&input) && files.input.is_file() {
+                self.input_files.insert(input.clone(), files.input);
+            }
             let Some(merit) = objective.measure(record).map(|it| objective.merit(it)) else {
                 continue;
             };
@@ -77,15 +84,38 @@ impl BestOutputs {
             let is_better = self.outputs.get(&input).is_none_or(|best| {
                 merit > best.merit || (merit == best.merit && best.is_doomed && !is_doomed)
             });
-            let path = run.files(&case).output;
+            let path = files.output;
             // A link in a record must not pass off another file as an output.
             if is_better && path.symlink_metadata().is_ok_and(|it| it.is_file()) {
                 let (run, score) = (folder.clone(), record.score);
                 self.outputs.insert(input, BestOutput { run, case, path, score, merit, is_doomed });
             }
         }
-        self.runs += 1;
+        self.latest.clone_from(folder);
         self.manifest = run.manifest;
+    }
+
+    /// Lets the outputs that an earlier scorer judged compete. `score` gets the path of an input and
+    /// an output, and returns its score if the present scorer accepts it.
+    pub fn absorb(
+        &mut self,
+        earlier: Self,
+        mut score: impl FnMut(&Path, &BestOutput) -> Result<Option<f64>, Error>,
+    ) -> Result<(), Error> {
+        for (case, input) in earlier.inputs {
+            self.inputs.entry(case).or_insert(input);
+        }
+        self.input_files.extend(earlier.input_files);
+        for (input, output) in earlier.outputs {
+            let score =
+                self.input_files.get(&input).map(|file| score(file, &output)).transpose()?;
+            let Some(score) = score.flatten() else { continue };
+            let merit = self.manifest.objective().merit(score);
+            if self.outputs.get(&input).is_none_or(|best| merit > best.merit) {
+                self.outputs.insert(input, BestOutput { score, merit, ..output });
+            }
+        }
+        Ok(())
     }
 
     /// Whether a run scored better on this input than any stored output does.
