@@ -59,12 +59,22 @@ impl<'a> Worker<'a> {
         self.try_input(name)
     }
 
+    /// A new file is many times quicker than an overwritten one, which ext4 sends to the disk at once.
+    fn clear(&self) {
+        let CaseFiles { input, output, errors, .. } = &self.files;
+        for path in [input, output, errors, &self.files.answer()] {
+            _ = std::fs::remove_file(path);
+        }
+    }
+
     fn copy_input(&self, mut input: impl Read) -> io::Result<()> {
+        self.clear();
         io::copy(&mut input, &mut File::create(&self.files.input)?).map(drop)
     }
 
     /// Makes the input for `try_input`, and returns its size in bytes.
     pub fn generate(&mut self, seed: u64) -> Result<u64, Error> {
+        self.clear();
         self.runner.generate(seed, &self.files)?;
         Ok(self.files.input.metadata().at(&self.files.input)?.len())
     }
@@ -75,8 +85,11 @@ impl<'a> Worker<'a> {
 
     /// Saves an input that could not be judged, since its generator may never make it again.
     pub fn explain(&self, mut error: Error) -> Error {
-        if let Error::Unjudged { reason, .. } = &mut error
-            && let Ok(copy) = tempfile::Builder::new().prefix("unjudged-").suffix(".in").tempfile()
+        let Error::Unjudged { reason, .. } = &mut error else { return error };
+        if self.files.input.metadata().is_ok_and(|input| input.len() == 0) {
+            *reason += ". The generator printed nothing, so the input was empty";
+        } else if let Ok(copy) =
+            tempfile::Builder::new().prefix("unjudged-").suffix(".in").tempfile()
             && std::fs::copy(&self.files.input, &copy).is_ok()
             && let Ok((_, path)) = copy.keep()
         {
@@ -90,6 +103,7 @@ impl<'a> Worker<'a> {
         name: &str,
         cases: impl IntoIterator<Item = &'c P::Case>,
     ) -> Result<Option<Failure>, Error> {
+        self.clear();
         let path = &self.files.input;
         let mut out = BufWriter::new(File::create(path).at(path)?);
         write_input::<P>(cases, &mut out).and_then(|()| out.flush()).at(path)?;
