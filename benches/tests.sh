@@ -45,7 +45,6 @@ sed 's|sum += number|sum += number < 0 ? 0 : number|' ../sum.c >../other.c
 cc -O2 ../last.c -o last
 cc -O2 ../other.c -o other
 # oj asks the network for its latest version every few hours, unless this file has a fresh answer.
-export XDG_CACHE_HOME=$scratch/cache
 mkdir -p "$XDG_CACHE_HOME/online-judge-tools"
 known="{\"time\": $(date +%s), \"version\": \"0.0.0\"}"
 echo "{\"online-judge-tools\": $known, \"online-judge-api-client\": $known}" \

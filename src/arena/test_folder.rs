@@ -10,15 +10,13 @@ use super::error::{AtPath, Error};
 use crate::arena::store::reader::is_run;
 
 /// The words that mark an input in a file's path. Letter case is ignored in all these lists.
-const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
+const INPUT_WORDS: [&str; 5] = ["i", "in", "inp", "input", "inputs"];
 /// The words that mark an answer. An earlier one wins if an input has two answers, since `01.out`
 /// beside `01.ans` is usually some solver's output.
-const ANSWER_WORDS: [&str; 12] = [
-    "ans", "answer", "answers", "expected", "a", "exp", "ok", "sol", "out", "output", "outputs",
-    "o",
-];
-/// These mark an answer only as the file's extension.
-const ONLY_AS_ENDING: [&str; 5] = ["a", "exp", "o", "ok", "sol"];
+const ANSWER_WORDS: &str =
+    "ans answer answers expected a correct exp ok sol out output outputs o res result";
+/// These are marks only as the file's extension.
+const ONLY_AS_ENDING: [&str; 9] = ["a", "correct", "exp", "i", "o", "ok", "res", "result", "sol"];
 /// The extensions of descriptions, pictures and programs.
 const OTHER_ENDINGS: &str = "c cc cpp desc err gif h hint html interaction java jpeg jpg json log md \
                              pdf png py rs sh svg toml xml yaml yml zip";
@@ -65,7 +63,7 @@ impl TestFolder {
                 Kind::OtherByName => found.left_out.push(file),
                 Kind::Input if file == path || !is_single => {
                     if found.inputs.insert(name.clone(), file.clone()).is_some() {
-                        let cause = "another input has the same name before its ending";
+                        let cause = "another input has the same name before its ending. If one of them is an answer, make it end in .out";
                         return Err(Error::at(&file, cause));
                     }
                     group.inputs.push(name);
@@ -154,7 +152,7 @@ enum Kind {
     OtherByName,
 }
 
-/// Returns a file's kind, and the words of its path that do not mark the kind. An input and its
+/// Returns a file's kind, and the words of its path other than its marks and its extension. An input and its
 /// answer have the same such words. If a path has both marks, the last one counts.
 fn classify(inner: &Path) -> (Kind, Vec<String>) {
     let lower = |part: Option<&OsStr>| part.unwrap_or_default().to_string_lossy().to_lowercase();
@@ -166,13 +164,13 @@ fn classify(inner: &Path) -> (Kind, Vec<String>) {
     for (words_after, word) in (0..words.len()).rev().zip(words) {
         let is_ending = words_after == 0 && word == ending;
         let may_mark = !ONLY_AS_ENDING.contains(&&*word) || is_ending || is_letter;
-        match ANSWER_WORDS.iter().position(|it| *it == word).filter(|_| may_mark) {
+        match ANSWER_WORDS.split(' ').position(|it| it == word).filter(|_| may_mark) {
             Some(place) => rank = Some(rank.map_or(place, |rank| rank.min(place))),
-            None if INPUT_WORDS.contains(&&*word) || (is_letter && word == "i") => rank = None,
+            None if may_mark && INPUT_WORDS.contains(&&*word) => rank = None,
+            None if is_ending && !ends_in_number(inner) => {}
             None => key.push(word),
         }
     }
-    key.pop_if(|last| *last == ending && ["txt", "dat"].contains(&&*ending));
     let kind = match rank {
         _ if ending == "in" => Kind::Input,
         _ if OTHER_ENDINGS.split(' ').any(|it| it == ending) => Kind::OtherByEnding,
@@ -222,7 +220,8 @@ mod tests {
             "sample/1.in=sample/1.ans secret/g1/1.in=secret/g1/1.ans",
             "01=01.a 02=02.a",
             "a=a.a b=b.a",
-            "A.IN=A.OUT",
+            "A.IN=A.OUT Test01/SUM.INP=Test01/SUM.OUT",
+            "1.i=1.o 2.dat=2.res 3.in=3.correct 4.case=4.out i.in=i.out",
             "I.1=O.1 I.2=O.2",
             "sum.in.1a=sum.out.1a sum.in.1b=sum.out.1b",
             "input/input00.txt=output/output00.txt input/input01.txt=output/output01.txt",

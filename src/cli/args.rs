@@ -79,16 +79,16 @@ impl TypedValueParser for ProblemParser {
         argument: Option<&clap::Arg>,
         value: &OsStr,
     ) -> Result<String, clap::Error> {
-        let is_path =
-            |name: &&str| is_problem_file(name) || self.takes_folder && Path::new(name).is_dir();
+        let is_tests = |name: &str| Path::new(name).is_dir() || name.ends_with(".in");
+        let is_path = |name: &&str| is_problem_file(name) || self.takes_folder && is_tests(name);
         if let Some(file) = value.to_str().filter(is_path) {
             return Ok(file.into());
         }
         let names = PROFILES.iter().map(|profile| profile.name);
         PossibleValuesParser::new(names).parse_ref(command, argument, value).map_err(|mut error| {
-            let own = if self.takes_folder { "its folder of tests or " } else { "" };
+            let own = if self.takes_folder { "there is no such folder of tests; " } else { "" };
             let tip = format!(
-                "for a problem of your own, give {own}its FILE.toml; \
+                "{own}for a problem of your own, give its FILE.toml; \
                  `gridwright init` writes one for a contest's tools"
             );
             error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
@@ -199,7 +199,7 @@ pub(super) struct SolverArgs {
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub judge_time: Option<Duration>,
     /// Accept numbers with this absolute or relative error, such as 1e-6
-    #[arg(long, value_name = "ERROR", value_parser = tolerance, conflicts_with_all = ["checker", "strict"])]
+    #[arg(long, short_alias = 'e', value_name = "ERROR", value_parser = tolerance, conflicts_with_all = ["checker", "strict"])]
     tolerance: Option<f64>,
     /// Judge with this testlib checker, which gets the input, the output and the answer as files
     #[arg(long, value_name = "COMMAND", conflicts_with = "strict")]
@@ -210,6 +210,9 @@ pub(super) struct SolverArgs {
     /// Require the exact spacing and line ends of the answer, or of the contest's judge
     #[arg(long)]
     pub strict: bool,
+    /// oj takes the solver with this flag.
+    #[arg(short = 'c', hide = true)]
+    oj_command: Option<String>,
     /// These words are collected only to tell the user that `--` is missing.
     #[arg(hide = true)]
     stray_words: Vec<OsString>,
@@ -221,6 +224,11 @@ pub(super) struct SolverArgs {
 
 impl SolverArgs {
     pub fn check_no_stray_word(&self) -> Result<(), Failure> {
+        if let Some(command) = self.oj_command.as_deref().map(printable) {
+            return Err(Failure::new(format!(
+                "there is no -c; the solver goes last: -- {command}"
+            )));
+        }
         let Some(word) = self.stray_words.first() else { return Ok(()) };
         let word = printable(&word.to_string_lossy());
         let advice = match self.command.is_empty() {

@@ -94,6 +94,8 @@ fn a_corrected_answer_is_judged_anew_and_the_other_results_are_kept() {
     assert_eq!(column(&dir, "run", "wall_ms")[0], first);
     dir.write("tests/01.out", "4\n");
     gridwright(&dir, run).exits(1).says("expected 4, given 3");
+    dir.write("tests/01.in", "2 2\n");
+    gridwright(&dir, run).exits(0).says("reusing 1 old result");
 }
 
 #[test]
@@ -109,6 +111,18 @@ fn a_checker_has_the_arguments_and_exit_codes_of_testlib() {
         .says("3: not judged: the problem's checker failed (exit code 3)");
     assert_eq!(column(&dir, "run", "verdict"), json!(["accepted", "wrong", "malformed"]));
     assert_eq!(column(&dir, "run", "detail"), json!(["", "mine jury", "mine jury"]));
+}
+
+#[test]
+fn a_checker_that_cannot_run_is_not_the_solvers_fault() {
+    let dir = sums();
+    dir.write("broken.sh", "if then").write("curt.sh", r#"cmp -s "$2" "$3" || ! echo WA"#);
+    gridwright(&dir, "run tests --checker 'sh broken.sh' -- sh right.sh")
+        .exits(2)
+        .says("not judged");
+    gridwright(&dir, "run tests --checker 'sh curt.sh' -- echo 0")
+        .exits(1)
+        .says("The same failure on 1 more case: 02");
 }
 
 #[test]
@@ -187,6 +201,7 @@ fn a_submission_that_does_not_build_is_a_row_until_the_next_attempt() {
 }
 
 #[test]
-fn a_single_seed_is_pointed_to_seeds() {
+fn flags_of_other_commands_are_pointed_to_the_right_ones() {
+    sums().run("run tests -c ./sol").exits(2).says("-- ./sol");
     TestDir::new().run("run roses --seed 1").exits(2).says("--seeds");
 }

@@ -18,6 +18,7 @@ const SHORT_LINES: usize = 30;
 const SHORT_BYTES: u64 = 2000;
 /// The most cases that are named as having the same failure as another.
 const MAX_REPEATS_NAMED: usize = 30;
+const MAX_KINDS_IN_BRIEF: usize = 10;
 
 #[derive(Serialize)]
 pub(crate) struct Failures {
@@ -70,6 +71,17 @@ impl Failures {
             .map(|record| FailedCase::of(run, record, run.changed_file()).text().trim().into())
     }
 
+    /// The first failure in full, and a line for each of the next few kinds.
+    pub fn brief(&self) -> String {
+        let (mut text, kinds) = (String::new(), self.alike());
+        for (place, alike) in kinds.iter().enumerate().take(MAX_KINDS_IN_BRIEF) {
+            text += &if place == 0 { alike[0].text() } else { alike[0].heading() + "\n" };
+            text.extend(repeats(&alike[1..]));
+        }
+        text += if kinds.len() > MAX_KINDS_IN_BRIEF { "…" } else { "" };
+        text.trim().into()
+    }
+
     pub fn text(&self) -> String {
         let name = printable(&self.name);
         if let Some(error) = &self.build_error {
@@ -84,7 +96,7 @@ impl Failures {
         };
         for alike in self.alike() {
             text += &alike[0].text();
-            text.extend(repeats(alike[1..].iter().map(|it| it.case.as_str()).collect()));
+            text.extend(repeats(&alike[1..]));
         }
         for Unjudged { case, reason } in &self.unjudged {
             let line = format!("{case}: not judged: {reason}");
@@ -106,7 +118,8 @@ impl Failures {
     }
 }
 
-fn repeats(cases: Vec<&str>) -> Option<String> {
+fn repeats(failures: &[&FailedCase]) -> Option<String> {
+    let cases: Vec<&str> = failures.iter().map(|it| it.case.as_str()).collect();
     let mut names = cases[..cases.len().min(MAX_REPEATS_NAMED)].join(", ");
     names += if cases.len() > MAX_REPEATS_NAMED { ", …" } else { "" };
     let count = counted(cases.len(), "more case");
@@ -124,8 +137,8 @@ impl FailedCase {
         let mut texts = Vec::new();
         if run.manifest.objective() == Objective::Exact {
             texts.push(("input", files.input.clone()));
+            texts.push(("expected", files.answer()));
             if matches!(record.verdict, Verdict::Wrong | Verdict::Malformed) {
-                texts.push(("expected", files.answer()));
                 texts.push(("given", files.output.clone()));
             }
         }
@@ -142,9 +155,13 @@ impl FailedCase {
         }
     }
 
-    fn text(&self) -> String {
+    fn heading(&self) -> String {
         let heading = format!("{}: {}: {}", self.case, self.verdict.words(), self.detail);
-        let mut lines = vec![String::new(), printable(heading.trim_end_matches([':', ' ']))];
+        printable(heading.trim_end_matches([':', ' ']))
+    }
+
+    fn text(&self) -> String {
+        let mut lines = vec![String::new(), self.heading()];
         lines.extend(self.stderr.iter().map(|line| format!("  | {}", printable(&shortened(line)))));
         lines.extend(self.texts.iter().flat_map(|(heading, path)| whole_or_path(heading, path)));
         lines.push(match &self.replay {

@@ -103,7 +103,7 @@ impl<'a> Enrolment<'a> {
             manifest,
             self.shard,
             checked,
-            |it| frozen.has_answer_of(it),
+            |it| frozen.has_test_of(it),
             on_earlier,
         )?;
 

@@ -128,6 +128,14 @@ fn check_cases(stored: &Manifest, wanted: &Draft) -> Result<(), String> {
                 ));
             }
         }
+        // A corrected test of an exact problem runs again.
+        (CaseList::Files { names, .. }, CaseList::Files { .. })
+            if !wanted.frozen.answers.is_empty() =>
+        {
+            if let Some(gone) = names.iter().find(|name| cases.index_of(name).is_none()) {
+                return Err(format!("its inputs differ: it has the test {gone}, which is gone"));
+            }
+        }
         (CaseList::Files { names, sha1 }, CaseList::Files { .. })
             if sha1_of_all(names.iter().filter_map(|it| wanted.frozen.inputs.get(it))) == *sha1 => {
         }

@@ -151,6 +151,12 @@ impl Frozen {
         self.answers.get(&record.case).map(String::as_str) == record.answer_sha1.as_deref()
     }
 
+    /// Whether a result is of the input and the answer that its case has here.
+    pub fn has_test_of(&self, record: &Record) -> bool {
+        self.has_answer_of(record)
+            && self.inputs.get(&record.case).is_none_or(|it| *it == record.input_sha1)
+    }
+
     /// Returns the files and links of this version that are different or missing in `later`.
     pub fn changed_in<'a>(&'a self, later: &'a Self) -> impl Iterator<Item = &'a String> {
         let has_changed =

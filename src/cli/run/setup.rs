@@ -200,6 +200,12 @@ impl RunArgs {
                     "a folder of tests has no seeds. To pick cases, use --where or --inputs",
                 ));
             }
+            Named::Tests(_) if self.solver.command.is_empty() => {
+                return Err(Failure::new(
+                    "a folder of tests needs your solver after --, as in: -- ./mine. For a problem with \
+                     scores, give its FILE.toml; `gridwright init` writes one for a contest's tools",
+                ));
+            }
             Named::Tests(folder) => {
                 let problem = Box::new(exact_problem(folder, &self.solver)?);
                 let limits = self.solver.limits_or(DEFAULT_TIME, DEFAULT_MEMORY);

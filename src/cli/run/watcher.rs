@@ -99,7 +99,7 @@ impl<'a> Watcher<'a> {
                 .lock()
                 .is_ok_and(|mut it| it.insert((label.clone(), *verdict, detail.clone())))
         };
-        if (self.is_test || !self.bar.is_hidden()) && is_new() {
+        if !self.bar.is_hidden() && is_new() {
             self.say(&format!("{label}{case}: {}: {detail}", verdict.words()));
         }
     }
@@ -195,7 +195,11 @@ impl<'a> Watcher<'a> {
         let mut variants = self.variants.iter().zip(tallies);
         if let Some((variant, _)) = variants.find(|(_, tally)| tally.accepted < tally.done)
             && let Ok(run) = load_one(&variant.folder)
-            && let Some(failure) = Failures::first_of(&run)
+            && let Some(failure) = if self.is_test {
+                Some(Failures::of(&run).brief())
+            } else {
+                Failures::first_of(&run)
+            }
         {
             console::say(format!("First failure: {}{failure}", printable(&self.label(variant))));
         }

@@ -7,6 +7,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 pub(crate) use from_flags::FromFlags;
@@ -34,6 +35,8 @@ pub(crate) struct Exact {
     pub is_strict: bool,
     /// Where the commands start.
     folder: PathBuf,
+    /// Whether the checker has shown that it looks at its arguments.
+    has_working_checker: AtomicBool,
 }
 
 impl Exact {
@@ -49,7 +52,7 @@ impl Exact {
             checkout.iter().for_each(|checkout| *words = checkout.command(key, words));
             check_program(words, &folder)?;
         }
-        Ok(Self { rules, is_strict: false, folder })
+        Ok(Self { rules, is_strict: false, folder, has_working_checker: AtomicBool::new(false) })
     }
 
     pub(super) fn commands(&self) -> impl Iterator<Item = ToolCommand> {
@@ -152,18 +155,32 @@ impl Exact {
         let copy = space.folder()?.join("answer");
         let mut text = decoding_reader(File::open(answer).at(answer)?);
         File::create(&copy).and_then(|mut copy| io::copy(&mut text, &mut copy)).at(&copy)?;
-        let mut command: Vec<OsString> = checker.iter().map(OsString::from).collect();
-        for path in [&files.input, &files.output, &copy] {
-            command.push(std::path::absolute(path).at(path)?.into());
-        }
-        let tool_files = ToolFiles { folder: Some(&self.folder), ..ToolFiles::default() };
-        let (termination, log) = space.run_tool(command, tool_files, time)?;
+        let mut run = |paths: &[&PathBuf]| {
+            let mut command: Vec<OsString> = checker.iter().map(OsString::from).collect();
+            for path in paths {
+                command.push(std::path::absolute(path).at(path)?.into());
+            }
+            let tool_files = ToolFiles { folder: Some(&self.folder), ..ToolFiles::default() };
+            space.run_tool(command, tool_files, time)
+        };
+        let (termination, log) = run(&[&files.input, &files.output, &copy])?;
         let verdict = match termination {
             Termination::Exit(0) => return Ok(None),
             Termination::Exit(1) => Verdict::Wrong,
             Termination::Exit(2 | 4 | 8) => Verdict::Malformed,
             _ => return Err(failure("checker", termination, &log, time)),
         };
+        // An interpreter also exits with 1 or 2, if the script is missing or has a syntax error. It
+        // then says the same of the answer itself, and even when it is given no files.
+        if !log.text.is_empty() && !self.has_working_checker.load(Ordering::Relaxed) {
+            let mut is_same =
+                |paths| run(paths).map(|it| it.0 == termination && it.1.text == log.text);
+            let of_answer = [&files.input, &copy, &copy];
+            if is_same(&of_answer)? && is_same(&[])? {
+                return Err(failure("checker", termination, &log, time));
+            }
+            self.has_working_checker.store(true, Ordering::Relaxed);
+        }
         let reason = Some(last_lines(&log, None)).filter(|reason| !reason.is_empty());
         Ok(Some((verdict, reason.unwrap_or_else(|| format!("the checker gave {termination}")))))
     }

@@ -33,6 +33,9 @@ pub(super) fn first_difference(
             [true, true] if tolerance.is_some() && wanted.eq_ignore_ascii_case("nan") => {
                 format!("{place}: expected {wanted}, given {found}, and NaN is within no tolerance")
             }
+            [true, true] if tolerance.is_none() && is_rounded(&wanted, &found) => {
+                format!("{place}: expected {wanted}, given {found}, and no tolerance is set")
+            }
             [true, true] => format!("{place}: expected {wanted}, given {found}"),
             [false, _] => format!("{place}: expected the end of the output, given {found}"),
             _ if given.count == 0 => format!("the output is empty: expected {wanted}"),
@@ -45,6 +48,12 @@ pub(super) fn first_difference(
             }
         }));
     }
+}
+
+/// Whether two decimal fractions differ only as rounding would make them.
+fn is_rounded(expected: &str, given: &str) -> bool {
+    (expected.contains('.') || given.contains('.'))
+        && is_same(expected.as_bytes(), given.as_bytes(), Some(1e-4))
 }
 
 fn is_same(expected: &[u8], given: &[u8], tolerance: Option<f64>) -> bool {
@@ -145,6 +154,7 @@ mod tests {
         let (side, rest) = ("a".repeat(30), "a".repeat(29));
         for (expected, given, words) in [
             ("1 2\n3 4\n", "1 2\r\n3 5\r\n", "line 2, word 2: expected 4, given 5"),
+            ("0.5", "0.50", "line 1, word 1: expected 0.5, given 0.50, and no tolerance is set"),
             ("YES", "yes", "line 1, word 1: expected YES, given yes"),
             ("1", "1\n\n2", "line 3, word 1: expected the end of the output, given 2"),
             ("1 2\n3", "1 2\n", "the output ends after 2 words: expected 3 on line 2"),
