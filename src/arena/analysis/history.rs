@@ -208,14 +208,15 @@ impl History {
     /// Returns the first run that reached the best score on the input of `entry`.
     pub(super) fn best_on(&self, entry: &Entry) -> Option<&Totals> {
         let best = self.measure.objective.merit(self.measure.best(entry)?);
-        let holds_it = |entries: &Vec<Entry>| {
-            let from = entries.partition_point(|it| it.input < entry.input);
-            let mut results = entries[from..].iter().take_while(|it| it.input == entry.input);
-            results.any(|it| {
-                it.is_valid() && !it.is_unofficial && it.judge == entry.judge && it.merit() == best
+        let holder = |is_unofficial: bool| {
+            self.entries.iter().position(|entries| {
+                let from = entries.partition_point(|it| it.input < entry.input);
+                let results = entries[from..].iter().take_while(|it| it.input == entry.input);
+                let mut rivals = results.filter(|it| it.judge == entry.judge && it.is_valid());
+                rivals.any(|it| it.is_unofficial == is_unofficial && it.merit() == best)
             })
         };
-        self.entries.iter().position(holds_it).map(|run| &self.runs[run])
+        holder(false).or_else(|| holder(true)).map(|run| &self.runs[run])
     }
 
     /// Returns the best of these runs. A run that was judged by an older version of the problem's

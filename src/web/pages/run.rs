@@ -39,7 +39,11 @@ pub(crate) fn run_figures(comparison: &Comparison, run: &Summary, links: &Links)
             }
             @if totals.means.relative_score.is_some() {
                 (figure("Relative score", &figures::figure(totals.means.relative_score, 2), html! {
-                    "100 is the best on every input"
+                    @if totals.means.relative_score > Some(100.0) {
+                        "this run sets no best score, so it can pass 100"
+                    } @else {
+                        "100 is the best on every input"
+                    }
                 }, None))
                 @if comparison.subject.scoring == Scoring::Rank {
                     (figure("Rank score", &figures::figure(totals.means.value, 2), html! {

@@ -88,3 +88,24 @@ fn the_table_says_what_its_cells_are_and_who_wins_each_case() {
     let winners = column(&dir.json("report --table --json")["best_by_case"], "winners");
     assert_eq!(winners, json!([["runs/a"], ["runs/a"], ["runs/a", "runs/b"]]));
 }
+
+#[test]
+fn a_scratch_run_holds_the_best_score_where_no_other_run_has_one() {
+    let dir = TestDir::new();
+    for (hour, score) in [(1, 9.0), (2, 5.0)] {
+        let run = Run::new("max", &[score]).with("purpose", json!("scratch"));
+        run.at_hour(hour).save(&dir, &format!("runs/r{hour}"));
+    }
+    assert_eq!(dir.json("report 2 --json")["runs"][0]["worst"][0]["best_run"], "runs/r1");
+}
+
+#[test]
+fn a_mark_is_the_same_in_the_table_and_in_the_sheet() {
+    let dir = TestDir::new();
+    let mut run = Run::new("exact", &[100.0, FAILED, 100.0]);
+    run.results.pop();
+    run.save(&dir, "class/ann");
+    dir.write("class/ann/unjudged.jsonl", "{\"case\": \"0003\", \"reason\": \"no answer\"}\n");
+    dir.run("report class --table").prints(" 50.000 ");
+    dir.run("report class --table --csv").prints("class/ann,1,2,50,");
+}

@@ -191,7 +191,7 @@ pub(crate) fn matrix(
     }
     let total = matrix.total_of_best().filter(|_| has_winners).map(|total| {
         let total = number(Some(total)).shown(Kind::Figure);
-        format!("* marks the best on each case. The total of the best is {total}.")
+        format!("* marks the best of these runs on each case. The total of the best is {total}.")
     });
     table.notes(total).notes([LEGEND.into()]).finish()
 }

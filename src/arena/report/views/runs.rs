@@ -164,7 +164,8 @@ fn runs<'a, 'r>(
             unless_zero(if row.run.build_error.is_some() { 0 } else { row.run.missing_count() })
         });
     add_means(&mut table, rows, subject, |row| row.run.means);
-    let has_unjudged = rows.iter().any(|row| !row.run.unjudged.is_empty());
+    let has_unjudged = subject.objective != Objective::Exact
+        && rows.iter().any(|row| !row.run.unjudged.is_empty());
     table.notes(
         has_unjudged.then(|| "The means count a case that was not judged as a failure.".into()),
     );

@@ -134,6 +134,9 @@ pub(crate) fn headline(run: &Totals, objective: Objective) -> String {
     if let Some((mean, is_partial)) = run.own_mean(objective).filter(|_| run.accepted > 0) {
         words += &format!(", mean score {mean}{}", if is_partial { " where accepted" } else { "" });
     }
+    if run.is_whole_contest && objective != Objective::Exact && run.accepted > 0 {
+        words += &format!(", total {}", figures::score(Some(run.total_score), objective));
+    }
     let left = counted(run.missing_count(), "case");
     match run.state {
         State::Finished => words + ".",

@@ -246,15 +246,19 @@ impl Measure {
             || valid().next().is_some()
             || entries.iter().any(|entry| self.worst_anywhere(entry.judge) != 0.0);
         let to_score = |points| self.objective.points(points);
+        let mean_score = mean(entries.iter().filter(is_counted).map(points)).map(to_score);
         Means {
-            mean_score: mean(entries.iter().filter(is_counted).map(points)).map(to_score),
+            mean_score,
             relative_score: relative.filter(|_| is_contested),
             value: match self.scoring() {
                 Scoring::Absolute => absolute,
                 Scoring::Relative => relative,
                 Scoring::Rank => among_rivals(Scoring::Rank),
             },
-            charged_score: absolute.filter(|_| is_any_judged && has_scale).map(to_score),
+            charged_score: match self.objective {
+                Objective::Exact => mean_score,
+                _ => absolute.filter(|_| is_any_judged && has_scale).map(to_score),
+            },
             valid_score: mean(valid().map(points)).map(to_score),
         }
     }
@@ -267,7 +271,8 @@ pub(crate) struct Means {
     pub relative_score: Option<f64>,
     /// The mean under the contest's scoring. Higher is better. Unjudged cases count as failures.
     pub value: Option<f64>,
-    /// The mean score, where each failure gets the penalty from `Measure::points_of_failure`.
+    /// The mean score, where each failure gets the penalty from `Measure::points_of_failure`. For an
+    /// exact problem it is a mark, which leaves out the cases that were not judged.
     #[serde(skip)]
     pub charged_score: Option<f64>,
     /// The mean score of the valid answers.
