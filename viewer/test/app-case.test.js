@@ -81,7 +81,7 @@ test("a pruned case and a cut output say what is gone", async () => {
 
 test("the command that runs a case again says if the solver has changed since", async () => {
   const page = await visit(`${origin}/runs/sound/cases/0001`);
-  assert.match(await text(page, "#commands"), /solver\.sh has changed since this run[^]*gridwright history replay runs\/sound 0001/);
+  assert.match(await text(page, "#commands"), /has changed since, in solver\.sh[^]*gridwright history replay runs\/sound 0001/);
   await page.goto(`${origin}/runs/loud/cases/0001`);
   assert.doesNotMatch(await text(page, "#commands"), /has changed/);
   await finish(page);

@@ -122,10 +122,10 @@ impl Recorded {
         text.and_then(|text| serde_json::from_slice(&text).ok()).unwrap_or_default()
     }
 
-    /// Returns the last lines of a case's standard error, without the `[DATA]` lines.
+    /// Returns the last lines of a case's standard error, without colour codes or `[DATA]` lines.
     pub fn last_errors(&self, case: &str, max_lines: usize) -> Vec<String> {
         let bytes = fs::read(self.files(case).errors).unwrap_or_default();
-        let text = without_copy_prefix(&String::from_utf8_lossy(&bytes));
+        let text = without_copy_prefix(&without_colours(&String::from_utf8_lossy(&bytes)));
         let is_variable = |line: &str| Variables::default().read_data_line(line).is_some();
         let lines: Vec<&str> = text
             .trim_end()
@@ -134,6 +134,13 @@ impl Recorded {
             .collect();
         lines[lines.len().saturating_sub(max_lines)..].iter().map(|&line| line.into()).collect()
     }
+}
+
+/// Removes a terminal's codes for colours and cursor movements from a solver's log.
+pub(crate) fn without_colours(text: &str) -> String {
+    static CODE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("\x1b\\[[0-9;:?]*[A-Za-z]").expect("the pattern is valid"));
+    CODE.replace_all(text, "").into_owned()
 }
 
 /// Removes the working folder from the paths in a message, which then name the user's own files.

@@ -92,7 +92,6 @@ pub(crate) fn cases(run: &Summary, comparison: &Comparison) -> Table {
             return Cell::default();
         }
         let lines = run.run.last_errors(&case.record.case, 3).join(" ⏎ ");
-        let lines = anstream::adapter::strip_str(&lines).to_string();
         Cell::text(lines.chars().take(MAX_ERRORS_LENGTH).collect::<String>())
     };
     table.column(on_page("last errors"), Kind::Prose, judged(last_errors));

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anstream::adapter::strip_str;
 use axum::extract::{self, State};
 use axum::response::Response;
 use maud::{Markup, html};
 
 use crate::arena::Recorded;
 use crate::arena::store::format::Verdict;
+use crate::arena::store::recorded::without_colours;
 use crate::text::{counted, printable};
 use crate::web::pages::{case_address, grouped};
 use crate::web::serve::app::App;
@@ -20,8 +20,6 @@ use crate::web::serve::refusal::{Refusal, on_own_thread};
 
 /// The browser lays out a text of more bytes than this only when it is scrolled into view.
 const LONG_BYTES: usize = 4 << 10;
-/// The extension of the expected output, which a run of an exact problem keeps.
-const EXPECTED: &str = "ans";
 
 /// After a crash or an exceeded limit, standard error explains more than the answer does.
 pub(super) fn errors_come_first(verdict: Verdict) -> bool {
@@ -31,7 +29,7 @@ pub(super) fn errors_come_first(verdict: Verdict) -> bool {
 /// `verdict` is `None` for a case that was not judged.
 pub(super) fn texts(run: &Recorded, case: &str, verdict: Option<Verdict>) -> Markup {
     let paths = run.files(case);
-    let expected = paths.with_ending(EXPECTED);
+    let expected = paths.answer();
     let read = |path: &Path| Excerpt::read(run, path, EXCERPT_BYTES);
     let link = |file: &str| format!("{}/{file}", case_address(&run.name, case));
     let output_cut = (verdict == Some(Verdict::TooMuchOutput))
@@ -40,7 +38,7 @@ pub(super) fn texts(run: &Recorded, case: &str, verdict: Option<Verdict>) -> Mar
     let errors_cut = errors.as_ref().is_ok_and(has_gap);
     let errors_cut = errors_cut.then_some("It was too long, so its middle was cut at [...].");
     let errors = errors.map(|mut excerpt| {
-        excerpt.bytes = strip_str(&String::from_utf8_lossy(&excerpt.bytes)).to_string().into();
+        excerpt.bytes = without_colours(&String::from_utf8_lossy(&excerpt.bytes)).into();
         excerpt
     });
     let mut cards = vec![
@@ -67,7 +65,7 @@ fn commands(run: &Recorded, case: &str) -> Markup {
             h2 { "To run this case again" }
             pre.command { (printable(&run.replay_command(case))) }
             @if let Some(file) = run.changed_file() {
-                p.cut { (printable(&file)) " has changed since this run, so that command runs another solver." }
+                p.cut { "The project has changed since, in " (printable(&file)) ", so that command may run another solver." }
                 @if let Some(command) = run.frozen_replay_command(case) {
                     p.hint { "To run this run’s own version:" }
                     pre.command { (printable(&command)) }
@@ -119,7 +117,7 @@ pub(in crate::web::serve) async fn file(
         let path = match file.as_str() {
             "input" => Some(paths.input),
             "output" => Some(paths.output),
-            "expected" => Some(paths.with_ending(EXPECTED)),
+            "expected" => Some(paths.answer()),
             "stderr" => Some(paths.errors),
             "picture" => run.records.get(&index).and_then(|record| run.picture(record)),
             _ => None,
