@@ -47,7 +47,7 @@ export class SolverBar {
       if (this.search) this.search.abort();
       else listener.onSolve();
     };
-    this.save.onclick = () => download("answer.txt", this.found?.answer ?? "");
+    this.save.onclick = () => download("gridwright.out.txt", this.found?.answer ?? "");
     addEventListener("pagehide", () => this.search?.abort());
   }
 

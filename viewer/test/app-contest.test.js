@@ -1,10 +1,12 @@
 // The app's views of a contest's runs: pictures, curves, the visualiser, groups and sources.
 
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { BROWSERS, close, file, folder, follow, gridwright, shows, text, visit } from "./browser.js";
+import { BROWSERS, binary, close, file, folder, follow, gridwright, shows, text, visit } from "./browser.js";
 import { boxOf, finish } from "./replay.js";
 import { serve } from "./served.js";
 
@@ -96,6 +98,7 @@ test("a comparison has an interval for each group, follows its filter, and shows
   assert.match(await text(page, "#sources"), /-echo 100\n[^]*\+echo \$\(\(110/);
   await page.type("#seeds .filter input", "parity=1");
   await shows(page, "#conclusions", /Worse -[\d.]+%[^]*old[^]*0 better\s+0 tied\s+12 worse/);
+  assert.doesNotMatch(await text(page, "#conclusions"), /in common/);
   await shows(page, "#filtered", /only the 12 inputs matching parity=1/);
   await finish(page);
 });
@@ -137,4 +140,20 @@ test("after a sweep, the tile and the form show its leader", async () => {
   assert.match(await page.$eval("[name=run]", (list) => list.value), /GAIN=9$/);
   await finish(page);
   sweeps.stop();
+});
+
+test("a run that has no result yet is not said to have other inputs", async () => {
+  const words = (name) => ["run", "problem.toml", "--seeds", "1", "--time", "10m", "--out", `waiting/${name}`, "--"];
+  assert.equal(gridwright(...words("done"), "echo", "1").status, 0);
+  const running = spawn(binary, [...words("slow"), "sleep", "600"], { cwd: folder, stdio: "ignore" });
+  const waiting = await serve("waiting");
+  try {
+    const page = await visit(`${waiting.origin}/`);
+    await shows(page, "#conclusions", /^Nothing to compare yet with run 1/);
+    await page.close();
+  } finally {
+    waiting.stop();
+    running.kill();
+    await once(running, "exit");
+  }
 });

@@ -114,6 +114,18 @@ test("a filter that matches nothing says so, and gives no verdict", async () => 
   await finish(page);
 });
 
+test("a comparison says at its top that its filter is mistaken, or that a run is unfinished", async () => {
+  const page = await visit(`${COMPARISON}&filter=sise>3`);
+  assert.match(await text(page, "#filtered"), /^Not filtered\. sise>3 has a mistake/);
+  recordRun("partly/whole", [9, 9]);
+  recordRun("partly/half", [5], { planned: 2 });
+  const partly = await serve("partly");
+  const other = await visit(`${partly.origin}/compare?run=half&baseline=whole`);
+  assert.match(await text(other, "#unfinished"), /half was interrupted: 1 of 2 cases done/);
+  await Promise.all([finish(page), finish(other)]);
+  partly.stop();
+});
+
 test("an address may name a run as a command does", async () => {
   const page = await visit(`${origin}/compare?run=latest&baseline=1&sort=change`);
   assert.deepEqual(await queryOf(page), { run: "last", baseline: "first", sort: "change" });

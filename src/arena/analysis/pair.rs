@@ -13,6 +13,7 @@ use crate::arena::stats::paired::{Difference, Obstacle, Outcome, Tally};
 use crate::arena::stats::statistics::{Interval, sign_test};
 use crate::arena::store::format::{Objective, Record};
 use crate::arena::store::reader::unjoined_shards;
+use crate::arena::store::recorded::State;
 
 /// What differs between two runs besides the solver.
 pub(crate) enum Caveat {
@@ -71,6 +72,9 @@ pub(crate) struct Pair<'a> {
     /// Whether the outcome is unclear, and more seeds could settle it.
     #[serde(skip)]
     pub needs_seeds: bool,
+    /// The number of the run's cases, less those that a filter has left out.
+    #[serde(skip)]
+    pub tried: usize,
     /// Whether the run tries the baseline's failures again.
     #[serde(skip)]
     pub is_retry: bool,
@@ -129,6 +133,7 @@ impl<'a> Pair<'a> {
             baseline: &baseline.run.name,
             places: (run, other),
             totals: (&history.runs[own.place], &history.runs[baseline.place]),
+            tried: own.run.records.len() + own.run.unjudged.len(),
             needs_seeds: own.run.all_variables.is_none()
                 && history.needs_seeds(own.place, baseline.place, in_value),
             is_retry: history.retried_by(own.place) == Some(baseline.place),
@@ -157,6 +162,10 @@ impl<'a> Pair<'a> {
             cpu_ms_difference: difference(|record| Some(record.cpu_ms)),
             cases,
         }
+    }
+
+    pub fn is_running(&self) -> bool {
+        [self.totals.0, self.totals.1].iter().any(|run| run.state == State::Running)
     }
 
     pub fn is_comparable(&self) -> bool {

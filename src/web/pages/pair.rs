@@ -31,7 +31,7 @@ pub(crate) fn conclusion(pair: &Pair, other: &str, link: Option<String>) -> Mark
         section.banner.conclusion.(class) {
             h2 { strong { (printable(&capitalised(&wording.line(&(baseline.label() + &role))))) } }
             @for note in &wording.notes { p { (printable(&note.replace('`', ""))) } }
-            @if pair.needs_seeds { p { "To settle it: " code { (printable(&verdict::settle_command(run, baseline))) } } }
+            @if pair.needs_seeds && !pair.is_running() { p { "To settle it: " code { (printable(&verdict::settle_command(run, baseline))) } } }
             @if pair.common > 0 {
                 svg.outcomes viewBox={ "0 0 " (pair.common) " 1" } preserveAspectRatio="none" aria-hidden="true" {
                     rect.good width=(pair.wins) height="1" {}

@@ -79,7 +79,9 @@ fn compare(catalog: &Catalog, archive: &Archive, choice: &Choice) -> Result<Page
     let (_, baseline_place) = place_of(archive, baseline)?;
     let whole = Comparison::of_first(&[&runs[0], &runs[1]], history);
     let seeds = views::seed_by_seed(&whole, &whole.pairs[0]);
-    let matches = seeds.matches(&choice.filter).filter(|matches| matches.contains(&false));
+    let matches = seeds.matches(&choice.filter);
+    let is_mistaken = matches.is_none() && !choice.filter.trim().is_empty();
+    let matches = matches.filter(|matches| matches.contains(&false));
     let has_no_match = matches.as_ref().is_some_and(|matches| !matches.contains(&true));
     let filtered = matches.map(|matches| filtered_runs(&whole, &matches));
     let part = filtered.as_ref().map(|[own, other]| Comparison::of_first(&[own, other], history));
@@ -108,6 +110,13 @@ fn compare(catalog: &Catalog, archive: &Archive, choice: &Choice) -> Result<Page
                 @if split.is_some() { a href="#grouping" { "Groups" } }
                 @if !seeds.rows.is_empty() { a href="#seeds" { "Seeds" } }
                 a href="#sources" { "Source diff" }
+            }
+        }
+        div #unfinished .stack { @for run in &whole.runs { (pages::unfinished(run, &Links::App)) } }
+        @if is_mistaken {
+            p #filtered .banner.unsure {
+                strong { "Not filtered. " } code { (printable(&choice.filter)) } " has a mistake, which "
+                a href="#seeds" { "the table of seeds" } " names. The verdict covers all inputs."
             }
         }
         @if has_no_match {

@@ -129,8 +129,8 @@ pub(crate) fn seed_by_seed(comparison: &Comparison, pair: &Pair) -> Table {
             )
             .at(end_of_change(both))
         })
-        // Unlike `change` and `percent`, `gain` has a number for a failure.
-        .column(on_page("gain").when(pair.failures.differ()), Kind::Change, |both| {
+        // Unlike `change` and `percent`, `points` has a number for a failure.
+        .column(on_page("points").when(pair.failures.differ()), Kind::Change, |both| {
             Cell::number(
                 Some(both.gain),
                 figures::value_decimals(Some(both.gain), subject.scoring, objective),
@@ -148,11 +148,11 @@ pub(crate) fn seed_by_seed(comparison: &Comparison, pair: &Pair) -> Table {
     let name = figures::mean_name(subject.scoring, objective).trim_start_matches("mean ");
     table
         .notes(
-            pair.failures
-                .differ()
-                .then(|| format!("`gain` is what the run gains in {name}, with failures counted.")),
+            pair.failures.differ().then(|| {
+                format!("`points` is what the run gains in {name}, with failures counted.")
+            }),
         )
         .tones(&[(Tone::Good, "better"), (Tone::Bad, "worse")], |both| tone_of(both.outcome))
-        .plot(&axes(&comparison.variables), &["gain", "percent", "change", "run ms"], false)
+        .plot(&axes(&comparison.variables), &["points", "percent", "change", "run ms"], false)
         .finish()
 }

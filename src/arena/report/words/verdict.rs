@@ -59,10 +59,10 @@ impl Wording {
         }
         let mut wording = match &pair.difference {
             Some(difference) => Self::of(difference, &baseline.short_label()),
+            None if pair.is_running() => Self::plain("nothing to compare yet".into(), "with"),
             None => Self::plain("no input in common".into(), "with"),
         };
-        let tried = run.recorded + run.unjudged.len();
-        let shared = pair.difference.map(|it| it.inputs).filter(|&inputs| inputs < tried);
+        let shared = pair.difference.map(|it| it.inputs).filter(|&inputs| inputs < pair.tried);
         let copies = match pair.cases.len() > pair.common {
             true => " Copies count once here, but each time in a run's own mean.",
             false => "",
