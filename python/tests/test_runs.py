@@ -105,7 +105,7 @@ def test_ctrl_c_stops_the_solver() -> None:
     # The solver interrupts this process alone, as a notebook may, and then sleeps.
     Path("solver.py").write_text(f"""
 import os, pathlib, signal, time
-pathlib.Path("pid").write_text(str(os.getpid()))
+pathlib.Path({str(Path("pid").absolute())!r}).write_text(str(os.getpid()))
 os.kill({os.getpid()}, signal.SIGINT)
 time.sleep(3600)
 """)
