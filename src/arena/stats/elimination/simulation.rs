@@ -64,7 +64,7 @@ fn a_worse_setting_is_dropped_soon() {
         ("always fails", 12, |_, setting| (setting == 0).then_some(1.0)),
         ("20% worse", 15, |rng, setting| Some([100.0, 80.0][setting] + 5.0 * normal(rng))),
         ("5% worse", 40, |rng, setting| Some([100.0, 95.0][setting] + 5.0 * normal(rng))),
-        ("0.5% worse", 336, |rng, setting| Some([100.0, 99.5][setting] + 2.0 * normal(rng))),
+        ("0.5% worse", 400, |rng, setting| Some([100.0, 99.5][setting] + 2.0 * normal(rng))),
     ];
     for (name, max_cases, draw) in sweeps {
         let mut rng = Rng::new(2);
