@@ -60,7 +60,7 @@ pub(crate) struct Chances {
     pub look: Look,
     /// How many other candidates were checked before. Each check has half the risk of the one
     /// before, so that their sum is bounded.
-    pub extensions: u32,
+    pub earlier_checks: u32,
 }
 
 impl Chances {
@@ -68,12 +68,12 @@ impl Chances {
 
     /// Returns the correction for one of `comparisons` comparisons that are reported together.
     pub const fn among(comparisons: usize) -> Self {
-        Self { run: comparisons, baseline: comparisons, look: Look::First, extensions: 0 }
+        Self { run: comparisons, baseline: comparisons, look: Look::First, earlier_checks: 0 }
     }
 
     /// Returns half the width of the confidence interval.
     fn margin(self, sample: &Sample, candidates: usize) -> Option<f64> {
-        let candidates = candidates.max(1) as f64 * 2f64.powi(self.extensions.min(30) as i32);
+        let candidates = candidates.max(1) as f64 * 2f64.powi(self.earlier_checks.min(30) as i32);
         // A few differences can all have the same sign by chance, even if their variance is tiny.
         let is_enough = sign_test(sample.gains + sample.losses, 0) < RISK / candidates;
         match self.look {

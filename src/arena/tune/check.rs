@@ -162,7 +162,7 @@ impl Check {
             Arm::Baseline => Look::First,
             _ => Look::Only,
         };
-        let chances = Chances { look, extensions: self.earlier, ..Chances::ONE };
+        let chances = Chances { look, earlier_checks: self.earlier, ..Chances::ONE };
         Difference::of(&measure, &own, &theirs, chances)
     }
 

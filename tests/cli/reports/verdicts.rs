@@ -71,7 +71,7 @@ fn copies_of_an_input_are_one_input() {
 fn fixed_inputs_ask_for_no_seeds_and_a_whole_contest_needs_no_test() {
     for (is_whole, line) in [
         (false, "unclear +100% against run 1 (runs/a)"),
-        (true, "better +100% (the whole contest) than run 1 (runs/a)"),
+        (true, "better +100% (exact, on all inputs) than run 1 (runs/a)"),
     ] {
         let run = |factor: f64| {
             let names = ["0001", "0002", "0003", "0004", "0005"];

@@ -29,7 +29,7 @@ impl Wording {
         let is_comparable = difference.obstacle != Some(Obstacle::OtherTools);
         let remark = match (difference.outcome, difference.chances.look) {
             _ if !is_comparable || difference.objective == Objective::Exact => None,
-            (_, Look::WholeContest) => Some("the whole contest".into()),
+            (_, Look::WholeContest) => Some("exact, on all inputs".into()),
             (Outcome::Same, _) => Some("on every input".into()),
             _ => interval(difference),
         };
@@ -189,7 +189,13 @@ pub(crate) fn settle_command(one: &Totals, other: &Totals) -> String {
 fn reasons(difference: &Difference, baseline: &str) -> Vec<String> {
     if difference.obstacle == Some(Obstacle::OtherTools) {
         return vec![
-            "The problem's tools changed between them. Run the older solver again.".into(),
+            match difference.objective {
+                Objective::Exact => {
+                    "The answers or the judging changed between them. Run the older solver again."
+                }
+                _ => "The problem's tools changed between them. Run the older solver again.",
+            }
+            .into(),
         ];
     }
     let tally = difference.tally;
