@@ -135,7 +135,8 @@ mod tests {
         let longest = |start_ms: u64, case_ms: u64| {
             let mut pace = Pace::new(Duration::from_secs(3));
             let took = |length: usize| Duration::from_millis(start_ms + case_ms * length as u64);
-            (0..6).fold(1, |length, _| pace.next_length(length, took(length)))
+            let next = |&length: &usize| Some(pace.next_length(length, took(length)));
+            std::iter::successors(Some(1), next).take(7).max().unwrap()
         };
         assert_eq!([longest(0, 1), longest(400, 1), longest(2500, 1)], [64; 3]);
         assert_eq!([longest(400, 100), longest(0, 1000)], [8, 2]);
