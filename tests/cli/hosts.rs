@@ -180,3 +180,17 @@ fn a_verdict_is_settled_on_hosts() {
     assert!(hosts_of(&dir, "p/runs/gain5").len() > 1);
     assert_eq!(dir.json("report p/runs/1 p/runs/2 --json")["pairs"][0]["outcome"], "better");
 }
+
+#[test]
+fn a_host_judges_a_folder_of_tests_with_its_answers_and_its_tools() {
+    let dir = cluster("cat", &[("a", "")]);
+    dir.write("tests/1.in", "1\n").write("tests/1.out", "1\n").write("tests/3.in", "3\n");
+    dir.write("tests/2.in", "2\n").write("tests/2.out", "20\n");
+    dir.write("p/check.sh", r#"cmp -s "$2" "$3""#);
+    let flags = "--checker 'sh check.sh' --reference cat --time 10m --hosts a --out r";
+    let run = format!("\"$GRIDWRIGHT\" run ../tests {flags} -- sh s.sh");
+    shell(&dir, &format!("PATH=$PWD/bin:$PATH; cd p; {run}")).exits(1);
+    assert_eq!(column(&dir, "p/r", "verdict"), json!(["accepted", "wrong", "accepted"]));
+    assert_eq!([dir.read("p/r/cases/2.ans"), dir.read("p/r/cases/3.ans")], ["20\n", "3\n"]);
+    dir.run("history replay p/r 2").exits(1).says("wrong");
+}
