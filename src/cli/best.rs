@@ -48,7 +48,7 @@ impl Best {
                 .map_err(|it| Failure::at_path(to, it))?;
             let content =
                 fs::read(&output.path).map_err(|it| Failure::at_path(&output.path, it))?;
-            Output::new(&path, &[&output.path])?.write(content)?;
+            Output::new(&path, [&output.path])?.write(content)?;
         }
         let beaten = best.inputs.iter().filter(|(_, input)| best.has_lost_better(input));
         let beaten: Vec<String> = beaten.map(|(case, _)| case.clone()).collect();

@@ -190,6 +190,7 @@ fn a_submission_that_does_not_build_is_a_row_until_the_next_attempt() {
     assert!(sheet.contains("marks/fay,0,"), "{sheet}");
     dir.run("report marks --table").exits(0).prints("not built");
     dir.run("report marks/fay --failures").exits(0).prints("no semicolon");
+    dir.run("extend marks/fay").exits(2).says("did not build");
     dir.write("build.sh", "cp right.sh fay.sh");
     gridwright(&dir, fay).exits(0);
     assert!(!dir.output("report marks --table").contains("not built"));

@@ -38,6 +38,9 @@ impl Draft {
     /// Returns the version that a run began with, or `None` if its record is too old to have one.
     pub fn recorded(run: &Recorded) -> Result<Option<Self>, Error> {
         let folder = &run.folders[0];
+        if run.manifest.progress.build_error.is_some() {
+            return Err(Error::at(folder, "its solver did not build. Mend it, and repeat `run`"));
+        }
         let Some(frozen) = Frozen::read(folder)? else { return Ok(None) };
         let mut manifest = run.manifest.clone();
         run.project().iter().for_each(|root| manifest.move_to(&root.to_string_lossy()));
