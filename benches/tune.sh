@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# `tune` beside Optuna and several Rust crates, its false gains, and its own time.
-# It takes about half an hour of CPU time.
+# `tune` beside Optuna and several Rust crates, its false gains and splits, and its own time.
+# It takes about an hour of CPU time.
 # Usage: benches/tune.sh [--only PART] [--cases N] [--repeats N] [--record ABSOLUTE_PATH]
 source "$(dirname "$0")/scratch.sh"
 python3 -m venv venv

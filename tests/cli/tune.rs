@@ -224,3 +224,25 @@ fn a_tuning_at_work_is_searching_and_extend_finishes_it_after_an_edit() {
     assert_eq!((&result["cases"], state()), (&200.into(), "finished".into()));
     assert_eq!(dir.json("extend runs/t --budget 100 --json")["cases"], 300);
 }
+
+#[test]
+fn a_tuning_of_format_2_opens_whole_and_goes_on() {
+    let dir = TestDir::new();
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-2-tuning");
+    for name in ["run.json", "results.jsonl", "trials.jsonl", "tune.json"] {
+        dir.write(&format!("runs/t/{name}"), std::fs::read(format!("{fixture}/{name}")).unwrap());
+    }
+    let ran = dir.run("report runs/t").exits(0).prints("6 of 6 accepted");
+    ran.prints("54.7% higher").prints("\nX=6\n");
+    let server = Server::start(&dir, "serve runs --port 0");
+    server.get("/runs/t").is(200).has("X = 6").has("The loss against X");
+
+    dir.write(
+        "p.toml",
+        "objective = 'max'\ngenerate = ['echo', '{seed}']\nscore = ['cat', '{output}']",
+    );
+    let solver = r#"{ print "Score = " 100 + $1 % 5 - (ENVIRON["X"] - 6) ^ 2 }"#;
+    let mut tune = dir.command(env!("CARGO_BIN_EXE_gridwright"));
+    tune.args("tune p.toml --param X=1..9 --budget 100 --out runs/t -- awk".split(' ')).arg(solver);
+    Ran::of(tune.spawn().unwrap()).exits(0).says("reusing 24 cases").prints("\nX=6\n");
+}

@@ -8,6 +8,7 @@ use regex::Regex;
 
 use super::case::SIZE;
 use crate::arena::store::format::{Objective, Record};
+use crate::arena::variables::Variables;
 use crate::arena::{Error, Variable};
 
 /// The names that a condition can use for every judged case, in addition to the case's variables.
@@ -108,6 +109,17 @@ impl Filter {
                 exact.or_else(alike).is_some_and(|(_, cell)| holds(cell, relation, wanted))
             }
         })
+    }
+
+    /// Tells whether an input meets the conditions, before any solver has run on it.
+    pub fn keeps_input(&self, variables: &Variables) -> Result<bool, Error> {
+        let cells: Vec<_> = variables.iter().map(|(name, value)| (name, value.clone())).collect();
+        self.check_names(&cells.iter().map(|cell| cell.0).collect::<Vec<_>>()).map_err(
+            |error| {
+                Error::Other(format!("{error}. Only an input's parameters are known before a run"))
+            },
+        )?;
+        Ok(self.keeps(&cells))
     }
 
     pub fn keeps_record(&self, record: &Record, objective: Objective) -> bool {

@@ -91,13 +91,8 @@ impl Survey {
     }
 
     fn add(&mut self, index: u64, variables: &Variables, case: &str) -> Result<(), Error> {
-        if let Some(filter) = &self.filter {
-            let cells: Vec<_> =
-                variables.iter().map(|(name, value)| (name, value.clone())).collect();
-            filter.check_names(&cells.iter().map(|cell| cell.0).collect::<Vec<_>>())?;
-            if !filter.keeps(&cells) {
-                return Ok(());
-            }
+        if !self.filter.as_ref().map_or(Ok(true), |filter| filter.keeps_input(variables))? {
+            return Ok(());
         }
         let Some(by) = &mut self.by else {
             self.inputs.push(Input(index, 0.0));

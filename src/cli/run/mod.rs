@@ -201,15 +201,7 @@ fn cases_meeting(
 ) -> Result<Vec<u64>, Failure> {
     let mut kept = Vec::new();
     for (index, variables) in run::survey(problem, inputs, 0..inputs.list.count(), jobs, stop)? {
-        let cells: Vec<_> = variables.iter().map(|(name, value)| (name, value.clone())).collect();
-        filter.check_names(&cells.iter().map(|cell| cell.0).collect::<Vec<_>>()).map_err(
-            |error| {
-                arena::Error::Other(format!(
-                    "{error}. Only an input's parameters are known before a run"
-                ))
-            },
-        )?;
-        kept.extend(filter.keeps(&cells).then_some(index));
+        kept.extend(filter.keeps_input(&variables)?.then_some(index));
     }
     Ok(kept)
 }
