@@ -10,7 +10,7 @@ use crate::test_dir::TestDir;
 
 /// Fills `runs` with close rivals of every kind, and returns their names from the oldest.
 fn random_folder(seed: usize, dir: &TestDir) -> Vec<String> {
-    let mut world = World::new(seed, seed % 3 == 0);
+    let mut world = World::new(seed, seed.is_multiple_of(3));
     let scoring = [Value::Null, json!("absolute"), json!("relative"), json!("rank")];
     let mut save = |hour: usize| {
         let (cases, gain) =

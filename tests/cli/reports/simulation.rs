@@ -119,8 +119,8 @@ pub fn in_parallel<T: Send>(trials: usize, trial: impl Fn(usize) -> T + Sync) ->
 type Scenario = fn(&mut World, &TestDir) -> [bool; 4];
 
 /// Returns the percentage of trials with a verdict, with no scoring stated and under each of the three.
-fn rates(name: &str, scenario: Scenario, is_rough: bool) -> [f64; 4] {
-    let trials = trials_or(200);
+fn rates(name: &str, scenario: Scenario, is_rough: bool, trials: usize) -> [f64; 4] {
+    let trials = trials_or(trials);
     let results =
         in_parallel(trials, |seed| scenario(&mut World::new(seed, is_rough), &TestDir::new()));
     let rates = std::array::from_fn(|at| {
@@ -135,7 +135,7 @@ fn rates(name: &str, scenario: Scenario, is_rough: bool) -> [f64; 4] {
 
 #[test]
 #[ignore = "a full simulation"]
-fn false_verdicts_are_rare_and_a_true_gain_is_seen() {
+fn false_verdicts_are_rare() {
     let scenarios: [(&str, Scenario); 3] = [
         ("30 equal settings against an equal baseline", sweep_of_equal_settings),
         ("the latest of 30 equal runs", latest_of_equal_runs),
@@ -143,9 +143,16 @@ fn false_verdicts_are_rare_and_a_true_gain_is_seen() {
     ];
     for (name, scenario) in scenarios {
         for is_rough in [false, true] {
-            assert!(rates(name, scenario, is_rough).iter().all(|&rate| rate <= 5.0), "{name}");
+            assert!(rates(name, scenario, is_rough, 200).iter().all(|&rate| rate <= 5.0), "{name}");
         }
     }
+}
+
+#[test]
+#[ignore = "a full simulation"]
+fn a_true_gain_is_seen_at_the_first_look() {
     // Rank scoring sees only who wins each case, which is less to go by.
-    assert!(rates("a true gain of 2.5%", true_gain, false)[..3].iter().all(|&rate| rate >= 80.0));
+    assert!(
+        rates("a true gain of 2.5%", true_gain, false, 600)[..3].iter().all(|&rate| rate >= 80.0)
+    );
 }
