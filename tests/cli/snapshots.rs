@@ -316,7 +316,7 @@ fn cargo_is_asked_once_for_its_program() {
         "src/main.rs",
         r#"fn main() { println!("{}{}{}", include_str!("../k.txt"), std::env::args().nth(1).unwrap(), std::env::var("K").unwrap()) }"#,
     );
-    shell(&dir, "unset CARGO_TARGET_DIR; gridwright run p.toml --seeds 1 --set K=7 --out r -- cargo run -q --offline -- 6").exits(0);
+    shell(&dir, "unset CARGO_TARGET_DIR; gridwright run p.toml --seeds 1 --set K=7 --set B=s --out r -- cargo run -q --offline --bin {B} -- 6").exits(0);
     shell(dir.write("k.txt", "9"), "rm -r target; gridwright extend r --seeds 2").exits(0);
     assert_eq!(scores(&dir, "r"), [567.0; 2]);
 }

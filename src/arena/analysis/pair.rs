@@ -12,8 +12,8 @@ use crate::arena::stats::measure::Measure;
 use crate::arena::stats::paired::{Difference, Obstacle, Outcome, Tally};
 use crate::arena::stats::statistics::{Interval, sign_test};
 use crate::arena::store::format::{Objective, Record};
-use crate::arena::store::reader::unjoined_shards;
 use crate::arena::store::recorded::State;
+use crate::arena::store::shards::unjoined_shards;
 
 /// What differs between two runs besides the solver.
 pub(crate) enum Caveat {

@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 
 use crate::arena::error::{AtPath, Error};
 use crate::arena::process::keep_exit_codes;
+use crate::arena::shell::fill_command;
 use crate::arena::store::format::Setting;
 use crate::arena::store::frozen::{name_of, path_of};
 
@@ -40,6 +41,11 @@ pub(crate) fn program(
     variables: &[Setting],
 ) -> Result<Option<Program>, Error> {
     let Some(place) = run_position(words) else { return Ok(None) };
+    // A variable may choose the program, as in `--bin {NAME}`. Its arguments are filled for each case.
+    let (own, arguments) =
+        words.split_at(words.iter().position(|it| it == "--").unwrap_or(words.len()));
+    let values: Vec<_> = variables.iter().rev().map(|it| (&*it.name, &*it.value)).collect();
+    let words = [&fill_command(own, &values), arguments].concat();
     keep_exit_codes();
     let mut cargo = Command::new(&words[0]);
     cargo

@@ -19,7 +19,7 @@ use crate::arena::shell::fill_command;
 use crate::arena::store::format::{
     BuildCommand, Environment, FORMAT, Limits, Manifest, Origin, ProblemFacts, Purpose, Setting,
 };
-use crate::arena::store::frozen::{Content, name_of};
+use crate::arena::store::frozen::{Content, Programs, name_of};
 use crate::arena::store::reader::is_run;
 use crate::arena::store::upkeep::forget_failed_build;
 use crate::arena::store::writer::Store;
@@ -162,12 +162,10 @@ impl Plan<'_> {
             ));
         }
         let (mut scope, programs) = self.scope(spec, &manifest, root, group)?;
-        scope
-            .solver
-            .extend(programs.iter().filter(|it| it.0 == SOLVER_KEY).flat_map(|it| it.1.clone()));
+        scope.solver.extend(programs.get(SOLVER_KEY).cloned().unwrap_or_default());
         let cache = Cache::open()?;
         let mut freeze = freeze(&scope, &cache)?;
-        freeze.frozen.programs = programs.into_iter().collect();
+        freeze.frozen.programs = programs;
 
         let hash = |name: &String| Some((name.clone(), freeze.frozen.file(name)?.sha1.clone()));
         let named: Vec<(String, String)> = freeze.named.iter().filter_map(hash).collect();
@@ -190,7 +188,7 @@ impl Plan<'_> {
         manifest: &Manifest,
         root: &Path,
         group: &[&[Setting]],
-    ) -> Result<(Scope, Vec<(String, Vec<String>)>), Error> {
+    ) -> Result<(Scope, Programs), Error> {
         let problem_file = manifest.problem.file.as_deref().map(Path::new);
         let problem_folder = problem_file.and_then(Path::parent);
         let mut scope = Scope {
@@ -210,7 +208,7 @@ impl Plan<'_> {
             scope.solver.extend(words);
         }
         scope.other_words.extend(manifest.build.iter().flat_map(|build| build.words.clone()));
-        let mut programs = Vec::new();
+        let mut programs = Programs::new();
         let mut freeze_program = |word: &str, folder: &Path| {
             let path = folder.join(word).canonicalize().at(word.as_ref())?;
             scope.patterns.include.push(name_of(root, &path));
@@ -219,13 +217,13 @@ impl Plan<'_> {
         let variables = [&spec.variables, group[0]].concat();
         if let Some(program) = cargo::program(&manifest.command, root, &variables)? {
             freeze_program(&program.words[0], root)?;
-            programs.push((SOLVER_KEY.into(), program.with_package()));
+            programs.insert(SOLVER_KEY.into(), program.with_package());
         }
         for tool in self.problem.commands() {
             let folder = problem_folder.unwrap_or(root);
             if let Some(program) = cargo::program(&tool.words, folder, &[])? {
                 freeze_program(&program.words[0], folder)?;
-                programs.push((tool.key.into(), program.words));
+                programs.insert(tool.key.into(), program.words);
             }
             scope.other_words.extend(tool.words);
         }

@@ -19,14 +19,16 @@ use crate::arena::hash::is_sha1;
 /// Python's compiled modules. They follow from the source, so they never count as a change.
 pub(crate) const BYTECODE: &str = "__pycache__";
 
+/// What starts in place of `cargo run`, by the command's key in the problem file.
+pub(crate) type Programs = BTreeMap<String, Vec<String>>;
+
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Frozen {
     pub entries: BTreeMap<String, Entry>,
     /// The globs of `shared`.
     pub shared: Vec<String>,
-    /// What starts in place of `cargo run`, by the command's key in the problem file.
-    pub programs: BTreeMap<String, Vec<String>>,
+    pub programs: Programs,
     /// The folders of PATH and the like. Those that belong to the machine have absolute paths.
     pub search_paths: BTreeMap<String, Vec<String>>,
     /// The hash of each input that the user supplied, by its case.

@@ -13,7 +13,7 @@ use super::format::{CaseList, FORMAT, Manifest, Record, Unjudged};
 use super::migration;
 use super::paths::{CASES, MANIFEST, REMOVED, RESULTS, RUNS, UNJUDGED, is_log_name};
 use super::recorded::Recorded;
-pub(crate) use super::shards::{join_shards, unjoined_shards};
+use super::shards::join_shards;
 use crate::arena::error::{AtPath, Error};
 
 /// In bytes. This limit is far longer than any real record.
