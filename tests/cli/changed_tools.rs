@@ -53,3 +53,12 @@ fn inputs_are_made_anew_and_no_tool_changes_a_stored_one() {
     assert_eq!(["a", "b"].map(|run| dir.read(&format!("runs/{run}/cases/0001.in"))), ["10\n"; 2]);
     assert_eq!(column(&dir, "runs/c", "score"), json!([15.0, 25.0, 35.0, 45.0]));
 }
+
+#[test]
+fn scoring_again_needs_no_shell_on_the_path() {
+    let dir = project();
+    let problem = ECHO_PROBLEM.replace("\"echo\", \"{", "\"/bin/echo\", \"{");
+    dir.write("p.toml", problem.replace(r#""sed", "s/^/Score = /""#, r#""/bin/cat""#));
+    let run = "PATH=/nowhere \"$GRIDWRIGHT\" run p.toml -- /bin/echo Score = 5";
+    shell(&dir, &format!("{run} && {run}")).exits(0);
+}

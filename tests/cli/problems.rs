@@ -110,7 +110,8 @@ fn a_broken_tool_is_the_problems_fault() {
             .says(&format!("the problem's {reason}"))
             .prints("0 failed");
         assert_eq!(dir.read("run/results.jsonl"), "");
-        dir.run("report run").exits(0).prints(reason);
+        let report = dir.output("report run").split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(report.contains(reason), "{report}");
     }
 }
 

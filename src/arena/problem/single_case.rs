@@ -1,6 +1,5 @@
 //! Makes or judges one case, outside any run.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -113,9 +112,8 @@ impl<'a> SingleCase<'a> {
         File::create(path).and_then(|mut copy| io::copy(&mut output, &mut copy)).at(path)?;
         let script =
             if self.problem.tester_makes_case() { LASTING_REPLAY_SCRIPT } else { REPLAY_SCRIPT };
-        let solver =
-            Solver::new(&["sh".into(), "-c".into(), script.into(), OsString::from(&moves)])?;
-        let solver = Solver { environment: self.environment.clone(), ..solver };
+        let command = ["/bin/sh", "-c", script, &moves.to_string_lossy()].map(String::from).into();
+        let solver = Solver { command, environment: self.environment.clone(), ..Solver::default() };
         let mut runner = self.runner(&solver)?;
         runner.keep_pictures(wants_picture);
         if self.problem.is_interactive() {

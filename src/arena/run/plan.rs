@@ -246,6 +246,8 @@ fn stale_program(freeze: &Freeze) -> Option<String> {
     let stem = |name: &str| Path::new(name).file_stem().map(std::ffi::OsStr::to_owned);
     let (source, _) = freeze.frozen.files().find(|(name, file)| {
         file.content == Content::Code
+            && !name.ends_with(".py")
+            && !name.ends_with(".sh")
             && file.modified > built.modified
             && [stem("main"), stem(program)].contains(&stem(name))
     })?;
