@@ -218,5 +218,5 @@ fn every_command_has_an_example_a_manual_section_and_completions() {
         );
     }
     assert!(dir.read("pages/gridwright.1").contains("EXIT STATUS"));
-    assert!(dir.output("man stress").contains(r"[PUZZLE] [\-\- <COMMAND>...]"));
+    assert!(dir.output("man stress").contains(r"[PROBLEM] [\-\- <COMMAND>...]"));
 }
