@@ -1,13 +1,14 @@
 //! The runs in the served folder. Each is read once, and again only when its files have changed. A
 //! run name from a request is only compared with the names found here. It is never used as a path.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::limits::MAX_CASES_KEPT;
 use super::refusal::Refusal;
+use crate::arena::analysis::reading::narrowed;
 use crate::arena::analysis::{Archive, Damaged, Reading};
 use crate::arena::store::paths::RESULTS;
 use crate::arena::store::reader::{is_locked, runs_under};
@@ -122,12 +123,23 @@ impl Catalog {
         {
             return Arc::clone(archive);
         }
-        let archive = Arc::new(self.read_archive(listing));
+        let archive = Arc::new(self.read_archive(listing, |run| run));
         *locked(&self.archive) = Some((listing.version.clone(), Arc::clone(&archive)));
         archive
     }
 
-    fn read_archive(&self, listing: &Listing) -> Archive {
+    /// Reads the archive as `report --where` does, with only these inputs in every run.
+    pub fn archive_of_inputs(&self, inputs: &HashSet<&str>) -> Archive {
+        self.read_archive(&self.listing(), |run| {
+            Arc::new(narrowed(Arc::unwrap_or_clone(run), |input| inputs.contains(input)))
+        })
+    }
+
+    fn read_archive(
+        &self,
+        listing: &Listing,
+        prepare: impl Fn(Arc<Recorded>) -> Arc<Recorded>,
+    ) -> Archive {
         let stamps: HashMap<&PathBuf, u64> =
             listing.folders.iter().map(|(at, stamp)| (at, *stamp)).collect();
         let folders: Vec<PathBuf> =
@@ -137,7 +149,7 @@ impl Catalog {
                 let run = self.load(folder, stamps[folder]);
                 run.map_err(|error| damaged.push(Damaged::new(folder, &error))).ok()
             });
-            joined_shards(runs.collect())
+            joined_shards(runs.map(&prepare).collect())
         })
     }
 }

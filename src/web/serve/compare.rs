@@ -83,8 +83,8 @@ fn compare(catalog: &Catalog, archive: &Archive, choice: &Choice) -> Result<Page
     let is_mistaken = matches.is_none() && !choice.filter.trim().is_empty();
     let matches = matches.filter(|matches| matches.contains(&false));
     let has_no_match = matches.as_ref().is_some_and(|matches| !matches.contains(&true));
-    let filtered = matches.map(|matches| filtered_runs(&whole, &matches));
-    let part = filtered.as_ref().map(|[own, other]| Comparison::of_first(&[own, other], history));
+    let filtered = matches.map(|matches| Filtered::new(catalog, &whole, &matches));
+    let part = filtered.as_ref().map(Filtered::comparison).transpose()?;
     let comparison = part.as_ref().unwrap_or(&whole);
     let pair = &comparison.pairs[0];
     let varies = |name: &&String| {
@@ -153,12 +153,29 @@ fn compare(catalog: &Catalog, archive: &Archive, choice: &Choice) -> Result<Page
     Ok(page.with_modules(&["app/compare.js"]))
 }
 
-/// Returns both runs with only the inputs that match.
-fn filtered_runs(whole: &Comparison, matches: &[bool]) -> [Recorded; 2] {
-    let shown = whole.pairs[0].cases.iter().zip(matches).filter(|(_, is_shown)| **is_shown);
-    let inputs: HashSet<&str> =
-        shown.map(|(both, _)| both.own.record.input_sha1.as_str()).collect();
-    [0, 1].map(|place| narrowed(whole.runs[place].run.clone(), |input| inputs.contains(input)))
+/// Both runs and their folder, with only the inputs that match. The folder is narrowed too, because
+/// a verdict depends on which run is the best on those inputs.
+struct Filtered {
+    runs: [Recorded; 2],
+    archive: Archive,
+}
+
+impl Filtered {
+    fn new(catalog: &Catalog, whole: &Comparison, matches: &[bool]) -> Self {
+        let shown = whole.pairs[0].cases.iter().zip(matches).filter(|(_, is_shown)| **is_shown);
+        let inputs: HashSet<&str> =
+            shown.map(|(both, _)| both.own.record.input_sha1.as_str()).collect();
+        let narrow =
+            |place: usize| narrowed(whole.runs[place].run.clone(), |it| inputs.contains(it));
+        Self { runs: [0, 1].map(narrow), archive: catalog.archive_of_inputs(&inputs) }
+    }
+
+    fn comparison(&self) -> Result<Comparison<'_>, Refusal> {
+        let [own, other] = &self.runs;
+        // Either run may have been removed since the page began.
+        place_of(&self.archive, &other.name)?;
+        Ok(Comparison::of_first(&[own, other], place_of(&self.archive, &own.name)?.0))
+    }
 }
 
 fn is_about_inputs(filter: &str, variables: &[String]) -> bool {

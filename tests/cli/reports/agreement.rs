@@ -109,6 +109,22 @@ fn a_pair_has_one_verdict_in_every_view_and_its_mirror_when_swapped() {
 }
 
 #[test]
+fn a_filter_in_the_app_gives_the_verdict_of_where() {
+    let (dir, mut world) = (TestDir::new(), World::new(1, false));
+    // The runs are equal, so which one is the best depends on the inputs.
+    for hour in 0..6 {
+        world.run(40, 0.0).at_hour(hour).save(&dir, &format!("runs/r{hour}"));
+    }
+    let server = Server::start(&dir, "serve --port 0");
+    for (run, last) in (1..6).flat_map(|run| [10, 20].map(|last| (run, last))) {
+        let page = server.get(&format!("/compare?run=r{run}&baseline=r0&filter=case%3C%3D{last}"));
+        let interval = page.body.split("95% interval ").nth(1).unwrap().split('<').next().unwrap();
+        let text = dir.output(&format!("report runs/r0 runs/r{run} --where case<={last}"));
+        assert!(text.contains(interval), "{interval} is not in {text}");
+    }
+}
+
+#[test]
 fn the_best_the_ranking_and_the_verdicts_follow_the_same_values() {
     for seed in 0..24 {
         let (dir, mut world) = (TestDir::new(), World::new(seed, seed % 3 == 0));
