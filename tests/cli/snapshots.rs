@@ -306,6 +306,23 @@ fn each_setting_of_a_sweep_gets_its_own_build() {
 }
 
 #[test]
+fn an_edit_between_the_builds_of_a_sweep_reaches_all_settings() {
+    let dir = project();
+    dir.write("source.sh", "echo 1").write(
+        "build.sh",
+        "[ $WIDTH = 20 ] && mkdir .edited && echo echo 2 > source.sh
+        echo >> .builds; { cat source.sh; echo : $WIDTH; } > built.sh",
+    );
+    let sweep = "gridwright run p.toml --build 'sh build.sh' --sweep WIDTH=10,20";
+    shell(&dir, &format!("touch -t 202001010000 source.sh; {sweep} --out s -- sh built.sh"))
+        .exits(0);
+    assert_eq!([scores(&dir, "s/WIDTH=10"), scores(&dir, "s/WIDTH=20")], [[2.0; 4]; 2]);
+    // What the builds themselves write is no edit.
+    shell(&dir, &format!("rm .builds; {sweep} --out t -- sh built.sh")).exits(0);
+    assert_eq!(dir.read(".builds"), "\n\n");
+}
+
+#[test]
 fn cargo_is_asked_once_for_its_program() {
     let dir = project();
     dir.write(

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use super::contender::Draft;
 use super::inputs::Inputs;
@@ -28,6 +29,8 @@ use crate::arena::store::writer::Store;
 const THIS_PROGRAM: &str = "gridwright";
 /// What the solver's command is called in a frozen project's list.
 pub(crate) const SOLVER_KEY: &str = "solver";
+/// A build that rewrites a source file for only some settings looks like an edit every time.
+const MAX_BUILD_ATTEMPTS: usize = 3;
 
 pub(crate) struct Plan<'a> {
     /// The problem as it lies in the user's folder.
@@ -75,16 +78,29 @@ impl Plan<'_> {
         // Two runs in one project must not build at once. If locking fails, build anyway.
         let lock = is_built.then(|| File::open(root).ok()).flatten();
         _ = lock.as_ref().map(File::lock);
-        let mut drafts = Vec::new();
-        for group in settings.chunks(if is_built { 1 } else { settings.len() }) {
-            let draft = self.draft(spec, root, group)?;
-            drafts.extend(group.iter().map(|&settings| {
-                let mut draft = draft.clone();
-                draft.manifest.settings = settings.into();
-                draft
-            }));
+        let group_size = if is_built { 1 } else { settings.len() };
+        let mut attempts = 0;
+        loop {
+            let (began, mut drafts) = (SystemTime::now(), Vec::new());
+            for group in settings.chunks(group_size) {
+                let draft = self.draft(spec, root, group)?;
+                drafts.extend(group.iter().map(|&settings| {
+                    let mut draft = draft.clone();
+                    draft.manifest.settings = settings.into();
+                    draft
+                }));
+            }
+            attempts += 1;
+            // All settings must come from one version, so an edit starts the builds again.
+            match edited_between(&drafts, began) {
+                Some(_) if attempts < MAX_BUILD_ATTEMPTS => continue,
+                Some(name) => drafts[0].remarks.push(format!(
+                    "{name} kept changing during the builds, so it differs between the settings"
+                )),
+                None => {}
+            }
+            return Ok(drafts);
         }
-        Ok(drafts)
     }
 
     /// Records in `folder` that the solver did not build, unless a run with results is there.
@@ -229,6 +245,20 @@ impl Plan<'_> {
         }
         Ok((scope, programs))
     }
+}
+
+/// Returns a source file that differs between the drafts, although the first build did not write it.
+fn edited_between(drafts: &[Draft], began: SystemTime) -> Option<String> {
+    let (first, later) = drafts.split_first()?;
+    // A file's time comes from a clock that may lag by a tick.
+    let is_old = |name: &str| {
+        first.frozen.file(name).is_some_and(|file| file.time() + Duration::from_millis(20) < began)
+    };
+    let mut source = first.source.iter();
+    let edited = source.find(|&(name, file)| {
+        later.iter().any(|draft| draft.source.get(name) != Some(file)) && is_old(name)
+    });
+    edited.map(|(name, _)| name.clone())
 }
 
 pub(super) fn own_sha1() -> Result<String, Error> {
