@@ -56,7 +56,7 @@ def test_a_result_has_its_own_value_and_a_comparison() -> None:
     assert (first.value, second.value) == (2.5, 25)
     assert (first.summary["note"], second.summary["time_limit_ms"]) == ("-first try", 50_500)
     assert second.report["previous"] == first.summary["name"]
-    assert second.summary["name"] in str(second)
+    assert str(second).startswith("Run 2: 4 of 4 accepted, mean score 25.")
 
 
 def test_a_failure_lowers_the_value_and_raises_nothing() -> None:
