@@ -8,6 +8,9 @@ use crate::arena::store::format::Manifest;
 /// The settings are compared whenever the inputs have grown by this fraction, which keeps the total
 /// work linear.
 const GROWTH: usize = 16;
+/// Failures that are frequent enough to cancel a gain of this many inputs all stay unseen with a
+/// chance of e^-3.5, or 3%.
+const GAIN_IN_INPUTS: f64 = 3.5;
 
 pub(crate) struct Elimination {
     measure: Measure,
@@ -77,9 +80,11 @@ impl Elimination {
 }
 
 /// A small and steady gain is significant after a few inputs, before a failure of the leader has
-/// had the chance to show. So the gains together must be worth more than one input.
+/// had the chance to show. So the gains together must be worth several inputs, and the lead must
+/// survive one more failure even at the low end of its interval.
 fn outweighs_a_failure(difference: &Difference) -> bool {
-    difference.mean * difference.inputs as f64 > difference.values.0.abs()
+    let one_failure = difference.values.0.abs() / difference.inputs as f64;
+    difference.mean > GAIN_IN_INPUTS * one_failure && difference.low > Some(one_failure)
 }
 
 #[cfg(test)]

@@ -59,17 +59,39 @@ fn equal_settings_are_told_apart_no_more_often_than_claimed() {
 }
 
 #[test]
+fn a_gain_that_rare_losses_cancel_wins_no_more_often_than_claimed() {
+    let sweeps: [(&str, Draw); 2] = [
+        // Setting 1 scores 2 points more 49 times in 50, and about 96 points less the other time.
+        ("a rare collapse", |rng, setting| match setting {
+            0 => Some(98.0),
+            _ => Some(if rng.chance(0.02) { 98.0 * 0.02 } else { 100.0 }),
+        }),
+        // Setting 1 scores 10 points more 9 times in 10, and fails the other time.
+        ("a rare failure", |rng, setting| match setting {
+            0 => Some(90.0),
+            _ => rng.chance(0.9).then_some(100.0),
+        }),
+    ];
+    for (name, draw) in sweeps {
+        let mut rng = Rng::new(1);
+        let errors = (0..400).filter_map(|_| first_beaten(&mut rng, 2, 500, draw)).count();
+        println!("2 equal settings, {name}: {errors} of 400 sweeps erred");
+        assert!(errors <= 20, "{name}");
+    }
+}
+
+#[test]
 fn a_worse_setting_is_dropped_soon() {
     let sweeps: [(&str, usize, Draw); 4] = [
         ("always fails", 12, |_, setting| (setting == 0).then_some(1.0)),
-        ("20% worse", 15, |rng, setting| Some([100.0, 80.0][setting] + 5.0 * normal(rng))),
-        ("5% worse", 40, |rng, setting| Some([100.0, 95.0][setting] + 5.0 * normal(rng))),
-        ("0.5% worse", 400, |rng, setting| Some([100.0, 99.5][setting] + 2.0 * normal(rng))),
+        ("20% worse", 30, |rng, setting| Some([100.0, 80.0][setting] + 5.0 * normal(rng))),
+        ("5% worse", 100, |rng, setting| Some([100.0, 95.0][setting] + 5.0 * normal(rng))),
+        ("0.5% worse", 750, |rng, setting| Some([100.0, 99.5][setting] + 2.0 * normal(rng))),
     ];
     for (name, max_cases, draw) in sweeps {
         let mut rng = Rng::new(2);
         let stops: Vec<_> =
-            (0..SWEEPS).filter_map(|_| first_beaten(&mut rng, 2, 400, draw)).collect();
+            (0..SWEEPS).filter_map(|_| first_beaten(&mut rng, 2, 800, draw)).collect();
         assert!(stops.iter().all(|&(beaten, _)| beaten == 1), "{name}");
         let mut cases: Vec<usize> = stops.iter().map(|&(_, cases)| cases).collect();
         cases.resize(SWEEPS, usize::MAX);
