@@ -1,5 +1,6 @@
 //! A run works in a frozen copy of the project, so its record never holds two versions.
 
+use std::os::unix::process::CommandExt;
 use std::process::Child;
 
 use serde_json::json;
@@ -369,10 +370,19 @@ fn in_a_home_folder_only_the_named_files_are_frozen() {
 }
 
 #[test]
+#[allow(unsafe_code)]
 fn a_closed_terminal_leaves_no_temporary_folder() {
     let dir = project();
     dir.write("s.sh", GATE).write(".tmp/keep", "");
     let mut command = dir.command(crate::test_dir::GRIDWRIGHT);
+    // If the tests run under `nohup`, the run would inherit that and ignore the signal.
+    // SAFETY: `signal` may be called between fork and exec.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
+        });
+    }
     let runner = command
         .env("TMPDIR", dir.path(".tmp"))
         .args("run p.toml -- sh s.sh".split(' '))
