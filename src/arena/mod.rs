@@ -22,6 +22,7 @@ pub(crate) mod units;
 pub(crate) mod variables;
 
 pub(crate) use error::{Error, listed};
+pub(crate) use pool::cores;
 pub(crate) use problem::{BuiltIn, External, Problem, Solver};
 pub(crate) use process::{SUPERVISOR_ARGUMENT, supervise};
 pub(crate) use project::Build;

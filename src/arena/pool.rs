@@ -4,7 +4,18 @@ use std::fmt::Display;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use super::error::Error;
+use tempfile::TempDir;
+
+use super::error::{AtPath, Error};
+
+pub(crate) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Makes a folder for a worker's own files, which is deleted when it is dropped.
+pub(crate) fn temporary_folder() -> Result<TempDir, Error> {
+    TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())
+}
 
 /// Runs `work` once for each worker, each on its own thread, and returns the results in order.
 ///

@@ -83,7 +83,3 @@ pub(super) fn catch_interrupts() -> io::Result<Arc<AtomicBool>> {
 pub(super) fn unless_interrupted(error: arena::Error, stop: &AtomicBool) -> arena::Error {
     if stop.load(Ordering::Relaxed) { arena::Error::Interrupted } else { error }
 }
-
-pub(super) fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}

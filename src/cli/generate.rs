@@ -13,6 +13,7 @@ use super::console;
 use super::failure::{Exit, Failure};
 use super::job::{Job, dispatch};
 use crate::Options;
+use crate::arena::cores;
 use crate::arena::problem::single_case::SingleCase;
 use crate::arena::{External, Seeds};
 use crate::output::{Change, Output, create_folder};
@@ -163,7 +164,7 @@ impl Generate {
         folder: &Folder,
     ) -> Result<SpooledTempFile, Failure> {
         let time = self.time.or((!P::PROFILE.is_exact()).then_some(OPTIMISING_TIME));
-        let options = Options::new().threads(console::cores()).stop_when(Arc::clone(&folder.stop));
+        let options = Options::new().threads(cores()).stop_when(Arc::clone(&folder.stop));
         let options = time.into_iter().fold(options, Options::time);
         let request = Request { options, ..Request::default() };
         let mut answers = SpooledTempFile::new_in(16 << 20, folder.dir);

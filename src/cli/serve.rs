@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use super::failure::{Exit, Failure};
+use crate::arena::cores;
 use crate::text::printable;
 use crate::web::serve::{self, App, Served};
 
@@ -35,7 +36,7 @@ impl Serve {
             folder.read_dir().map_err(|error| Failure::at_path(folder, error))?;
         }
         let listener = self.listen()?;
-        let app = App::new(folder.into(), Served::all(), console::cores());
+        let app = App::new(folder.into(), Served::all(), cores());
         console::print(format!("http://{}/?token={}\n", listener.local_addr()?, app.token))?;
         let name = printable(&folder.to_string_lossy());
         console::say(format!("Serving the runs in {name}. Open the address above; Ctrl-C stops."));

@@ -12,6 +12,7 @@ use super::input_file::InputFile;
 use super::job::Job;
 use super::{console, stream};
 use crate::Options;
+use crate::arena::cores;
 use crate::output::Output;
 use crate::puzzle::{Format, Puzzle, Request, Unsolved};
 use crate::text::{Cases, Scanner, counted};
@@ -129,7 +130,7 @@ impl Timed<'_> {
             let case = source.case::<P>(cases, job.case.unwrap_or(1))?;
             return self.optimise::<P>(source, &case, request, out);
         }
-        let mut threads = job.threads.unwrap_or_else(console::cores);
+        let mut threads = job.threads.unwrap_or_else(cores);
         if let Some(time) = job.time {
             request.options = request.options.deadline(deadline(self.started, time));
         }
@@ -166,9 +167,8 @@ impl Timed<'_> {
         let is_pasted = source.is_stdin() && io::stdin().is_terminal();
         let started = if is_pasted { Instant::now() } else { self.started };
         let time = job.time.or(job.iterations.is_none().then_some(P::PROFILE.contest_time));
-        let threads = job
-            .threads
-            .unwrap_or_else(|| if job.iterations.is_some() { 1 } else { console::cores() });
+        let threads =
+            job.threads.unwrap_or_else(|| if job.iterations.is_some() { 1 } else { cores() });
 
         let mut options = request.options.threads(threads).stop_when(console::catch_interrupts()?);
         if let Some(time) = time {

@@ -10,6 +10,7 @@ use super::console;
 use super::failure::{Exit, Failure};
 use super::run::setup::{MachineArgs, RunArgs, Setup, resume_hint};
 use crate::arena::analysis::Filter;
+use crate::arena::cores;
 use crate::arena::report::export::text;
 use crate::arena::run::queue::Executor;
 use crate::arena::run::{self, Contender, Draft, Inputs};
@@ -170,8 +171,7 @@ pub(super) fn extend(
     draft.manifest.cases = list;
     let frozen = Contender::open(draft.clone())?;
     let (inputs, choice) = (frozen.inputs.clone(), (start.by, filter));
-    let survey =
-        Survey::take((&*frozen.problem, &inputs), choice, budget, console::cores(), &stop)?;
+    let survey = Survey::take((&*frozen.problem, &inputs), choice, budget, cores(), &stop)?;
     drop(frozen);
     let language = code.or_else(|| Language::of_solver(&draft, &parameters));
     let request = Request { inputs, parameters, budget, seed: start.seed, survey, language };

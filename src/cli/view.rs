@@ -12,6 +12,7 @@ use super::failure::{Exit, Failure};
 use super::input_file::InputFile;
 use super::job::{Job, dispatch};
 use super::problem::judge_output;
+use crate::arena::cores;
 use crate::output::Output;
 use crate::puzzle::Puzzle;
 use crate::puzzle::replay::{self, Remarks, Settings};
@@ -71,7 +72,7 @@ impl Job for View {
         let settings = Settings {
             side: self.size.checked(&P::PROFILE)?,
             case: self.case,
-            options: Options::new().time(self.time).threads(console::cores()),
+            options: Options::new().time(self.time).threads(cores()),
             input_name: file_name(&source),
             answer_name: answer_source.as_ref().map(file_name).unwrap_or_default(),
             ..Settings::default()

@@ -13,6 +13,7 @@ use super::interface::{Assessment, Problem};
 use super::solver::Solver;
 use super::tool_output::read_picture;
 use crate::arena::error::{AtPath, Error};
+use crate::arena::pool::temporary_folder;
 use crate::arena::process::EnvironmentChanges;
 use crate::arena::seeds::Seeds;
 use crate::arena::store::format::{Limits, Verdict};
@@ -38,7 +39,7 @@ pub(crate) struct SingleCase<'a> {
 
 impl<'a> SingleCase<'a> {
     pub fn new(problem: &'a dyn Problem, stop: &'a Arc<AtomicBool>) -> Result<Self, Error> {
-        let folder = TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())?;
+        let folder = temporary_folder()?;
         let files = CaseFiles::new(folder.path(), "case");
         Ok(Self {
             problem,

@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use crate::arena::error::{AtPath, Error};
+use crate::arena::error::Error;
+use crate::arena::pool::temporary_folder;
 use crate::arena::process::{
     EnvironmentChanges, Finished, Log, OsArg, Role, SpawnRequest, Supervisor, Termination,
 };
@@ -86,7 +87,7 @@ impl Workspace {
         let is_usable = self.is_folder_taken || self.is_folder_empty;
         let folder = match self.folder.take().filter(|_| is_usable) {
             Some(folder) => folder,
-            None => TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())?,
+            None => temporary_folder()?,
         };
         self.is_folder_taken = true;
         self.is_folder_empty = false;

@@ -18,7 +18,7 @@ use super::messages::{
     Job, Order, Outcome, Packed, RemoteTask, Report, SentContender, parse, send,
 };
 use crate::arena::error::{AtPath, Error};
-use crate::arena::pool::{cannot_start, lock};
+use crate::arena::pool::{cannot_start, cores, lock, temporary_folder};
 use crate::arena::process::os;
 use crate::arena::project::Cache;
 use crate::arena::run::scheduler::{Task, TaskResult};
@@ -61,10 +61,7 @@ fn work() -> Result<(), Error> {
     receive_files(&job.projects)?;
     let of_slurm = variable("SLURM_JOB_ID")
         .map(|_| variable("SLURM_CPUS_PER_TASK").and_then(|it| it.parse().ok()).unwrap_or(1));
-    let slots = job
-        .slots
-        .or(of_slurm)
-        .unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
+    let slots = job.slots.or(of_slurm).unwrap_or_else(cores);
     let projects: Vec<Arc<Frozen>> = job.projects.into_iter().map(Arc::new).collect();
     let draft = |sent: &SentContender| Draft {
         manifest: sent.manifest.clone(),
@@ -203,11 +200,7 @@ fn run_task(
     remote: &RemoteTask,
 ) -> Result<Outcome, Error> {
     let temporary = std::env::temp_dir();
-    let folder = remote
-        .keeps_files
-        .then(|| TempDir::with_prefix("gridwright-"))
-        .transpose()
-        .at(&temporary)?;
+    let folder = remote.keeps_files.then(temporary_folder).transpose()?;
     let folder = folder.as_ref().map(TempDir::path);
     folder.map(|it| fs::create_dir(it.join(CASES))).transpose().at(&temporary)?;
     let task = Task {

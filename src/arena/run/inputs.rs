@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::{sha1_of, sha1_of_bytes, sha1_of_file};
-use crate::arena::pool::{lock, run_workers};
+use crate::arena::pool::{cores, lock, run_workers, temporary_folder};
 use crate::arena::problem::case_runner::CaseRunner;
 use crate::arena::problem::{InputFacts, Problem};
 use crate::arena::project::Cache;
@@ -106,7 +106,7 @@ impl Inputs {
             Ok::<_, Error>(((path.clone(), input), answer.transpose()?))
         };
         let all: Vec<_> = folder.inputs.iter().collect();
-        let readers = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_READERS);
+        let readers = cores().min(MAX_READERS);
         let mut shares: Vec<_> = all.chunks(all.len().div_ceil(readers).max(1)).collect();
         let mut both = (Vec::new(), Vec::new());
         for share in
@@ -202,8 +202,7 @@ impl Inputs {
         }
         if made.is_none() && seed.is_some() && self.are_reused {
             let spare = || {
-                let folder =
-                    self.made.folder.get_or_init(|| TempDir::with_prefix("gridwright-").ok());
+                let folder = self.made.folder.get_or_init(|| temporary_folder().ok());
                 let path = folder.as_ref()?.path().join(seed?.to_string());
                 copy(&files.input, &path).ok().map(|()| path)
             };

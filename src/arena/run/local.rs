@@ -13,7 +13,7 @@ use super::inputs::{self, Inputs};
 use super::queue::{Executor, TaskQueue};
 use super::scheduler::{Task, TaskResult};
 use crate::arena::error::{AtPath, Error};
-use crate::arena::pool::{cannot_start, run_workers};
+use crate::arena::pool::{cannot_start, run_workers, temporary_folder};
 use crate::arena::problem::case_runner::{CaseRunner, Outcome};
 use crate::arena::problem::{Problem, Solver};
 use crate::arena::project::Cache;
@@ -189,10 +189,6 @@ impl Contender {
     pub fn equal_inputs(&self, case: &str) -> Vec<PathBuf> {
         self.donors.iter().map(|run| CaseFiles::new(&run.join(CASES), case).input).collect()
     }
-}
-
-fn temporary_folder() -> Result<TempDir, Error> {
-    TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())
 }
 
 /// Makes the inputs at these indices, and returns what is known of each before any solver has run:

@@ -10,6 +10,7 @@ use tempfile::TempDir;
 use super::finding::{Failure, TestFile};
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::sha1_of_file;
+use crate::arena::pool::temporary_folder;
 use crate::arena::problem::case_runner::CaseRunner;
 use crate::arena::store::format::Verdict;
 use crate::arena::store::paths::CaseFiles;
@@ -32,7 +33,7 @@ pub(super) struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(runner: CaseRunner<'a>, is_exact: bool) -> Result<Self, Error> {
-        let folder = TempDir::with_prefix("gridwright-").at(&std::env::temp_dir())?;
+        let folder = temporary_folder()?;
         let files = CaseFiles::new(folder.path(), "case");
         Ok(Self { runner, files, _folder: folder, is_exact, took: Duration::ZERO })
     }

@@ -14,6 +14,7 @@ use super::console;
 use super::failure::{Exit, Failure};
 use super::history::run_name;
 use crate::arena::analysis::Filter;
+use crate::arena::cores;
 use crate::arena::run::{self, Contender, Draft, Heat, Inputs, Plan, Sweep};
 use crate::arena::store::format::{CaseList, Objective, Purpose, Setting, Verdict};
 use crate::arena::{self, Problem, Recorded, Seeds, Shard, TestFolder};
@@ -220,7 +221,7 @@ pub(super) fn seeds_meeting(
     let (filter, contender) =
         (text.parse().map_err(Failure::new)?, Contender::open(draft.clone())?);
     let inputs = Inputs::generated(seeds.clone(), recipe.clone());
-    let kept = cases_meeting(&filter, &*contender.problem, &inputs, console::cores(), stop)?;
+    let kept = cases_meeting(&filter, &*contender.problem, &inputs, cores(), stop)?;
     Ok((!kept.is_empty()).then(|| kept.into_iter().map(|index| seeds.get(index)).collect()))
 }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::arena::cores;
 use crate::arena::problem::{DEFAULT_MEMORY, DEFAULT_TIME};
 use crate::arena::project::Patterns;
 use crate::arena::remote::{Engine, Host, RemoteExecutor};
@@ -86,7 +87,7 @@ impl MachineArgs {
     /// cores, since each start connects to them again.
     pub fn slots(&self, threads: usize) -> usize {
         const MIN_REMOTE_SLOTS: usize = 64;
-        let each = self.jobs.unwrap_or((console::cores() / threads.max(1)).max(1));
+        let each = self.jobs.unwrap_or((cores() / threads.max(1)).max(1));
         let is_remote = self.slurm.is_some() || !self.hosts.is_empty();
         if is_remote { MIN_REMOTE_SLOTS.max(each * self.hosts.len().max(1)) } else { each }
     }
@@ -291,7 +292,7 @@ impl RunArgs {
             strict: self.solver.strict
                 && (setup.external().is_none() || setup.problem().exact().is_some()),
             shard: Shard { number: 1, count: 1 },
-            jobs: self.machines.jobs.unwrap_or_else(console::cores),
+            jobs: self.machines.jobs.unwrap_or_else(cores),
             origin: run::origin(self.note.clone()),
             purpose: Purpose::Ordinary,
         })

@@ -13,6 +13,7 @@ use super::failure::{Exit, Failure};
 use super::job::{Job, dispatch};
 use super::problem::{check_reference, exact_problem, find_tests, read_problem};
 use super::{console, generate};
+use crate::arena::cores;
 use crate::arena::problem::{DEFAULT_MEMORY, DEFAULT_TIME};
 use crate::arena::shell::split_command;
 use crate::arena::stress::{Report, StressTest, TestFile};
@@ -194,7 +195,7 @@ impl Stress {
             search_time: self.search_time,
             max_runs: setup.max_runs,
             shrink_time,
-            jobs: self.jobs.unwrap_or_else(console::cores),
+            jobs: self.jobs.unwrap_or_else(cores),
             stop: &stop,
             on_progress: &|message| bar.set_message(message),
         });
