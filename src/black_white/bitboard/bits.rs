@@ -1,13 +1,14 @@
 //! The tiles of one line as a mask of `W` words, white as 1, cell 0 in the lowest bit.
 
+use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bits<const W: usize>([u64; W]);
+pub struct Bits<const W: usize>(pub(super) [u64; W]);
 
 /// Like `array::from_fn`, which is slow to compile and is not always inlined.
 #[inline(always)]
-fn from_fn<const W: usize>(word_at: impl Fn(usize) -> u64) -> [u64; W] {
+pub(super) fn from_fn<const W: usize>(word_at: impl Fn(usize) -> u64) -> [u64; W] {
     let (mut words, mut index) = ([0; W], 0);
     while index < W {
         words[index] = word_at(index);
@@ -48,6 +49,11 @@ impl<const W: usize> Bits<W> {
     }
 
     #[inline(always)]
+    pub fn words(self) -> [u64; W] {
+        self.0
+    }
+
+    #[inline(always)]
     pub fn get(self, index: usize) -> bool {
         self.0[index / 64 % W] >> (index % 64) & 1 == 1
     }
@@ -60,7 +66,7 @@ impl<const W: usize> Bits<W> {
     /// The mask if `keep`, or else nothing, without a branch.
     #[inline(always)]
     pub fn only_if(self, keep: bool) -> Self {
-        Self(from_fn(|word| self.0[word] & u64::from(keep).wrapping_neg()))
+        Self(from_fn(|word| select_unpredictable(keep, self.0[word], 0)))
     }
 
     #[inline(always)]
@@ -84,6 +90,20 @@ impl<const W: usize> Bits<W> {
     pub fn down(self) -> Self {
         Self(from_fn(|word| {
             self.0[word] >> 1 | if word + 1 < W { self.0[word + 1] << 63 } else { 0 }
+        }))
+    }
+
+    /// Every bit one place higher, or lower if `is_down`, without a branch. The bit that leaves at
+    /// one end of the mask enters at the other.
+    #[inline(always)]
+    pub fn rotated(self, is_down: bool) -> Self {
+        let places = select_unpredictable(is_down, 63, 1);
+        let carried = select_unpredictable(is_down, 1 << 63, 1);
+        let words: [u64; W] = from_fn(|word| self.0[word].rotate_left(places));
+        Self(from_fn(|word| {
+            let beside =
+                select_unpredictable(is_down, words[(word + 1) % W], words[(word + W - 1) % W]);
+            words[word] ^ (words[word] ^ beside) & carried
         }))
     }
 
@@ -127,6 +147,13 @@ impl<const W: usize> Bits<W> {
     /// Calls `visit` with the place of each bit, lowest first.
     #[inline(always)]
     pub fn each(self, mut visit: impl FnMut(usize)) {
+        if let [mut rest] = self.0[..] {
+            while rest != 0 {
+                visit(rest.trailing_zeros() as usize);
+                rest &= rest - 1;
+            }
+            return;
+        }
         if let [low, high] = self.0[..] {
             // A single loop over both words has only one exit branch to mispredict.
             let mut rest = u128::from(high) << 64 | u128::from(low);

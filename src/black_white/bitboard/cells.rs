@@ -2,26 +2,43 @@
 
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
+use bytemuck::Zeroable;
+
 use super::layout::Layout;
 
-/// An array with one entry per cell. Its capacity is a power of two, so that a bit mask replaces
-/// each bounds check. It dereferences to only the part that the board uses.
+/// An array with one entry per cell. Its capacity is a constant, so that a bit mask replaces each
+/// bounds check. It dereferences to only the part that the board uses.
 pub struct Cells<T, const W: usize> {
-    room: Vec<T>,
+    /// An eighth more than `Layout::ROOM`, so that a `window` fits wherever it starts. The arrays
+    /// are nested because a length cannot be computed from `W`.
+    room: Box<[[[T; 9216]; W]; W]>,
     used: usize,
 }
 
-impl<T: Copy + Default, const W: usize> Cells<T, W> {
+impl<T: Copy + Zeroable, const W: usize> Cells<T, W> {
     #[inline(never)]
     pub fn new(side: usize) -> Self {
-        Self { room: vec![T::default(); Layout::<W>::ROOM], used: Layout::<W>::cells(side) }
+        Self { room: bytemuck::zeroed_box(), used: Layout::<W>::cells(side) }
     }
 }
 
-impl<T: Copy + Default, const W: usize> Clone for Cells<T, W> {
+impl<T, const W: usize> Cells<T, W> {
+    /// The entries from `first` on. The compiler knows that they fill at least three rows.
+    #[inline(always)]
+    pub fn window(&self, first: usize) -> &[T] {
+        &self.room.as_flattened().as_flattened()[first % Layout::<W>::ROOM..]
+    }
+
+    #[inline(always)]
+    pub fn window_mut(&mut self, first: usize) -> &mut [T] {
+        &mut self.room.as_flattened_mut().as_flattened_mut()[first % Layout::<W>::ROOM..]
+    }
+}
+
+impl<T: Copy + Zeroable, const W: usize> Clone for Cells<T, W> {
     #[inline(never)]
     fn clone(&self) -> Self {
-        let mut copy = Self { room: vec![T::default(); Layout::<W>::ROOM], used: self.used };
+        let mut copy = Self { room: bytemuck::zeroed_box(), used: self.used };
         copy.copy_from_slice(self);
         copy
     }
@@ -32,14 +49,14 @@ impl<T, const W: usize> Index<usize> for Cells<T, W> {
 
     #[inline(always)]
     fn index(&self, cell: usize) -> &T {
-        &self.room[..Layout::<W>::ROOM][cell % Layout::<W>::ROOM]
+        &self.window(cell)[0]
     }
 }
 
 impl<T, const W: usize> IndexMut<usize> for Cells<T, W> {
     #[inline(always)]
     fn index_mut(&mut self, cell: usize) -> &mut T {
-        &mut self.room[..Layout::<W>::ROOM][cell % Layout::<W>::ROOM]
+        &mut self.window_mut(cell)[0]
     }
 }
 
@@ -48,14 +65,15 @@ impl<T, const W: usize> Deref for Cells<T, W> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        &self.room[..self.used]
+        &self.window(0)[..self.used]
     }
 }
 
 impl<T, const W: usize> DerefMut for Cells<T, W> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.room[..self.used]
+        let used = self.used;
+        &mut self.window_mut(0)[..used]
     }
 }
 
@@ -63,7 +81,7 @@ impl<T, const W: usize> DerefMut for Cells<T, W> {
 #[derive(Clone)]
 pub struct Flips {
     cells: Box<[u32; Self::ROOM]>,
-    count: usize,
+    pub count: usize,
 }
 
 impl Flips {
@@ -78,11 +96,15 @@ impl Flips {
         self.count = 0;
     }
 
-    /// Adds a cell if `wanted`, without a branch.
     #[inline(always)]
-    pub fn push_if(&mut self, wanted: bool, cell: usize) {
-        self.cells[self.count % Self::ROOM] = cell as u32;
-        self.count += usize::from(wanted);
+    pub fn set(&mut self, index: usize, cell: usize) {
+        self.cells[index % Self::ROOM] = cell as u32;
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, cell: usize) {
+        self.set(self.count, cell);
+        self.count += 1;
     }
 
     #[inline(always)]

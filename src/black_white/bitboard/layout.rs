@@ -1,5 +1,10 @@
 //! How the search numbers cells and encodes shifts.
 
+use std::hint::select_unpredictable;
+use std::ops::{Add, Mul};
+
+use bytemuck::Zeroable;
+
 use crate::black_white::{Direction, Shift};
 
 /// The numbering of the cells of a board whose lines fit in `W` words, with a border of black
@@ -27,6 +32,13 @@ impl<const W: usize> Layout<W> {
         Self::ORIGIN + row * Self::STRIDE + column
     }
 
+    /// The first cell of a shift's line, and the distance between its cells.
+    #[inline(always)]
+    pub fn line(shift: Move) -> (usize, usize) {
+        let along = select_unpredictable(shift.axis() == 0, 1, Self::STRIDE);
+        (Self::ORIGIN + shift.line() * (Self::STRIDE + 1 - along), along)
+    }
+
     /// Whether a cell is on a board of this side, and so is neither in the border nor the hand.
     #[inline(always)]
     pub const fn is_on_board(cell: usize, side: usize) -> bool {
@@ -42,7 +54,9 @@ impl<const W: usize> Layout<W> {
 }
 
 /// A stored cell number. Two bytes, where they suffice, keep the maps in the first-level cache.
-pub trait CellId: Copy + Default + Send {
+pub trait CellId:
+    Copy + Zeroable + Send + From<u8> + Add<Output = Self> + Mul<Output = Self>
+{
     fn from_cell(cell: usize) -> Self;
     fn cell(self) -> usize;
 }
@@ -71,7 +85,7 @@ pub struct Move(u16);
 impl Move {
     /// `number` must be less than four times the side.
     #[inline(always)]
-    pub fn numbered(number: usize) -> Self {
+    pub const fn numbered(number: usize) -> Self {
         Self(number as u16)
     }
 

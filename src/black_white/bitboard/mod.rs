@@ -3,7 +3,9 @@
 
 pub mod bits;
 pub mod cells;
+pub mod instructions;
 pub mod layout;
+pub mod lines;
 pub mod outcome;
 mod sets;
 pub mod spanning;

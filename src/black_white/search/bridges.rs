@@ -23,7 +23,6 @@ pub(super) struct Bridges<const W: usize> {
     pub ends: Vec<u32>,
     is_bridge: Cells<bool, W>,
     tree: SpanningTree<W>,
-    flips: Flips,
     trial: Trial,
 }
 
@@ -36,7 +35,6 @@ impl<const W: usize> Bridges<W> {
             ends: Vec::new(),
             is_bridge: Cells::new(side),
             tree: SpanningTree::new(side),
-            flips: Flips::new(),
             trial: Trial::new(),
         }
     }
@@ -68,14 +66,13 @@ impl<const W: usize> Bridges<W> {
     /// returns whether it did. `new_bridges` receives the cells that reconnect the parts.
     pub fn attempt(
         &mut self,
-        flips: &Flips,
+        flips: impl Iterator<Item = usize>,
         prices: &Cells<i16, W>,
         limit: i32,
         new_bridges: &mut Flips,
     ) -> bool {
-        self.flips.clear();
-        flips.iter().for_each(|cell| self.flips.push_if(!self.is_bridge[cell], cell));
-        if self.trial.attempt(&mut self.joined, prices, &self.flips, limit).is_none() {
+        self.trial.prepare(&self.joined, prices, flips.filter(|&cell| !self.is_bridge[cell]));
+        if self.trial.attempt(&mut self.joined, prices, limit).is_none() {
             return false;
         }
         new_bridges.clear();
@@ -88,7 +85,7 @@ impl<const W: usize> Bridges<W> {
             self.joined.flip_and_count(cell);
             if self.joined.groups < groups {
                 self.is_bridge[cell] = true;
-                new_bridges.push_if(true, cell);
+                new_bridges.push(cell);
             } else {
                 self.joined.flip(cell);
                 self.joined.groups = groups;

@@ -3,11 +3,11 @@
 use super::Budget;
 use super::checkpoint::Checkpoint;
 use super::evaluation::Evaluation;
-use super::instructions::with_best_instructions;
 use super::proposals::Editor;
 use super::survey::Survey;
 use super::timeline::Timeline;
 use super::tuning::Tuning;
+use crate::black_white::bitboard::instructions::{Instructions, with_best_instructions};
 use crate::black_white::bitboard::layout::{CellId, Layout, Move};
 use crate::black_white::bitboard::outcome::{Outcome, WHITE};
 use crate::black_white::{Board, Shift};
@@ -83,7 +83,7 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
     pub fn load(&mut self, moves: &[Move], budget: &Budget) {
         let mut timeline = Timeline::new(self.board);
         for batch in moves.chunks(STRIDE as usize).take_while(|_| !budget.is_spent()) {
-            batch.iter().for_each(|&shift| timeline.shift_board(shift));
+            batch.iter().for_each(|&shift| timeline.shift_board(shift, Instructions::PORTABLE));
             timeline.past.extend(batch);
         }
         let shifts: Vec<Shift> = timeline.moves().map(Shift::from).collect();
@@ -119,25 +119,28 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
             let stride = STRIDE.min(self.next_survey - self.steps);
             with_best_instructions(
                 #[inline(always)]
-                || {
-                    self.choose_targets();
-                    for _ in 0..stride {
-                        self.step();
-                        self.editor.propose();
-                    }
-                },
+                |cpu| self.advance(stride, cpu),
             );
             self.steps += stride;
+        }
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, steps: u64, cpu: Instructions) {
+        self.choose_targets();
+        for _ in 0..steps {
+            self.step(cpu);
+            self.editor.propose(cpu);
         }
     }
 
     /// Moves the cursor. In a long list the cursor mostly stays near the end. Few early edits are
     /// accepted, because the later shifts scatter their effect.
     #[inline(always)]
-    fn step(&mut self) {
+    fn step(&mut self, cpu: Instructions) {
         let Editor { timeline, targets, rng, .. } = &mut self.editor;
         let may_go = self.is_onward || timeline.future.len() < self.depth;
-        if may_go && let Some(shift) = timeline.step(self.is_onward) {
+        if may_go && let Some(shift) = timeline.step(self.is_onward, cpu) {
             return targets.follow(shift, timeline.side);
         }
         self.is_onward ^= true;
@@ -219,7 +222,7 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
         let phase = tuning.phase(used, is_urgent);
         with_best_instructions(
             #[inline(always)]
-            || {
+            |_| {
                 energy.renew(&self.survey, &phase, tuning);
                 if let Some(bridges) = bridges {
                     energy.reward_bridges(bridges);
@@ -244,5 +247,38 @@ impl<'a, const W: usize, I: CellId> Chain<'a, W, I> {
             && outcome.rows == fresh.rows
             && (outcome.state(Layout::<W>::HAND) == WHITE) == holds_white
             && outcome.groups == fresh.groups + i32::from(holds_white)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::black_white::search::Strategy;
+
+    fn check<const W: usize, I: CellId>(side: usize) {
+        let mut rng = Rng::new(1);
+        // The chequered rows flip more cells than half a vector holds.
+        let board = Board::painted(side, |row, column| match row % 8 {
+            0 => column % 2 == 0,
+            _ => rng.chance(0.6),
+        });
+        let tuning = Strategy::Body.tuning(side);
+        let mut portable = Chain::<W, I>::new(&board, &tuning, rng);
+        portable.survey(0.9);
+        let mut best = portable.clone();
+        for _ in 0..10 {
+            portable.advance(STRIDE, Instructions::PORTABLE);
+            with_best_instructions(|cpu| best.advance(STRIDE, cpu));
+        }
+        assert!(best.editor.timeline.len() > 0 && best.agrees_with_replay(), "{side}");
+        assert!(best.editor.timeline.moves().eq(portable.editor.timeline.moves()), "{side}");
+    }
+
+    #[test]
+    fn every_processor_makes_the_same_edits_at_the_largest_side_of_each_layout() {
+        check::<1, u16>(64);
+        check::<2, u16>(128);
+        check::<4, u32>(256);
+        check::<8, u32>(512);
     }
 }

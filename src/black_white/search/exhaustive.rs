@@ -3,6 +3,7 @@
 use super::timeline::{Change, Timeline};
 use super::{Budget, Incumbent};
 use crate::black_white::Shift;
+use crate::black_white::bitboard::instructions::Instructions;
 use crate::black_white::bitboard::layout::{CellId, Move};
 use crate::black_white::bitboard::outcome::Outcome;
 use crate::black_white::bound::Bound;
@@ -101,7 +102,7 @@ impl<const W: usize, I: CellId> Search<'_, W, I> {
             let groups = self.outcome.groups;
             self.work += change.cells.count() as u64;
             self.timeline.each_flip(shift, change, |cell| self.outcome.flip_and_count(cell));
-            self.timeline.apply(shift, change);
+            self.timeline.apply(shift, change, Instructions::PORTABLE);
             self.timeline.past.push(shift);
             owner.inspect(|&owner| self.touches[owner] += 1);
             self.untouched -= usize::from(is_first_touch);
@@ -111,7 +112,7 @@ impl<const W: usize, I: CellId> Search<'_, W, I> {
             self.untouched += usize::from(is_first_touch);
             owner.inspect(|&owner| self.touches[owner] -= 1);
             self.timeline.past.pop();
-            self.timeline.apply(shift, change);
+            self.timeline.apply(shift, change, Instructions::PORTABLE);
             self.timeline.each_flip(shift, change, |cell| self.outcome.flip(cell));
             self.outcome.groups = groups;
         }

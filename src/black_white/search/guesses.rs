@@ -72,14 +72,15 @@ impl<const W: usize> Guesses<W> {
 
     #[inline(always)]
     fn renew_span(&mut self, outcome: &Outcome<W>, energy: &Energy<W>, first: usize, count: usize) {
-        let states = |step: isize| &outcome.states()[first.wrapping_add_signed(step)..][..count];
+        let states =
+            |step: isize| &outcome.states().window(first.wrapping_add_signed(step))[..count];
         let [north, east, south, west] = Layout::<W>::AROUND;
         let (north, east, south, west) = (states(north), states(east), states(south), states(west));
-        let (own, hopes) = (states(0), &(*self.hopes)[first..][..count]);
-        let prices = &(*energy.prices)[first..][..count];
-        let pulls = &(*energy.pulls)[first..][..count];
+        let (own, hopes) = (states(0), &self.hopes.window(first)[..count]);
+        let prices = &energy.prices.window(first)[..count];
+        let pulls = &energy.pulls.window(first)[..count];
         let weights = [self.hoped_join, self.feared_cut, self.feared_slide];
-        let costs = &mut (*self.costs)[first..][..count];
+        let costs = &mut self.costs.window_mut(first)[..count];
         guess_all::<W>(costs, own, north, east, south, west, hopes, prices, pulls, weights);
     }
 }

@@ -31,7 +31,6 @@ mod evaluation;
 mod exhaustive;
 mod guesses;
 mod incumbent;
-mod instructions;
 mod population;
 mod proposals;
 mod survey;
@@ -54,6 +53,7 @@ macro_rules! for_side {
         match $side {
             ..=64 => $module::$function::<1, u16> $arguments,
             ..=128 => $module::$function::<2, u16> $arguments,
+            ..=256 => $module::$function::<4, u32> $arguments,
             _ => $module::$function::<8, u32> $arguments,
         }
     };

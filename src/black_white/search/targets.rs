@@ -3,6 +3,8 @@
 //! A map from every final cell back to the cursor would cost a scattered write for each cell of a
 //! line at each step. A small sample can be updated with a few vector instructions.
 
+use std::hint::select_unpredictable;
+
 use crate::black_white::bitboard::layout::{Layout, Move};
 
 const COUNT: usize = 64;
@@ -66,17 +68,17 @@ impl Targets {
     }
 
     /// Uses random bits to choose a target and a shift that moves it. Also returns the target's
-    /// index along the line. A target in the hand has no index, and gets a random line, because
-    /// every shift moves the held tile.
+    /// index along the line, and whether it is in the hand instead. A target in the hand gets a
+    /// random line, because every shift moves the held tile.
     #[inline(always)]
-    pub fn aim(&self, bits: usize, side: usize) -> (Move, Option<usize>) {
+    pub fn aim(&self, bits: usize, side: usize) -> (Move, usize, bool) {
         let direction = bits % 4;
         let index = bits / 4 % COUNT;
         let line = self.places[direction / 2][index];
         let along = self.places[1 - direction / 2][index];
         let any_line = ((bits >> 8 & 0xfff) * side) >> 12;
         let is_held = line == IN_HAND;
-        let line = if is_held { any_line } else { line as usize };
-        (Move::numbered(4 * line + direction), (!is_held).then_some(along as usize))
+        let line = select_unpredictable(is_held, any_line, line as usize);
+        (Move::numbered(4 * line + direction), along as usize, is_held)
     }
 }

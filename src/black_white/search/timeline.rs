@@ -7,23 +7,33 @@
 use crate::black_white::Board;
 use crate::black_white::bitboard::bits::Bits;
 use crate::black_white::bitboard::cells::Cells;
+use crate::black_white::bitboard::instructions::Instructions;
 use crate::black_white::bitboard::layout::{CellId, Layout, Move};
+use crate::black_white::bitboard::lines::Lines;
 
 #[derive(Clone)]
 pub(super) struct Timeline<const W: usize, I: CellId> {
     pub side: usize,
-    /// The mask of all cells of a line.
-    whole: Bits<W>,
-    /// The mask of a line's last cell.
-    last: Bits<W>,
-    /// The rows and columns, indexed by `Move::track`.
-    lines: Vec<Bits<W>>,
+    /// For shifts onward, and backward.
+    ends: [Ends<W>; 2],
+    lines: Lines<W>,
     pub holds_white: bool,
     /// For each cell at the cursor, the final cell to which the later shifts carry it.
     destinations: Cells<I, W>,
     pub past: Vec<Move>,
     /// The shifts after the cursor, in reverse order.
     pub future: Vec<Move>,
+}
+
+/// The cells of a line by their part in a shift.
+#[derive(Clone, Copy)]
+struct Ends<const W: usize> {
+    /// Receives the held tile.
+    entry: Bits<W>,
+    /// Receive a neighbour's tile.
+    others: Bits<W>,
+    /// Gives its tile to the hand.
+    exit: Bits<W>,
 }
 
 /// What a shift would change at the cursor.
@@ -33,25 +43,32 @@ pub(super) struct Change<const W: usize> {
     pub of_hand: bool,
 }
 
+impl<const W: usize> Change<W> {
+    pub const NONE: Self = Self { cells: Bits::NONE, of_hand: false };
+}
+
 impl<const W: usize, I: CellId> Timeline<W, I> {
     #[inline(never)]
     pub fn new(board: &Board) -> Self {
         let side = board.side;
-        let mut lines = vec![Bits::NONE; 2 * side];
+        let mut lines = Lines::new();
         let mut identity = Cells::new(side);
         identity[Layout::<W>::HAND] = I::from_cell(Layout::<W>::HAND);
         for (row, column) in (0..side * side).map(|index| (index / side, index % side)) {
             let cell = Layout::<W>::cell(row, column);
             identity[cell] = I::from_cell(cell);
-            if board.is_white(row, column) {
-                lines[2 * row].toggle(column);
-                lines[2 * column + 1].toggle(row);
-            }
         }
+        for row in 0..side {
+            let mut tiles = Bits::NONE;
+            (0..side).filter(|&column| board.is_white(row, column)).for_each(|at| tiles.toggle(at));
+            lines.flip(Move::numbered(4 * row), tiles, Instructions::PORTABLE);
+        }
+        let whole = (0..side).fold(Bits::NONE, |whole, index| whole | Bits::single(index));
+        let (first, last) = (Bits::single(0), Bits::single(side - 1));
+        let ends = |entry, exit| Ends { entry, others: whole ^ entry, exit };
         Self {
             side,
-            whole: (0..side).fold(Bits::NONE, |whole, index| whole | Bits::single(index)),
-            last: Bits::single(side - 1),
+            ends: [ends(first, last), ends(last, first)],
             lines,
             holds_white: false,
             destinations: identity,
@@ -70,7 +87,7 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
 
     /// Becomes a copy of another timeline of the same board, without allocating.
     pub fn copy_from(&mut self, other: &Self) {
-        self.lines.copy_from_slice(&other.lines);
+        self.lines.copy_from(&other.lines);
         self.holds_white = other.holds_white;
         self.destinations.copy_from_slice(&other.destinations);
         self.past.clone_from(&other.past);
@@ -80,7 +97,7 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
     /// Moves the cursor over one shift. Returns the shift that this applied to the board (the
     /// inverse when moving back), or `None` at either end of the list.
     #[inline(always)]
-    pub fn step(&mut self, onward: bool) -> Option<Move> {
+    pub fn step(&mut self, onward: bool, cpu: Instructions) -> Option<Move> {
         let (from, to) = if onward {
             (&mut self.future, &mut self.past)
         } else {
@@ -89,14 +106,14 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
         let passed = from.pop()?;
         to.push(passed);
         let shift = if onward { passed } else { passed.inverse() };
-        self.shift_board(shift);
+        self.shift_board(shift, cpu);
         self.shift_destinations(shift);
         Some(shift)
     }
 
     #[inline(always)]
     fn shift_destinations(&mut self, shift: Move) {
-        let (first, stride) = Self::geometry(shift);
+        let (first, stride) = Layout::<W>::line(shift);
         let last = first + stride * (self.side - 1);
         let (entry, exit) = if shift.is_backward() { (last, first) } else { (first, last) };
         let held = self.destinations[Layout::<W>::HAND];
@@ -119,28 +136,17 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
         }
     }
 
-    /// The first cell of a shift's line, and the distance between its cells.
-    #[inline(always)]
-    fn geometry(shift: Move) -> (usize, usize) {
-        let (along, across) =
-            if shift.axis() == 0 { (1, Layout::<W>::STRIDE) } else { (Layout::<W>::STRIDE, 1) };
-        (Layout::<W>::cell(0, 0) + shift.line() * across, along)
-    }
-
-    /// Returns a line and the hand after a shift. Both directions are computed, to avoid a branch
-    /// that is hard to predict.
+    /// Returns a line and the hand after a shift.
     #[inline(always)]
     fn shifted(&self, shift: Move, line: Bits<W>, holds_white: bool) -> (Bits<W>, bool) {
-        let is_backward = shift.is_backward();
-        let onward = (line.up() & self.whole) | Bits::single(0).only_if(holds_white);
-        let backward = line.down() | self.last.only_if(holds_white);
-        let exit = Bits::single(0).only_if(is_backward) | self.last.only_if(!is_backward);
-        (backward.only_if(is_backward) | onward.only_if(!is_backward), (line & exit).any())
+        let Ends { entry, others, exit } = self.ends[usize::from(shift.is_backward())];
+        let moved = line.rotated(shift.is_backward()) & others;
+        (moved | entry.only_if(holds_white), (line & exit).any())
     }
 
     #[inline(always)]
     pub fn change(&self, shift: Move) -> Change<W> {
-        let line = self.lines[shift.track()];
+        let line = self.lines.get(shift);
         let (shifted, holds_white) = self.shifted(shift, line, self.holds_white);
         Change { cells: line ^ shifted, of_hand: holds_white != self.holds_white }
     }
@@ -149,7 +155,7 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
     /// `Change` per line. The two share no cell, and only the second includes the hand.
     #[inline(always)]
     pub fn change_of_swap(&self, first: Move, second: Move) -> [Change<W>; 2] {
-        let before = (self.lines[first.track()], self.lines[second.track()]);
+        let before = (self.lines.get(first), self.lines.get(second));
         let ((mut one, mut two), mut holds_white) = (before, self.holds_white);
         // Crossing lines share one cell, so copy it to the other line after each shift.
         let cross = first.axis() != second.axis();
@@ -169,22 +175,28 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
 
     /// Applies a change to the line of `shift`. The caller must update the list of shifts.
     #[inline(always)]
-    pub fn apply(&mut self, shift: Move, change: Change<W>) {
-        self.lines[shift.track()] = self.lines[shift.track()] ^ change.cells;
-        change.cells.each(|index| self.lines[2 * index + 1 - shift.axis()].toggle(shift.line()));
+    pub fn apply(&mut self, shift: Move, change: Change<W>, cpu: Instructions) {
+        self.lines.flip(shift, change.cells, cpu);
         self.holds_white ^= change.of_hand;
     }
 
     #[inline(always)]
-    pub fn shift_board(&mut self, shift: Move) {
-        self.apply(shift, self.change(shift));
+    pub fn shift_board(&mut self, shift: Move, cpu: Instructions) {
+        self.apply(shift, self.change(shift), cpu);
+    }
+
+    /// The final cell to which the later shifts carry a cell.
+    #[inline(always)]
+    pub fn destination(&self, cell: I) -> usize {
+        self.destinations[cell.cell()].cell()
     }
 
     /// Calls `visit` with each final cell whose colour a change on the line of `shift` flips.
     #[inline(always)]
     pub fn each_flip(&self, shift: Move, change: Change<W>, mut visit: impl FnMut(usize)) {
-        let (first, stride) = Self::geometry(shift);
-        change.cells.each(|index| visit(self.destinations[first + index * stride].cell()));
+        let (first, stride) = Layout::<W>::line(shift);
+        let line = self.destinations.window(first);
+        change.cells.each(|index| visit(line[index * stride].cell()));
         if change.of_hand {
             visit(self.destinations[Layout::<W>::HAND].cell());
         }

@@ -1,19 +1,44 @@
 //! Tentative flips of final cells. Computes the exact price of the change in groups, and stops
 //! early once that price must exceed a limit.
 
+use std::hint::select_unpredictable;
+
 use crate::black_white::bitboard::cells::{Cells, Flips};
 use crate::black_white::bitboard::outcome::{Outcome, WHITE, is_lone};
 
 #[derive(Clone)]
 pub(super) struct Trial {
-    whitened: Flips,
+    /// The cells that turn white. An attempt appends the others as it flips them.
+    flipped: Flips,
     blackened: Flips,
+    /// The most energy that removing isolated tiles can save.
+    hope: i32,
     groups_before: i32,
 }
 
 impl Trial {
     pub fn new() -> Self {
-        Self { whitened: Flips::new(), blackened: Flips::new(), groups_before: 0 }
+        Self { flipped: Flips::new(), blackened: Flips::new(), hope: 0, groups_before: 0 }
+    }
+
+    /// Chooses the cells to flip in the next attempt.
+    #[inline(always)]
+    pub fn prepare<const W: usize>(
+        &mut self,
+        outcome: &Outcome<W>,
+        prices: &Cells<i16, W>,
+        cells: impl Iterator<Item = usize>,
+    ) {
+        let (mut whites, mut blacks, mut hope) = (0, 0, 0);
+        for cell in cells {
+            let state = outcome.state(cell);
+            self.flipped.set(whites, cell);
+            self.blackened.set(blacks, cell);
+            whites += usize::from(state & WHITE == 0);
+            blacks += usize::from(state & WHITE != 0);
+            hope += select_unpredictable(is_lone(state), i32::from(prices[cell]), 0);
+        }
+        (self.flipped.count, self.blackened.count, self.hope) = (whites, blacks, hope);
     }
 
     /// Applies the flips if the price of the groups added, minus that of the groups removed, is at
@@ -24,22 +49,12 @@ impl Trial {
         &mut self,
         outcome: &mut Outcome<W>,
         prices: &Cells<i16, W>,
-        flips: &Flips,
         limit: i32,
     ) -> Option<i32> {
-        // The most energy that removing isolated tiles can still save.
-        let mut hope = 0;
-        self.whitened.clear();
-        self.blackened.clear();
-        for cell in flips.iter() {
-            let state = outcome.state(cell);
-            self.whitened.push_if(state & WHITE == 0, cell);
-            self.blackened.push_if(state & WHITE != 0, cell);
-            hope += i32::from(is_lone(state)) * i32::from(prices[cell]);
-        }
+        let mut hope = self.hope;
         let mut cost = 0;
         let mut groups = outcome.groups;
-        for cell in self.whitened.iter() {
+        for cell in self.flipped.iter() {
             outcome.flip(cell);
             if groups == 1 && outcome.state(cell) & 15 != 0 {
                 continue;
@@ -48,7 +63,6 @@ impl Trial {
             groups += 1 - around;
             cost += (1 - around) * i32::from(prices[cell]);
         }
-        let mut done = 0;
         for cell in self.blackened.iter() {
             if cost - hope > limit {
                 break;
@@ -58,22 +72,27 @@ impl Trial {
             outcome.flip(cell);
             groups += around - 1;
             cost += (around - 1) * price;
-            hope = (hope - i32::from(around == 0) * price).max(0);
-            done += 1;
+            hope = (hope - select_unpredictable(around == 0, price, 0)).max(0);
+            self.flipped.push(cell);
         }
         if cost <= limit {
             self.groups_before = std::mem::replace(&mut outcome.groups, groups);
             return Some(cost);
         }
-        self.whitened.iter().for_each(|cell| outcome.flip(cell));
-        self.blackened.iter().take(done).for_each(|cell| outcome.flip(cell));
+        self.flipped.iter().for_each(|cell| outcome.flip(cell));
         None
     }
 
     /// Undoes the last attempt, which must have succeeded.
     pub fn take_back<const W: usize>(&self, outcome: &mut Outcome<W>) {
-        self.whitened.iter().chain(self.blackened.iter()).for_each(|cell| outcome.flip(cell));
+        self.flipped.iter().for_each(|cell| outcome.flip(cell));
         outcome.groups = self.groups_before;
+    }
+
+    /// All cells of the last attempt, which must have succeeded.
+    #[inline(always)]
+    pub fn flipped(&self) -> impl Iterator<Item = usize> {
+        self.flipped.iter()
     }
 
     pub fn blackened(&self) -> impl Iterator<Item = usize> {

@@ -97,8 +97,6 @@ constants! {
     /// touches only an isolated tile. Usually that tile has just moved by one cell, so this cancels
     /// the group that the estimate subtracts for the tile's old cell.
     feared_slide: 1.0,
-    /// Insertions tried at each step.
-    aims: 3.0,
     /// The fraction of insertion targets that are a stray's own cell, not a cell next to it.
     direct_aim: 0.33,
     /// The steps that one chain needs per group of the starting board. This sets how many chains a
@@ -159,7 +157,6 @@ const LARGE_BODY: Tuning = Tuning {
     min_depth: 1.5,
     survey_interval: 7.5,
     feared_cut: 0.58,
-    aims: 4.0,
     direct_aim: 0.22,
     chain_steps: 200_000.0,
     undone_share: 0.0,
