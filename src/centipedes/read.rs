@@ -1,5 +1,6 @@
 //! Reading sets.
 
+use std::hint::select_unpredictable;
 use std::io::Read;
 use std::str::FromStr;
 
@@ -55,26 +56,56 @@ pub(super) fn scan(scanner: Scanner<'_>, side: usize) -> Cases<'_, Set> {
         occupancy.start_set();
         let mut centipedes = Vec::with_capacity(count.min(16));
         while centipedes.len() < count {
-            let previous = scanner.last();
-            let next = scanner.next()?;
-            let start = next.filter(|&token| scanner.number(token).is_none() || !token.starts_line);
-            let Some(start) = start else {
-                if let Some(number) = next
-                    && scanner.follows_empty_field(true)
-                    && scanner.line_continues()?
-                {
-                    return Err(empty_field(scanner, number, "the direction"));
+            let (start, centipede) = match read_clean_row(scanner) {
+                Some(row) => row,
+                None => {
+                    let start = start_of_centipede(scanner, centipedes.len(), count)?;
+                    (start, read_centipede(scanner, start)?)
                 }
-                let cause =
-                    format!("the set ends after {} of its {count} centipedes", centipedes.len());
-                return Err(scanner.error(previous.end(), cause));
             };
-            let centipede = read_centipede(scanner, start)?;
             occupancy.lay(&centipede).map_err(|cause| scanner.error(start, cause))?;
             centipedes.push(centipede);
         }
         Ok(Some(Set { side, centipedes }))
     })
+}
+
+/// The fast path: reads the next line if it is like `R 3 15 5`. The processor cannot predict which
+/// numbers have two digits, so there is no branch on that.
+#[inline(always)]
+fn read_clean_row(scanner: &mut Scanner) -> Option<(Token, Centipede)> {
+    let text: &[u8; 11] = scanner.next_lines().first_chunk()?;
+    let (mut is_clean, mut last, mut numbers) = (true, 0..1, [0; 3]);
+    for number in &mut numbers {
+        let start = last.end + 1;
+        let [first, second] = [text[start], text[start + 1]].map(|it| usize::from(it ^ b'0'));
+        is_clean &= (text[last.end] == b' ') & (first < 10);
+        *number = select_unpredictable(second < 10, 10 * first + second, first);
+        last = start..start + 1 + usize::from(second < 10);
+    }
+    let [length, x, y] = numbers;
+    is_clean &= (text[last.end] == b'\n') & (length > 0);
+    let direction = direction(&text[..1]).filter(|_| is_clean)?;
+    Some((scanner.take_line(last).part(0, 1), Centipede { direction, length, x, y }))
+}
+
+/// Reads the first token of the next centipede, after `done` of the set's `count`.
+fn start_of_centipede(
+    scanner: &mut Scanner,
+    done: usize,
+    count: usize,
+) -> Result<Token, InputError> {
+    let previous = scanner.last();
+    match scanner.next()? {
+        Some(token) if scanner.number(token).is_none() || !token.starts_line => Ok(token),
+        Some(number) if scanner.follows_empty_field(true) && scanner.line_continues()? => {
+            Err(empty_field(scanner, number, "the direction"))
+        }
+        _ => {
+            let cause = format!("the set ends after {done} of its {count} centipedes");
+            Err(scanner.error(previous.end(), cause))
+        }
+    }
 }
 
 fn read_centipede(scanner: &mut Scanner, start: Token) -> Result<Centipede, InputError> {

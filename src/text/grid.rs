@@ -138,6 +138,9 @@ impl GridFormat {
         };
         let mut cells_on_line = 0;
         for row in rows.cells.len() / side..side {
+            if self.read_clean_row(scanner, rows) {
+                continue;
+            }
             let mut filled = 0;
             while filled < side {
                 let previous = scanner.last();
@@ -183,6 +186,35 @@ impl GridFormat {
             }
         }
         Ok(())
+    }
+
+    /// The fast path: reads the next line if it is a whole row of dots and capitals. Fixed pieces of
+    /// text, which may reach past the line, become a few vector instructions.
+    #[inline(always)]
+    fn read_clean_row(&self, scanner: &mut Scanner, rows: &mut Rows) -> bool {
+        const PIECE: usize = 32;
+        let (side, known) = (rows.side, rows.cells.len());
+        let has_centre = self.centre.is_some() && known == side / 2 * side;
+        let Some(text) = scanner.next_lines().get(..(side + 1).next_multiple_of(PIECE)) else {
+            return false;
+        };
+        let mut is_clean = !has_centre & (text[side] == b'\n');
+        for (index, piece) in text.as_chunks::<PIECE>().0.iter().enumerate() {
+            let within = (side - index * PIECE).min(PIECE) as u8;
+            let (mut marks, mut faults) = ([false; PIECE], [false; PIECE]);
+            for at in 0..PIECE {
+                marks[at] = piece[at] == self.marked;
+                faults[at] = !marks[at] & (piece[at] != b'.') & ((at as u8) < within);
+            }
+            is_clean &= faults == [false; PIECE];
+            rows.cells.extend_from_slice(&marks);
+        }
+        rows.cells.truncate(if is_clean { known + side } else { known });
+        if is_clean {
+            scanner.take_line(0..side);
+            rows.record_gap(scanner);
+        }
+        is_clean
     }
 
     /// Adds cells to `rows`. An error holds the offset of the first wrong letter, and the cause.

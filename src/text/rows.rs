@@ -24,7 +24,7 @@ pub(super) struct Rows {
 impl Rows {
     pub fn start(&mut self, side: usize) {
         self.side = side;
-        self.cells.reserve((side * side).min(1024));
+        self.cells.reserve((side * side + 32).min(1024));
     }
 
     /// Checks the separators around the last token for blanks and empty spreadsheet cells.

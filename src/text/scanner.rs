@@ -1,6 +1,7 @@
 //! Splits decoded text into tokens with their line and column, in constant memory.
 
 use std::io::Read;
+use std::ops::Range;
 
 use super::decode::{Normaliser, ReadError, decoding_reader};
 use super::error::{InputError, Place, quote};
@@ -80,6 +81,26 @@ impl<'a> Scanner<'a> {
             return Ok(Some(self.take(2 - usize::from(is_separator(second)))));
         }
         self.next_expecting(usize::MAX)
+    }
+
+    /// The text that has arrived after the current line, if that line has ended at the last token.
+    /// With `take_line`, a reader can take a clean line at once, and leave any other for `next`.
+    #[inline(always)]
+    pub fn next_lines(&self) -> &[u8] {
+        self.text[self.cursor..].strip_prefix(b"\n").unwrap_or_default()
+    }
+
+    /// Moves over the first line of `next_lines`, whose last token is at `last`. Returns the empty
+    /// token at the line's start.
+    #[inline(always)]
+    pub fn take_line(&mut self, last: Range<usize>) -> Token {
+        self.cursor += 1;
+        self.start_line();
+        let start = self.here(0);
+        self.cursor += last.start;
+        self.at_line_start = last.start == 0;
+        self.take(last.len());
+        start
     }
 
     #[inline(always)]
