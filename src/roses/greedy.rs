@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::quarter::PLINTH;
 use super::terrain::{Counts, OUTSIDE, Terrain};
 use super::{Route, Step};
 
@@ -15,17 +16,17 @@ use super::{Route, Step};
 pub(super) fn route(terrain: &Terrain, offset: usize) -> Route {
     // For each twin cell, the step by which it was first reached.
     let mut arrivals: Vec<Option<Step>> = vec![None; terrain.masks.len()];
-    arrivals[terrain.plinth()] = Some(Step::Up);
+    arrivals[PLINTH] = Some(Step::Up);
     let mut queue = BinaryHeap::from([Reverse((0, terrain.plinth() as u32, Counts::all(offset)))]);
     while let Some(Reverse((_, cell, counts))) = queue.pop() {
         for (step, next) in Step::ALL.into_iter().zip(terrain.neighbours(cell as usize)) {
-            let arrival = &mut arrivals[terrain.twin(next).0];
+            let arrival = &mut arrivals[terrain.twins[next] as usize];
             if arrival.is_some() {
                 continue;
             }
             *arrival = Some(step);
             if terrain.masks[next] == OUTSIDE {
-                return terrain.trace_back(next, |cell| arrivals[terrain.twin(cell).0]);
+                return terrain.trace_back(next, |cell| arrivals[terrain.twins[cell] as usize]);
             }
             let counts = counts.plus(terrain.masks[next]);
             queue.push(Reverse((norm(counts).to_bits(), next as u32, counts)));

@@ -23,6 +23,7 @@ mod garden;
 mod generator;
 mod greedy;
 mod legend;
+mod quarter;
 mod quick;
 mod read;
 #[cfg(feature = "judge")]

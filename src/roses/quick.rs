@@ -11,18 +11,34 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::even_bound::EvenBound;
-use super::terrain::{Counts, OUTSIDE, Terrain};
+use super::quarter::{OFF_MAP, PLINTH, Quarter};
+use super::terrain::Counts;
 use super::{Route, Step};
 use crate::options::Clock;
 
 struct Label {
+    /// The counts of the route's rotation that ends on `twin`.
     counts: Counts,
-    cell: u32,
+    twin: u32,
     parent: u32,
-    /// The next in the linked list of undominated labels on the four rotations of this cell.
+    /// The next in the linked list of undominated labels on this twin.
     rival: u32,
     step: Step,
+    /// The clockwise quarter turns from `twin` to the route's last cell.
+    turns: u8,
     is_dominated: bool,
+}
+
+impl Label {
+    const FIRST: Self = Self {
+        counts: Counts::NONE,
+        twin: PLINTH as u32,
+        parent: NO_LABEL,
+        rival: NO_LABEL,
+        step: Step::Up,
+        turns: 0,
+        is_dominated: false,
+    };
 }
 
 /// The label with the lowest rank is expanded first. The rank is a weighted sum of three terms,
@@ -46,7 +62,7 @@ pub(super) enum Decision {
 }
 
 pub(super) struct SearchParams<'a> {
-    pub terrain: &'a Terrain,
+    pub quarter: &'a Quarter,
     pub bound: &'a EvenBound,
     pub limit: usize,
     pub max_labels: usize,
@@ -70,21 +86,20 @@ impl Search {
     }
 
     pub fn decide(&mut self, params: &SearchParams) -> Decision {
-        let &SearchParams { terrain, bound, limit, .. } = params;
-        let plinth = terrain.plinth();
+        let &SearchParams { quarter, bound, limit, .. } = params;
         self.labels.clear();
         self.queue.clear();
         self.fronts.clear();
-        self.fronts.resize(terrain.masks.len(), NO_LABEL);
-        self.add(terrain, plinth, Counts::default(), NO_LABEL, Step::Up, 0);
+        self.fronts.resize(quarter.masks.len(), NO_LABEL);
+        self.add(Label::FIRST, 0);
 
-        let whole_way = bound.summed_way_out(plinth);
+        let whole_way = bound.summed_way_out(PLINTH);
         let slack = (4 * limit).saturating_sub(whole_way);
         let way_out_weight = 1 + WAY_OUT_WEIGHT * slack / whole_way.max(1);
         let mut popped = 0usize;
         while let Some(Reverse(key)) = self.queue.pop() {
             let index = !(key as u32);
-            let Label { counts, cell, is_dominated, .. } = self.labels[index as usize];
+            let Label { counts, twin, step, turns, is_dominated, .. } = self.labels[index as usize];
             if is_dominated {
                 continue;
             }
@@ -94,22 +109,40 @@ impl Search {
             {
                 return Decision::Open;
             }
-            for (step, next) in Step::ALL.into_iter().zip(terrain.neighbours(cell as usize)) {
-                let mask = terrain.masks[next];
-                if mask == OUTSIDE {
-                    return Decision::Found(self.route(index, step));
+            // The processor cannot predict which steps fit the limit, so all are tested first.
+            let (mut ahead, mut fitting) = ([(counts, 0, 0); 4], 0u32);
+            let neighbours = &quarter.neighbours[twin as usize];
+            let neighbour = |step: usize| neighbours[step.wrapping_sub(turns.into()) % 4];
+            for (step, ahead) in ahead.iter_mut().enumerate() {
+                let next = neighbour(step);
+                if next.twin() == OFF_MAP {
+                    return Decision::Found(self.route(index, Step::ALL[step]));
                 }
-                let counts = counts.plus(mask);
-                let way_out = bound.summed_way_out(terrain.twin(next).0);
+                let counts = counts.turned_back(next.turns()).plus(quarter.masks[next.twin()]);
+                let way_out = bound.summed_way_out(next.twin());
                 let summed = counts.sum() + way_out;
-                if summed > 4 * limit || !counts.is_nowhere_above(Counts::all(limit)) {
-                    continue;
-                }
-                let imbalance =
-                    4 * usize::from(counts.each().into_iter().fold(0, u16::max)) - counts.sum();
+                let fits = (summed <= 4 * limit) & counts.is_nowhere_above(Counts::all(limit));
+                *ahead = (counts, way_out, summed);
+                fitting |= u32::from(fits) << step;
+            }
+            // A step back is always dominated.
+            fitting &= !(u32::from(index > 0) << (step as u32 ^ 2));
+            while fitting != 0 {
+                let step = fitting.trailing_zeros() as usize % 4;
+                fitting &= fitting - 1;
+                let ((counts, way_out, summed), next) = (ahead[step], neighbour(step));
+                let imbalance = 4 * counts.highest() - counts.sum();
                 let rank =
                     BOUND_WEIGHT * summed + way_out_weight * way_out + IMBALANCE_WEIGHT * imbalance;
-                self.add(terrain, next, counts, index, step, rank);
+                let label = Label {
+                    counts,
+                    twin: next.twin() as u32,
+                    parent: index,
+                    step: Step::ALL[step],
+                    turns: (turns + next.turns() as u8) % 4,
+                    ..Label::FIRST
+                };
+                self.add(label, rank);
             }
         }
         Decision::Impossible
@@ -117,21 +150,13 @@ impl Search {
 
     /// Queues a label, unless an existing label dominates it. Unlinks the existing labels that the
     /// new one dominates.
-    fn add(
-        &mut self,
-        terrain: &Terrain,
-        cell: usize,
-        counts: Counts,
-        parent: u32,
-        step: Step,
-        rank: usize,
-    ) {
-        let (twin, turns) = terrain.twin(cell);
-        let own = counts.turned_back(turns);
+    #[inline(always)]
+    fn add(&mut self, label: Label, rank: usize) {
+        let (twin, own) = (label.twin as usize, label.counts);
         let mut previous = NO_LABEL;
         let mut current = self.fronts[twin];
         while let Some(rival) = self.labels.get_mut(current as usize) {
-            let theirs = rival.counts.turned_back(terrain.twin(rival.cell as usize).1);
+            let theirs = rival.counts;
             if theirs.is_nowhere_above(own) {
                 return;
             }
@@ -149,21 +174,16 @@ impl Search {
         }
         let index = self.labels.len() as u32;
         let rival = std::mem::replace(&mut self.fronts[twin], index);
-        self.labels.push(Label {
-            counts,
-            cell: cell as u32,
-            parent,
-            rival,
-            step,
-            is_dominated: false,
-        });
+        self.labels.push(Label { rival, ..label });
         self.queue.push(Reverse((rank as u64) << 32 | u64::from(!index)));
     }
 
     fn route(&self, last: u32, step_off: Step) -> Route {
         let mut label = &self.labels[last as usize];
-        let by_facing = label.counts.each().map(usize::from);
-        let mut steps = vec![step_off];
+        let by_facing =
+            label.counts.turned_back(4 - u32::from(label.turns)).each().map(usize::from);
+        let mut steps = Vec::with_capacity(32);
+        steps.push(step_off);
         while let Some(parent) = self.labels.get(label.parent as usize) {
             steps.push(label.step);
             label = parent;

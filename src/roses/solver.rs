@@ -4,15 +4,16 @@ use std::fmt;
 
 use super::budget::{Budget, Resource};
 use super::even_bound::EvenBound;
+use super::quarter::{PLINTH, Quarter};
 use super::quick::{BYTES_PER_LABEL, Decision, Search, SearchParams};
 use super::terrain::{Counts, Terrain};
 use super::{Garden, Route, Step, fitted, greedy};
 use crate::Options;
 
 const DEFAULT_MEMORY: u64 = 1 << 30;
-/// The memory that the garden, `Terrain`, `EvenBound`, the quick search's list heads and tracing a
-/// route need together.
-const BYTES_PER_CELL: usize = 18;
+/// The memory that the garden, `Quarter`, `Terrain`, `EvenBound`, the quick search's list heads and
+/// tracing a route need together.
+const BYTES_PER_CELL: usize = 15;
 /// The quick search may make one label per this many cells. That takes about as long as fitting the
 /// weights in `fitted`.
 const CELLS_PER_LABEL: usize = 4;
@@ -78,7 +79,7 @@ pub fn solve(garden: &Garden, options: &Options) -> Result<Route, Unproven> {
 /// A solver that reuses its allocations from one garden to the next.
 #[derive(Default)]
 pub(crate) struct Solver {
-    terrain: Terrain,
+    quarter: Quarter,
     bound: EvenBound,
     search: Search,
 }
@@ -86,22 +87,23 @@ pub(crate) struct Solver {
 impl Solver {
     pub fn solve(&mut self, garden: &Garden, options: &Options) -> Result<Route, Unproven> {
         let clock = options.start_clock();
-        self.terrain.lay_out(garden);
-        self.bound.reset(&self.terrain);
+        self.quarter.lay_out(garden);
+        self.bound.reset(&self.quarter);
         let memory =
             usize::try_from(options.memory.unwrap_or(DEFAULT_MEMORY)).unwrap_or(usize::MAX);
-        let bytes = memory.saturating_sub(self.terrain.masks.len() * BYTES_PER_CELL);
+        let cells = (garden.side + 2).pow(2);
+        let bytes = memory.saturating_sub(cells * BYTES_PER_CELL);
         let budget = Budget { clock, bytes };
 
-        let mut at_least = self.bound.summed_way_out(self.terrain.plinth()).div_ceil(4);
-        let mut best = straight_route(&self.terrain);
-        self.search_quickly(&mut at_least, &mut best, budget);
+        let mut at_least = self.bound.summed_way_out(PLINTH).div_ceil(4);
+        let mut best = straight_route(&self.quarter);
+        self.search_quickly(cells, &mut at_least, &mut best, budget);
         let mut ended = Ok(());
         if at_least < best.trampled() {
             // The quick search's labels are freed, because they would count against the next
             // search's memory.
             self.search = Search::default();
-            ended = search_fully(&self.terrain, &mut at_least, &mut best, budget);
+            ended = search_fully(&Terrain::unfold(&self.quarter), &mut at_least, &mut best, budget);
         }
         debug_assert_eq!(garden.walk(&best.steps), Some(best.by_facing));
         match ended {
@@ -114,9 +116,14 @@ impl Solver {
 
     /// Runs the quick search with the limit `at_least`, then with each higher limit. This solves
     /// most gardens.
-    fn search_quickly(&mut self, at_least: &mut usize, best: &mut Route, budget: Budget) {
-        let Self { terrain, bound, search } = self;
-        let cells = terrain.masks.len();
+    fn search_quickly(
+        &mut self,
+        cells: usize,
+        at_least: &mut usize,
+        best: &mut Route,
+        budget: Budget,
+    ) {
+        let Self { quarter, bound, search } = self;
         let mut max_labels = (budget.bytes / BYTES_PER_LABEL).min(u32::MAX as usize / 2);
         if budget.less(cells * fitted::BYTES_PER_CELL).is_ok() {
             max_labels = max_labels.min(MIN_LABELS.max(cells / CELLS_PER_LABEL));
@@ -124,7 +131,7 @@ impl Solver {
         let clock = &budget.clock;
         while *at_least < best.trampled() && !clock.is_over() {
             match search.decide(&SearchParams {
-                terrain,
+                quarter,
                 bound,
                 limit: *at_least,
                 max_labels,
@@ -166,9 +173,9 @@ fn search_fully(
     ended
 }
 
-fn straight_route(terrain: &Terrain) -> Route {
-    let steps = vec![Step::Up; terrain.width / 2];
-    let cells = (1..steps.len()).map(|up| terrain.masks[terrain.plinth() - up * terrain.width]);
+fn straight_route(quarter: &Quarter) -> Route {
+    let steps = vec![Step::Up; quarter.half + 1];
+    let cells = (1..steps.len()).map(|up| quarter.mask(quarter.fold((-(up as isize), 0))));
     let by_facing = cells.fold(Counts::default(), Counts::plus).each().map(usize::from);
     Route { steps, by_facing }
 }

@@ -3,8 +3,9 @@
 
 use std::collections::VecDeque;
 
+use super::quarter::{OFF_MAP, Quarter};
 use super::route::Offset;
-use super::{Garden, Route, Step};
+use super::{Route, Step};
 
 /// The number of roses trampled in each facing. Each count has 16 bits, so that one addition
 /// updates all four.
@@ -12,6 +13,7 @@ use super::{Garden, Route, Step};
 pub(super) struct Counts(u64);
 
 impl Counts {
+    pub const NONE: Self = Self(0);
     const LOW_BITS: u64 = 0x0001_0001_0001_0001;
     const HIGH_BITS: u64 = Self::LOW_BITS << 15;
 
@@ -43,6 +45,11 @@ impl Counts {
         [0, 16, 32, 48].map(|shift| (self.0 >> shift) as u16)
     }
 
+    pub fn highest(self) -> usize {
+        let count = |facing: u32| (self.0 >> (16 * facing)) as usize & 0xffff;
+        count(0).max(count(1)).max(count(2).max(count(3)))
+    }
+
     pub fn is_nowhere_above(self, other: Self) -> bool {
         ((other.0 | Self::HIGH_BITS) - self.0) & Self::HIGH_BITS == Self::HIGH_BITS
     }
@@ -56,85 +63,35 @@ impl Counts {
 /// The mask of a cell off the map.
 pub(super) const OUTSIDE: u8 = 16;
 
-#[derive(Default)]
 pub(super) struct Terrain {
     pub width: usize,
-    /// For each cell, bit k is set if the cell has a rose in facing k, that is, after the route is
-    /// rotated clockwise by k quarter turns.
+    /// For each cell, its mask from `Quarter::mask`.
     pub masks: Vec<u8>,
-    /// For each cell, `4 * twin + turns`, where `twin` and `turns` are the results of `Self::twin`.
-    twins: Vec<u32>,
+    /// For each cell, its twin in the `Quarter`.
+    pub twins: Vec<u32>,
 }
 
 impl Terrain {
     #[cfg(test)]
-    pub fn of(garden: &Garden) -> Self {
-        let mut terrain = Self::default();
-        terrain.lay_out(garden);
-        terrain
+    pub fn of(garden: &super::Garden) -> Self {
+        Self::unfold(&Quarter::of(garden))
     }
 
-    pub fn lay_out(&mut self, garden: &Garden) {
-        let side = garden.side;
-        let width = side + 2;
-        if self.width != width {
-            self.resize(width);
-        }
-        let roses = &garden.roses;
-        let last = side - 1;
-        for row in 0..side / 2 {
-            for column in side / 2..side {
-                let turns = [
-                    (row, column),
-                    (column, last - row),
-                    (last - row, last - column),
-                    (last - column, row),
-                ];
-                let mask = turns
-                    .iter()
-                    .rev()
-                    .fold(0, |mask, (r, c)| mask << 1 | u8::from(roses[r * side + c]));
-                for (turn, (r, c)) in turns.into_iter().enumerate() {
-                    self.masks[(r + 1) * width + c + 1] = (mask * 17) >> turn & 15;
-                }
+    pub fn unfold(quarter: &Quarter) -> Self {
+        let (width, rim) = (2 * quarter.half + 3, quarter.half as isize + 1);
+        let (mut masks, mut twins) =
+            (Vec::with_capacity(width * width), Vec::with_capacity(width * width));
+        for down in -rim..=rim {
+            for cell in (-rim..=rim).map(|right| quarter.fold((down, right))) {
+                masks.push(if cell.twin() == OFF_MAP { OUTSIDE } else { quarter.mask(cell) });
+                twins.push(cell.twin() as u32);
             }
         }
-    }
-
-    fn resize(&mut self, width: usize) {
-        self.width = width;
-        self.masks.clear();
-        self.masks.resize(width * width, OUTSIDE);
-        let plinth = self.plinth();
-        self.masks[plinth] = 0;
-        self.twins.clear();
-        self.twins.resize(width * width, 4 * plinth as u32);
-        for row in 0..width / 2 {
-            for column in width / 2..width {
-                let twin = row * width + column;
-                let mut cell = twin;
-                for turn in 0..4 {
-                    self.twins[cell] = (4 * twin + turn) as u32;
-                    cell = self.turned(cell);
-                }
-            }
-        }
+        Self { width, masks, twins }
     }
 
     pub fn plinth(&self) -> usize {
         self.width * self.width / 2
-    }
-
-    /// Rotates a cell by a quarter turn clockwise about the plinth.
-    fn turned(&self, cell: usize) -> usize {
-        cell % self.width * self.width + (self.width - 1 - cell / self.width)
-    }
-
-    /// Returns the cell's twin, and the number of clockwise quarter turns from the twin to the
-    /// cell. The twin is the one rotation of the cell that lies in the upper right quarter.
-    pub fn twin(&self, cell: usize) -> (usize, u32) {
-        let entry = self.twins[cell];
-        (entry as usize / 4, entry % 4)
     }
 
     pub fn offset(&self, cell: usize) -> Offset {
