@@ -1,6 +1,7 @@
-//! The pool of worker threads that `run`, `tune` and `stress` share.
+//! The worker threads that `run`, `tune`, `stress` and the reports share.
 
 use std::fmt::Display;
+use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
@@ -49,6 +50,32 @@ pub(crate) fn run_workers<Worker: Send, Output: Send>(
     })
 }
 
+/// Gives `consume` the results of `work` in the order of `items`. Threads work a few items ahead, so
+/// only a few results are in memory at once.
+pub(crate) fn map_in_order<Item: Sync, Output: Send, Consumed>(
+    items: &[Item],
+    work: impl Fn(&Item) -> Output + Sync,
+    consume: impl FnOnce(&mut dyn Iterator<Item = Output>) -> Consumed,
+) -> Consumed {
+    /// More threads than this would only wait for `consume`.
+    const MAX_THREADS: usize = 8;
+    const ITEMS_AHEAD: usize = 2;
+    let threads = if items.len() < 2 { 1 } else { cores().min(MAX_THREADS).min(items.len()) };
+    thread::scope(|scope| {
+        let start = |first: usize| -> Option<Receiver<Output>> {
+            let (sender, receiver) = sync_channel(ITEMS_AHEAD);
+            let mut results = items[first..].iter().step_by(threads).map(&work);
+            let send_all = move || results.try_for_each(|result| sender.send(result).ok());
+            thread::Builder::new().spawn_scoped(scope, send_all).ok().map(|_| receiver)
+        };
+        // This thread does the first share, and that of any thread that cannot be started.
+        let shares: Vec<_> = std::iter::once(None).chain((1..threads).map(start)).collect();
+        consume(&mut items.iter().zip(shares.iter().cycle()).map(|(item, share)| {
+            share.as_ref().and_then(|share| share.recv().ok()).unwrap_or_else(|| work(item))
+        }))
+    })
+}
+
 pub(crate) fn cannot_start(jobs: usize, cause: impl Display) -> Error {
     Error::Other(format!("cannot start {jobs} jobs: {cause}. Try a smaller --jobs"))
 }
@@ -56,4 +83,13 @@ pub(crate) fn cannot_start(jobs: usize, cause: impl Display) -> Error {
 /// Locks a mutex, even if a thread has panicked with it. That panic is reported by its own thread.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[test]
+fn results_come_in_order_and_may_be_left_unread() {
+    let items: Vec<usize> = (0..100).collect();
+    let double = |item: &usize| 2 * item;
+    assert!(map_in_order(&items, double, |results| results.eq((0..200).step_by(2))));
+    assert_eq!(map_in_order(&items, double, |results| results.nth(1)), Some(2));
+    assert_eq!(map_in_order(&[], double, |results| results.count()), 0);
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use compact_str::CompactString;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -11,8 +12,7 @@ const MAX_TEXT_LENGTH: usize = 200;
 /// Whole numbers below this are exact in an `f64`.
 const EXACT: f64 = (1u64 << 53) as f64;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Variable {
     /// Always finite.
     Number(f64),
@@ -39,6 +39,39 @@ impl fmt::Display for Variable {
     }
 }
 
+/// `#[serde(untagged)]` would do the same, but slowly.
+impl<'de> Deserialize<'de> for Variable {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct NumberOrText;
+
+        impl Visitor<'_> for NumberOrText {
+            type Value = Variable;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a number or a text")
+            }
+
+            fn visit_u64<E>(self, number: u64) -> Result<Variable, E> {
+                Ok(Variable::Number(number as f64))
+            }
+
+            fn visit_i64<E>(self, number: i64) -> Result<Variable, E> {
+                Ok(Variable::Number(number as f64))
+            }
+
+            fn visit_f64<E>(self, number: f64) -> Result<Variable, E> {
+                Ok(Variable::Number(number))
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Variable, E> {
+                Ok(Variable::Text(text.into()))
+            }
+        }
+
+        deserializer.deserialize_any(NumberOrText)
+    }
+}
+
 impl Serialize for Variable {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match *self {
@@ -54,7 +87,7 @@ impl Serialize for Variable {
 /// Variables in the order in which they were first set. A list takes less memory than a map, which
 /// matters because every result of every run has one.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Variables(Vec<(Box<str>, Variable)>);
+pub(crate) struct Variables(Vec<(CompactString, Variable)>);
 
 impl Variables {
     pub fn is_empty(&self) -> bool {
@@ -123,7 +156,6 @@ impl<'de> Deserialize<'de> for Variables {
                 while let Some(entry) = map.next_entry()? {
                     entries.push(entry);
                 }
-                entries.shrink_to_fit();
                 Ok(Variables(entries))
             }
         }

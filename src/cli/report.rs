@@ -10,7 +10,7 @@ use super::{args, console};
 use crate::arena::analysis::names::resolve_all;
 use crate::arena::analysis::summary::worst;
 use crate::arena::analysis::{Damaged, Filter, Reading, Source, Split};
-use crate::arena::report::export::csv::CsvWriter;
+use crate::arena::report::export::csv::Csv;
 use crate::arena::report::table::Medium;
 use crate::arena::report::{Contents, Failures, Focus, Selection, views};
 use crate::arena::store::format::Scoring;
@@ -172,12 +172,11 @@ impl Report {
         if contents.len() > 1 {
             return Err(Failure::new("these runs are of several problems: name those of one"));
         }
-        console::write_csv(out, |out| {
-            CsvWriter::new(out).write(&first.topic_tables(Medium::Csv)[0]).map_err(Failure::from)
-        })
+        let Csv { heading, rows } = Csv::of(&first.topic_tables(Medium::Csv)[0])?;
+        console::write_csv(out, |out| Ok(out.write_all(&[heading, rows].concat())?))
     }
 
-    /// Writes the CSV of cases, or the list of failures. Both read one run at a time.
+    /// Writes the CSV of cases, or the list of failures. Both read only a few runs at a time.
     fn write_cases(
         &self,
         source: &Source,
@@ -186,23 +185,29 @@ impl Report {
     ) -> Result<(), Failure> {
         if self.csv {
             let variables = source.variables();
+            let csv_of = |run: &_, history: &_| {
+                Csv::of(&views::cases_for_csv(run, history, &variables, self.failures))
+            };
+            let mut is_first = true;
             return console::write_csv(out, |out| {
-                let mut writer = CsvWriter::new(out);
-                source.for_each_run(reading, |run, history| {
-                    Ok(writer.write(&views::cases_for_csv(
-                        run,
-                        history,
-                        &variables,
-                        self.failures,
-                    ))?)
+                source.for_each_run(reading, csv_of, |csv| {
+                    let Csv { heading, rows } = csv?;
+                    if std::mem::take(&mut is_first) {
+                        out.write_all(&heading)?;
+                    }
+                    Ok(out.write_all(&rows)?)
                 })
             });
         }
         let mut runs = Vec::new();
-        source.for_each_run(reading, |run, _| {
-            runs.push(Failures::of(run));
-            Ok::<_, Failure>(())
-        })?;
+        source.for_each_run(
+            reading,
+            |run, _| Failures::of(run),
+            |failures| {
+                runs.push(failures);
+                Ok::<_, Failure>(())
+            },
+        )?;
         if self.json {
             return write_json(&std::collections::BTreeMap::from([("runs", runs)]), out);
         }

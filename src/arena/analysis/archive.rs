@@ -1,4 +1,4 @@
-//! The runs in a folder, read one at a time into a history for each problem.
+//! The runs in a folder, read a few at a time into a history for each problem.
 
 use std::borrow::Borrow;
 use std::cmp::Reverse;
@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::digest::Digest;
 use super::folder::{Numbering, is_same, removed_from};
 use super::history::History;
 use super::reading::Reading;
+use crate::arena::pool::map_in_order;
 use crate::arena::store::format::Manifest;
 use crate::arena::store::paths::RUNS;
 use crate::arena::{Error, Recorded, load, load_one, read_manifest};
@@ -51,7 +53,7 @@ impl Archive {
         folders: &[PathBuf],
         parents: &[&Path],
         reading: &Reading,
-        load: impl Fn(&[PathBuf], &mut Vec<Damaged>) -> Vec<Run>,
+        load: impl Fn(&[PathBuf], &mut Vec<Damaged>) -> Vec<Run> + Sync,
     ) -> Self {
         let mut damaged = Vec::new();
         let mut problems: Vec<ProblemFolders> = Vec::new();
@@ -70,10 +72,20 @@ impl Archive {
         let mut histories = Vec::new();
         for problem in problems {
             let groups = problem.whole.chunks(1).chain(problem.sharded.values().map(Vec::as_slice));
-            let runs = groups.flat_map(|folders| load(folders, &mut damaged));
+            let digest = |folders: &&[PathBuf]| {
+                let mut damaged = Vec::new();
+                let runs = load(folders, &mut damaged);
+                (Vec::from_iter(runs.iter().map(|run| Digest::of(run.borrow()))), damaged)
+            };
             let removed = removed.iter().filter_map(|folder| load_one(folder).ok());
             let removed = removed.filter(|run| run.manifest.is_same_problem(&problem.manifest));
-            histories.extend(History::new(runs, removed, reading.scoring));
+            histories.extend(map_in_order(&Vec::from_iter(groups), digest, |results| {
+                let runs = results.flat_map(|(runs, unread)| {
+                    damaged.extend(unread);
+                    runs
+                });
+                History::new(runs, removed.map(|run| Digest::of(&run)), reading.scoring)
+            }));
         }
         let is_default = matches!(parents, [parent] if is_same(parent, Path::new(RUNS)));
         for run in histories.iter_mut().flat_map(|history: &mut History| &mut history.runs) {

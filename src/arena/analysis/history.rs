@@ -1,11 +1,11 @@
 //! The runs of one problem in one folder, scored against each other by one shared `Measure`.
 
-use std::borrow::Borrow;
 use std::ops::Range;
 use std::path::Path;
 
 use super::case::Case;
 use super::comparison::{Subject, VariableNames};
+use super::digest::Digest;
 use super::folder::is_same;
 use super::input_index::{InputIndex, UnjudgedCases};
 use super::known_costs::{KnownCosts, known_costs};
@@ -58,9 +58,9 @@ struct Row {
 
 impl History {
     /// The `removed` runs only count towards the best score on each input.
-    pub fn new(
-        runs: impl IntoIterator<Item = impl Borrow<Recorded>>,
-        removed: impl IntoIterator<Item = Recorded>,
+    pub(super) fn new(
+        runs: impl IntoIterator<Item = Digest>,
+        removed: impl IntoIterator<Item = Digest>,
         scoring: Option<Scoring>,
     ) -> Option<Self> {
         let mut index = InputIndex::default();
@@ -68,14 +68,15 @@ impl History {
         let (mut rows, mut is_narrowed) = (Vec::new(), false);
         let mut latest: Option<(Totals, Manifest)> = None;
         for run in runs {
-            let run = run.borrow();
-            variables.add(run);
-            is_narrowed |= run.all_variables.is_some();
-            let (totals, entries) = (Totals::of(run), index.add(run));
-            if latest.as_ref().is_none_or(|(latest, _)| latest.order() < totals.order()) {
-                latest = Some((totals.clone(), run.manifest.clone()));
+            run.variables.iter().for_each(|name| variables.add_name(name));
+            is_narrowed |= run.is_narrowed;
+            let entries = index.add(&run);
+            let unjudged =
+                index.unjudged_cases(&run.manifest, run.unjudged.iter(), run.is_narrowed);
+            if latest.as_ref().is_none_or(|(latest, _)| latest.order() < run.totals.order()) {
+                latest = Some((run.totals.clone(), run.manifest));
             }
-            rows.push(Row { totals, entries, unjudged: index.unjudged_cases(run) });
+            rows.push(Row { totals: run.totals, entries, unjudged });
         }
         let (latest, manifest) = latest?;
         rows.sort_by(|a, b| a.totals.order().cmp(&b.totals.order()));
@@ -278,6 +279,8 @@ impl History {
     }
 
     pub fn unjudged_entries(&self, run: &Recorded) -> Vec<Entry> {
-        self.index.unjudged(&self.index.unjudged_cases(run))
+        let (cases, is_narrowed) =
+            (run.unjudged.values().map(|it| &it.case), run.all_variables.is_some());
+        self.index.unjudged(&self.index.unjudged_cases(&run.manifest, cases, is_narrowed))
     }
 }

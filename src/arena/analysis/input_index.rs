@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use super::digest::Digest;
 use super::limits::are_looser;
 use crate::arena::Recorded;
 use crate::arena::stats::measure::{Entry, UNKNOWN_INPUT};
-use crate::arena::store::format::{CaseList, Limits, Manifest, ProblemFacts, Purpose, Record};
+use crate::arena::store::format::{CaseList, Limits, Manifest, ProblemFacts, Purpose};
 
 #[derive(Default)]
 pub(super) struct InputIndex {
@@ -19,7 +20,7 @@ pub(super) struct InputIndex {
 
 impl InputIndex {
     /// Numbers the run's inputs and judge, and returns the entries of its judged cases.
-    pub fn add(&mut self, run: &Recorded) -> Vec<Entry> {
+    pub fn add(&mut self, run: &Digest) -> Vec<Entry> {
         let manifest = &run.manifest;
         match self.judges.iter_mut().find(|known| known.has_same_judge(&manifest.problem)) {
             Some(known) if known.judge_sha1.is_none() => *known = manifest.problem.clone(),
@@ -27,16 +28,16 @@ impl InputIndex {
             None => self.judges.push(manifest.problem.clone()),
         }
         let blank = self.blank_entry(manifest);
-        let entry = |record: &Record| {
-            let input = self.by_hash.get(&*record.input_sha1).copied().unwrap_or_else(|| {
+        let entry = |(entry, sha1, case): (Entry, &str, &str)| {
+            let input = self.input(sha1).unwrap_or_else(|| {
                 let input = self.by_hash.len() as u32;
-                self.by_hash.insert(record.input_sha1.as_str().into(), input);
-                self.by_name.insert(case_key(manifest, &record.case), input);
+                self.by_hash.insert(sha1.into(), input);
+                self.by_name.insert(case_key(manifest, case), input);
                 input
             });
-            filled(blank, input, manifest, record)
+            filled(blank, input, entry)
         };
-        run.records.values().map(entry).collect()
+        run.results().map(entry).collect()
     }
 
     pub fn input(&self, sha1: &str) -> Option<u32> {
@@ -48,7 +49,7 @@ impl InputIndex {
         let blank = self.blank_entry(&run.manifest);
         run.records.values().map(move |record| {
             let input = self.input(&record.input_sha1).unwrap_or(UNKNOWN_INPUT);
-            filled(blank, input, &run.manifest, record)
+            filled(blank, input, Entry::new(input, run.manifest.objective(), Some(record)))
         })
     }
 
@@ -61,11 +62,16 @@ impl InputIndex {
         kept.map(|input| Entry { input: input.unwrap_or(UNKNOWN_INPUT), ..cases.blank }).collect()
     }
 
-    pub fn unjudged_cases(&self, run: &Recorded) -> UnjudgedCases {
+    pub fn unjudged_cases<'a>(
+        &self,
+        manifest: &Manifest,
+        cases: impl Iterator<Item = &'a String>,
+        is_filtered: bool,
+    ) -> UnjudgedCases {
         UnjudgedCases {
-            keys: run.unjudged.values().map(|it| case_key(&run.manifest, &it.case)).collect(),
-            blank: self.blank_entry(&run.manifest),
-            is_filtered: run.all_variables.is_some(),
+            keys: cases.map(|case| case_key(manifest, case)).collect(),
+            blank: self.blank_entry(manifest),
+            is_filtered,
         }
     }
 
@@ -88,9 +94,8 @@ pub(super) struct UnjudgedCases {
     is_filtered: bool,
 }
 
-fn filled(blank: Entry, input: u32, manifest: &Manifest, record: &Record) -> Entry {
-    let Entry { judge, is_unofficial, .. } = blank;
-    Entry { judge, is_unofficial, ..Entry::new(input, manifest.objective(), Some(record)) }
+fn filled(blank: Entry, input: u32, result: Entry) -> Entry {
+    Entry { input, judge: blank.judge, is_unofficial: blank.is_unofficial, ..result }
 }
 
 fn case_key(manifest: &Manifest, case: &str) -> String {

@@ -6,6 +6,7 @@ pub(crate) mod bands;
 pub(crate) mod best_outputs;
 pub(crate) mod case;
 pub(crate) mod comparison;
+mod digest;
 pub(crate) mod filter;
 mod folder;
 pub(crate) mod history;

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::filter::Filter;
+use crate::arena::pool::map_in_order;
 use crate::arena::problem::{Stated, name_parameters};
 use crate::arena::store::format::{Manifest, Scoring};
 use crate::arena::{Error, Recorded, load, load_one};
@@ -26,12 +27,16 @@ impl Reading {
     pub(super) fn narrow(&mut self, filter: &Filter, folders: &[PathBuf]) {
         let mut inputs: HashMap<String, HashSet<String>> = HashMap::new();
         // A damaged run is reported when the runs are read for the report itself.
-        for run in folders.iter().filter_map(|folder| load_one(folder).ok()) {
-            let Recorded { manifest, records, .. } = self.prepare(run);
+        let kept_in = |folder: &PathBuf| {
+            let Recorded { manifest, records, .. } = self.prepare(load_one(folder).ok()?);
             let objective = manifest.objective();
             let kept = records.into_values().filter(|it| filter.keeps_record(it, objective));
-            inputs.entry(manifest.puzzle).or_default().extend(kept.map(|it| it.input_sha1));
-        }
+            Some((manifest.puzzle, Vec::from_iter(kept.map(|it| it.input_sha1))))
+        };
+        map_in_order(folders, kept_in, |runs| {
+            runs.flatten()
+                .for_each(|(puzzle, kept)| inputs.entry(puzzle).or_default().extend(kept));
+        });
         self.inputs = Some(inputs);
     }
 

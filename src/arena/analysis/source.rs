@@ -10,6 +10,7 @@ use super::filter::{Filter, RESULT_NAMES};
 use super::folder::{folder_of, is_same, members};
 use super::history::History;
 use super::reading::Reading;
+use crate::arena::pool::map_in_order;
 use crate::arena::store::reader::runs_under;
 use crate::arena::{Error, Recorded, is_run, read_manifest};
 
@@ -115,21 +116,26 @@ impl Source {
         names.in_order
     }
 
-    /// Calls a function with each run. The runs of a history are read from disk again, one at a
-    /// time.
-    pub fn for_each_run<E: From<Error>>(
+    /// Calls `work` with each run, and `visit` with its outputs in order. The runs of a history are
+    /// read from disk again, a few at a time.
+    pub fn for_each_run<Output: Send, E: From<Error>>(
         &self,
         reading: &Reading,
-        mut visit: impl FnMut(&Recorded, &History) -> Result<(), E>,
+        work: impl Fn(&Recorded, &History) -> Output + Sync,
+        mut visit: impl FnMut(Output) -> Result<(), E>,
     ) -> Result<(), E> {
         match self {
-            Self::Named(runs, history) => runs.iter().try_for_each(|run| visit(run, history)),
+            Self::Named(runs, history) => runs.iter().try_for_each(|run| visit(work(run, history))),
             Self::Histories(histories) => histories.iter().try_for_each(|history| {
-                history.listed.iter().try_for_each(|&place| {
-                    reading
-                        .load(&history.runs[place].folders)?
-                        .iter()
-                        .try_for_each(|run| visit(run, history))
+                let work_on = |&place: &usize| {
+                    let runs = reading.load(&history.runs[place].folders)?;
+                    Ok::<Vec<_>, Error>(runs.iter().map(|run| work(run, history)).collect())
+                };
+                map_in_order(&history.listed, work_on, |results| {
+                    for outputs in results {
+                        outputs?.into_iter().try_for_each(&mut visit)?;
+                    }
+                    Ok(())
                 })
             }),
         }

@@ -98,7 +98,7 @@ pub(crate) fn load(folders: &[PathBuf]) -> Result<Vec<Recorded>, Error> {
 /// Reads the run in one folder, with all the shards that are there.
 pub(crate) fn load_one(folder: &Path) -> Result<Recorded, Error> {
     let manifest = read_manifest(folder)?;
-    let mut records = Vec::new();
+    let mut records = BTreeMap::new();
     let mut is_running = false;
     let mut unjudged = BTreeMap::new();
     for entry in fs::read_dir(folder).at(folder)? {
@@ -111,7 +111,7 @@ pub(crate) fn load_one(folder: &Path) -> Result<Recorded, Error> {
             }
             is_running |= is_locked(&path);
             read_results(&File::open(&path).at(&path)?, &path, &manifest.cases, |record, _| {
-                records.push((record.index, record));
+                records.insert(record.index, record);
             })?;
         } else if is_log_name(&name, UNJUDGED, manifest.shards)
             && path.is_file()
@@ -124,7 +124,6 @@ pub(crate) fn load_one(folder: &Path) -> Result<Recorded, Error> {
             })?;
         }
     }
-    let records: BTreeMap<u64, Record> = records.into_iter().collect();
     unjudged.retain(|index, _| !records.contains_key(index));
     let name = folder.to_string_lossy().trim_end_matches('/').to_owned();
     let folders = vec![folder.to_owned()];

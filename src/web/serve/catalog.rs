@@ -138,7 +138,7 @@ impl Catalog {
     fn read_archive(
         &self,
         listing: &Listing,
-        prepare: impl Fn(Arc<Recorded>) -> Arc<Recorded>,
+        prepare: impl Fn(Arc<Recorded>) -> Arc<Recorded> + Sync,
     ) -> Archive {
         let stamps: HashMap<&PathBuf, u64> =
             listing.folders.iter().map(|(at, stamp)| (at, *stamp)).collect();

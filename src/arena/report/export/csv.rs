@@ -5,52 +5,41 @@ use std::io::{self, Write};
 use crate::arena::report::table::{Cell, Content, Table};
 use crate::text::printable;
 
-/// Writes several tables with the same columns as one CSV table, with a single header row.
-pub(crate) struct CsvWriter<W: Write> {
-    writer: csv::Writer<W>,
-    has_heading: bool,
-    /// A buffer that is reused for every row.
-    record: csv::ByteRecord,
-    /// A buffer that is reused for every number.
-    digits: Vec<u8>,
+/// A table as CSV. The heading is apart, so that the rows of several tables can follow one heading.
+pub(crate) struct Csv {
+    pub heading: Vec<u8>,
+    pub rows: Vec<u8>,
 }
 
-impl<W: Write> CsvWriter<W> {
-    pub fn new(out: W) -> Self {
-        let (has_heading, record, digits) = Default::default();
-        Self { writer: csv::Writer::from_writer(out), has_heading, record, digits }
+impl Csv {
+    pub fn of(table: &Table) -> io::Result<Self> {
+        let names: Vec<Cell> = table.columns.iter().map(|it| Cell::text(&it.name)).collect();
+        let rows = lines(table.rows.iter().map(|row| &row.cells[..]))?;
+        Ok(Self { heading: lines(std::iter::once(&names[..]))?, rows })
     }
+}
 
-    pub fn write(&mut self, table: &Table) -> io::Result<()> {
-        if !std::mem::replace(&mut self.has_heading, true) {
-            let names: Vec<Cell> = table.columns.iter().map(|it| Cell::text(&it.name)).collect();
-            self.write_row(&names)?;
-        }
-        table.rows.iter().try_for_each(|row| self.write_row(&row.cells))?;
-        self.writer.flush()
-    }
-
-    /// Preserves the `io::ErrorKind`, so that the caller can recognise a closed pipe.
-    fn write_row(&mut self, cells: &[Cell]) -> io::Result<()> {
-        self.record.clear();
+fn lines<'a>(rows: impl Iterator<Item = &'a [Cell]>) -> io::Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let (mut record, mut digits) = (csv::ByteRecord::new(), Vec::new());
+    for cells in rows {
+        record.clear();
         for cell in cells {
             match &cell.content {
-                Content::Empty => self.record.push_field(b""),
+                Content::Empty => record.push_field(b""),
                 Content::Number(value, _) => {
-                    self.digits.clear();
-                    write_number(*value, &mut self.digits)?;
-                    self.record.push_field(&self.digits);
+                    digits.clear();
+                    write_number(*value, &mut digits)?;
+                    record.push_field(&digits);
                 }
                 Content::Text(text) | Content::Labelled(text, _) => {
-                    self.record.push_field(escaped(text).as_bytes());
+                    record.push_field(escaped(text).as_bytes());
                 }
             }
         }
-        self.writer.write_byte_record(&self.record).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })
+        writer.write_byte_record(&record)?;
     }
+    writer.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 
 /// Most numbers here are integers, which are several times faster to format than floats.
