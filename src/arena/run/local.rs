@@ -1,25 +1,22 @@
 //! The executor for this machine: one thread and one supervisor for each job.
 
 use std::fs;
-use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use tempfile::TempDir;
 
 use super::contender::Contender;
-use super::inputs::{self, Inputs};
+use super::inputs;
 use super::queue::{Executor, TaskQueue};
 use super::scheduler::{Task, TaskResult};
 use crate::arena::error::{AtPath, Error};
 use crate::arena::pool::{cannot_start, run_workers, temporary_folder};
 use crate::arena::problem::case_runner::{CaseRunner, Outcome};
-use crate::arena::problem::{Problem, Solver};
 use crate::arena::project::Cache;
-use crate::arena::store::format::{Limits, Record, Setting, Unjudged};
+use crate::arena::store::format::{Record, Setting, Unjudged};
 use crate::arena::store::paths::{BEST_VARIABLE, CASES, CaseFiles};
-use crate::arena::variables::{Variable, Variables};
 
 pub(crate) struct LocalExecutor {
     pub jobs: usize,
@@ -120,14 +117,15 @@ impl<'a> Job<'a> {
     ) -> Result<Record, Error> {
         let (contender, machine) = (&self.contenders[task.contender], self.machine);
         let shared = machine.load.read().unwrap_or_else(PoisonError::into_inner);
-        let (kept, others) = (files.with_ending("in"), contender.equal_inputs(case));
-        let kept = task.folder.as_ref().map(|_| (&*kept, &others[..]));
+        let kept =
+            task.folder.as_ref().map(|_| (files.with_ending("in"), contender.equal_inputs(case)));
+        let kept = kept.as_ref().map(|(path, others)| (&**path, &others[..]));
         let (input, input_sha1) =
             contender.inputs.write(task.case, files, kept, &mut self.runner)?;
         let frozen = &contender.draft.frozen;
         let answer_sha1 = frozen.answers.get(case);
-        if let Some((answer, sha1)) =
-            files.given_answer.as_ref().zip(answer_sha1).filter(|_| kept.is_some())
+        if let Some(((answer, sha1), (_, others))) =
+            files.given_answer.as_ref().zip(answer_sha1).zip(kept)
         {
             let others: Vec<_> = others.iter().map(|input| input.with_extension("ans")).collect();
             inputs::store(&files.answer(), sha1, others.iter(), || {
@@ -189,40 +187,4 @@ impl Contender {
     pub fn equal_inputs(&self, case: &str) -> Vec<PathBuf> {
         self.donors.iter().map(|run| CaseFiles::new(&run.join(CASES), case).input).collect()
     }
-}
-
-/// Makes the inputs at these indices, and returns what is known of each before any solver has run:
-/// its parameters, its `size` if it has one, and its `case`.
-pub(crate) fn survey(
-    problem: &dyn Problem,
-    inputs: &Inputs,
-    indices: Range<u64>,
-    jobs: usize,
-    stop: &Arc<AtomicBool>,
-) -> Result<Vec<(u64, Variables)>, Error> {
-    let (next, solver) = (AtomicU64::new(indices.start), Solver::default());
-    let work = |runner: &mut CaseRunner| {
-        let (folder, mut surveyed) = (temporary_folder()?, Vec::new());
-        let files = CaseFiles::new(folder.path(), "input");
-        let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for index in taken.take_while(|index| indices.contains(index)) {
-            if stop.load(Ordering::Relaxed) {
-                return Err(Error::Interrupted);
-            }
-            let (facts, _) = inputs.write(index, &files, None, runner)?;
-            let mut variables = facts.variables.with_others(&facts.generator_variables);
-            if facts.side > 0 {
-                variables.set("size", Variable::Number(facts.side as f64));
-            }
-            variables.set("case", Variable::parse(&inputs.list.name(index)));
-            surveyed.push((index, variables));
-        }
-        Ok(surveyed)
-    };
-    let start = |_| CaseRunner::new(problem, &solver, Limits::default(), stop);
-    let runners: Result<Vec<_>, _> = (0..jobs).map(start).collect();
-    let shares = run_workers(&mut runners.map_err(|cause| cannot_start(jobs, cause))?, work)?;
-    let mut surveyed = shares.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
-    surveyed.sort_unstable_by_key(|(index, _)| *index);
-    Ok(surveyed)
 }
