@@ -186,11 +186,18 @@ pub fn read_sets(py: Python<'_>, text: &[u8], size: Int) -> PyResult<Vec<Set>> {
     Ok(cases::read(py, text, Some(size.at_least(1, "size")?))?.into_iter().map(Set).collect())
 }
 
-/// The largest set takes a fraction of a second, so no thread watches for Ctrl-C.
+/// A set up to this size takes so little time that releasing Python's lock would only slow it down.
+const MAX_INSTANT_SIZE: usize = centipedes::Set::CONTEST_SIZE;
+
+// The largest set takes a fraction of a second, so no thread watches for Ctrl-C.
+/// Simulate a set to its end.
 #[pyfunction]
 pub fn solve_set(set: Bound<'_, Set>) -> Outcome {
     let plain = &set.get().0;
-    let outcome = set.py().detach(|| centipedes::solve(plain));
+    let outcome = match plain.size() {
+        ..=MAX_INSTANT_SIZE => centipedes::solve(plain),
+        _ => set.py().detach(|| centipedes::solve(plain)),
+    };
     Outcome { set: set.unbind(), outcome }
 }
 

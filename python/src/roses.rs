@@ -20,6 +20,8 @@ pyo3::import_exception!(gridwright._values, Unproven);
 const LETTERS: Letters =
     Letters { marked: 'R', centre: Some('P'), max_side: roses::Garden::MAX_SIDE };
 
+/// A garden up to this side takes so little time that releasing Python's lock would only slow it down.
+const MAX_INSTANT_SIDE: usize = 21;
 /// A garden up to this side is solved in a moment, so a thread that watches for Ctrl-C would
 /// only slow it down.
 const MAX_QUICK_SIDE: usize = 101;
@@ -220,7 +222,8 @@ pub fn solve_garden(
     let plain = &garden.get().0;
     let search = |options| roses::solve(plain, &options);
     let solved = match plain.side() {
-        ..=MAX_QUICK_SIDE => py.detach(|| search(options)),
+        ..=MAX_INSTANT_SIDE => search(options),
+        side if side <= MAX_QUICK_SIDE => py.detach(|| search(options)),
         _ => interruptible(py, options, search)?,
     };
     let garden = garden.unbind();
