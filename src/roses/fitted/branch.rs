@@ -1,15 +1,16 @@
 //! One step of the branch and bound: prune a part, search it, and split it if that is not enough.
 
 use super::labels::{COARSEST_TOLERANCE, LabelSearch, Outcome, SearchParams};
+use super::network::Network;
 use super::part::Part;
 use super::progress::Progress;
-use super::split::Fork;
+use super::split::{Crossing, Fork};
 use crate::roses::budget::{Budget, Resource};
 use crate::roses::terrain::Terrain;
 
-/// A branch is split before any label search if it has a fork whose gap is at least this fraction
+/// A branch is split before any label search if it has a crossing whose gap is at least this fraction
 /// of the garden's side.
-const WIDE_FORK: f64 = 0.15;
+const WIDE_CROSSING: f64 = 0.15;
 /// A branch that results from this many splits is always searched before it is split again.
 const MAX_EARLY_SPLITS: usize = 2;
 /// If a fork's gap is below this fraction of the garden's side, more label search works better than
@@ -42,9 +43,9 @@ impl Branch {
         self.part.prune(progress, budget)?;
         if self.splits < MAX_EARLY_SPLITS
             && self.part.is_open(progress)
-            && let Some(fork) = self.fork(terrain, WIDE_FORK)
+            && let Some(crossing) = self.crossing(terrain, progress.ring)
         {
-            return self.split(&fork, terrain, budget);
+            return self.split(|network| crossing.split(terrain, network), budget);
         }
         self.part.prune_by_fan(progress, budget)?;
         if !self.part.is_open(progress) {
@@ -57,9 +58,9 @@ impl Branch {
             // The new route lowers the limit, so another round can prune more.
             Outcome::Found(_) => Ok(vec![self]),
             Outcome::TooCoarse | Outcome::OutOfWork => {
-                if let Some(fork) = self.fork(terrain, NARROW_FORK) {
+                if let Some(fork) = self.fork(terrain) {
                     self.allowance = self.allowance.saturating_mul(2);
-                    return self.split(&fork, terrain, budget);
+                    return self.split(|network| fork.split(terrain, network), budget);
                 }
                 self.allowance = self.allowance.saturating_mul(4);
                 Ok(vec![self])
@@ -104,17 +105,19 @@ impl Branch {
         Ok(outcome)
     }
 
-    /// The widest fork of the part, if its gap is at least the fraction `share` of the garden's
-    /// side.
-    fn fork(&self, terrain: &Terrain, share: f64) -> Option<Fork> {
+    fn crossing(&self, terrain: &Terrain, ring: usize) -> Option<Crossing> {
+        Crossing::widest(terrain, &self.part.network, &self.part.mixture(), ring)
+            .filter(|crossing| crossing.gap as f64 >= WIDE_CROSSING * terrain.width as f64)
+    }
+
+    fn fork(&self, terrain: &Terrain) -> Option<Fork> {
         Fork::widest(terrain, &self.part.network, &self.part.mixture())
-            .filter(|fork| fork.gap as f64 >= share * terrain.width as f64)
+            .filter(|fork| fork.gap as f64 >= NARROW_FORK * terrain.width as f64)
     }
 
     fn split(
         mut self,
-        fork: &Fork,
-        terrain: &Terrain,
+        divide: impl FnOnce(&Network) -> [Network; 2],
         budget: Budget,
     ) -> Result<Vec<Self>, Resource> {
         self.part.compact();
@@ -126,6 +129,6 @@ impl Branch {
             allowance: self.allowance,
             splits: self.splits + 1,
         };
-        Ok(fork.split(terrain, network).map(branch).into())
+        Ok(divide(network).map(branch).into())
     }
 }

@@ -52,7 +52,8 @@ pub(super) fn close_range(
     budget: Budget,
 ) -> Result<(), Resource> {
     let mut progress = Progress::new(*at_least, best.trampled());
-    let ended = fit_whole(terrain, best, &mut progress, budget).and_then(|whole| {
+    progress.ring = symmetry::thick_ring(terrain, best);
+    let ended = fit_whole(terrain, &mut progress, budget).and_then(|whole| {
         let budget = budget.less(whole.network.bytes() + progress.paths.bytes())?;
         // If there is not enough memory for this search, pruning alone may still solve the garden.
         _ = scout(&whole, &mut progress, budget);
@@ -65,14 +66,9 @@ pub(super) fn close_range(
     ended
 }
 
-/// Builds the `Part` that holds all routes that may beat `route`. If the first way to break the
+/// Builds the `Part` that holds all routes that may beat the best known. If the first way to break the
 /// symmetry gives a weak bound, it also tries the second way, and keeps the higher bound.
-fn fit_whole(
-    terrain: &Terrain,
-    route: &Route,
-    progress: &mut Progress,
-    budget: Budget,
-) -> Result<Part, Resource> {
+fn fit_whole(terrain: &Terrain, progress: &mut Progress, budget: Budget) -> Result<Part, Resource> {
     let fit = |network: Network, progress: &mut Progress| {
         let mut part = Part::new(network, progress.at_most - 1, Weights::EQUAL);
         let pruned = part.prune(progress, budget);
@@ -92,7 +88,7 @@ fn fit_whole(
     if !is_weak || budget.less(first.network.bytes() + 2 * bytes).is_err() {
         return Ok(first);
     }
-    let second = fit(symmetry::by_ring(terrain, symmetry::thick_ring(terrain, route)), progress)?;
+    let second = fit(symmetry::by_ring(terrain, progress.ring), progress)?;
     Ok(std::cmp::max_by_key(second, first, Part::at_least))
 }
 

@@ -150,6 +150,21 @@ impl Network {
         copied.into_iter().for_each(|node| gated.push_copy(self, node, towards_gates(node)));
         gated
     }
+
+    /// Builds the network of the routes whose first rose on or beyond `ring` is an `is_gate` node.
+    /// For a route that meets no such rose, `EXIT` decides.
+    pub fn gated_at_ring(
+        &self,
+        terrain: &Terrain,
+        ring: usize,
+        is_gate: impl Fn(usize) -> bool,
+    ) -> Self {
+        self.gated(|node| !self.is_rose_from_ring(terrain, ring, node), is_gate)
+    }
+
+    pub fn is_rose_from_ring(&self, terrain: &Terrain, ring: usize, node: usize) -> bool {
+        self.masks[node] != 0 && terrain.ring(self.cells[node] as usize) >= ring
+    }
 }
 
 /// Returns the node of each cell, and a list of all cells sorted by node.

@@ -13,12 +13,14 @@ pub(super) struct Progress {
     /// The work done, roughly in nodes visited. The search divides its effort by work and not by
     /// time, so it behaves the same on every machine.
     pub work: usize,
+    /// The ring from `symmetry::thick_ring`, on which routes are told apart.
+    pub ring: usize,
     pub paths: ShortestPaths,
 }
 
 impl Progress {
     pub fn new(at_least: usize, at_most: usize) -> Self {
-        Self { at_least, at_most, best: None, work: 0, paths: ShortestPaths::default() }
+        Self { at_least, at_most, best: None, work: 0, ring: 1, paths: ShortestPaths::default() }
     }
 
     pub fn is_proven(&self) -> bool {

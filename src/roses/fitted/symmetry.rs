@@ -18,11 +18,9 @@ pub(super) fn by_last_rose(terrain: &Terrain) -> Network {
 /// The routes whose first rose on or beyond `ring`, if they meet one, lies in the top triangle.
 pub(super) fn by_ring(terrain: &Terrain, ring: usize) -> Network {
     let network = Network::of(terrain, |_| true);
-    let cell = |node: usize| network.cells[node] as usize;
-    network.gated(
-        |node| network.masks[node] == 0 || terrain.ring(cell(node)) < ring,
-        |node| node == EXIT || terrain.is_in_top_triangle(cell(node)),
-    )
+    network.gated_at_ring(terrain, ring, |node| {
+        node == EXIT || terrain.is_in_top_triangle(network.cells[node] as usize)
+    })
 }
 
 /// The ring on which a route has met two thirds of its roses. Roses are likely to be dense there.

@@ -7,7 +7,7 @@ use super::network::{EXIT, Network, START};
 use super::part::Part;
 use super::paths::ShortestPaths;
 use super::progress::Progress;
-use super::split::Fork;
+use super::split::{Crossing, Fork};
 use super::weights::{UNIT, Weights};
 use super::{close_range, fit_whole, settle_limits, symmetry};
 use crate::Options;
@@ -105,7 +105,8 @@ fn resisting(seed: u64, count: usize) -> impl Iterator<Item = (Garden, usize)> {
         let terrain = Terrain::of(&garden);
         let start = straight_route(&garden);
         let mut progress = Progress::new(1, start.trampled());
-        fit_whole(&terrain, &start, &mut progress, budget).unwrap();
+        progress.ring = symmetry::thick_ring(&terrain, &start);
+        fit_whole(&terrain, &mut progress, budget).unwrap();
         if progress.is_proven() {
             return None;
         }
@@ -219,22 +220,28 @@ fn pruning_keeps_a_best_route() {
 #[test]
 fn a_split_keeps_a_best_route_on_one_side_or_the_other() {
     let mut paths = ShortestPaths::default();
-    let mut outright_wins = [0; 2];
+    let mut outright_wins = [[0; 2]; 2];
     for (garden, answer) in gardens(7, 70, 17) {
         let terrain = Terrain::of(&garden);
         let mut network = symmetry::by_last_rose(&terrain);
         let [one, other] = [[UNIT, 0, 0, 0], [0, 0, UNIT, 0]].map(|weights| {
             paths.raise_bounds(&mut network, Weights(weights), 100 * UNIT).unwrap().0
         });
-        let Some(fork) = Fork::widest(&terrain, &network, &[(&one, 0.5), (&other, 0.5)]) else {
-            continue;
-        };
-        let sides = fork.split(&terrain, &network);
-        let [avoiding, entering] = sides.map(|side| fewest_in_network(&side).unwrap_or(usize::MAX));
-        assert_eq!(avoiding.min(entering), answer, "{garden}");
-        outright_wins[usize::from(entering < avoiding)] += usize::from(entering != avoiding);
+        let mixture = [(&one, 0.5), (&other, 0.5)];
+        let fork = Fork::widest(&terrain, &network, &mixture);
+        let crossing = Crossing::widest(&terrain, &network, &mixture, 1 + garden.side / 4);
+        let splits = [
+            fork.map(|it| it.split(&terrain, &network)),
+            crossing.map(|it| it.split(&terrain, &network)),
+        ];
+        for (sides, wins) in splits.into_iter().zip(&mut outright_wins) {
+            let Some(sides) = sides else { continue };
+            let [first, second] = sides.map(|side| fewest_in_network(&side).unwrap_or(usize::MAX));
+            assert_eq!(first.min(second), answer, "{garden}");
+            wins[usize::from(second < first)] += usize::from(first != second);
+        }
     }
-    assert!(outright_wins.iter().all(|&count| count > 0), "{outright_wins:?}");
+    assert!(outright_wins.as_flattened().iter().all(|&count| count > 0), "{outright_wins:?}");
 }
 
 #[test]
