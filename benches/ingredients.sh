@@ -14,6 +14,8 @@ if ((${#settings[@]} == 0)); then
     "price_penalty=0"
     "first_return=2"
     "undone_share=0"
+    "final_caution=1"
+    "urgency=0"
   )
 fi
 cargo build --release --locked --quiet --features tuning --target-dir target/tuning

@@ -83,7 +83,7 @@ fn the_generator_makes_the_contests_examples() {
 
 #[test]
 fn the_search_is_far_shorter_than_the_construction_at_every_mask_width() {
-    for side in [63, 64, 65, 128, 129, 200] {
+    for side in [63, 64, 65, 128, 129, 256, 257] {
         // A ragged block in the far corner, where the last bits of the masks are.
         let board =
             Board::from_fn(side, |r, c| r.min(c) + 9 >= side && (r * 7 + c * c) % 5 < 2).unwrap();

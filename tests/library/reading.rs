@@ -105,6 +105,26 @@ proptest! {
             Err(error) => assert!(!error.annotated("\u{1b}").contains(|c: char| c.is_control() && c != '\n')),
         }
     }
+
+    /// Clean lines take a fast path, and a blank at the end of each line turns that off.
+    #[test]
+    fn blanks_after_the_lines_change_neither_a_case_nor_an_error(
+        seed in 0..50u64,
+        is_roses: bool,
+        (place, byte) in (any::<prop::sample::Index>(), prop::sample::select(&b"\n \t,0179RrPDx.-"[..])),
+    ) {
+        let (kind, text) = match is_roses {
+            true => (GARDENS, joined(roses::generate(seed).take(2).map(Ok))),
+            false => (SETS, joined(centipedes::generate(seed).take(2).map(Ok))),
+        };
+        let mut bytes = text.unwrap().into_bytes();
+        *place.get_mut(&mut bytes) = byte;
+        // The first read gives only three bytes, and the reader never waits for text after a 0.
+        bytes.splice(..0, *b"\n\n\n");
+        let padded = String::from_utf8_lossy(&bytes).replace('\n', " \n");
+        let read = |text: &[u8]| reread(kind, text).map_err(|error| error.to_string());
+        prop_assert_eq!(read(&bytes), read(padded.as_bytes()));
+    }
 }
 
 #[test]

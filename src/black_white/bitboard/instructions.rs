@@ -50,7 +50,8 @@ pub fn with_best_instructions(job: impl FnOnce(Instructions)) {
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::is_x86_feature_detected as has;
-    use std::arch::x86_64::_mm512_maskz_compress_epi8;
+    use std::arch::x86_64::{__m512i, _mm512_maskz_compress_epi8};
+    use std::mem::transmute;
 
     use super::{Avx512, Instructions};
 
@@ -85,6 +86,11 @@ mod x86 {
             }
             places
         };
-        bytemuck::cast(_mm512_maskz_compress_epi8(word, bytemuck::cast(places)))
+        // SAFETY: any 64 bytes are a valid vector, and the other way round.
+        #[allow(unsafe_code)]
+        unsafe {
+            let places = transmute::<[u8; 64], __m512i>(places);
+            transmute::<__m512i, [u8; 64]>(_mm512_maskz_compress_epi8(word, places))
+        }
     }
 }

@@ -3,8 +3,6 @@
 use std::hint::select_unpredictable;
 use std::ops::{Add, Mul};
 
-use bytemuck::Zeroable;
-
 use crate::black_white::{Direction, Shift};
 
 /// The numbering of the cells of a board whose lines fit in `W` words, with a border of black
@@ -18,9 +16,6 @@ impl<const W: usize> Layout<W> {
     const ORIGIN: usize = 4 * Self::STRIDE + 1;
     /// North, east, south and west.
     pub const AROUND: [isize; 4] = [-(Self::STRIDE as isize), 1, Self::STRIDE as isize, -1];
-
-    /// The capacity of an array over the cells: a power of two that is enough for the largest side.
-    pub const ROOM: usize = Self::cells(64 * W).next_power_of_two();
 
     /// The length of an array over the cells.
     pub const fn cells(side: usize) -> usize {
@@ -55,7 +50,7 @@ impl<const W: usize> Layout<W> {
 
 /// A stored cell number. Two bytes, where they suffice, keep the maps in the first-level cache.
 pub trait CellId:
-    Copy + Zeroable + Send + From<u8> + Add<Output = Self> + Mul<Output = Self>
+    Copy + Default + Send + From<u8> + Add<Output = Self> + Mul<Output = Self>
 {
     fn from_cell(cell: usize) -> Self;
     fn cell(self) -> usize;

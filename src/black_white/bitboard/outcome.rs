@@ -109,7 +109,7 @@ impl<const W: usize> Outcome<W> {
     }
 
     #[inline(always)]
-    pub fn states(&self) -> &Cells<u16, W> {
+    pub fn states(&self) -> &[u16] {
         &self.states
     }
 
@@ -126,7 +126,7 @@ impl<const W: usize> Outcome<W> {
     #[inline(always)]
     pub fn flip(&mut self, cell: usize) {
         let stride = Layout::<W>::STRIDE;
-        let block = self.states.window_mut(cell - stride - 1);
+        let block = &mut self.states[cell - stride - 1..][..2 * stride + 3];
         for (row, bits) in [[32, 4, 64], [2, WHITE, 8], [16, 1, 128]].into_iter().enumerate() {
             for (column, bit) in bits.into_iter().enumerate() {
                 block[row * stride + column] ^= bit;
@@ -180,7 +180,7 @@ impl<const W: usize> Outcome<W> {
     #[inline(always)]
     fn advance(&self, walker: &mut Walker) {
         let turns = &Self::TURNS[usize::from(walker.heading & 48)..];
-        let (step, heading) = turns[usize::from(self.states.window(0)[walker.cell] & 15)];
+        let (step, heading) = turns[usize::from(self.states[walker.cell] & 15)];
         *walker = Walker { cell: walker.cell.wrapping_add_signed(step.into()), heading };
     }
 

@@ -81,13 +81,13 @@ impl<const W: usize> SpanningTree<W> {
         let mut groups = 0;
         for (row, &tiles) in rows.iter().enumerate() {
             let first = Layout::<W>::cell(row, 0);
-            (*self.owners)[first..][..rows.len()].fill(FREE);
-            (*self.headings)[first..][..rows.len()].fill(ROOT);
+            self.owners[first..][..rows.len()].fill(FREE);
+            self.headings[first..][..rows.len()].fill(ROOT);
             let mut ends = tiles & !tiles.down();
             (tiles & !tiles.up()).each(|start| {
                 let end = ends.lowest().unwrap_or(start);
                 ends.toggle(end);
-                (*self.owners)[first + start..=first + end].fill(self.sets.add());
+                self.owners[first + start..=first + end].fill(self.sets.add());
                 groups += 1;
             });
             let above = rows.get(row.wrapping_sub(1)).copied().unwrap_or(Bits::NONE);

@@ -61,8 +61,7 @@ impl<const W: usize, I: CellId> Checkpoint<W, I> {
         if share == 0.0 || std::mem::take(&mut self.is_restored) {
             return false;
         }
-        let rise =
-            now.lenient_estimate(tuning, used) - self.evaluation.lenient_estimate(tuning, used);
+        let rise = now.estimate(tuning, used) - self.evaluation.estimate(tuning, used);
         let goes_back = rise > self.tolerance;
         if goes_back {
             self.setbacks += 1;

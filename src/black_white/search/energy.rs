@@ -78,7 +78,7 @@ impl<const W: usize> Energy<W> {
             self.pull_penalties[stray] =
                 (self.pull_penalties[stray] + pull_gain).min(MAX_PENALTY as u16);
             for row in [stray - Layout::<W>::STRIDE, stray, stray + Layout::<W>::STRIDE] {
-                (*self.price_penalties)[row - 1..=row + 1]
+                self.price_penalties[row - 1..=row + 1]
                     .iter_mut()
                     .for_each(|penalty| *penalty = (*penalty + price_gain).min(max_price));
             }
@@ -101,7 +101,7 @@ impl<const W: usize> Energy<W> {
             let gap = i16::from(distance.saturating_sub(2)).min(longest);
             gap.min(knee) * near + (gap - knee).max(0) * far
         };
-        let detour = survey.edge_distance.saturating_add(phase.detour as u8);
+        let detour = survey.edge_distance.saturating_add(tuning.detour as u8);
         let inputs = survey.distances.iter().zip(&*self.ways_out);
         for ((own, penalty), (&straight, &way_out)) in
             self.pulls.iter_mut().zip(&mut *self.pull_penalties).zip(inputs)
@@ -112,9 +112,8 @@ impl<const W: usize> Energy<W> {
                 + if distance > 2 { (*penalty >> Self::PENALTY_BITS) as i16 } else { 0 };
         }
         let hand = Layout::<W>::HAND;
-        self.pulls[hand] = pull(survey.edge_distance)
-            + energy(tuning.hand_pull)
-            + (self.pull_penalties[hand] >> Self::PENALTY_BITS) as i16;
+        self.pulls[hand] =
+            pull(survey.edge_distance) + (self.pull_penalties[hand] >> Self::PENALTY_BITS) as i16;
     }
 
     /// The sum of both penalties over these cells, in shifts.

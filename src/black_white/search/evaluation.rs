@@ -17,7 +17,8 @@ impl Evaluation {
     /// The expected length of the finished answer. Remaining groups and gaps weigh more towards the
     /// end of the run.
     pub fn estimate(self, tuning: &Tuning, used: f64) -> f64 {
-        self.weighed(tuning.group_work, tuning, used)
+        let work = tuning.group_work * self.groups + tuning.gap_work * self.gaps;
+        self.length + tuning.caution(used) * work
     }
 
     /// The score that ranks chains; lower is better. It discounts the remaining work, which can
@@ -26,14 +27,5 @@ impl Evaluation {
     pub fn score(self, penalties: f64, tuning: &Tuning, used: f64) -> f64 {
         let work = self.estimate(tuning, used) - self.length;
         self.length + tuning.ranked_work * work + tuning.ranked_penalty * penalties
-    }
-
-    /// Like `estimate`, but groups weigh less, because their number varies even in a good chain.
-    pub fn lenient_estimate(self, tuning: &Tuning, used: f64) -> f64 {
-        self.weighed(tuning.lenient_group_work, tuning, used)
-    }
-
-    fn weighed(self, per_group: f64, tuning: &Tuning, used: f64) -> f64 {
-        self.length + tuning.caution(used) * (per_group * self.groups + tuning.gap_work * self.gaps)
     }
 }

@@ -22,7 +22,6 @@ pub(super) struct Guesses<const W: usize> {
     hoped_join: i16,
     hoped_loop: i16,
     feared_cut: i16,
-    feared_slide: i16,
 }
 
 impl<const W: usize> Guesses<W> {
@@ -34,7 +33,6 @@ impl<const W: usize> Guesses<W> {
             hoped_join: sixteenths(tuning.hoped_join),
             hoped_loop: sixteenths(tuning.hoped_loop),
             feared_cut: sixteenths(tuning.feared_cut),
-            feared_slide: sixteenths(tuning.feared_slide),
         }
     }
 
@@ -72,15 +70,14 @@ impl<const W: usize> Guesses<W> {
 
     #[inline(always)]
     fn renew_span(&mut self, outcome: &Outcome<W>, energy: &Energy<W>, first: usize, count: usize) {
-        let states =
-            |step: isize| &outcome.states().window(first.wrapping_add_signed(step))[..count];
+        let states = |step: isize| &outcome.states()[first.wrapping_add_signed(step)..][..count];
         let [north, east, south, west] = Layout::<W>::AROUND;
         let (north, east, south, west) = (states(north), states(east), states(south), states(west));
-        let (own, hopes) = (states(0), &self.hopes.window(first)[..count]);
-        let prices = &energy.prices.window(first)[..count];
-        let pulls = &energy.pulls.window(first)[..count];
-        let weights = [self.hoped_join, self.feared_cut, self.feared_slide];
-        let costs = &mut self.costs.window_mut(first)[..count];
+        let (own, hopes) = (states(0), &self.hopes[first..][..count]);
+        let prices = &energy.prices[first..][..count];
+        let pulls = &energy.pulls[first..][..count];
+        let weights = [self.hoped_join, self.feared_cut];
+        let costs = &mut self.costs[first..][..count];
         guess_all::<W>(costs, own, north, east, south, west, hopes, prices, pulls, weights);
     }
 }
@@ -99,7 +96,7 @@ fn guess_all<const W: usize>(
     hopes: &[i16],
     prices: &[i16],
     pulls: &[i16],
-    [join, cut, slide]: [i16; 3],
+    [join, cut]: [i16; 2],
 ) {
     for index in 0..costs.len() {
         let state = own[index];
@@ -115,8 +112,7 @@ fn guess_all<const W: usize>(
         let extra_sides = (sides - 1).max(0);
         let alone = if state & 15 == 0 { GROUP } else { 0 };
         let hope = hopes[index].max(if by_lone { join } else { 0 });
-        let slid = if by_lone & (sides == 1) { slide } else { 0 };
-        let (if_black, if_white) = (alone + slid - extra_sides * hope, extra_sides * cut - alone);
+        let (if_black, if_white) = (alone - extra_sides * hope, extra_sides * cut - alone);
         let is_black = state & WHITE == 0;
         let groups = if is_black { if_black } else { if_white };
         // The price is scaled down and capped, so that the product fits 16 bits.

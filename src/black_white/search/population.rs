@@ -13,9 +13,9 @@ use crate::black_white::sorting::sort_by_ranks;
 use crate::random::Rng;
 
 const MAX_THREADS: usize = 64;
-/// The limit on the cells allocated by all chains together, which is about 100 MB. Each thread gets
+/// The limit on the cells allocated by all chains together, which keeps them under 100 MB. Each thread gets
 /// one chain even if that exceeds the limit.
-const MAX_CELLS: usize = 1 << 22;
+const MAX_CELLS: usize = 1 << 21;
 /// The steps per thread in one round, after which progress is reported. A round takes a few
 /// hundredths of a second.
 const STEPS_PER_ROUND: f64 = 100_000.0;
@@ -72,7 +72,7 @@ impl<'a, const W: usize, I: CellId> Population<'a, W, I> {
         budget: Budget<'a>,
     ) -> Self {
         let threads = incumbent.threads().min(MAX_THREADS);
-        let affordable = MAX_CELLS / Layout::<W>::ROOM / threads;
+        let affordable = MAX_CELLS / Layout::<W>::cells(64 * W) / threads;
         let per_thread = (tuning.chains as usize).min(affordable).max(1);
         let mut first = Chain::new(incumbent.board, tuning, Rng::new(incumbent.rng.bits()));
         if !start.is_empty() {

@@ -147,7 +147,7 @@ impl<const W: usize> Survey<W> {
     pub fn measure_distances(&mut self) {
         let (side, stride) = (self.side, Layout::<W>::STRIDE);
         for row in 0..side {
-            let distances = &mut (*self.distances)[Layout::<W>::cell(row, 0)..][..64 * W];
+            let distances = &mut self.distances[Layout::<W>::cell(row, 0)..][..64 * W];
             let body = self.body[MARGIN + row];
             let Some(first) = body.lowest() else {
                 distances.fill(u8::MAX);
@@ -175,7 +175,7 @@ impl<const W: usize> Survey<W> {
                 .zip(&from[..64 * W])
                 .for_each(|(own, other)| *own = (*own).min(other.saturating_add(1)));
         };
-        let board = &mut (*self.distances)[Layout::<W>::cell(0, 0)..];
+        let board = &mut self.distances[Layout::<W>::cell(0, 0)..];
         for row in 1..side {
             let (above, below) = board[(row - 1) * stride..].split_at_mut(stride);
             relax(below, above);

@@ -126,7 +126,7 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
             return;
         }
         // A constant stride lets the compiler unroll these.
-        let rows = (*self.destinations)[first..][..self.side * Layout::<W>::STRIDE]
+        let rows = self.destinations[first..][..self.side * Layout::<W>::STRIDE]
             .chunks_exact_mut(Layout::<W>::STRIDE);
         let pass_on = |carried: I, row: &mut [I]| std::mem::replace(&mut row[0], carried);
         if shift.is_backward() {
@@ -195,8 +195,7 @@ impl<const W: usize, I: CellId> Timeline<W, I> {
     #[inline(always)]
     pub fn each_flip(&self, shift: Move, change: Change<W>, mut visit: impl FnMut(usize)) {
         let (first, stride) = Layout::<W>::line(shift);
-        let line = self.destinations.window(first);
-        change.cells.each(|index| visit(line[index * stride].cell()));
+        change.cells.each(|index| visit(self.destinations[first + index * stride].cell()));
         if change.of_hand {
             visit(self.destinations[Layout::<W>::HAND].cell());
         }

@@ -2,8 +2,8 @@
 //! The parent module defines *stray*, *body*, *price*, *pull*, *penalty* and *survey*.
 //!
 //! A run has two phases. In the *opening phase*, each weight moves from its `open_` value to its
-//! `turn_` value. In the *closing phase*, it moves on to its `close_` value, if it has one. Groups
-//! are cheap at first and expensive at the end, so that the last strays are joined to the body.
+//! `turn_` value. In the *closing phase*, the price moves on to `close_price`. Groups are cheap at
+//! first and expensive at the end, so that the last strays are joined to the body.
 //!
 //! The values were fitted on seeds above 100. With the `tuning` feature,
 //! `GRIDWRIGHT_TUNING="name=value ..."` overrides them, and `tree:name=value` does so for one
@@ -39,7 +39,6 @@ constants! {
     closing_steps: 1700.0,
     open_temperature: 0.345,
     turn_temperature: 0.27,
-    close_temperature: 0.38,
     /// The energy of one group, before penalties.
     open_price: 0.5,
     turn_price: 1.22,
@@ -52,12 +51,9 @@ constants! {
     near_gap: 4.0,
     /// The factor on the pull for the cells of a gap beyond `near_gap`.
     far_pull: 1.3,
-    /// The pull on a white tile in the hand, minus the pull on the edge cell nearest to the body.
-    hand_pull: -0.6,
     /// The extra distance, in cells, of a route that leaves the board and returns through the hand.
     /// Such a route is harder to find, because its two shifts must be consecutive.
-    open_detour: 5.0,
-    turn_detour: 8.0,
+    detour: 6.0,
     /// The energy that each survey adds to the pull on a stray's cell.
     pull_penalty: 0.036,
     /// The energy that each survey adds to the group price in the 3 x 3 cells around a stray.
@@ -85,18 +81,14 @@ constants! {
     /// For the quick cost estimate in `guesses`. A cell that turns white may connect several
     /// *sides*: sets of white neighbours that are not joined within the 8 cells around it. Next to
     /// a stray, each side after the first is assumed to remove this many groups.
-    hoped_join: 1.25,
+    hoped_join: 1.125,
     /// Replaces `hoped_join` for a cell that is not next to a stray. There the sides usually belong
     /// to one group already, so the new tile only closes a loop. A loop removes no group, but it
     /// may prevent a later split.
     hoped_loop: 0.4,
     /// For the quick cost estimate: when a cell turns black, each of its sides after the first is
     /// assumed to add this many groups.
-    feared_cut: 0.625,
-    /// For the quick cost estimate: the groups assumed to be added when a cell turns white and
-    /// touches only an isolated tile. Usually that tile has just moved by one cell, so this cancels
-    /// the group that the estimate subtracts for the tile's old cell.
-    feared_slide: 1.0,
+    feared_cut: 0.5625,
     /// The fraction of insertion targets that are a stray's own cell, not a cell next to it.
     direct_aim: 0.33,
     /// The steps that one chain needs per group of the starting board. This sets how many chains a
@@ -119,7 +111,7 @@ constants! {
     /// The fraction of the run between restarts from the best list.
     return_interval: 0.012,
     /// With several chains per thread, no restart from the best list comes before this fraction of
-    /// the run, because a restart makes the chains alike. Crowded boards ignore this limit.
+    /// the run, because a restart makes the chains alike.
     population_return: 0.8,
     /// The minimum steps of a chain between restarts, per group of the starting board, so that
     /// penalties have time to grow. The interval is still at most a fifth of the run.
@@ -131,9 +123,7 @@ constants! {
     gap_work: 1.05,
     /// The fraction of the intervals between surveys whose edits `checkpoint` undoes.
     undone_share: 0.2,
-    /// Replaces `group_work` when `checkpoint` decides whether to undo edits.
-    lenient_group_work: 0.6,
-    /// The factor on `group_work`, `lenient_group_work` and `gap_work` at the end of the run, when
+    /// The factor on `group_work` and `gap_work` at the end of the run, when
     /// only constructions can finish a list. It grows from 1 during the closing phase.
     final_caution: 5.0,
 }
@@ -149,14 +139,12 @@ const LARGE_BODY: Tuning = Tuning {
     open_pull: 0.5,
     turn_pull: 1.45,
     far_pull: 1.7,
-    open_detour: 10.0,
-    turn_detour: 20.0,
+    detour: 15.0,
     pull_penalty: 0.028,
     price_penalty: 0.008,
     decay: 0.004,
     min_depth: 1.5,
     survey_interval: 7.5,
-    feared_cut: 0.58,
     direct_aim: 0.22,
     chain_steps: 200_000.0,
     undone_share: 0.0,
@@ -169,8 +157,7 @@ const GATHER: Tuning = Tuning {
     open_temperature: 0.1,
     turn_temperature: 0.15,
     open_pull: 0.15,
-    open_detour: 10.0,
-    turn_detour: 12.0,
+    detour: 11.0,
     open_price: 0.2,
     open_penalties: 0.0,
     undone_share: 0.0,
@@ -182,11 +169,9 @@ const GATHER: Tuning = Tuning {
 const BRIDGES: Tuning = Tuning {
     bridge_share: 1.0,
     turn: 0.85,
-    close_temperature: 0.3,
     hoped_join: 1.5,
     hoped_loop: 1.5,
     feared_cut: 0.8125,
-    feared_slide: 0.0,
     open_price: 0.5,
     turn_price: 1.2,
     close_price: 3.0,
@@ -207,7 +192,6 @@ const BRIDGES: Tuning = Tuning {
 /// a shift. Checkpoints would undo much of that progress, so they are off.
 const TREE: Tuning = Tuning {
     turn_temperature: 0.25,
-    close_temperature: 0.15,
     open_price: 1.5,
     turn_price: 2.4,
     price_penalty: 0.25,
@@ -245,10 +229,6 @@ const HURRIED_STEPS: f64 = 900.0;
 const HURRIED_PULL: f64 = 0.7;
 /// The maximum `turn` of a hurried run.
 const HURRIED_TURN: f64 = 0.6;
-/// A board is *crowded* if it has fewer cells than this per group. Dense noise is an example.
-const CROWDED_CELLS: usize = 16;
-const CROWDED_TURN: f64 = 0.5;
-const CROWDED_RETURN: f64 = 0.3;
 /// `closing_steps` cannot start the closing phase before this fraction of the run.
 const EARLIEST_TURN: f64 = 0.4;
 
@@ -288,7 +268,6 @@ pub(super) struct Phase {
     pub temperature: f64,
     pub price: f64,
     pub pull: f64,
-    pub detour: f64,
     pub pull_penalty: f64,
     pub price_penalty: f64,
 }
@@ -316,12 +295,7 @@ impl Tuning {
             let work = groups.max(side / 2) as f64;
             self.chains = (steps as f64 / (self.chain_steps * work)).round().max(1.0);
         }
-        if side * side < CROWDED_CELLS * groups {
-            // With so many groups, the closing phase does most of the work, and a chain soon drifts
-            // away from its best list.
-            self.turn = self.turn.min(CROWDED_TURN);
-            self.first_return = self.first_return.min(CROWDED_RETURN);
-        } else if self.chains > 1.0 {
+        if self.chains > 1.0 {
             self.first_return = self.first_return.max(self.population_return);
         }
         let steps = steps.max(1) as f64 / self.chains;
@@ -356,21 +330,15 @@ impl Tuning {
     pub fn phase(&self, used: f64, is_urgent: bool) -> Phase {
         let opened = (used / self.turn).min(1.0);
         let closed = self.closed(used);
-        let linear = |open: f64, turn: f64| open + (turn - open) * opened;
-        let geometric = |open: f64, turn: f64, close: f64| {
-            open * (turn / open).powf(opened) * (close / turn).powf(closed)
-        };
+        let geometric = |open: f64, turn: f64| open * (turn / open).powf(opened);
+        let closing = (self.close_price / self.turn_price).powf(closed);
         let urgency = if is_urgent { 1.0 + closed * self.urgency } else { 1.0 };
-        let penalties = linear(self.open_penalties, 1.0) * urgency * urgency;
+        let penalties =
+            (self.open_penalties + (1.0 - self.open_penalties) * opened) * urgency * urgency;
         Phase {
-            temperature: geometric(
-                self.open_temperature,
-                self.turn_temperature,
-                self.close_temperature,
-            ),
-            price: geometric(self.open_price, self.turn_price, self.close_price),
-            pull: geometric(self.open_pull, self.turn_pull, self.turn_pull) * urgency.sqrt(),
-            detour: linear(self.open_detour, self.turn_detour),
+            temperature: geometric(self.open_temperature, self.turn_temperature),
+            price: geometric(self.open_price, self.turn_price) * closing,
+            pull: geometric(self.open_pull, self.turn_pull) * urgency.sqrt(),
             pull_penalty: self.pull_penalty * penalties,
             price_penalty: self.price_penalty * penalties,
         }

@@ -26,7 +26,7 @@ pub struct Batch<I> {
 
 impl<I: CellId> Batch<I> {
     pub fn new() -> Self {
-        Self { cells: bytemuck::zeroed_box(), sums: bytemuck::zeroed_box() }
+        Self { cells: Box::new([I::default(); ROOM + 64]), sums: Box::new([0; ROOM + 64]) }
     }
 
     /// Appends the cells of a change on the line of `shift` to the first `length` cells of the
@@ -72,6 +72,8 @@ impl<I: CellId> Batch<I> {
         timeline: &Timeline<W, I>,
         costs: &Cells<i16, W>,
     ) {
+        // The last piece must hold only valid cells.
+        self.cells[length % ROOM..][..PIECE].fill(I::default());
         let (mut done, mut sum) = (0, 0);
         while done < length {
             let (cells, sums) = (&self.cells[done % ROOM..], &mut self.sums[done % ROOM + 1..]);
