@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::arena::Recorded;
+use crate::arena::analysis::summary::Totals;
 use crate::arena::store::format::{Objective, Record, Unjudged, Verdict};
 use crate::text::{counted, printable};
 
@@ -24,6 +25,9 @@ const MAX_KINDS_IN_BRIEF: usize = 10;
 pub(crate) struct Failures {
     name: String,
     recorded: usize,
+    /// The cases that have not been run.
+    #[serde(skip)]
+    missing: u64,
     failures: Vec<FailedCase>,
     unjudged: Vec<Unjudged>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,6 +60,7 @@ impl Failures {
         Self {
             name: run.name.clone(),
             recorded: run.records.len(),
+            missing: Totals::of(run).missing_count(),
             failures: failed(run)
                 .map(|record| FailedCase::of(run, record, changed.clone()))
                 .collect(),
@@ -94,6 +99,9 @@ impl Failures {
             0 => format!("{name} has no failure in {cases}.\n"),
             failed => format!("{name} fails {failed} of {cases}.\n"),
         };
+        if self.recorded > 0 && self.missing > 0 {
+            text += &format!("It is incomplete, with {} not run.\n", counted(self.missing, "case"));
+        }
         for alike in self.alike() {
             text += &alike[0].text();
             text.extend(repeats(&alike[1..]));
@@ -209,4 +217,15 @@ fn shortened(line: &str) -> String {
 fn command_text(command: &str) -> String {
     let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
     command.split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn the_list_says_when_cases_have_not_been_run() {
+    use crate::arena::store::format::CaseList;
+    let mut run = Recorded { name: "mine".into(), ..Recorded::default() };
+    run.manifest.cases =
+        CaseList::Files { names: vec!["a".into(), "b".into()], sha1: String::new() };
+    run.records.insert(0, Default::default());
+    let text = "mine has no failure in 1 case.\nIt is incomplete, with 1 case not run.\n";
+    assert_eq!(Failures::of(&run).text(), text);
 }

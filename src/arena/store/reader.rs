@@ -234,7 +234,7 @@ pub(crate) fn read_lines<Line: DeserializeOwned>(
         let parsed =
             text.and_then(|it| serde_json::from_str(it).map_err(|error| error.to_string()));
         if let Err(cause) = parsed.and_then(&mut on_line) {
-            let advice = "delete it to run its case again";
+            let advice = "delete that line, and `extend` runs its case again";
             return Err(Error::at(path, format!("line {number} is damaged ({cause}); {advice}")));
         }
     }
