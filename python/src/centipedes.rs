@@ -189,8 +189,7 @@ pub fn read_sets(py: Python<'_>, text: &[u8], size: Int) -> PyResult<Vec<Set>> {
 /// A set up to this size takes so little time that releasing Python's lock would only slow it down.
 const MAX_INSTANT_SIZE: usize = centipedes::Set::CONTEST_SIZE;
 
-// The largest set takes a fraction of a second, so no thread watches for Ctrl-C.
-/// Simulate a set to its end.
+/// The largest set takes a fraction of a second, so no thread watches for Ctrl-C.
 #[pyfunction]
 pub fn solve_set(set: Bound<'_, Set>) -> Outcome {
     let plain = &set.get().0;

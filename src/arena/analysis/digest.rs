@@ -12,8 +12,6 @@ pub(super) struct Digest {
     pub variables: Vec<String>,
     /// Whether `--where` has left out some results.
     pub is_narrowed: bool,
-    /// The names of the cases that were not judged.
-    pub unjudged: Vec<String>,
     /// The results, which do not know their input and their judge yet.
     entries: Vec<Entry>,
     /// The input's hash and the case's name for each result. One text saves many allocations.
@@ -38,7 +36,6 @@ impl Digest {
             totals: Totals::of(run),
             variables: VariableNames::of(run),
             is_narrowed: run.all_variables.is_some(),
-            unjudged: run.unjudged.values().map(|it| it.case.clone()).collect(),
             entries,
             keys,
             key_ends,

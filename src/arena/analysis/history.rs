@@ -72,7 +72,7 @@ impl History {
             is_narrowed |= run.is_narrowed;
             let entries = index.add(&run);
             let unjudged =
-                index.unjudged_cases(&run.manifest, run.unjudged.iter(), run.is_narrowed);
+                index.unjudged_cases(&run.manifest, run.totals.unjudged.iter(), run.is_narrowed);
             if latest.as_ref().is_none_or(|(latest, _)| latest.order() < run.totals.order()) {
                 latest = Some((run.totals.clone(), run.manifest));
             }
@@ -279,8 +279,7 @@ impl History {
     }
 
     pub fn unjudged_entries(&self, run: &Recorded) -> Vec<Entry> {
-        let (cases, is_narrowed) =
-            (run.unjudged.values().map(|it| &it.case), run.all_variables.is_some());
+        let (cases, is_narrowed) = (run.unjudged.values(), run.all_variables.is_some());
         self.index.unjudged(&self.index.unjudged_cases(&run.manifest, cases, is_narrowed))
     }
 }

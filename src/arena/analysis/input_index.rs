@@ -6,7 +6,7 @@ use super::digest::Digest;
 use super::limits::are_looser;
 use crate::arena::Recorded;
 use crate::arena::stats::measure::{Entry, UNKNOWN_INPUT};
-use crate::arena::store::format::{CaseList, Limits, Manifest, ProblemFacts, Purpose};
+use crate::arena::store::format::{CaseList, Limits, Manifest, ProblemFacts, Purpose, Unjudged};
 
 #[derive(Default)]
 pub(super) struct InputIndex {
@@ -65,11 +65,11 @@ impl InputIndex {
     pub fn unjudged_cases<'a>(
         &self,
         manifest: &Manifest,
-        cases: impl Iterator<Item = &'a String>,
+        cases: impl Iterator<Item = &'a Unjudged>,
         is_filtered: bool,
     ) -> UnjudgedCases {
         UnjudgedCases {
-            keys: cases.map(|case| case_key(manifest, case)).collect(),
+            keys: cases.map(|it| case_key(manifest, &it.case)).collect(),
             blank: self.blank_entry(manifest),
             is_filtered,
         }
