@@ -21,45 +21,8 @@
 //! The default feature `cli` builds the `gridwright` command. A library user can turn it off.
 //! The feature `serde` makes cases and answers `Serialize` and `Deserialize`.
 
-#[cfg(feature = "judge")]
-#[doc(hidden)]
-pub mod bindings;
-pub mod black_white;
-pub mod centipedes;
-mod options;
-mod random;
-pub mod roses;
-#[cfg(feature = "serde")]
-mod serial;
-mod text;
-
-// Parts of `puzzle` and `render` are used only with the `cli` feature. A build with that feature
-// still reports dead code.
-#[cfg(feature = "judge")]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-mod puzzle;
-#[cfg(feature = "judge")]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-mod render;
-
-#[cfg(feature = "cli")]
-mod arena;
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg(all(any(fuzzing, test), feature = "cli"))]
-#[doc(hidden)]
-pub mod fuzzing;
-#[cfg(feature = "cli")]
-mod output;
-#[cfg(feature = "cli")]
-mod web;
-
-/// The binary's entry point. It is no part of the library's interface.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main as __main;
-pub use options::Options;
-pub use text::{Cases, InputError};
+#[doc(inline)]
+pub use gridwright_puzzles::{Cases, InputError, Options, black_white, centipedes, roses};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

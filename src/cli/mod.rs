@@ -29,10 +29,10 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::text::printable;
 use failure::{Exit, Failure};
 use job::dispatch;
+
+use crate::text::printable;
 
 /// Run, judge, compare and replay contest solvers, with three grid puzzles built in
 #[derive(Parser)]

@@ -5,11 +5,10 @@ mod game;
 mod shift;
 mod solution;
 
-use gridwright::{Options, black_white};
-use pyo3::prelude::*;
-
 pub use board::Board;
 pub use game::Game;
+use gridwright::{Options, black_white};
+use pyo3::prelude::*;
 pub use shift::Shift;
 pub use solution::Solution;
 

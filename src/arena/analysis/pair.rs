@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use gridwright_numerics::statistics::{Interval, sign_test};
 use serde::Serialize;
 
 use super::case::Case;
@@ -10,7 +11,6 @@ use super::summary::{Summary, Totals};
 use crate::arena::Recorded;
 use crate::arena::stats::measure::Measure;
 use crate::arena::stats::paired::{Difference, Obstacle, Outcome, Tally};
-use crate::arena::stats::statistics::{Interval, sign_test};
 use crate::arena::store::format::{Objective, Record};
 use crate::arena::store::recorded::State;
 use crate::arena::store::shards::unjoined_shards;

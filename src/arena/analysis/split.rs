@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use gridwright_numerics::statistics::mean;
 use serde::Serialize;
 
 use super::bands::bands;
@@ -12,7 +13,6 @@ use crate::arena::stats::leader::{Candidate, leader};
 use crate::arena::stats::measure::{Entry, Means, Status};
 use crate::arena::stats::paired::{Difference, Outcome};
 use crate::arena::stats::shared::{gap, shared};
-use crate::arena::stats::statistics::mean;
 use crate::arena::store::recorded::State;
 use crate::arena::{Error, Variable};
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use gridwright_numerics::statistics::mean;
 use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 
@@ -12,7 +13,6 @@ use super::limits::CloseToLimit;
 use super::names::holds_runs;
 use crate::arena::Recorded;
 use crate::arena::stats::measure::{Entry, Means};
-use crate::arena::stats::statistics::mean;
 use crate::arena::store::format::{
     CaseList, Commit, Limits, Manifest, Purpose, Scoring, Setting, Unjudged, Verdict,
 };

@@ -1,7 +1,8 @@
 //! Finds the inputs on which a busy machine took CPU time from one of two runs.
 
+use gridwright_numerics::statistics::{RISK, sign_test};
+
 use super::measure::Entry;
-use super::statistics::{RISK, sign_test};
 
 /// Smaller losses of CPU time are within the noise of measuring it.
 const MIN_SHARE_LOST: f32 = 0.03;

@@ -2,13 +2,13 @@
 
 use std::cmp::Ordering;
 
+use gridwright_numerics::statistics::{RISK, Sample, sign_test};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use super::cpu_loss::CpuLoss;
 use super::cpu_loss::is_starved;
 use super::measure::{Entry, Measure, Status};
 use super::shared::{Input, gaps_by_round, means, shared};
-use super::statistics::{RISK, Sample, sign_test};
 use crate::arena::store::format::{Objective, Scoring};
 
 /// The significance level of the first look. All later looks share the rest of `RISK`.

@@ -1,7 +1,8 @@
 //! Matches the results of two runs by their inputs.
 
+use gridwright_numerics::statistics::mean;
+
 use super::measure::{Entry, Measure, UNKNOWN_INPUT};
-use super::statistics::mean;
 use crate::arena::store::format::Scoring;
 
 /// Pairs the entries of two runs, which must be sorted by input.

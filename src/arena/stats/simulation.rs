@@ -1,9 +1,10 @@
 //! Pairs of simulated solvers that are extended until their verdict is clear, thousands of times.
 //! `tests/cli/reports/settling.rs` does the same, fewer times, through the commands.
 
+use gridwright_numerics::sequential::{critical_t, next_batch};
+
 use super::measure::{Entry, Measure};
 use super::paired::{Chances, Difference, LATER_RISK, Look, Outcome};
-use super::sequential::{critical_t, next_batch};
 use crate::arena::store::format::{Objective, Record, Scoring, Verdict};
 use crate::random::Rng;
 

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use similar::TextDiff;
+use similar::Algorithm;
+use similar::udiff::unified_diff;
 
 use super::frozen::{BYTECODE, Entry, Kept};
 use super::recorded::Recorded;
@@ -87,8 +88,6 @@ fn settings(run: &Recorded, has_build: bool) -> [(&'static str, String); 3] {
 }
 
 fn unified(old_name: &str, new_name: &str, old: &str, new: &str) -> String {
-    // After this time the diff is still correct, but may not be the shortest.
-    let limit = std::time::Duration::from_secs(1);
-    let diff = TextDiff::configure().timeout(limit).diff_lines(old, new);
-    diff.unified_diff().header(old_name, new_name).to_string()
+    // `TextDiff` is generic, and would add a tenth to the time that this crate takes to build.
+    unified_diff(Algorithm::Myers, old, new, 3, Some((old_name, new_name)))
 }

@@ -2,7 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use super::model::{Cholesky, Model, Triangle, dot};
+use gridwright_numerics::model::{Cholesky, Model, Triangle, dot};
+
 use super::optimiser::climb;
 use super::space::{Parameter, Point};
 use crate::random::Rng;

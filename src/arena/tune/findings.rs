@@ -1,8 +1,8 @@
 //! Which parameters matter, and which lie at the edge of their range.
 
+use gridwright_numerics::model::Model;
 use serde::{Deserialize, Serialize};
 
-use super::model::Model;
 use super::space::{Parameter, Point};
 
 /// A range is sampled in this many equal steps.

@@ -14,7 +14,6 @@ mod code;
 mod design;
 mod findings;
 mod journal;
-mod model;
 mod optimiser;
 mod planner;
 mod pool;

@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use std::convert::Infallible;
 
 use basin::{CmaEs, CostFunction, DenseMatrix, Executor, PopulationProgress};
+use gridwright_numerics::model::Model;
 
-use super::model::Model;
 use super::space::{Parameter, Point};
 
 /// The first step size, as a fraction of a parameter's range.

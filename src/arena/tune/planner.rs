@@ -1,8 +1,9 @@
 //! Plans the next blocks: how large they are, and whether the model chooses their settings.
 
+use gridwright_numerics::model::{Block, Model, Sizes};
+
 use super::design;
-use super::model::{Block, Model, Sizes};
-use super::space::{Parameter, Point};
+use super::space::{Parameter, Point, axes};
 use crate::random::Rng;
 
 /// The number of inputs in the first block. That block changes one parameter at a time, to find the
@@ -54,7 +55,7 @@ impl Planner {
         let cases = cases.max((2 * slots).div_ceil(count));
         let is_spread_out = planned >= SPREAD_SETTINGS;
         if is_spread_out {
-            model = Model::fit(&parameters, &sizes, &blocks, model.as_ref());
+            model = Model::fit(&axes(&parameters), &sizes, &blocks, model.as_ref());
         }
         let block = |number: usize| {
             let mut rng = Rng::new(seed ^ Rng::new(number as u64).bits());

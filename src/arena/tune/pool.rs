@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use gridwright_numerics::model::Sizes;
 use serde::{Deserialize, Serialize};
 
-use super::model::Sizes;
 use crate::random::Rng;
 
 /// With fewer held-out inputs than this, the check can never have a confidence interval.

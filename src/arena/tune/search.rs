@@ -7,11 +7,11 @@
 use std::collections::VecDeque;
 use std::thread::{self, JoinHandle};
 
+use gridwright_numerics::model::{Block, Model, Row, Sizes};
 use serde::{Deserialize, Serialize};
 
-use super::model::{Block, Model, Row, Sizes};
 use super::planner::{PROBE_INPUTS, Planned, Planner};
-use super::space::{Parameter, Point};
+use super::space::{Parameter, Point, axes};
 use crate::arena::run::no_effect;
 
 /// One case to run: a block's setting on one of the block's inputs.
@@ -122,7 +122,7 @@ impl Search {
     pub fn fit(&mut self) -> Option<&mut Model> {
         if std::mem::take(&mut self.is_model_stale) {
             self.model =
-                Model::fit(&self.parameters, &self.sizes, &self.blocks, self.model.as_ref());
+                Model::fit(&axes(&self.parameters), &self.sizes, &self.blocks, self.model.as_ref());
         }
         self.model.as_mut()
     }

@@ -3,6 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use gridwright_numerics::model::Axis;
+pub(crate) use gridwright_numerics::model::Point;
+
 use crate::arena::run::parse_setting;
 
 /// More parameters would make the model too slow, and the search would need too many cases.
@@ -14,8 +17,9 @@ const MAX_WHOLE: f64 = 1e15;
 const RESOLUTION: f64 = 1e-3;
 const FORMS: &str = "a range such as 0.0..1.0, 1..50, 10..100:step=5 or 1e2..1e6:log, or choices such as beam,anneal";
 
-/// One coordinate for each parameter: from 0 to 1 along a range, or the index of a choice.
-pub(crate) type Point = Vec<f64>;
+pub(crate) fn axes(parameters: &[Parameter]) -> Vec<Axis> {
+    parameters.iter().map(|it| it.choice_count().map_or(Axis::Range, Axis::Choices)).collect()
+}
 
 /// An environment variable, with the values that it may take.
 #[derive(Clone, Debug, PartialEq)]

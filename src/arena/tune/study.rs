@@ -1,9 +1,10 @@
 //! A search that uses the problem's scoring, and the final check. No code here does I/O.
 
+use gridwright_numerics::model::Worth;
+
 use super::budget::{Budget, SPLIT_FACTOR, comparisons_after};
 use super::check::{Arm, Check, Choice};
 use super::journal::{Line, Score, Values};
-use super::model::Worth;
 use super::pool::Pool;
 use super::search::{Search, Trial};
 use super::space::{Parameter, Point};

@@ -2,13 +2,14 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use gridwright_numerics::model::{Cholesky, Sizes, Worth};
 use proptest::prelude::*;
 
 use super::findings::{Edge, findings};
-use super::model::{Cholesky, Sizes, Worth};
 use super::pool::{Input, Pool};
 use super::search::Search;
 use super::space::Parameter;
+use super::space::axes;
 use crate::random::Rng;
 
 fn parameters(specs: &str) -> Vec<Parameter> {
@@ -102,7 +103,7 @@ fn effects_keep_their_size_among_many_idle_parameters() {
     let loss = |x: &[f64]| Some(x[..3].iter().map(|at| 0.3 * (at - 0.7).powi(2)).sum());
     let search = search(&specs.join(" "), 450, 1, loss);
     let model = search.model().unwrap();
-    let scale = model.uncompressed(search.parameters(), search.blocks()).unwrap();
+    let scale = model.uncompressed(&axes(search.parameters()), search.blocks()).unwrap();
     let truth = 0.3 * 0.49 * 1000.0 * (3f64.exp() - 1.0) / 3.0;
     for finding in &findings(search.parameters(), model, &scale)[..3] {
         assert!(

@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use gridwright_numerics::sequential::next_batch;
 use indicatif::ProgressBar;
 
 use super::{Extend, variants};
@@ -17,7 +18,6 @@ use crate::arena::report::export::text;
 use crate::arena::report::words::verdict::{Wording, largest_possible};
 use crate::arena::run::{Draft, Event, Heat};
 use crate::arena::stats::paired::Outcome;
-use crate::arena::stats::sequential::next_batch;
 use crate::arena::store::format::CaseList;
 use crate::arena::{Recorded, Seeds, Shard};
 use crate::cli::console;

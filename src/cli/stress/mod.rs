@@ -8,6 +8,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use account::{Account, Generated};
+
 use super::args::{self, Named, ProblemParser, SolverArgs};
 use super::failure::{Exit, Failure};
 use super::job::{Job, dispatch};
@@ -19,7 +21,6 @@ use crate::arena::shell::split_command;
 use crate::arena::stress::{Report, StressTest, TestFile};
 use crate::arena::{self, BuiltIn, Limits, Problem, Solver};
 use crate::puzzle::{Puzzle, Recipe};
-use account::{Account, Generated};
 
 const MIN_SHRINK_TIME: Duration = Duration::from_secs(30);
 /// A search among a generator's inputs always takes its whole time, so that time is short.

@@ -27,12 +27,11 @@ use std::io;
 use std::net::TcpListener;
 use std::sync::Arc;
 
+pub(crate) use app::App;
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::response::Redirect;
 use axum::routing::{get, post};
-
-pub(crate) use app::App;
 use refusal::Refusal;
 pub(crate) use served::Served;
 

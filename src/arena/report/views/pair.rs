@@ -63,7 +63,7 @@ pub(crate) fn grounds(pair: &Pair, subject: &Subject) -> Table {
         notes.push(format!("{scope}{name} x{:.3} as a geometric mean", ratio.mean));
     }
     if let Some(gap) = pair.cpu_ms_difference.filter(|_| objective == Objective::Exact) {
-        let reading = match gap.p_value < crate::arena::stats::statistics::RISK {
+        let reading = match gap.p_value < gridwright_numerics::statistics::RISK {
             false => "about as fast",
             true if gap.mean < 0.0 => "faster",
             true => "slower",

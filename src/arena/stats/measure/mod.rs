@@ -8,9 +8,9 @@ mod entry;
 use std::borrow::Cow;
 
 pub(crate) use entry::{Entry, Status, UNKNOWN_INPUT};
+use gridwright_numerics::statistics::mean;
 use serde::Serialize;
 
-use super::statistics::mean;
 use crate::arena::store::format::{Objective, Scoring};
 
 /// All results on one input.

@@ -7,6 +7,7 @@ mod words;
 use std::ops::Range;
 use std::path::Path;
 
+use gridwright_numerics::model::Model;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -17,8 +18,8 @@ use super::code::{Language, Piece};
 pub(crate) use super::findings::Edge;
 use super::findings::{Finding, findings};
 use super::journal::Values;
-use super::model::Model;
 use super::space::Parameter;
+use super::space::axes;
 use super::study::Study;
 use crate::arena::Variable;
 use crate::arena::error::{AtPath, Error};
@@ -178,7 +179,7 @@ pub(super) fn save(study: &Study, context: Context, folder: &Path) -> Result<Sum
     if let Some((advice, best)) = advice(study).zip(study.best()) {
         // A second model takes too long to fit for every summary.
         let model = study.search.model().filter(|_| study.is_finished());
-        let scale = model.and_then(|it| it.uncompressed(parameters, study.search.blocks()));
+        let scale = model.and_then(|it| it.uncompressed(&axes(parameters), study.search.blocks()));
         let of_range = |Advice { bands, model, .. }: &Advice| {
             let mut scale =
                 scale.as_ref().map_or_else(|| model.clone(), |it| it.within(bands.clone()));
