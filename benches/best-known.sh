@@ -9,7 +9,7 @@
 #   gridwright run black-white --seeds 1-100 --time 60s --out runs/long && benches/best-known.sh runs/long
 set -euo pipefail
 project=$(realpath "$(dirname "$0")/..")
-table=$project/src/black_white/best_known.txt
+table=$project/puzzles/src/black_white/best_known.txt
 : "${1:?give the folder of a run}"
 [[ -n ${OWN:-} ]] || cargo build --release --locked --quiet --manifest-path "$project/Cargo.toml"
 own=${OWN:-$project/target/release/gridwright}
