@@ -13,6 +13,7 @@ const TITLE: Vocabulary = Vocabulary {
     names: &["SIZE", "SIDE", "N", "COUNT:", "CENTIPEDES:"],
     is_numeric: false,
 };
+const EXTRA_NUMBER: &str = "one number too many: a centipede has only a length, an x and a y";
 
 /// Reads the sets of an input, for a board with the given side. It accepts every input format that
 /// the command-line tool accepts.
@@ -59,7 +60,7 @@ pub(super) fn scan(scanner: Scanner<'_>, side: usize) -> Cases<'_, Set> {
             let (start, centipede) = match read_clean_row(scanner) {
                 Some(row) => row,
                 None => {
-                    let start = start_of_centipede(scanner, centipedes.len(), count)?;
+                    let start = start_of_centipede(scanner, centipedes.len(), count, earlier > 0)?;
                     (start, read_centipede(scanner, start)?)
                 }
             };
@@ -94,12 +95,18 @@ fn start_of_centipede(
     scanner: &mut Scanner,
     done: usize,
     count: usize,
+    is_later_set: bool,
 ) -> Result<Token, InputError> {
     let previous = scanner.last();
     match scanner.next()? {
-        Some(token) if scanner.number(token).is_none() || !token.starts_line => Ok(token),
+        Some(token) if scanner.number(token).is_none() => Ok(token),
+        Some(number) if !number.starts_line && done > 0 => Err(scanner.error(number, EXTRA_NUMBER)),
+        Some(number) if !number.starts_line => Ok(number),
         Some(number) if scanner.follows_empty_field(true) && scanner.line_continues()? => {
             Err(empty_field(scanner, number, "the direction"))
+        }
+        _ if done == 0 && is_later_set && !previous.starts_line => {
+            Err(scanner.error(previous, EXTRA_NUMBER))
         }
         _ => {
             let cause = format!("the set ends after {done} of its {count} centipedes");

@@ -184,6 +184,16 @@ fn refusals_name_the_line_the_column_and_the_cause() {
             "line 3, column 1: more centipedes than the count of this set",
         ),
         (SETS, "1\nR 1.5 5 5\n", "line 2, column 3: the length must be a whole number, not 1.5"),
+        (
+            SETS,
+            "1\nR 3 4 5 7\n1\nR 3 4 5\n",
+            "line 2, column 9: one number too many: a centipede has only a length, an x and a y",
+        ),
+        (
+            SETS,
+            "2\nR 3 4 5 7\nR 3 4 6\n",
+            "line 2, column 9: one number too many: a centipede has only a length, an x and a y",
+        ),
         (SETS, "1\nR 1 -1 5\n", "line 2, column 1: the head lies off the board, which is 30 x 30"),
         (SETS, "1\nD 2 3 29\n", "line 2, column 1: the tail lies off the board, which is 30 x 30"),
         (

@@ -95,13 +95,21 @@ pub(super) fn read_answer(answer: &mut Scanner, side: usize) -> Result<Cells, Un
     for y in (0..side).rev() {
         let label = next(answer)?;
         if answer.number(label) != Some(y as i64) {
+            if y + 1 < side && !label.starts_line && answer.number(label).is_none() {
+                let cause = format!("row {} has more than {}", y + 1, counted(side, "cell"));
+                return Err(answer.error(label, cause).into());
+            }
             return Err(unexpected(answer, label, format!("the number of row {y}")));
         }
         for x in 0..side {
-            let token = next(answer)?;
+            let (previous, token) = (answer.last(), next(answer)?);
             match answer.bytes(token) {
                 b"." => {}
                 b"X" | b"x" => _ = marked.insert((x, y)),
+                _ if token.starts_line && answer.number(token).is_some() => {
+                    let cause = format!("row {y} ends after {x} of its {side} cells");
+                    return Err(answer.error(previous.end(), cause).into());
+                }
                 _ => {
                     let fault = unexpected(answer, token, format!("X or . for cell ({x}, {y})"));
                     return Err(Unreadable { cell: Some((x, y)), ..fault });
