@@ -5,6 +5,7 @@ mod glance;
 mod history;
 mod invented;
 mod measure;
+mod memos;
 mod pairs;
 mod ranking;
 #[cfg(unix)]
@@ -63,7 +64,7 @@ fn a_newer_or_damaged_record_is_refused() {
         .write("bad/results.jsonl", format!("oops\n{RESULTS}"))
         .run("report bad")
         .exits(2)
-        .says("line 1 is damaged");
+        .says("line 1 is damaged (expected value at column 1)");
     dir.run("report nowhere").exits(2).says("no run is recorded");
 }
 

@@ -24,6 +24,10 @@ impl TestDir {
         self.0.path().join(name)
     }
 
+    pub fn cache(&self) -> PathBuf {
+        self.1.path().join("gridwright")
+    }
+
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), contents).unwrap();

@@ -1,6 +1,5 @@
 //! The runs in a folder, read a few at a time into a history for each problem.
 
-use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -44,16 +43,16 @@ impl Archive {
     /// `parents` are the folders that contain the runs. They also keep the scores of removed runs.
     pub fn read(folders: &[PathBuf], parents: &[&Path], reading: &Reading) -> Self {
         Self::read_with(folders, parents, reading, |folders, damaged| {
-            reading.load_some(folders, damaged)
+            reading.digests(folders, damaged)
         })
     }
 
-    /// `load` gets one folder, or several that may hold shards of one run.
-    pub fn read_with<Run: Borrow<Recorded>>(
+    /// `digest` gets one folder, or several that may hold shards of one run.
+    pub fn read_with(
         folders: &[PathBuf],
         parents: &[&Path],
         reading: &Reading,
-        load: impl Fn(&[PathBuf], &mut Vec<Damaged>) -> Vec<Run> + Sync,
+        digest: impl Fn(&[PathBuf], &mut Vec<Damaged>) -> Vec<Digest> + Sync,
     ) -> Self {
         let mut damaged = Vec::new();
         let mut problems: Vec<ProblemFolders> = Vec::new();
@@ -69,22 +68,21 @@ impl Archive {
             }
         }
         let numbers = numbering.finish();
-        let mut histories = Vec::new();
+        let (mut histories, whole) = (Vec::new(), Reading::default());
         for problem in problems {
             let groups = problem.whole.chunks(1).chain(problem.sharded.values().map(Vec::as_slice));
             let digest = |folders: &&[PathBuf]| {
                 let mut damaged = Vec::new();
-                let runs = load(folders, &mut damaged);
-                (Vec::from_iter(runs.iter().map(|run| Digest::of(run.borrow()))), damaged)
+                (digest(folders, &mut damaged), damaged)
             };
-            let removed = removed.iter().filter_map(|folder| load_one(folder).ok());
+            let removed = removed.chunks(1).flat_map(|it| whole.digests(it, &mut Vec::new()));
             let removed = removed.filter(|run| run.manifest.is_same_problem(&problem.manifest));
             histories.extend(map_in_order(&Vec::from_iter(groups), digest, |results| {
                 let runs = results.flat_map(|(runs, unread)| {
                     damaged.extend(unread);
                     runs
                 });
-                History::new(runs, removed.map(|run| Digest::of(&run)), reading.scoring)
+                History::new(runs, removed, reading.scoring)
             }));
         }
         let is_default = matches!(parents, [parent] if is_same(parent, Path::new(RUNS)));
@@ -137,16 +135,18 @@ pub(crate) fn load_undamaged(
 }
 
 impl Reading {
-    /// Loads the readable folders, and adds the others to `damaged`.
-    pub(super) fn load_some(
-        &self,
-        folders: &[PathBuf],
-        damaged: &mut Vec<Damaged>,
-    ) -> Vec<Recorded> {
-        let runs = load_undamaged(folders, damaged).unwrap_or_else(|error| {
-            damaged.push(Damaged::new(&folders[0], &error));
-            Vec::new()
-        });
-        runs.into_iter().map(|run| self.prepare(run)).collect()
+    /// Digests the readable folders, and adds the others to `damaged`.
+    pub(super) fn digests(&self, folders: &[PathBuf], damaged: &mut Vec<Damaged>) -> Vec<Digest> {
+        let mut work_out = || {
+            let runs = load_undamaged(folders, damaged).unwrap_or_else(|error| {
+                damaged.push(Damaged::new(&folders[0], &error));
+                Vec::new()
+            });
+            runs.into_iter().map(|run| Digest::of(&self.prepare(run))).collect()
+        };
+        match folders {
+            [folder] if !self.is_filtered() => Digest::remembered(folder, work_out),
+            _ => work_out(),
+        }
     }
 }

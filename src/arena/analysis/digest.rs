@@ -1,53 +1,108 @@
 //! What a history needs of one run. Any thread can work it out, since it depends on no other run.
 
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
 use super::comparison::VariableNames;
+use super::reading::problem_file;
 use super::summary::Totals;
+use super::sums::Sums;
 use crate::arena::Recorded;
+use crate::arena::project::{Cache, Memo};
 use crate::arena::stats::measure::{Entry, UNKNOWN_INPUT};
 use crate::arena::store::format::Manifest;
+use crate::arena::store::reader::load_without_cases;
+use crate::arena::store::recorded::State;
 
-pub(super) struct Digest {
-    pub manifest: Manifest,
-    pub totals: Totals,
-    pub variables: Vec<String>,
+pub(crate) struct Digest {
+    pub(super) manifest: Manifest,
+    pub(super) totals: Totals,
     /// Whether `--where` has left out some results.
-    pub is_narrowed: bool,
-    /// The results, which do not know their input and their judge yet.
-    entries: Vec<Entry>,
-    /// The input's hash and the case's name for each result. One text saves many allocations.
-    keys: String,
-    key_ends: Vec<[usize; 2]>,
+    pub(super) is_narrowed: bool,
+    pub(super) results: Results,
+}
+
+/// The part of a digest that comes from reading every case.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Results {
+    sums: Sums,
+    pub variables: Vec<String>,
+    /// These do not know their input and their judge yet.
+    pub entries: Vec<Entry>,
+    pub keys: Keys,
+}
+
+/// The input's hash and the case's name for each result. One text saves many allocations.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Keys {
+    text: String,
+    lengths: Vec<[usize; 2]>,
 }
 
 impl Digest {
     pub fn of(run: &Recorded) -> Self {
-        let (objective, count) = (run.manifest.objective(), run.records.len());
-        let (mut entries, mut key_ends) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        let mut keys = String::with_capacity(48 * count);
+        let objective = run.manifest.objective();
+        let mut entries = Vec::with_capacity(run.records.len());
+        let mut keys = Keys::default();
         for record in run.records.values() {
             entries.push(Entry::new(UNKNOWN_INPUT, objective, Some(record)));
-            key_ends.push([&record.input_sha1, &record.case].map(|key| {
-                keys.push_str(key);
-                keys.len()
-            }));
+            keys.text.extend([&*record.input_sha1, &record.case]);
+            keys.lengths.push([record.input_sha1.len(), record.case.len()]);
         }
+        let (sums, variables) = (Sums::of(run), VariableNames::of(run));
+        Self::new(run, Results { sums, variables, entries, keys })
+    }
+
+    fn new(run: &Recorded, results: Results) -> Self {
         Self {
             manifest: run.manifest.clone(),
-            totals: Totals::of(run),
-            variables: VariableNames::of(run),
+            totals: Totals::new(run, results.sums.clone()),
             is_narrowed: run.all_variables.is_some(),
-            entries,
-            keys,
-            key_ends,
+            results,
         }
     }
 
-    /// Each result, with the hash of its input and the name of its case.
-    pub fn results(&self) -> impl Iterator<Item = (Entry, &str, &str)> {
-        let mut start = 0;
-        self.entries.iter().zip(&self.key_ends).map(move |(&entry, &[middle, end])| {
-            let start = std::mem::replace(&mut start, end);
-            (entry, &self.keys[start..middle], &self.keys[middle..end])
+    /// Returns the digest of a finished run from the cache, if the run and its problem file are
+    /// unchanged. Otherwise calls `work_out`, and keeps the result for next time.
+    pub(super) fn remembered(folder: &Path, work_out: impl FnOnce() -> Vec<Self>) -> Vec<Self> {
+        let Some((run, memo)) = memo_of(folder) else { return work_out() };
+        if let Some(results) = memo.read() {
+            return vec![Self::new(&Recorded { state: State::Finished, ..run }, results)];
+        }
+        let digests = work_out();
+        if let [digest] = &digests[..]
+            && digest.totals.state == State::Finished
+        {
+            memo.write(&digest.results);
+        }
+        digests
+    }
+}
+
+fn memo_of(folder: &Path) -> Option<(Recorded, Memo)> {
+    static CACHE: LazyLock<Option<Cache>> = LazyLock::new(|| Cache::open().ok());
+    let run = load_without_cases(folder).ok()?;
+    let paths = folder.read_dir().ok()?.map(|entry| entry.map(|it| it.path()).ok());
+    let mut files: Vec<PathBuf> = paths.collect::<Option<_>>()?;
+    files.retain(|path| path.is_file());
+    files.sort();
+    files.extend(problem_file(&run));
+    let memo = Memo::new(CACHE.as_ref()?, folder, &files)?;
+    Some((run, memo))
+}
+
+impl Keys {
+    /// Returns each hash with its case's name.
+    pub fn iter(&self) -> impl Iterator<Item = [&str; 2]> {
+        let mut rest = self.text.as_str();
+        self.lengths.iter().map(move |lengths| {
+            lengths.map(|length| {
+                let key;
+                (key, rest) = rest.split_at(length);
+                key
+            })
         })
     }
 }

@@ -68,9 +68,9 @@ impl History {
         let (mut rows, mut is_narrowed) = (Vec::new(), false);
         let mut latest: Option<(Totals, Manifest)> = None;
         for run in runs {
-            run.variables.iter().for_each(|name| variables.add_name(name));
+            run.results.variables.iter().for_each(|name| variables.add_name(name));
             is_narrowed |= run.is_narrowed;
-            let entries = index.add(&run);
+            let entries = index.add(&run.manifest, run.results);
             let unjudged =
                 index.unjudged_cases(&run.manifest, run.totals.unjudged.iter(), run.is_narrowed);
             if latest.as_ref().is_none_or(|(latest, _)| latest.order() < run.totals.order()) {
@@ -114,7 +114,8 @@ impl History {
             index.input(sha1).into_iter().for_each(|it| measure.add_best(0, it, -(cost as f64)));
         }
         for run in removed {
-            for entry in index.add(&run).iter().filter(|it| it.is_valid() && !it.is_unofficial) {
+            let entries = index.add(&run.manifest, run.results);
+            for entry in entries.iter().filter(|it| it.is_valid() && !it.is_unofficial) {
                 measure.add_best(entry.judge, entry.input, entry.merit());
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::digest::Digest;
+use super::digest::{Keys, Results};
 use super::limits::are_looser;
 use crate::arena::Recorded;
 use crate::arena::stats::measure::{Entry, UNKNOWN_INPUT};
@@ -13,6 +13,8 @@ pub(super) struct InputIndex {
     by_hash: HashMap<Box<str>, u32>,
     /// An unjudged case has no hash, so it is matched by name with a case of another run.
     by_name: HashMap<String, u32>,
+    /// The cases of the run that was added last, and their inputs. Most runs have the same ones.
+    last: (Keys, Vec<u32>),
     judges: Vec<ProblemFacts>,
     /// The contest's limits, once all runs have been seen.
     pub limits: Option<Limits>,
@@ -20,24 +22,27 @@ pub(super) struct InputIndex {
 
 impl InputIndex {
     /// Numbers the run's inputs and judge, and returns the entries of its judged cases.
-    pub fn add(&mut self, run: &Digest) -> Vec<Entry> {
-        let manifest = &run.manifest;
+    pub fn add(&mut self, manifest: &Manifest, results: Results) -> Vec<Entry> {
         match self.judges.iter_mut().find(|known| known.has_same_judge(&manifest.problem)) {
             Some(known) if known.judge_sha1.is_none() => *known = manifest.problem.clone(),
             Some(_) => {}
             None => self.judges.push(manifest.problem.clone()),
         }
         let blank = self.blank_entry(manifest);
-        let entry = |(entry, sha1, case): (Entry, &str, &str)| {
-            let input = self.input(sha1).unwrap_or_else(|| {
-                let input = self.by_hash.len() as u32;
-                self.by_hash.insert(sha1.into(), input);
-                self.by_name.insert(case_key(manifest, case), input);
-                input
-            });
-            filled(blank, input, entry)
-        };
-        run.results().map(entry).collect()
+        if results.keys != self.last.0 {
+            let input = |[sha1, case]: [&str; 2]| {
+                self.input(sha1).unwrap_or_else(|| {
+                    let input = self.by_hash.len() as u32;
+                    self.by_hash.insert(sha1.into(), input);
+                    self.by_name.insert(case_key(manifest, case), input);
+                    input
+                })
+            };
+            let inputs = results.keys.iter().map(input).collect();
+            self.last = (results.keys, inputs);
+        }
+        let entries = results.entries.into_iter().zip(&self.last.1);
+        entries.map(|(entry, &input)| filled(blank, input, entry)).collect()
     }
 
     pub fn input(&self, sha1: &str) -> Option<u32> {

@@ -1,6 +1,6 @@
 //! The limits of the contest, and how close a run comes to its own.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::summary::Totals;
 use crate::arena::problem::Stated;
@@ -44,7 +44,7 @@ pub(super) fn are_looser(limits: Limits, contest: Limits) -> bool {
 }
 
 /// The accepted cases that come close to one limit.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct CloseToLimit {
     pub cases: usize,
     /// The case that comes closest, and what it uses.

@@ -22,10 +22,12 @@ pub(crate) mod source;
 pub(crate) mod split;
 pub(crate) mod standing;
 pub(crate) mod summary;
+mod sums;
 mod verdict;
 
 pub(crate) use archive::{Archive, Damaged};
 pub(crate) use comparison::Comparison;
+pub(crate) use digest::Digest;
 pub(crate) use filter::Filter;
 pub(crate) use history::History;
 pub(crate) use ranking::Ranking;

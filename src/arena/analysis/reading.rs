@@ -40,6 +40,10 @@ impl Reading {
         self.inputs = Some(inputs);
     }
 
+    pub(super) fn is_filtered(&self) -> bool {
+        self.inputs.is_some()
+    }
+
     /// Reads runs with their records, for a view that shows cases.
     pub fn load(&self, folders: &[PathBuf]) -> Result<Vec<Recorded>, Error> {
         Ok(load(folders)?.into_iter().map(|run| self.prepare(run)).collect())
@@ -75,7 +79,12 @@ pub(super) fn read_stated(
 ) -> Result<Option<Stated>, Error> {
     let run =
         Recorded { manifest: manifest.clone(), folders: folders.into(), ..Recorded::default() };
-    let file = manifest.problem.file.as_ref().map(|file| PathBuf::from(run.relocator()(file)));
-    let stated = file.filter(|file| file.is_file()).map(|file| Stated::read(&file)).transpose()?;
+    let stated = problem_file(&run).map(|file| Stated::read(&file)).transpose()?;
     Ok(stated.filter(|stated| stated.name == manifest.puzzle))
+}
+
+/// Returns the path of the run's problem file, if the file still exists.
+pub(super) fn problem_file(run: &Recorded) -> Option<PathBuf> {
+    let recorded = run.manifest.problem.file.as_ref()?;
+    Some(PathBuf::from(run.relocator()(recorded))).filter(|file| file.is_file())
 }

@@ -1,11 +1,11 @@
 //! What the folders given to `report` hold: some runs by name, or whole histories.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::archive::{Archive, Damaged, load_undamaged};
 use super::comparison::VariableNames;
+use super::digest::Digest;
 use super::filter::{Filter, RESULT_NAMES};
 use super::folder::{folder_of, is_same, members};
 use super::history::History;
@@ -155,14 +155,14 @@ pub(crate) fn history_around(
     let mut seen = HashSet::new();
     let mut folders = [own.into(), parent.map(members).unwrap_or_default()].concat();
     folders.retain(|folder| folder.canonicalize().is_ok_and(|real| seen.insert(real)));
-    let load = |folders: &[PathBuf], damaged: &mut Vec<Damaged>| {
+    let digest = |folders: &[PathBuf], damaged: &mut Vec<Damaged>| {
         if let Some(run) = loaded.iter().find(|run| run.folders == folders) {
-            vec![Cow::Borrowed(run)]
+            vec![Digest::of(run)]
         } else if read_manifest(&folders[0]).is_ok_and(|it| it.is_same_problem(&manifest)) {
-            reading.load_some(folders, damaged).into_iter().map(Cow::Owned).collect()
+            reading.digests(folders, damaged)
         } else {
             Vec::new()
         }
     };
-    Archive::read_with(&folders, parent.as_slice(), reading, load).histories.pop()
+    Archive::read_with(&folders, parent.as_slice(), reading, digest).histories.pop()
 }

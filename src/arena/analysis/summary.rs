@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use gridwright_numerics::statistics::mean;
 use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 
@@ -11,6 +10,7 @@ use super::case::Case;
 use super::history::History;
 use super::limits::CloseToLimit;
 use super::names::holds_runs;
+use super::sums::Sums;
 use crate::arena::Recorded;
 use crate::arena::stats::measure::{Entry, Means};
 use crate::arena::store::format::{
@@ -106,17 +106,14 @@ pub(crate) struct Totals {
 impl Totals {
     /// Leaves out what depends on the other runs, such as the means.
     pub(crate) fn of(run: &Recorded) -> Self {
+        Self::new(run, Sums::of(run))
+    }
+
+    /// The run's cases need not be loaded.
+    pub(super) fn new(run: &Recorded, sums: Sums) -> Self {
         let manifest = &run.manifest;
-        // A list is much quicker to walk than the map, and a history does this for every run.
-        let records: Vec<_> = run.records.values().collect();
-        let limits = manifest.limits;
-        let close_to_time_limit = CloseToLimit::of(&records, limits.time_ms, |it| it.wall_ms);
-        let close_to_memory_limit =
-            CloseToLimit::of(&records, limits.memory_bytes, |it| it.peak_bytes as f64);
-        let records = || records.iter();
-        let tried = run.records.len() + run.unjudged.len();
-        let mut verdicts = BTreeMap::new();
-        records().for_each(|record| *verdicts.entry(record.verdict).or_default() += 1);
+        let recorded = sums.verdicts.values().sum();
+        let tried = recorded + sums.unjudged.len();
         Self {
             name: run.name.clone(),
             number: manifest.origin.number,
@@ -140,19 +137,19 @@ impl Totals {
             commit: manifest.origin.commit.clone(),
             time_limit_ms: manifest.limits.time_ms,
             planned: if run.all_variables.is_some() { tried as u64 } else { manifest.planned() },
-            recorded: run.records.len(),
-            accepted: verdicts.get(&Verdict::Accepted).copied().unwrap_or(0),
-            unjudged: run.unjudged.values().cloned().collect(),
-            verdicts,
-            total_score: records().fold(0.0, |total, record| total + record.score),
+            recorded,
+            accepted: sums.verdicts.get(&Verdict::Accepted).copied().unwrap_or(0),
+            unjudged: sums.unjudged,
+            verdicts: sums.verdicts,
+            total_score: sums.total_score,
             means: Means::default(),
-            mean_wall_ms: mean(records().map(|record| record.wall_ms)),
-            max_wall_ms: records().map(|record| record.wall_ms).fold(0.0, f64::max),
-            mean_cpu_ms: mean(records().map(|record| record.cpu_ms)),
-            peak_bytes: records().map(|record| record.peak_bytes).fold(0, u64::max),
-            close_to_time_limit,
-            close_to_memory_limit,
-            limits,
+            mean_wall_ms: sums.mean_wall_ms,
+            max_wall_ms: sums.max_wall_ms,
+            mean_cpu_ms: sums.mean_cpu_ms,
+            peak_bytes: sums.peak_bytes,
+            close_to_time_limit: sums.close_to_time_limit,
+            close_to_memory_limit: sums.close_to_memory_limit,
+            limits: manifest.limits,
             is_whole_contest: manifest.problem.fixed_inputs,
             generator: match (&manifest.cases, manifest.purpose) {
                 (CaseList::Generated { recipe, .. }, Purpose::Ordinary | Purpose::Scratch) => {

@@ -1,4 +1,4 @@
-//! The user's private folder for frozen projects: the files by hash, and the working folders.
+//! The user's private folder: the files of frozen projects by hash, working folders, and memos.
 //!
 //! A *hold* lists the files of one frozen project, and then the runs that need them.
 
@@ -6,10 +6,10 @@ use std::collections::HashSet;
 use std::fs::{self, File, Metadata};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use crate::arena::error::{AtPath, Error};
@@ -25,6 +25,7 @@ pub(super) const CACHE_MARK: &str = "CACHEDIR.TAG";
 const MARK_TEXT: &[u8] = b"Signature: 8a477f597d28d172789f06886806bc55\n";
 const OBJECTS: &str = "objects";
 const HOLDS: &str = "holds";
+const MEMOS: &str = "memos";
 const WORK: &str = "work";
 const TIDIED: &str = "tidied";
 const DAY: Duration = Duration::from_secs(24 * 3600);
@@ -44,7 +45,9 @@ impl Cache {
             .or(std::env::home_dir().map(|it| it.join(".cache")));
         let open = |folder: PathBuf| {
             os::make_private_folder(&folder)?;
-            [OBJECTS, HOLDS, WORK].iter().try_for_each(|it| fs::create_dir_all(folder.join(it)))?;
+            [OBJECTS, HOLDS, MEMOS, WORK]
+                .iter()
+                .try_for_each(|it| fs::create_dir_all(folder.join(it)))?;
             // Backups skip a folder with this mark, and so does a project that holds the cache.
             _ = File::create_new(folder.join(CACHE_MARK))
                 .and_then(|mut it| it.write_all(MARK_TEXT));
@@ -58,6 +61,10 @@ impl Cache {
 
     pub fn objects(&self) -> PathBuf {
         self.folder.join(OBJECTS)
+    }
+
+    pub(super) fn memos(&self) -> PathBuf {
+        self.folder.join(MEMOS)
     }
 
     pub fn object(&self, sha1: &str) -> PathBuf {
@@ -166,6 +173,9 @@ impl Cache {
         for folder in entries(WORK).filter(|folder| !is_dry && !is_younger(folder, KEPT_FOR)) {
             _ = fs::remove_dir_all(folder);
         }
+        for memo in entries(MEMOS).filter(|memo| !is_dry && !is_younger(memo, KEPT_FOR)) {
+            _ = fs::remove_file(memo);
+        }
         freed
     }
 }
@@ -177,25 +187,6 @@ fn touch(path: &Path) -> bool {
 fn is_younger(path: &Path, age: Duration) -> bool {
     let modified = path.metadata().and_then(|file| file.modified());
     modified.is_ok_and(|time| time.elapsed().unwrap_or_default() < age)
-}
-
-/// A file's size, modification time and change time. No program can set the last, so every edit
-/// changes the stamp.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Stamp(u64, u64, u64);
-
-impl Stamp {
-    pub fn of(file: &Metadata) -> Self {
-        let nanoseconds = |time: Option<SystemTime>| {
-            time.and_then(|it| it.duration_since(UNIX_EPOCH).ok()).unwrap_or_default().as_nanos()
-                as u64
-        };
-        Self(file.len(), nanoseconds(file.modified().ok()), nanoseconds(os::last_change(file)))
-    }
-
-    pub fn modified(self) -> u64 {
-        self.1
-    }
 }
 
 /// Reads a file that only saves work, and so counts as empty if it is missing or damaged.

@@ -11,8 +11,9 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::cache::{Cache, Stamp, read_notes, write_notes};
+use super::cache::{Cache, read_notes, write_notes};
 use super::patterns::is_glob;
+use super::stamp::Stamp;
 use super::words::paths_in;
 use super::written::{self, Slot, State};
 use crate::arena::error::{AtPath, Error};

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs::{File, Metadata};
 use std::io::Read;
 use std::path::Path;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::cache::{Cache, Stamp, read_notes, write_notes};
+use super::cache::{Cache, read_notes, write_notes};
 use super::credentials::{has_credential_name, holds_credential};
 use super::kinds::content;
+use super::stamp::{Stamp, is_settled};
 use super::walk::{Claim, Found, Scope, Walk};
 use super::{search_paths, source};
 use crate::arena::error::{AtPath, Error};
@@ -98,11 +99,4 @@ fn read(path: &Path, file: &Metadata, cache: &Cache) -> Result<Option<Reading>, 
     let is_secret =
         has_credential_name(path) || (content != Content::Binary && holds_credential(&start));
     Ok(Some(Reading(Stamp::of(file), sha1, size, content, is_secret)))
-}
-
-/// Whether any later edit will change the file's stamp. File systems round their times.
-fn is_settled(file: &Metadata, now: SystemTime) -> bool {
-    let is_coarse = Stamp::of(file).modified().is_multiple_of(10_000_000);
-    let tick = Duration::from_millis(if is_coarse { 2000 } else { 20 });
-    os::last_change(file).is_some_and(|changed| changed + tick < now)
 }

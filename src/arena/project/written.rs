@@ -12,8 +12,9 @@ use std::path::{Component, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::cache::{CACHE_MARK, Cache, Stamp, read_notes, write_notes};
+use super::cache::{CACHE_MARK, Cache, read_notes, write_notes};
 use super::patterns::Matcher;
+use super::stamp::Stamp;
 use crate::arena::error::{AtPath, Error};
 use crate::arena::hash::sha1_of_file;
 use crate::arena::process::os;

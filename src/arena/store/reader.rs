@@ -1,6 +1,6 @@
 //! Reads runs back from their folders, also while they are being written.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
@@ -97,10 +97,9 @@ pub(crate) fn load(folders: &[PathBuf]) -> Result<Vec<Recorded>, Error> {
 
 /// Reads the run in one folder, with all the shards that are there.
 pub(crate) fn load_one(folder: &Path) -> Result<Recorded, Error> {
-    let manifest = read_manifest(folder)?;
-    let mut records = BTreeMap::new();
+    let mut run = load_without_cases(folder)?;
+    let Recorded { manifest, records, unjudged, .. } = &mut run;
     let mut is_running = false;
-    let mut unjudged = BTreeMap::new();
     for entry in fs::read_dir(folder).at(folder)? {
         let path = entry.at(folder)?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -125,11 +124,15 @@ pub(crate) fn load_one(folder: &Path) -> Result<Recorded, Error> {
         }
     }
     unjudged.retain(|index, _| !records.contains_key(index));
-    let name = folder.to_string_lossy().trim_end_matches('/').to_owned();
-    let folders = vec![folder.to_owned()];
-    let mut run = Recorded { name, folders, manifest, records, unjudged, ..Recorded::default() };
     run.update_state(is_running);
     Ok(run)
+}
+
+/// Reads only a run's manifest, so the run's `state` is not known.
+pub(crate) fn load_without_cases(folder: &Path) -> Result<Recorded, Error> {
+    let manifest = read_manifest(folder)?;
+    let name = folder.to_string_lossy().trim_end_matches('/').to_owned();
+    Ok(Recorded { name, folders: vec![folder.to_owned()], manifest, ..Recorded::default() })
 }
 
 /// Whether a run is in progress. A runner locks its results file until it exits, so the answer is
@@ -231,8 +234,11 @@ pub(crate) fn read_lines<Line: DeserializeOwned>(
         }
         // Checking the whole line for UTF-8 is quicker than letting the parser check each string.
         let text = str::from_utf8(&line).map_err(|error| error.to_string());
-        let parsed =
-            text.and_then(|it| serde_json::from_str(it).map_err(|error| error.to_string()));
+        // The parser sees only this line, so its own line number would mislead.
+        let cause = |error: serde_json::Error| {
+            error.to_string().replace(&format!("line {} column", error.line()), "column")
+        };
+        let parsed = text.and_then(|it| serde_json::from_str(it.trim_ascii_end()).map_err(cause));
         if let Err(cause) = parsed.and_then(&mut on_line) {
             let advice = "delete that line, and `extend` runs its case again";
             return Err(Error::at(path, format!("line {number} is damaged ({cause}); {advice}")));

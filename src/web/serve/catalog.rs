@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::limits::MAX_CASES_KEPT;
 use super::refusal::Refusal;
 use crate::arena::analysis::reading::narrowed;
-use crate::arena::analysis::{Archive, Damaged, Reading};
+use crate::arena::analysis::{Archive, Damaged, Digest, Reading};
 use crate::arena::store::paths::RESULTS;
 use crate::arena::store::reader::{is_locked, runs_under};
 use crate::arena::store::shards::join_shards;
@@ -149,7 +149,7 @@ impl Catalog {
                 let run = self.load(folder, stamps[folder]);
                 run.map_err(|error| damaged.push(Damaged::new(folder, &error))).ok()
             });
-            joined_shards(runs.map(&prepare).collect())
+            joined_shards(runs.map(&prepare).collect()).iter().map(|run| Digest::of(run)).collect()
         })
     }
 }

@@ -2,6 +2,8 @@
 
 use std::num::NonZeroU32;
 
+use serde::{Deserialize, Serialize};
+
 use crate::arena::store::format::{Objective, Record, Verdict};
 
 /// The input number for a case that no run has judged.
@@ -36,7 +38,7 @@ impl Objective {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Status {
     Valid,
     Failed,
@@ -45,7 +47,7 @@ pub(crate) enum Status {
 }
 
 /// One run's result on one input, in few enough bytes to keep for a whole history.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[repr(Rust, packed(4))]
 pub(crate) struct Entry {
     pub input: u32,
