@@ -139,7 +139,7 @@ impl Simulation {
 
     pub(super) fn restart(&mut self, set: &Set) {
         let width = set.side + 2;
-        if self.side == set.side && self.pieces.iter().all(Piece::is_gone) {
+        if self.side == set.side && self.pieces.first().is_some_and(|head| head.next == 0) {
             // A finished run leaves nothing on the board but its sites.
             self.piles[1..].iter().for_each(|site| self.cells[site.cell as usize] = EMPTY);
         } else {
