@@ -47,7 +47,10 @@ fn a_new_variable_in_the_problem_file_is_seen() {
     let dir = two_runs();
     remembered(&dir);
     dir.run("report runs --by twice").exits(2);
-    dir.write("tour.toml", format!("{PROBLEM}derived = {{ twice = '2 * N' }}\n"));
+    dir.write(
+        "tour.toml",
+        format!("{PROBLEM}parameters = ['N']\nderived = {{ twice = '2 * N' }}\n"),
+    );
     dir.run("report runs --by twice").exits(0);
 }
 
