@@ -78,6 +78,20 @@ fn a_page_is_sent_again_only_when_the_records_change() {
 }
 
 #[test]
+#[cfg(unix)]
+fn an_edit_of_the_problem_file_reaches_the_pages() {
+    let dir = TestDir::new();
+    let problem = "objective = 'max'\ngenerate = ['echo', '{seed}']\nscore = ['cat', '{output}']\n";
+    dir.write("p.toml", problem)
+        .run("run p.toml --seeds 1-2 --out runs/a -- echo Score=1")
+        .exits(0);
+    let server = Server::start(&dir, "serve runs --port 0");
+    server.get("/runs/a").has(">p1<");
+    dir.write("p.toml", format!("{problem}parameters = ['cities']\n"));
+    server.get("/runs/a").has(">cities<");
+}
+
+#[test]
 fn a_damaged_record_is_named_and_hides_no_other() {
     let (dir, server) = served(&[("sound", &[8]), ("torn", &[8]), ("blank", &[8])]);
     dir.write("runs/torn/results.jsonl", "oops\n").write("runs/blank/run.json", "");

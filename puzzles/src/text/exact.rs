@@ -39,7 +39,7 @@ impl<'a> ExactLines<'a> {
     }
 
     /// Returns the fields of the next line that has any, and reports errors in its spacing.
-    pub fn next(&mut self) -> Option<Vec<Vec<u8>>> {
+    pub(crate) fn next(&mut self) -> Option<Vec<Vec<u8>>> {
         for _ in 0..MAX_EMPTY_LINES {
             let line = self.next_line()?;
             let fields = line.split(u8::is_ascii_whitespace).filter(|field| !field.is_empty());

@@ -68,7 +68,7 @@ impl<'a> Scanner<'a> {
 
     /// The next token, or `None` at the end of the input.
     #[inline(always)]
-    pub fn next(&mut self) -> Result<Option<Token>, InputError> {
+    pub(crate) fn next(&mut self) -> Result<Option<Token>, InputError> {
         // Most tokens of clean input have one or two characters, and one blank before them.
         if let Some(&[blank @ (b' ' | b'\n'), first, second, third]) =
             self.text.get(self.cursor..self.cursor + 4)

@@ -1,12 +1,12 @@
 //! What a history needs of one run. Any thread can work it out, since it depends on no other run.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
 use super::comparison::VariableNames;
-use super::reading::problem_file;
+use super::reading::files_behind;
 use super::summary::Totals;
 use super::sums::Sums;
 use crate::arena::Recorded;
@@ -84,12 +84,7 @@ impl Digest {
 fn memo_of(folder: &Path) -> Option<(Recorded, Memo)> {
     static CACHE: LazyLock<Option<Cache>> = LazyLock::new(|| Cache::open().ok());
     let run = load_without_cases(folder).ok()?;
-    let paths = folder.read_dir().ok()?.map(|entry| entry.map(|it| it.path()).ok());
-    let mut files: Vec<PathBuf> = paths.collect::<Option<_>>()?;
-    files.retain(|path| path.is_file());
-    files.sort();
-    files.extend(problem_file(&run));
-    let memo = Memo::new(CACHE.as_ref()?, folder, &files)?;
+    let memo = Memo::new(CACHE.as_ref()?, folder, &files_behind(folder, Some(&run)).ok()?)?;
     Some((run, memo))
 }
 

@@ -1,7 +1,8 @@
 //! How a report reads records: under which scoring, which cases, and with which parameter names.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use super::filter::Filter;
 use crate::arena::pool::map_in_order;
@@ -84,7 +85,18 @@ pub(super) fn read_stated(
 }
 
 /// Returns the path of the run's problem file, if the file still exists.
-pub(super) fn problem_file(run: &Recorded) -> Option<PathBuf> {
+fn problem_file(run: &Recorded) -> Option<PathBuf> {
     let recorded = run.manifest.problem.file.as_ref()?;
     Some(PathBuf::from(run.relocator()(recorded))).filter(|file| file.is_file())
+}
+
+/// Returns the files that decide what is read from a run's folder: its own, and the problem file.
+/// `run` is `None` if the manifest is damaged.
+pub(crate) fn files_behind(folder: &Path, run: Option<&Recorded>) -> io::Result<Vec<PathBuf>> {
+    let paths = folder.read_dir()?.map(|entry| entry.map(|it| it.path()));
+    let mut files = paths.collect::<io::Result<Vec<_>>>()?;
+    files.retain(|path| path.is_file());
+    files.sort();
+    files.extend(run.and_then(problem_file));
+    Ok(files)
 }

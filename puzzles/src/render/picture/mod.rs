@@ -26,8 +26,6 @@ const MIN_SHAPED_CELL: i32 = 6;
 /// The maximum total width of the boards in a still picture, in pixels. It leaves at least one
 /// pixel for each cell.
 pub(super) const STILL_WIDTH: i32 = 2048;
-/// The maximum total width of the boards in a GIF, in pixels.
-pub(super) const ANIMATION_WIDTH: i32 = 1024;
 
 /// An image viewer shrinks a large picture to fit the screen. To keep text readable, its scale
 /// factor is the boards' total width divided by this many pixels.

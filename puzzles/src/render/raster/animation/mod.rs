@@ -6,8 +6,10 @@ use std::ops::ControlFlow;
 use super::canvas::Canvas;
 use crate::puzzle::scene::Replay;
 use crate::render::palette::{COLOURS, Ink};
-use crate::render::picture::{ANIMATION_WIDTH, Picture};
+use crate::render::picture::Picture;
 
+/// The maximum total width of the boards in a GIF, in pixels.
+const ANIMATION_WIDTH: i32 = 1024;
 /// The maximum number of frames after the first. A longer replay is sampled evenly.
 const MAX_MOVES: usize = 240;
 /// The pixel limit for all frames together. By default, ImageMagick refuses a GIF with 75 million.
