@@ -158,7 +158,7 @@ pub(crate) const HUES: usize = 12;
 pub enum Paint {
     Plain,
     Alert,
-    /// One of the [`HUES`] colours that tell things apart. The first six are the most distinct.
+    /// One of the `HUES` colours that tell things apart. The first six are the most distinct.
     Hue(u8),
 }
 
