@@ -46,6 +46,8 @@ fn the_first_wrong_case_is_named_with_both_values() {
         .prints("line 3, column 61: case 1: row 29 ends after 29 of its 30 cells");
     dir.feed("check centipedes sets -", &page.replacen("\n28", " .\n28", 1))
         .prints("line 3, column 64: case 1: row 29 has more than 30 cells");
+    dir.feed("check centipedes sets -", &page.replacen("\n\n", " .\n\n", 1))
+        .prints("case 1: row 0 has more than 30 cells");
     dir.feed("check centipedes sets -", &page.replace('X', "."))
         .exits(1)
         .prints("case 2: cell (4, 7): expected X, given .");

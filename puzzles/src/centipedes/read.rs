@@ -51,6 +51,9 @@ pub(super) fn scan(scanner: Scanner<'_>, side: usize) -> Cases<'_, Set> {
             return Err(scanner.error(other.token, cause));
         }
         if count == 0 {
+            if earlier > 0 && !place.starts_line && scanner.next()?.is_some() {
+                return Err(scanner.error(place, EXTRA_NUMBER));
+            }
             return Ok(None);
         }
         let count = check_count(count).map_err(|cause| scanner.error(place, cause))?;
@@ -98,15 +101,24 @@ fn start_of_centipede(
     is_later_set: bool,
 ) -> Result<Token, InputError> {
     let previous = scanner.last();
-    match scanner.next()? {
-        Some(token) if scanner.number(token).is_none() => Ok(token),
+    let token = scanner.next()?;
+    if let Some(word) = token.filter(|&token| scanner.number(token).is_none()) {
+        return Ok(word);
+    }
+    if done == 0 && is_later_set && !previous.starts_line {
+        return Err(scanner.error(previous, EXTRA_NUMBER));
+    }
+    match token {
         Some(number) if !number.starts_line && done > 0 => Err(scanner.error(number, EXTRA_NUMBER)),
         Some(number) if !number.starts_line => Ok(number),
         Some(number) if scanner.follows_empty_field(true) && scanner.line_continues()? => {
             Err(empty_field(scanner, number, "the direction"))
         }
-        _ if done == 0 && is_later_set && !previous.starts_line => {
-            Err(scanner.error(previous, EXTRA_NUMBER))
+        Some(number)
+            if scanner.line_continues()?
+                && scanner.next()?.is_some_and(|next| scanner.number(next).is_some()) =>
+        {
+            Err(scanner.error(number, "the direction is missing"))
         }
         _ => {
             let cause = format!("the set ends after {done} of its {count} centipedes");

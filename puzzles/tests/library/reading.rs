@@ -194,6 +194,17 @@ fn refusals_name_the_line_the_column_and_the_cause() {
             "2\nR 3 4 5 7\nR 3 4 6\n",
             "line 2, column 9: one number too many: a centipede has only a length, an x and a y",
         ),
+        (
+            SETS,
+            "1\nR 3 5 5 6 7\n",
+            "line 2, column 9: one number too many: a centipede has only a length, an x and a y",
+        ),
+        (
+            SETS,
+            "1\nR 3 5 5 0\n1\nR 2 4 4\n",
+            "line 2, column 9: one number too many: a centipede has only a length, an x and a y",
+        ),
+        (SETS, "2\n3 5 5\nU 2 8 3\n", "line 2, column 1: the direction is missing"),
         (SETS, "1\nR 1 -1 5\n", "line 2, column 1: the head lies off the board, which is 30 x 30"),
         (SETS, "1\nD 2 3 29\n", "line 2, column 1: the tail lies off the board, which is 30 x 30"),
         (

@@ -95,10 +95,6 @@ pub(super) fn read_answer(answer: &mut Scanner, side: usize) -> Result<Cells, Un
     for y in (0..side).rev() {
         let label = next(answer)?;
         if answer.number(label) != Some(y as i64) {
-            if y + 1 < side && !label.starts_line && answer.number(label).is_none() {
-                let cause = format!("row {} has more than {}", y + 1, counted(side, "cell"));
-                return Err(answer.error(label, cause).into());
-            }
             return Err(unexpected(answer, label, format!("the number of row {y}")));
         }
         for x in 0..side {
@@ -115,6 +111,14 @@ pub(super) fn read_answer(answer: &mut Scanner, side: usize) -> Result<Cells, Un
                     return Err(Unreadable { cell: Some((x, y)), ..fault });
                 }
             }
+        }
+        if answer.line_continues()? {
+            let (previous, token) = (answer.last(), next(answer)?);
+            if matches!(answer.bytes(token), b"." | b"X" | b"x") {
+                let cause = format!("row {y} has more than {}", counted(side, "cell"));
+                return Err(answer.error(token, cause).into());
+            }
+            answer.unread(previous);
         }
     }
     Ok(marked)
