@@ -38,6 +38,18 @@ fn a_source_comes_back_and_two_are_compared() {
 }
 
 #[test]
+fn a_diff_has_headers_only_for_files_and_shows_where_their_names_end() {
+    let dir = project();
+    record(&dir, "a", 5);
+    dir.write("my notes.txt", "new\n").output("run p.toml --set K=2 --out runs/b -- sh s.sh");
+    assert_eq!(
+        dir.output("history diff runs/a runs/b"),
+        "added   my notes.txt\n\n(variables)\n+K=2\n\
+         --- /dev/null\n+++ b/my notes.txt\t\n@@ -0,0 +1 @@\n+new\n"
+    );
+}
+
+#[test]
 fn a_run_makes_each_input_once_and_each_file_is_stored_once() {
     let dir = project();
     let generator =
@@ -214,7 +226,7 @@ fn a_diff_covers_what_is_not_source() {
     }
     dir.write("table", "6").output("run p.toml --out runs/d -- cat table");
     dir.run("history diff runs/a runs/b").says("are the same");
-    dir.run("history diff runs/a runs/c").prints("+++ (build)");
+    dir.run("history diff runs/a runs/c").prints("(build)\n+");
     dir.run("history diff runs/a runs/d").prints("changed table (not source");
 
     // Only the best and the latest run are spared, and both have the new table.

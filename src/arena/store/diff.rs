@@ -11,15 +11,19 @@ use super::sources::Source;
 use crate::arena::error::Error;
 use crate::arena::shell::shell_line;
 
-/// Returns the changed files, one on each line, and then a unified diff of the variables, the
-/// commands and the sources. It is empty if nothing that the runs recorded differs.
+/// Returns the changed files, one on each line, the changed variables and commands, and then a
+/// unified diff of the sources. It is empty if nothing that the runs recorded differs.
 pub(crate) fn diff(from: &Recorded, to: &Recorded) -> Result<String, Error> {
     let (old, new) = (Source::of(from)?, Source::of(to)?);
     let are_whole = old.frozen.is_some() && new.frozen.is_some();
     let (before, after) = (states(from, &old, are_whole), states(to, &new, are_whole));
     let (mut list, mut patch) = (String::new(), String::new());
     for ((label, old), (_, new)) in settings(from, are_whole).iter().zip(settings(to, are_whole)) {
-        patch += &unified(label, label, old, &new);
+        // Without headers, `patch` does not take these lines for the diff of a file.
+        let hunks = unified_diff(Algorithm::Myers, old, &new, 3, None);
+        let lines: String =
+            hunks.split_inclusive('\n').filter(|it| !it.starts_with("@@")).collect();
+        patch.extend((!lines.is_empty()).then(|| format!("{label}\n{lines}")));
     }
     for name in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
         let (change, old_label, new_label) = match (before.get(name), after.get(name)) {
@@ -88,6 +92,12 @@ fn settings(run: &Recorded, has_build: bool) -> [(&'static str, String); 3] {
 }
 
 fn unified(old_name: &str, new_name: &str, old: &str, new: &str) -> String {
+    let [old_name, new_name] = &[old_name, new_name].map(|name| match name {
+        // As in git, quotes or a closing tab show where an unusual name ends.
+        _ if name.contains(char::is_control) => format!("{name:?}"),
+        _ if name.contains(' ') => format!("{name}\t"),
+        _ => name.into(),
+    });
     // `TextDiff` is generic, and would add a tenth to the time that this crate takes to build.
     unified_diff(Algorithm::Myers, old, new, 3, Some((old_name, new_name)))
 }
