@@ -196,6 +196,23 @@ fn parameters_outrank_the_solvers_data_and_may_be_named_later() {
 }
 
 #[test]
+fn corrected_parameters_and_scoring_apply_to_earlier_runs() {
+    let dir = project();
+    let problem = |keys: &str| dir.write("p.toml", format!("{ECHO_PROBLEM}{keys}"));
+    problem("parameters = ['n', 'q']\nscoring = 'relative'").write("in/1.txt", "40 54 7\n");
+    dir.output("run p.toml --inputs in --out runs/a -- echo 5");
+    for (keys, variables, scoring) in [
+        ("parameters = ['q', 'n']\nscoring = 'rank'", json!({"q": 40, "n": 54}), "rank"),
+        ("parameters = ['n', '_', 'q']", json!({"n": 40, "q": 7}), "absolute"),
+    ] {
+        problem(keys);
+        let report = dir.json("report runs/a --json");
+        assert_eq!(report["runs"][0]["cases"][0]["variables"], variables);
+        assert_eq!(report["scoring"], scoring);
+    }
+}
+
+#[test]
 fn a_large_picture_is_stored_compressed_and_view_writes_it_whole() {
     let dir = project();
     dir.write("p.toml", format!("{ECHO_PROBLEM}visualize = ['sh', '-c', 'seq 9000 > vis.html']"))

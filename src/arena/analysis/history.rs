@@ -107,7 +107,7 @@ impl History {
 
         let recorded =
             runs.iter().filter(|run| run.scoring.is_some()).max_by_key(|run| run.started);
-        let stated = scoring.or(recorded.and_then(|run| run.scoring)).or_else(|| in_file?.scoring);
+        let stated = scoring.or(in_file.map_or_else(|| recorded?.scoring, |file| file.scoring));
         let mut measure = Measure::new(manifest.objective(), stated);
         let known_costs = known_costs(&manifest);
         for (sha1, &cost) in &known_costs {

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use crate::arena::Recorded;
 use crate::arena::error::{AtPath, Error};
+use crate::arena::store::format::Record;
 use crate::arena::variables::{Variable, Variables};
 
 /// A first line with more words than this is treated as data, not as parameters.
@@ -63,14 +64,23 @@ fn unnamed(place: usize) -> String {
     format!("p{}", place + 1)
 }
 
-/// Applies parameter names that were added to the problem file after the run was recorded.
+/// Applies parameter names that were added to the problem file, or changed, after the run was recorded.
 pub(crate) fn name_parameters(run: &mut Recorded, names: &[String]) {
     let wanted = || names.iter().enumerate().filter(|(_, name)| *name != "_");
-    let has_all = |variables: &Variables| {
-        variables.get(&unnamed(0)).is_none()
-            && wanted().all(|(_, name)| variables.get(name).is_some())
+    let read = |run: &Recorded, case: &str| {
+        let input = run.files(case).input;
+        input.is_file().then(|| parameters(&input, Some(names)).ok()?)?
     };
-    if run.records.values().next().is_none_or(|record| has_all(&record.variables)) {
+    let Some(Record { case, variables: first, .. }) = run.records.values().next() else { return };
+    // A record lists the parameters in the order of the input's words.
+    let places = || wanted().map(|(_, name)| first.iter().position(|it| it.0 == name));
+    let is_reordered = !places().flatten().is_sorted();
+    let is_same = |fresh: Variables| fresh.iter().all(|(name, it)| first.get(name) == Some(it));
+    if first.get(&unnamed(0)).is_none()
+        && places().all(|place| place.is_some())
+        && !is_reordered
+        && read(run, case).is_none_or(is_same)
+    {
         return;
     }
     let mut records = std::mem::take(&mut run.records);
@@ -84,15 +94,14 @@ pub(crate) fn name_parameters(run: &mut Recorded, names: &[String]) {
                 .for_each(|it| named.set(name, it.clone()));
         }
         if wanted().any(|(_, name)| named.get(name).is_none()) {
-            let input = run.files(&record.case).input;
-            let read = input.is_file().then(|| parameters(&input, Some(names)).ok());
-            named = read.flatten().flatten().unwrap_or(named);
+            named = read(run, &record.case).unwrap_or(named);
         }
         // Drop `p1`, `p2` and so on, since the named parameters have the same values.
         let is_repeat = |name: &str| {
             wanted().any(|(place, new)| name == unnamed(place) && named.get(new).is_some())
         };
-        record.variables.retain(|name| !is_repeat(name));
+        let is_outdated = |name: &str| is_reordered && names.iter().any(|it| it == name);
+        record.variables.retain(|name| !is_repeat(name) && !is_outdated(name));
         record.variables = named.with_others(&record.variables);
     }
     run.records = records;
