@@ -28,11 +28,16 @@ for copy in {1..10}; do cp -al 200 "2000/$copy"; done
 
 echo "| command | runs | wall, s | CPU, s | peak MB |"
 echo "| --- | ---: | ---: | ---: | ---: |"
-for flags in "" --json "--by N" --csv; do
+# row REMARK FLAG...
+row() {
   for runs in 200 2000; do
-    # shellcheck disable=SC2086
-    command time -f '%e %U %S %M' -o usage gridwright report $runs $flags >/dev/null
-    awk -v name="report runs${flags:+ $flags}" -v runs=$runs \
-      '{ printf "| `%s` | %d | %.2f | %.2f | %.0f |\n", name, runs, $1, $2 + $3, $4 / 1024 }' usage
+    command time -f '%e %U %S %M' -o usage gridwright report $runs "${@:2}" >/dev/null
+    awk -v name="\`report runs${2:+ ${*:2}}\`$1" -v runs=$runs \
+      '{ printf "| %s | %d | %.2f | %.2f | %.0f |\n", name, runs, $1, $2 + $3, $4 / 1024 }' usage
   done
-done
+}
+row ", the first time"
+row ""
+row "" --json
+row "" --by N
+row "" --csv
