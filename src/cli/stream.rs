@@ -14,9 +14,10 @@ use crate::puzzle::judge::no_case;
 use crate::puzzle::{Puzzle, Request};
 use crate::text::Cases;
 
-/// The number of board cells in a batch. It is large enough to be worth sending to a thread, and
-/// small enough to stay in the cache.
+/// The number of board cells in a batch. It is small enough to stay in the cache.
 const BATCH_CELLS: usize = 60_000;
+/// A batch for another thread is larger, because waking that thread takes time too.
+const SHARED_BATCH_CELLS: usize = 300_000;
 /// More workers than this would only wait for the one reader.
 const MAX_WORKERS: usize = 16;
 
@@ -43,7 +44,8 @@ pub(super) fn answer_all<P: Puzzle>(
     out: &mut (dyn Write + Send),
 ) -> Result<(), Failure> {
     let mut next_number = 1;
-    let mut batches = std::iter::from_fn(|| read_batch::<P>(source, cases, &mut next_number));
+    let size = if threads > 1 { SHARED_BATCH_CELLS } else { BATCH_CELLS };
+    let mut batches = std::iter::from_fn(|| read_batch::<P>(source, cases, size, &mut next_number));
     let mut solver = P::Solver::default();
     let mut text = Vec::new();
     // A short input, or one that is typed case by case, is answered without starting threads.
@@ -67,6 +69,7 @@ pub(super) fn answer_all<P: Puzzle>(
 fn read_batch<P: Puzzle>(
     source: &InputFile,
     cases: &mut Cases<P::Case>,
+    size: usize,
     next_number: &mut u64,
 ) -> Option<Batch<P::Case>> {
     let mut batch = Batch { first: *next_number, cases: Vec::new(), failure: None, is_full: false };
@@ -77,7 +80,7 @@ fn read_batch<P: Puzzle>(
             Some(Err(error)) => batch.failure = Some(source.failure(&error)),
             Some(Ok(case)) => {
                 cells += P::side(&case).pow(2) + 64;
-                batch.is_full = cells >= BATCH_CELLS;
+                batch.is_full = cells >= size;
                 batch.cases.push(case);
             }
         }

@@ -78,7 +78,7 @@ fn json_has_the_promised_fields() {
 fn threads_keep_the_order_and_stop_at_a_bad_case() {
     let dir = TestDir::new();
     for puzzle in ["roses", "centipedes"] {
-        let input = dir.output(&format!("gen {puzzle} --seed 5 --cases 900"));
+        let input = dir.output(&format!("gen {puzzle} --seed 5 --cases 4000"));
         let good = dir.feed(&format!("solve {puzzle} --threads 1"), &input).exits(0).out;
         assert_eq!(dir.feed(&format!("solve {puzzle} --threads 3"), &input).exits(0).out, good);
         let damaged = input.strip_suffix("\n0\n").unwrap_or(&input).to_owned() + "\nnonsense\n";
