@@ -22,7 +22,6 @@ use crate::text::{counted, printable};
 
 const OPTIMISING_TIME: Duration = Duration::from_secs(2);
 
-/// Generate inputs from seeds
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -22,7 +22,6 @@ enum Direction {
     Max,
 }
 
-/// Write a problem file for an AtCoder or Topcoder contest
 #[derive(clap::Args)]
 #[command(after_help = "\
 It ends by building the tools and trying them on one seed.

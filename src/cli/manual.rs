@@ -12,7 +12,6 @@ use super::failure::{Exit, Failure};
 use crate::output::{Output, create_folder};
 use crate::text::printable;
 
-/// Print the manual, or one command's page
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -58,21 +58,35 @@ struct Cli {
     command: Command,
 }
 
+// Only the flags of the chosen command are set up, so that the program starts sooner.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Run a solver on many inputs, and judge and record the results
     Run(Box<run::Run>),
+    /// Search for an input on which a solver fails, and print a small one
     Stress(Box<stress::Stress>),
+    /// Finish runs, or add seeds to them, each with the solver that it began with
     Extend(extend::Extend),
+    /// Search for your solver's best constants, and check them against its present ones
     Tune(Box<tune::Tune>),
+    /// Show a recorded run, compare several with the first, or give the history of a folder of runs
     Report(report::Report),
     #[command(subcommand)]
     History(history::History),
+    /// Browse runs, cases and replays, and play the puzzles, in a browser
     Serve(serve::Serve),
+    /// Write a problem file for an AtCoder or Topcoder contest
     Init(init::Init),
+    /// Generate inputs from seeds
     Gen(generate::Generate),
+    /// Solve a built-in puzzle, and print the answer in the contest's format
     Solve(solve::Solve),
+    /// Judge an answer, and say where and why it is wrong
     Check(check::Check),
+    /// Check that an input follows the contest's format and limits
     Validate(validate::Validate),
+    /// Replay an answer in the terminal, or save it as a web page or a picture
     View(view::View),
     /// Print a completion script for a shell
     #[command(
@@ -82,6 +96,7 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Print the manual, or one command's page
     Man(manual::Manual),
 }
 
@@ -98,7 +113,7 @@ pub fn main() -> ExitCode {
         return crate::arena::remote::serve();
     }
     let arguments = check::arguments::shield_foreign_flags(std::env::args_os().collect(), || {
-        Cli::command().find_subcommand("check").cloned().unwrap_or_default()
+        <check::Check as clap::Args>::augment_args(clap::Command::new("check"))
     });
     let result = match Cli::try_parse_from(&arguments) {
         Ok(cli) => execute(cli.command, started),
@@ -149,4 +164,17 @@ fn usage(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
         true => Exit::BAD_INPUT,
     };
     ExitCode::from(exit.0)
+}
+
+/// Clap would take the doc comment of a struct of flags for the description of the whole command.
+#[test]
+fn each_command_keeps_its_description_when_its_flags_are_set_up() {
+    let descriptions = |program: &clap::Command| {
+        Vec::from_iter(program.get_subcommands().map(|it| it.get_about().map(ToString::to_string)))
+    };
+    let mut program = Cli::command().disable_help_subcommand(true);
+    let listed = descriptions(&program);
+    program.build();
+    assert_eq!(descriptions(&program), listed);
+    assert!(listed.iter().all(Option::is_some));
 }

@@ -18,7 +18,6 @@ use crate::output::Output;
 use crate::text::printable;
 use crate::web::pages;
 
-/// Show a recorded run, compare several with the first, or give the history of a folder of runs
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

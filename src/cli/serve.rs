@@ -13,7 +13,6 @@ use crate::web::serve::{self, App, Served};
 const DEFAULT_FOLDER: &str = "runs";
 const DEFAULT_PORT: u16 = 4743;
 
-/// Browse runs, cases and replays, and play the puzzles, in a browser
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -21,7 +21,6 @@ use crate::text::{Cases, Scanner, counted};
 const MAX_START_BYTES: u64 = 32 << 20;
 const BAR_STEPS: u64 = 1000;
 
-/// Solve a built-in puzzle, and print the answer in the contest's format
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -27,7 +27,6 @@ const DEFAULT_CASES: u64 = 1000;
 const ALL_SEEDS: &str = "1-9999999";
 const BAR_STEPS: f64 = 10_000.0;
 
-/// Search for your solver's best constants, and check them against its present ones
 #[derive(clap::Args)]
 #[command(after_help = "\
 The solver gets each parameter as an environment variable, and in place of {NAME} in its command.

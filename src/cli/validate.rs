@@ -14,7 +14,6 @@ use crate::puzzle::Puzzle;
 use crate::text::exact::ExactLines;
 use crate::text::{counted, printable};
 
-/// Check that an input follows the contest's format and limits
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -19,7 +19,6 @@ use crate::puzzle::replay::{self, Remarks, Settings};
 use crate::puzzle::scene::Replay;
 use crate::{InputError, Options, render};
 
-/// Replay an answer in the terminal, or save it as a web page or a picture
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

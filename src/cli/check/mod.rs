@@ -22,7 +22,6 @@ use crate::puzzle::Puzzle;
 use crate::puzzle::judge::{Strictness, Verdict};
 use crate::text::printable;
 
-/// Judge an answer, and say where and why it is wrong
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

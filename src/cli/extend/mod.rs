@@ -18,7 +18,6 @@ use crate::arena::run::{Draft, Heat, Inputs, Plan, SolverSpec, Variant};
 use crate::arena::store::format::{CaseList, Origin, Purpose};
 use crate::arena::{self, External, Problem, Recorded, Seeds, Shard, TestFolder, problem};
 
-/// Finish runs, or add seeds to them, each with the solver that it began with
 #[derive(clap::Args)]
 #[command(after_help = "\
 Several runs take turns, so that a busy machine slows them equally.

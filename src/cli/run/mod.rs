@@ -22,7 +22,6 @@ use crate::text::printable;
 
 const CASES: &str = "Building on earlier runs";
 
-/// Run a solver on many inputs, and judge and record the results
 #[derive(clap::Args)]
 #[command(after_help = "\
 The solver works in a frozen copy of the current folder, so you can go on editing.

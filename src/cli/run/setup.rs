@@ -68,7 +68,6 @@ pub(in crate::cli) struct RunArgs {
     pub recipe: RecipeArgs,
 }
 
-/// Where the cases run.
 #[derive(clap::Args)]
 pub(in crate::cli) struct MachineArgs {
     /// How many cases to run at a time on each machine [default: its cores, or 64 with --slurm]

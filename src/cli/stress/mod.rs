@@ -26,7 +26,6 @@ const MIN_SHRINK_TIME: Duration = Duration::from_secs(30);
 /// A search among a generator's inputs always takes its whole time, so that time is short.
 const GENERATOR_SHRINK_TIME: Duration = Duration::from_secs(5);
 
-/// Search for an input on which a solver fails, and print a small one
 #[derive(clap::Args)]
 #[command(after_help = "\
 Exits with 1 and prints the input if it finds a failure, and with 0 if it finds none.
