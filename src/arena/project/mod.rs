@@ -31,4 +31,5 @@ pub(crate) use kinds::{CMAKE_MARK, has_code_name, is_installed};
 pub(crate) use memo::Memo;
 pub(crate) use patterns::Patterns;
 pub(crate) use restore::restore;
+pub(crate) use stamp::Stamp;
 pub(crate) use walk::Scope;

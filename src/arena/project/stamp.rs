@@ -9,8 +9,8 @@ use crate::arena::process::os;
 
 /// A file's size, modification time and change time. No program can set the last, so every edit
 /// changes the stamp.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Stamp(u64, u64, u64);
+#[derive(Clone, Copy, PartialEq, Hash, Serialize, Deserialize)]
+pub(crate) struct Stamp(u64, u64, u64);
 
 impl Stamp {
     pub fn of(file: &Metadata) -> Self {

@@ -10,6 +10,7 @@ use super::limits::MAX_CASES_KEPT;
 use super::refusal::Refusal;
 use crate::arena::analysis::reading::{files_behind, narrowed};
 use crate::arena::analysis::{Archive, Damaged, Digest, Reading};
+use crate::arena::project::Stamp;
 use crate::arena::store::paths::RESULTS;
 use crate::arena::store::reader::{is_locked, load_without_cases, runs_under};
 use crate::arena::store::shards::join_shards;
@@ -41,14 +42,14 @@ fn hash_of(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// Hashes the sizes and modification times of a run's files and its problem file, and whether a
-/// running process has locked the results.
+/// Hashes the stamps of a run's files and its problem file, and whether a running process has locked
+/// the results.
 fn stamp_of(folder: &Path) -> u64 {
     let files = files_behind(folder, load_without_cases(folder).ok().as_ref()).unwrap_or_default();
     let stamps = files.iter().filter_map(|path| {
         let (file, name) = (path.metadata().ok()?, path.file_name()?);
         let is_running = name.to_string_lossy().starts_with(RESULTS) && is_locked(path);
-        Some(hash_of((name, file.len(), file.modified().ok(), is_running)))
+        Some(hash_of((name, Stamp::of(&file), is_running)))
     });
     stamps.fold(0, u64::wrapping_add)
 }
